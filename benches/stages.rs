@@ -1,0 +1,3 @@
+//! Times each stage from edit to pixel.
+
+fn main() {}

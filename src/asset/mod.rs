@@ -1,0 +1,1 @@
+//! Meshes, images and instances as plain data.

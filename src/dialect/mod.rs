@@ -1,0 +1,1 @@
+//! Shader hosts.

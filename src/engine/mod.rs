@@ -1,0 +1,1 @@
+//! Turns a plan and inputs into frames and values.

@@ -1,0 +1,1 @@
+//! Answers about code, for the editor.

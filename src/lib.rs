@@ -1,0 +1,18 @@
+//! Fescue, a live-coding GLSL editor. docs/architecture.md gives the modules and their rules.
+
+pub mod app;
+pub mod asset;
+pub mod build;
+pub mod cli;
+pub mod dialect;
+pub mod engine;
+pub mod export;
+pub mod gpu;
+pub mod language;
+pub mod plan;
+pub mod project;
+pub mod rewrite;
+pub mod scene;
+pub mod source;
+pub mod syntax;
+pub mod text;

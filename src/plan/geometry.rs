@@ -1,0 +1,120 @@
+//! Meshes, instances and vertex attributes.
+
+use super::AssetFile;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Geometry {
+    /// Covers the target: positions span -1..1 and uv spans 0..1. The camera ignores it.
+    FullScreen,
+    /// So many vertices, with no data but their index.
+    Vertices(u32),
+    Mesh {
+        mesh: MeshSource,
+        /// A second shape, matched to the first vertex for vertex.
+        target: Option<MeshSource>,
+    },
+}
+
+impl From<MeshSource> for Geometry {
+    fn from(mesh: MeshSource) -> Self {
+        Self::Mesh { mesh, target: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum MeshSource {
+    /// `segments` and `size` default by shape. `size` scales the coordinates that the shader sees.
+    Shape { shape: Shape, segments: Option<(u32, u32)>, size: Option<Vec3> },
+    /// A model, or an image: a point for each pixel, centred, in pixel units.
+    File(AssetFile),
+    /// A point for each pixel of the built-in sample picture: in pixel units, or within -1..1.
+    SamplePoints { pixel_units: bool },
+    /// Points that spell a line of text, centred, `height` pixel units tall.
+    Text { text: String, height: f32, colour: [f32; 4] },
+}
+
+impl From<Shape> for MeshSource {
+    fn from(shape: Shape) -> Self {
+        Self::Shape { shape, segments: None, size: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shape {
+    Plane,
+    Sphere,
+    Torus,
+    Box,
+    Grass,
+    UnityPlane,
+}
+
+impl Shape {
+    pub const NAMED: [(&str, Shape); 6] = [
+        ("plane", Self::Plane),
+        ("sphere", Self::Sphere),
+        ("torus", Self::Torus),
+        ("box", Self::Box),
+        ("grass", Self::Grass),
+        ("unity-plane", Self::UnityPlane),
+    ];
+}
+
+/// Copies of a mesh in one draw call. Each has a matrix, applied before the draw's transform.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Instances {
+    pub count: u32,
+    pub layout: Layout,
+    pub seed: u64,
+    /// The range of the uniform scale.
+    pub scale: (f32, f32),
+    /// The range of the turn about the instance's y axis, in degrees.
+    pub turn: (f32, f32),
+    /// How far the vertex shader may move a vertex, in world units. Only then are instances culled.
+    pub reach: Option<f32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Layout {
+    /// At random in a box of this size, centred on the origin.
+    Scatter(Vec3),
+    /// In rows on the xz plane, this far apart.
+    Grid(f32),
+    /// At random over a mesh, with y along its normal.
+    Surface(MeshSource),
+}
+
+/// Where a vertex attribute's values come from. Missing components read as (0, 0, 0, 1).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Attribute {
+    Position,
+    Normal,
+    Uv,
+    Colour,
+    Tangent,
+    TargetPosition,
+    TargetColour,
+    VertexIndex,
+    /// The instance's number, which sorting does not change.
+    InstanceIndex,
+    /// Four seeded numbers in 0..1 for each instance.
+    InstanceRandom,
+    /// Row 0, 1 or 2 of the instance's matrix.
+    InstanceRow(u8),
+    /// A property of the mesh file. Where the mesh lacks it, it reads 0, with a note.
+    Named(String),
+    Constant([f32; 4]),
+    Random {
+        low: [f32; 4],
+        high: [f32; 4],
+        seed: u64,
+        per_instance: bool,
+    },
+    /// Transform feedback: what the vertex shader wrote to `varying` in the last frame.
+    Feedback {
+        varying: String,
+        start: Box<Attribute>,
+    },
+}

@@ -1,0 +1,70 @@
+//! What a uniform can be set from.
+
+use serde::{Deserialize, Serialize};
+
+/// The engine converts the numbers to the uniform's own type, drops extra ones and pads with 0.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Binding {
+    /// Matrices go by column, arrays by element. `f64` holds every 32-bit integer exactly.
+    Value(Vec<f64>),
+    /// `input * scale + offset`, for each of the first four components.
+    Input { input: Input, scale: [f32; 4], offset: [f32; 4] },
+}
+
+impl From<Input> for Binding {
+    fn from(input: Input) -> Self {
+        Self::Input { input, scale: [1.0; 4], offset: [0.0; 4] }
+    }
+}
+
+/// Pixels are those of the pass's target, as `gl_FragCoord` counts them: from the bottom left.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Input {
+    /// Seconds, in all four components.
+    Time,
+    /// Seconds since the last frame, in all four components.
+    Delta,
+    FrameRate,
+    /// From 0.
+    Frame,
+    /// Year, month from 0, day from 1, seconds since midnight.
+    Date,
+    /// Width, height, 1.
+    Resolution,
+    /// The pointer, in pixels.
+    Mouse,
+    /// The pointer, in 0..1.
+    MouseUnit,
+    /// Shadertoy's `iMouse`.
+    MouseDrag,
+    /// 1 while the button is held.
+    MouseDown,
+    /// The number of clicks so far, and the seconds since the last one (or since the start).
+    Clicks,
+    /// Width, height and 1, of the texture bound to this sampler.
+    TextureSize(String),
+    VertexCount,
+    InstanceCount,
+    Model,
+    ModelInverse,
+    View,
+    Projection,
+    ModelView,
+    ModelViewProjection,
+    /// The inverse transpose of the model-view matrix, 3 by 3.
+    NormalMatrix,
+    /// In world space.
+    CameraPosition,
+    /// The near and far planes.
+    CameraClip,
+    LightPosition(u8),
+    LightColour(u8),
+    Ambient,
+}
+
+impl Input {
+    /// Whether it changes as the clock runs.
+    pub fn follows_clock(&self) -> bool {
+        matches!(self, Self::Time | Self::Delta | Self::FrameRate | Self::Frame | Self::Date | Self::Clicks)
+    }
+}

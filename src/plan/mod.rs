@@ -1,0 +1,201 @@
+//! What to draw, as plain data. The window and the command line build the same [`Plan`].
+//!
+//! A plan names its meshes and images; the engine loads them. It is generic over its shaders:
+//! scenes and hosts make a plan of source text, and `build` turns that into one of [`Programs`].
+
+mod geometry;
+mod input;
+mod program;
+mod state;
+mod texture;
+
+pub use geometry::*;
+pub use input::*;
+pub use program::*;
+pub use state::*;
+pub use texture::*;
+
+use glam::{Mat4, Vec3};
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan<S = Programs> {
+    pub buffers: Vec<Buffer>,
+    /// Run in order. A pass reads each buffer's latest result: this frame's if an earlier pass
+    /// wrote it, and otherwise the last frame's.
+    pub passes: Vec<Pass<S>>,
+    pub camera: Camera,
+    pub lights: Lights,
+    /// The picture's alpha is 1, whatever the shaders write.
+    pub opaque: bool,
+}
+
+/// An off-screen picture. It starts at zero, and its name carries its content across reloads.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Buffer {
+    pub name: String,
+    /// 8 (unsigned, normalised), or 16 or 32 (float), for each of four channels.
+    pub bits: u8,
+    pub size: BufferSize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum BufferSize {
+    /// Shares of the picture's width and height.
+    Scale(f32, f32),
+    Pixels(u32, u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pass<S = Programs> {
+    /// Indices into [`Plan::buffers`], by output location. Empty for the picture itself.
+    pub targets: Vec<usize>,
+    /// `None` draws over the target's latest content.
+    pub clear: Option<[f32; 4]>,
+    pub draws: Vec<Draw<S>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Draw<S = Programs> {
+    pub shaders: S,
+    pub geometry: Geometry,
+    pub transform: Mat4,
+    pub instances: Option<Instances>,
+    pub state: RenderState,
+    /// By the name that GL reports, less a last `[0]`. An unlisted uniform keeps its initialiser, or 0.
+    pub uniforms: Vec<(String, Binding)>,
+    pub textures: Vec<(String, Texture)>,
+    pub attributes: Vec<(String, Attribute)>,
+}
+
+/// A file that the engine loads. A new stamp makes it load the file again.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct AssetFile {
+    pub path: PathBuf,
+    pub stamp: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Camera {
+    /// The eye and the point that it looks at. `None` frames the undeformed meshes.
+    pub pose: Option<(Vec3, Vec3)>,
+    /// From the meshes towards the eye, when it frames them.
+    pub direction: Vec3,
+    /// Room around framed meshes: 1 fits them tightly.
+    pub margin: f32,
+    /// Vertical, in degrees.
+    pub fov: f32,
+    /// `None` chooses the near and far planes from the distance and the meshes' size.
+    pub clip: Option<(f32, f32)>,
+    /// Unity's world: the view matrix mirrors z, and clockwise faces are the front.
+    pub left_handed: bool,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { pose: None, direction: Vec3::Z, margin: 1.15, fov: 50.0, clip: None, left_handed: false }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lights {
+    pub ambient: Vec3,
+    pub lights: Vec<Light>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Light {
+    /// In world space. A directional light shines from here towards the origin.
+    pub position: Vec3,
+    pub colour: Vec3,
+}
+
+impl Default for Lights {
+    fn default() -> Self {
+        let sun = Light { position: Vec3::new(30.0, 60.0, 50.0), colour: Vec3::ONE };
+        Self { ambient: Vec3::splat(0.2), lights: vec![sun] }
+    }
+}
+
+impl<S> Draw<S> {
+    /// A draw that covers its target, unblended.
+    pub fn full_screen(shaders: S) -> Self {
+        Self::new(shaders, Geometry::FullScreen, RenderState::FLAT)
+    }
+
+    pub fn new(shaders: S, geometry: Geometry, state: RenderState) -> Self {
+        let (uniforms, textures, attributes) = Default::default();
+        Self { shaders, geometry, transform: Mat4::IDENTITY, instances: None, state, uniforms, textures, attributes }
+    }
+
+    pub fn with_shaders<T>(&self, shaders: T) -> Draw<T> {
+        Draw {
+            shaders,
+            geometry: self.geometry.clone(),
+            transform: self.transform,
+            instances: self.instances.clone(),
+            state: self.state,
+            uniforms: self.uniforms.clone(),
+            textures: self.textures.clone(),
+            attributes: self.attributes.clone(),
+        }
+    }
+}
+
+impl<S> Plan<S> {
+    /// One pass, straight to the picture, over opaque black.
+    pub fn single(draws: Vec<Draw<S>>) -> Self {
+        let pass = Pass { targets: Vec::new(), clear: Some([0.0, 0.0, 0.0, 1.0]), draws };
+        Self {
+            buffers: Vec::new(),
+            passes: vec![pass],
+            camera: Camera::default(),
+            lights: Lights::default(),
+            opaque: false,
+        }
+    }
+
+    pub fn draws(&self) -> impl Iterator<Item = (DrawId, &Draw<S>)> {
+        self.passes.iter().enumerate().flat_map(|(pass, within)| {
+            within.draws.iter().enumerate().map(move |(draw, it)| (DrawId { pass, draw }, it))
+        })
+    }
+
+    /// The same plan with each draw replaced.
+    pub fn map<T>(&self, mut convert: impl FnMut(DrawId, &Draw<S>) -> Draw<T>) -> Plan<T> {
+        let passes = self.passes.iter().enumerate().map(|(pass, old)| Pass {
+            targets: old.targets.clone(),
+            clear: old.clear,
+            draws: old.draws.iter().enumerate().map(|(draw, it)| convert(DrawId { pass, draw }, it)).collect(),
+        });
+        Plan {
+            passes: passes.collect(),
+            buffers: self.buffers.clone(),
+            camera: self.camera,
+            lights: self.lights.clone(),
+            opaque: self.opaque,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct DrawId {
+    pub pass: usize,
+    pub draw: usize,
+}
+
+/// What the engine found wrong with a plan. `build` turns it into diagnostics in the user's files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Fault {
+    /// The driver's whole log. `stage` is `None` for the link; `probe` tells which of the draw's programs.
+    Compile { draw: DrawId, probe: bool, stage: Option<Stage>, log: String },
+    /// The loop guard reported this number.
+    Loop { draw: DrawId, number: u32 },
+    /// A mesh or an image could not be used. The message names it.
+    Asset { message: String },
+    /// Something to know that stops nothing, such as an attribute that the mesh lacks.
+    Note { message: String },
+    /// Anything else that stops the picture: no OpenGL, a deadline, too little memory.
+    Engine { message: String },
+}

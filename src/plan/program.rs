@@ -1,0 +1,118 @@
+//! Finished GLSL, and the names by which instrumented shaders and the engine talk.
+
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Stage {
+    Vertex,
+    Fragment,
+}
+
+/// GLSL with no `#version`. The engine puts exactly one line before it, naming the highest core
+/// version that it has. Equal text is the same program, so the text is the key of every cache.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Program {
+    pub vertex: Arc<str>,
+    pub fragment: Arc<str>,
+    /// It has a loop guard: see [`abi::GUARD_BINDING`].
+    pub guarded: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Programs {
+    pub colour: Program,
+    /// The same shaders, writing a value in place of their colour. It takes the same uniforms.
+    pub probe: Option<Program>,
+    /// The sites that `probe` can record.
+    pub sites: Vec<u32>,
+}
+
+/// One value to read from the probe programs of a pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Reading {
+    pub pass: usize,
+    pub site: u32,
+    pub stage: Stage,
+    pub kind: ValueKind,
+    pub pick: Pick,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ValueKind {
+    pub scalar: Scalar,
+    /// 1 to 4.
+    pub components: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Scalar {
+    Bool,
+    Int,
+    Uint,
+    Float,
+}
+
+impl Scalar {
+    /// The number that recorded bits stand for.
+    pub fn decode(self, bits: u32) -> f64 {
+        match self {
+            Self::Float => f32::from_bits(bits).into(),
+            Self::Int => bits.cast_signed().into(),
+            Self::Uint | Self::Bool => bits.into(),
+        }
+    }
+}
+
+/// Which of the times that one pixel or vertex passes a site.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Pick {
+    #[default]
+    Last,
+    /// From 1.
+    Nth(u32),
+    Min,
+    Max,
+    Sum,
+    Count,
+}
+
+impl Reading {
+    /// The value of [`abi::SELECT`]: the site, the pick, and the pass number that the pick wants.
+    pub fn selector(&self) -> [i32; 3] {
+        let (pick, nth) = match self.pick {
+            Pick::Last => (0, i32::MAX),
+            Pick::Nth(nth) => (1, nth.try_into().unwrap_or(i32::MAX)),
+            Pick::Count => (2, 0),
+            Pick::Min => (3, 1),
+            Pick::Max => (4, 1),
+            Pick::Sum => (5, 1),
+        };
+        [self.site.cast_signed(), pick, nth]
+    }
+}
+
+/// The names that generated code shares with the engine.
+///
+/// A probe program has two fragment outputs, to be drawn unblended, with depth test (`LEQUAL`) and
+/// depth write on for meshes. Location 0 is a `uvec4`, the value's bits. Location 1 is a `uint`:
+/// [`COVERED`](abi::COVERED) or [`REACHED`](abi::REACHED), over a target cleared to 0.
+pub mod abi {
+    /// `uniform ivec3`: see [`Reading::selector`](super::Reading::selector).
+    pub const SELECT: &str = "_fe_select";
+    /// The pixel was drawn, but never passed the site.
+    pub const COVERED: u32 = 1;
+    pub const REACHED: u32 = 2;
+    /// `flat out uvec4`: a vertex's value, for transform feedback. Only with a vertex site.
+    pub const VERTEX_BITS: &str = "_fe_vertex_bits";
+    /// `flat out uint`: [`COVERED`] or [`REACHED`], beside [`VERTEX_BITS`].
+    pub const VERTEX_STATE: &str = "_fe_vertex_state";
+    /// From GLSL 4.30, a guarded program reads and writes one `uint` in the storage buffer at this
+    /// binding. The engine zeroes it; a loop that does not end leaves its number there, and
+    /// invocations that start later skip their loops. Before 4.30, such pixels are magenta.
+    pub const GUARD_BINDING: u32 = 7;
+    /// `uniform vec2`, added to `gl_FragCoord.xy` in programs built for drawing in tiles.
+    pub const TILE_ORIGIN: &str = "_fe_tile_origin";
+    /// `uniform vec4`: such programs end with `gl_Position.xy = gl_Position.xy * v.xy + v.zw * gl_Position.w`.
+    pub const TILE_CLIP: &str = "_fe_tile_clip";
+}

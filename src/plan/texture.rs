@@ -1,0 +1,71 @@
+//! What a sampler reads.
+
+use super::AssetFile;
+use serde::{Deserialize, Serialize};
+
+/// The engine fits the source to the sampler's own kind (1D, 2D, 3D, array or cube), so that
+/// every sampler reads something.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Texture {
+    pub source: TextureSource,
+    pub filter: Filter,
+    pub wrap: Wrap,
+}
+
+impl From<TextureSource> for Texture {
+    fn from(source: TextureSource) -> Self {
+        let filter = if matches!(source, TextureSource::Image(_)) { Filter::Mipmap } else { Filter::Linear };
+        Self { source, filter, wrap: Wrap::Clamp }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum TextureSource {
+    Image(ImageSource),
+    /// An index into the plan's buffers.
+    Buffer(usize),
+    /// The depth that the pass into that buffer left.
+    Depth(usize),
+    /// 256 by 3, by JavaScript key code: held, pressed in this frame, toggled.
+    Keyboard,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ImageSource {
+    /// One file, or a cube's six in the order +x -x +y -y +z -z. With `flip`, v = 0 is the bottom.
+    Files {
+        files: Vec<AssetFile>,
+        flip: bool,
+        srgb: bool,
+    },
+    Solid([u8; 4]),
+    /// The UV test pattern.
+    Pattern,
+    /// The built-in sample picture.
+    Sample,
+    /// Seeded white noise, `size` texels along each axis.
+    Noise {
+        size: u32,
+        gray: bool,
+    },
+    /// A smooth, tiling, natural-looking stand-in for a photograph.
+    Clouds {
+        seed: u8,
+    },
+    /// 512 by 2: a silent spectrum (0) and a silent waveform (0.5).
+    Silence,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Filter {
+    Nearest,
+    Linear,
+    Mipmap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Wrap {
+    Clamp,
+    Repeat,
+    Mirror,
+}

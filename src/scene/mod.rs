@@ -1,0 +1,1 @@
+//! `scene.ron` as plain data.

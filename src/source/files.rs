@@ -1,0 +1,61 @@
+//! A view of the file system, so that disk, unsaved buffers and tests share one path.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+pub trait Files {
+    /// A file's decoded text.
+    fn text(&self, path: &Path) -> io::Result<Arc<str>>;
+
+    /// The entries of a folder, as whole paths. An error for anything that is not a folder.
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
+
+    /// A number that changes when the file's content does. `None` when there is no such file.
+    fn stamp(&self, path: &Path) -> Option<u64>;
+}
+
+/// Files held in memory.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryFiles(pub BTreeMap<PathBuf, Arc<str>>);
+
+impl MemoryFiles {
+    pub fn new<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        Self(files.into_iter().map(|(path, text)| (path.into(), text.into())).collect())
+    }
+}
+
+impl Files for MemoryFiles {
+    fn text(&self, path: &Path) -> io::Result<Arc<str>> {
+        self.0.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let entries: Vec<_> = self.0.keys().filter(|path| path.parent() == Some(folder)).cloned().collect();
+        if entries.is_empty() { Err(io::ErrorKind::NotFound.into()) } else { Ok(entries) }
+    }
+
+    fn stamp(&self, path: &Path) -> Option<u64> {
+        use std::hash::BuildHasher;
+        self.0.get(path).map(|text| rustc_hash::FxBuildHasher.hash_one(text))
+    }
+}
+
+/// Removes `.` and `a/..` without asking the disk, so that one file has one name.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if clean.file_name().is_some() => drop(clean.pop()),
+            _ => clean.push(part),
+        }
+    }
+    clean
+}
+
+/// The extension in lower case, or an empty string.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

@@ -1,0 +1,13 @@
+//! End-to-end tests, in one binary so that they link once.
+
+mod core;
+mod dialects;
+mod editing;
+mod engine;
+mod export;
+mod files;
+mod probe;
+mod scenes;
+pub mod support;
+mod unity;
+mod window;
