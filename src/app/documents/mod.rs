@@ -1,0 +1,1 @@
+//! Tabs, opening, saving, conflicts and recovery.
