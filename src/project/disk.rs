@@ -1,0 +1,112 @@
+//! Reading. Only regular files of a stated size are read, so a pipe or a device cannot hang us.
+
+use super::{decode, examples, is_example};
+use crate::source::{Files, normalize};
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
+
+/// The most bytes in a shader, page or scene.
+pub const SOURCE_LIMIT: u64 = 16 << 20;
+/// The most bytes in any other file.
+pub const FILE_LIMIT: u64 = 512 << 20;
+
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    read_within(path, FILE_LIMIT)
+}
+
+pub fn read_text(path: &Path) -> io::Result<String> {
+    Ok(decode(&read_within(path, SOURCE_LIMIT)?)?.0)
+}
+
+pub(super) fn read_within(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    if is_example(path) {
+        return examples::read(path).map(<[u8]>::to_vec);
+    }
+    let metadata = std::fs::metadata(path)?;
+    if metadata.is_dir() {
+        return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder"));
+    } else if !metadata.is_file() {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file"));
+    }
+    if metadata.len() <= limit {
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        // It may be growing as we read.
+        if std::fs::File::open(path)?.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit {
+            return Ok(bytes);
+        }
+    }
+    Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than the limit of {} MiB", limit >> 20)))
+}
+
+/// The one name by which the editor knows a file. Links are not followed.
+pub fn absolute(path: &Path) -> PathBuf {
+    match std::path::absolute(path) {
+        Ok(whole) if !is_example(path) => normalize(&whole),
+        _ => normalize(path),
+    }
+}
+
+/// Where recovered text and settings are kept. It may not exist yet.
+pub fn state_folder() -> PathBuf {
+    if let Some(folder) = std::env::var_os("FESCUE_STATE_DIR").filter(|folder| !folder.is_empty()) {
+        return folder.into();
+    }
+    match directories::ProjectDirs::from("", "", "Fescue") {
+        Some(folders) => folders.state_dir().unwrap_or(folders.data_local_dir()).to_owned(),
+        None => ".fescue".into(),
+    }
+}
+
+pub(super) fn digest(bytes: &[u8]) -> u64 {
+    rustc_hash::FxBuildHasher.hash_one(bytes)
+}
+
+/// The real file system, and the examples.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Disk;
+
+impl Files for Disk {
+    fn text(&self, path: &Path) -> io::Result<Arc<str>> {
+        read_text(path).map(Arc::from)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let mut entries = if is_example(folder) {
+            examples::list(folder)?
+        } else {
+            let real = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+            std::fs::read_dir(real)?.map(|entry| Ok(folder.join(entry?.file_name()))).collect::<io::Result<_>>()?
+        };
+        entries.sort();
+        Ok(entries)
+    }
+
+    /// A hash of the content. Times alone would miss the second of two saves within one tick of the clock.
+    fn stamp(&self, path: &Path) -> Option<u64> {
+        type Signature = (u64, Option<SystemTime>, Option<SystemTime>);
+        static SETTLED: Mutex<BTreeMap<PathBuf, (Signature, u64)>> = Mutex::new(BTreeMap::new());
+        const COARSEST_TICK: Duration = Duration::from_secs(2);
+        let settled = || SETTLED.lock().unwrap_or_else(PoisonError::into_inner);
+
+        if is_example(path) {
+            return examples::read(path).ok().map(digest);
+        }
+        let metadata = std::fs::metadata(path).ok().filter(|metadata| !metadata.is_dir())?;
+        let signature = (metadata.len(), metadata.modified().ok(), metadata.created().ok());
+        if let Some(&(_, stamp)) = settled().get(path).filter(|known| known.0 == signature) {
+            return Some(stamp);
+        }
+        let age = signature.1.and_then(|modified| modified.elapsed().ok());
+        // A file that cannot be read still exists: whoever reads it will say what is wrong.
+        let Ok(bytes) = read_bytes(path) else { return Some(metadata.len()) };
+        let stamp = digest(&bytes);
+        if age.is_some_and(|age| age > COARSEST_TICK) {
+            settled().insert(path.to_owned(), (signature, stamp));
+        }
+        Some(stamp)
+    }
+}

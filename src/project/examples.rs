@@ -1,0 +1,83 @@
+//! The built-in examples. `example:grass/grass.vert` is `shaders/grass/grass.vert`, embedded in the binary.
+
+use crate::source::{likely_spelling, normalize};
+use include_dir::{Dir, DirEntry, include_dir};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
+const PREFIX: &str = "example:";
+
+pub fn is_example(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().starts_with(PREFIX.as_bytes())
+}
+
+/// The example that a path lies in, and the path within that example's folder.
+pub fn example_of(path: &Path) -> Option<(String, PathBuf)> {
+    let inner = normalize(Path::new(path.to_str()?.strip_prefix(PREFIX)?));
+    let mut parts = inner.iter();
+    Some((parts.next()?.to_str()?.to_owned(), parts.collect()))
+}
+
+/// In alphabetical order.
+pub fn example_names() -> Vec<&'static str> {
+    let mut names: Vec<_> = SHADERS.dirs().filter_map(|folder| folder.path().to_str()).collect();
+    names.sort_unstable();
+    names
+}
+
+fn folder(name: &str) -> io::Result<&'static Dir<'static>> {
+    SHADERS.dirs().find(|folder| folder.path() == Path::new(name)).ok_or_else(|| {
+        let names = example_names();
+        let hint = likely_spelling(name, names.iter().copied())
+            .map_or_else(|| format!("the examples are {}", names.join(", ")), |near| format!("did you mean `{near}`?"));
+        io::Error::new(io::ErrorKind::NotFound, format!("there is no example named `{name}`; {hint}"))
+    })
+}
+
+fn locate(path: &Path) -> io::Result<(&'static Dir<'static>, PathBuf)> {
+    let (name, within) = example_of(path).unwrap_or_default();
+    Ok((folder(&name)?, Path::new(&name).join(within)))
+}
+
+pub(super) fn read(path: &Path) -> io::Result<&'static [u8]> {
+    let (folder, inner) = locate(path)?;
+    Ok(folder.get_file(inner).ok_or(io::ErrorKind::NotFound)?.contents())
+}
+
+pub(super) fn list(path: &Path) -> io::Result<Vec<PathBuf>> {
+    let (_, inner) = locate(path)?;
+    let folder = SHADERS.get_dir(inner).ok_or(io::ErrorKind::NotADirectory)?;
+    Ok(folder.entries().iter().map(|entry| format!("{PREFIX}{}", entry.path().display()).into()).collect())
+}
+
+fn files_in(folder: &'static Dir<'static>) -> Vec<&'static include_dir::File<'static>> {
+    let within = |entry: &'static DirEntry<'static>| match entry {
+        DirEntry::Dir(folder) => files_in(folder),
+        DirEntry::File(file) => vec![file],
+    };
+    folder.entries().iter().flat_map(within).collect()
+}
+
+/// Writes an example's files into `destination` and lists them. If one is in the way, nothing is written.
+pub fn copy_example(name: &str, destination: &Path) -> io::Result<Vec<PathBuf>> {
+    let files = files_in(folder(name.strip_prefix(PREFIX).unwrap_or(name))?);
+    let targets: Vec<_> =
+        files.iter().map(|file| destination.join(file.path().iter().skip(1).collect::<PathBuf>())).collect();
+    if let Some(taken) = targets.iter().find(|target| target.symlink_metadata().is_ok()) {
+        return Err(io::Error::new(io::ErrorKind::AlreadyExists, format!("{} exists already", taken.display())));
+    }
+    for (done, (file, target)) in files.iter().zip(&targets).enumerate() {
+        if let Err(error) = write_new(target, file.contents()) {
+            // Half an example would be in the way of the next try.
+            targets[..done].iter().for_each(|written| drop(std::fs::remove_file(written)));
+            return Err(io::Error::new(error.kind(), format!("{}: {error}", target.display())));
+        }
+    }
+    Ok(targets)
+}
+
+fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+    std::fs::File::create_new(path)?.write_all(bytes).inspect_err(|_| drop(std::fs::remove_file(path)))
+}
