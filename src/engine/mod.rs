@@ -1,1 +1,31 @@
-//! Turns a plan and inputs into frames and values.
+//! A [`Plan`](crate::plan::Plan) and inputs go in; frames, values and faults come out.
+//!
+//! [`Engine`] works in this process and waits for its results: it serves the command line and
+//! export. [`Client`] never waits: it keeps a child process, which runs [`serve`]. Both draw with
+//! the same code. Nothing here reads GLSL syntax or knows of the window.
+//!
+//! Pixel positions count from the bottom left, as `gl_FragCoord` does. Pictures have their top row first.
+
+mod client;
+mod direct;
+mod inputs;
+mod look;
+mod report;
+mod request;
+mod values;
+
+pub use client::{Client, Deadlines};
+pub use direct::{Engine, Pending};
+pub use inputs::{Inputs, Keys, Mouse};
+pub use look::{Channel, Look, Mapping, Mark};
+pub use report::*;
+pub use request::*;
+pub use values::{Histogram, Sample, Statistics, Value, Values};
+
+/// The hidden argument with which [`Client`] starts the binary. It must lead to [`serve`].
+pub const SERVE_ARGUMENT: &str = "engine";
+
+/// Runs the engine for the [`Client`] that started this process, until that ends.
+pub fn serve() -> ! {
+    unimplemented!()
+}

@@ -1,0 +1,149 @@
+//! What the child process tells the window.
+
+use super::{Histogram, Point, Sample, Show, Statistics, Thumbnail, Value, Vertex};
+use crate::plan::{Fault, Reading};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::time::Duration;
+
+/// The caller's number for a plan. Later plans must have higher ones.
+pub type Serial = u64;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Event {
+    /// The child has OpenGL.
+    Started(Driver),
+    /// All that is wrong with a plan; it replaces any earlier list. It comes when the plan has been
+    /// compiled, and again whenever the list changes. Plans that newer ones overtook get none.
+    Checked {
+        serial: Serial,
+        faults: Vec<Fault>,
+        /// Zero when every program was cached.
+        compile_time: Duration,
+    },
+    Frame(Frame),
+    /// Why the picture is empty, or `None` once it no longer is.
+    Hint(Option<Hint>),
+    /// Of covered pixels; for a vertex reading, of all vertices.
+    Statistics {
+        of: Moment,
+        show: Show,
+        statistics: Statistics,
+        histogram: Histogram,
+    },
+    /// `vertex` is the one nearest the pixel, with its exact value, when a vertex reading is shown.
+    Hover {
+        of: Moment,
+        pixel: [u32; 2],
+        sample: Sample,
+        vertex: Option<(Vertex, Sample)>,
+    },
+    /// From left to right, at the frame's own width.
+    Row {
+        of: Moment,
+        row: u32,
+        samples: Vec<Sample>,
+    },
+    /// `position` is where the point is now, as shares of the picture from the bottom left.
+    Pinned {
+        of: Moment,
+        point: Point,
+        position: Option<[f32; 2]>,
+        samples: Vec<(Reading, Sample)>,
+    },
+    Thumbnail {
+        of: Moment,
+        thumbnail: Thumbnail,
+        picture: Picture,
+        range: [f64; 2],
+        constant: Option<Value>,
+    },
+    /// The child ended or hung, and another has taken its place. The text is for the status bar.
+    Restarted(String),
+    /// The engine has stopped until a plan with other programs comes, or [`Client::retry`](super::Client::retry).
+    Paused(String),
+}
+
+/// Which frame an answer belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Moment {
+    pub serial: Serial,
+    pub time: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Driver {
+    pub renderer: String,
+    /// As in `#version`.
+    pub glsl: u32,
+    /// It draws on the CPU.
+    pub software: bool,
+    /// The longest side of a texture or a target.
+    pub max_size: u32,
+}
+
+/// Opaque pixels, top row first. Each is R, G, B, A in memory, so `bytemuck::cast_vec` makes egui's colours of them.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Picture {
+    pub size: [u32; 2],
+    pub pixels: Vec<u32>,
+}
+
+impl fmt::Debug for Picture {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "Picture({}x{})", self.size[0], self.size[1])
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub of: Moment,
+    /// Stretch it over the whole picture: it may be smaller, or a buffer of another shape.
+    pub picture: Picture,
+    pub show: Show,
+    /// The share of the full size at which it was drawn.
+    pub scale: f32,
+    /// The values at the two ends of the look's ramp, for a buffer or a value.
+    pub range: Option<[f64; 2]>,
+    /// The frame number that the shaders saw.
+    pub number: u32,
+    pub draw_time: Duration,
+    /// Of reading the pixels back.
+    pub copy_time: Duration,
+    pub uses: Uses,
+}
+
+/// Which inputs matter to a plan. A change to any other redraws nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Uses {
+    /// It reads the clock or keeps state: send the next time and frame when this one has come.
+    pub clock: bool,
+    pub mouse: bool,
+    pub keys: bool,
+    pub camera: bool,
+}
+
+/// The likely reason for a picture with nothing but its background.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hint {
+    PositionsNan,
+    OutOfView,
+    Collapsed,
+    Culled,
+    Transparent,
+    /// No reason in the geometry. A uniform that is still 0 is a likely one.
+    Blank,
+}
+
+impl fmt::Display for Hint {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::PositionsNan => "Nothing is drawn: every gl_Position is NaN or infinite.",
+            Self::OutOfView => "Nothing is drawn: every vertex is out of view.",
+            Self::Collapsed => "Nothing is drawn: every vertex lands on the same point.",
+            Self::Culled => "Nothing is drawn: every triangle faces away, and is culled.",
+            Self::Transparent => "Nothing shows: the shape is in view, so its alpha is probably 0.",
+            Self::Blank => "Every pixel has the background's colour.",
+        })
+    }
+}

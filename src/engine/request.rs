@@ -1,0 +1,94 @@
+//! What to show, and what to measure beside it.
+
+use super::{Inputs, Look};
+use crate::plan::{DrawId, Reading};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Show {
+    #[default]
+    Colour,
+    /// An index into the plan's buffers. Its four channels are values, shown with the look.
+    Buffer(usize),
+    Value(Reading),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    pub show: Show,
+    /// For a buffer or a value. A new look redraws no shader.
+    pub look: Look,
+}
+
+/// A block of pixels, from the bottom left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tile {
+    pub origin: [u32; 2],
+    pub size: [u32; 2],
+}
+
+impl Tile {
+    pub fn whole(size: [u32; 2]) -> Self {
+        Self { origin: [0, 0], size }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Vertex {
+    pub draw: DrawId,
+    pub instance: u32,
+    pub index: u32,
+}
+
+/// Where to read a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Point {
+    /// Of the full-size picture. A vertex reading gives its interpolated value there.
+    Pixel([u32; 2]),
+    /// A fragment reading gives its value at the pixel that the vertex lands on.
+    Vertex(Vertex),
+}
+
+/// Side jobs. Each costs nothing while it is not asked for, and none delays the picture much.
+/// Their readings, like the view's, belong to the newest plan.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Queries {
+    /// Of the shown buffer or value: answered by [`Event::Statistics`](super::Event::Statistics).
+    pub statistics: bool,
+    /// The pixel under the pointer: answered by [`Event::Hover`](super::Event::Hover).
+    pub hover: Option<[u32; 2]>,
+    /// A row of the shown buffer or value: answered by [`Event::Row`](super::Event::Row).
+    pub row: Option<u32>,
+    /// A pinned point, and what to read there: answered by [`Event::Pinned`](super::Event::Pinned).
+    pub pinned: Option<(Point, Vec<Reading>)>,
+    /// Drawn in turn, each answered by [`Event::Thumbnail`](super::Event::Thumbnail).
+    pub thumbnails: Vec<Thumbnail>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Thumbnail {
+    pub reading: Reading,
+    pub look: Look,
+    /// In pixels. The width follows the picture's shape.
+    pub height: u32,
+}
+
+/// All that the window wants just now, but for the plan.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    pub inputs: Inputs,
+    pub view: View,
+    pub queries: Queries,
+    /// Locks the resolution to this share of the size. `None` lowers it only to keep a slow picture moving.
+    pub scale: Option<f32>,
+    /// A hidden window draws nothing, though its plans are still compiled.
+    pub hidden: bool,
+    /// A change clears all feedback, and starts the frame number again.
+    pub resets: u32,
+}
+
+impl Request {
+    pub fn new(inputs: Inputs) -> Self {
+        Self { inputs, view: View::default(), queries: Queries::default(), scale: None, hidden: false, resets: 0 }
+    }
+}

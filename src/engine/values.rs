@@ -1,0 +1,177 @@
+//! Probed values, as exact bits, and their statistics.
+
+use super::Channel;
+use crate::plan::{Scalar, ValueKind, abi};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Value {
+    pub kind: ValueKind,
+    pub bits: [u32; 4],
+}
+
+impl Value {
+    /// One for each component. `f64` holds every float and integer exactly.
+    pub fn numbers(self) -> impl Iterator<Item = f64> {
+        self.bits.into_iter().take(self.kind.components.into()).map(move |bits| self.kind.scalar.decode(bits))
+    }
+}
+
+/// The shortest digits that give the same bits, with commas between components.
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for (index, number) in self.numbers().enumerate() {
+            out.write_str(if index > 0 { ", " } else { "" })?;
+            match self.kind.scalar {
+                Scalar::Float => write!(out, "{:?}", number as f32),
+                Scalar::Bool => write!(out, "{}", number != 0.0),
+                Scalar::Int | Scalar::Uint => write!(out, "{number}"),
+            }?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Sample {
+    /// Nothing was drawn here.
+    Uncovered,
+    /// The shader ran, but never passed the place.
+    Unreached,
+    Reached(Value),
+}
+
+impl Sample {
+    /// From what a probe program wrote: see [`abi`].
+    pub(super) fn new(kind: ValueKind, bits: [u32; 4], state: u32) -> Self {
+        match state {
+            abi::REACHED => {
+                let bits = std::array::from_fn(|index| if index < kind.components.into() { bits[index] } else { 0 });
+                Self::Reached(Value { kind, bits })
+            }
+            abi::COVERED => Self::Unreached,
+            _ => Self::Uncovered,
+        }
+    }
+
+    pub fn value(self) -> Option<Value> {
+        match self {
+            Self::Reached(value) => Some(value),
+            _ => None,
+        }
+    }
+}
+
+/// A value for each pixel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Values {
+    pub kind: ValueKind,
+    pub size: [u32; 2],
+    /// Bottom row first, like `states`.
+    pub(super) bits: Vec<[u32; 4]>,
+    pub(super) states: Vec<u8>,
+}
+
+impl Values {
+    /// Outside the picture, nothing is covered.
+    pub fn at(&self, [x, y]: [u32; 2]) -> Sample {
+        if x >= self.size[0] || y >= self.size[1] {
+            return Sample::Uncovered;
+        }
+        let index = y as usize * self.size[0] as usize + x as usize;
+        Sample::new(self.kind, self.bits[index], self.states[index].into())
+    }
+
+    pub fn row(&self, y: u32) -> Vec<Sample> {
+        (0..self.size[0]).map(|x| self.at([x, y])).collect()
+    }
+
+    /// Bottom row first.
+    pub fn samples(&self) -> impl Iterator<Item = Sample> + Clone {
+        self.bits.iter().zip(&self.states).map(|(&bits, &state)| Sample::new(self.kind, bits, state.into()))
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        let mut statistics = Statistics::new(self.kind);
+        self.samples().for_each(|sample| statistics.add(sample));
+        statistics
+    }
+
+    /// The one value that every pixel holds, of those that hold any.
+    pub fn constant(&self) -> Option<Value> {
+        let mut values = self.samples().filter_map(Sample::value);
+        values.next().filter(|first| values.all(|value| value == *first))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Statistics {
+    /// By component, over finite values. `None` where there is none.
+    pub min: Vec<Option<f64>>,
+    pub max: Vec<Option<f64>>,
+    /// Pixels drawn, or all vertices.
+    pub covered: u64,
+    /// Those that passed the place.
+    pub reached: u64,
+    /// Those with a NaN in any component.
+    pub nan: u64,
+    pub infinite: u64,
+}
+
+impl Statistics {
+    pub(super) fn new(kind: ValueKind) -> Self {
+        let none = vec![None; kind.components.into()];
+        Self { min: none.clone(), max: none, covered: 0, reached: 0, nan: 0, infinite: 0 }
+    }
+
+    pub(super) fn add(&mut self, sample: Sample) {
+        self.covered += u64::from(sample != Sample::Uncovered);
+        let Sample::Reached(value) = sample else { return };
+        self.reached += 1;
+        let (mut nan, mut infinite) = (false, false);
+        for ((number, min), max) in value.numbers().zip(&mut self.min).zip(&mut self.max) {
+            nan |= number.is_nan();
+            infinite |= number.is_infinite();
+            if number.is_finite() {
+                *min = Some(min.map_or(number, |min| min.min(number)));
+                *max = Some(max.map_or(number, |max| max.max(number)));
+            }
+        }
+        self.nan += u64::from(nan);
+        self.infinite += u64::from(infinite);
+    }
+
+    /// The share of the covered that passed the place; 0 when nothing is covered.
+    pub fn reached_share(&self) -> f64 {
+        self.reached as f64 / self.covered.max(1) as f64
+    }
+}
+
+/// Counts of the finite numbers that a look shows, in equal bins.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Histogram {
+    /// The smallest and the largest number.
+    pub range: [f64; 2],
+    /// One list, or one for each component shown as colour.
+    pub counts: Vec<Vec<u32>>,
+}
+
+impl Histogram {
+    pub const BINS: usize = 64;
+
+    pub fn of(samples: impl Iterator<Item = Sample> + Clone, channel: Channel) -> Self {
+        let Some(range) = channel.extent(samples.clone()) else { return Self::default() };
+        let per_bin = Self::BINS as f64 / (range[1] - range[0]);
+        let mut counts = Vec::new();
+        for value in samples.filter_map(Sample::value) {
+            let (numbers, shown) = channel.select(value);
+            counts.resize_with(shown, || vec![0; Self::BINS]);
+            for (number, counts) in numbers.iter().zip(&mut counts).filter(|(number, _)| number.is_finite()) {
+                // With no spread this is NaN, which becomes bin 0.
+                counts[(((number - range[0]) * per_bin) as usize).min(Self::BINS - 1)] += 1;
+            }
+        }
+        Self { range, counts }
+    }
+}
