@@ -1,1 +1,89 @@
-//! Meshes, images and instances as plain data.
+//! Meshes, images, instances and the camera, as plain data.
+//!
+//! Everything here turns a part of a [`Plan`](crate::plan::Plan) into numbers that the engine can
+//! upload. It knows nothing of GL. An error is a sentence that names the file at fault.
+
+mod bounds;
+pub mod camera;
+mod cube;
+mod image;
+mod instances;
+mod mesh;
+mod model;
+mod points;
+mod polygon;
+mod shapes;
+mod stand_ins;
+mod values;
+
+pub use self::image::{Image, ImageKind, Pixels};
+pub use bounds::Bounds;
+pub use instances::Placement;
+pub use mesh::Mesh;
+pub use values::{Rate, Values};
+
+use std::path::Path;
+
+/// The extensions of model files, in lower case.
+pub const MODEL_EXTENSIONS: [&str; 6] = ["obj", "ply", "gltf", "glb", "js", "json"];
+/// The usual extensions of images. A file's content, and not its name, decides how it is read.
+pub const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "exr", "hdr"];
+
+/// What is refused, before any memory is spent on it.
+pub mod limits {
+    pub const VERTICES: usize = 1 << 24;
+    pub const TRIANGLES: usize = 1 << 25;
+    pub const INSTANCES: usize = 10_000_000;
+    pub const IMAGE_SIDE: u32 = 16_384;
+    /// Decoded, as RGBA.
+    pub const IMAGE_BYTES: u64 = 512 << 20;
+}
+
+/// What is wrong with a file, and where.
+#[derive(Debug, PartialEq)]
+struct Flaw {
+    line: Option<usize>,
+    message: String,
+}
+
+impl Flaw {
+    fn at(line: impl Into<Option<usize>>, message: impl Into<String>) -> Self {
+        Self { line: line.into(), message: message.into() }
+    }
+
+    fn within(self, path: &Path) -> String {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        format!("{}{line}: {}", path.display(), self.message)
+    }
+}
+
+impl<T: Into<String>> From<T> for Flaw {
+    fn from(message: T) -> Self {
+        Self::at(None, message)
+    }
+}
+
+/// Reads a file, and puts its name on whatever goes wrong.
+fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, Flaw>) -> Result<T, String> {
+    let bytes = crate::project::read_bytes(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    parse(&bytes).map_err(|flaw| flaw.within(path))
+}
+
+fn check_limit(count: usize, limit: usize, what: &str) -> Result<(), String> {
+    if count > limit { Err(format!("{count} {what} are more than the limit of {limit}")) } else { Ok(()) }
+}
+
+/// Four numbers in 0..1 that depend on the seed and the index alone. Saved scenes rely on these
+/// very numbers, so this is no library's generator, whose sequence a new version may change.
+fn random(seed: u64, index: usize) -> glam::Vec4 {
+    let mix = |state: u64| {
+        let state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let state = (state ^ (state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let state = (state ^ (state >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        state ^ (state >> 31)
+    };
+    let first = mix(mix(seed).wrapping_add(index as u64));
+    let second = mix(first);
+    let unit = |bits: u64| (bits & 0xff_ffff) as f32 / 16_777_216.0;
+    glam::vec4(unit(first), unit(first >> 32), unit(second), unit(second >> 32))
+}

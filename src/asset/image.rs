@@ -1,0 +1,219 @@
+//! Pictures, decoded to RGBA. A file's content decides its format.
+
+use super::{Flaw, cube, limits, read, stand_ins};
+use crate::plan::{AssetFile, ImageSource};
+use image::{DynamicImage, GenericImageView, ImageDecoder, ImageError, ImageReader, Rgba, RgbaImage};
+use std::io::Cursor;
+
+/// What the sampler needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ImageKind {
+    Flat,
+    /// Six square layers: +x -x +y -y +z -z.
+    Cube,
+    /// As many layers as rows for noise, and otherwise one.
+    Volume,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    pub width: u32,
+    pub height: u32,
+    pub layers: u32,
+    /// RGBA, layer after layer, from the row at v = 0.
+    pub pixels: Pixels,
+    /// The bytes are to be decoded from sRGB when sampled. Floats are decoded already.
+    pub srgb: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Pixels {
+    Bytes(Vec<u8>),
+    Floats(Vec<f32>),
+}
+
+impl Image {
+    pub fn load(source: &ImageSource, kind: ImageKind) -> Result<Self, String> {
+        let (picture, flip, srgb): (DynamicImage, _, _) = match *source {
+            ImageSource::Files { ref files, flip, srgb } => match files.as_slice() {
+                [_, _, _, _, _, _] if kind == ImageKind::Cube => return Ok(Self::stack(read_faces(files)?, srgb)),
+                [file, ..] => (read(&file.path, decode)?, flip, srgb),
+                [] => return Err("a texture names no file".into()),
+            },
+            ImageSource::Noise { size, gray } => {
+                let (side, layers) = match kind {
+                    ImageKind::Flat => (size.clamp(1, 4096), 1),
+                    ImageKind::Cube => (size.clamp(1, 1024), 6),
+                    ImageKind::Volume => (size.clamp(1, 128), size.clamp(1, 128)),
+                };
+                let pixels = Pixels::Bytes(stand_ins::noise((side * side * layers) as usize, gray));
+                return Ok(Self { width: side, height: side, layers, pixels, srgb: false });
+            }
+            ImageSource::Solid(colour) => (RgbaImage::from_pixel(1, 1, Rgba(colour)).into(), false, false),
+            ImageSource::Pattern => (stand_ins::pattern()?.into(), true, false),
+            ImageSource::Sample => (stand_ins::sample()?, true, false),
+            ImageSource::Clouds { seed } => (stand_ins::clouds(seed).into(), false, false),
+            ImageSource::Silence => {
+                let level = |_, row| if row == 0 { Rgba([0, 0, 0, 255]) } else { Rgba([128, 128, 128, 255]) };
+                (RgbaImage::from_fn(512, 2, level).into(), false, false)
+            }
+        };
+        let mut layers = if kind == ImageKind::Cube { cube::faces(&picture) } else { vec![picture] };
+        if flip && kind != ImageKind::Cube {
+            layers[0].apply_orientation(image::metadata::Orientation::FlipVertical);
+        }
+        Ok(Self::stack(layers, srgb))
+    }
+
+    /// The first layer, no larger than `side`, with v = 1 at the top.
+    pub fn thumbnail(&self, side: u32) -> RgbaImage {
+        let shrink = (self.width.max(self.height) as f32 / side as f32).max(1.0);
+        let [width, height] = [self.width, self.height].map(|length| ((length as f32 / shrink) as u32).max(1));
+        RgbaImage::from_fn(width, height, |x, y| {
+            let source = |at: u32, length: u32| (((at as f32 + 0.5) * shrink) as usize).min(length as usize - 1);
+            let start = 4 * (source(height - 1 - y, self.height) * self.width as usize + source(x, self.width));
+            Rgba(std::array::from_fn(|channel| match &self.pixels {
+                Pixels::Bytes(bytes) => bytes[start + channel],
+                Pixels::Floats(floats) => (floats[start + channel] * 255.0) as u8,
+            }))
+        })
+    }
+
+    /// `layers` are of one size, and there is at least one.
+    fn stack(layers: Vec<DynamicImage>, srgb: bool) -> Self {
+        let ((width, height), count) = (layers[0].dimensions(), layers.len() as u32);
+        let deep = layers.iter().any(|layer| is_deep(layer.color()));
+        let pixels = if deep {
+            Pixels::Floats(concatenate(layers.into_iter().map(|layer| to_floats(layer, srgb))))
+        } else {
+            Pixels::Bytes(concatenate(layers.into_iter().map(|layer| layer.into_rgba8().into_raw())))
+        };
+        Self { width, height, layers: count, pixels, srgb: srgb && !deep }
+    }
+}
+
+fn concatenate<T>(lists: impl Iterator<Item = Vec<T>>) -> Vec<T> {
+    let whole = lists.reduce(|mut whole, mut list| {
+        whole.append(&mut list);
+        whole
+    });
+    whole.unwrap_or_default()
+}
+
+/// More than 8 bits to a channel.
+fn is_deep(colour: image::ColorType) -> bool {
+    colour.bytes_per_pixel() > colour.channel_count()
+}
+
+fn to_floats(picture: DynamicImage, srgb: bool) -> Vec<f32> {
+    let is_linear = matches!(picture, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_));
+    let mut floats = picture.into_rgba32f().into_raw();
+    if srgb && !is_linear {
+        for value in floats.chunks_mut(4).flat_map(|pixel| &mut pixel[..3]) {
+            *value = if *value <= 0.04045 { *value / 12.92 } else { ((*value + 0.055) / 1.055).powf(2.4) };
+        }
+    }
+    floats
+}
+
+fn read_faces(files: &[AssetFile]) -> Result<Vec<DynamicImage>, String> {
+    let mut faces = Vec::<DynamicImage>::new();
+    for file in files {
+        let face = read(&file.path, |bytes| {
+            let face = decode(bytes)?;
+            let ((width, height), side) = (face.dimensions(), faces.first().unwrap_or(&face).width());
+            check_size(width, height, 6, face.color())?;
+            if (width, height) != (side, side) {
+                return Err(
+                    format!("this cube's faces must be {side} by {side}, and this is {width} by {height}").into()
+                );
+            }
+            Ok(face)
+        })?;
+        faces.push(face);
+    }
+    Ok(faces)
+}
+
+fn check_size(width: u32, height: u32, layers: u64, colour: image::ColorType) -> Result<(), String> {
+    let (side, bytes) = (limits::IMAGE_SIDE, limits::IMAGE_BYTES);
+    let each = if is_deep(colour) { 16 } else { 4 };
+    if width.max(height) > side || u64::from(width) * u64::from(height) * layers * each > bytes {
+        return Err(format!(
+            "{width} by {height} pixels is past the limit of {side} a side and {} MiB decoded",
+            bytes >> 20
+        ));
+    }
+    if width.min(height) == 0 { Err("the image has no pixels".into()) } else { Ok(()) }
+}
+
+/// Upright, as a viewer shows it.
+pub(super) fn decode(bytes: &[u8]) -> Result<DynamicImage, Flaw> {
+    let format = image::guess_format(bytes).ok().filter(image::ImageFormat::reading_enabled);
+    let format = format.ok_or("this is not a PNG, JPEG, WebP, EXR or HDR image")?;
+    let broken = |error: ImageError| format!("the image cannot be decoded: {error}");
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(broken)?;
+    let (width, height) = decoder.dimensions();
+    check_size(width, height, 1, decoder.color_type())?;
+    let orientation = decoder.orientation().unwrap_or(image::metadata::Orientation::NoTransforms);
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(broken)?;
+    picture.apply_orientation(orientation);
+    Ok(picture)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use image::ImageFormat;
+
+    /// Saves under a name that says nothing of the format.
+    fn load(picture: DynamicImage, format: ImageFormat, flip: bool, srgb: bool) -> Result<Image, String> {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("picture.dat");
+        picture.save_with_format(&path, format).unwrap();
+        Image::load(&ImageSource::Files { files: vec![AssetFile { path, stamp: 0 }], flip, srgb }, ImageKind::Flat)
+    }
+
+    #[test]
+    fn flip_puts_the_bottom_row_first() {
+        let (top, bottom) = ([255, 0, 0, 255], [0, 0, 255, 128]);
+        let picture = RgbaImage::from_vec(1, 2, [top, bottom].concat()).unwrap();
+        for format in [ImageFormat::Png, ImageFormat::WebP] {
+            let pixels = |flip| load(picture.clone().into(), format, flip, false).unwrap().pixels;
+            assert_eq!(pixels(true), Pixels::Bytes([bottom, top].concat()));
+            assert_eq!(pixels(false), Pixels::Bytes([top, bottom].concat()));
+        }
+    }
+
+    #[test]
+    fn float_formats_keep_values_above_one() {
+        let picture = image::Rgb32FImage::from_vec(1, 1, vec![8.0, 2.0, 0.5]).unwrap();
+        for format in [ImageFormat::OpenExr, ImageFormat::Hdr] {
+            assert_eq!(
+                load(picture.clone().into(), format, true, true).unwrap().pixels,
+                Pixels::Floats(vec![8.0, 2.0, 0.5, 1.0])
+            );
+        }
+    }
+
+    #[test]
+    fn sixteen_bits_are_kept_and_decoded() {
+        let gray = DynamicImage::ImageLuma16(image::ImageBuffer::from_vec(1, 1, vec![32768]).unwrap());
+        let image = load(gray, ImageFormat::Png, true, true).unwrap();
+        assert!(matches!(&image.pixels, Pixels::Floats(floats) if (floats[1] - 0.2140).abs() < 1e-4), "{image:?}");
+        assert!(!image.srgb);
+    }
+
+    #[test]
+    fn an_oversized_image_is_named() {
+        let error = load(DynamicImage::new_luma8(20_000, 1), ImageFormat::Png, true, false).unwrap_err();
+        assert!(error.contains("picture.dat") && error.contains("20000 by 1"), "{error}");
+    }
+
+    #[test]
+    fn the_pattern_is_red_along_u_and_green_along_v() {
+        let pattern = Image::load(&ImageSource::Pattern, ImageKind::Flat).unwrap().thumbnail(64);
+        let (top_left, bottom_right) = (pattern.get_pixel(0, 0), pattern.get_pixel(63, 63));
+        assert!(top_left[1] > top_left[0] + 100 && bottom_right[0] > bottom_right[1] + 100);
+    }
+}

@@ -1,0 +1,317 @@
+//! glTF and GLB: the scene's meshes as one, each where its node puts it.
+//!
+//! The `gltf` crate reads the container and the document. Its checked view refuses custom
+//! attributes and panics on a bad index, so accessors are followed here. Buffers come from the
+//! file itself, from `data:` addresses, or from within the model's own folder.
+
+use super::{Flaw, Mesh, json_flaw, no_such, text};
+use crate::asset::{check_limit, limits};
+use ::gltf::json::accessor::ComponentType;
+use ::gltf::json::validation::{Checked, USize64};
+use ::gltf::json::{self, Index, Root};
+use base64::prelude::*;
+use glam::{Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::{Component, Path};
+
+const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
+
+/// The document's meshes again, with every attribute under its own name.
+#[derive(Deserialize)]
+struct Meshes {
+    #[serde(default)]
+    meshes: Vec<Primitives>,
+}
+
+#[derive(Deserialize)]
+struct Primitives {
+    primitives: Vec<Primitive>,
+}
+
+#[derive(Deserialize)]
+struct Primitive {
+    attributes: BTreeMap<String, usize>,
+    indices: Option<usize>,
+    mode: Option<u32>,
+}
+
+struct Document {
+    root: Root,
+    buffers: Vec<Vec<u8>>,
+}
+
+pub fn parse(bytes: &[u8], folder: &Path) -> Result<Mesh, Flaw> {
+    let (source, mut blob) = match bytes.first_chunk::<12>() {
+        Some(&[b'g', b'l', b'T', b'F', .., a, b, c, d]) if u32::from_le_bytes([a, b, c, d]) >= 12 => {
+            let glb = ::gltf::Glb::from_slice(bytes).map_err(|error| format!("the GLB file is damaged: {error}"))?;
+            (text(&glb.json)?, glb.bin.map(|blob| blob.into_owned()))
+        }
+        _ => (text(bytes)?, None),
+    };
+    let root: Root = serde_json::from_str(&source).map_err(json_flaw)?;
+    let Meshes { meshes } = serde_json::from_str(&source).map_err(json_flaw)?;
+    if let Some(name) = root.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str())) {
+        return Err(format!("the model needs {name}: export it without compression").into());
+    }
+    let buffers = root.buffers.iter().map(|buffer| match &buffer.uri {
+        Some(address) => fetch(address, folder),
+        None => blob.take().ok_or_else(|| "a buffer has no data".into()),
+    });
+    let document = Document { buffers: buffers.collect::<Result<_, _>>()?, root };
+
+    let mut whole = Mesh::default();
+    for (mesh, matrix) in document.placed_meshes()? {
+        for primitive in &item(&meshes, mesh, "mesh")?.primitives {
+            whole.append(document.primitive(primitive, matrix)?)?;
+        }
+    }
+    Ok(whole)
+}
+
+fn fetch(address: &str, folder: &Path) -> Result<Vec<u8>, String> {
+    if address.starts_with("data:") {
+        let data = address.split_once(";base64,").and_then(|(_, data)| BASE64_STANDARD.decode(data).ok());
+        return data.ok_or_else(|| "a buffer's `data:` address is not base64".into());
+    }
+    let name = unescape(address);
+    let stays_inside =
+        Path::new(&name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    if !stays_inside || name.contains(':') {
+        return Err(format!("the buffer {name} is outside the model's folder"));
+    }
+    crate::project::read_bytes(&folder.join(&name)).map_err(|error| format!("cannot read its buffer {name}: {error}"))
+}
+
+/// `a%20b.bin` is `a b.bin`.
+fn unescape(address: &str) -> String {
+    let mut pieces = address.split('%');
+    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
+    for piece in pieces {
+        let escaped = piece.split_at_checked(2).and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest)));
+        let (byte, rest) = escaped.unwrap_or((b'%', piece));
+        bytes.push(byte);
+        bytes.extend(rest.bytes());
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn item<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, String> {
+    list.get(index).ok_or_else(|| format!("there is no {what} {index}"))
+}
+
+fn valid<T>(checked: Checked<T>) -> Result<T, String> {
+    match checked {
+        Checked::Valid(value) => Ok(value),
+        Checked::Invalid => Err("an accessor has an unknown type".into()),
+    }
+}
+
+impl Document {
+    /// Each mesh of the scene, with its matrix. A file with no scene gives its meshes as they are.
+    fn placed_meshes(&self) -> Result<Vec<(usize, Mat4)>, String> {
+        let Some(scene) = self.root.scenes.get(self.root.scene.map_or(0, |scene| scene.value())) else {
+            return Ok((0..self.root.meshes.len()).map(|mesh| (mesh, Mat4::IDENTITY)).collect());
+        };
+        let mut pending: Vec<_> = scene.nodes.iter().rev().map(|node| (node.value(), Mat4::IDENTITY)).collect();
+        let (mut placed, mut seen) = (Vec::new(), vec![false; self.root.nodes.len()]);
+        while let Some((index, parent)) = pending.pop() {
+            let node = item(&self.root.nodes, index, "node")?;
+            if std::mem::replace(&mut seen[index], true) {
+                return Err(format!("node {index} has two parents, or is its own"));
+            }
+            let parts = Mat4::from_scale_rotation_translation(
+                node.scale.map_or(Vec3::ONE, Vec3::from),
+                node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)),
+                node.translation.map_or(Vec3::ZERO, Vec3::from),
+            );
+            let matrix = parent * node.matrix.as_ref().map_or(parts, Mat4::from_cols_array);
+            placed.extend(node.mesh.map(|mesh| (mesh.value(), matrix)));
+            pending.extend(node.children.iter().flatten().rev().map(|child| (child.value(), matrix)));
+        }
+        Ok(placed)
+    }
+
+    fn primitive(&self, primitive: &Primitive, matrix: Mat4) -> Result<Mesh, String> {
+        let Some(&positions) = primitive.attributes.get("POSITION") else { return Ok(Mesh::default()) };
+        let count = item(&self.root.accessors, positions, "accessor")?.count.0 as usize;
+        check_limit(count, limits::VERTICES, "vertices")?;
+        let for_normals = Mat3::from_mat4(matrix).inverse().transpose();
+        let mirrored = matrix.determinant() < 0.0;
+        let mut mesh = Mesh::default();
+        for (name, &accessor) in &primitive.attributes {
+            let (components, data) = self.numbers(accessor)?;
+            if data.len() != count * components {
+                return Err(format!("{name} has {} values for {count} vertices", data.len() / components));
+            }
+            let padded =
+                |element: &[f64]| std::array::from_fn(|at| element.get(at).map_or(Vec4::W[at], |&value| value as f32));
+            let vectors = data.chunks(components).map(padded).map(Vec4::from_array);
+            match name.as_str() {
+                "POSITION" => mesh.positions = vectors.map(|it| matrix.transform_point3(it.truncate())).collect(),
+                "NORMAL" => {
+                    mesh.normals = vectors.map(|it| (for_normals * it.truncate()).normalize_or(Vec3::Z)).collect()
+                }
+                "TANGENT" => {
+                    let turned = |it: Vec4| matrix.transform_vector3(it.truncate()).normalize_or(Vec3::X);
+                    mesh.tangents = vectors.map(|it| turned(it).extend(if mirrored { -it.w } else { it.w })).collect();
+                }
+                // glTF counts v from the top of an image, and textures here count it from the bottom.
+                "TEXCOORD_0" => mesh.uvs = vectors.map(|it| Vec2::new(it.x, 1.0 - it.y)).collect(),
+                "COLOR_0" => mesh.colours = vectors.collect(),
+                _ => drop(
+                    mesh.named.insert(name.clone(), (components, data.iter().map(|&value| value as f32).collect())),
+                ),
+            }
+        }
+        let corners: Vec<u32> = match primitive.indices {
+            Some(accessor) => self.numbers(accessor)?.1.into_iter().map(|index| index as u32).collect(),
+            None => (0..count as u32).collect(),
+        };
+        if let Some(wrong) = corners.iter().find(|&&corner| corner as usize >= count) {
+            return Err(no_such("vertex", wrong, count));
+        }
+        let triples = corners.windows(3);
+        let triangles: Vec<[u32; 3]> = match primitive.mode.unwrap_or(json::mesh::TRIANGLES) {
+            json::mesh::TRIANGLES => corners.as_chunks().0.to_vec(),
+            json::mesh::TRIANGLE_STRIP => {
+                triples.enumerate().map(|(at, it)| [it[at % 2], it[1 - at % 2], it[2]]).collect()
+            }
+            json::mesh::TRIANGLE_FAN => triples.map(|it| [corners[0], it[1], it[2]]).collect(),
+            _ => Vec::new(),
+        };
+        mesh.indices =
+            triangles.into_iter().flat_map(|[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] }).collect();
+        Ok(mesh)
+    }
+
+    /// An accessor's number of components, and its values.
+    fn numbers(&self, index: usize) -> Result<(usize, Vec<f64>), String> {
+        let accessor = item(&self.root.accessors, index, "accessor")?;
+        let (kind, components) = (valid(accessor.component_type)?.0, valid(accessor.type_)?.multiplicity());
+        let count = accessor.count.0 as usize;
+        check_limit(count.saturating_mul(components), 3 * limits::TRIANGLES, "numbers in an accessor")?;
+        check_limit(components, 4, "components")?;
+        let mut data = match accessor.buffer_view {
+            Some(view) => self.view(view, accessor.byte_offset.unwrap_or_default(), kind, components, count)?,
+            None => vec![0.0; count * components],
+        };
+        if let Some(sparse) = &accessor.sparse {
+            let (changes, index_kind) = (count.min(sparse.count.0 as usize), valid(sparse.indices.component_type)?.0);
+            let places = self.view(sparse.indices.buffer_view, sparse.indices.byte_offset, index_kind, 1, changes)?;
+            let values = self.view(sparse.values.buffer_view, sparse.values.byte_offset, kind, components, changes)?;
+            for (&place, value) in places.iter().zip(values.chunks(components)) {
+                data.chunks_mut(components)
+                    .nth(place as usize)
+                    .ok_or("a sparse index is past the end")?
+                    .copy_from_slice(value);
+            }
+        }
+        if accessor.normalized && kind != ComponentType::F32 {
+            let signed = matches!(kind, ComponentType::I8 | ComponentType::I16);
+            let full = ((1u64 << (8 * kind.size() - usize::from(signed))) - 1) as f64;
+            data.iter_mut().for_each(|value| *value = (*value / full).max(-1.0));
+        }
+        Ok((components, data))
+    }
+
+    fn view(
+        &self,
+        view: Index<json::buffer::View>,
+        offset: USize64,
+        kind: ComponentType,
+        components: usize,
+        count: usize,
+    ) -> Result<Vec<f64>, String> {
+        let view = item(&self.root.buffer_views, view.value(), "buffer view")?;
+        let size = kind.size() * components;
+        let stride = view.byte_stride.map_or(size, |stride| stride.0).max(size);
+        let bytes = item(&self.buffers, view.buffer.value(), "buffer")?
+            .get(view.byte_offset.unwrap_or_default().0 as usize..)
+            .and_then(|bytes| bytes.get(offset.0 as usize..view.byte_length.0 as usize))
+            .filter(|bytes| count == 0 || bytes.len() >= size && (bytes.len() - size) / stride >= count - 1)
+            .ok_or("an accessor reads past the end of its buffer")?;
+        let number = |bytes: &[u8]| {
+            let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
+            match kind {
+                ComponentType::F32 => f32::from_bits(bits).into(),
+                ComponentType::I8 => (bits as i8).into(),
+                ComponentType::I16 => (bits as i16).into(),
+                _ => f64::from(bits),
+            }
+        };
+        Ok(bytes
+            .chunks(stride)
+            .take(count)
+            .flat_map(|element| element[..size].chunks(kind.size()))
+            .map(number)
+            .collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Three positions, then three normalised bytes.
+    fn buffer() -> Vec<u8> {
+        let positions = [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes);
+        [positions.as_flattened(), &[0, 51, 255, 0]].concat()
+    }
+
+    fn document(uri: &str) -> String {
+        let uri = if uri.is_empty() { String::new() } else { format!(r#","uri":"{uri}""#) };
+        format!(
+            r#"{{"asset":{{"version":"2.0"}},"scenes":[{{"nodes":[0]}}],
+            "nodes":[{{"translation":[0,0,5],"children":[1]}},{{"mesh":0,"scale":[-2,1,1]}}],
+            "meshes":[{{"primitives":[{{"attributes":{{"POSITION":0,"_SIZE":1}}}}]}}],
+            "accessors":[{{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}},
+                {{"bufferView":0,"byteOffset":36,"componentType":5121,"normalized":true,"count":3,"type":"SCALAR"}}],
+            "bufferViews":[{{"buffer":0,"byteLength":40}}],"buffers":[{{"byteLength":40{uri}}}]}}"#
+        )
+    }
+
+    fn embedded() -> String {
+        document(&format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(buffer())))
+    }
+
+    #[test]
+    fn the_three_ways_to_hold_a_buffer_agree() {
+        let folder = tempfile::tempdir().unwrap();
+        let mesh = parse(embedded().as_bytes(), folder.path()).unwrap();
+        assert_eq!((mesh.positions[1], mesh.normals[1]), (Vec3::new(-2.0, 0.0, 5.0), Vec3::Z));
+        assert_eq!(mesh.named["_SIZE"].1, [0.0, 0.2, 1.0]);
+
+        std::fs::write(folder.path().join("a b.bin"), buffer()).unwrap();
+        assert_eq!(parse(document("a%20b.bin").as_bytes(), folder.path()).unwrap(), mesh);
+
+        let header = ::gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
+        let glb = ::gltf::Glb { header, json: document("").into_bytes().into(), bin: Some(buffer().into()) };
+        assert_eq!(parse(&glb.to_vec().unwrap(), folder.path()).unwrap(), mesh);
+    }
+
+    #[test]
+    fn buffers_stay_within_the_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        let outside = folder.path().join("a.bin");
+        std::fs::write(&outside, buffer()).unwrap();
+        let outside = outside.display().to_string().replace('\\', "/");
+        for address in ["../a.bin", "%2e%2e/a.bin", &outside, &format!("file://{outside}")] {
+            let flaw = parse(document(address).as_bytes(), &folder.path().join("model")).unwrap_err();
+            assert!(flaw.message.contains("outside"), "{flaw:?}");
+        }
+    }
+
+    #[test]
+    fn bad_references_are_errors() {
+        for (from, to, wanted) in [
+            (r#""POSITION":0"#, r#""POSITION":7"#, "no accessor 7"),
+            (r#""mesh":0"#, r#""children":[0]"#, "two parents"),
+            (r#""byteOffset":36"#, r#""byteOffset":38"#, "past the end"),
+            (r#""count":3,"type":"VEC3""#, r#""count":4000000000,"type":"VEC3""#, "limit"),
+        ] {
+            let flaw = parse(embedded().replace(from, to).as_bytes(), Path::new("")).unwrap_err();
+            assert!(flaw.message.contains(wanted), "{flaw:?}");
+        }
+    }
+}

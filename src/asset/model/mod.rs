@@ -1,0 +1,49 @@
+//! Model files. Each reader checks its own indices and limits; a picture counts as a model of points.
+
+mod gltf;
+mod obj;
+mod ply;
+mod three;
+
+use super::{Flaw, Mesh, image, points, read};
+use crate::source::extension;
+use std::path::Path;
+
+pub fn load(path: &Path) -> Result<Mesh, String> {
+    read(path, |bytes| {
+        let mesh = match extension(path).as_str() {
+            "obj" => obj::parse(&text(bytes)?)?,
+            "ply" => ply::parse(bytes)?,
+            "gltf" | "glb" => gltf::parse(bytes, path.parent().unwrap_or(path))?,
+            "js" | "json" => three::parse(&text(bytes)?)?,
+            _ if ::image::guess_format(bytes).is_ok() => points::picture(&image::decode(bytes)?)?,
+            _ => return Err("this is not an OBJ, PLY, glTF or three.js JSON model, nor a picture".into()),
+        };
+        check(mesh)
+    })
+}
+
+fn check(mesh: Mesh) -> Result<Mesh, Flaw> {
+    if mesh.positions.is_empty() {
+        return Err("the model has no vertices".into());
+    }
+    match mesh.positions.iter().find(|position| !position.is_finite()) {
+        Some(position) => Err(format!("a vertex is at {position}, which is no place").into()),
+        None => Ok(mesh),
+    }
+}
+
+/// With every line ending in LF.
+fn text(bytes: &[u8]) -> Result<String, String> {
+    let (text, _) = crate::project::decode(bytes).map_err(|error| error.to_string())?;
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+}
+
+fn json_flaw(error: serde_json::Error) -> Flaw {
+    let message = error.to_string();
+    Flaw::at(error.line(), message.rsplit_once(" at line ").map_or(message.as_str(), |(what, _)| what))
+}
+
+fn no_such(what: &str, index: impl std::fmt::Display, count: usize) -> String {
+    format!("a face uses {what} {index}, and there are {count}")
+}

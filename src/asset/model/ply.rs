@@ -1,0 +1,180 @@
+//! PLY, as text or binary, through `ply-rs-bw`. Other vertex properties become named attributes.
+
+use super::{Flaw, Mesh, no_such, text};
+use crate::asset::{check_limit, limits, polygon::triangulate};
+use glam::{Vec2, Vec3, Vec4};
+use ply_rs_bw::parser::{Parser, Reader};
+use ply_rs_bw::ply::{ElementDef, Encoding, Property, PropertyAccess, PropertyAccessResult, PropertyType, ScalarType};
+use std::collections::BTreeMap;
+
+/// An element's properties, in the header's order.
+struct Row(Vec<Property>);
+
+impl PropertyAccess for Row {
+    fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    fn set_property(&mut self, _: &str, property: Property) -> PropertyAccessResult {
+        self.0.push(property);
+        PropertyAccessResult::Set
+    }
+}
+
+pub fn parse(bytes: &[u8]) -> Result<Mesh, Flaw> {
+    let (head, mut binary) = split(bytes);
+    let head = text(head)?;
+    let parser = Parser::<Row>::new();
+    let header = parser.read_header(&mut Reader::new(head.as_bytes())).map_err(|error| {
+        Flaw::at(
+            error.line(),
+            "this is not a PLY header: it runs from `ply` to `end_header`, with a format and elements",
+        )
+    })?;
+    let after_header = head.lines().zip(1..).skip_while(|(line, _)| line.trim() != "end_header").skip(1);
+    let mut lines = after_header.filter(|(line, _)| !line.trim().is_empty());
+
+    let mut columns = Vec::new();
+    let mut faces = Vec::new();
+    let vertices = header.elements.get("vertex").ok_or("the header has no `element vertex`")?;
+    check_limit(vertices.count, limits::VERTICES, "vertices")?;
+    columns.resize(vertices.properties.len(), Vec::new());
+    for element in header.elements.values().filter(|element| !element.properties.is_empty()) {
+        check_limit(element.count, limits::TRIANGLES, "elements")?;
+        let corners = element.properties.keys().position(|name| name.starts_with("vertex_ind"));
+        for done in 0..element.count {
+            let ends = || format!("the file ends after {done} of its {} `{}` elements", element.count, element.name);
+            let (Row(row), line) = match header.encoding {
+                Encoding::Ascii => {
+                    let (line, number) = lines.next().ok_or_else(ends)?;
+                    let row =
+                        parser.read_ascii_element(line, element).map_err(|_| Flaw::at(number, expected(element)))?;
+                    (row, Some(number))
+                }
+                Encoding::BinaryBigEndian => {
+                    (parser.read_big_endian_element(&mut binary, element).map_err(|_| ends())?, None)
+                }
+                Encoding::BinaryLittleEndian => {
+                    (parser.read_little_endian_element(&mut binary, element).map_err(|_| ends())?, None)
+                }
+            };
+            if element.name == "vertex" {
+                columns
+                    .iter_mut()
+                    .zip(row)
+                    .for_each(|(column, value)| column.push(value.to_f32_lossy().unwrap_or(0.0)));
+            } else if let Some(corners) = corners.filter(|_| element.name == "face") {
+                let face = row[corners]
+                    .to_u32_list()
+                    .ok_or(Flaw::at(line, "a face's corners must be whole numbers from 0"))?;
+                if let Some(wrong) = face.iter().find(|&&corner| corner as usize >= vertices.count) {
+                    return Err(Flaw::at(line, no_such("vertex", wrong, vertices.count) + ", counted from 0"));
+                }
+                faces.push(face);
+            }
+        }
+    }
+    let mut mesh = from_columns(vertices, columns)?;
+    faces.iter().for_each(|face| triangulate(face, &mesh.positions, &mut mesh.indices));
+    Ok(mesh)
+}
+
+/// The part that is text, and the binary rest.
+fn split(bytes: &[u8]) -> (&[u8], &[u8]) {
+    let find = |within: &[u8], word: &[u8]| within.windows(word.len()).position(|window| window == word);
+    let end = find(bytes, b"end_header").filter(|&end| find(&bytes[..end], b"format binary").is_some());
+    bytes.split_at(end.and_then(|end| Some(end + find(&bytes[end..], b"\n")? + 1)).unwrap_or(bytes.len()))
+}
+
+fn expected(element: &ElementDef) -> String {
+    let names: Vec<&str> = element.properties.keys().map(String::as_str).collect();
+    format!("the header says that this line is a {}: {}, as numbers of their types", element.name, names.join(" "))
+}
+
+fn from_columns(vertices: &ElementDef, columns: Vec<Vec<f32>>) -> Result<Mesh, Flaw> {
+    let named: BTreeMap<_, _> =
+        vertices.properties.keys().cloned().zip(columns.into_iter().map(|column| (1, column))).collect();
+    let vectors = |spellings: &[&str]| {
+        let rows = spellings.iter().find_map(|names| {
+            let columns: Vec<_> = names.split(' ').map(|name| named.get(name)).collect::<Option<_>>()?;
+            let row =
+                move |row| Vec4::from(std::array::from_fn(|at| columns.get(at).map_or(0.0, |column| column.1[row])));
+            Some((0..vertices.count).map(row))
+        });
+        rows.into_iter().flatten()
+    };
+    let full = |names: [&str; 2]| match names
+        .iter()
+        .find_map(|name| vertices.properties.get(*name))
+        .map(|property| &property.data_type)
+    {
+        Some(PropertyType::Scalar(ScalarType::Float | ScalarType::Double)) => 1.0,
+        Some(PropertyType::Scalar(ScalarType::UShort)) => 65535.0,
+        _ => 255.0,
+    };
+    let positions: Vec<Vec3> = vectors(&["x y z", "x y"]).map(Vec4::truncate).collect();
+    if positions.len() != vertices.count {
+        return Err("the vertices have no x and y".into());
+    }
+    let (full_colour, full_alpha) = (full(["red", "r"]), full(["alpha", "a"]));
+    let alphas = vectors(&["alpha", "a"]).map(|alpha| alpha.x / full_alpha).chain(std::iter::repeat(1.0));
+    let colours = vectors(&["red green blue", "r g b", "diffuse_red diffuse_green diffuse_blue"]).zip(alphas);
+    Ok(Mesh {
+        positions,
+        normals: vectors(&["nx ny nz"]).map(Vec4::truncate).collect(),
+        uvs: vectors(&["s t", "u v", "texture_u texture_v"]).map(|uv| Vec2::new(uv.x, uv.y)).collect(),
+        colours: colours.map(|(colour, alpha)| (colour / full_colour).with_w(alpha)).collect(),
+        named,
+        ..Mesh::default()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn header(format: &str) -> String {
+        let properties = ["float x", "float y", "float z", "uchar red", "uchar green", "uchar blue", "float size"];
+        let properties = properties.map(|property| format!("property {property}\n")).concat();
+        format!(
+            "ply\nformat {format} 1.0\nelement vertex 3\n{properties}element face 1\nproperty list uchar int vertex_indices\nend_header\n"
+        )
+    }
+
+    const ROWS: &str = "0 0 0 255 0 51 7\n1 0 0 255 0 51 7\n2 0 0 255 0 51 7\n3 0 1 2\n";
+
+    #[test]
+    fn text_and_binary_agree() {
+        let mesh = parse((header("ascii") + ROWS).as_bytes()).unwrap();
+        assert_eq!((mesh.positions[2], mesh.colours[2]), (Vec3::X * 2.0, Vec4::new(1.0, 0.0, 0.2, 1.0)));
+        assert_eq!((&mesh.named["size"].1[..], &mesh.indices[..]), (&[7.0; 3][..], &[0, 1, 2][..]));
+
+        let mut binary = header("binary_big_endian").into_bytes();
+        for x in [0.0f32, 1.0, 2.0] {
+            binary.extend([&x.to_be_bytes()[..], &[0; 8], &[255, 0, 51], &7f32.to_be_bytes()].concat());
+        }
+        binary.extend([3, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 2]);
+        assert_eq!(parse(&binary).unwrap(), mesh);
+        assert!(parse(&binary[..binary.len() - 20]).unwrap_err().message.contains("after 2 of its 3"));
+
+        let windows = format!("\u{feff}{}\n{ROWS}", header("ascii")).replace('\n', "\r\n");
+        assert_eq!(parse(windows.as_bytes()).unwrap(), mesh);
+    }
+
+    #[test]
+    fn mistakes_have_their_line() {
+        let line = |from, to| parse((header("ascii") + &ROWS.replace(from, to)).as_bytes()).unwrap_err().line;
+        assert_eq!(line("1 0 0 255", "1 0 0 x"), Some(15));
+        assert_eq!(line("3 0 1 2", "3 0 1 3"), Some(17));
+    }
+
+    #[test]
+    fn a_huge_count_is_refused_before_it_is_read() {
+        assert!(
+            parse(header("ascii").replace("vertex 3", "vertex 4000000000").as_bytes())
+                .unwrap_err()
+                .message
+                .contains("limit")
+        );
+    }
+}

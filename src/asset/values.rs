@@ -1,0 +1,194 @@
+//! The numbers behind a vertex attribute. One that the mesh lacks gets a default and a note.
+
+use super::{Mesh, Placement, random};
+use crate::plan::Attribute;
+use glam::{Mat4, Vec2, Vec3, Vec4};
+use std::borrow::Cow;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Values {
+    /// 1 to 4.
+    pub components: usize,
+    pub data: Vec<f32>,
+    pub rate: Rate,
+    pub note: Option<String>,
+}
+
+/// What each element of [`Values::data`] belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rate {
+    Vertex,
+    Instance,
+    /// There is one element, for all.
+    Constant,
+}
+
+impl Values {
+    fn new<T: bytemuck::Pod>(rate: Rate, elements: &[T]) -> Self {
+        Self { components: size_of::<T>() / 4, data: bytemuck::cast_slice(elements).to_vec(), rate, note: None }
+    }
+
+    fn constant(value: Vec4) -> Self {
+        Self::new(Rate::Constant, &[value])
+    }
+
+    fn generate<T: bytemuck::Pod>(rate: Rate, count: usize, element: impl Fn(usize) -> T) -> Self {
+        let elements: Vec<T> = (0..count).map(element).collect();
+        Self::new(rate, &elements)
+    }
+
+    /// Fills `out` with the elements that `order` names.
+    pub fn gather(&self, order: &[u32], out: &mut Vec<f32>) {
+        fn gather<const N: usize>(data: &[f32], order: &[u32], out: &mut [f32]) {
+            let elements = data.as_chunks::<N>().0;
+            for (slot, &index) in out.as_chunks_mut::<N>().0.iter_mut().zip(order) {
+                *slot = elements[index as usize];
+            }
+        }
+        out.resize(order.len() * self.components, 0.0);
+        [gather::<1>, gather::<2>, gather::<3>, gather::<4>][self.components - 1](&self.data, order, out);
+    }
+}
+
+impl Mesh {
+    /// With no placement there is one instance, at the origin.
+    pub fn values(&self, attribute: &Attribute, placement: Option<&Placement>) -> Values {
+        let each_vertex =
+            |element: &dyn Fn(usize) -> Vec4| Values::generate(Rate::Vertex, self.vertex_count(), element);
+        let each_instance = |element: &dyn Fn(usize) -> Vec4| match placement {
+            Some(placement) => Values::generate(Rate::Instance, placement.count(), element),
+            None => Values::constant(element(0)),
+        };
+        let lacking = |what: &str, values: Values, so: &str| Values {
+            note: Some(format!("{} has no {what}, so {so}", self.title)),
+            ..values
+        };
+        match attribute {
+            Attribute::Position
+            | Attribute::TargetPosition
+            | Attribute::Normal
+            | Attribute::Uv
+            | Attribute::Tangent
+                if self.positions.is_empty() =>
+            {
+                lacking("positions, normals or uvs", Values::constant(Vec4::W), "they read 0")
+            }
+            Attribute::Position => Values::new(Rate::Vertex, &self.positions),
+            Attribute::Normal => Values::new(Rate::Vertex, &self.normals_or_default()),
+            Attribute::Uv if self.uvs.is_empty() => lacking(
+                "uvs",
+                Values::new(Rate::Vertex, &self.uvs_or_default()),
+                "they run across it, left to right and bottom to top",
+            ),
+            Attribute::Uv => Values::new(Rate::Vertex, &self.uvs),
+            Attribute::Colour if self.colours.is_empty() => {
+                lacking("colours", Values::constant(Vec4::ONE), "they read white")
+            }
+            Attribute::Colour => Values::new(Rate::Vertex, &self.colours),
+            Attribute::Tangent if self.tangents.is_empty() => {
+                Values::new(Rate::Vertex, &self.tangents_from(&self.normals_or_default(), &self.uvs_or_default()))
+            }
+            Attribute::Tangent => Values::new(Rate::Vertex, &self.tangents),
+            Attribute::TargetPosition if self.target_positions.is_empty() => {
+                lacking("morph target", self.values(&Attribute::Position, None), "it is its own")
+            }
+            Attribute::TargetPosition => Values::new(Rate::Vertex, &self.target_positions),
+            Attribute::TargetColour if self.target_colours.is_empty() => self.values(&Attribute::Colour, None),
+            Attribute::TargetColour => Values::new(Rate::Vertex, &self.target_colours),
+            Attribute::VertexIndex => Values::generate(Rate::Vertex, self.vertex_count(), |index| index as f32),
+            Attribute::InstanceIndex => match placement {
+                Some(placement) => Values::generate(Rate::Instance, placement.count(), |index| index as f32),
+                None => Values::constant(Vec4::W),
+            },
+            Attribute::InstanceRandom => each_instance(&|index| random(placement.map_or(0, Placement::seed), index)),
+            Attribute::InstanceRow(row) => each_instance(&|index| {
+                placement.map_or(Mat4::IDENTITY, |placement| placement.matrix(index)).row(usize::from(*row).min(3))
+            }),
+            Attribute::Named(name) => self
+                .property(name)
+                .unwrap_or_else(|| lacking(&format!("attribute `{name}`"), Values::constant(Vec4::W), "it reads 0")),
+            Attribute::Constant(value) => Values::constant(Vec4::from(*value)),
+            &Attribute::Random { low, high, seed, per_instance } => {
+                let element = |index| Vec4::from(low) + (Vec4::from(high) - Vec4::from(low)) * random(seed, index);
+                if per_instance { each_instance(&element) } else { each_vertex(&element) }
+            }
+            Attribute::Feedback { start, .. } => self.values(start, placement),
+        }
+    }
+
+    pub(super) fn normals_or_default(&self) -> Cow<'_, [Vec3]> {
+        if self.normals.is_empty() { self.smooth_normals().into() } else { self.normals.as_slice().into() }
+    }
+
+    /// Seen from the front; a mesh that lies flat is seen from above.
+    fn uvs_or_default(&self) -> Cow<'_, [Vec2]> {
+        if !self.uvs.is_empty() {
+            return self.uvs.as_slice().into();
+        }
+        let bounds = self.bounds.unwrap_or_default();
+        let uv = |position: &Vec3| {
+            let within = (*position - bounds.min) / bounds.size().max(Vec3::splat(f32::MIN_POSITIVE));
+            Vec2::new(within.x, if bounds.size().y > 0.0 { within.y } else { 1.0 - within.z })
+        };
+        self.positions.iter().map(uv).collect()
+    }
+
+    /// `size` also finds glTF's `_SIZE`, and `velocity` finds PLY's `velocity_x`, `velocity_y`, ...
+    fn property(&self, name: &str) -> Option<Values> {
+        let plain = |name: &str| name.replace('_', "").to_lowercase();
+        let find = |wanted: &str| {
+            self.named.get(wanted).or_else(|| self.named.iter().find(|it| plain(it.0) == plain(wanted)).map(|it| it.1))
+        };
+        let (components, data) = find(name).cloned().or_else(|| {
+            ["xyzw", "0123", "rgba"].into_iter().find_map(|suffixes| {
+                let column = |suffix| find(&format!("{name}{suffix}")).filter(|column| column.0 == 1);
+                let columns: Vec<_> = suffixes.chars().map_while(column).collect();
+                let data =
+                    (0..columns.first()?.1.len()).flat_map(|row| columns.iter().map(move |column| column.1[row]));
+                Some((columns.len(), data.collect()))
+            })
+        })?;
+        Some(Values { components, data, rate: Rate::Vertex, note: None })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::asset::Bounds;
+
+    fn pair() -> Mesh {
+        let positions = vec![Vec3::new(-1.0, 2.0, 0.0), Vec3::new(3.0, 4.0, 0.0)];
+        let named = [("velocity_x", [1.0, 2.0]), ("velocity_y", [3.0, 4.0]), ("_SIZE", [5.0, 6.0])];
+        let named = named.into_iter().map(|(name, data)| (name.into(), (1, data.to_vec()))).collect();
+        Mesh { bounds: Bounds::around(positions.clone()), positions, named, title: "a.ply".into(), ..Mesh::default() }
+    }
+
+    #[test]
+    fn properties_are_found_as_files_spell_them() {
+        let named = |name: &str| pair().values(&Attribute::Named(name.into()), None);
+        assert_eq!(named("velocity").data, [1.0, 3.0, 2.0, 4.0]);
+        assert_eq!(named("size").data, [5.0, 6.0]);
+        assert_eq!(named("phase").note.unwrap(), "a.ply has no attribute `phase`, so it reads 0");
+    }
+
+    #[test]
+    fn missing_uvs_span_the_mesh() {
+        let uvs = pair().values(&Attribute::Uv, None);
+        assert_eq!(uvs.data, [0.0, 0.0, 1.0, 1.0]);
+        assert!(uvs.note.is_some());
+        let mut reversed = Vec::new();
+        uvs.gather(&[1, 0], &mut reversed);
+        assert_eq!(reversed, [1.0, 1.0, 0.0, 0.0]);
+    }
+
+    #[test]
+    fn random_values_fill_their_range() {
+        let mesh = Mesh::load(&crate::plan::Geometry::Vertices(2000)).unwrap();
+        let values =
+            mesh.values(&Attribute::Random { low: [2.0; 4], high: [4.0; 4], seed: 1, per_instance: false }, None);
+        assert!(values.data.iter().all(|value| (2.0..4.0).contains(value)));
+        let mean = values.data.iter().sum::<f32>() / 8000.0;
+        assert!((mean - 3.0).abs() < 0.03, "{mean}");
+    }
+}
