@@ -1,1 +1,94 @@
-//! `scene.ron` as plain data.
+//! `scene.ron`: objects, passes, camera and lights, read into a [`Plan`]. docs/scenes.md is its reference.
+//!
+//! A draw holds only what the scene states; `build` adds what its shaders ask for by name.
+//! Whatever format 1 accepts must keep its meaning, since users' scenes are stored in it.
+
+pub mod edit;
+mod geometry;
+mod inputs;
+mod object;
+mod reader;
+mod state;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod textures;
+mod value;
+
+pub use geometry::mesh_named;
+
+use crate::plan::{AssetFile, Plan};
+use crate::source::{Diagnostic, Files, Place, extension, likely_spelling};
+use std::path::{Path, PathBuf};
+
+/// The newest format that this release reads.
+pub const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    /// `None` when there is an error among the diagnostics.
+    pub plan: Option<Plan<Shaders>>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Every file that the scene names, missing ones included.
+    pub files: Vec<PathBuf>,
+    pub camera_stated: bool,
+}
+
+/// An object's shaders. At least one stage is named.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shaders {
+    pub vertex: Option<PathBuf>,
+    pub fragment: Option<PathBuf>,
+    pub dialect: Option<String>,
+    pub dialect_place: Option<Place>,
+    pub defines: Vec<(String, String)>,
+    pub stated: Stated,
+    /// Where the object starts.
+    pub place: Place,
+    /// The uniforms, textures and attributes that the object sets.
+    pub names: Vec<(String, Place)>,
+}
+
+/// What the scene said itself. The rest is left to the shaders' host.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stated {
+    pub geometry: bool,
+    pub blend: bool,
+    pub depth: bool,
+    pub cull: bool,
+    pub primitive: bool,
+}
+
+pub fn load(path: &Path, files: &dyn Files) -> Scene {
+    match files.text(path) {
+        Ok(text) => reader::read(path, &text, files),
+        Err(error) => {
+            let diagnostics = vec![Diagnostic::error(format!("cannot read {}: {error}", path.display()))];
+            Scene { diagnostics, ..Scene::default() }
+        }
+    }
+}
+
+/// A mesh or an image for a plan. The error says that there is no such file, and which may be meant.
+pub fn asset_file(path: &Path, files: &dyn Files) -> Result<AssetFile, String> {
+    let stamp = files.stamp(path).ok_or_else(|| no_such_file(path, likely_file(path, files).as_deref()))?;
+    let buffer = buffer_of(path).and_then(|buffer| files.stamp(&buffer));
+    Ok(AssetFile { path: path.to_owned(), stamp: stamp ^ buffer.unwrap_or(0) })
+}
+
+/// Where exporters put a glTF model's vertices.
+fn buffer_of(model: &Path) -> Option<PathBuf> {
+    (extension(model) == "gltf").then(|| model.with_extension("bin"))
+}
+
+/// The name of a neighbour that is spelled much like a missing file.
+fn likely_file(missing: &Path, files: &dyn Files) -> Option<String> {
+    let neighbours = files.list(missing.parent()?).ok()?;
+    let names = neighbours.iter().filter_map(|path| path.file_name()?.to_str());
+    likely_spelling(missing.file_name()?.to_str()?, names).map(str::to_owned)
+}
+
+fn no_such_file(path: &Path, likely: Option<&str>) -> String {
+    let hint = likely.map(|likely| format!("; did you mean `{likely}`?")).unwrap_or_default();
+    format!("there is no file {}{hint}", path.display())
+}

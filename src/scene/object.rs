@@ -1,0 +1,104 @@
+//! One object of a scene, as a draw.
+
+use super::reader::Reader;
+use super::syntax::{Entry, Mistake, Node, Value};
+use super::value::{Fields, Result};
+use super::{Shaders, inputs, state};
+use crate::plan::{Draw, Geometry, Shape};
+use glam::{EulerRot, Mat4, Quat, Vec3};
+
+const FIELDS: &[&str] = &[
+    "vertex",
+    "fragment",
+    "mesh",
+    "morph_to",
+    "position",
+    "rotation",
+    "scale",
+    "instances",
+    "uniforms",
+    "textures",
+    "attributes",
+    "blend",
+    "depth",
+    "cull",
+    "primitive",
+    "defines",
+    "dialect",
+];
+
+impl Reader<'_> {
+    pub(super) fn object(&mut self, node: &Node) -> Result<Draw<Shaders>> {
+        let fields = node.fields("an object", FIELDS)?;
+        let vertex = fields.get("vertex", |file| self.file(file))?.map(|file| file.path);
+        let fragment = fields.get("fragment", |file| self.file(file))?.map(|file| file.path);
+        if vertex.is_none() && fragment.is_none() {
+            return Err(node.wrong("an object needs a shader: `vertex: \"a.vert\"`, `fragment: \"a.frag\"` or both"));
+        }
+        let needs_mesh = ["mesh", "morph_to", "instances"].iter().any(|name| fields.node(name).is_some());
+        let mut geometry = match fields.node("mesh") {
+            Some(mesh) => self.geometry(mesh)?,
+            None if vertex.is_some() || needs_mesh => Geometry::Mesh { mesh: Shape::Sphere.into(), target: None },
+            None => Geometry::FullScreen,
+        };
+        if let Some(node) = fields.node("morph_to") {
+            let Geometry::Mesh { target, .. } = &mut geometry else {
+                return Err(node.wrong("only a mesh with positions can morph"));
+            };
+            *target = Some(self.mesh(node)?);
+        }
+        let (state, mut stated) = state::read(&fields, &geometry)?;
+        stated.geometry = needs_mesh;
+
+        let [uniforms, textures, attributes, defines] = ["uniforms", "textures", "attributes", "defines"]
+            .map(|name| fields.or(name, &[][..], |it| it.entries(|a, b| a == b)));
+        let (uniforms, textures, attributes) = (uniforms?, textures?, attributes?);
+        let names = uniforms.iter().chain(textures).chain(attributes);
+        let shaders = Shaders {
+            vertex,
+            fragment,
+            dialect: fields.node("dialect").map(|dialect| dialect.word().to_lowercase()),
+            dialect_place: fields.node("dialect").map(|dialect| self.place(&dialect.range)),
+            defines: by_name(defines?, |entry| define(entry, self.text))?,
+            stated,
+            place: self.place(&node.head()),
+            names: names.map(|entry| (entry.key.clone(), self.place(&entry.key_range))).collect(),
+        };
+        Ok(Draw {
+            shaders,
+            transform: transform(&fields)?,
+            instances: fields.get("instances", |instances| self.instances(instances, &geometry))?,
+            geometry,
+            state,
+            uniforms: by_name(uniforms, |entry| inputs::binding(&entry.value))?,
+            textures: by_name(textures, |entry| self.texture(&entry.value))?,
+            attributes: by_name(attributes, |entry| inputs::attribute(&entry.key, &entry.value))?,
+        })
+    }
+}
+
+fn by_name<T>(entries: &[Entry], mut read: impl FnMut(&Entry) -> Result<T>) -> Result<Vec<(String, T)>> {
+    entries.iter().map(|entry| Ok((entry.key.clone(), read(entry)?))).collect()
+}
+
+/// Scales, then turns as three.js does (z first, x last), then moves.
+fn transform(fields: &Fields) -> Result<Mat4> {
+    let [x, y, z] = fields.or("rotation", Vec3::ZERO, Node::vector)?.to_array().map(f32::to_radians);
+    Ok(Mat4::from_scale_rotation_translation(
+        fields.or("scale", Vec3::ONE, Node::vector)?,
+        Quat::from_euler(EulerRot::XYZ, x, y, z),
+        fields.or("position", Vec3::ZERO, Node::vector)?,
+    ))
+}
+
+fn define(entry: &Entry, source: &str) -> Result<String> {
+    if entry.key.is_empty() || !entry.key.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_') {
+        return Err(Mistake::new(&entry.key_range, "a macro's name is made of letters, digits and _"));
+    }
+    match &entry.value.value {
+        Value::Text(text) if !text.contains(['\n', '\r']) => Ok(text.clone()),
+        // As written, since 2 and 2.0 differ in GLSL.
+        Value::Number(_) | Value::Word => Ok(source[entry.value.range.clone()].into()),
+        _ => Err(entry.value.wrong("a macro's value is a number, a word or one line of text")),
+    }
+}

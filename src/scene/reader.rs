@@ -1,0 +1,196 @@
+//! The top of a scene: its version, passes, camera and lights.
+
+use super::syntax::{self, Mistake, Node};
+use super::value::{Fields, Result};
+use super::{Scene, Shaders, VERSION, asset_file, buffer_of, likely_file, no_such_file};
+use crate::asset::limits::IMAGE_SIDE;
+use crate::plan::{AssetFile, Buffer, BufferSize, Camera, Draw, Light, Lights, Pass, Plan};
+use crate::source::{Diagnostic, Files, Place, normalize};
+use glam::Vec3;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+const SCENE_FIELDS: &[&str] = &["version", "objects", "passes", "background", "camera", "lights", "ambient"];
+const PASS_FIELDS: &[&str] = &["buffer", "objects", "bits", "size", "clear", "repeat"];
+const MOST_REPEATS: u32 = 64;
+const MOST_DRAWS: usize = 4096;
+
+pub struct Reader<'a> {
+    path: &'a Path,
+    pub text: &'a str,
+    files: &'a dyn Files,
+    named_files: Vec<PathBuf>,
+    pub buffers: Vec<Buffer>,
+    /// Each object is read even where another is wrong.
+    mistakes: Vec<Mistake>,
+}
+
+pub fn read(path: &Path, text: &str, files: &dyn Files) -> Scene {
+    let mut reader = Reader { path, text, files, named_files: Vec::new(), buffers: Vec::new(), mistakes: Vec::new() };
+    let outcome = syntax::parse(text).and_then(|root| reader.scene(&root));
+    let (plan, camera_stated) = reader.note(outcome).unzip();
+    let diagnostic = |mistake: &Mistake| {
+        let diagnostic = Diagnostic::error(&mistake.message).at(reader.place(&mistake.range));
+        match &mistake.fix {
+            Some(text) => diagnostic.with_fix(format!("Write {text}"), text),
+            None => diagnostic,
+        }
+    };
+    let mut diagnostics: Vec<_> = reader.mistakes.iter().map(diagnostic).collect();
+    diagnostics.sort_by_key(|diagnostic| diagnostic.place.as_ref().map(|place| place.range.start));
+    let plan = plan.filter(|_| diagnostics.is_empty());
+    Scene { plan, diagnostics, files: reader.named_files, camera_stated: camera_stated.unwrap_or(false) }
+}
+
+impl Reader<'_> {
+    pub fn place(&self, range: &Range<usize>) -> Place {
+        Place::new(self.path, range.clone())
+    }
+
+    /// A file that must exist, named relative to the scene.
+    pub fn file(&mut self, node: &Node) -> Result<AssetFile> {
+        let written = node.text()?.replace('\\', "/");
+        let path = normalize(&self.path.with_file_name("").join(&written));
+        for named in [path.clone()].into_iter().chain(buffer_of(&path)) {
+            if !self.named_files.contains(&named) {
+                self.named_files.push(named);
+            }
+        }
+        asset_file(&path, self.files).map_err(|_| {
+            let likely = likely_file(&path, self.files);
+            let folder = written.rfind('/').map_or("", |slash| &written[..=slash]);
+            let fix = likely.as_ref().map(|name| super::edit::quoted(&format!("{folder}{name}")));
+            Mistake { fix, ..node.wrong(no_such_file(Path::new(&written), likely.as_deref())) }
+        })
+    }
+
+    fn note<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|mistake| self.mistakes.push(mistake)).ok()
+    }
+
+    /// The plan, and whether the scene states its camera.
+    fn scene(&mut self, root: &Node) -> Result<(Plan<Shaders>, bool)> {
+        // The version comes first: a newer scene's fields would look like slips.
+        if let Some(version) =
+            root.entries(|_, _| false).unwrap_or_default().iter().find(|entry| entry.key == "version")
+        {
+            let format = version.value.whole(1..=u32::MAX)?;
+            if format > VERSION {
+                let message =
+                    format!("this scene has format {format}, and this Fescue reads up to {VERSION}: update Fescue");
+                return Err(version.value.wrong(message));
+            }
+        }
+        let fields = root.fields("a scene", SCENE_FIELDS)?;
+        let passes = fields.node("passes").map_or(&[][..], Node::items);
+        let passes = passes.iter().map(|pass| pass.fields("a pass", PASS_FIELDS)).collect::<Result<Vec<_>>>()?;
+        // A pass may read a buffer that a later one writes.
+        let targets = passes.iter().map(|pass| self.targets(pass)).collect::<Result<Vec<_>>>()?;
+
+        let mut plan = Plan { passes: Vec::new(), buffers: self.buffers.clone(), ..Plan::single(Vec::new()) };
+        let mut drawn = 0;
+        for (pass, targets) in passes.iter().zip(targets) {
+            let clear =
+                pass.or("clear", Some([0.0; 4]), |clear| (!clear.is_off()).then(|| clear.colour()).transpose())?;
+            let repeat = pass.or("repeat", 1, |repeat| repeat.whole(1..=MOST_REPEATS))? as usize;
+            let draws = self.draws(pass.need("objects")?, repeat, &mut drawn)?;
+            plan.passes.extend(std::iter::repeat_n(Pass { targets, clear, draws }, repeat));
+        }
+        let clear = Some(fields.or("background", [0.0, 0.0, 0.0, 1.0], Node::colour)?);
+        let draws = self.draws(fields.need("objects")?, 1, &mut drawn)?;
+        plan.passes.push(Pass { targets: Vec::new(), clear, draws });
+        plan.camera = fields.or("camera", Camera::default(), camera)?;
+        plan.lights = Lights {
+            ambient: fields.or("ambient", plan.lights.ambient, light_colour)?,
+            lights: fields.or("lights", plan.lights.lights, |lights| lights.items().iter().map(light).collect())?,
+        };
+        Ok((plan, fields.node("camera").is_some()))
+    }
+
+    fn draws(&mut self, objects: &Node, repeat: usize, drawn: &mut usize) -> Result<Vec<Draw<Shaders>>> {
+        *drawn += objects.items().len() * repeat;
+        if objects.items().is_empty() {
+            return Err(objects.wrong("there is nothing to draw: add an object, such as (fragment: \"a.frag\")"));
+        } else if *drawn > MOST_DRAWS {
+            return Err(objects.items()[0].wrong(format!("the scene has more draws than the limit of {MOST_DRAWS}")));
+        }
+        let mut draws = Vec::new();
+        for object in objects.items() {
+            let draw = self.object(object);
+            draws.extend(self.note(draw));
+        }
+        Ok(draws)
+    }
+
+    /// The first pass to name a buffer makes it.
+    fn targets(&mut self, pass: &Fields) -> Result<Vec<usize>> {
+        let bits = pass.get("bits", |bits| match bits.exact()? {
+            number @ (8.0 | 16.0 | 32.0) => Ok(number as u8),
+            _ => Err(bits.wrong("a buffer has 8, 16 or 32 bits")),
+        })?;
+        let size = pass.get("size", buffer_size)?;
+        let names = pass.need("buffer")?;
+        let mut targets = Vec::<usize>::new();
+        for node in names.items() {
+            let name = node.text()?;
+            let index = self.buffers.iter().position(|buffer| buffer.name == name).unwrap_or_else(|| {
+                let (bits, size) = (bits.unwrap_or(16), size.unwrap_or(BufferSize::Scale(1.0, 1.0)));
+                self.buffers.push(Buffer { name: name.into(), bits, size });
+                self.buffers.len() - 1
+            });
+            let buffer = &self.buffers[index];
+            let size = size.or(targets.first().map(|&first| self.buffers[first].size));
+            if bits.is_some_and(|bits| bits != buffer.bits) || size.is_some_and(|size| size != buffer.size) {
+                return Err(node.wrong(format!("an earlier pass gave `{name}` other bits or another size")));
+            } else if targets.contains(&index) {
+                return Err(node.wrong(format!("`{name}` is given twice")));
+            }
+            targets.push(index);
+        }
+        if (1..=8).contains(&targets.len()) { Ok(targets) } else { Err(names.wrong("a pass writes 1 to 8 buffers")) }
+    }
+}
+
+/// One number is a share of the picture, and two are pixels.
+fn buffer_size(size: &Node) -> Result<BufferSize> {
+    match size.items() {
+        [share] => {
+            let hint =
+                |_| share.wrong("one number is a share of the picture, up to 4; for pixels, write (width, height)");
+            share.number_in(0.001..=4.0).map(|share| BufferSize::Scale(share, share)).map_err(hint)
+        }
+        _ => size.several(|side| side.whole(1..=IMAGE_SIDE)).map(|[width, height]| BufferSize::Pixels(width, height)),
+    }
+}
+
+fn camera(node: &Node) -> Result<Camera> {
+    let fields =
+        node.fields("the camera", &["position", "look_at", "fov", "clip", "direction", "margin", "left_handed"])?;
+    let usual = Camera::default();
+    let pose = match (fields.get("position", Node::vector)?, fields.get("look_at", Node::vector)?) {
+        (None, None) => None,
+        (Some(eye), target) if eye != target.unwrap_or_default() => Some((eye, target.unwrap_or_default())),
+        _ => return Err(node.wrong("the camera needs a `position` apart from the point that it looks at")),
+    };
+    let clip = fields.get("clip", |clip| match clip.pair()? {
+        (near, far) if 0.0 < near && near < far => Ok((near, far)),
+        _ => Err(clip.wrong("`clip` is (near, far), with near above 0 and below far")),
+    })?;
+    Ok(Camera {
+        pose,
+        clip,
+        direction: fields.or("direction", usual.direction, Node::vector)?,
+        margin: fields.or("margin", usual.margin, |margin| margin.number_in(0.01..=100.0))?,
+        fov: fields.or("fov", usual.fov, |fov| fov.number_in(0.1..=179.0))?,
+        left_handed: fields.or("left_handed", false, Node::flag)?,
+    })
+}
+
+fn light(node: &Node) -> Result<Light> {
+    let fields = node.fields("a light", &["position", "colour"])?;
+    Ok(Light { position: fields.need("position")?.vector()?, colour: fields.or("colour", Vec3::ONE, light_colour)? })
+}
+
+fn light_colour(node: &Node) -> Result<Vec3> {
+    Ok(Vec3::from_slice(&node.colour()?))
+}

@@ -1,0 +1,91 @@
+//! An object's `textures`.
+
+use super::reader::Reader;
+use super::syntax::{Node, Value};
+use super::value::{Result, unknown};
+use crate::plan::{Filter, ImageSource, Texture, TextureSource, Wrap};
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Image,
+    Cube,
+    Buffer,
+    Depth,
+    Keyboard,
+    Noise,
+    Pattern,
+    Sample,
+}
+
+const KINDS: [(&str, Kind); 8] = [
+    ("Image", Kind::Image),
+    ("Cube", Kind::Cube),
+    ("Buffer", Kind::Buffer),
+    ("Depth", Kind::Depth),
+    ("Keyboard", Kind::Keyboard),
+    ("Noise", Kind::Noise),
+    ("Pattern", Kind::Pattern),
+    ("Sample", Kind::Sample),
+];
+const FILTERS: [(&str, Filter); 3] =
+    [("Mipmap", Filter::Mipmap), ("Linear", Filter::Linear), ("Nearest", Filter::Nearest)];
+const WRAPS: [(&str, Wrap); 3] = [("Clamp", Wrap::Clamp), ("Repeat", Wrap::Repeat), ("Mirror", Wrap::Mirror)];
+
+impl Reader<'_> {
+    pub(super) fn texture(&mut self, node: &Node) -> Result<Texture> {
+        let kind = match &node.value {
+            Value::Text(text) if !text.starts_with('#') => Kind::Image,
+            Value::Entries(_) if node.name.is_empty() => Kind::Image,
+            _ if node.name.is_empty() => {
+                let bytes = node.colour()?.map(|channel| (channel * 255.0).round() as u8);
+                return Ok(TextureSource::Image(ImageSource::Solid(bytes)).into());
+            }
+            _ => node.choice("a texture or a \"file\"", &KINDS)?,
+        };
+        let own: &[&str] = match kind {
+            Kind::Image => &["file", "flip", "srgb"],
+            Kind::Cube => &["files", "srgb"],
+            Kind::Buffer | Kind::Depth => &["buffer"],
+            Kind::Noise => &["size"],
+            Kind::Keyboard | Kind::Pattern | Kind::Sample => &[],
+        };
+        let fields = node.fields_or_first("this texture", &[own, &["filter", "wrap"]].concat())?;
+        let source = match kind {
+            Kind::Image | Kind::Cube => {
+                let list = fields.need(own[0])?;
+                if !matches!((kind, list.items().len()), (_, 1) | (Kind::Cube, 6)) {
+                    return Err(list.wrong("an Image has one file, and a Cube has one or six: +x, -x, +y, -y, +z, -z"));
+                }
+                TextureSource::Image(ImageSource::Files {
+                    files: list.items().iter().map(|file| self.file(file)).collect::<Result<_>>()?,
+                    flip: fields.or("flip", matches!(kind, Kind::Image), Node::flag)?,
+                    srgb: fields.or("srgb", false, Node::flag)?,
+                })
+            }
+            Kind::Buffer => TextureSource::Buffer(self.buffer(fields.need("buffer")?)?),
+            Kind::Depth => TextureSource::Depth(self.buffer(fields.need("buffer")?)?),
+            Kind::Keyboard => TextureSource::Keyboard,
+            Kind::Noise => TextureSource::Image(ImageSource::Noise {
+                size: fields.or("size", 256, |size| size.whole(1..=4096))?,
+                gray: false,
+            }),
+            Kind::Pattern => TextureSource::Image(ImageSource::Pattern),
+            Kind::Sample => TextureSource::Image(ImageSource::Sample),
+        };
+        let usual = Texture::from(source);
+        let usual_wrap = if matches!(kind, Kind::Noise) { Wrap::Repeat } else { usual.wrap };
+        Ok(Texture {
+            filter: fields.or("filter", usual.filter, |filter| filter.choice("a filter", &FILTERS))?,
+            wrap: fields.or("wrap", usual_wrap, |wrap| wrap.choice("a wrap mode", &WRAPS))?,
+            ..usual
+        })
+    }
+
+    fn buffer(&self, node: &Node) -> Result<usize> {
+        let (name, names) = (node.text()?, self.buffers.iter().map(|buffer| buffer.name.as_str()));
+        names
+            .clone()
+            .position(|known| known == name)
+            .ok_or_else(|| unknown(name, &node.range, "a pass's buffer", names))
+    }
+}
