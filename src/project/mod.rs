@@ -3,11 +3,21 @@
 //! A path that starts with `example:` names a built-in example, and reads like any other.
 
 mod disk;
+mod document;
 mod encoding;
+mod entry;
 mod examples;
+mod journal;
 mod overlay;
+mod save;
+mod watcher;
 
 pub use disk::{Disk, FILE_LIMIT, SOURCE_LIMIT, absolute, read_bytes, read_text, state_folder};
+pub use document::{Consent, Document};
 pub use encoding::{Encoding, decode};
+pub use entry::Unsaved;
 pub use examples::{copy_example, example_names, example_of, is_example};
+pub use journal::{Journal, Receipt};
 pub use overlay::Overlay;
+pub use save::{SaveError, write_atomically};
+pub use watcher::Watcher;

@@ -1,8 +1,7 @@
-//! The files as the editor sees them: open buffers over the disk.
+//! The files as the editor sees them: unsaved buffers over the disk.
 
-use super::{Disk, absolute, disk::digest};
+use super::{Disk, Receipt, absolute, disk::digest};
 use crate::source::Files;
-use ropey::Rope;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,22 +10,30 @@ use std::sync::Arc;
 /// A snapshot. It is cheap to make and to clone, and can be sent to the thread that builds.
 #[derive(Clone, Debug, Default)]
 pub struct Overlay {
-    texts: BTreeMap<PathBuf, Rope>,
+    texts: BTreeMap<PathBuf, Arc<str>>,
+    receipt: Option<Receipt>,
 }
 
 impl Overlay {
-    pub fn insert(&mut self, path: &Path, text: impl Into<Rope>) {
+    /// Gives out no unsaved text until the journal holds it, so the GPU cannot run text that a crash would lose.
+    pub fn guarded_by(receipt: Receipt) -> Self {
+        Self { texts: BTreeMap::new(), receipt: Some(receipt) }
+    }
+
+    pub fn insert(&mut self, path: &Path, text: impl Into<Arc<str>>) {
         self.texts.insert(absolute(path), text.into());
     }
 
-    fn get(&self, path: &Path) -> Option<String> {
-        self.texts.get(&absolute(path)).map(String::from)
+    fn get(&self, path: &Path) -> Option<&Arc<str>> {
+        self.texts.get(&absolute(path))
     }
 }
 
 impl Files for Overlay {
     fn text(&self, path: &Path) -> io::Result<Arc<str>> {
-        self.get(path).map_or_else(|| Disk.text(path), |text| Ok(text.into()))
+        let Some(text) = self.get(path) else { return Disk.text(path) };
+        self.receipt.iter().for_each(Receipt::wait);
+        Ok(text.clone())
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -1,1 +1,330 @@
-//! End-to-end tests: files.
+//! Text is safe: saving, outside changes, the journal and the watcher, on a real disk.
+
+use crate::support::Folder;
+use fescue::project::{self, Consent, Disk, Document, Journal, Overlay, SaveError, Watcher};
+use fescue::source::Files;
+use fescue::text::{Edit, Keep, Step, Transaction};
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+const PLAIN: Consent = Consent { overwrite: false, utf8: false };
+
+fn opened(bytes: impl AsRef<[u8]>) -> (Folder, PathBuf, Document) {
+    let folder = Folder::with(&[]);
+    let path = folder.write("my 草.FRAG", bytes);
+    let document = Document::open(&path).unwrap();
+    (folder, path, document)
+}
+
+fn replace(document: &mut Document, old: &str, new: &str) {
+    let start = document.buffer.text().find(old).unwrap();
+    document.buffer.apply(Transaction::new([Edit::new(start..start + old.len(), new)]), Step::Alone);
+}
+
+fn text(document: &Document) -> &str {
+    document.buffer.text()
+}
+
+#[test]
+fn a_save_keeps_encoding_mark_and_line_ends() {
+    let forms: [&[u8]; 3] = [
+        b"\xef\xbb\xbf1\r\nb\nc\r",
+        b"\xff\xfe1\0\r\0\n\0\x49\x83",
+        b"1 // \x91\x90\x82\xf0\x97\x68\x82\xe7\x82\xb7\r\n",
+    ];
+    for bytes in forms {
+        let (_folder, path, mut document) = opened(bytes);
+        replace(&mut document, "1", "2");
+        document.save(PLAIN).unwrap();
+        let wanted: Vec<_> = bytes.iter().map(|&byte| if byte == b'1' { b'2' } else { byte }).collect();
+        assert_eq!(fs::read(path).unwrap(), wanted);
+    }
+}
+
+#[test]
+fn bytes_that_are_not_text_are_replaced_only_by_consent() {
+    let bytes = b"\xef\xbb\xbfa // \xff\n";
+    let (folder, path, mut document) = opened(bytes);
+    document.save(PLAIN).unwrap();
+    document.save_as(&folder.path().join("copy.frag"), PLAIN).unwrap();
+    assert_eq!([fs::read(&path).unwrap(), fs::read(document.path()).unwrap()], [bytes, bytes]);
+    replace(&mut document, "a", "b");
+    assert!(matches!(document.save(PLAIN), Err(SaveError::Unread)));
+    document.save(Consent { overwrite: true, utf8: false }).unwrap();
+    assert_eq!(project::read_text(document.path()).unwrap(), "b // \u{fffd}\n");
+}
+
+#[test]
+fn a_character_outside_the_encoding_stops_the_save() {
+    let bytes = b"// \x91\x90\x82\xf0\x97\x68\x82\xe7\x82\xb7\nx";
+    let (_folder, path, mut document) = opened(bytes);
+    replace(&mut document, "x", "🌱");
+    assert!(matches!(document.save(PLAIN), Err(SaveError::Unencodable { character: '🌱', line: 2, .. })));
+    assert_eq!(fs::read(&path).unwrap(), bytes);
+    document.save(Consent { overwrite: false, utf8: true }).unwrap();
+    assert_eq!(fs::read_to_string(path).unwrap(), "// 草を揺らす\n🌱");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_keeps_links_and_permissions_and_asks_before_a_read_only_file() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = Folder::with(&[("real/a.frag", "old")]);
+    let (real, link) = (folder.path().join("real/a.frag"), folder.path().join("link.frag"));
+    symlink("real/a.frag", &link).unwrap();
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o440)).unwrap();
+    let mut document = Document::open(&link).unwrap();
+    replace(&mut document, "old", "new");
+    assert!(matches!(document.save(PLAIN), Err(SaveError::ReadOnly)));
+    document.save(Consent { overwrite: true, utf8: false }).unwrap();
+    assert!(link.is_symlink());
+    assert_eq!(fs::read_to_string(&real).unwrap(), "new");
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o440);
+}
+
+#[test]
+fn an_outside_change_updates_a_clean_buffer_and_can_be_undone() {
+    let (_folder, path, mut document) = opened("a\n");
+    fs::write(path, "b\n").unwrap();
+    document.reload();
+    assert_eq!((text(&document), document.is_unsaved()), ("b\n", false));
+    document.buffer.undo();
+    assert_eq!((text(&document), document.is_unsaved()), ("a\n", true));
+}
+
+#[test]
+fn two_windows_on_one_file_keep_each_others_edits() {
+    let (_folder, path, mut first) = opened("a\nb\nc\n");
+    let mut second = Document::open(&path).unwrap();
+    replace(&mut first, "a", "first");
+    replace(&mut second, "c", "second");
+    first.save(PLAIN).unwrap();
+    second.save(PLAIN).unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), "first\nb\nsecond\n");
+
+    replace(&mut first, "c\n", "late\n");
+    assert!(matches!(first.save(PLAIN), Err(SaveError::Conflict)));
+    assert_eq!(fs::read_to_string(&path).unwrap(), "first\nb\nsecond\n");
+    first.resolve(Keep::Both);
+    first.save(PLAIN).unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), "first\nb\nlate\nsecond\n");
+}
+
+#[test]
+fn a_deleted_file_stays_in_the_editor_and_can_be_saved_again() {
+    let (_folder, path, mut document) = opened("a");
+    fs::remove_dir_all(path.parent().unwrap()).unwrap();
+    document.reload();
+    assert!(document.is_unsaved() && document.lost().is_some());
+    document.save(PLAIN).unwrap();
+    assert_eq!(fs::read_to_string(path).unwrap(), "a");
+}
+
+#[test]
+fn only_regular_files_within_the_limit_are_read() {
+    let folder = Folder::with(&[]);
+    let large = folder.path().join("large.frag");
+    fs::File::create(&large).unwrap().set_len(project::SOURCE_LIMIT + 1).unwrap();
+    assert!(project::read_text(&large).unwrap_err().to_string().contains("16 MiB"));
+    assert!(project::read_text(folder.path()).unwrap_err().to_string().contains("folder"));
+}
+
+#[test]
+fn quick_saves_of_the_same_length_change_the_stamp() {
+    let folder = Folder::with(&[]);
+    let stamps = ["1", "2"].map(|content| Disk.stamp(&folder.write("a.png", content)));
+    assert_ne!(stamps[0], stamps[1]);
+}
+
+#[test]
+fn the_journal_of_a_running_editor_is_left_alone_and_that_of_a_dead_one_is_merged() {
+    let (folder, path, mut document) = opened("a\nb\nc\n");
+    let (first, second) = (Journal::new(folder.path()), Journal::new(folder.path()));
+    replace(&mut document, "a", "unsaved");
+    first.record(&path, document.unsaved());
+    first.receipt().wait();
+    assert_eq!(second.recover(&path), None);
+
+    drop(first);
+    fs::write(&path, "a\nb\nchanged\n").unwrap();
+    let mut document = Document::open(&path).unwrap();
+    // Another test's child process may hold a copy of the lock for a moment.
+    let unsaved = (0..500).find_map(|_| second.recover(&path).or_else(pause));
+    document.recover(&unsaved.unwrap());
+    assert_eq!(text(&document), "unsaved\nb\nchanged\n");
+}
+
+fn pause<T>() -> Option<T> {
+    std::thread::sleep(Duration::from_millis(10));
+    None
+}
+
+#[test]
+fn version_1_of_the_journal_is_read() {
+    let entry = "{\"version\":1,\"path\":\"example:grass/grass.vert\",\"text_bytes\":4}\nnew\nold\n";
+    let folder = Folder::with(&[("unsaved/editor-a/lock", ""), ("unsaved/editor-a/1.txt", entry)]);
+    let unsaved = Journal::new(folder.path()).recover(Path::new("example:grass/grass.vert")).unwrap();
+    assert_eq!((&*unsaved.text, &*unsaved.base), ("new\n", "old\n"));
+}
+
+#[test]
+fn a_journal_that_cannot_write_says_so() {
+    let (folder, path, mut document) = opened("a");
+    let journal = Journal::new(&folder.write("not a folder", ""));
+    replace(&mut document, "a", "b");
+    journal.record(&path, document.unsaved());
+    journal.receipt().wait();
+    assert!(journal.failure().unwrap().contains("not a folder"));
+}
+
+/// The text after some number of keystrokes. It is large enough that writing it takes a while.
+fn typed(count: usize) -> String {
+    format!("// {count}\n{}// {count}\n", "float x;\n".repeat(2000))
+}
+
+fn count_of(text: &str) -> usize {
+    let count = text.lines().next().and_then(|line| line.strip_prefix("// ")?.parse().ok()).unwrap();
+    assert!(text == typed(count), "the text of keystroke {count} is not whole");
+    count
+}
+
+/// Opens the file as the editor does.
+fn resume(folder: &Path) -> (Journal, Document) {
+    let (journal, mut document) = (Journal::new(folder), Document::open(&folder.join("a.frag")).unwrap());
+    if let Some(unsaved) = journal.recover(document.path()) {
+        document.recover(&unsaved);
+        document.resolve(Keep::Mine);
+    }
+    (journal, document)
+}
+
+/// Types and saves until it is killed, and prints each text that the GPU would be given, and each that is saved.
+fn type_for_ever(folder: &Path) {
+    let (journal, mut document) = resume(folder);
+    for count in count_of(text(&document)) + 1.. {
+        for _ in 0..2 {
+            replace(&mut document, &format!("// {}\n", count - 1), &format!("// {count}\n"));
+        }
+        journal.record(document.path(), document.unsaved());
+        let mut overlay = Overlay::guarded_by(journal.receipt());
+        overlay.insert(document.path(), text(&document));
+        overlay.text(document.path()).unwrap();
+        println!("\nran {count}");
+        if count % 3 == 0 {
+            document.save(PLAIN).unwrap();
+            println!("saved {count}");
+            journal.record(document.path(), document.unsaved());
+        }
+    }
+}
+
+#[test]
+fn two_hundred_kills_lose_nothing() {
+    if let Some(folder) = std::env::var_os("FESCUE_TEST_TYPIST") {
+        return type_for_ever(folder.as_ref());
+    }
+    let folder = Folder::with(&[("a.frag", &typed(0))]);
+    let mut random = fastrand::Rng::with_seed(10);
+    let mut recoveries = 0;
+    for _ in 0..200 {
+        let mut typist = Command::new(std::env::current_exe().unwrap())
+            .args(["files::two_hundred_kills_lose_nothing", "--exact", "--nocapture"])
+            .env("FESCUE_TEST_TYPIST", folder.path())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut lines = BufReader::new(typist.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let mut said = vec![lines.find(|line| line.starts_with("ran ")).unwrap()];
+        std::thread::sleep(Duration::from_micros(random.u64(..15_000)));
+        typist.kill().unwrap();
+        typist.wait().unwrap();
+        said.extend(lines);
+        let last = |word| said.iter().filter_map(|line| line.strip_prefix(word)?.parse().ok()).max().unwrap_or(0);
+
+        let on_disk = count_of(&fs::read_to_string(folder.path().join("a.frag")).unwrap());
+        assert!(on_disk >= last("saved ") && on_disk.is_multiple_of(3));
+        let recovered = count_of(text(&resume(folder.path()).1));
+        assert!(recovered >= last("ran "), "keystroke {} ran, but {recovered} came back", last("ran "));
+        recoveries += usize::from(recovered > on_disk);
+    }
+    assert!(recoveries > 0, "no kill came while text was unsaved");
+}
+
+/// Watches one file, and reads it whenever it is reported, as the editor does.
+struct Watched {
+    _watcher: Watcher,
+    seen: mpsc::Receiver<Option<String>>,
+}
+
+impl Watched {
+    fn new(path: &Path) -> Self {
+        let (sender, seen) = mpsc::channel();
+        let watcher = Watcher::new(move |paths| drop(sender.send(fs::read_to_string(&paths[0]).ok()))).unwrap();
+        watcher.set_paths(&[path.to_owned()]);
+        Self { _watcher: watcher, seen }
+    }
+
+    #[track_caller]
+    fn expect(&self, wanted: Option<&str>) {
+        while self.seen.recv_timeout(Duration::from_secs(20)).expect("the change was not reported").as_deref() != wanted
+        {
+        }
+    }
+}
+
+#[test]
+fn every_way_of_saving_ends_on_the_last_content() {
+    let folder = Folder::with(&[("a.frag", "0")]);
+    let path = folder.path().join("a.frag");
+    let watched = Watched::new(&path);
+    for round in 0..25 {
+        for save in ["first", "second"] {
+            let content = format!("{save} {round}");
+            match round % 3 {
+                0 => fs::write(&path, content).unwrap(),
+                1 => fs::rename(folder.write("a.tmp", content), &path).unwrap(),
+                _ => fs::rename(&path, folder.path().join("a.frag~")).and_then(|()| fs::write(&path, content)).unwrap(),
+            }
+        }
+        watched.expect(Some(&format!("second {round}")));
+    }
+    fs::write(&path, "").unwrap();
+    watched.expect(Some(""));
+    fs::remove_file(&path).unwrap();
+    watched.expect(None);
+}
+
+#[test]
+fn folders_may_come_later_and_be_replaced() {
+    let folder = Folder::with(&[]);
+    let watched = Watched::new(&folder.path().join("lib/deep/a.glsl"));
+    for round in ["one", "two"] {
+        for content in [round, "edited"] {
+            folder.write("lib/deep/a.glsl", content);
+            watched.expect(Some(content));
+        }
+        fs::rename(folder.path().join("lib/deep"), folder.path().join(round)).unwrap();
+        watched.expect(None);
+        fs::remove_dir(folder.path().join("lib")).unwrap();
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_watched_at_both_ends() {
+    let folder = Folder::with(&[("x/y/one.frag", "1"), ("z/w/two.frag", "2")]);
+    let link = folder.path().join("a.frag");
+    std::os::unix::fs::symlink("x/y/one.frag", &link).unwrap();
+    let watched = Watched::new(&link);
+    folder.write("x/y/one.frag", "edited");
+    watched.expect(Some("edited"));
+    fs::remove_file(&link).unwrap();
+    std::os::unix::fs::symlink("z/w/two.frag", &link).unwrap();
+    watched.expect(Some("2"));
+    folder.write("z/w/two.frag", "edited again");
+    watched.expect(Some("edited again"));
+}
