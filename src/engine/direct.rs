@@ -1,62 +1,230 @@
 //! The engine in this process.
-#![allow(unused_variables)]
 
-use super::{Driver, Inputs, Statistics, Tile, Values, View};
-use crate::plan::{Fault, Plan, Reading};
+use super::load::{Library, Loaded, Part, Role};
+use super::render::{Drawn, Guards, Renderer, Setting, Step, Stop};
+use super::{Driver, Inputs, Sample, Show, Statistics, Tile, Values, View};
+use crate::gpu::{Download, Format, Gpu};
+use crate::plan::{Fault, Plan, Reading, Stage};
 use image::{Rgba32FImage, RgbaImage};
+use std::sync::Arc;
 
-/// Waits for each result. It stays on the thread that made it.
-pub struct Engine {}
+/// Waits for each result. Use it on the thread that made it.
+pub struct Engine {
+    renderer: Renderer,
+    library: Library,
+    loaded: Arc<Loaded>,
+    /// The frame that the renderer's feedback leads up to, and the inputs that it was run with.
+    reached: Option<(u32, Inputs)>,
+}
 
 /// A frame on its way back from the GPU.
-pub struct Pending {}
+pub struct Pending(Waiting);
+
+enum Waiting {
+    Colour { download: Download, guards: Guards, opaque: bool },
+    Painted(RgbaImage),
+}
+
+impl From<Stop> for Vec<Fault> {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Faults(faults) => faults,
+            Stop::Interrupted => Vec::new(),
+        }
+    }
+}
 
 impl Engine {
     /// With no usable OpenGL, the error says what to install.
     pub fn new() -> Result<Self, String> {
-        unimplemented!()
+        let (renderer, loaded) = (Renderer::new(Gpu::open()?), Loaded::new(Plan::single(Vec::new())));
+        Ok(Self { renderer, library: Library::new(), loaded, reached: None })
     }
+
     pub fn driver(&self) -> &Driver {
-        unimplemented!()
+        self.renderer.gl.gpu().driver()
     }
+
+    /// How many textures, buffers, programs and samplers it holds.
+    pub fn objects(&self) -> usize {
+        self.renderer.gl.gpu().objects()
+    }
+
     /// Makes this the plan to draw, from frame 0. Programs are compiled when first needed.
     pub fn load(&mut self, plan: Plan) {
-        unimplemented!()
+        (self.loaded, self.reached) = (Loaded::new(plan), None);
     }
+
     /// Loads every asset, and compiles and links every program, but draws nothing. Notes are included.
     pub fn check(&mut self) -> Vec<Fault> {
-        unimplemented!()
+        self.fill(&self.loaded.all_parts());
+        self.loaded.faults()
     }
+
     /// The [`Fault::Note`]s of what has been drawn so far.
     pub fn notes(&self) -> Vec<Fault> {
-        unimplemented!()
+        self.loaded.faults().into_iter().filter(Fault::is_note).collect()
     }
+
     pub fn render(&mut self, inputs: &Inputs, view: &View) -> Result<RgbaImage, Vec<Fault>> {
-        unimplemented!()
+        let pending = self.begin(inputs, view, None)?;
+        self.finish(pending)
     }
+
     /// Starts a frame, or a tile of one. Begin the next before finishing this one, and the two overlap.
     /// A tile needs a plan that was built for tiles.
     pub fn begin(&mut self, inputs: &Inputs, view: &View, tile: Option<Tile>) -> Result<Pending, Vec<Fault>> {
-        unimplemented!()
+        if view.show != Show::Colour {
+            let values = self.numbers(inputs, view.show, tile)?;
+            let picture = view.look.paint(&values, view.look.range(&values));
+            let bytes = bytemuck::cast_slice(&picture.pixels).to_vec();
+            return Ok(Pending(Waiting::Painted(whole(RgbaImage::from_raw(picture.size[0], picture.size[1], bytes)))));
+        }
+        let (drawn, area) = self.frame(inputs, Show::Colour, Format::Rgba8, tile)?;
+        let download = self.renderer.gl.download(whole(drawn.picture()), area).map_err(Stop::from)?;
+        Ok(Pending(Waiting::Colour { download, guards: drawn.guards, opaque: self.loaded.plan.opaque }))
     }
+
     pub fn finish(&mut self, pending: Pending) -> Result<RgbaImage, Vec<Fault>> {
-        unimplemented!()
+        let (Download { buffer, size: [width, height] }, opaque) = match pending.0 {
+            Waiting::Painted(picture) => return Ok(picture),
+            Waiting::Colour { download, guards, opaque } => {
+                guards.check(&self.renderer.gl).map(|()| (download, opaque))?
+            }
+        };
+        let read = self.renderer.gl.read_buffer(&buffer, |pixels| {
+            let mut bytes = Vec::with_capacity(pixels.len() * 4);
+            for row in pixels.chunks(width as usize).rev() {
+                let start = bytes.len();
+                bytes.extend_from_slice(bytemuck::cast_slice(row));
+                if opaque {
+                    bytes[start..].as_chunks_mut::<4>().0.iter_mut().for_each(|pixel| pixel[3] = u8::MAX);
+                }
+            }
+            bytes
+        });
+        Ok(whole(RgbaImage::from_raw(width, height, read.map_err(Stop::from)?)))
     }
+
     /// Unclamped colour, or a buffer's or a value's own numbers with no look.
+    /// A lone number is gray, and where there is no value, alpha is 0.
     pub fn render_float(
         &mut self,
         inputs: &Inputs,
         view: &View,
         tile: Option<Tile>,
     ) -> Result<Rgba32FImage, Vec<Fault>> {
-        unimplemented!()
+        let values = self.numbers(inputs, view.show, tile)?;
+        let opaque = view.show == Show::Colour && self.loaded.plan.opaque;
+        Ok(Rgba32FImage::from_fn(values.size[0], values.size[1], |x, y| {
+            let Sample::Reached(value) = values.at([x, values.size[1] - 1 - y]) else { return [0.0; 4].into() };
+            let [red, green, blue, alpha] = value.bits.map(|bits| value.kind.scalar.decode(bits) as f32);
+            match value.kind.components {
+                1 => [red, red, red, 1.0],
+                4 if !opaque => [red, green, blue, alpha],
+                _ => [red, green, blue, 1.0],
+            }
+            .into()
+        }))
     }
+
     /// At the size of the reading's pass. A vertex reading is interpolated.
     pub fn values(&mut self, inputs: &Inputs, reading: Reading, tile: Option<Tile>) -> Result<Values, Vec<Fault>> {
-        unimplemented!()
+        self.numbers(inputs, Show::Value(reading), tile)
     }
+
     /// Over covered pixels; for a vertex reading, over all vertices of all instances.
     pub fn statistics(&mut self, inputs: &Inputs, reading: Reading) -> Result<Statistics, Vec<Fault>> {
-        unimplemented!()
+        if reading.stage == Stage::Fragment {
+            return Ok(self.values(inputs, reading, None)?.statistics());
+        }
+        let (drawn, _) = self.frame(inputs, Show::Value(reading), Format::Rgba8, None)?;
+        drawn.guards.check(&self.renderer.gl)?;
+        let mut statistics = Statistics::new(reading.kind);
+        self.renderer.read_vertices(&drawn, reading, None, |captured| statistics.add(captured.sample))?;
+        Ok(statistics)
     }
+
+    fn numbers(&mut self, inputs: &Inputs, show: Show, tile: Option<Tile>) -> Result<Values, Vec<Fault>> {
+        let (drawn, area) = self.frame(inputs, show, Format::Rgba32Float, tile)?;
+        drawn.guards.check(&self.renderer.gl)?;
+        let mut values = Values::default();
+        match show {
+            Show::Colour => self.renderer.read_floats(whole(drawn.picture()), area, &mut values),
+            _ => self.renderer.shown_values(&drawn, show, tile, None, &mut values)?,
+        }
+        Ok(values)
+    }
+
+    fn fill(&self, parts: &[Part]) {
+        while let Some(&part) = self.loaded.missing(parts).first() {
+            self.library.fill(&self.renderer.gl, &self.loaded, part, |_| {});
+        }
+    }
+
+    /// Draws the frame, after those that lead up to it. Gives the area of its picture that is the tile.
+    fn frame(
+        &mut self,
+        inputs: &Inputs,
+        show: Show,
+        format: Format,
+        tile: Option<Tile>,
+    ) -> Result<(Drawn, Tile), Stop> {
+        let mut parts = self.loaded.parts_to_show(show);
+        parts.extend(self.loaded.grid.filter(|_| inputs.grid).map(|id| (id, Role::Colour)));
+        self.fill(&parts);
+        let faults = self.loaded.faults();
+        if !self.loaded.usable(&parts) || faults.iter().any(|fault| matches!(fault, Fault::Asset { .. })) {
+            return Err(Stop::Faults(faults));
+        }
+        let accumulates = self.loaded.picture_accumulates();
+        let picture = (show == Show::Colour).then_some(format);
+        self.lead_up_to(inputs, picture.filter(|_| accumulates))?;
+        // A picture that is drawn over its last frame is kept whole.
+        let area =
+            tile.map_or(Tile::whole(inputs.size), |tile| if accumulates { tile } else { Tile::whole(tile.size) });
+        Ok((self.draw(inputs.clone(), picture, tile.filter(|_| !accumulates))?, area))
+    }
+
+    /// Runs feedback up to the frame before, going on from where it is if the inputs allow.
+    fn lead_up_to(&mut self, inputs: &Inputs, picture: Option<Format>) -> Result<(), Stop> {
+        let start = Inputs { time: 0.0, frame: 0, date: [0.0; 4], ..inputs.clone() };
+        let stateful = self.loaded.traits().stateful;
+        let reached = self.reached.take().filter(|(frame, run)| stateful && *frame <= inputs.frame && *run == start);
+        if reached.is_none() {
+            self.renderer.reset();
+        }
+        if stateful {
+            for frame in reached.map_or(0, |(frame, _)| frame)..inputs.frame {
+                if self.renderer.advance() {
+                    continue;
+                }
+                let time = f64::from(frame) * inputs.delta;
+                let [year, month, day, seconds] = inputs.date;
+                let date = [year, month, day, (f64::from(seconds - inputs.time as f32) + time) as f32];
+                let drawn = self.draw(Inputs { time, frame, date, ..inputs.clone() }, picture, None)?;
+                drawn.guards.check(&self.renderer.gl)?;
+                self.renderer.advance();
+            }
+            self.reached = Some((inputs.frame, start));
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self, inputs: Inputs, picture: Option<Format>, tile: Option<Tile>) -> Result<Drawn, Stop> {
+        let step =
+            Step { number: inputs.frame, delta: inputs.delta, keys: inputs.keys.clone(), clicks: inputs.mouse.clicks };
+        let on_the_beat = (inputs.time - f64::from(inputs.frame) * inputs.delta).abs() < inputs.delta * 1e-6;
+        let size = inputs.size;
+        let setting = Setting::new(&self.renderer.gl, self.loaded.clone(), inputs, step, size)?;
+        let drawn = self.renderer.draw(setting, picture, tile, None)?;
+        if on_the_beat {
+            self.renderer.keep(&drawn);
+        }
+        Ok(drawn)
+    }
+}
+
+fn whole<T>(picture: Option<T>) -> T {
+    picture.expect("the picture was drawn at this size")
 }

@@ -1,6 +1,6 @@
 //! What changes from frame to frame without a new plan.
 
-use glam::Vec3 as Orbit;
+use crate::asset::camera::Orbit;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

@@ -6,14 +6,19 @@
 //!
 //! Pixel positions count from the bottom left, as `gl_FragCoord` does. Pictures have their top row first.
 
+#![allow(dead_code, unused_imports)]
+
 mod client;
 mod direct;
 mod inputs;
+mod load;
 mod look;
+mod render;
 mod report;
 mod request;
 mod values;
 
+pub use crate::gpu::{Driver, Tile};
 pub use client::{Client, Deadlines};
 pub use direct::{Engine, Pending};
 pub use inputs::{Inputs, Keys, Mouse};
@@ -28,4 +33,9 @@ pub const SERVE_ARGUMENT: &str = "engine";
 /// Runs the engine for the [`Client`] that started this process, until that ends.
 pub fn serve() -> ! {
     unimplemented!()
+}
+
+/// A panic elsewhere leaves the data usable: the child process ends at one, and the rest only reads and replaces.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

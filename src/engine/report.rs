@@ -1,6 +1,6 @@
 //! What the child process tells the window.
 
-use super::{Histogram, Point, Sample, Show, Statistics, Thumbnail, Value, Vertex};
+use super::{Driver, Histogram, Point, Sample, Show, Statistics, Thumbnail, Value, Vertex};
 use crate::plan::{Fault, Reading};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -69,17 +69,6 @@ pub enum Event {
 pub struct Moment {
     pub serial: Serial,
     pub time: f64,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Driver {
-    pub renderer: String,
-    /// As in `#version`.
-    pub glsl: u32,
-    /// It draws on the CPU.
-    pub software: bool,
-    /// The longest side of a texture or a target.
-    pub max_size: u32,
 }
 
 /// Opaque pixels, top row first. Each is R, G, B, A in memory, so `bytemuck::cast_vec` makes egui's colours of them.

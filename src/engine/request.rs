@@ -20,19 +20,6 @@ pub struct View {
     pub look: Look,
 }
 
-/// A block of pixels, from the bottom left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tile {
-    pub origin: [u32; 2],
-    pub size: [u32; 2],
-}
-
-impl Tile {
-    pub fn whole(size: [u32; 2]) -> Self {
-        Self { origin: [0, 0], size }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Vertex {
     pub draw: DrawId,

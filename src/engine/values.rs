@@ -64,7 +64,7 @@ impl Sample {
 }
 
 /// A value for each pixel.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Values {
     pub kind: ValueKind,
     pub size: [u32; 2],
@@ -73,7 +73,25 @@ pub struct Values {
     pub(super) states: Vec<u8>,
 }
 
+impl Default for Values {
+    fn default() -> Self {
+        Self {
+            kind: ValueKind { scalar: Scalar::Float, components: 1 },
+            size: [0, 0],
+            bits: Vec::new(),
+            states: Vec::new(),
+        }
+    }
+}
+
 impl Values {
+    pub(super) fn resize(&mut self, size: [u32; 2]) {
+        let count = size[0] as usize * size[1] as usize;
+        self.size = size;
+        self.bits.resize(count, [0; 4]);
+        self.states.resize(count, 0);
+    }
+
     /// Outside the picture, nothing is covered.
     pub fn at(&self, [x, y]: [u32; 2]) -> Sample {
         if x >= self.size[0] || y >= self.size[1] {

@@ -1,1 +1,24 @@
-//! OpenGL.
+//! OpenGL behind safe types: contexts, programs, textures, buffers, draws and read-back.
+//!
+//! All contexts of a [`Gpu`] share their objects, and an object may be dropped on any thread.
+//! Every call sets all the state that it needs, so none depends on the one before.
+//! Nothing here reads GLSL or knows what a plan means.
+
+mod buffer;
+mod context;
+mod draw;
+mod platform;
+mod program;
+mod target;
+mod texture;
+mod types;
+mod uniform;
+
+pub use buffer::Buffer;
+pub use context::{Context, Driver, Gpu};
+pub use draw::{Call, Sampling, Stream};
+pub use program::{Captured, LinkError, Program, Sampler, VertexInput};
+pub use target::{Download, Target, Tile};
+pub use texture::{Format, Texture, TextureKind};
+pub use types::{Numeric, SamplerKind};
+pub use uniform::Uniform;

@@ -17,6 +17,14 @@ pub enum Geometry {
     },
 }
 
+impl Geometry {
+    pub fn files(&self) -> Vec<&AssetFile> {
+        let Self::Mesh { mesh, target } = self else { return Vec::new() };
+        let sources = std::iter::once(mesh).chain(target);
+        sources.filter_map(|source| if let MeshSource::File(file) = source { Some(file) } else { None }).collect()
+    }
+}
+
 impl From<MeshSource> for Geometry {
     fn from(mesh: MeshSource) -> Self {
         Self::Mesh { mesh, target: None }

@@ -67,4 +67,13 @@ impl Input {
     pub fn follows_clock(&self) -> bool {
         matches!(self, Self::Time | Self::Delta | Self::FrameRate | Self::Frame | Self::Date | Self::Clicks)
     }
+
+    pub fn follows_mouse(&self) -> bool {
+        matches!(self, Self::Mouse | Self::MouseUnit | Self::MouseDrag | Self::MouseDown | Self::Clicks)
+    }
+
+    pub fn follows_camera(&self) -> bool {
+        use Input::*;
+        matches!(self, View | Projection | ModelView | ModelViewProjection | NormalMatrix | CameraPosition | CameraClip)
+    }
 }

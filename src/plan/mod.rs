@@ -118,6 +118,12 @@ impl Default for Lights {
     }
 }
 
+impl<S> Pass<S> {
+    pub fn uses_depth(&self) -> bool {
+        self.draws.iter().any(|draw| draw.state.uses_depth())
+    }
+}
+
 impl<S> Draw<S> {
     /// A draw that covers its target, unblended.
     pub fn full_screen(shaders: S) -> Self {
@@ -198,4 +204,10 @@ pub enum Fault {
     Note { message: String },
     /// Anything else that stops the picture: no OpenGL, a deadline, too little memory.
     Engine { message: String },
+}
+
+impl Fault {
+    pub fn is_note(&self) -> bool {
+        matches!(self, Self::Note { .. })
+    }
 }

@@ -19,6 +19,18 @@ pub struct Program {
     pub guarded: bool,
 }
 
+impl Program {
+    /// Whether it has the outputs [`abi::VERTEX_BITS`] and [`abi::VERTEX_STATE`].
+    pub fn records_vertices(&self) -> bool {
+        self.vertex.contains(abi::VERTEX_BITS)
+    }
+
+    /// Whether its picture may depend on the number of pixels, though it is not told the number.
+    pub fn reads_pixel_position(&self) -> bool {
+        self.fragment.contains("gl_FragCoord")
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Programs {
     pub colour: Program,
@@ -54,6 +66,16 @@ pub enum Scalar {
 }
 
 impl Scalar {
+    /// The bits that stand for a number. Integers round to the nearest.
+    pub fn encode(self, number: f64) -> u32 {
+        match self {
+            Self::Float => (number as f32).to_bits(),
+            Self::Int => (number.round() as i32).cast_unsigned(),
+            Self::Uint => number.round() as u32,
+            Self::Bool => (number != 0.0).into(),
+        }
+    }
+
     /// The number that recorded bits stand for.
     pub fn decode(self, bits: u32) -> f64 {
         match self {

@@ -27,6 +27,10 @@ impl RenderState {
 
     /// An opaque solid.
     pub const SOLID: Self = Self { depth_test: Compare::LessEqual, depth_write: true, cull: Cull::Back, ..Self::FLAT };
+
+    pub fn uses_depth(&self) -> bool {
+        self.depth_write || self.depth_test != Compare::Always
+    }
 }
 
 /// Source and destination factors.

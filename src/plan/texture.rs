@@ -56,6 +56,12 @@ pub enum ImageSource {
     Silence,
 }
 
+impl ImageSource {
+    pub fn files(&self) -> Vec<&AssetFile> {
+        if let Self::Files { files, .. } = self { files.iter().collect() } else { Vec::new() }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Filter {
     Nearest,

@@ -1,1 +1,5 @@
-//! End-to-end tests: engine.
+//! The engine on real OpenGL, with plans written by hand.
+
+mod direct;
+mod plans;
+mod values;

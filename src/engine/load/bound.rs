@@ -1,0 +1,180 @@
+//! A linked program, matched by name with what its draw provides.
+
+use super::{Column, Library, Linked, Outcome, Shape};
+use crate::gpu::{self, Buffer, Context, Sampler, SamplerKind, Sampling, TextureKind, Uniform};
+use crate::plan::*;
+use std::sync::Arc;
+
+pub(super) const POSITION: &str = "gl_Position";
+
+const PLAIN: SamplerKind = SamplerKind { texture: TextureKind::Flat, scalar: Scalar::Float, shadow: false };
+
+/// Its lists follow the program's own.
+pub struct Bound {
+    pub linked: Arc<Linked>,
+    pub shape: Arc<Shape>,
+    /// For each uniform: its bindings, each with the array element at which it starts.
+    pub bindings: Vec<Vec<(usize, Binding)>>,
+    pub textures: Vec<Option<(Source, Sampling)>>,
+    /// By sampler name: the textures whose size is asked for, sampled or not.
+    pub measured: Vec<(String, Source)>,
+    /// For each vertex input: its values, and the output that replaces them after the first frame.
+    pub columns: Vec<(Arc<Column>, Option<String>)>,
+    pub primitive: Primitive,
+    pub indices: Option<Arc<Buffer>>,
+}
+
+#[derive(Clone)]
+pub enum Source {
+    Image(Arc<gpu::Texture>),
+    Buffer(usize),
+    Depth(usize),
+    Keyboard,
+}
+
+impl Bound {
+    /// The inputs that the program really reads.
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        inputs(&self.bindings)
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.textures.iter().flatten().map(|(source, _)| source)
+    }
+
+    /// Where an output lies in a captured vertex, in words.
+    pub fn captured(&self, name: &str) -> Option<usize> {
+        self.linked.program.captured.iter().find(|output| output.name == name).map(|output| output.offset / 4)
+    }
+
+    pub fn captured_position(&self) -> Option<usize> {
+        self.captured(POSITION)
+    }
+}
+
+fn inputs(bindings: &[Vec<(usize, Binding)>]) -> impl Iterator<Item = &Input> {
+    bindings.iter().flatten().filter_map(|(_, binding)| match binding {
+        Binding::Input { input, .. } => Some(input),
+        Binding::Value(_) => None,
+    })
+}
+
+/// Which of the uniform's elements a name such as `light` or `light[2]` stands for.
+pub fn element_of(uniform: &Uniform, name: &str) -> Option<usize> {
+    match name.strip_prefix(&uniform.name)? {
+        "" => Some(0),
+        index => index.strip_prefix('[')?.strip_suffix(']')?.parse().ok(),
+    }
+}
+
+/// Each method gives `None` when the caches lack something and there is no context to make it with.
+pub(super) struct Binder<'a> {
+    library: &'a Library,
+    gl: Option<&'a Context>,
+    draw: &'a Draw,
+    faults: Vec<Fault>,
+    broken: bool,
+}
+
+impl<'a> Binder<'a> {
+    pub fn bind(
+        library: &'a Library,
+        gl: Option<&'a Context>,
+        draw: &'a Draw,
+        linked: Arc<Linked>,
+        shape: Arc<Shape>,
+    ) -> Option<Outcome<Bound>> {
+        let mut binder = Self { library, gl, draw, faults: Vec::new(), broken: false };
+        let program = &linked.program;
+        let bindings: Vec<_> = program.uniforms.iter().map(|uniform| binder.bindings(uniform)).collect();
+        let textures: Vec<_> = program.samplers.iter().map(|sampler| binder.texture(sampler)).collect::<Option<_>>()?;
+        let mut measured = Vec::new();
+        for input in inputs(&bindings) {
+            let Input::TextureSize(name) = input else { continue };
+            let texture = match program.samplers.iter().position(|sampler| sampler.name == *name) {
+                Some(index) => textures[index].clone(),
+                None if draw.textures.iter().all(|(listed, _)| listed != name) => None,
+                None => binder.texture(&Sampler { name: name.clone(), kind: PLAIN })?,
+            };
+            measured.extend(texture.map(|(source, _)| (name.clone(), source)));
+        }
+        let mut columns = Vec::new();
+        for input in &program.inputs {
+            columns.extend(binder.column(&shape, input)?);
+        }
+        let faces = draw.geometry == Geometry::FullScreen || !shape.mesh.indices.is_empty();
+        let primitive = draw.state.primitive.unwrap_or(if faces { Primitive::Triangles } else { Primitive::Points });
+        let indices = binder.accept(shape.indices(gl, primitive)?).flatten();
+        let bound = Bound { linked, shape, bindings, textures, measured, columns, primitive, indices };
+        Some(Outcome { value: (!binder.broken).then(|| Arc::new(bound)), faults: binder.faults })
+    }
+
+    fn accept<T>(&mut self, made: Result<T, String>) -> Option<T> {
+        self.broken |= made.is_err();
+        made.map_err(|message| self.faults.push(Fault::Engine { message })).ok()
+    }
+
+    fn note(&mut self, message: String) {
+        self.faults.push(Fault::Note { message });
+    }
+
+    fn bindings(&self, uniform: &Uniform) -> Vec<(usize, Binding)> {
+        let listed = self.draw.uniforms.iter();
+        let mut bindings: Vec<_> =
+            listed.filter_map(|(name, it)| Some((element_of(uniform, name)?, it.clone()))).collect();
+        bindings.sort_by_key(|(element, _)| *element);
+        bindings
+    }
+
+    fn texture(&mut self, Sampler { name, kind }: &Sampler) -> Option<Option<(Source, Sampling)>> {
+        if kind.texture == TextureKind::Other {
+            self.note(format!("`{name}` is a kind of sampler that nothing can fill, so it reads 0"));
+            return Some(None);
+        }
+        let pattern = Texture::from(TextureSource::Image(ImageSource::Pattern));
+        let mut texture = self.draw.textures.iter().rfind(|(listed, _)| listed == name).map_or(&pattern, |(_, it)| it);
+        let fits = match texture.source {
+            TextureSource::Image(_) => true,
+            TextureSource::Depth(_) => SamplerKind { shadow: false, ..*kind } == PLAIN,
+            _ => *kind == PLAIN,
+        };
+        if !fits {
+            self.note(format!(
+                "`{name}` must be a sampler2D to read a buffer or the keyboard, so it reads a test pattern"
+            ));
+            texture = &pattern;
+        }
+        let rectangle = kind.texture == TextureKind::Rectangle;
+        let has_levels = matches!(texture.source, TextureSource::Image(_) | TextureSource::Buffer(_));
+        let filter = match texture.filter {
+            _ if kind.scalar != Scalar::Float => Filter::Nearest,
+            Filter::Mipmap if rectangle || kind.shadow || !has_levels => Filter::Linear,
+            filter => filter,
+        };
+        let source = match &texture.source {
+            TextureSource::Image(source) => {
+                let image = self.library.image(self.gl, source, *kind, filter == Filter::Mipmap)?;
+                self.faults.extend(image.faults);
+                self.broken |= image.value.is_none();
+                image.value.map(Source::Image)
+            }
+            &TextureSource::Buffer(index) => Some(Source::Buffer(index)),
+            &TextureSource::Depth(index) => Some(Source::Depth(index)),
+            TextureSource::Keyboard => Some(Source::Keyboard),
+        };
+        let sampling =
+            Sampling { filter, wrap: if rectangle { Wrap::Clamp } else { texture.wrap }, compare: kind.shadow };
+        Some(source.map(|source| (source, sampling)))
+    }
+
+    fn column(&mut self, shape: &Shape, input: &gpu::VertexInput) -> Option<Option<(Arc<Column>, Option<String>)>> {
+        let named = Attribute::Named(input.name.clone());
+        let attribute = self.draw.attributes.iter().rfind(|(name, _)| *name == input.name).map_or(&named, |(_, it)| it);
+        let Some(column) = self.accept(shape.column(self.gl, attribute, input.kind.scalar)?) else { return Some(None) };
+        if let Some(note) = &column.note {
+            self.note(note.clone());
+        }
+        let varying = if let Attribute::Feedback { varying, .. } = attribute { Some(varying.clone()) } else { None };
+        Some(Some((column, varying)))
+    }
+}

@@ -1,0 +1,53 @@
+//! Keeps what is in use, and a few recent things besides, so that memory stays flat.
+
+use crate::engine::lock;
+use crate::gpu::Context;
+use std::sync::{Arc, Mutex, OnceLock};
+
+type Cell<T, E> = Arc<OnceLock<Result<Arc<T>, E>>>;
+
+pub struct Cache<K, T, E = String> {
+    /// The most recent is last.
+    entries: Mutex<Vec<(K, Cell<T, E>)>>,
+    /// How many unused entries to keep.
+    spare: usize,
+}
+
+impl<K: PartialEq, T, E: Clone> Cache<K, T, E> {
+    pub fn new(spare: usize) -> Self {
+        Self { entries: Mutex::default(), spare }
+    }
+
+    /// With a context, makes the thing if need be, or waits for the thread that is making it.
+    /// With none, it never waits, and gives only what is ready.
+    pub fn get(
+        &self,
+        gl: Option<&Context>,
+        key: K,
+        make: impl FnOnce(&Context) -> Result<T, E>,
+    ) -> Option<Result<Arc<T>, E>> {
+        let mut entries = lock(&self.entries);
+        let cell = match entries.iter().position(|entry| entry.0 == key) {
+            Some(index) => entries.remove(index).1,
+            None => gl.map(|_| Cell::default())?,
+        };
+        entries.push((key, cell.clone()));
+        let Some(gl) = gl else { return cell.get().cloned() };
+        let unused =
+            |cell: &Cell<T, E>| cell.get().is_some_and(|made| !matches!(made, Ok(it) if Arc::strong_count(it) > 1));
+        let excess = entries.iter().filter(|entry| unused(&entry.1)).count().saturating_sub(self.spare);
+        let evicted: Vec<_> = entries.extract_if(.., |entry| unused(&entry.1)).take(excess).collect();
+        drop((entries, evicted));
+        let made = cell.get_or_init(|| {
+            let made = make(gl).map(Arc::new);
+            gl.finish();
+            made
+        });
+        Some(made.clone())
+    }
+
+    /// The most recent good thing whose key passes the test.
+    pub fn last_good(&self, test: impl Fn(&K) -> bool) -> Option<Arc<T>> {
+        lock(&self.entries).iter().rev().filter(|entry| test(&entry.0)).find_map(|entry| entry.1.get()?.clone().ok())
+    }
+}

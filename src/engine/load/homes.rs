@@ -1,0 +1,60 @@
+//! A context for each program, on llvmpipe.
+//!
+//! llvmpipe does most of its compiling at a program's first draw, and again in every other context.
+//! So a program is linked and first drawn in a context of its own, on a compiling thread. The drawing
+//! thread then borrows that context for the program's draws, and never compiles.
+
+use crate::engine::lock;
+use crate::gpu::{Context, Gpu};
+use std::sync::{Arc, Mutex};
+
+pub struct Homes {
+    gpu: Arc<Gpu>,
+    spare: Mutex<Vec<Context>>,
+}
+
+/// Dropping it leaves the context to the next program.
+pub struct Home {
+    context: Mutex<Option<Context>>,
+    homes: Arc<Homes>,
+}
+
+impl Homes {
+    pub fn new(gpu: Arc<Gpu>) -> Arc<Self> {
+        Arc::new(Self { gpu, spare: Mutex::default() })
+    }
+
+    pub fn take(self: &Arc<Self>) -> Result<Home, String> {
+        let spare = lock(&self.spare).pop();
+        let context = spare.map_or_else(|| self.gpu.context(), Ok)?;
+        Ok(Home { context: Mutex::new(Some(context)), homes: self.clone() })
+    }
+
+    /// Makes sure that the next program need not wait for a context.
+    pub fn stock(&self) {
+        if lock(&self.spare).is_empty()
+            && let Ok(context) = self.gpu.context()
+        {
+            context.release();
+            lock(&self.spare).push(context);
+        }
+    }
+}
+
+impl Home {
+    /// Works in this context, after `from` has finished. The work is finished on return.
+    pub fn visit<R>(&self, from: &Context, work: impl FnOnce(&Context) -> R) -> R {
+        from.release();
+        let context = lock(&self.context);
+        let context = context.as_ref().expect("only dropping takes the context");
+        let result = work(context);
+        context.release();
+        result
+    }
+}
+
+impl Drop for Home {
+    fn drop(&mut self) {
+        lock(&self.homes.spare).extend(lock(&self.context).take());
+    }
+}

@@ -1,0 +1,41 @@
+//! Images as textures of the kind that a sampler needs.
+
+use crate::asset::{Image, ImageKind, Pixels};
+use crate::gpu::{Context, Format, SamplerKind, Texture, TextureKind};
+use crate::plan::{ImageSource, Scalar};
+use std::borrow::Cow;
+
+pub fn load(gl: &Context, source: &ImageSource, sampler: SamplerKind, mipmaps: bool) -> Result<Texture, String> {
+    let kind = match sampler.texture {
+        TextureKind::Cube | TextureKind::Cubes => ImageKind::Cube,
+        TextureKind::Volume | TextureKind::Flats => ImageKind::Volume,
+        _ => ImageKind::Flat,
+    };
+    let image = Image::load(source, kind)?;
+    let bytes = || match &image.pixels {
+        Pixels::Bytes(bytes) => Cow::from(bytes),
+        Pixels::Floats(floats) => floats.iter().map(|float| (float * 255.0).round() as u8).collect(),
+    };
+    let (format, texels) = match (&image.pixels, sampler.scalar) {
+        _ if sampler.shadow => {
+            let depths: Vec<f32> = bytes().iter().step_by(4).map(|&red| f32::from(red) / 255.0).collect();
+            (Format::Depth, bytemuck::cast_slice(&depths).to_vec().into())
+        }
+        (_, Scalar::Uint) => (Format::Rgba8Uint, bytes()),
+        (_, Scalar::Int) => {
+            (Format::Rgba16Int, bytes().iter().flat_map(|&byte| i16::from(byte).to_ne_bytes()).collect())
+        }
+        (Pixels::Floats(floats), _) => (Format::Rgba32Float, bytemuck::cast_slice(floats).into()),
+        _ => (if image.srgb { Format::Srgba8 } else { Format::Rgba8 }, bytes()),
+    };
+    let size = [image.width, if sampler.texture == TextureKind::Line { 1 } else { image.height }];
+    let texture =
+        gl.texture(sampler.texture, format, size, image.layers, Some(&texels)).map_err(|error| match source {
+            ImageSource::Files { files, .. } => format!("{}: {error}", files[0].path.display()),
+            _ => error,
+        })?;
+    if mipmaps {
+        gl.make_mipmaps(&texture);
+    }
+    Ok(texture)
+}

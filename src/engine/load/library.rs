@@ -1,0 +1,195 @@
+//! The caches of programs, meshes and images, which all threads share.
+
+use super::bound::Binder;
+use super::cache::Cache;
+use super::homes::{Home, Homes};
+use super::{Bound, Loaded, Outcome, Part, Role, Shape, feedback, image};
+use crate::asset::Mesh;
+use crate::gpu::{self, Context, Gpu, LinkError, SamplerKind};
+use crate::plan::*;
+use std::mem::{Discriminant, discriminant};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+/// How many programs are kept besides those in use: how far undo is immediate.
+const RECENT_PROGRAMS: usize = 16;
+
+pub struct Library {
+    programs: Cache<ProgramKey, Linked, Vec<LinkError>>,
+    meshes: Cache<Geometry, Mesh>,
+    shapes: Cache<(Geometry, Option<Instances>), Shape>,
+    images: Cache<(ImageSource, SamplerKind, bool), gpu::Texture>,
+    homes: Option<Arc<Homes>>,
+}
+
+pub struct Linked {
+    /// No other program has it, now or later.
+    pub id: u64,
+    pub program: Arc<gpu::Program>,
+    home: Option<Home>,
+    /// Set once it has been drawn, and so has nothing left to compile.
+    warm: OnceLock<()>,
+    /// The bits of an `f32`: seconds for each pixel, or 0 until it is measured.
+    pub cost: AtomicU32,
+}
+
+#[derive(PartialEq)]
+struct ProgramKey {
+    program: Program,
+    captures: Vec<Vec<String>>,
+    surroundings: Option<Surroundings>,
+}
+
+/// What llvmpipe builds into a program. With other surroundings it is, in effect, another program.
+#[derive(PartialEq)]
+struct Surroundings {
+    state: RenderState,
+    depth: bool,
+    target_bits: Vec<u8>,
+    samplers: Vec<(Discriminant<TextureSource>, Filter, Wrap)>,
+}
+
+impl Linked {
+    /// Runs `work` in the context that draws this program.
+    pub fn at_home<R>(&self, gl: &Context, work: impl FnOnce(&Context) -> R) -> R {
+        match &self.home {
+            Some(home) => home.visit(gl, work),
+            None => work(gl),
+        }
+    }
+}
+
+impl Library {
+    /// For one thread that compiles and draws.
+    pub fn new() -> Self {
+        let programs = Cache::new(RECENT_PROGRAMS);
+        Self { programs, meshes: Cache::new(1), shapes: Cache::new(2), images: Cache::new(4), homes: None }
+    }
+
+    /// For one thread that draws while others compile.
+    pub fn threaded(gpu: &Arc<Gpu>) -> Self {
+        Self { homes: gpu.driver().software.then(|| Homes::new(gpu.clone())), ..Self::new() }
+    }
+
+    /// Work for an idle moment, which makes the next compile quicker.
+    pub fn stock(&self) {
+        self.homes.iter().for_each(|homes| homes.stock());
+    }
+
+    /// Fills what the caches can, and never waits.
+    pub fn fill_from_cache(&self, loaded: &Loaded, parts: &[Part]) {
+        loaded.missing(parts).into_iter().for_each(|part| _ = self.try_fill(None, loaded, part, |_| {}));
+    }
+
+    /// Loads or compiles a part. `warm` is called, once for each program, to make its first draw.
+    pub fn fill(&self, gl: &Context, loaded: &Loaded, part: Part, warm: impl FnOnce(&Bound)) {
+        self.try_fill(Some(gl), loaded, part, warm);
+    }
+
+    fn try_fill(
+        &self,
+        gl: Option<&Context>,
+        loaded: &Loaded,
+        (id, role): Part,
+        warm: impl FnOnce(&Bound),
+    ) -> Option<()> {
+        let (slot, draw) = (&loaded.slots[id.pass][id.draw], loaded.draw(id));
+        let linked = match loaded.program((id, role)) {
+            Some(program) => Some(self.link(gl, loaded, (id, role), program)?),
+            None => None,
+        };
+        if slot.shape.get().is_none() {
+            _ = slot.shape.set(self.shape(gl, draw)?);
+        }
+        let outcome = match (linked, loaded.shape(id)) {
+            (None, _) => return Some(()),
+            (Some(Err(errors)), _) => {
+                let fault =
+                    |LinkError { stage, log }| Fault::Compile { draw: id, probe: role == Role::Probe, stage, log };
+                Outcome { value: None, faults: errors.into_iter().map(fault).collect() }
+            }
+            (Some(Ok(_)), None) => Outcome { value: None, faults: Vec::new() },
+            (Some(Ok(linked)), Some(shape)) => Binder::bind(self, gl, draw, linked, shape.clone())?,
+        };
+        if let Some(bound) = &outcome.value {
+            if gl.is_some() {
+                bound.linked.warm.get_or_init(|| warm(bound));
+            }
+            bound.linked.warm.get()?;
+        }
+        slot.program(role).set(outcome).ok()
+    }
+
+    fn link(
+        &self,
+        gl: Option<&Context>,
+        loaded: &Loaded,
+        (id, role): Part,
+        program: &Program,
+    ) -> Option<Result<Arc<Linked>, Vec<LinkError>>> {
+        let (pass, draw) = (&loaded.plan.passes[id.pass], loaded.draw(id));
+        let mut needed: Vec<String> = match role {
+            Role::Probe if program.records_vertices() => vec![abi::VERTEX_BITS.into(), abi::VERTEX_STATE.into()],
+            Role::Probe => Vec::new(),
+            _ => feedback(draw).map(String::from).collect(),
+        };
+        needed.sort();
+        needed.dedup();
+        // Positions find the vertex under the pointer and explain an empty picture, but a shader need not write one.
+        let wished = (draw.geometry != Geometry::FullScreen || !needed.is_empty())
+            .then(|| [&needed[..], &[super::bound::POSITION.into()]].concat());
+        let captures: Vec<_> = wished.into_iter().chain([needed]).collect();
+        let surroundings = self.homes.as_ref().map(|_| Surroundings {
+            state: draw.state,
+            depth: pass.uses_depth(),
+            target_bits: pass.targets.iter().map(|&index| loaded.plan.buffers[index].bits).collect(),
+            samplers: draw.textures.iter().map(|(_, it)| (discriminant(&it.source), it.filter, it.wrap)).collect(),
+        });
+        let key = ProgramKey { program: program.clone(), captures: captures.clone(), surroundings };
+        self.programs.get(gl, key, |gl| {
+            static NEXT: AtomicU64 = AtomicU64::new(0);
+            let link = |gl: &Context| gl.link(&program.vertex, &program.fragment, &captures);
+            let home =
+                self.homes.as_ref().map(Homes::take).transpose().map_err(|log| vec![LinkError { stage: None, log }])?;
+            let program = Arc::new(home.as_ref().map_or_else(|| link(gl), |home| home.visit(gl, link))?);
+            Ok(Linked { id: NEXT.fetch_add(1, Relaxed), program, home, warm: OnceLock::new(), cost: AtomicU32::new(0) })
+        })
+    }
+
+    fn shape(&self, gl: Option<&Context>, draw: &Draw) -> Option<Outcome<Shape>> {
+        let made = self.shapes.get(gl, (draw.geometry.clone(), draw.instances.clone()), |gl| {
+            let mesh = self.meshes.get(Some(gl), draw.geometry.clone(), |_| Mesh::load(&draw.geometry));
+            Shape::new(mesh.expect("with a context there is always an answer")?, draw.instances.as_ref())
+        })?;
+        let files = draw.geometry.files();
+        let earlier = |(geometry, _): &(Geometry, _)| !files.is_empty() && same_paths(&geometry.files(), &files);
+        Some(Outcome::or_last_good(made, || self.shapes.last_good(earlier)))
+    }
+
+    pub(super) fn image(
+        &self,
+        gl: Option<&Context>,
+        source: &ImageSource,
+        kind: SamplerKind,
+        mipmaps: bool,
+    ) -> Option<Outcome<gpu::Texture>> {
+        let made = self.images.get(gl, (source.clone(), kind, mipmaps), |gl| image::load(gl, source, kind, mipmaps))?;
+        let earlier = |key: &(ImageSource, _, _)| {
+            (key.1, key.2) == (kind, mipmaps) && same_paths(&key.0.files(), &source.files())
+        };
+        Some(Outcome::or_last_good(made, || self.images.last_good(earlier)))
+    }
+}
+
+fn same_paths(these: &[&AssetFile], those: &[&AssetFile]) -> bool {
+    these.iter().map(|file| &file.path).eq(those.iter().map(|file| &file.path))
+}
+
+impl<T> Outcome<T> {
+    pub(super) fn or_last_good(made: Result<Arc<T>, String>, last_good: impl FnOnce() -> Option<Arc<T>>) -> Self {
+        match made {
+            Ok(value) => Self { value: Some(value), faults: Vec::new() },
+            Err(message) => Self { value: last_good(), faults: vec![Fault::Asset { message }] },
+        }
+    }
+}

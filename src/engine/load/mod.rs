@@ -1,0 +1,171 @@
+//! From a plan to things on the GPU.
+//!
+//! A [`Loaded`] plan starts empty. Its parts are filled in from the [`Library`], by any thread and only
+//! as far as a view needs them. A filled part never changes.
+
+mod bound;
+mod cache;
+mod grid;
+mod homes;
+mod image;
+mod library;
+mod shape;
+mod traits;
+
+pub use bound::{Bound, Source, element_of};
+pub use library::{Library, Linked};
+pub use shape::{Column, Shape, upload};
+pub use traits::Traits;
+
+use super::Show;
+use crate::plan::{Attribute, Draw, DrawId, Fault, Plan, Program, Reading};
+use std::sync::{Arc, OnceLock};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Shape,
+    Colour,
+    Probe,
+}
+
+pub type Part = (DrawId, Role);
+
+/// A thing may be usable in spite of its faults: notes, or a broken file's last good version.
+struct Outcome<T> {
+    value: Option<Arc<T>>,
+    faults: Vec<Fault>,
+}
+
+#[derive(Default)]
+struct Slot {
+    shape: OnceLock<Outcome<Shape>>,
+    colour: OnceLock<Outcome<Bound>>,
+    probe: OnceLock<Outcome<Bound>>,
+}
+
+pub struct Loaded {
+    pub plan: Plan,
+    pub grid: Option<DrawId>,
+    slots: Vec<Vec<Slot>>,
+}
+
+impl Loaded {
+    pub fn new(mut plan: Plan) -> Arc<Self> {
+        let grid = grid::add(&mut plan);
+        let slots = plan.passes.iter().map(|pass| pass.draws.iter().map(|_| Slot::default()).collect()).collect();
+        Arc::new(Self { plan, grid, slots })
+    }
+
+    pub fn draw(&self, id: DrawId) -> &Draw {
+        &self.plan.passes[id.pass].draws[id.draw]
+    }
+
+    /// The plan's own draws, without the grid.
+    pub fn draws(&self) -> impl Iterator<Item = (DrawId, &Draw)> {
+        self.plan.draws().filter(|(id, _)| Some(*id) != self.grid)
+    }
+
+    pub fn program(&self, (id, role): Part) -> Option<&Program> {
+        let shaders = &self.draw(id).shaders;
+        match role {
+            Role::Shape => None,
+            Role::Colour => Some(&shaders.colour),
+            Role::Probe => shaders.probe.as_ref(),
+        }
+    }
+
+    pub fn shape(&self, id: DrawId) -> Option<&Arc<Shape>> {
+        self.slots[id.pass][id.draw].shape.get()?.value.as_ref()
+    }
+
+    pub fn bound(&self, (id, role): Part) -> Option<&Arc<Bound>> {
+        self.slots[id.pass][id.draw].program(role).get()?.value.as_ref()
+    }
+
+    /// Whether it is usable, and its faults; `None` until it is filled.
+    fn outcome(&self, (id, role): Part) -> Option<(bool, &[Fault])> {
+        let slot = &self.slots[id.pass][id.draw];
+        match role {
+            Role::Shape => slot.shape.get().map(|outcome| (outcome.value.is_some(), &outcome.faults[..])),
+            _ => slot.program(role).get().map(|outcome| (outcome.value.is_some(), &outcome.faults[..])),
+        }
+    }
+
+    /// Whether a pass runs for its colour. One into the picture need not, unless it keeps state.
+    pub fn runs(&self, pass: usize, picture_wanted: bool) -> bool {
+        let pass = &self.plan.passes[pass];
+        let feeds_back = pass.draws.iter().any(|draw| feedback(draw).next().is_some());
+        picture_wanted || !pass.targets.is_empty() || feeds_back || self.picture_accumulates()
+    }
+
+    /// Whether each frame is drawn over the last.
+    pub fn picture_accumulates(&self) -> bool {
+        self.plan.passes.iter().find(|pass| pass.targets.is_empty()).is_some_and(|pass| pass.clear.is_none())
+    }
+
+    /// Programs first, since they take longest. The camera frames every shape, drawn or not.
+    pub fn parts_to_show(&self, show: Show) -> Vec<Part> {
+        let mut parts = if let Show::Value(reading) = show { self.parts_to_read(reading) } else { Vec::new() };
+        let drawn = self.draws().filter(|(id, _)| self.runs(id.pass, show == Show::Colour));
+        parts.extend(drawn.map(|(id, _)| (id, Role::Colour)));
+        parts.extend(self.draws().map(|(id, _)| (id, Role::Shape)));
+        parts
+    }
+
+    pub fn parts_to_read(&self, reading: Reading) -> Vec<Part> {
+        let records = |draw: &Draw| draw.shaders.probe.is_some() && draw.shaders.sites.contains(&reading.site);
+        let draws = self.draws().filter(|(id, draw)| id.pass == reading.pass && records(draw));
+        draws.map(|(id, _)| (id, Role::Probe)).collect()
+    }
+
+    pub fn all_parts(&self) -> Vec<Part> {
+        let probed = self.draws().filter(|(_, draw)| draw.shaders.probe.is_some());
+        self.parts_to_show(Show::Colour).into_iter().chain(probed.map(|(id, _)| (id, Role::Probe))).collect()
+    }
+
+    /// Those not yet filled. A probe that fails needs its colour program, whose errors are the user's own.
+    pub fn missing(&self, parts: &[Part]) -> Vec<Part> {
+        let next = |&(id, role): &Part| match self.outcome((id, role)) {
+            None => Some((id, role)),
+            Some((false, _)) if role == Role::Probe && self.outcome((id, Role::Colour)).is_none() => {
+                Some((id, Role::Colour))
+            }
+            Some(_) => None,
+        };
+        parts.iter().filter_map(next).collect()
+    }
+
+    pub fn usable(&self, parts: &[Part]) -> bool {
+        parts.iter().all(|&part| self.outcome(part).is_some_and(|(usable, _)| usable))
+    }
+
+    /// Of every part filled so far, each once.
+    pub fn faults(&self) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        for (id, _) in self.plan.draws() {
+            let colour_failed = self.outcome((id, Role::Colour)).is_some_and(|(usable, _)| !usable);
+            let roles = [Role::Shape, Role::Colour, Role::Probe];
+            let reported = roles.into_iter().filter(|&role| !(role == Role::Probe && colour_failed));
+            for fault in reported.filter_map(|role| self.outcome((id, role))).flat_map(|(_, faults)| faults) {
+                if !faults.contains(fault) {
+                    faults.push(fault.clone());
+                }
+            }
+        }
+        faults
+    }
+}
+
+impl Slot {
+    fn program(&self, role: Role) -> &OnceLock<Outcome<Bound>> {
+        if role == Role::Probe { &self.probe } else { &self.colour }
+    }
+}
+
+/// The outputs that a draw feeds back to its own attributes.
+fn feedback(draw: &Draw) -> impl Iterator<Item = &str> {
+    draw.attributes.iter().filter_map(|(_, attribute)| match attribute {
+        Attribute::Feedback { varying, .. } => Some(varying.as_str()),
+        _ => None,
+    })
+}

@@ -1,0 +1,131 @@
+//! The numbers that each uniform gets.
+
+use super::setting::{Place, Setting};
+use crate::engine::load::{Bound, element_of};
+use crate::gpu::{Numeric, Uniform};
+use crate::plan::{Binding, DrawId, Input, abi};
+use glam::{Mat3, Mat4, Vec3};
+
+enum Numbers {
+    Vector([f64; 4]),
+    Matrix(Mat4),
+}
+
+impl Setting {
+    pub(super) fn uniforms(&self, id: DrawId, bound: &Bound, place: &Place) -> Vec<Vec<f64>> {
+        let value = |(uniform, bindings): (&Uniform, &Vec<(usize, Binding)>)| {
+            if let Some(own) = engines_own(&uniform.name, place) {
+                return own;
+            }
+            let mut numbers = uniform.initial.clone();
+            for (element, binding) in bindings {
+                match binding {
+                    Binding::Value(value) => put(&mut numbers, uniform.kind, *element, value),
+                    Binding::Input { input, scale, offset } => {
+                        let value = match self.input(input, id, bound, place) {
+                            Numbers::Matrix(matrix) => fit(matrix, uniform.kind),
+                            Numbers::Vector(vector) => {
+                                let scaled =
+                                    |index: usize| vector[index] * f64::from(scale[index]) + f64::from(offset[index]);
+                                (0..uniform.kind.components().min(4)).map(scaled).collect()
+                            }
+                        };
+                        put(&mut numbers, uniform.kind, *element, &value);
+                    }
+                }
+            }
+            if Some(id) != self.loaded.grid {
+                for (name, value) in &self.inputs.values {
+                    element_of(uniform, name)
+                        .into_iter()
+                        .for_each(|element| put(&mut numbers, uniform.kind, element, value));
+                }
+            }
+            numbers
+        };
+        bound.linked.program.uniforms.iter().zip(&bound.bindings).map(value).collect()
+    }
+
+    fn input(&self, input: &Input, id: DrawId, bound: &Bound, place: &Place) -> Numbers {
+        let (inputs, mouse, view, lights) = (&self.inputs, &self.inputs.mouse, &self.view, &self.loaded.plan.lights);
+        let model = self.loaded.draw(id).transform;
+        let all = |number: f64| Numbers::Vector([number; 4]);
+        let pair = |x: f64, y: f64| Numbers::Vector([x, y, 0.0, 0.0]);
+        let triple = |vector: Vec3| Numbers::Vector(vector.extend(0.0).as_dvec4().into());
+        let size = |[width, height]: [u32; 2]| Numbers::Vector([width.into(), height.into(), 1.0, 0.0]);
+        let pixel = |share: [f32; 2]| [0, 1].map(|axis| f64::from(share[axis] * place.size[axis] as f32));
+        let light = |index: u8| lights.lights.get(usize::from(index));
+        match *input {
+            Input::Time => all(inputs.time),
+            Input::Delta => all(self.step.delta),
+            Input::FrameRate => all(1.0 / self.step.delta.max(1e-6)),
+            Input::Frame => all(self.step.number.into()),
+            Input::Date => Numbers::Vector(inputs.date.map(f64::from)),
+            Input::Resolution => size(place.size),
+            Input::Mouse => pair(pixel(mouse.position)[0], pixel(mouse.position)[1]),
+            Input::MouseUnit => pair(mouse.position[0].into(), mouse.position[1].into()),
+            Input::MouseDrag if mouse.clicks == 0 => all(0.0),
+            Input::MouseDrag => {
+                let ([x, y], [from_x, from_y]) =
+                    (pixel(mouse.dragged_to).map(f64::floor), pixel(mouse.pressed_at).map(f64::floor));
+                let signed = |number: f64, positive: bool| if positive { number } else { -number };
+                Numbers::Vector([x, y, signed(from_x, mouse.down), signed(from_y, mouse.clicks != self.step.clicks)])
+            }
+            Input::MouseDown => all(mouse.down.into()),
+            Input::Clicks => pair(mouse.clicks.into(), (inputs.time - mouse.click_time).max(0.0)),
+            Input::TextureSize(ref name) => {
+                let source = bound.measured.iter().find(|(listed, _)| listed == name);
+                source.map_or(all(0.0), |(_, source)| size(self.size_of(source)))
+            }
+            Input::VertexCount => all(bound.shape.vertices().into()),
+            Input::InstanceCount => all(bound.shape.instances().into()),
+            Input::Model => Numbers::Matrix(model),
+            Input::ModelInverse => Numbers::Matrix(inverse(model)),
+            Input::View => Numbers::Matrix(view.view),
+            Input::Projection => Numbers::Matrix(view.projection),
+            Input::ModelView => Numbers::Matrix(view.view * model),
+            Input::ModelViewProjection => Numbers::Matrix(view.projection * view.view * model),
+            Input::NormalMatrix => {
+                Numbers::Matrix(Mat4::from_mat3(Mat3::from_mat4(inverse(view.view * model)).transpose()))
+            }
+            Input::CameraPosition => triple(view.eye),
+            Input::CameraClip => pair(view.near.into(), view.far.into()),
+            Input::LightPosition(index) => triple(light(index).map_or(Vec3::ZERO, |light| light.position)),
+            Input::LightColour(index) => triple(light(index).map_or(Vec3::ZERO, |light| light.colour)),
+            Input::Ambient => triple(lights.ambient),
+        }
+    }
+}
+
+/// An object scaled flat has no inverse.
+fn inverse(matrix: Mat4) -> Mat4 {
+    matrix.try_inverse().unwrap_or(Mat4::IDENTITY)
+}
+
+/// The matrix's upper left corner, as large as the uniform.
+fn fit(matrix: Mat4, kind: Numeric) -> Vec<f64> {
+    let columns = matrix.to_cols_array_2d().into_iter().take(kind.columns.into());
+    columns.flat_map(|column| column.into_iter().take(kind.rows.into())).map(f64::from).collect()
+}
+
+/// Writes whole elements from this one on, padded with 0.
+fn put(numbers: &mut [f64], kind: Numeric, element: usize, value: &[f64]) {
+    let padded =
+        value.iter().chain(std::iter::repeat(&0.0)).take(value.len().max(1).next_multiple_of(kind.components()));
+    numbers
+        .iter_mut()
+        .skip(element.saturating_mul(kind.components()))
+        .zip(padded)
+        .for_each(|(number, value)| *number = *value);
+}
+
+fn engines_own(name: &str, place: &Place) -> Option<Vec<f64>> {
+    let [whole, origin, size] = [place.size, place.tile.origin, place.tile.size].map(|pair| pair.map(f64::from));
+    let shift = |axis: usize| (whole[axis] - 2.0 * origin[axis] - size[axis]) / size[axis];
+    match name {
+        abi::SELECT => Some(place.selector.map(f64::from).into()),
+        abi::TILE_ORIGIN => Some(origin.into()),
+        abi::TILE_CLIP => Some(vec![whole[0] / size[0], whole[1] / size[1], shift(0), shift(1)]),
+        _ => None,
+    }
+}

@@ -1,0 +1,61 @@
+//! Why a picture is empty, as far as its vertices tell.
+
+use super::{Drawn, Interrupt, Renderer, Stop};
+use crate::engine::Hint;
+use crate::engine::load::Role;
+use crate::plan::{Cull, DrawId, Geometry, Primitive};
+use glam::{Mat3, Vec4, Vec4Swizzles};
+
+impl Renderer {
+    /// For a picture that has only its background. Of several draws, the last with a reason gives it.
+    pub fn hint(&mut self, drawn: &Drawn, interrupt: Interrupt) -> Result<Hint, Stop> {
+        let mut hint = Hint::Blank;
+        for (id, _) in drawn.setting.loaded.draws() {
+            hint = self.hint_for(drawn, id, interrupt)?.unwrap_or(hint);
+        }
+        Ok(hint)
+    }
+
+    fn hint_for(&mut self, drawn: &Drawn, id: DrawId, interrupt: Interrupt) -> Result<Option<Hint>, Stop> {
+        let (loaded, part) = (&drawn.setting.loaded, (id, Role::Colour));
+        let (draw, Some(bound)) = (loaded.draw(id), loaded.bound(part)) else { return Ok(None) };
+        let transparent = draw.state.blend.map(|_| Hint::Transparent);
+        if draw.geometry == Geometry::FullScreen || bound.shape.vertices() == 0 || bound.shape.instances() == 0 {
+            return Ok(transparent);
+        }
+        let points = bound.primitive == Primitive::Points;
+        let mut first_instance = Vec::new();
+        let (mut first, mut spread, mut any_inside) = (None::<Vec4>, false, false);
+        // A bit for each side of the view that every vertex so far is beyond.
+        let mut beyond = u32::MAX;
+        self.vertices(drawn, (part, None), None, interrupt, |captured| {
+            let position = captured.position;
+            if captured.vertex.instance == 0 {
+                first_instance.push(position);
+            }
+            if position.is_finite() {
+                let outside = position.xyz().cmpgt(position.www()).bitmask() << 3
+                    | position.xyz().cmplt(-position.www()).bitmask();
+                beyond &= outside;
+                any_inside |= outside == 0 && position.w > 0.0;
+                spread |= first.get_or_insert(position).xyw() != position.xyw();
+            }
+        })?;
+        let clockwise = loaded.plan.camera.left_handed != (draw.transform.determinant() < 0.0);
+        let is_culled = |corners: [usize; 3]| {
+            let [a, b, c] =
+                corners.map(|corner| first_instance.get(corner).map_or(Vec4::NAN, |position| *position).xyw());
+            let front = (Mat3::from_cols(a, b, c).determinant() > 0.0) != clockwise;
+            front == (draw.state.cull == Cull::Front)
+        };
+        let culls = draw.state.cull != Cull::Off && bound.primitive == Primitive::Triangles && bound.indices.is_some();
+        Ok(match first {
+            None if bound.captured_position().is_none() => Some(Hint::Collapsed),
+            None => Some(Hint::PositionsNan),
+            Some(position) if !spread && (!points || position.w == 0.0) => Some(Hint::Collapsed),
+            _ if beyond != 0 || (points && !any_inside) => Some(Hint::OutOfView),
+            _ if culls && bound.shape.mesh.triangles().all(is_culled) => Some(Hint::Culled),
+            _ => transparent,
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! Draws a loaded plan: its passes, then any values and vertices that are asked of that frame.
+//!
+//! A frame never writes to what it started from. So it can be drawn again, or abandoned half-way,
+//! and feedback moves on only at [`Renderer::advance`].
+
+mod bands;
+mod bindings;
+mod hint;
+mod instances;
+mod passes;
+mod pool;
+mod probe;
+mod setting;
+mod vertices;
+
+pub use bands::Interrupt;
+pub use passes::Drawn;
+pub use setting::{Setting, Step, warm};
+
+use super::load::Role;
+use crate::gpu::{Buffer, Context, Stream, Texture};
+use crate::plan::{DrawId, Fault, Scalar};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// Why a frame was not finished.
+#[derive(Debug)]
+pub enum Stop {
+    Interrupted,
+    Faults(Vec<Fault>),
+}
+
+impl From<String> for Stop {
+    fn from(message: String) -> Self {
+        Self::Faults(vec![Fault::Engine { message }])
+    }
+}
+
+/// The content of a buffer, or of the picture.
+#[derive(Clone)]
+struct Layer {
+    colour: Arc<Texture>,
+    depth: Option<Arc<Texture>>,
+}
+
+/// Vertex outputs that feed back, by draw and name, with their type and the number of vertices.
+type Streams = HashMap<(DrawId, String), (Stream, Scalar, u32)>;
+
+/// What one frame leaves for the next.
+#[derive(Clone, Default)]
+struct Memory {
+    /// By buffer name; `None` is the picture.
+    layers: HashMap<Option<String>, Layer>,
+    streams: Streams,
+}
+
+/// The loop guards of some draws, to be looked at once those are done.
+#[derive(Default)]
+pub struct Guards(Vec<(DrawId, Arc<Buffer>)>);
+
+impl Guards {
+    fn add(&mut self, gl: &Context, setting: &Setting, part: (DrawId, Role)) -> Result<Option<Arc<Buffer>>, String> {
+        let guarded = setting.loaded.program(part).is_some_and(|program| program.guarded);
+        if !guarded || gl.gpu().driver().glsl < 430 {
+            return Ok(None);
+        }
+        let buffer = Arc::new(gl.buffer(&[0_u32; 4])?);
+        self.0.push((part.0, buffer.clone()));
+        Ok(Some(buffer))
+    }
+
+    /// Waits for the draws.
+    pub fn check(&self, gl: &Context) -> Result<(), Stop> {
+        for (draw, buffer) in &self.0 {
+            let number = gl.read_buffer(buffer, |words| words[0])?;
+            if number != 0 {
+                return Err(Stop::Faults(vec![Fault::Loop { draw: *draw, number }]));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub struct Renderer {
+    pub gl: Context,
+    pool: pool::Pool,
+    arrangements: instances::Arrangements,
+    before: Memory,
+    after: Option<Memory>,
+}
+
+impl Renderer {
+    pub fn new(gl: Context) -> Self {
+        let (pool, arrangements, before) = Default::default();
+        Self { gl, pool, arrangements, before, after: None }
+    }
+
+    /// Makes this the frame that the next will start from.
+    pub fn keep(&mut self, drawn: &Drawn) {
+        self.after = Some(drawn.memory.clone());
+    }
+
+    /// Moves on to the next frame. False, and nothing changes, if none has been kept since the last time.
+    pub fn advance(&mut self) -> bool {
+        self.after.take().map(|after| self.before = after).is_some()
+    }
+
+    pub fn reset(&mut self) {
+        (self.before, self.after) = Default::default();
+    }
+}

@@ -1,0 +1,209 @@
+//! Runs a plan's passes.
+
+use super::setting::Place;
+use super::{Guards, Interrupt, Layer, Memory, Renderer, Setting, Stop, bands};
+use crate::engine::load::{Bound, Role};
+use crate::gpu::{Call, Format, Stream, Target, Texture, Tile};
+use crate::plan::{DrawId, Primitive, TextureSource};
+use std::sync::Arc;
+
+/// A finished frame, from which values can be read for as long as it is kept.
+pub struct Drawn {
+    pub setting: Setting,
+    /// The buffers, then the picture.
+    pub(super) layers: Vec<Option<Layer>>,
+    /// The layers as each pass with a probe found them.
+    pub(super) seen: Vec<Vec<Option<Layer>>>,
+    pub(super) memory: Memory,
+    pub guards: Guards,
+}
+
+impl Drawn {
+    /// Only where the picture was asked for.
+    pub fn picture(&self) -> Option<&Texture> {
+        Some(&self.layers.last()?.as_ref()?.colour)
+    }
+
+    pub fn buffer(&self, index: usize) -> Option<&Texture> {
+        Some(&self.layers[..self.layers.len() - 1].get(index)?.as_ref()?.colour)
+    }
+
+    /// What a pass's probes read.
+    pub(super) fn layers_for(&self, pass: usize) -> &[Option<Layer>] {
+        if self.seen[pass].is_empty() { &self.layers } else { &self.seen[pass] }
+    }
+}
+
+impl Renderer {
+    /// Draws the buffers and, given its format, the picture, or one tile of it.
+    pub fn draw(
+        &mut self,
+        mut setting: Setting,
+        picture: Option<Format>,
+        tile: Option<Tile>,
+        interrupt: Interrupt,
+    ) -> Result<Drawn, Stop> {
+        self.gl.collect();
+        self.arrangements.retain(&setting);
+        setting.streams = self.before.streams.clone();
+        let loaded = setting.loaded.clone();
+        let (plan, format) = (&loaded.plan, picture.unwrap_or(Format::Rgba8));
+        let name = |layer: usize| plan.buffers.get(layer).map(|buffer| buffer.name.clone());
+        let carried: Vec<_> = (0..=plan.buffers.len()).filter(|&layer| is_carried(&setting, layer)).collect();
+        let mut layers = vec![None; plan.buffers.len() + 1];
+        for &layer in &carried {
+            layers[layer] =
+                Some(self.inherit(&setting, layer, format, self.before.layers.get(&name(layer)).cloned())?);
+        }
+        let mut drawn =
+            Drawn { setting, layers, seen: Vec::new(), memory: Memory::default(), guards: Guards::default() };
+        for (index, pass) in plan.passes.iter().enumerate() {
+            let probed = pass.draws.iter().any(|draw| draw.shaders.probe.is_some());
+            drawn.seen.push(if probed { drawn.layers.clone() } else { Vec::new() });
+            if loaded.runs(index, picture.is_some()) {
+                self.pass(&mut drawn, index, format, tile.filter(|_| pass.targets.is_empty()), interrupt)?;
+            }
+        }
+        drawn.memory.layers =
+            carried.into_iter().filter_map(|layer| Some((name(layer), drawn.layers[layer].clone()?))).collect();
+        Ok(drawn)
+    }
+
+    /// The last frame's layer at today's size and format. A resize keeps the pixels that both sizes have.
+    fn inherit(
+        &mut self,
+        setting: &Setting,
+        layer: usize,
+        picture: Format,
+        old: Option<Layer>,
+    ) -> Result<Layer, String> {
+        let (format, size) = (setting.layer_format(layer, picture), setting.layer_size(layer));
+        let fits = old.as_ref().filter(|old| (old.colour.format, old.colour.size) == (format, size));
+        let depth_is_read = reads(setting, |source| *source == TextureSource::Depth(layer), ..);
+        let new = match fits {
+            Some(old) if old.depth.is_some() || !depth_is_read => old.clone(),
+            _ => Layer {
+                colour: self.start(format, size, [0.0; 4], old.as_ref().map(|old| &old.colour))?,
+                depth: depth_is_read.then(|| self.start(Format::Depth, size, [0.0; 4], None)).transpose()?,
+            },
+        };
+        if setting.needs_mipmaps(layer) {
+            self.gl.ensure_mipmaps(&new.colour);
+        }
+        Ok(new)
+    }
+
+    /// A texture to draw into, holding `content` or else the colour.
+    fn start(
+        &mut self,
+        format: Format,
+        size: [u32; 2],
+        colour: [f32; 4],
+        content: Option<&Arc<Texture>>,
+    ) -> Result<Arc<Texture>, String> {
+        let texture = self.pool.texture(&self.gl, format, size)?;
+        if content.is_none_or(|content| content.size != size) {
+            self.gl.clear(&texture, colour, Tile::whole(size));
+        }
+        if let Some(content) = content {
+            self.gl.copy(content, &texture);
+        }
+        Ok(texture)
+    }
+
+    fn pass(
+        &mut self,
+        drawn: &mut Drawn,
+        index: usize,
+        picture: Format,
+        tile: Option<Tile>,
+        interrupt: Interrupt,
+    ) -> Result<(), Stop> {
+        let Drawn { setting, layers, memory, guards, .. } = drawn;
+        let (loaded, targets) = (&setting.loaded, setting.targets(index));
+        let pass = &loaded.plan.passes[index];
+        let size = setting.layer_size(targets[0]);
+        let tile = tile.unwrap_or(Tile::whole(size));
+        let kept = |layer: usize| layers[layer].as_ref().filter(|_| pass.clear.is_none());
+        let clear = pass.clear.unwrap_or_default();
+        let mut target = Target { colours: Vec::new(), depth: None };
+        for &layer in &targets {
+            let size = if layer == targets[0] { tile.size } else { setting.layer_size(layer) };
+            target.colours.push(self.start(
+                setting.layer_format(layer, picture),
+                size,
+                clear,
+                kept(layer).map(|it| &it.colour),
+            )?);
+        }
+        let mut depth = kept(targets[0]).and_then(|layer| layer.depth.clone());
+        let depth_is_read =
+            reads(setting, |source| matches!(source, TextureSource::Depth(layer) if targets.contains(layer)), ..);
+        if pass.uses_depth() || (depth_is_read && depth.is_none()) {
+            depth = Some(self.start(Format::Depth, tile.size, clear, depth.as_ref())?);
+        }
+        target.depth = depth.clone().filter(|_| pass.uses_depth());
+
+        for draw in 0..pass.draws.len() {
+            let id = DrawId { pass: index, draw };
+            let wanted = Some(id) != loaded.grid || setting.inputs.grid;
+            let Some(bound) = loaded.bound((id, Role::Colour)).filter(|_| wanted) else { continue };
+            let mut call = setting.call((id, Role::Colour), bound, &Place { tile, ..Place::whole(size, layers) });
+            call.guard = guards.add(&self.gl, setting, (id, Role::Colour))?;
+            self.feed_back(id, bound, &mut call, &target, memory)?;
+            self.arrangements.apply(&self.gl, setting, id, bound, &mut call)?;
+            bands::draw(&self.gl, &bound.linked, call, &target, Tile::whole(tile.size), interrupt)?;
+        }
+
+        for (layer, colour) in targets.into_iter().zip(target.colours) {
+            if setting.needs_mipmaps(layer) {
+                self.gl.make_mipmaps(&colour);
+            }
+            layers[layer] = Some(Layer { colour, depth: depth.clone() });
+        }
+        Ok(())
+    }
+
+    /// Captures the outputs that the next frame's attributes will read.
+    fn feed_back(
+        &mut self,
+        id: DrawId,
+        bound: &Bound,
+        call: &mut Call,
+        target: &Target,
+        memory: &mut Memory,
+    ) -> Result<(), String> {
+        let (program, count) = (&bound.linked.program, bound.shape.vertices());
+        if count == 0 || bound.columns.iter().all(|(_, varying)| varying.is_none()) {
+            return Ok(());
+        }
+        let stride = program.capture_stride;
+        let buffer = self.pool.buffer(&self.gl, stride * count as usize)?;
+        for output in program.captured.iter().filter(|output| !output.kind.double) {
+            let (components, offset) = (output.kind.rows, output.offset);
+            let stream = Stream::Buffer { buffer: buffer.clone(), components, offset, stride, per_instance: false };
+            memory.streams.insert((id, output.name.clone()), (stream, output.kind.scalar, count));
+        }
+        if call.primitive == Primitive::Points && bound.shape.placement.is_none() {
+            call.capture = Some(buffer);
+            return Ok(());
+        }
+        let capture = call.capturing(0..count, 1, buffer);
+        bound.linked.at_home(&self.gl, |gl| gl.draw(&capture, target, Tile::whole([0, 0])))
+    }
+}
+
+/// Whether any of these passes lists such a texture.
+fn reads(setting: &Setting, test: impl Fn(&TextureSource) -> bool, passes: impl std::ops::RangeBounds<usize>) -> bool {
+    let draws = setting.loaded.draws().filter(|(id, _)| passes.contains(&id.pass));
+    draws.flat_map(|(_, draw)| &draw.textures).any(|(_, texture)| test(&texture.source))
+}
+
+/// Whether a frame may look at the layer before it has drawn it.
+fn is_carried(setting: &Setting, layer: usize) -> bool {
+    let passes = &setting.loaded.plan.passes;
+    let Some(writer) = (0..passes.len()).find(|&pass| setting.targets(pass).contains(&layer)) else { return true };
+    let is_layer =
+        |source: &TextureSource| matches!(*source, TextureSource::Buffer(it) | TextureSource::Depth(it) if it == layer);
+    passes[writer].clear.is_none() || reads(setting, is_layer, ..=writer)
+}

@@ -1,0 +1,85 @@
+//! Values at pixels: a pass drawn again with its probe programs, or a buffer's own numbers.
+
+use super::setting::Place;
+use super::{Drawn, Guards, Interrupt, Renderer, Stop, bands};
+use crate::engine::load::Role;
+use crate::engine::{Show, Values};
+use crate::gpu::{Format, Target, Texture, Tile};
+use crate::plan::{Reading, Scalar, ValueKind, abi};
+
+impl Renderer {
+    /// The values of a buffer or a reading, or of one tile.
+    pub fn shown_values(
+        &mut self,
+        drawn: &Drawn,
+        show: Show,
+        tile: Option<Tile>,
+        interrupt: Interrupt,
+        values: &mut Values,
+    ) -> Result<(), Stop> {
+        let (setting, gone) = (&drawn.setting, || String::from("What was to be shown is no longer in the scene."));
+        match show {
+            Show::Value(reading) if reading.pass < setting.loaded.plan.passes.len() => {
+                let size = setting.pass_size(reading.pass, setting.size);
+                let tile = tile.unwrap_or(Tile::whole(size));
+                let target = self.probe(drawn, reading, size, (tile, Tile::whole(tile.size)), interrupt)?;
+                values.kind = reading.kind;
+                self.read_values(&target, Tile::whole(tile.size), values);
+            }
+            Show::Buffer(index) => {
+                let texture = drawn.buffer(index).ok_or_else(gone)?;
+                self.read_floats(texture, tile.unwrap_or(Tile::whole(texture.size)), values);
+            }
+            _ => return Err(gone().into()),
+        }
+        Ok(())
+    }
+
+    /// Draws `area` of a target that holds `tile` of a pass of this size.
+    pub fn probe(
+        &mut self,
+        drawn: &Drawn,
+        reading: Reading,
+        size: [u32; 2],
+        (tile, area): (Tile, Tile),
+        interrupt: Interrupt,
+    ) -> Result<Target, Stop> {
+        let (gl, setting) = (&self.gl, &drawn.setting);
+        let target = setting.blank_target(gl, &mut self.pool, reading.pass, Role::Probe, tile.size)?;
+        // The values themselves mean nothing where the state is 0.
+        target.colours[1..].iter().chain(&target.depth).for_each(|texture| gl.clear(texture, [0.0; 4], area));
+        let place = Place { size, tile, layers: drawn.layers_for(reading.pass), selector: reading.selector() };
+        let mut guards = Guards::default();
+        for part in setting.loaded.parts_to_read(reading) {
+            let Some(bound) = setting.loaded.bound(part) else { continue };
+            let mut call = setting.call(part, bound, &place);
+            call.guard = guards.add(gl, setting, part)?;
+            self.arrangements.apply(gl, setting, part.0, bound, &mut call)?;
+            bands::draw(gl, &bound.linked, call, &target, area, interrupt)?;
+        }
+        guards.check(gl).map(|()| target)
+    }
+
+    /// Reads an area of what [`Renderer::probe`] drew. `values` gives its memory, and its kind stays.
+    pub fn read_values(&self, target: &Target, area: Tile, values: &mut Values) {
+        values.resize(area.size);
+        self.gl.read(&target.colours[0], area, Format::Rgba32Uint, bytemuck::cast_slice_mut(&mut values.bits));
+        self.gl.read(&target.colours[1], area, Format::Red8Uint, &mut values.states);
+    }
+
+    /// The same for a buffer or a picture, all of whose pixels hold four floats.
+    pub fn read_floats(&self, texture: &Texture, area: Tile, values: &mut Values) {
+        values.kind = ValueKind { scalar: Scalar::Float, components: 4 };
+        values.resize(area.size);
+        values.states.fill(abi::REACHED as u8);
+        self.gl.read(texture, area, Format::Rgba32Float, bytemuck::cast_slice_mut(&mut values.bits));
+    }
+
+    /// The depth, -1..1, of what a probe drew at a pixel.
+    pub fn read_depth(&self, target: &Target, pixel: [u32; 2]) -> Option<f32> {
+        let mut depth = [0.0_f32];
+        let area = Tile { origin: pixel, size: [1, 1] };
+        self.gl.read(target.depth.as_ref()?, area, Format::Depth, bytemuck::cast_slice_mut(&mut depth));
+        (depth[0] < 1.0).then_some(depth[0] * 2.0 - 1.0)
+    }
+}

@@ -1,0 +1,222 @@
+//! Everything that is fixed for one frame, and the draw calls that follow from it.
+
+use super::pool::Pool;
+use super::{Guards, Layer, Streams};
+use crate::asset::camera::View;
+use crate::engine::load::{Bound, Loaded, Part, Role, Source};
+use crate::engine::{Inputs, Keys};
+use crate::gpu::{Call, Context, Format, Target, Texture, TextureKind, Tile};
+use crate::plan::{BufferSize, Compare, Filter, Geometry, RenderState, TextureSource};
+use std::sync::Arc;
+
+/// How a frame stands to the one before.
+#[derive(Clone, Debug, Default)]
+pub struct Step {
+    pub number: u32,
+    pub delta: f64,
+    /// As they were in the frame before.
+    pub keys: Keys,
+    pub clicks: u32,
+}
+
+pub struct Setting {
+    pub loaded: Arc<Loaded>,
+    pub inputs: Inputs,
+    pub step: Step,
+    /// Of the picture as it is drawn, which may be smaller than the inputs say.
+    pub size: [u32; 2],
+    pub(super) view: View,
+    pub(super) streams: Streams,
+    keyboard: Option<Arc<Texture>>,
+}
+
+/// Where a draw happens.
+pub(super) struct Place<'a> {
+    /// Of the whole target, as the shaders are told.
+    pub size: [u32; 2],
+    /// The part of it that the real target holds.
+    pub tile: Tile,
+    /// What the buffers hold, by index.
+    pub layers: &'a [Option<Layer>],
+    pub selector: [i32; 3],
+}
+
+impl<'a> Place<'a> {
+    pub fn whole(size: [u32; 2], layers: &'a [Option<Layer>]) -> Self {
+        Self { size, tile: Tile::whole(size), layers, selector: [-1, 0, 0] }
+    }
+}
+
+impl Setting {
+    pub fn new(gl: &Context, loaded: Arc<Loaded>, inputs: Inputs, step: Step, size: [u32; 2]) -> Result<Self, String> {
+        let boxes = loaded.draws().filter_map(|(id, draw)| Some(loaded.shape(id)?.bounds?.transformed(draw.transform)));
+        let aspect = inputs.size[0].max(1) as f32 / inputs.size[1].max(1) as f32;
+        let view = inputs.orbit.view(&loaded.plan.camera, boxes.reduce(|all, next| all.union(next)), aspect);
+        let listens =
+            loaded.draws().any(|(_, draw)| draw.textures.iter().any(|it| it.1.source == TextureSource::Keyboard));
+        let keyboard = listens.then(|| {
+            gl.texture(
+                TextureKind::Flat,
+                Format::Red8,
+                [256, 3],
+                1,
+                Some(inputs.keys.texels(&step.keys).as_flattened()),
+            )
+        });
+        Ok(Self {
+            keyboard: keyboard.transpose()?.map(Arc::new),
+            loaded,
+            inputs,
+            step,
+            size,
+            view,
+            streams: Streams::new(),
+        })
+    }
+
+    /// The layers that a pass draws into. The picture comes after the buffers.
+    pub(super) fn targets(&self, pass: usize) -> Vec<usize> {
+        let plan = &self.loaded.plan;
+        if plan.passes[pass].targets.is_empty() { vec![plan.buffers.len()] } else { plan.passes[pass].targets.clone() }
+    }
+
+    fn layer_size_for(&self, layer: usize, picture: [u32; 2]) -> [u32; 2] {
+        let share = |side: u32, share: f32| ((side as f32 * share).round() as u32).max(1);
+        match self.loaded.plan.buffers.get(layer).map(|buffer| buffer.size) {
+            Some(BufferSize::Scale(across, up)) => [share(picture[0], across), share(picture[1], up)],
+            Some(BufferSize::Pixels(width, height)) => [width, height],
+            None => picture,
+        }
+    }
+
+    pub(super) fn layer_size(&self, layer: usize) -> [u32; 2] {
+        self.layer_size_for(layer, self.size)
+    }
+
+    /// The size of a pass's target, were the picture of this size.
+    pub fn pass_size(&self, pass: usize, picture: [u32; 2]) -> [u32; 2] {
+        self.layer_size_for(self.targets(pass)[0], picture)
+    }
+
+    pub(super) fn layer_format(&self, layer: usize, picture: Format) -> Format {
+        match self.loaded.plan.buffers.get(layer).map(|buffer| buffer.bits) {
+            Some(8) => Format::Rgba8,
+            Some(16) => Format::Rgba16Float,
+            Some(_) => Format::Rgba32Float,
+            None => picture,
+        }
+    }
+
+    pub(super) fn needs_mipmaps(&self, layer: usize) -> bool {
+        let mut textures = self.loaded.draws().flat_map(|(_, draw)| &draw.textures);
+        textures.any(|(_, texture)| texture.source == TextureSource::Buffer(layer) && texture.filter == Filter::Mipmap)
+    }
+
+    pub(super) fn size_of(&self, source: &Source) -> [u32; 2] {
+        match *source {
+            Source::Image(ref texture) => texture.size,
+            Source::Buffer(layer) | Source::Depth(layer) => self.layer_size(layer),
+            Source::Keyboard => [256, 3],
+        }
+    }
+
+    /// With the instances in their own order, and no guard yet.
+    pub(super) fn call(&self, (id, role): Part, bound: &Bound, place: &Place) -> Call {
+        let (draw, program) = (self.loaded.draw(id), &bound.linked.program);
+        let texture = |source: &Source| match *source {
+            Source::Image(ref texture) => Some(texture.clone()),
+            Source::Buffer(layer) => Some(place.layers[layer].as_ref()?.colour.clone()),
+            Source::Depth(layer) => place.layers[layer].as_ref()?.depth.clone(),
+            Source::Keyboard => self.keyboard.clone(),
+        };
+        let streams = bound.columns.iter().zip(&program.inputs).map(|((column, varying), input)| {
+            let fed = varying.as_ref().and_then(|varying| self.streams.get(&(id, varying.clone())));
+            let fits =
+                fed.filter(|(_, scalar, count)| (*scalar, *count) == (input.kind.scalar, bound.shape.vertices()));
+            fits.map_or(&column.stream, |(stream, ..)| stream).clone()
+        });
+        let flat = draw.geometry == Geometry::FullScreen;
+        let state = match role {
+            Role::Probe if flat => RenderState::FLAT,
+            Role::Probe => RenderState {
+                cull: draw.state.cull,
+                depth_test: Compare::LessEqual,
+                depth_write: true,
+                ..RenderState::FLAT
+            },
+            _ => draw.state,
+        };
+        Call {
+            program: program.clone(),
+            uniforms: self.uniforms(id, bound, place),
+            textures: bound
+                .textures
+                .iter()
+                .map(|it| it.as_ref().and_then(|it| Some((texture(&it.0)?, it.1))))
+                .collect(),
+            streams: streams.collect(),
+            primitive: bound.primitive,
+            indices: bound.indices.clone(),
+            range: 0..bound.indices.as_ref().map_or(bound.shape.vertices(), |indices| (indices.bytes() / 4) as u32),
+            instances: bound.shape.instances(),
+            state,
+            clockwise: !flat && self.loaded.plan.camera.left_handed != (draw.transform.determinant() < 0.0),
+            wireframe: self.inputs.wireframe && !flat,
+            guard: None,
+            capture: None,
+            rasterise: true,
+        }
+    }
+
+    /// A target of the formats that a pass's programs of this role draw into. Its content is undefined.
+    pub(super) fn blank_target(
+        &self,
+        gl: &Context,
+        pool: &mut Pool,
+        pass: usize,
+        role: Role,
+        size: [u32; 2],
+    ) -> Result<Target, String> {
+        let within = &self.loaded.plan.passes[pass];
+        let (formats, depth) = match role {
+            Role::Probe => (
+                vec![Format::Rgba32Uint, Format::Red8Uint],
+                within.draws.iter().any(|draw| draw.geometry != Geometry::FullScreen),
+            ),
+            _ => (
+                self.targets(pass).into_iter().map(|layer| self.layer_format(layer, Format::Rgba8)).collect(),
+                within.uses_depth(),
+            ),
+        };
+        Ok(Target {
+            colours: formats.into_iter().map(|format| pool.texture(gl, format, size)).collect::<Result<_, _>>()?,
+            depth: depth.then(|| pool.texture(gl, Format::Depth, size)).transpose()?,
+        })
+    }
+}
+
+/// Makes a program's first draw, of no pixels, amid stand-ins for its real surroundings.
+/// Drivers leave much of their compiling until then. A failure here comes again in the real draw.
+pub fn warm(gl: &Context, loaded: &Arc<Loaded>, part: Part, bound: &Bound) -> Result<(), String> {
+    const SIZE: [u32; 2] = [3, 3];
+    let setting = Setting::new(gl, loaded.clone(), Inputs::at_frame(SIZE, 0, 60.0), Step::default(), SIZE)?;
+    let mut pool = Pool::default();
+    let mut stand_in = |(layer, buffer): (usize, &crate::plan::Buffer)| {
+        // llvmpipe's code depends on whether each side is a power of two.
+        let size = match buffer.size {
+            BufferSize::Pixels(width, height) => [width, height].map(|side| if side.is_power_of_two() { 2 } else { 3 }),
+            BufferSize::Scale(..) => SIZE,
+        };
+        let colour = pool.texture(gl, setting.layer_format(layer, Format::Rgba8), size)?;
+        if setting.needs_mipmaps(layer) {
+            gl.make_mipmaps(&colour);
+        }
+        Ok(Some(Layer { colour, depth: Some(pool.texture(gl, Format::Depth, size)?) }))
+    };
+    let layers: Vec<_> = loaded.plan.buffers.iter().enumerate().map(&mut stand_in).collect::<Result<_, String>>()?;
+    let target = setting.blank_target(gl, &mut pool, part.0.pass, part.1, SIZE)?;
+    let mut call = setting.call(part, bound, &Place::whole(SIZE, &layers));
+    call.guard = Guards::default().add(gl, &setting, part)?;
+    (call.range.end, call.instances) = (call.range.end.min(3), call.instances.min(1));
+    bound.linked.at_home(gl, |gl| gl.draw(&call, &target, Tile::whole([0, 0])).map(|()| gl.finish()))
+}

@@ -1,0 +1,93 @@
+//! Exact values and positions of vertices, by transform feedback.
+
+use super::setting::Place;
+use super::{Drawn, Guards, Interrupt, Renderer, Stop};
+use crate::engine::load::Part;
+use crate::engine::{Sample, Vertex};
+use crate::gpu::Tile;
+use crate::plan::{Reading, abi};
+use glam::Vec4;
+
+/// How many vertices are captured at a time, unless there are more instances than that.
+const BATCH: u32 = 1 << 18;
+
+#[derive(Clone, Copy)]
+pub struct Captured {
+    pub vertex: Vertex,
+    /// In clip space. NaN where the shader writes none.
+    pub position: Vec4,
+    pub sample: Sample,
+}
+
+impl Renderer {
+    /// Visits every vertex of every instance of a draw, or only one.
+    pub fn vertices(
+        &mut self,
+        drawn: &Drawn,
+        (part, reading): (Part, Option<Reading>),
+        only: Option<Vertex>,
+        interrupt: Interrupt,
+        mut visit: impl FnMut(Captured),
+    ) -> Result<(), Stop> {
+        let (gl, setting, pass) = (&self.gl, &drawn.setting, part.0.pass);
+        let Some(bound) = setting.loaded.bound(part) else { return Ok(()) };
+        let (mut range, mut instances) = (0..bound.shape.vertices(), bound.shape.instances());
+        if let Some(only) = only {
+            (range, instances) = (
+                only.index..range.end.min(only.index.saturating_add(1)),
+                instances.min(only.instance.saturating_add(1)),
+            );
+        }
+        let words = bound.linked.program.capture_stride / 4;
+        if words == 0 || instances == 0 {
+            return Ok(());
+        }
+        let mut place = Place::whole(setting.pass_size(pass, setting.size), drawn.layers_for(pass));
+        place.selector = reading.map_or(place.selector, |reading| reading.selector());
+        let (mut call, mut guards) = (setting.call(part, bound, &place), Guards::default());
+        call.guard = guards.add(gl, setting, part)?;
+        let target = setting.blank_target(gl, &mut self.pool, pass, part.1, [1, 1])?;
+        let (position, bits, state) =
+            (bound.captured_position(), bound.captured(abi::VERTEX_BITS), bound.captured(abi::VERTEX_STATE));
+        let batch = (BATCH / instances).clamp(1, range.len().max(1) as u32);
+        let buffer = std::sync::Arc::new(gl.empty_buffer(batch as usize * instances as usize * words * 4, true)?);
+        for first in range.clone().step_by(batch as usize) {
+            if interrupt.is_some_and(|interrupted| interrupted()) {
+                return Err(Stop::Interrupted);
+            }
+            let count = batch.min(range.end - first);
+            let capture = call.capturing(first..first + count, instances, buffer.clone());
+            bound.linked.at_home(gl, |gl| gl.draw(&capture, &target, Tile::whole([0, 0])))?;
+            guards.check(gl)?;
+            gl.read_buffer(&buffer, |records| {
+                for (number, record) in (0..count * instances).zip(records.chunks_exact(words)) {
+                    let vertex = Vertex { draw: part.0, instance: number / count, index: first + number % count };
+                    let four = |start: usize| [0, 1, 2, 3].map(|index| record[start + index]);
+                    let sample = match (reading, bits, state) {
+                        (Some(reading), Some(bits), Some(state)) => {
+                            Sample::new(reading.kind, four(bits), record[state])
+                        }
+                        _ => Sample::Uncovered,
+                    };
+                    let position = position.map_or(Vec4::NAN, |start| four(start).map(f32::from_bits).into());
+                    if only.is_none_or(|only| only == vertex) {
+                        visit(Captured { vertex, position, sample });
+                    }
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Visits the vertices of every draw that records the reading.
+    pub fn read_vertices(
+        &mut self,
+        drawn: &Drawn,
+        reading: Reading,
+        interrupt: Interrupt,
+        mut visit: impl FnMut(Captured),
+    ) -> Result<(), Stop> {
+        let parts = drawn.setting.loaded.parts_to_read(reading);
+        parts.into_iter().try_for_each(|part| self.vertices(drawn, (part, Some(reading)), None, interrupt, &mut visit))
+    }
+}

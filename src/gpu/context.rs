@@ -1,0 +1,226 @@
+//! The share group, its contexts, and the life of its objects.
+#![allow(unsafe_code)]
+
+use super::platform::{ADVICE, Display, Native};
+use super::uniform::Doubles;
+use glow::HasContext;
+use serde::{Deserialize, Serialize};
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Driver {
+    pub renderer: String,
+    /// As in `#version`.
+    pub glsl: u32,
+    /// It draws on the CPU.
+    pub software: bool,
+    /// The longest side of a texture or a target.
+    pub max_size: u32,
+}
+
+/// One share group on the best device that there is.
+pub struct Gpu {
+    gl: glow::Context,
+    pub(super) doubles: Doubles,
+    driver: Driver,
+    /// The parent of every context. It is never current, which some drivers ask of a parent.
+    root: Mutex<Native>,
+    display: Display,
+    /// Dropped objects, which the next context to collect them deletes.
+    garbage: Mutex<Vec<Name>>,
+    objects: AtomicUsize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Name {
+    Texture(glow::Texture),
+    Buffer(glow::Buffer),
+    Program(glow::Program),
+    Sampler(glow::Sampler),
+}
+
+/// Keeps a shared object alive.
+pub(super) struct Owner {
+    gpu: Arc<Gpu>,
+    name: Name,
+}
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        self.gpu.garbage.lock().unwrap_or_else(PoisonError::into_inner).push(self.name);
+    }
+}
+
+/// A context, which makes itself current when it is used. [`Context::release`] it before it goes to another thread.
+pub struct Context {
+    native: Native,
+    id: usize,
+    pub(super) gpu: Arc<Gpu>,
+    pub(super) framebuffers: [glow::Framebuffer; 2],
+    pub(super) samplers: RefCell<HashMap<super::Sampling, (glow::Sampler, Owner)>>,
+}
+
+thread_local! {
+    /// The id of this thread's current context, or 0.
+    static CURRENT: Cell<usize> = const { Cell::new(0) };
+}
+
+impl Gpu {
+    /// Gives the group's first context. With no usable OpenGL, the error says what to install.
+    pub fn open() -> Result<Context, String> {
+        let mut reason = String::from("no device was found");
+        match Display::all() {
+            Ok(displays) => {
+                for display in displays {
+                    match display.and_then(Self::on) {
+                        Ok(context) => return Ok(context),
+                        Err(error) => reason = error,
+                    }
+                }
+            }
+            Err(error) => reason = error,
+        }
+        Err(format!("Fescue needs OpenGL 3.3 or later, and could not start it ({reason}). {ADVICE}"))
+    }
+
+    fn on(display: Display) -> Result<Context, String> {
+        let root = display.create(None)?;
+        let native = display.create(Some(&root))?;
+        CURRENT.set(0);
+        display.make_current(&native)?;
+        // SAFETY: a context is current, and the loader gives its functions.
+        let (gl, driver) = unsafe {
+            let gl = glow::Context::from_loader_function_cstr(|name| display.function(name));
+            let renderer = gl.get_parameter_string(glow::RENDERER);
+            let driver = Driver {
+                glsl: gl.version().major * 100 + gl.version().minor * 10,
+                software: renderer.contains("llvmpipe"),
+                max_size: gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE) as u32,
+                renderer,
+            };
+            (gl, driver)
+        };
+        if driver.glsl < 330 {
+            display.release(&native);
+            return Err(format!("{} has only OpenGL {}.{}", driver.renderer, gl.version().major, gl.version().minor));
+        }
+        let doubles = Doubles::load(|name| display.function(name));
+        let (garbage, objects) = Default::default();
+        Context::set_up(
+            Arc::new(Self { gl, doubles, driver, root: Mutex::new(root), display, garbage, objects }),
+            native,
+        )
+    }
+
+    pub fn driver(&self) -> &Driver {
+        &self.driver
+    }
+
+    /// Another context of the group, current on this thread.
+    pub fn context(self: &Arc<Self>) -> Result<Context, String> {
+        let native = self.display.create(Some(&self.root.lock().unwrap_or_else(PoisonError::into_inner)))?;
+        CURRENT.set(0);
+        self.display.make_current(&native)?;
+        Context::set_up(self.clone(), native)
+    }
+
+    /// How many textures, buffers, programs and samplers exist.
+    pub fn objects(&self) -> usize {
+        self.objects.load(Relaxed)
+    }
+}
+
+impl Context {
+    /// `native` must be current.
+    fn set_up(gpu: Arc<Gpu>, native: Native) -> Result<Self, String> {
+        static NEXT: AtomicUsize = AtomicUsize::new(1);
+        let id = NEXT.fetch_add(1, Relaxed);
+        CURRENT.set(id);
+        let gl = &gpu.gl;
+        // SAFETY: the context is current. These objects end with it.
+        let framebuffers = unsafe {
+            gl.bind_vertex_array(Some(gl.create_vertex_array()?));
+            gl.enable(glow::PROGRAM_POINT_SIZE);
+            gl.enable(glow::TEXTURE_CUBE_MAP_SEAMLESS);
+            gl.enable(glow::SCISSOR_TEST);
+            gl.disable(glow::DITHER);
+            gl.pixel_store_i32(glow::PACK_ALIGNMENT, 1);
+            gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
+            [gl.create_framebuffer()?, gl.create_framebuffer()?]
+        };
+        Ok(Self { native, id, gpu, framebuffers, samplers: RefCell::default() })
+    }
+
+    pub fn gpu(&self) -> &Arc<Gpu> {
+        &self.gpu
+    }
+
+    /// GL's functions, with this context current.
+    ///
+    /// # Panics
+    /// When the driver has lost the context. The engine's process is then started again.
+    pub fn gl(&self) -> &glow::Context {
+        if CURRENT.get() != self.id {
+            self.gpu.display.make_current(&self.native).expect("the OpenGL context is lost");
+            CURRENT.set(self.id);
+        }
+        &self.gpu.gl
+    }
+
+    /// Waits for this context's work, after which every context sees it.
+    pub fn finish(&self) {
+        // SAFETY: the context is current.
+        unsafe { self.gl().finish() }
+    }
+
+    /// Finishes, and leaves the context free for any thread.
+    pub fn release(&self) {
+        if CURRENT.get() == self.id {
+            self.finish();
+            self.gpu.display.release(&self.native);
+            CURRENT.set(0);
+        }
+    }
+
+    pub(super) fn own(&self, name: Name) -> Owner {
+        self.gpu.objects.fetch_add(1, Relaxed);
+        Owner { gpu: self.gpu.clone(), name }
+    }
+
+    /// Deletes the objects that have been dropped.
+    pub fn collect(&self) {
+        let names = std::mem::take(&mut *self.gpu.garbage.lock().unwrap_or_else(PoisonError::into_inner));
+        self.gpu.objects.fetch_sub(names.len(), Relaxed);
+        for name in names {
+            let gl = self.gl();
+            // SAFETY: each name is of this group, and its one owner is gone.
+            unsafe {
+                match name {
+                    Name::Texture(name) => gl.delete_texture(name),
+                    Name::Buffer(name) => gl.delete_buffer(name),
+                    Name::Program(name) => gl.delete_program(name),
+                    Name::Sampler(name) => gl.delete_sampler(name),
+                }
+            }
+        }
+    }
+
+    /// Reports, and forgets, any error since the last check.
+    pub(super) fn check(&self, doing: impl FnOnce() -> String) -> Result<(), String> {
+        // SAFETY: the context is current.
+        match unsafe { self.gl().get_error() } {
+            glow::NO_ERROR => Ok(()),
+            glow::OUT_OF_MEMORY => Err(format!("There is not enough graphics memory for {}.", doing())),
+            code => Err(format!("OpenGL refused {} (error {code:#06x}).", doing())),
+        }
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        self.release();
+    }
+}

@@ -1,0 +1,157 @@
+//! Textures as places to draw: clearing, copying and reading back.
+#![allow(unsafe_code)]
+
+use super::{Buffer, Context, Format, Texture};
+use glow::{HasContext, PixelPackData};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// A block of pixels, from the bottom left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tile {
+    pub origin: [u32; 2],
+    pub size: [u32; 2],
+}
+
+impl Tile {
+    pub fn whole(size: [u32; 2]) -> Self {
+        Self { origin: [0, 0], size }
+    }
+
+    pub fn pixels(self) -> usize {
+        self.size[0] as usize * self.size[1] as usize
+    }
+
+    fn signed(self) -> [i32; 4] {
+        [self.origin[0], self.origin[1], self.size[0], self.size[1]].map(u32::cast_signed)
+    }
+}
+
+/// Textures of one size, by output location. There is at least one.
+#[derive(Clone)]
+pub struct Target {
+    pub colours: Vec<Arc<Texture>>,
+    pub depth: Option<Arc<Texture>>,
+}
+
+impl Target {
+    pub fn size(&self) -> [u32; 2] {
+        self.colours[0].size
+    }
+}
+
+/// 8-bit pixels on their way back from the GPU.
+pub struct Download {
+    pub buffer: Buffer,
+    pub size: [u32; 2],
+}
+
+/// Every OpenGL 3.3 has at least this many colour outputs.
+const OUTPUTS: usize = 8;
+
+impl Context {
+    /// Binds the target for drawing, within `area`.
+    pub(super) fn aim(&self, target: &Target, area: Tile) {
+        let depth = target.depth.as_deref();
+        self.attach(glow::DRAW_FRAMEBUFFER, target.colours.iter().map(Arc::as_ref), depth);
+        let ([width, height], [x, y, across, up]) = (target.size().map(u32::cast_signed), area.signed());
+        let gl = self.gl();
+        // SAFETY: the context is current.
+        unsafe {
+            gl.viewport(0, 0, width, height);
+            gl.scissor(x, y, across, up);
+        }
+    }
+
+    fn attach<'a>(&self, side: u32, mut colours: impl Iterator<Item = &'a Texture>, depth: Option<&Texture>) {
+        let gl = self.gl();
+        let reading = side == glow::READ_FRAMEBUFFER;
+        let mut outputs = [glow::NONE; OUTPUTS];
+        // SAFETY: the context is current, and the textures are alive.
+        unsafe {
+            gl.bind_framebuffer(side, Some(self.framebuffers[usize::from(reading)]));
+            for (attachment, output) in (glow::COLOR_ATTACHMENT0..).zip(&mut outputs) {
+                let name = colours.next().map(|texture| texture.name);
+                gl.framebuffer_texture_2d(side, attachment, glow::TEXTURE_2D, name, 0);
+                *output = name.map_or(glow::NONE, |_| attachment);
+            }
+            gl.framebuffer_texture_2d(side, glow::DEPTH_ATTACHMENT, glow::TEXTURE_2D, depth.map(|it| it.name), 0);
+            if reading {
+                gl.read_buffer(outputs[0]);
+            } else {
+                let used = outputs.iter().take_while(|&&output| output != glow::NONE).count();
+                gl.draw_buffers(&outputs[..used.max(1)]);
+            }
+        }
+    }
+
+    fn attach_alone(&self, side: u32, texture: &Texture) {
+        if side == glow::DRAW_FRAMEBUFFER {
+            texture.has_levels.store(false, Relaxed);
+        }
+        let depth = Some(texture).filter(|texture| texture.format == Format::Depth);
+        self.attach(side, depth.is_none().then_some(texture).into_iter(), depth);
+    }
+
+    /// Integer textures are cleared to 0, and depth to the far plane.
+    pub fn clear(&self, texture: &Texture, colour: [f32; 4], area: Tile) {
+        self.attach_alone(glow::DRAW_FRAMEBUFFER, texture);
+        let (gl, [x, y, width, height]) = (self.gl(), area.signed());
+        // SAFETY: each value has as many components as its kind of texture reads.
+        unsafe {
+            gl.scissor(x, y, width, height);
+            gl.color_mask(true, true, true, true);
+            gl.depth_mask(true);
+            match texture.format {
+                Format::Depth => gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]),
+                format if format.is_integer() => gl.clear_buffer_u32_slice(glow::COLOR, 0, &[0; 4]),
+                _ => gl.clear_buffer_f32_slice(glow::COLOR, 0, &colour),
+            }
+        }
+    }
+
+    /// Copies the pixels that both textures have, unscaled.
+    pub fn copy(&self, from: &Texture, to: &Texture) {
+        self.attach_alone(glow::READ_FRAMEBUFFER, from);
+        self.attach_alone(glow::DRAW_FRAMEBUFFER, to);
+        let [width, height] = [0, 1].map(|axis| from.size[axis].min(to.size[axis]) as i32);
+        let what = if from.format == Format::Depth { glow::DEPTH_BUFFER_BIT } else { glow::COLOR_BUFFER_BIT };
+        let gl = self.gl();
+        // SAFETY: the context is current.
+        unsafe {
+            gl.scissor(0, 0, width, height);
+            gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, what, glow::NEAREST);
+        }
+    }
+
+    /// Reads `area` as pixels of `format`, bottom row first.
+    pub fn read(&self, texture: &Texture, area: Tile, format: Format, into: &mut [u8]) {
+        assert!(into.len() >= area.pixels() * format.layout().3);
+        // SAFETY: the assertion shows that the pixels fit.
+        unsafe { self.read_into(texture, area, format, PixelPackData::Slice(Some(into))) }
+    }
+
+    /// Starts reading `area`, and does not wait.
+    pub fn download(&self, texture: &Texture, area: Tile) -> Result<Download, String> {
+        let buffer = self.empty_buffer(area.pixels() * 4, true)?;
+        let gl = self.gl();
+        // SAFETY: the pixels go to the buffer, whose size GL checks.
+        unsafe {
+            gl.bind_buffer(glow::PIXEL_PACK_BUFFER, Some(buffer.name));
+            self.read_into(texture, area, Format::Rgba8, PixelPackData::BufferOffset(0));
+            gl.bind_buffer(glow::PIXEL_PACK_BUFFER, None);
+            gl.flush();
+        }
+        Ok(Download { buffer, size: area.size })
+    }
+
+    /// # Safety
+    /// `into` must have room for the area.
+    unsafe fn read_into(&self, texture: &Texture, area: Tile, format: Format, into: PixelPackData) {
+        self.attach_alone(glow::READ_FRAMEBUFFER, texture);
+        let ((_, layout, scalar, _), [x, y, width, height]) = (format.layout(), area.signed());
+        // SAFETY: the caller's promise.
+        unsafe { self.gl().read_pixels(x, y, width, height, layout, scalar, into) }
+    }
+}

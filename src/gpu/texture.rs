@@ -1,0 +1,160 @@
+//! Textures of every kind that a sampler can have.
+#![allow(unsafe_code)]
+
+use super::Context;
+use super::context::{Name, Owner};
+use glow::{HasContext, PixelUnpackData};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextureKind {
+    Line,
+    Flat,
+    Rectangle,
+    Volume,
+    Cube,
+    /// Arrays.
+    Lines,
+    Flats,
+    Cubes,
+    /// Buffer and multisample textures, which no source can fill.
+    Other,
+}
+
+impl TextureKind {
+    pub(super) fn target(self) -> u32 {
+        match self {
+            Self::Line => glow::TEXTURE_1D,
+            Self::Flat | Self::Other => glow::TEXTURE_2D,
+            Self::Rectangle => glow::TEXTURE_RECTANGLE,
+            Self::Volume => glow::TEXTURE_3D,
+            Self::Cube => glow::TEXTURE_CUBE_MAP,
+            Self::Lines => glow::TEXTURE_1D_ARRAY,
+            Self::Flats => glow::TEXTURE_2D_ARRAY,
+            Self::Cubes => glow::TEXTURE_CUBE_MAP_ARRAY,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    Rgba8,
+    Srgba8,
+    /// Sent and read as 32-bit floats.
+    Rgba16Float,
+    Rgba32Float,
+    Rgba16Int,
+    Rgba8Uint,
+    Rgba32Uint,
+    Red8,
+    Red8Uint,
+    Depth,
+}
+
+impl Format {
+    /// GL's internal format, the format and type of its pixels in memory, and their bytes.
+    pub(super) fn layout(self) -> (u32, u32, u32, usize) {
+        use glow::*;
+        match self {
+            Self::Rgba8 => (RGBA8, RGBA, UNSIGNED_BYTE, 4),
+            Self::Srgba8 => (SRGB8_ALPHA8, RGBA, UNSIGNED_BYTE, 4),
+            Self::Rgba16Float => (RGBA16F, RGBA, FLOAT, 16),
+            Self::Rgba32Float => (RGBA32F, RGBA, FLOAT, 16),
+            Self::Rgba16Int => (RGBA16I, RGBA_INTEGER, SHORT, 8),
+            Self::Rgba8Uint => (RGBA8UI, RGBA_INTEGER, UNSIGNED_BYTE, 4),
+            Self::Rgba32Uint => (RGBA32UI, RGBA_INTEGER, UNSIGNED_INT, 16),
+            Self::Red8 => (R8, RED, UNSIGNED_BYTE, 1),
+            Self::Red8Uint => (R8UI, RED_INTEGER, UNSIGNED_BYTE, 1),
+            Self::Depth => (DEPTH_COMPONENT24, DEPTH_COMPONENT, FLOAT, 4),
+        }
+    }
+
+    pub fn is_integer(self) -> bool {
+        matches!(self.layout().1, glow::RGBA_INTEGER | glow::RED_INTEGER)
+    }
+}
+
+pub struct Texture {
+    pub(super) name: glow::Texture,
+    pub kind: TextureKind,
+    pub format: Format,
+    pub size: [u32; 2],
+    pub(super) has_levels: AtomicBool,
+    _owner: Owner,
+}
+
+impl Texture {
+    /// Roughly, and of one layer.
+    pub fn bytes(&self) -> usize {
+        self.size[0] as usize * self.size[1] as usize * self.format.layout().3
+    }
+}
+
+impl Context {
+    /// `texels` holds `layers` pictures (a cube has six), bottom row first. Without it, the content is undefined.
+    pub fn texture(
+        &self,
+        kind: TextureKind,
+        format: Format,
+        size: [u32; 2],
+        layers: u32,
+        texels: Option<&[u8]>,
+    ) -> Result<Texture, String> {
+        let limit = self.gpu.driver().max_size;
+        if size.iter().any(|side| !(1..=limit).contains(side)) {
+            return Err(format!("{}x{} pixels is outside this driver's range, 1 to {limit} a side.", size[0], size[1]));
+        }
+        let (internal, layout, scalar, bytes) = format.layout();
+        let layer = size[0] as usize * size[1] as usize * bytes;
+        assert!(layers >= if kind == TextureKind::Cube { 6 } else { 1 });
+        assert!(texels.is_none_or(|texels| texels.len() >= layer * layers as usize));
+        let (gl, target, internal) = (self.gl(), kind.target(), internal as i32);
+        let [width, height] = size.map(u32::cast_signed);
+        let from = |index: usize| PixelUnpackData::Slice(texels.map(|texels| &texels[index * layer..]));
+        // SAFETY: the assertions show that GL reads no more than `texels` holds.
+        let texture = unsafe {
+            let name = gl.create_texture()?;
+            gl.bind_texture(target, Some(name));
+            match kind {
+                TextureKind::Line => gl.tex_image_1d(target, 0, internal, width, 0, layout, scalar, from(0)),
+                TextureKind::Cube => (0..6).for_each(|face| {
+                    let target = glow::TEXTURE_CUBE_MAP_POSITIVE_X + face;
+                    gl.tex_image_2d(target, 0, internal, width, height, 0, layout, scalar, from(face as usize));
+                }),
+                TextureKind::Volume | TextureKind::Flats | TextureKind::Cubes => {
+                    gl.tex_image_3d(target, 0, internal, width, height, layers as i32, 0, layout, scalar, from(0));
+                }
+                _ => gl.tex_image_2d(target, 0, internal, width, height, 0, layout, scalar, from(0)),
+            }
+            // With the default filter, Mesa sets aside room for mipmaps, and some drivers call it incomplete.
+            gl.tex_parameter_i32(target, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
+            gl.tex_parameter_i32(target, glow::TEXTURE_MAG_FILTER, glow::NEAREST as i32);
+            Texture {
+                name,
+                kind,
+                format,
+                size,
+                has_levels: AtomicBool::new(false),
+                _owner: self.own(Name::Texture(name)),
+            }
+        };
+        self.check(|| format!("a picture of {width}x{height} pixels")).map(|()| texture)
+    }
+
+    /// Makes them unless they have been made since the texture was last cleared or copied into.
+    pub fn ensure_mipmaps(&self, texture: &Texture) {
+        if !texture.has_levels.load(Relaxed) {
+            self.make_mipmaps(texture);
+        }
+    }
+
+    pub fn make_mipmaps(&self, texture: &Texture) {
+        texture.has_levels.store(true, Relaxed);
+        let gl = self.gl();
+        // SAFETY: the texture is alive.
+        unsafe {
+            gl.bind_texture(texture.kind.target(), Some(texture.name));
+            gl.generate_mipmap(texture.kind.target());
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Uniforms of every numeric type, loose or in blocks, all set from lists of `f64`.
+#![allow(unsafe_code)]
+
+use super::program::{element_name, plain_name};
+use super::{Buffer, Context, Numeric, Program};
+use crate::plan::Scalar;
+use glow::HasContext;
+use std::ffi::{CStr, CString, c_void};
+
+pub struct Uniform {
+    pub name: String,
+    pub kind: Numeric,
+    /// Every component of every element, as the shader initialises them.
+    pub initial: Vec<f64>,
+    home: Home,
+}
+
+enum Home {
+    Loose(glow::UniformLocation),
+    /// Steps are in bytes.
+    Block {
+        index: usize,
+        offset: usize,
+        element_step: usize,
+        column_step: usize,
+        row_step: usize,
+    },
+}
+
+/// A uniform block. Its binding is its index.
+pub(super) struct Block {
+    bytes: usize,
+}
+
+/// The functions for `double` uniforms, which glow lacks. They are null before OpenGL 4.
+pub(super) struct Doubles {
+    get: usize,
+    /// By columns and rows, less one.
+    set: [[usize; 4]; 4],
+}
+
+impl Doubles {
+    pub fn load(function: impl Fn(&CStr) -> *const c_void) -> Self {
+        let address = |name: String| CString::new(name).map_or(0, |name| function(&name) as usize);
+        let setter = |columns: usize, rows: usize| match (columns, rows) {
+            (1, _) => address(format!("glUniform{rows}dv")),
+            (_, 1) => 0,
+            _ if columns == rows => address(format!("glUniformMatrix{rows}dv")),
+            _ => address(format!("glUniformMatrix{columns}x{rows}dv")),
+        };
+        let set = std::array::from_fn(|column| std::array::from_fn(|row| setter(column + 1, row + 1)));
+        Self { get: address("glGetUniformdv".into()), set }
+    }
+}
+
+impl Context {
+    pub(super) fn blocks(&self, program: glow::Program) -> Vec<Block> {
+        let gl = self.gl();
+        // SAFETY: the context is current, and the program is linked.
+        unsafe {
+            let block = |index| {
+                gl.uniform_block_binding(program, index, index);
+                let bytes = gl.get_active_uniform_block_parameter_i32(program, index, glow::UNIFORM_BLOCK_DATA_SIZE);
+                Block { bytes: bytes as usize }
+            };
+            (0..gl.get_program_parameter_i32(program, glow::ACTIVE_UNIFORM_BLOCKS) as u32).map(block).collect()
+        }
+    }
+
+    /// `None` for built-in uniforms, which cannot be set.
+    pub(super) fn uniform(
+        &self,
+        program: glow::Program,
+        index: u32,
+        active: &glow::ActiveUniform,
+        kind: Numeric,
+    ) -> Option<Uniform> {
+        let (gl, name) = (self.gl(), plain_name(&active.name));
+        let mut initial = vec![0.0; kind.components() * active.size as usize];
+        // SAFETY: the context is current, and the program is linked.
+        unsafe {
+            let ask = |what| gl.get_active_uniforms_parameter(program, &[index], what)[0];
+            let home = if let Ok(index) = usize::try_from(ask(glow::UNIFORM_BLOCK_INDEX)) {
+                let [offset, element_step, matrix_step] =
+                    [glow::UNIFORM_OFFSET, glow::UNIFORM_ARRAY_STRIDE, glow::UNIFORM_MATRIX_STRIDE]
+                        .map(|it| ask(it) as usize);
+                let by_row = ask(glow::UNIFORM_IS_ROW_MAJOR) != 0;
+                let (column_step, row_step) =
+                    if by_row { (kind.bytes(), matrix_step) } else { (matrix_step, kind.bytes()) };
+                Home::Block { index, offset, element_step, column_step, row_step }
+            } else {
+                for (element, numbers) in initial.chunks_mut(kind.components()).enumerate() {
+                    if let Some(location) = gl.get_uniform_location(program, &element_name(name, element)) {
+                        numbers.copy_from_slice(&self.get_uniform(program, &location, kind)[..numbers.len()]);
+                    }
+                }
+                Home::Loose(gl.get_uniform_location(program, name)?)
+            };
+            Some(Uniform { name: name.into(), kind, initial, home })
+        }
+    }
+
+    fn get_uniform(&self, program: glow::Program, location: &glow::UniformLocation, kind: Numeric) -> [f64; 16] {
+        let gl = self.gl();
+        let (mut bits, mut doubles) = ([0_u32; 16], [0.0; 16]);
+        // SAFETY: no type has more than 16 components. A program with a double has the functions for doubles.
+        unsafe {
+            match kind.scalar {
+                _ if kind.double => {
+                    let get: extern "system" fn(u32, u32, *mut f64) = std::mem::transmute(self.gpu.doubles.get);
+                    get(program.0.get(), location.0, doubles.as_mut_ptr());
+                    return doubles;
+                }
+                Scalar::Float => gl.get_uniform_f32(program, location, bytemuck::cast_slice_mut(&mut bits)),
+                Scalar::Uint => gl.get_uniform_u32(program, location, &mut bits),
+                Scalar::Int | Scalar::Bool => {
+                    gl.get_uniform_i32(program, location, bytemuck::cast_slice_mut(&mut bits))
+                }
+            }
+        }
+        bits.map(|bits| kind.scalar.decode(bits))
+    }
+
+    /// Sets every uniform of the program in use, dropping extra numbers and padding with 0.
+    /// The buffers behind its blocks must be kept until the draw is issued.
+    pub(super) fn set_uniforms(&self, program: &Program, values: &[Vec<f64>]) -> Result<Vec<Buffer>, String> {
+        let mut blocks: Vec<_> = program.blocks.iter().map(|block| vec![0_u8; block.bytes]).collect();
+        for (Uniform { kind, initial, home, .. }, value) in program.uniforms.iter().zip(values) {
+            let numbers = value.iter().copied().chain(std::iter::repeat(0.0)).take(initial.len());
+            match *home {
+                Home::Loose(ref location) => self.set_loose(location, *kind, numbers),
+                Home::Block { index, offset, element_step, column_step, row_step } => {
+                    for (place, number) in numbers.enumerate() {
+                        let (element, within) = (place / kind.components(), place % kind.components());
+                        let (column, row) = (within / usize::from(kind.rows), within % usize::from(kind.rows));
+                        let start = offset + element * element_step + column * column_step + row * row_step;
+                        let (double, single) = (number.to_ne_bytes(), kind.scalar.encode(number).to_ne_bytes());
+                        if let Some(bytes) = blocks[index].get_mut(start..start + kind.bytes()) {
+                            bytes.copy_from_slice(if kind.double { &double } else { &single });
+                        }
+                    }
+                }
+            }
+        }
+        let bind = |(binding, bytes): (u32, &Vec<u8>)| {
+            let buffer = self.buffer(bytes)?;
+            // SAFETY: the buffer is alive.
+            unsafe { self.gl().bind_buffer_base(glow::UNIFORM_BUFFER, binding, Some(buffer.name)) };
+            Ok(buffer)
+        };
+        (0..).zip(&blocks).map(bind).collect()
+    }
+
+    fn set_loose(&self, location: &glow::UniformLocation, kind: Numeric, numbers: impl Iterator<Item = f64>) {
+        if kind.double {
+            return self.set_doubles(location, kind, &numbers.collect::<Vec<_>>());
+        }
+        let bits: Vec<u32> = numbers.map(|number| kind.scalar.encode(number)).collect();
+        let (floats, ints): (&[f32], &[i32]) = (bytemuck::cast_slice(&bits), bytemuck::cast_slice(&bits));
+        let (gl, at) = (self.gl(), Some(location));
+        // SAFETY: each call takes its count from its slice.
+        unsafe {
+            match (kind.scalar, kind.columns, kind.rows) {
+                (Scalar::Float, 1, 1) => gl.uniform_1_f32_slice(at, floats),
+                (Scalar::Float, 1, 2) => gl.uniform_2_f32_slice(at, floats),
+                (Scalar::Float, 1, 3) => gl.uniform_3_f32_slice(at, floats),
+                (Scalar::Float, 1, _) => gl.uniform_4_f32_slice(at, floats),
+                (Scalar::Float, 2, 2) => gl.uniform_matrix_2_f32_slice(at, false, floats),
+                (Scalar::Float, 2, 3) => gl.uniform_matrix_2x3_f32_slice(at, false, floats),
+                (Scalar::Float, 2, _) => gl.uniform_matrix_2x4_f32_slice(at, false, floats),
+                (Scalar::Float, 3, 2) => gl.uniform_matrix_3x2_f32_slice(at, false, floats),
+                (Scalar::Float, 3, 3) => gl.uniform_matrix_3_f32_slice(at, false, floats),
+                (Scalar::Float, 3, _) => gl.uniform_matrix_3x4_f32_slice(at, false, floats),
+                (Scalar::Float, _, 2) => gl.uniform_matrix_4x2_f32_slice(at, false, floats),
+                (Scalar::Float, _, 3) => gl.uniform_matrix_4x3_f32_slice(at, false, floats),
+                (Scalar::Float, ..) => gl.uniform_matrix_4_f32_slice(at, false, floats),
+                (Scalar::Uint, _, 1) => gl.uniform_1_u32_slice(at, &bits),
+                (Scalar::Uint, _, 2) => gl.uniform_2_u32_slice(at, &bits),
+                (Scalar::Uint, _, 3) => gl.uniform_3_u32_slice(at, &bits),
+                (Scalar::Uint, ..) => gl.uniform_4_u32_slice(at, &bits),
+                (_, _, 1) => gl.uniform_1_i32_slice(at, ints),
+                (_, _, 2) => gl.uniform_2_i32_slice(at, ints),
+                (_, _, 3) => gl.uniform_3_i32_slice(at, ints),
+                _ => gl.uniform_4_i32_slice(at, ints),
+            }
+        }
+    }
+
+    fn set_doubles(&self, location: &glow::UniformLocation, kind: Numeric, numbers: &[f64]) {
+        let function = self.gpu.doubles.set[usize::from(kind.columns - 1)][usize::from(kind.rows - 1)];
+        let count = (numbers.len() / kind.components()) as i32;
+        // SAFETY: a program with a double has the functions for doubles, and these are their signatures.
+        unsafe {
+            if kind.columns == 1 {
+                let set: extern "system" fn(u32, i32, *const f64) = std::mem::transmute(function);
+                set(location.0, count, numbers.as_ptr());
+            } else {
+                let set: extern "system" fn(u32, i32, u8, *const f64) = std::mem::transmute(function);
+                set(location.0, count, 0, numbers.as_ptr());
+            }
+        }
+    }
+}
