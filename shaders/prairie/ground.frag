@@ -1,0 +1,5 @@
+varying vec3 tint;
+
+void main() {
+    gl_FragColor = vec4(tint, 1.0);
+}
