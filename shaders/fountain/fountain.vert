@@ -20,8 +20,8 @@ const float life = 4.0; // 1..10 Seconds
 // Six jets that turn.
 vec3 launch(float when) {
     float angle = floor(chance.x * 6.0) * 1.0472 + when * 1.3;
-    vec3 scatter = normalize(chance.yzw - 0.5) * pow(fract(chance.x * 97.0), 3.0) * 0.5;
-    return vec3(0.7 * cos(angle) + aim, 4.7 + 0.4 * sin(when * 2.0), 0.7 * sin(angle)) + scatter;
+    vec3 scatter = normalize(chance.yzw - 0.5) * pow(fract(chance.x * 97.0), 2.0) * 0.45;
+    return vec3(0.8 * cos(angle) + aim, 4.7 + 0.4 * sin(when * 2.0), 0.8 * sin(angle)) + scatter;
 }
 
 void move(inout vec3 p, inout vec3 v, float seconds) {
@@ -52,7 +52,7 @@ void main() {
     nextVelocity = v;
 
     float heat = 1.0 - age / life;
-    tint = vec4(1.0, 0.2 + 0.5 * heat * heat, 0.06 + 0.3 * pow(heat, 5.0), 0.45 * sqrt(heat));
+    tint = vec4(1.0, 0.2 + 0.5 * heat * heat, 0.06 + 0.3 * pow(heat, 5.0), 0.6 * sqrt(heat));
     gl_Position = projectionMatrix * modelViewMatrix * vec4(p, 1.0);
-    gl_PointSize = resolution.y * 0.035 / gl_Position.w;
+    gl_PointSize = resolution.y * 0.042 / gl_Position.w;
 }

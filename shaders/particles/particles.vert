@@ -2,7 +2,7 @@
 
 uniform float time;
 uniform float burst = 90.0; // 0..300 How far the points stray on the way
-uniform float size = 2.4;   // 1..8
+uniform float size = 2.0;   // 1..8
 uniform vec2 resolution;
 uniform vec2 tilt;   // the pointer, as two angles: see scene.ron
 uniform vec2 clicks; // how many so far, and the seconds since the last
@@ -25,10 +25,10 @@ void main() {
     vec3 p = position;
     p.xy *= turn(time * 0.1);
     p = mix(p, targetPosition, morph);
-    p.z += 9.0 * sin(length(p.xy) * 0.05 - time * 2.0) + 2.0 * chance.z;
+    p.z += 9.0 * sin(length(p.xy) * 0.05 - time * 2.0) + 4.0 * chance.z;
 
     // A few points are always adrift, like pollen.
-    float adrift = step(0.93, chance.w) * fract(time * 0.12 + chance.z * 9.0);
+    float adrift = step(0.75 + 0.2 * morph, chance.w) * fract(time * 0.12 + chance.z * 9.0);
     p += normalize(chance.xyz) * burst * (sin(morph * 3.14159) + adrift * 1.6) * length(chance.xy);
 
     p.xz *= turn(tilt.x);
@@ -36,5 +36,5 @@ void main() {
 
     tint = vec4(color.rgb + 0.15 * morph, color.a * (1.0 - adrift));
     gl_Position = projectionMatrix * modelViewMatrix * vec4(p, 1.0);
-    gl_PointSize = size * resolution.y / gl_Position.w;
+    gl_PointSize = size * (1.0 + adrift) * resolution.y / gl_Position.w;
 }

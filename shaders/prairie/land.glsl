@@ -7,7 +7,7 @@ const vec3 hazeColour = vec3(0.76, 0.85, 0.9);
 
 // Within -11..11.
 float hills(vec2 at) {
-    return 7.0 * sin(at.x * 0.013 + 2.4 + 1.5 * sin(at.y * 0.011)) + 4.0 * sin(at.y * 0.031 + at.x * 0.012 + 0.6);
+    return 7.0 * sin(at.x * 0.013 + 2.4 + 1.5 * sin(at.y * 0.011)) + 4.0 * sin(at.y * 0.033 + at.x * 0.016 - 1.6);
 }
 
 // 0 in the calm and 1 in a gust: ragged fronts that roll along x.
@@ -18,10 +18,10 @@ float gust(vec2 at) {
 
 // The colour of the grass from afar: sunny slopes, cloud shadows, and silver where it is bent.
 vec3 meadow(vec2 at) {
-    float sunny = smoothstep(-0.2, 0.16, hills(at + vec2(0.6, 0.8)) - hills(at));
+    float sunny = smoothstep(-0.3, 0.08, hills(at + vec2(0.6, 0.8)) - hills(at));
     vec2 cloud = at * 0.021 - vec2(time * speed * 0.1, 0.0);
-    sunny *= 0.3 + 0.7 * smoothstep(-0.8, -0.2, sin(cloud.x + 1.0 + sin(cloud.y * 1.3)) + sin(cloud.y + 0.9));
-    vec3 colour = mix(vec3(0.2, 0.4, 0.24), vec3(0.6, 0.72, 0.24), sunny);
+    sunny *= 0.25 + 0.75 * smoothstep(-0.9, -0.3, sin(cloud.x + 1.0 + sin(cloud.y * 1.3)) + sin(cloud.y - 0.6));
+    vec3 colour = mix(vec3(0.26, 0.44, 0.26), vec3(0.62, 0.7, 0.24), sunny);
     return colour + gust(at) * vec3(0.2, 0.17, 0.2);
 }
 

@@ -2,7 +2,7 @@
 
 #include "land.glsl"
 
-uniform float power = 2.6; // 0..4 How far a gust pushes the tips
+uniform float power = 3.6; // 0..5 How far a gust pushes the tips
 
 attribute vec4 instanceRandom;
 
@@ -21,7 +21,7 @@ void main() {
     p.y += hills(root.xz) - lean * lean * 0.15;
 
     vec3 colour = meadow(root.xz) * mix(vec3(0.8, 0.92, 1.0), vec3(1.2, 1.06, 0.9), instanceRandom.y);
-    colour *= mix(vec3(0.2, 0.32, 0.3), vec3(1.35, 1.25, 1.3), uv.y);
+    colour *= mix(vec3(0.3, 0.45, 0.36), vec3(1.4, 1.28, 1.35), uv.y);
     tint = mix(colour, hazeColour, haze(distance(p, cameraPosition)));
 
     vertexUv = uv;

@@ -2,13 +2,13 @@
 // Look at `gap` inside the loop, one turn after another, to watch the rays close in.
 
 uniform float time;
-uniform float melt = 0.45; // 0.01..1 How readily the shapes join
+uniform float melt = 0.55; // 0.01..1 How readily the shapes join
 uniform vec2 resolution;
 uniform mat4 viewMatrix;
 uniform mat4 projectionMatrix;
 uniform vec3 cameraPosition;
 
-const vec3 skyColour = vec3(0.72, 0.8, 0.86);
+const vec3 skyColour = vec3(0.5, 0.64, 0.76);
 
 // min(), with the corner rounded off.
 float blend(float a, float b) {
@@ -16,13 +16,14 @@ float blend(float a, float b) {
     return min(a, b) - overlap * overlap / (4.0 * melt);
 }
 
-// `swing` holds the sines that move the balls, worked out once for each pixel.
+// `swing` holds the sines that move the shapes, worked out once for each pixel.
 float shapes(vec3 p, vec4 swing) {
-    float ring = length(vec2(length(p.xz) - 0.95, p.y - 0.3)) - 0.28;
-    float large = distance(p, vec3(0.0, 1.05 + 0.4 * swing.x, 0.0)) - 0.55;
-    float small = distance(p, vec3(0.85 * swing.y, 1.1 + 0.35 * swing.w, 0.85 * swing.z)) - 0.3;
-    float tiny = distance(p, vec3(-0.9 * swing.y, 0.95 - 0.3 * swing.x, -0.9 * swing.z)) - 0.22;
-    return blend(blend(ring, large), blend(small, tiny));
+    p.y -= 1.12;
+    float ring = length(vec2(length(p.xy) - 0.95, p.z)) - 0.17;
+    float cube = length(max(abs(p - vec3(0.0, 0.55 * swing.w, 0.0)) - 0.2, 0.0)) - 0.08;
+    float large = distance(p, vec3(1.35 * swing.z, 0.45 * swing.x, 0.7 * swing.y)) - 0.34;
+    float small = distance(p, vec3(-1.7 * swing.z, -0.5 * swing.x, -0.8 * swing.y)) - 0.26;
+    return blend(blend(ring, cube), blend(large, small));
 }
 
 // How narrowly a ray towards the sun misses the shapes.
@@ -51,12 +52,13 @@ void main() {
     }
 
     vec3 p = cameraPosition + ray * min(far, floorFar);
-    vec3 n = vec3(0.0, 1.0, 0.0), paint = vec3(0.62, 0.66, 0.68);
+    vec3 n = vec3(0.0, 1.0, 0.0);
+    vec3 paint = mix(vec3(0.2, 0.27, 0.33), vec3(0.3, 0.38, 0.44), smoothstep(-0.04, 0.04, sin(p.x * 3.0) * sin(p.z * 3.0)));
     float gloss = 0.0;
     if (far < floorFar) {
         vec2 e = vec2(0.002, 0.0);
         n = normalize(vec3(shapes(p + e.xyy, swing), shapes(p + e.yxy, swing), shapes(p + e.yyx, swing)) - shapes(p, swing));
-        paint = mix(vec3(0.02, 0.3, 0.36), vec3(0.95, 0.25, 0.1), smoothstep(0.35, 1.15, p.y));
+        paint = mix(vec3(0.8, 0.05, 0.12), vec3(1.0, 0.5, 0.06), smoothstep(0.3, 2.0, p.y));
         gloss = 1.0;
     }
 

@@ -25,8 +25,8 @@ void main() {
     // A buffer starts at zero, so blue tells whether the dish has been sown.
     if (here.b == 0.0) {
         vec2 p = gl_FragCoord.xy - resolution / 2.0;
-        float rings = sin(length(p) * 0.17 + 1.2 * sin(atan(p.y, p.x) * 7.0));
-        next = rings > 0.6 && length(p) < 70.0 ? vec2(0.5, 0.3) : vec2(1.0, 0.0);
+        float rings = sin(length(p) * 0.24 + 1.2 * sin(atan(p.y, p.x) * 7.0));
+        next = rings > 0.6 && length(p) < 0.42 * resolution.y ? vec2(0.5, 0.3) : vec2(1.0, 0.0);
     }
     if (pressed > 0.5 && distance(gl_FragCoord.xy, pointer * resolution) < 4.0) next.g = 0.4;
 
