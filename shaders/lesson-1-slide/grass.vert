@@ -8,8 +8,8 @@ uniform float power = 20.0; // 0..40 How far they move
 varying vec2 vertexUv;
 
 void main() {
-    // From 0 to 1 in four seconds, and round again.
-    float amount = fract(time * 0.25);
+    // From 0 to 1 in two seconds, and round again.
+    float amount = fract(time * 0.5);
 
     vec3 p = position;
     p.x += amount * power;

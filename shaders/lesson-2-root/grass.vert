@@ -8,7 +8,7 @@ uniform float power = 25.0; // 0..40 How far they move
 varying vec2 vertexUv;
 
 void main() {
-    float amount = fract(time * 0.25);
+    float amount = fract(time * 0.5);
     float height = uv.y;
 
     vec3 p = position;

@@ -15,6 +15,7 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
+const MOST_ATTRIBUTES: usize = 64;
 const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
 
 /// The document's meshes again, with every attribute under its own name.
@@ -64,6 +65,7 @@ pub fn parse(bytes: &[u8], folder: &Path) -> Result<Mesh, Flaw> {
     for (mesh, matrix) in document.placed_meshes()? {
         for primitive in &item(&meshes, mesh, "mesh")?.primitives {
             whole.append(document.primitive(primitive, matrix)?)?;
+            check_limit(whole.named.len(), MOST_ATTRIBUTES, "attributes")?;
         }
     }
     Ok(whole)
@@ -136,6 +138,7 @@ impl Document {
         let Some(&positions) = primitive.attributes.get("POSITION") else { return Ok(Mesh::default()) };
         let count = item(&self.root.accessors, positions, "accessor")?.count.0 as usize;
         check_limit(count, limits::VERTICES, "vertices")?;
+        check_limit(primitive.attributes.len(), MOST_ATTRIBUTES, "attributes")?;
         let for_normals = Mat3::from_mat4(matrix).inverse().transpose();
         let mirrored = matrix.determinant() < 0.0;
         let mut mesh = Mesh::default();
@@ -192,6 +195,10 @@ impl Document {
         let count = accessor.count.0 as usize;
         check_limit(count.saturating_mul(components), 3 * limits::TRIANGLES, "numbers in an accessor")?;
         check_limit(components, 4, "components")?;
+        // An accessor with no view costs the file nothing, however much memory it asks for.
+        if count > self.buffers.iter().map(Vec::len).sum() {
+            return Err(format!("accessor {index} has more values than the buffers have bytes"));
+        }
         let mut data = match accessor.buffer_view {
             Some(view) => self.view(view, accessor.byte_offset.unwrap_or_default(), kind, components, count)?,
             None => vec![0.0; count * components],
@@ -306,6 +313,11 @@ mod tests {
     fn bad_references_are_errors() {
         for (from, to, wanted) in [
             (r#""POSITION":0"#, r#""POSITION":7"#, "no accessor 7"),
+            (
+                r#""bufferView":0,"componentType":5126,"count":3"#,
+                r#""componentType":5126,"count":9000000"#,
+                "more values",
+            ),
             (r#""mesh":0"#, r#""children":[0]"#, "two parents"),
             (r#""byteOffset":36"#, r#""byteOffset":38"#, "past the end"),
             (r#""count":3,"type":"VEC3""#, r#""count":4000000000,"type":"VEC3""#, "limit"),

@@ -41,7 +41,8 @@ fn text(bytes: &[u8]) -> Result<String, String> {
 
 fn json_flaw(error: serde_json::Error) -> Flaw {
     let message = error.to_string();
-    Flaw::at(error.line(), message.rsplit_once(" at line ").map_or(message.as_str(), |(what, _)| what))
+    let what = message.rsplit_once(" at line ").map_or(message.as_str(), |(what, _)| what);
+    Flaw::at(error.line(), format!("the model's JSON cannot be read at column {}: {what}", error.column()))
 }
 
 fn no_such(what: &str, index: impl std::fmt::Display, count: usize) -> String {

@@ -25,11 +25,8 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, Flaw> {
     let (head, mut binary) = split(bytes);
     let head = text(head)?;
     let parser = Parser::<Row>::new();
-    let header = parser.read_header(&mut Reader::new(head.as_bytes())).map_err(|error| {
-        Flaw::at(
-            error.line(),
-            "this is not a PLY header: it runs from `ply` to `end_header`, with a format and elements",
-        )
+    let header = parser.read_header(&mut Reader::new(tidy_header(&head).as_bytes())).map_err(|error| {
+        Flaw::at(error.line(), "a PLY header is `ply`, `format`, `element` and `property` lines, and `end_header`")
     })?;
     let after_header = head.lines().zip(1..).skip_while(|(line, _)| line.trim() != "end_header").skip(1);
     let mut lines = after_header.filter(|(line, _)| !line.trim().is_empty());
@@ -84,6 +81,22 @@ fn split(bytes: &[u8]) -> (&[u8], &[u8]) {
     let find = |within: &[u8], word: &[u8]| within.windows(word.len()).position(|window| window == word);
     let end = find(bytes, b"end_header").filter(|&end| find(&bytes[..end], b"format binary").is_some());
     bytes.split_at(end.and_then(|end| Some(end + find(&bytes[end..], b"\n")? + 1)).unwrap_or(bytes.len()))
+}
+
+/// The header, line for line. Blank lines, and the signatures that some exporters put before the
+/// first element, become comments.
+fn tidy_header(text: &str) -> String {
+    let (mut header, mut in_elements) = (String::new(), false);
+    for line in text.lines().map(str::trim) {
+        let keyword = line.split_whitespace().next().unwrap_or_default();
+        in_elements |= keyword == "element";
+        let is_remark = line.is_empty() || !in_elements && !header.is_empty() && keyword != "format";
+        header.extend([if is_remark { "comment" } else { line }, "\n"]);
+        if keyword == "end_header" {
+            break;
+        }
+    }
+    header
 }
 
 fn expected(element: &ElementDef) -> String {
@@ -159,6 +172,8 @@ mod tests {
 
         let windows = format!("\u{feff}{}\n{ROWS}", header("ascii")).replace('\n', "\r\n");
         assert_eq!(parse(windows.as_bytes()).unwrap(), mesh);
+        let signed = header("ascii").replace("element vertex", "Made by an exporter\n\n  element vertex") + ROWS;
+        assert_eq!(parse(signed.as_bytes()).unwrap(), mesh);
     }
 
     #[test]
