@@ -1,1 +1,78 @@
-//! Edits on tokens.
+//! Turns a parsed stage into core desktop GLSL, with whatever instruments are wanted.
+//!
+//! A rewrite wraps or replaces tokens, and never reorders them. The result has one token on each
+//! line, so a driver's line number names a token, and comments and spacing never reach the driver.
+
+mod edits;
+mod guard;
+mod instances;
+mod legacy;
+mod live;
+mod names;
+mod placement;
+mod probe;
+mod readable;
+mod trim;
+mod zero;
+
+pub use edits::{Edits, Emitted};
+pub use guard::reported_loop;
+pub use instances::{INSTANCE_ROWS, PerInstance};
+pub use legacy::colour_output;
+pub use live::{Lifted, Literal, literals};
+pub use names::{glsl_name, users_name};
+pub use placement::Anchor;
+pub use probe::{Probing, Site, SiteId};
+pub use readable::readable;
+
+use crate::plan::{Stage, abi};
+use crate::syntax::{StmtId, Unit};
+
+#[derive(Default)]
+pub struct Wanted<'a> {
+    pub lifted: Vec<Lifted>,
+    pub muted: Vec<StmtId>,
+    pub probing: Option<Probing<'a>>,
+    pub per_instance: Option<PerInstance>,
+    pub tiled: bool,
+}
+
+pub fn edit<'a>(unit: &'a Unit, wanted: &Wanted) -> Edits<'a> {
+    let mut edits = Edits::new(unit);
+    // Replacements come first, since a probe may copy the code that it reads.
+    names::rename(&mut edits);
+    legacy::modernise(&mut edits, wanted.probing.is_some());
+    if wanted.tiled {
+        tile(&mut edits);
+    }
+    if let Some(per_instance) = &wanted.per_instance {
+        instances::apply(&mut edits, per_instance);
+    }
+    if unit.is_understood() {
+        let varying = live::lift(&mut edits, &wanted.lifted);
+        let sites = wanted.probing.iter().flat_map(|probing| probing.sites);
+        trim::drop_unused_host_code(&mut edits, &sites.map(|site| site.anchor.statement(unit)).collect::<Vec<_>>());
+        trim::mute(&mut edits, &wanted.muted);
+        zero::initialise(&mut edits);
+        if let Some(probing) = &wanted.probing {
+            probe::record(&mut edits, probing);
+        }
+        guard::protect(&mut edits, &varying);
+    }
+    if let Some(probing) = &wanted.probing {
+        probe::deliver(&mut edits, probing);
+    }
+    edits
+}
+
+/// Lets the engine draw one tile of a larger picture, without the shader noticing.
+fn tile(edits: &mut Edits) {
+    let (origin, clip) = (abi::TILE_ORIGIN, abi::TILE_CLIP);
+    if edits.unit.stage == Stage::Vertex {
+        edits.header += &format!("uniform vec4 {clip};\n");
+        edits.main_end += &format!("gl_Position.xy = gl_Position.xy * {clip}.xy + {clip}.zw * gl_Position.w;\n");
+    } else {
+        edits.header += &format!("uniform vec2 {origin};\n");
+        edits.replace_word("gl_FragCoord", &format!("(gl_FragCoord + vec4({origin}, 0.0, 0.0))"));
+    }
+}

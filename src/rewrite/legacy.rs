@@ -1,0 +1,85 @@
+//! WebGL 1 and early desktop GLSL, said in today's words.
+
+use super::{Edits, glsl_name};
+use crate::plan::Stage;
+use crate::syntax::{ExprKind, Role, StmtKind, SymbolKind, Type, Unit, builtins};
+
+pub const COLOUR: &str = "_fe_colour";
+const DATA: &str = "_fe_data";
+
+/// With `captive`, a fragment shader's outputs become plain variables, to make room for a probe's.
+pub(super) fn modernise(edits: &mut Edits, captive: bool) {
+    let unit = edits.unit;
+    let is_fragment = unit.stage == Stage::Fragment;
+    for (token, role) in unit.tree.roles.iter().enumerate() {
+        let modern = match (unit.text(token), role) {
+            (_, Role::Symbol(_) | Role::Member) => continue,
+            ("attribute", _) if !is_fragment => "in",
+            ("varying", _) => if is_fragment { "in" } else { "out" },
+            ("gl_FragColor", _) if is_fragment => COLOUR,
+            ("gl_FragData", _) if is_fragment => DATA,
+            (word, _) => builtins::modern_name(word),
+        };
+        if modern != unit.text(token) {
+            edits.replace(token, modern);
+        }
+    }
+    for (id, statement) in unit.tree.all_statements() {
+        match &statement.kind {
+            StmtKind::Precision => edits.cut(statement.tokens.clone(), ""),
+            StmtKind::Declaration { qualifiers, .. } if is_fragment && captive && unit.tree.declares(id, SymbolKind::Output) => {
+                edits.cut(qualifiers.clone(), "");
+            }
+            _ => {}
+        }
+    }
+    if is_fragment {
+        declare_outputs(edits, if captive { "" } else { "layout(location = 0) out " });
+    }
+}
+
+fn uses(unit: &Unit, word: &str) -> bool {
+    unit.code.tokens.iter().any(|token| token.is(word))
+}
+
+fn declare_outputs(edits: &mut Edits, qualifiers: &str) {
+    let unit = edits.unit;
+    if uses(unit, "gl_FragColor") {
+        edits.header += &format!("{qualifiers}vec4 {COLOUR};\n");
+        edits.main_start += &format!("{COLOUR} = vec4(0.0);\n");
+    }
+    if uses(unit, "gl_FragData") {
+        let indices = unit.tree.expressions.iter().filter_map(|it| match it.kind {
+            ExprKind::Index(_, index) if unit.text(it.tokens.start) == "gl_FragData" => Some(unit.tree[index].value.unwrap_or(3.0) as usize),
+            _ => None,
+        });
+        let count = indices.max().unwrap_or(0).min(7) + 1;
+        edits.header += &format!("{qualifiers}vec4 {DATA}[{count}];\n");
+        edits.main_start.extend((0..count).map(|at| format!("{DATA}[{at}] = vec4(0.0);\n")));
+    }
+}
+
+/// Code for what a fragment shader writes to its first target, as a `vec4`.
+pub fn colour_output(unit: &Unit) -> Option<String> {
+    let (name, ty) = colour_variable(unit)?;
+    let padding = ["0.0, 0.0, 1.0", "0.0, 1.0", "1.0"].get(usize::from(ty.value_kind()?.components) - 1);
+    Some(padding.map_or(format!("vec4({name})"), |padding| format!("vec4({name}, {padding})")))
+}
+
+pub(super) fn colour_variable(unit: &Unit) -> Option<(String, Type)> {
+    if unit.stage == Stage::Vertex {
+        return None;
+    } else if uses(unit, "gl_FragColor") {
+        return Some((COLOUR.into(), Type::vec(4)));
+    } else if uses(unit, "gl_FragData") {
+        return Some((format!("{DATA}[0]"), Type::vec(4)));
+    }
+    let location = |specifier: &std::ops::Range<usize>| {
+        specifier.clone().find(|at| unit.text(*at) == "location").and_then(|at| unit.text(at + 2).parse::<u32>().ok())
+    };
+    let used = unit.reachable();
+    let outputs = unit.tree.globals().filter(|(id, it)| it.kind == SymbolKind::Output && (unit.is_users(*id) || used.contains(id)));
+    let (id, output) = outputs.min_by_key(|(_, it)| location(&it.specifier).unwrap_or(0))?;
+    let name = glsl_name(unit, id) + if matches!(output.ty, Type::Array(..)) { "[0]" } else { "" };
+    Some((name, output.ty.element().clone()))
+}
