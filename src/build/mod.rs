@@ -1,30 +1,37 @@
 //! From paths and options to a [`Plan`]: the one road that the window and the command line share.
-#![allow(unused_variables, clippy::all)]
+//!
+//! A [`Build`] holds the parsed shaders and answers questions about them. [`Build::prepare`] makes
+//! the plan for a [`Variant`], and its result explains the engine's faults in the user's own files.
 
-use crate::plan::{Fault, Pick, Plan, Reading, Scalar, Stage, Texture};
-use crate::source::{Diagnostic, Files, Place};
-use std::ops::Range;
+mod bindings;
+mod controls;
+mod explain;
+mod locate;
+mod log;
+mod numbers;
+mod outline;
+mod prepare;
+mod selection;
+mod sites;
+mod watch;
+
+pub use controls::{Control, ControlKind, Widget};
+pub use locate::{Probe, ProbeInfo, Subject};
+pub use numbers::{LiveNumbers, Number, NumberGroup};
+pub use outline::Options;
+pub use prepare::{Prepared, Variant};
+
+use crate::dialect::{HOSTS, Recipe, Shaders};
+use crate::plan::{Plan, Stage};
+use crate::source::{Diagnostic, Files, MemoryFiles, Place};
+use crate::syntax::{Injection, Unit};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// The options that go with paths.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Options {
-    pub set: Vec<(String, Vec<f64>)>,
-    pub textures: Vec<(String, PathBuf)>,
-    pub mesh: Option<String>,
-    pub dialect: Option<String>,
-    pub include_folders: Vec<PathBuf>,
-    pub defines: Vec<(String, String)>,
-    /// Which of a page's shader pairs: an index into [`Build::choices`].
-    pub choice: usize,
-    /// Put a vertex and fragment pair on the built-in grass field.
-    pub on_grass: bool,
-}
-
-/// The analysed shaders of a project. Immutable, `Send` and `Sync`; make it off the window's thread.
+/// The analysed shaders of a project. It never changes; make it off the window's thread.
+#[derive(Default)]
 pub struct Build {
-    /// Found without the driver. With an error among them, there may be nothing to run.
+    /// Found without the driver. With an error among them, there is nothing to run.
     pub diagnostics: Vec<Diagnostic>,
     /// The user's text files, the main ones first and includes after: the editor's tabs.
     pub documents: Vec<PathBuf>,
@@ -38,209 +45,111 @@ pub struct Build {
     pub fits_grass: bool,
     /// The scene file, if there is one.
     pub scene: Option<PathBuf>,
-    /// In source order, vertex shader first, the scene's first document first.
+    /// In source order, vertex shader first.
     pub controls: Vec<Control>,
+    plan: Option<Plan<Pair>>,
+    /// Each distinct stage once, in the scene's order.
+    shaders: Vec<Shader>,
+    /// The user's text as it was read.
+    texts: MemoryFiles,
+    set: Vec<(String, Vec<f64>)>,
+    numbers: numbers::Numbers,
+}
+
+/// A draw's stages, as indices into [`Build::shaders`].
+#[derive(Clone)]
+struct Pair {
+    stages: [usize; 2],
+    source: Shaders,
+}
+
+struct Shader {
+    recipe: Recipe,
+    unit: Arc<Unit>,
 }
 
 /// The `--dialect` names with their titles.
 pub fn dialects() -> Vec<(&'static str, &'static str)> {
-    unimplemented!()
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Control {
-    /// The uniform's name in the plan, or the constant's name.
-    pub name: String,
-    pub label: String,
-    /// The declaration's comment, less its range.
-    pub help: String,
-    pub place: Option<Place>,
-    pub kind: ControlKind,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum ControlKind {
-    /// Bound to the clock.
-    Time,
-    /// Set by name through the engine's inputs.
-    Uniform { shape: Widget, default: Vec<f64> },
-    /// Set by editing these literals, one for each component (or one for all).
-    Constant { shape: Widget, numbers: Vec<Number> },
-    /// Set through [`Options::textures`].
-    Texture(Texture),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Widget {
-    pub scalar: Scalar,
-    /// Matrices and arrays have more than four.
-    pub components: usize,
-    pub colour: bool,
-    /// From a comment or the host. Otherwise guess one.
-    pub range: Option<(f64, f64)>,
-    /// Named values to choose among.
-    pub menu: Vec<(String, f64)>,
-}
-
-/// A literal, with the minus sign before it. `true` and `false` are literals too.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Number {
-    pub place: Place,
-    pub scalar: Scalar,
-    pub value: f64,
-}
-
-/// A vector constructor made of literals alone: a swatch or a pad.
-#[derive(Clone, Debug, PartialEq)]
-pub struct NumberGroup {
-    pub place: Place,
-    pub components: usize,
-    pub colour: bool,
-    /// One for each component, or one for all.
-    pub numbers: Vec<Number>,
-}
-
-/// A value to look at.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Probe {
-    pub subject: Subject,
-    /// For a matrix or a struct: `[1]`, `.normal`. Empty takes the first of [`ProbeInfo::members`].
-    pub member: String,
-    pub pick: Pick,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Subject {
-    /// Exactly an expression, or the name in a declaration. What is assigned to reads its new value.
-    Code(Place),
-    /// Any expression, evaluated after the statement at this place.
-    Watch(Place, String),
-    /// A varying, or a variable of `main`, as `main` ends.
-    Variable(Stage, String),
-    /// The colour that the shader writes.
-    Output,
-    Brightness,
-    /// An index into [`Prepared::suspects`]: where each pixel or vertex first made a NaN.
-    FirstNan(Stage),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct ProbeInfo {
-    /// The expression's text, on one line.
-    pub label: String,
-    pub type_name: String,
-    pub stage: Stage,
-    /// What a matrix, struct or array can be read by. Empty for scalars and vectors.
-    pub members: Vec<String>,
-    /// It is in a loop or a helper function, so [`Probe::pick`] matters.
-    pub repeats: bool,
-}
-
-/// What to add to the plain program.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Variant {
-    /// The programs depend on this set, but not on its order, nor on picks among last, nth and count.
-    pub probes: Vec<Probe>,
-    /// Literals to read from uniforms. Take it from [`LiveNumbers`].
-    pub live: Vec<u32>,
-    /// Statements to leave out.
-    pub muted: Vec<Place>,
-    /// Add the uniforms for drawing in tiles.
-    pub tiled: bool,
-}
-
-pub struct Prepared {
-    pub plan: Plan,
-    /// For each of the variant's probes: what to ask the engine for, or why it cannot be probed.
-    pub readings: Vec<Result<Reading, String>>,
-    pub suspects: Vec<Place>,
-}
-
-impl Prepared {
-    /// The engine's faults for this plan, at their places in the user's files.
-    pub fn explain(&self, faults: &[Fault]) -> Vec<Diagnostic> {
-        unimplemented!()
-    }
+    HOSTS.iter().map(|host| (host.name(), host.title())).collect()
 }
 
 impl Build {
     pub fn new(paths: &[PathBuf], options: &Options, files: &dyn Files) -> Self {
-        unimplemented!()
+        let mut build = Self { set: options.set.clone(), ..Self::default() };
+        build.plan = build.outline(paths, options, files);
+        build.gather_files(files);
+        build.numbers = numbers::Numbers::of(build.units());
+        build.controls = build.find_controls();
+        if build.diagnostics.iter().all(|it| !it.is_error()) && build.units().all(Unit::is_understood) {
+            build.check_names(options);
+        }
+        build.order_draws();
+        build.diagnostics = explain::without_repeats(std::mem::take(&mut build.diagnostics));
+        build
     }
-    /// `None` when an error leaves nothing to run.
-    pub fn prepare(&self, variant: &Variant) -> Option<Prepared> {
-        unimplemented!()
+
+    /// Each distinct stage, parsed.
+    pub fn units(&self) -> impl Iterator<Item = &Unit> {
+        self.shaders.iter().map(|shader| &*shader.unit)
     }
+
     /// The text that places in this file refer to.
     pub fn text(&self, path: &Path) -> Option<Arc<str>> {
-        unimplemented!()
+        self.texts.0.get(path).cloned()
     }
-    /// The generated GLSL of each stage, laid out for reading, with a title.
-    pub fn generated(&self) -> Vec<(String, String)> {
-        unimplemented!()
-    }
-    /// The literals within these bytes of a file.
-    pub fn numbers(&self, within: &Place) -> Vec<Number> {
-        unimplemented!()
-    }
-    pub fn number_groups(&self, within: &Place) -> Vec<NumberGroup> {
-        unimplemented!()
-    }
-    /// The variable under a caret (an empty range), or the smallest expression round a selection.
-    pub fn snap(&self, selection: &Place) -> Result<Place, String> {
-        unimplemented!()
-    }
-    /// The next larger expression. To shrink, go back to the earlier one, or call [`Build::shrink`].
-    pub fn grow(&self, expression: &Place) -> Option<Place> {
-        unimplemented!()
-    }
-    pub fn shrink(&self, expression: &Place) -> Option<Place> {
-        unimplemented!()
-    }
-    /// Every expression of the statement here. Probe them all, and moving among them compiles nothing.
-    pub fn statement_parts(&self, at: &Place) -> Vec<Place> {
-        unimplemented!()
-    }
-    /// The simple statement here, for muting.
-    pub fn statement(&self, at: &Place) -> Option<Place> {
-        unimplemented!()
-    }
-    /// What is declared, assigned or returned within these bytes, in order: X-ray's subjects.
-    pub fn assignments(&self, within: &Place) -> Vec<Place> {
-        unimplemented!()
-    }
-    /// Varyings and the variables of each `main`, then brightness. The default comes first.
-    pub fn variables(&self) -> Vec<Subject> {
-        unimplemented!()
-    }
-    pub fn describe(&self, subject: &Subject) -> Result<ProbeInfo, String> {
-        unimplemented!()
-    }
-    /// Why the picture may be empty, as far as the text tells: a uniform that is still 0, say.
-    pub fn unset_uniforms(&self) -> Vec<String> {
-        unimplemented!()
-    }
-    #[doc(hidden)]
-    pub fn _range(_: Range<usize>) {}
-}
 
-/// Follows which literals are in play, from build to build.
-#[derive(Default)]
-pub struct LiveNumbers {}
+    fn quote(&self, place: &Place) -> &str {
+        self.texts.0.get(&place.path).and_then(|text| text.get(place.range.clone())).unwrap_or_default()
+    }
 
-impl LiveNumbers {
-    /// Call with each new build. True when only numbers differ from the last one: then show
-    /// [`LiveNumbers::set`] at once, and the plain program when the user has stopped.
-    pub fn follow(&mut self, build: &Build) -> bool {
-        unimplemented!()
+    /// Adds a stage, unless another draw has the very same.
+    fn add_shader(&mut self, recipe: Recipe, files: &dyn Files) -> usize {
+        if let Some(known) = self.shaders.iter().position(|shader| shader.recipe == recipe) {
+            return known;
+        }
+        let unit = self.read(&recipe, files, &[]);
+        self.diagnostics.extend(unit.code.diagnostics.iter().cloned());
+        if let (Some(first), []) = (recipe.code.last(), &unit.code.diagnostics[..]) {
+            self.diagnostics.extend(recipe.host.remarks(&unit));
+            if unit.is_understood() && unit.tree.function_named("main").is_none() {
+                let stage = if recipe.stage == Stage::Vertex { "vertex" } else { "fragment" };
+                self.diagnostics
+                    .push(Diagnostic::error(format!("this {stage} shader has no `void main()`")).at(first.place(0..0)));
+            }
+        }
+        self.shaders.push(Shader { recipe, unit: Arc::new(unit) });
+        self.shaders.len() - 1
     }
-    /// Adds the literals within these places: under the caret or the pointer, or behind sliders.
-    /// True when the set grew, so that its programs are worth compiling ahead.
-    pub fn expect(&mut self, build: &Build, places: &[Place]) -> bool {
-        unimplemented!()
+
+    fn read(&self, recipe: &Recipe, files: &dyn Files, injections: &[Injection]) -> Unit {
+        controls::set_constants(recipe.read(files, injections), &self.set)
     }
-    /// The value for [`Variant::live`].
-    pub fn set(&self) -> Vec<u32> {
-        unimplemented!()
+
+    fn gather_files(&mut self, files: &dyn Files) {
+        for unit in self.shaders.iter().map(|shader| &shader.unit) {
+            for file in unit.code.sources.0.iter().filter(|file| file.user) {
+                self.texts.0.insert(file.path.clone(), file.text.clone());
+                self.documents.push(file.path.clone());
+            }
+            self.dependencies.extend(unit.code.directives.missing.iter().cloned());
+        }
+        let mut seen = std::collections::BTreeSet::new();
+        self.documents.retain(|path| seen.insert(path.clone()));
+        for path in &self.documents {
+            if let (false, Ok(text)) = (self.texts.0.contains_key(path), files.text(path)) {
+                self.texts.0.insert(path.clone(), text);
+            }
+        }
+        seen.extend(self.dependencies.drain(..));
+        self.dependencies = seen.into_iter().collect();
+    }
+
+    /// In a scene, what blends is drawn over what does not.
+    fn order_draws(&mut self) {
+        for pass in self.plan.iter_mut().flat_map(|plan| &mut plan.passes) {
+            let is_from_scene = |pair: &Pair| pair.source.stated.blend;
+            pass.draws
+                .sort_by_key(|draw| draw.state.blend.is_some() && is_from_scene(&draw.shaders) && self.scene.is_some());
+        }
     }
 }

@@ -1,1 +1,77 @@
-//! The command line.
+//! The command line: a file for each subcommand.
+//!
+//! Exit status 0 is done, 1 blames a shader, a scene or a file, and 2 is wrong usage.
+
+mod arguments;
+mod check;
+mod new;
+mod probe;
+mod render;
+mod report;
+mod sweep;
+
+use crate::app::{self, Launch};
+use crate::engine;
+use arguments::{SceneOptions, size};
+use clap::{CommandFactory, Parser, Subcommand};
+use report::Failure;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// A live-coding GLSL editor. With no command, it opens the window.
+#[derive(Parser)]
+#[command(name = "fescue", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// A shader, a pair, a page, a scene, a folder or example:NAME [default: example:grass]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The window's size
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
+    /// Give the whole window to the picture, for typing in another editor
+    #[arg(long)]
+    view_only: bool,
+    #[command(flatten)]
+    options: SceneOptions,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Draw a picture, a sequence or a film
+    Render(render::Render),
+    /// Read the value of a variable or an expression
+    Probe(probe::Probe),
+    /// Compile, and list the problems
+    Check(check::Check),
+    /// Copy an example into a new folder
+    New(new::New),
+    /// Probe every expression of every shader in a folder, and check that no picture changes
+    Sweep(sweep::Sweep),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn main() -> ExitCode {
+    if std::env::args_os().skip(1).eq([engine::SERVE_ARGUMENT]) && !std::io::IsTerminal::is_terminal(&std::io::stdin())
+    {
+        engine::serve();
+    }
+    let Arguments { command, paths, size, view_only, options } = Arguments::parse();
+    let outcome = match command {
+        None => app::run(Launch { paths, options: options.into(), size, view_only }).map_err(Failure::from),
+        Some(Command::Render(render)) => render.run(),
+        Some(Command::Probe(probe)) => probe.run(),
+        Some(Command::Check(check)) => check.run(),
+        Some(Command::New(new)) => new.run(),
+        Some(Command::Sweep(sweep)) => sweep.run(),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "fescue", &mut script);
+            report::say(String::from_utf8_lossy(&script));
+            Ok(())
+        }
+    };
+    outcome.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
+}

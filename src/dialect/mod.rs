@@ -1,1 +1,120 @@
-//! Shader hosts.
+//! Shader hosts, and the kinds of file that hold shaders.
+//!
+//! A format says where the code is. A [`Host`] says what that code expects round it, and is
+//! recognised from tokens, never from comments. Each is one file, and one line in its table.
+
+mod clues;
+mod formats;
+mod hosts;
+mod recipe;
+mod stand_in;
+mod unity;
+pub mod usual;
+
+pub use clues::Clues;
+pub use formats::{Opening, open};
+pub use hosts::{HOSTS, host_named};
+pub use recipe::Recipe;
+
+use crate::plan::{Attribute, Binding, Draw, Plan, Stage, Texture};
+use crate::scene::Stated;
+use crate::source::{Diagnostic, Place};
+use crate::syntax::{HostFile, Preprocessed, Snippet, Type, Unit};
+
+/// A draw's code, as the user wrote it.
+#[derive(Clone, Default)]
+pub struct Shaders {
+    /// Read one after the other. Empty for a stage that the host supplies.
+    pub vertex: Vec<Snippet>,
+    pub fragment: Vec<Snippet>,
+    /// `None` until it is recognised.
+    pub host: Option<&'static dyn Host>,
+    pub defines: Vec<(String, String)>,
+    /// Which of the draw's settings are not the host's to choose.
+    pub stated: Stated,
+    pub hints: Vec<Hint>,
+    /// Names that a scene gives values to, to point at one that no shader declares.
+    pub names: Vec<(String, Place)>,
+}
+
+impl Shaders {
+    pub fn code(&self, stage: Stage) -> &[Snippet] {
+        if stage == Stage::Vertex { &self.vertex } else { &self.fragment }
+    }
+}
+
+/// What a host knows of a uniform, for its widget. With a hint, even a host's own uniform gets one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Hint {
+    pub name: String,
+    pub label: Option<String>,
+    pub place: Option<Place>,
+    pub colour: bool,
+    pub range: Option<(f64, f64)>,
+    pub menu: Vec<(String, f64)>,
+}
+
+/// The host's code before and after a stage.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Wrapping {
+    /// Declare one name in each statement: what is not used is then dropped. A name that the user
+    /// declares too is theirs from there on, while the prelude keeps its own.
+    pub prelude: String,
+    pub epilogue: String,
+    /// The user's macros that the epilogue should see, such as one that stands for the entry point.
+    pub epilogue_sees: &'static [&'static str],
+}
+
+pub trait Host: Sync {
+    /// For `--dialect`.
+    fn name(&self) -> &'static str;
+    fn title(&self) -> &'static str;
+    fn recognise(&self, clues: &Clues) -> bool;
+
+    fn wrap(&self, _stage: Stage, _clues: &Clues) -> Wrapping {
+        Wrapping::default()
+    }
+
+    /// The whole code of the stage that the user left out, to go with the one that they wrote.
+    fn stand_in(&self, written: &Unit, full_screen: bool) -> String {
+        stand_in::for_partner_of(written, full_screen)
+    }
+
+    /// A file for `#include`, where the user has none of that name.
+    fn include(&self, _name: &str) -> Option<HostFile> {
+        None
+    }
+
+    /// Turns preprocessed tokens into those of GLSL. Tokens that keep their spans can still be
+    /// probed, dragged and blamed.
+    fn translate(&self, code: Preprocessed, _stage: Stage) -> Preprocessed {
+        code
+    }
+
+    /// Geometry and state. Only what the scene or the options leave open is taken. Uniforms,
+    /// textures, attributes and hints are taken too, where the draw has none of that name.
+    fn furnish(&self, clues: &Clues, draw: &mut Draw<Shaders>) {
+        usual::furnish(clues, draw);
+    }
+
+    /// Passes, buffers and camera, for shaders that come with no scene. The plan has one draw.
+    fn arrange(&self, _clues: &Clues, _plan: &mut Plan<Shaders>) {}
+
+    fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {
+        usual::uniform(name, ty)
+    }
+
+    /// `None` gives the test pattern.
+    fn texture(&self, _name: &str) -> Option<Texture> {
+        None
+    }
+
+    fn attribute(&self, name: &str) -> Option<Attribute> {
+        usual::attribute(name)
+    }
+
+    /// What runs here but would not at home, and anything else to tell about a stage.
+    fn remarks(&self, _unit: &Unit) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+}

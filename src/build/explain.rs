@@ -1,0 +1,182 @@
+//! Turns the engine's faults into diagnostics at the token that is to blame.
+
+use super::log::{self, Entry};
+use super::prepare::{Prepared, Printed};
+use crate::plan::{Fault, Stage};
+use crate::rewrite::{reported_loop, users_name};
+use crate::source::{Diagnostic, Place, Severity, likely_spelling};
+use crate::syntax::{Glsl, Language, Role, Unit, builtins};
+use rustc_hash::FxHashSet;
+
+impl Prepared {
+    /// The engine's faults for this plan, at their places in the user's files.
+    pub fn explain(&self, faults: &[Fault]) -> Vec<Diagnostic> {
+        let mut found = Vec::new();
+        let colour_fails = faults.iter().any(|fault| matches!(fault, Fault::Compile { probe: false, .. }));
+        for fault in faults {
+            match fault {
+                Fault::Compile { probe: true, .. } if colour_fails => {}
+                Fault::Compile { draw, probe, stage, log } => match self.printed(*draw, *probe) {
+                    Some(stages) => found.extend(explain_log(stages, *stage, log)),
+                    None => found.push(Diagnostic::error(log)),
+                },
+                Fault::Loop { draw, number } => {
+                    let (stage, index) = reported_loop(*number);
+                    let unit = self.printed(*draw, false).map(|stages| &*stages[stage as usize].unit);
+                    let keyword =
+                        unit.and_then(|unit| Some((unit, unit.tree[unit.loops().nth(index)?.0].tokens.start)));
+                    let message = "this loop does not end, or takes more turns than one pixel or vertex is allowed";
+                    found.push(
+                        Diagnostic::error(message)
+                            .at(keyword.and_then(|(unit, token)| blame(unit, token).or_else(|| top_of(unit)))),
+                    );
+                }
+                Fault::Asset { message } | Fault::Engine { message } => found.push(Diagnostic::error(message)),
+                Fault::Note { message } => found.push(Diagnostic::note(users_name(message))),
+            }
+        }
+        without_repeats(found)
+    }
+}
+
+pub(super) fn without_repeats(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut seen = FxHashSet::default();
+    diagnostics.retain(|it| seen.insert((it.message.clone(), it.place.clone())));
+    diagnostics
+}
+
+fn blame(unit: &Unit, token: usize) -> Option<Place> {
+    unit.spelling(token).or_else(|| unit.place_of(token..token + 1))
+}
+
+fn top_of(unit: &Unit) -> Option<Place> {
+    (0..unit.code.tokens.len()).find_map(|token| blame(unit, token))
+}
+
+/// The names that a message quotes.
+fn quoted(message: &str) -> impl Iterator<Item = &str> {
+    message.split(['`', '\'', '"']).skip(1).step_by(2).map(|it| it.split('(').next().unwrap_or(it))
+}
+
+fn explain_log(stages: &[Printed; 2], stage: Option<Stage>, log: &str) -> Vec<Diagnostic> {
+    let mut entries = log::read(&users_name(log));
+    if entries.iter().any(|entry| entry.severity == Severity::Error) {
+        entries.retain(|entry| entry.severity == Severity::Error);
+    } else {
+        entries = vec![Entry {
+            severity: Severity::Error,
+            line: None,
+            message: format!("the driver refused this shader. {}", log.trim()),
+        }];
+    }
+    let (mut found, mut statements, mut names) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
+    for entry in entries {
+        // The engine puts one line of its own before ours.
+        let located = stage
+            .map(|stage| &stages[stage as usize])
+            .and_then(|it| Some((&*it.unit, it.emitted.token_on(entry.line? - 1)?)));
+        let Some((unit, near)) = located else {
+            found.push(without_line(stages, stage, entry.message));
+            continue;
+        };
+        // What follows the first error of a statement, or of a name, follows from it.
+        let statement = unit
+            .tree
+            .statements
+            .iter()
+            .rev()
+            .find(|it| it.tokens.contains(&near))
+            .map_or(near..near + 1, |it| it.tokens.clone());
+        let token = narrow(unit, near, &statement, &entry.message);
+        let is_known_slip = is_undeclared(unit, token) && !names.insert(unit.text(token));
+        if statements.insert(statement) && !is_known_slip {
+            found.push(at_token(unit, token, entry.message));
+        }
+        // After a syntax error, a driver only guesses.
+        if unit.tree.problems.first().is_some_and(|(problem, _)| *problem <= near) {
+            break;
+        }
+    }
+    found
+}
+
+/// A link error goes to the declaration of what it names.
+fn without_line(stages: &[Printed; 2], stage: Option<Stage>, message: String) -> Diagnostic {
+    let units = || stages.iter().rev().map(|it| &*it.unit).filter(|unit| stage.is_none_or(|stage| unit.stage == stage));
+    let declaration = |name: &str| {
+        units().find_map(|unit| {
+            unit.tree.globals().filter(|(_, it)| it.name == name).find_map(|(_, it)| blame(unit, it.token))
+        })
+    };
+    let place = quoted(&message)
+        .find_map(declaration)
+        .or_else(|| units().find_map(top_of))
+        .or_else(|| stages.iter().find_map(|it| top_of(&it.unit)));
+    Diagnostic::error(message).at(place)
+}
+
+fn is_undeclared(unit: &Unit, token: usize) -> bool {
+    let name = unit.text(token);
+    unit.tree.roles[token] == Role::Free
+        && builtins::function(name).is_none()
+        && Glsl.variable(name) == crate::syntax::Type::Unknown
+}
+
+/// Drivers point at the start of an expression, or past its end. The name that they quote is better.
+fn narrow(unit: &Unit, near: usize, statement: &std::ops::Range<usize>, message: &str) -> usize {
+    let names: Vec<&str> = quoted(message).collect();
+    let named =
+        statement.clone().filter(|token| unit.code.tokens[*token].is_word() && names.contains(&unit.text(*token)));
+    named.min_by_key(|token| token.abs_diff(near)).unwrap_or(near)
+}
+
+fn at_token(unit: &Unit, token: usize, message: String) -> Diagnostic {
+    if let Some((at, wanted)) =
+        unit.tree.problems.first().filter(|(at, _)| *at <= token + 1 && message.contains("syntax"))
+        && let Some(diagnostic) = syntax_error(unit, *at, wanted)
+    {
+        return diagnostic;
+    }
+    let Some(place) = blame(unit, token) else {
+        // Generated code stands for the user's code beside it.
+        let beside =
+            (1..8).flat_map(|step| [token + step, token.wrapping_sub(step)]).find_map(|token| blame(unit, token));
+        return Diagnostic::error(message).at(beside.or_else(|| top_of(unit)));
+    };
+    let name = unit.text(token);
+    let in_scope = unit.tree.symbols.iter().filter(|it| it.token < token && token < it.scope_end).map(|it| &*it.name);
+    let types = ["float", "vec2", "vec3", "vec4", "mat2", "mat3", "mat4", "uniform", "return"];
+    let built_in =
+        builtins::functions().map(|it| it.name).chain(builtins::variables().iter().map(|it| it.name)).chain(types);
+    let macros = unit.code.directives.macros.iter().map(|it| &*it.name.text);
+    let near = match unit.tree.roles[token] {
+        _ if is_undeclared(unit, token) => likely_spelling(name, in_scope.rev().chain(macros).chain(built_in)),
+        Role::Member => likely_spelling(
+            name,
+            unit.tree.symbols.iter().filter(|it| it.kind == crate::syntax::SymbolKind::Field).map(|it| &*it.name),
+        ),
+        _ => None,
+    };
+    match near {
+        Some(near) => Diagnostic::error(format!("{message}; did you mean `{near}`?"))
+            .at(place)
+            .with_fix(format!("Use {near}"), near),
+        None => Diagnostic::error(message).at(place),
+    }
+}
+
+/// Our parser knows better than a driver's grammar what was wanted, and that a missing `;` belongs
+/// to the line before.
+fn syntax_error(unit: &Unit, at: usize, wanted: &str) -> Option<Diagnostic> {
+    let last_written = (0..at).rev().find(|token| unit.user_span(*token).is_some())?;
+    let Some(closer) = ["`;`", "`)`", "`]`", "`}`"].contains(&wanted).then(|| wanted.trim_matches('`')) else {
+        let (found, place) = blame(unit, at).map_or(("the end".into(), blame(unit, last_written)), |place| {
+            (format!("`{}`", unit.text(at)), Some(place))
+        });
+        return Some(Diagnostic::error(format!("syntax error: expected {wanted}, but found {found}")).at(place));
+    };
+    let place = unit.place_of(last_written..last_written + 1)?;
+    let written = unit.code.sources.user_file(unit.user_span(last_written)?)?.text.get(place.range.clone())?;
+    let error = Diagnostic::error(format!("syntax error: expected {wanted} after `{}`", unit.text(last_written)));
+    Some(error.at(place).with_fix(format!("Add {closer}"), format!("{written}{closer}")))
+}

@@ -1,0 +1,177 @@
+//! Numbers the sites of a variant's probes, so that one set of probes always gives one program.
+
+use super::locate::{locate, require_understood};
+use super::selection::results;
+use super::{Build, Probe, Subject};
+use crate::plan::{DrawId, Pick, Reading, Scalar, Stage, ValueKind};
+use crate::rewrite::{Anchor, Probing, Site, SiteId};
+use crate::source::Place;
+use crate::syntax::Unit;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub(super) struct Sites {
+    pub readings: Vec<Result<Reading, String>>,
+    pub suspects: Vec<Place>,
+    /// For each shader: its code with the watches read in, and its sites.
+    shaders: Vec<(Arc<Unit>, Vec<Site>)>,
+    /// The pass whose colour is read.
+    colour_pass: Option<usize>,
+    reduces: bool,
+}
+
+/// What a site records. The order of these numbers the sites.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    shader: usize,
+    anchors: Vec<Anchor>,
+    member: String,
+}
+
+const UINT: ValueKind = ValueKind { scalar: Scalar::Uint, components: 1 };
+
+impl Sites {
+    pub fn new(build: &Build, probes: &[Probe]) -> Self {
+        let homes: Vec<_> = probes.iter().map(|probe| build.shader_of(&probe.subject)).collect();
+        // A watch that is not valid on its own must not spoil the others.
+        let checked = |probe: &Probe, shader: usize| match probe.subject {
+            Subject::Watch(..) => {
+                locate(&*build.with_watches(shader, &[&probe.subject])?, &probe.subject, 0).map(|_| shader)
+            }
+            _ => Ok(shader),
+        };
+        let homes: Vec<_> = probes.iter().zip(homes).map(|(probe, home)| checked(probe, home?)).collect();
+        let watches = |shader: usize| {
+            let here =
+                probes.iter().zip(&homes).filter(|(_, home)| **home == Ok(shader)).map(|(probe, _)| &probe.subject);
+            let watches = here.filter_map(|it| {
+                if let Subject::Watch(place, text) = it {
+                    Some(((&place.path, place.range.start, text), it))
+                } else {
+                    None
+                }
+            });
+            watches.collect::<BTreeMap<_, _>>().into_values().collect::<Vec<_>>()
+        };
+        let watches: Vec<_> = (0..build.shaders.len()).map(watches).collect();
+        let units = watches
+            .iter()
+            .enumerate()
+            .map(|(shader, watches)| build.with_watches(shader, watches).unwrap_or_else(|_| build.plain_unit(shader)));
+        let mut sites = Self {
+            readings: Vec::new(),
+            suspects: Vec::new(),
+            shaders: units.map(|unit| (unit, Vec::new())).collect(),
+            colour_pass: None,
+            reduces: probes.iter().any(|probe| matches!(probe.pick, Pick::Min | Pick::Max | Pick::Sum)),
+        };
+
+        let keyed = probes.iter().zip(homes.iter().cloned()).map(|(probe, home)| {
+            let shader = home?;
+            let unit = &sites.shaders[shader].0;
+            let located =
+                locate(unit, &probe.subject, watches[shader].iter().position(|it| **it == probe.subject).unwrap_or(0))?;
+            let (member, kind) = located.member(unit, &probe.member)?;
+            Ok((Key { shader, anchors: located.anchors, member }, kind))
+        });
+        let keyed: Vec<Result<(Key, ValueKind), String>> = keyed.collect();
+        let distinct: BTreeMap<&Key, ValueKind> = keyed.iter().flatten().map(|(key, kind)| (key, *kind)).collect();
+        let mut ids = BTreeMap::new();
+        // The first two numbers are the NaN hunts'.
+        for (index, (key, kind)) in (2..).zip(distinct) {
+            let (unit, all) = &mut sites.shaders[key.shader];
+            let id = SiteId::new(index, unit.stage, kind.scalar);
+            all.extend(key.anchors.iter().map(|&anchor| Site {
+                id,
+                anchor,
+                member: key.member.clone(),
+                kind,
+                suspect: None,
+            }));
+            ids.insert(key, id);
+        }
+        for (probe, keyed) in probes.iter().zip(&keyed) {
+            let found = match (&probe.subject, keyed) {
+                (Subject::Output, _) => sites.colour(build, SiteId::OUTPUT, 4),
+                (Subject::Brightness, _) => sites.colour(build, SiteId::BRIGHTNESS, 1),
+                (Subject::FirstNan(stage), _) => sites.hunt(build, *stage),
+                (_, Ok((key, kind))) => {
+                    Ok((build.pass_of(key.shader), ids[key], sites.shaders[key.shader].0.stage, *kind))
+                }
+                (_, Err(reason)) => Err(reason.clone()),
+            };
+            sites.readings.push(found.map(|(pass, id, stage, kind)| {
+                let pick = if matches!(probe.subject, Subject::FirstNan(_)) { Pick::Nth(1) } else { probe.pick };
+                let kind = match (pick, kind.scalar) {
+                    (Pick::Count, _) => UINT,
+                    (Pick::Sum, Scalar::Bool) => ValueKind { scalar: Scalar::Uint, ..kind },
+                    _ => kind,
+                };
+                Reading { pass, site: id.0, stage, kind, pick }
+            }));
+        }
+        sites
+    }
+
+    fn colour(
+        &mut self,
+        build: &Build,
+        id: SiteId,
+        components: u8,
+    ) -> Result<(usize, SiteId, Stage, ValueKind), String> {
+        let pass = build.colour_pass()?;
+        self.colour_pass = Some(pass);
+        Ok((pass, id, Stage::Fragment, ValueKind { scalar: Scalar::Float, components }))
+    }
+
+    /// Tests every float that is declared, assigned or returned in the last pass that the user wrote this stage of.
+    fn hunt(&mut self, build: &Build, stage: Stage) -> Result<(usize, SiteId, Stage, ValueKind), String> {
+        let id = SiteId::new(stage as usize, stage, Scalar::Uint);
+        let written = || {
+            build
+                .shaders
+                .iter()
+                .enumerate()
+                .filter(|(_, it)| it.unit.stage == stage && !it.recipe.code.is_empty())
+                .map(|(at, _)| at)
+        };
+        let pass = written().map(|shader| build.pass_of(shader)).max().ok_or("there is no such shader to search")?;
+        for shader in written().filter(|shader| build.pass_of(*shader) == pass) {
+            let (unit, sites) = &mut self.shaders[shader];
+            require_understood(unit)?;
+            for (span, anchor) in results(unit).into_iter().filter(|(_, anchor)| anchor.check(unit).is_ok()) {
+                let Some((kind, place)) = anchor
+                    .ty(unit)
+                    .value_kind()
+                    .filter(|it| it.scalar == Scalar::Float)
+                    .zip(unit.code.sources.place(span))
+                else {
+                    continue;
+                };
+                sites.push(Site { id, anchor, member: String::new(), kind, suspect: Some(self.suspects.len() as u32) });
+                self.suspects.push(place);
+            }
+        }
+        Ok((pass, id, stage, UINT))
+    }
+
+    pub fn unit(&self, shader: usize) -> Arc<Unit> {
+        self.shaders[shader].0.clone()
+    }
+
+    /// The sites that a draw can record. With none, it needs no probe program.
+    pub fn ids_for(&self, draw: DrawId, stages: [usize; 2]) -> Vec<u32> {
+        let mut ids: Vec<u32> = stages.iter().flat_map(|stage| &self.shaders[*stage].1).map(|site| site.id.0).collect();
+        if self.colour_pass == Some(draw.pass) {
+            ids.extend([SiteId::OUTPUT.0, SiteId::BRIGHTNESS.0]);
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+
+    pub fn probing(&self, stages: [usize; 2]) -> [Probing<'_>; 2] {
+        let has_vertex_sites = !self.shaders[stages[0]].1.is_empty();
+        stages.map(|stage| Probing { sites: &self.shaders[stage].1, reduces: self.reduces, has_vertex_sites })
+    }
+}

@@ -1,0 +1,143 @@
+//! The arguments that subcommands share, and the loading of what they name.
+
+use super::report::{self, Failure};
+use crate::build::{Build, Options, Prepared, Variant};
+use crate::engine::Engine;
+use crate::plan::Fault;
+use crate::project::Disk;
+use clap::Args;
+use std::path::PathBuf;
+
+/// The longest side of a picture, in pixels.
+pub const SIDE_LIMIT: u32 = 16_384;
+
+#[derive(Args, Clone)]
+pub struct SceneOptions {
+    /// Give a uniform or a global const a value
+    #[arg(long, value_name = "NAME=V[,V...]", value_parser = numbers)]
+    set: Vec<(String, Vec<f64>)>,
+    /// Give a sampler an image
+    #[arg(long, value_name = "NAME=FILE", value_parser = assignment)]
+    texture: Vec<(String, String)>,
+    /// plane, sphere, torus, box, grass, unity-plane, a model, or an image for a point a pixel
+    #[arg(long, value_name = "NAME|FILE")]
+    mesh: Option<String>,
+    /// The host that the shader was written for, where it is not recognised
+    #[arg(long, value_name = "NAME", value_parser = dialect)]
+    dialect: Option<String>,
+    /// Which of a page's shader pairs, from 1
+    #[arg(long, value_name = "N", default_value = "1", hide_default_value = true)]
+    pair: std::num::NonZeroUsize,
+    /// Also look for includes here
+    #[arg(short = 'I', value_name = "DIR")]
+    include: Vec<PathBuf>,
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=V]")]
+    define: Vec<String>,
+}
+
+impl From<SceneOptions> for Options {
+    fn from(given: SceneOptions) -> Self {
+        let definition = |text: &String| assignment(text).unwrap_or_else(|_| (text.clone(), "1".into()));
+        Self {
+            set: given.set,
+            textures: given.texture.into_iter().map(|(name, file)| (name, file.into())).collect(),
+            mesh: given.mesh,
+            dialect: given.dialect,
+            include_folders: given.include,
+            defines: given.define.iter().map(definition).collect(),
+            choice: given.pair.get() - 1,
+            on_grass: false,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Target {
+    /// A shader, a pair, a page, a scene, a folder or example:NAME
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    options: SceneOptions,
+}
+
+impl Target {
+    pub fn build(&self) -> Build {
+        Build::new(&self.paths, &self.options.clone().into(), &Disk)
+    }
+
+    /// Builds, prints any remarks, and fails on an error.
+    pub fn build_or_report(&self) -> Result<Build, Failure> {
+        let build = self.build();
+        report::print(&build, &build.diagnostics)?;
+        Ok(build)
+    }
+}
+
+/// A plan in an engine, with the means to explain its faults.
+pub struct Loaded<'a> {
+    pub build: &'a Build,
+    pub prepared: Prepared,
+    pub engine: Engine,
+}
+
+impl<'a> Loaded<'a> {
+    pub fn new(build: &'a Build, variant: &Variant) -> Result<Self, Failure> {
+        let prepared = build.prepare(variant).ok_or("there is nothing to draw")?;
+        let mut engine = Engine::new()?;
+        engine.load(prepared.plan.clone());
+        Ok(Self { build, prepared, engine })
+    }
+
+    /// Runs the engine, and prints its faults if it fails.
+    pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Engine) -> Result<T, Vec<Fault>>) -> Result<T, Failure> {
+        work(&mut self.engine).map_err(|faults| self.report(&faults).err().unwrap_or(Failure::Reported))
+    }
+
+    pub fn report(&self, faults: &[Fault]) -> Result<(), Failure> {
+        report::print(self.build, &self.prepared.explain(faults))
+    }
+}
+
+pub fn size(text: &str) -> Result<[u32; 2], String> {
+    let [width, height] = pair(text, ['x', 'X', '×']).ok_or("write it as WIDTHxHEIGHT, such as 1280x720")?;
+    let fits = |side: u32| (1..=SIDE_LIMIT).contains(&side);
+    if fits(width) && fits(height) {
+        Ok([width, height])
+    } else {
+        Err(format!("each side must be from 1 to {SIDE_LIMIT}"))
+    }
+}
+
+pub fn pixel(text: &str) -> Result<[u32; 2], String> {
+    pair(text, [',']).ok_or_else(|| "write it as X,Y, from 0 at the bottom left".into())
+}
+
+fn pair<const N: usize>(text: &str, separators: [char; N]) -> Option<[u32; 2]> {
+    let (first, second) = text.split_once(separators)?;
+    Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
+}
+
+pub fn finite(text: &str) -> Result<f64, String> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .ok_or_else(|| format!("`{text}` is not a number"))
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    text.split_once('=')
+        .map(|(name, value)| (name.trim().into(), value.into()))
+        .ok_or_else(|| "write it as NAME=VALUE".into())
+}
+
+fn numbers(text: &str) -> Result<(String, Vec<f64>), String> {
+    let (name, values) = assignment(text)?;
+    let number = |text: &str| text.trim().parse::<bool>().map(f64::from).or_else(|_| finite(text));
+    Ok((name, values.split(',').map(number).collect::<Result<_, _>>()?))
+}
+
+fn dialect(text: &str) -> Result<String, String> {
+    crate::dialect::host_named(text).map(|host| host.name().into())
+}

@@ -1,0 +1,146 @@
+//! `fescue probe`
+
+use super::arguments::{Loaded, Target, finite, pixel, size};
+use super::report::{Failure, say};
+use crate::build::{self, Build, Variant};
+use crate::engine::{Inputs, Show, Statistics, View};
+use crate::plan::{Pick, Scalar};
+use crate::project::absolute;
+use crate::source::{LineIndex, Place};
+use clap::Args;
+use serde_json::{Value as Json, json};
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Probe {
+    #[command(flatten)]
+    target: Target,
+    /// The line, from 1
+    #[arg(long, value_name = "N")]
+    line: usize,
+    /// A variable that the line assigns, an expression on it, or any expression that is valid there
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    expr: String,
+    /// The file that holds the line [default: the first PATH]
+    #[arg(long, value_name = "F")]
+    file: Option<PathBuf>,
+    /// A pixel, from 0 at the bottom left
+    #[arg(long, value_name = "X,Y", value_parser = pixel)]
+    at: Option<[u32; 2]>,
+    /// Which pass through the place: first, last, a number from 1, min, max, sum or count
+    #[arg(long, value_name = "WHICH", value_parser = pick, default_value = "last")]
+    iteration: Pick,
+    #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
+    size: [u32; 2],
+    /// In seconds
+    #[arg(long, value_name = "T", value_parser = finite, default_value = "0", allow_negative_numbers = true)]
+    time: f64,
+    /// Write the grayscale picture: 0 is black and 1 is white
+    #[arg(short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn pick(text: &str) -> Result<Pick, String> {
+    Ok(match text {
+        "first" => Pick::Nth(1),
+        "last" => Pick::Last,
+        "min" => Pick::Min,
+        "max" => Pick::Max,
+        "sum" => Pick::Sum,
+        "count" => Pick::Count,
+        _ => Pick::Nth(
+            text.parse()
+                .ok()
+                .filter(|nth| *nth > 0)
+                .ok_or("use first, last, a number from 1, min, max, sum or count")?,
+        ),
+    })
+}
+
+impl Probe {
+    pub fn run(self) -> Result<(), Failure> {
+        if self.at.is_some_and(|[x, y]| x >= self.size[0] || y >= self.size[1]) {
+            return Err(Failure::Usage(format!("--at lies outside the picture of {}x{}", self.size[0], self.size[1])));
+        }
+        let build = self.target.build_or_report()?;
+        let line = self.line(&build)?;
+        let subject = build.subject_on_line(&line, &self.expr);
+        let members = build.describe(&subject).map(|info| info.members).unwrap_or_default();
+        let probes = vec![build::Probe { pick: self.iteration, ..subject.into() }];
+        let mut loaded = Loaded::new(&build, &Variant { probes, ..Variant::default() })?;
+        let reading = match (&loaded.prepared.readings[0], members.first()) {
+            (Ok(reading), None) => Ok(*reading),
+            (Ok(_), Some(member)) => {
+                Err(format!("it is not a number or a vector; probe a member, such as `{}{member}`", self.expr))
+            }
+            (Err(reason), _) => Err(reason.clone()),
+        };
+        let reading = reading.or_else(|reason| {
+            // A mistake in the shader is the better explanation.
+            let faults = loaded.engine.check();
+            loaded.report(&faults)?;
+            Err(Failure::from(format!("{}:{}: cannot probe `{}`: {reason}", line.path.display(), self.line, self.expr)))
+        })?;
+
+        let inputs = Inputs::at_time(self.size, self.time, 60.0);
+        let statistics = loaded.attempt(|engine| engine.statistics(&inputs, reading))?;
+        let sample =
+            self.at.map(|at| loaded.attempt(|engine| Ok(engine.values(&inputs, reading, None)?.at(at)))).transpose()?;
+        if let Some(path) = &self.output {
+            let view = View { show: Show::Value(reading), ..View::default() };
+            let picture = loaded.attempt(|engine| engine.render(&inputs, &view))?;
+            picture.save(path).map_err(|error| format!("{}: {error}", path.display()))?;
+        }
+        loaded.report(&loaded.engine.notes())?;
+
+        let number = |number: f64| as_json(reading.kind.scalar, number);
+        let list = |numbers: &[Option<f64>]| numbers.iter().map(|it| it.map_or(Json::Null, number)).collect::<Json>();
+        let value = sample.and_then(|sample| sample.value());
+        let Statistics { min, max, nan, .. } = &statistics;
+        let (ty, reached) = (reading.kind.glsl_name(), statistics.reached_share());
+        if self.json {
+            let value = value.map(|value| value.numbers().map(number).collect::<Json>());
+            say(
+                json!({"type": ty, "value": value, "min": list(min), "max": list(max), "reached": reached, "nan": nan}),
+            );
+        } else {
+            let here = sample
+                .map(|_| format!("value    {}\n", value.map_or("not reached".into(), |it| it.to_string())))
+                .unwrap_or_default();
+            say(format!(
+                "type     {ty}\n{here}min      {}\nmax      {}\nreached  {:.1}%\nNaN      {nan}",
+                list(min),
+                list(max),
+                reached * 100.0
+            ));
+        }
+        Ok(())
+    }
+
+    fn line(&self, build: &Build) -> Result<Place, Failure> {
+        let exactly = |wanted: &PathBuf| build.documents.iter().find(|it| absolute(it) == absolute(wanted));
+        let path = match &self.file {
+            Some(file) => exactly(file).or_else(|| build.documents.iter().find(|it| it.ends_with(file))),
+            None => exactly(&self.target.paths[0])
+                .filter(|it| Some(*it) != build.scene.as_ref())
+                .or(build.documents.first()),
+        };
+        let names = || build.documents.iter().map(|it| it.display().to_string()).collect::<Vec<_>>().join(", ");
+        let path = path.ok_or_else(|| format!("--file must be one of {}", names()))?;
+        let range = build.text(path).and_then(|text| LineIndex::new(&text).line(self.line));
+        Ok(Place::new(path, range.ok_or_else(|| format!("{} has no line {}", path.display(), self.line))?))
+    }
+}
+
+/// Integers are exact, and a float has the shortest digits that give its 32 bits. JSON has no
+/// number for NaN or infinity, so they are strings.
+fn as_json(scalar: Scalar, number: f64) -> Json {
+    match scalar {
+        Scalar::Float if number.is_finite() => json!((number as f32).to_string().parse().unwrap_or(number)),
+        Scalar::Float => json!(number.to_string()),
+        _ => json!(number as i64),
+    }
+}

@@ -1,0 +1,43 @@
+//! `scene.ron`.
+
+use super::{Opening, pair};
+use crate::dialect::{Shaders, host_named};
+use crate::plan::Geometry;
+use crate::source::Diagnostic;
+use crate::syntax::Snippet;
+use std::path::PathBuf;
+
+pub fn open(file: &Snippet, opening: &mut Opening) {
+    let scene = crate::scene::load(&file.path, opening.files);
+    opening.scene = Some(file.path.clone());
+    opening.dependencies.extend(scene.files);
+    opening.diagnostics.extend(scene.diagnostics);
+    opening.plan = scene.plan.map(|plan| {
+        plan.map(|_, draw| {
+            let named = &draw.shaders;
+            let vertex = named.vertex.clone().or_else(|| {
+                let wants_one = draw.geometry != Geometry::FullScreen || !named.stated.geometry;
+                pair::partner(named.fragment.as_ref().filter(|_| wants_one)?, opening)
+            });
+            let fragment = named.fragment.clone().or_else(|| pair::partner(named.vertex.as_ref()?, opening));
+            let mut read = |path: Option<PathBuf>| path.and_then(|path| opening.read(&path)).into_iter().collect();
+            let (vertex, fragment) = (read(vertex), read(fragment));
+            let host = named.dialect.as_deref().map(host_named).transpose().unwrap_or_else(|reason| {
+                opening.diagnostics.push(Diagnostic::error(reason).at(named.dialect_place.clone()));
+                None
+            });
+            let (defines, names) = (named.defines.clone(), named.names.clone());
+            draw.with_shaders(Shaders {
+                vertex,
+                fragment,
+                host,
+                defines,
+                stated: named.stated,
+                hints: Vec::new(),
+                names,
+            })
+        })
+    });
+    // People come for the shaders, so their tabs go first.
+    opening.documents.rotate_left(1);
+}

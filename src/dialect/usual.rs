@@ -1,0 +1,91 @@
+//! The names that shaders everywhere give to the same things.
+
+use super::{Clues, Shaders};
+use crate::plan::{
+    Attribute, Binding, Blend, Draw, Geometry, Input, MeshSource, Primitive, RenderState, Scalar, Shape, Stage,
+};
+use crate::syntax::{SymbolKind, Type};
+
+/// `u_modelMatrix`, `uModelMatrix` and `model_matrix` are all `modelmatrix`.
+pub fn plain_name(name: &str) -> String {
+    let ends_prefix = |rest: &&str| rest.starts_with(|next: char| next == '_' || next.is_ascii_uppercase());
+    let bare =
+        ["u", "a", "v", "i", "f", "in", "v2"].iter().find_map(|prefix| name.strip_prefix(prefix).filter(ends_prefix));
+    bare.unwrap_or(name).replace('_', "").to_lowercase()
+}
+
+pub fn uniform(name: &str, ty: &Type) -> Option<Binding> {
+    use Type::{Matrix, Vector};
+    let input = match (name, &*plain_name(name), ty) {
+        ("t", _, &Type::FLOAT) | (_, "time" | "globaltime" | "elapsedtime" | "elapsed" | "seconds", &Type::FLOAT) => {
+            Input::Time
+        }
+        (_, "delta" | "deltatime" | "timedelta", &Type::FLOAT) => Input::Delta,
+        (_, "frame" | "framecount" | "frameindex", Vector(Scalar::Float | Scalar::Int | Scalar::Uint, 1)) => {
+            Input::Frame
+        }
+        (_, "date", Vector(_, 4)) => Input::Date,
+        ("r", _, Vector(_, 2)) => Input::Resolution,
+        (_, "resolution" | "res" | "window" | "windowsize" | "screensize" | "viewportsize", Vector(_, 2 | 3)) => {
+            Input::Resolution
+        }
+        (_, "mouse", Vector(Scalar::Float, 4)) => Input::MouseDrag,
+        ("u_mouse" | "iMouse", _, Vector(Scalar::Float, 2 | 3)) => Input::Mouse,
+        ("m", _, Vector(Scalar::Float, 2)) | (_, "mouse", Vector(Scalar::Float, 2)) => Input::MouseUnit,
+        (_, "modelmatrix" | "model" | "mmatrix" | "worldmatrix", Matrix(4, 4)) => Input::Model,
+        (_, "viewmatrix" | "view" | "vmatrix", Matrix(4, 4)) => Input::View,
+        (_, "projectionmatrix" | "projection" | "projmatrix" | "proj" | "pmatrix", Matrix(4, 4)) => Input::Projection,
+        (_, "modelviewmatrix" | "modelview" | "mvmatrix", Matrix(4, 4)) => Input::ModelView,
+        (_, "modelviewprojectionmatrix" | "modelviewprojection" | "mvpmatrix" | "mvp", Matrix(4, 4)) => {
+            Input::ModelViewProjection
+        }
+        (_, "normalmatrix" | "nmatrix", Matrix(3, 3)) => Input::NormalMatrix,
+        (_, "cameraposition" | "camerapos" | "eyeposition", Vector(Scalar::Float, 3)) => Input::CameraPosition,
+        (_, "lightposition", Vector(Scalar::Float, 3)) => Input::LightPosition(0),
+        (_, "lightcolor" | "lightcolour", Vector(Scalar::Float, 3)) => Input::LightColour(0),
+        (_, "ambientlight", Vector(Scalar::Float, 3)) => Input::Ambient,
+        _ => return None,
+    };
+    Some(input.into())
+}
+
+pub fn attribute(name: &str) -> Option<Attribute> {
+    let plain = plain_name(name);
+    Some(
+        match plain
+            .strip_prefix("vertex")
+            .filter(|rest| rest.len() > 1 && !matches!(*rest, "id" | "index"))
+            .unwrap_or(&plain)
+        {
+            "position" | "pos" | "vertex" => Attribute::Position,
+            "normal" => Attribute::Normal,
+            "uv" | "uv0" | "texcoord" | "texcoords" | "texcoord0" | "texturecoord" => Attribute::Uv,
+            "color" | "colour" => Attribute::Colour,
+            "tangent" => Attribute::Tangent,
+            "targetposition" => Attribute::TargetPosition,
+            "targetcolor" | "targetcolour" => Attribute::TargetColour,
+            "vertexid" | "vertexindex" => Attribute::VertexIndex,
+            "instanceindex" | "instanceid" => Attribute::InstanceIndex,
+            "instancerandom" => Attribute::InstanceRandom,
+            _ => return None,
+        },
+    )
+}
+
+/// A fragment shader alone covers the screen. A vertex shader gets a sphere, or points if it sizes them.
+pub fn furnish(clues: &Clues, draw: &mut Draw<Shaders>) {
+    let on_screen = draw.geometry == Geometry::FullScreen;
+    if clues.unit(Stage::Vertex).is_none() || (on_screen && draw.shaders.stated.geometry) {
+        draw.state =
+            if on_screen { RenderState::FLAT } else { RenderState { blend: Some(Blend::ALPHA), ..RenderState::SOLID } };
+    } else if clues.expects("gl_PointSize") {
+        let is_resolution = |it: &crate::syntax::Symbol| uniform(&it.name, &it.ty) == Some(Input::Resolution.into());
+        let pixel_units = clues.globals(SymbolKind::Uniform).any(is_resolution);
+        draw.geometry = MeshSource::SamplePoints { pixel_units }.into();
+        draw.state =
+            RenderState { blend: Some(Blend::ALPHA), primitive: Some(Primitive::Points), ..RenderState::SOLID };
+    } else {
+        draw.geometry = MeshSource::from(Shape::Sphere).into();
+        draw.state = RenderState { blend: Some(Blend::ALPHA), ..RenderState::SOLID };
+    }
+}
