@@ -72,13 +72,14 @@ pub fn load(path: &Path, files: &dyn Files) -> Scene {
 /// A mesh or an image for a plan. The error says that there is no such file, and which may be meant.
 pub fn asset_file(path: &Path, files: &dyn Files) -> Result<AssetFile, String> {
     let stamp = files.stamp(path).ok_or_else(|| no_such_file(path, likely_file(path, files).as_deref()))?;
-    let buffer = buffer_of(path).and_then(|buffer| files.stamp(&buffer));
-    Ok(AssetFile { path: path.to_owned(), stamp: stamp ^ buffer.unwrap_or(0) })
+    let buffers = buffers_of(path, files).into_iter().filter_map(|buffer| files.stamp(&buffer));
+    Ok(AssetFile { path: path.to_owned(), stamp: buffers.fold(stamp, u64::wrapping_add) })
 }
 
-/// Where exporters put a glTF model's vertices.
-fn buffer_of(model: &Path) -> Option<PathBuf> {
-    (extension(model) == "gltf").then(|| model.with_extension("bin"))
+/// The files that may hold a glTF model's vertices: the `.bin` files beside it.
+pub fn buffers_of(model: &Path, files: &dyn Files) -> Vec<PathBuf> {
+    let beside = model.parent().filter(|_| extension(model) == "gltf").and_then(|folder| files.list(folder).ok());
+    beside.into_iter().flatten().filter(|file| extension(file) == "bin").collect()
 }
 
 /// The name of a neighbour that is spelled much like a missing file.

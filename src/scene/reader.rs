@@ -2,7 +2,7 @@
 
 use super::syntax::{self, Mistake, Node};
 use super::value::{Fields, Result};
-use super::{Scene, Shaders, VERSION, asset_file, buffer_of, likely_file, no_such_file};
+use super::{Scene, Shaders, VERSION, asset_file, buffers_of, likely_file, no_such_file};
 use crate::asset::limits::IMAGE_SIDE;
 use crate::plan::{AssetFile, Buffer, BufferSize, Camera, Draw, Light, Lights, Pass, Plan};
 use crate::source::{Diagnostic, Files, Place, normalize};
@@ -51,7 +51,7 @@ impl Reader<'_> {
     pub fn file(&mut self, node: &Node) -> Result<AssetFile> {
         let written = node.text()?.replace('\\', "/");
         let path = normalize(&self.path.with_file_name("").join(&written));
-        for named in [path.clone()].into_iter().chain(buffer_of(&path)) {
+        for named in [path.clone()].into_iter().chain(buffers_of(&path, self.files)) {
             if !self.named_files.contains(&named) {
                 self.named_files.push(named);
             }

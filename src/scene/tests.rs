@@ -150,6 +150,12 @@ fn a_missing_file_is_still_watched() {
 }
 
 #[test]
+fn a_model_reloads_when_its_buffer_changes() {
+    let stamp = |data| asset_file(Path::new("a.gltf"), &MemoryFiles::new([("a.gltf", "{}"), ("b.bin", data)])).unwrap();
+    assert_ne!(stamp("old"), stamp("new"));
+}
+
+#[test]
 fn deep_brackets_are_refused() {
     for bracket in ["(", "[", "(a:"] {
         assert!(read(&bracket.repeat(100_000)).diagnostics[0].is_error());
