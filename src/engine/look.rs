@@ -2,6 +2,9 @@
 
 use super::{Picture, Sample, Value, Values};
 use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
+
+const PIXELS_FOR_A_THREAD: usize = 1 << 17;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Look {
@@ -161,17 +164,30 @@ impl Look {
 
     /// The picture of `values`. Take `range` from [`Look::range`]; tiles of one picture must share one.
     pub fn paint(&self, values: &Values, range: [f64; 2]) -> Picture {
-        let [width, height] = values.size;
-        let mut pixels = vec![0; width as usize * height as usize];
-        let painter = Painter::new(*self, values, range);
-        for (y, row) in pixels.chunks_mut(width.max(1) as usize).rev().enumerate() {
-            painter.row(y as u32, row);
-        }
+        let mut pixels = vec![0; values.states.len()];
+        self.paint_into(values, range, &mut pixels);
         Picture { size: values.size, pixels }
+    }
+
+    /// Top row first. A large picture is shared out among the cores.
+    pub(super) fn paint_into(&self, values: &Values, range: [f64; 2], pixels: &mut [u32]) {
+        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let (painter, width) = (Painter::new(*self, values, range), values.size[0].max(1) as usize);
+        let rows = (values.size[1] as usize).div_ceil(*CORES).max(PIXELS_FOR_A_THREAD.div_ceil(width));
+        let paint = |(index, block): (usize, &mut [u32])| {
+            let from_bottom = (index * rows) as u32..;
+            block.chunks_mut(width).rev().zip(from_bottom).for_each(|(row, y)| painter.row(y, row));
+        };
+        let mut blocks = pixels.rchunks_mut(rows * width).enumerate();
+        std::thread::scope(|threads| {
+            let own = blocks.next();
+            blocks.for_each(|block| _ = threads.spawn(move || paint(block)));
+            own.map(paint)
+        });
     }
 }
 
-pub(super) struct Painter<'a> {
+struct Painter<'a> {
     look: Look,
     values: &'a Values,
     low: f64,
@@ -180,7 +196,7 @@ pub(super) struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(look: Look, values: &'a Values, [low, high]: [f64; 2]) -> Self {
+    fn new(look: Look, values: &'a Values, [low, high]: [f64; 2]) -> Self {
         let tenth = (high - low).abs() / 10.0;
         let power = 10f64.powf(tenth.log10().floor());
         let round = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power * 1.5 >= tenth).unwrap_or(10.0);
@@ -188,7 +204,7 @@ impl<'a> Painter<'a> {
     }
 
     /// Paints row `y`, counted from the bottom.
-    pub fn row(&self, y: u32, pixels: &mut [u32]) {
+    fn row(&self, y: u32, pixels: &mut [u32]) {
         for (x, pixel) in pixels.iter_mut().enumerate() {
             let [red, green, blue] = self.colour(x as u32, y);
             *pixel = u32::from_ne_bytes([red, green, blue, 255]);

@@ -6,8 +6,7 @@
 //!
 //! Pixel positions count from the bottom left, as `gl_FragCoord` does. Pictures have their top row first.
 
-#![allow(dead_code, unused_imports)]
-
+mod child;
 mod client;
 mod direct;
 mod inputs;
@@ -16,9 +15,12 @@ mod look;
 mod render;
 mod report;
 mod request;
+mod shared;
 mod values;
+mod wire;
 
 pub use crate::gpu::{Driver, Tile};
+pub use child::serve;
 pub use client::{Client, Deadlines};
 pub use direct::{Engine, Pending};
 pub use inputs::{Inputs, Keys, Mouse};
@@ -29,11 +31,6 @@ pub use values::{Histogram, Sample, Statistics, Value, Values};
 
 /// The hidden argument with which [`Client`] starts the binary. It must lead to [`serve`].
 pub const SERVE_ARGUMENT: &str = "engine";
-
-/// Runs the engine for the [`Client`] that started this process, until that ends.
-pub fn serve() -> ! {
-    unimplemented!()
-}
 
 /// A panic elsewhere leaves the data usable: the child process ends at one, and the rest only reads and replaces.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

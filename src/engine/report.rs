@@ -51,6 +51,8 @@ pub enum Event {
         position: Option<[f32; 2]>,
         samples: Vec<(Reading, Sample)>,
     },
+    /// The shader may be told the thumbnail's own size, so `range` explains the picture and is no measurement.
+    /// `constant` is the real value, where all the thumbnail's pixels have the same one.
     Thumbnail {
         of: Moment,
         thumbnail: Thumbnail,
@@ -100,6 +102,8 @@ pub struct Frame {
     /// Of reading the pixels back.
     pub copy_time: Duration,
     pub uses: Uses,
+    /// How many textures, buffers, programs and samplers the child holds.
+    pub objects: usize,
 }
 
 /// Which inputs matter to a plan. A change to any other redraws nothing.

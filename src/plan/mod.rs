@@ -72,8 +72,23 @@ pub struct Draw<S = Programs> {
 /// A file that the engine loads. A new stamp makes it load the file again.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct AssetFile {
+    #[serde(with = "any_path")]
     pub path: PathBuf,
     pub stamp: u64,
+}
+
+/// serde refuses a `PathBuf` that is not Unicode, but takes any `OsString`.
+mod any_path {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use std::path::{Path, PathBuf};
+
+    pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+        path.as_os_str().serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+        std::ffi::OsString::deserialize(deserializer).map(PathBuf::from)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

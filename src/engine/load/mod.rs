@@ -91,6 +91,12 @@ impl Loaded {
         }
     }
 
+    /// Whether the two give the same picture. Probes do not matter to the colour.
+    pub fn looks_like(&self, other: &Self, show: Show) -> bool {
+        let plain = |plan: &Plan| plan.map(|_, draw| draw.with_shaders(draw.shaders.colour.clone()));
+        if matches!(show, Show::Value(_)) { self.plan == other.plan } else { plain(&self.plan) == plain(&other.plan) }
+    }
+
     /// Whether a pass runs for its colour. One into the picture need not, unless it keeps state.
     pub fn runs(&self, pass: usize, picture_wanted: bool) -> bool {
         let pass = &self.plan.passes[pass];

@@ -6,6 +6,7 @@
 mod bands;
 mod bindings;
 mod hint;
+mod inspect;
 mod instances;
 mod passes;
 mod pool;
@@ -55,7 +56,7 @@ struct Memory {
 }
 
 /// The loop guards of some draws, to be looked at once those are done.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Guards(Vec<(DrawId, Arc<Buffer>)>);
 
 impl Guards {

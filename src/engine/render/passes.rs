@@ -2,12 +2,13 @@
 
 use super::setting::Place;
 use super::{Guards, Interrupt, Layer, Memory, Renderer, Setting, Stop, bands};
-use crate::engine::load::{Bound, Role};
+use crate::engine::load::{Bound, Loaded, Role};
 use crate::gpu::{Call, Format, Stream, Target, Texture, Tile};
-use crate::plan::{DrawId, Primitive, TextureSource};
+use crate::plan::{DrawId, Primitive, Reading, TextureSource};
 use std::sync::Arc;
 
 /// A finished frame, from which values can be read for as long as it is kept.
+#[derive(Clone)]
 pub struct Drawn {
     pub setting: Setting,
     /// The buffers, then the picture.
@@ -26,6 +27,18 @@ impl Drawn {
 
     pub fn buffer(&self, index: usize) -> Option<&Texture> {
         Some(&self.layers[..self.layers.len() - 1].get(index)?.as_ref()?.colour)
+    }
+
+    /// The same frame, for a plan without buffers that [looks like](Loaded::looks_like) its own.
+    pub fn for_plan(&self, loaded: Arc<Loaded>) -> Self {
+        let mut drawn = self.clone();
+        drawn.setting.loaded = loaded;
+        drawn
+    }
+
+    /// Whether any draw records the reading. One from another plan may name anything.
+    pub(super) fn can_read(&self, reading: Reading) -> bool {
+        !self.setting.loaded.parts_to_read(reading).is_empty()
     }
 
     /// What a pass's probes read.

@@ -19,6 +19,7 @@ pub struct Step {
     pub clicks: u32,
 }
 
+#[derive(Clone)]
 pub struct Setting {
     pub loaded: Arc<Loaded>,
     pub inputs: Inputs,
@@ -96,6 +97,11 @@ impl Setting {
     /// The size of a pass's target, were the picture of this size.
     pub fn pass_size(&self, pass: usize, picture: [u32; 2]) -> [u32; 2] {
         self.layer_size_for(self.targets(pass)[0], picture)
+    }
+
+    /// The size at which to read single values of a pass: the full one, unless it needs buffers that were drawn smaller.
+    pub(super) fn exact_size(&self, pass: usize) -> [u32; 2] {
+        self.pass_size(pass, if self.loaded.stands_alone(pass) { self.inputs.size } else { self.size })
     }
 
     pub(super) fn layer_format(&self, layer: usize, picture: Format) -> Format {

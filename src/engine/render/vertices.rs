@@ -42,7 +42,7 @@ impl Renderer {
         if words == 0 || instances == 0 {
             return Ok(());
         }
-        let mut place = Place::whole(setting.pass_size(pass, setting.size), drawn.layers_for(pass));
+        let mut place = Place::whole(setting.exact_size(pass), drawn.layers_for(pass));
         place.selector = reading.map_or(place.selector, |reading| reading.selector());
         let (mut call, mut guards) = (setting.call(part, bound, &place), Guards::default());
         call.guard = guards.add(gl, setting, part)?;

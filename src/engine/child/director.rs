@@ -1,0 +1,343 @@
+//! The drawing thread: a frame for each change, then refinement, then side jobs, then sleep.
+
+use super::desk::Wanted;
+use super::scale::{Costs, LEVELS, SMALLEST};
+use super::screen::Screen;
+use super::side::{Scene, Side};
+use super::{Office, wait};
+use crate::engine::load::Traits;
+use crate::engine::render::{Drawn, Renderer, Setting, Step, Stop};
+use crate::engine::wire::Reply;
+use crate::engine::*;
+use crate::gpu::{Context, Format};
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+/// Changes that follow a frame this closely are motion.
+const MOTION: Duration = Duration::from_millis(250);
+/// How long motion must stop before the picture is refined.
+const STILLNESS: Duration = Duration::from_millis(120);
+/// How long a new program gets to show that, like the last, it needs no small frame.
+const AUDITION: Duration = Duration::from_millis(25);
+/// How many sets of programs have their costs remembered.
+const REMEMBERED: usize = 8;
+
+/// All that a picture depends on, apart from its plan and its look.
+#[derive(Clone, PartialEq)]
+struct Subject {
+    show: Show,
+    /// At the locked size, and with what the plan does not use set to nothing.
+    inputs: Inputs,
+    traits: Traits,
+    locked: Option<f32>,
+    resets: u32,
+}
+
+impl Subject {
+    fn of(Wanted { loaded, request, .. }: &Wanted) -> Self {
+        let (traits, mut inputs) = (loaded.traits(), request.inputs.clone());
+        let unused = Inputs::at_frame(inputs.size, 0, 1.0);
+        inputs.size = scaled(inputs.size, request.scale.unwrap_or(1.0));
+        inputs.delta = unused.delta;
+        // The date moves even while the clock is paused; it is read afresh with each frame.
+        inputs.date = unused.date;
+        if !traits.uses.clock {
+            (inputs.time, inputs.frame) = (unused.time, unused.frame);
+        }
+        if !traits.uses.mouse {
+            inputs.mouse = unused.mouse;
+        }
+        if !traits.uses.keys {
+            inputs.keys = unused.keys;
+        }
+        if !traits.uses.camera {
+            inputs.orbit = unused.orbit;
+        }
+        Self { show: request.view.show, inputs, traits, locked: request.scale, resets: request.resets }
+    }
+}
+
+fn scaled(size: [u32; 2], scale: f32) -> [u32; 2] {
+    size.map(|side| ((side as f32 * scale).ceil() as u32).max(1))
+}
+
+/// The frame that the window has.
+struct Shown {
+    serial: Serial,
+    subject: Subject,
+    look: Look,
+    drawn: Rc<Drawn>,
+    level: usize,
+    draw_time: Duration,
+    blank: bool,
+    /// When it was sent, and whether it followed closely on the one before.
+    sent: Instant,
+    moving: bool,
+}
+
+/// When a frame gives way to newer work.
+#[derive(Clone, Copy, PartialEq)]
+enum Yield {
+    /// Only to other programs: during a drag, newer requests never stop coming.
+    Seldom,
+    /// The same, and also once it has taken this long.
+    After(Duration),
+    /// To any change of the picture.
+    Readily,
+}
+
+struct Director<'a> {
+    office: &'a Office,
+    renderer: Renderer,
+    screen: Screen,
+    side: Side,
+    step: Step,
+    /// The inputs that `step` was last brought up to.
+    stepped: Option<(Inputs, u32)>,
+    shown: Option<Shown>,
+    values: Values,
+    /// By the ids of the programs. The most recent is last.
+    costs: Vec<(Vec<u64>, Costs)>,
+}
+
+pub fn run(office: &Office, gl: Context, screen: Screen) -> ! {
+    let (side, step, values) = Default::default();
+    let renderer = Renderer::new(gl);
+    let mut director =
+        Director { office, renderer, screen, side, step, stepped: None, shown: None, values, costs: Vec::new() };
+    loop {
+        let (wanted, version) = {
+            let mut desk = lock(&office.desk);
+            let wanted = desk.wanted();
+            desk.drawing = wanted.as_ref().map(|wanted| (wanted.serial, next_band()));
+            (wanted, desk.version)
+        };
+        let again = wanted.and_then(|wanted| director.work(&wanted, version));
+        director.renderer.gl.collect();
+        let mut desk = lock(&office.desk);
+        desk.drawing = None;
+        let pause = again.map(|again| again.saturating_duration_since(Instant::now()));
+        if desk.version == version && pause != Some(Duration::ZERO) {
+            desk.idle_at = again.is_none().then_some(version);
+            drop(wait(&office.to_draw, desk, pause));
+        }
+    }
+}
+
+fn next_band() -> u64 {
+    thread_local!(static BANDS: Cell<u64> = const { Cell::new(0) });
+    BANDS.replace(BANDS.get() + 1)
+}
+
+fn programs(wanted: &Wanted) -> Vec<u64> {
+    let parts = wanted.loaded.parts_to_show(wanted.request.view.show);
+    let programs = parts.into_iter().filter(|&part| wanted.loaded.program(part).is_some());
+    programs.filter_map(|part| Some(wanted.loaded.bound(part)?.linked.id)).collect()
+}
+
+/// Tells whether work on `wanted` should stop. Each call also shows that the thread is not stuck.
+fn interrupter<'a>(office: &'a Office, wanted: &'a Wanted, version: u64, manner: Yield) -> impl Fn() -> bool + 'a {
+    let (started, checked) = (Instant::now(), Cell::new(version));
+    move || {
+        let mut desk = lock(&office.desk);
+        desk.drawing = Some((wanted.serial, next_band()));
+        let overtaken = |now: Wanted| match manner {
+            Yield::Readily => now.serial != wanted.serial || Subject::of(&now) != Subject::of(wanted),
+            _ => programs(&now) != programs(wanted),
+        };
+        matches!(manner, Yield::After(limit) if started.elapsed() > limit)
+            || (checked.replace(desk.version) != desk.version && desk.wanted().is_none_or(overtaken))
+    }
+}
+
+impl Director<'_> {
+    /// Does the most pressing thing. Gives the time at which there is more to do.
+    fn work(&mut self, wanted: &Wanted, version: u64) -> Option<Instant> {
+        let subject = Subject::of(wanted);
+        let current = self.shown.as_ref().filter(|shown| shown.subject == subject);
+        let result = match current {
+            None => self.change(wanted, subject, version),
+            Some(shown) if shown.serial != wanted.serial => self.replace(wanted, subject, version),
+            Some(shown) if shown.look != wanted.request.view.look && subject.show != Show::Colour => {
+                self.send(wanted).map(drop)
+            }
+            Some(shown) if shown.refine_at().is_some_and(|due| due <= Instant::now()) => {
+                self.frame(wanted, subject, 0, version, Yield::Readily)
+            }
+            Some(shown) => {
+                let refine_at = shown.refine_at();
+                return self.side_jobs(wanted, version).into_iter().chain(refine_at).min();
+            }
+        };
+        match result {
+            // In motion the next frame is always waiting, so this is the side jobs' only chance.
+            Ok(()) if self.shown.as_ref().is_some_and(|shown| shown.moving) => _ = self.side_jobs(wanted, version),
+            Err(Stop::Faults(faults)) => self.office.update(|desk| desk.drew(wanted.serial, faults)),
+            _ => {}
+        }
+        Some(Instant::now())
+    }
+
+    /// A new plan, with the same inputs.
+    fn replace(&mut self, wanted: &Wanted, subject: Subject, version: u64) -> Result<(), Stop> {
+        let Some(shown) = &mut self.shown else { return Ok(()) };
+        let alike = shown.drawn.setting.loaded.looks_like(&wanted.loaded, subject.show);
+        if alike && wanted.loaded.plan.buffers.is_empty() && !subject.traits.stateful {
+            (shown.serial, shown.drawn) = (wanted.serial, Rc::new(shown.drawn.for_plan(wanted.loaded.clone())));
+            self.side.outdate();
+            return self.send(wanted).map(drop);
+        }
+        if alike || wanted.quiet {
+            return self.frame(wanted, subject, 0, version, Yield::Readily);
+        }
+        self.change(wanted, subject, version)
+    }
+
+    /// The first frame after a change, at the size that shows it soon.
+    fn change(&mut self, wanted: &Wanted, subject: Subject, version: u64) -> Result<(), Stop> {
+        self.advance(&wanted.request, subject.traits.uses);
+        if subject.locked.is_some() || !subject.traits.scalable {
+            return self.frame(wanted, subject, 0, version, Yield::Seldom);
+        }
+        let was_light = self.costs.last().is_some_and(|(_, costs)| costs.is_light());
+        let costs = self.costs_of(wanted).clone();
+        if costs.is_empty() && was_light {
+            match self.frame(wanted, subject.clone(), 0, version, Yield::After(AUDITION)) {
+                Err(Stop::Interrupted) => {}
+                done => return done,
+            }
+        }
+        // After a lone change, anything short of the full size is only a glimpse, so it had best be quick.
+        let level = Some(costs.choose()).filter(|&level| level == 0 || self.is_moving()).unwrap_or(SMALLEST);
+        self.frame(wanted, subject, level, version, Yield::Seldom)
+    }
+
+    fn is_moving(&self) -> bool {
+        self.shown.as_ref().is_some_and(|shown| shown.sent.elapsed() < MOTION)
+    }
+
+    fn costs_of(&mut self, wanted: &Wanted) -> &mut Costs {
+        let programs = programs(wanted);
+        let costs = match self.costs.iter().position(|(known, _)| *known == programs) {
+            Some(index) => self.costs.remove(index).1,
+            None => self.costs.last().filter(|_| wanted.quiet).map(|(_, costs)| costs.clone()).unwrap_or_default(),
+        };
+        self.costs.drain(..self.costs.len().saturating_sub(REMEMBERED));
+        &mut self.costs.push_mut((programs, costs)).1
+    }
+
+    /// Moves feedback and the frame number on, if the request is for another frame.
+    fn advance(&mut self, Request { inputs, resets, .. }: &Request, uses: Uses) {
+        match self.stepped.replace((inputs.clone(), *resets)) {
+            Some((last, last_resets)) if last_resets == *resets => {
+                let advanced = last.frame != inputs.frame && self.renderer.advance();
+                if advanced {
+                    self.step.number = self.step.number.wrapping_add(1);
+                    self.step.delta =
+                        Some(inputs.time - last.time).filter(|&delta| delta > 0.0).unwrap_or(inputs.delta);
+                }
+                let before = self.shown.as_ref().map(|shown| &shown.drawn.setting.inputs);
+                if let Some(before) = before.filter(|_| advanced || !uses.clock) {
+                    (self.step.keys, self.step.clicks) = (before.keys.clone(), before.mouse.clicks);
+                }
+            }
+            _ => {
+                self.renderer.reset();
+                self.step =
+                    Step { number: 0, delta: inputs.delta, keys: inputs.keys.clone(), clicks: inputs.mouse.clicks };
+            }
+        }
+    }
+
+    fn frame(
+        &mut self,
+        wanted: &Wanted,
+        subject: Subject,
+        level: usize,
+        version: u64,
+        manner: Yield,
+    ) -> Result<(), Stop> {
+        let (started, interrupted) = (Instant::now(), interrupter(self.office, wanted, version, manner));
+        let moving = manner != Yield::Readily && self.is_moving();
+        let inputs = Inputs { size: subject.inputs.size, ..wanted.request.inputs.clone() };
+        let size = scaled(inputs.size, LEVELS[level]);
+        let setting = Setting::new(&self.renderer.gl, wanted.loaded.clone(), inputs, self.step.clone(), size)?;
+        let picture = (subject.show == Show::Colour).then_some(Format::Rgba8);
+        let drawn = self.renderer.draw(setting, picture, None, Some(&interrupted))?;
+        drawn.guards.check(&self.renderer.gl)?;
+        if picture.is_none() {
+            self.renderer.shown_values(&drawn, subject.show, None, Some(&interrupted), &mut self.values)?;
+        }
+        self.renderer.keep(&drawn);
+        let (serial, look, draw_time) = (wanted.serial, wanted.request.view.look, started.elapsed());
+        self.shown = Some(Shown {
+            serial,
+            subject,
+            look,
+            drawn: Rc::new(drawn),
+            level,
+            draw_time,
+            blank: false,
+            sent: started,
+            moving,
+        });
+        self.side.outdate();
+        let copy_time = self.send(wanted)?;
+        self.costs_of(wanted).record(level, (draw_time + copy_time).as_secs_f32());
+        Ok(())
+    }
+
+    /// Sends the shown frame, with the wanted look. Gives the time that took.
+    fn send(&mut self, wanted: &Wanted) -> Result<Duration, Stop> {
+        let Some(mut shown) = self.shown.take() else { return Ok(Duration::ZERO) };
+        let (started, show, look) = (Instant::now(), shown.subject.show, wanted.request.view.look);
+        let ((size, blank), range) = match show {
+            Show::Colour => (self.screen.colour(&self.renderer, &shown.drawn)?, None),
+            _ => ((self.values.size, false), Some(self.screen.values(&self.values, look)?)),
+        };
+        let (setting, copy_time) = (&shown.drawn.setting, started.elapsed());
+        let frame = Frame {
+            of: Moment { serial: shown.serial, time: setting.inputs.time },
+            picture: Picture { size, pixels: Vec::new() },
+            show,
+            scale: LEVELS[shown.level] * shown.subject.locked.unwrap_or(1.0),
+            range,
+            number: setting.step.number,
+            draw_time: shown.draw_time,
+            copy_time,
+            uses: shown.subject.traits.uses,
+            objects: self.renderer.gl.gpu().objects(),
+        };
+        self.office.reply(&Reply::Frame { frame, top_first: show != Show::Colour });
+        if !lock(&self.office.desk).has_drawn(wanted.serial) {
+            self.office.update(|desk| desk.drew(wanted.serial, Vec::new()));
+        }
+        (shown.look, shown.blank, shown.sent) = (look, blank, Instant::now());
+        self.shown = Some(shown);
+        Ok(copy_time)
+    }
+
+    fn side_jobs(&mut self, wanted: &Wanted, version: u64) -> Option<Instant> {
+        let moving = self.is_moving() && self.shown.as_ref()?.moving;
+        let shown = self.shown.as_ref()?;
+        let interrupted =
+            interrupter(self.office, wanted, version, if moving { Yield::Seldom } else { Yield::Readily });
+        let scene = Scene {
+            wanted,
+            drawn: &shown.drawn,
+            values: &self.values,
+            blank: shown.blank,
+            moving,
+            interrupted: &interrupted,
+        };
+        self.side.work(&mut self.renderer, &scene, |event| self.office.tell(event))
+    }
+}
+
+impl Shown {
+    fn refine_at(&self) -> Option<Instant> {
+        let may_move_on = self.moving || self.subject.traits.uses.clock;
+        (self.level > 0).then(|| self.sent + if may_move_on { STILLNESS } else { Duration::ZERO })
+    }
+}

@@ -1,0 +1,49 @@
+//! The child's dealings with the operating system.
+#![allow(unsafe_code)]
+
+use std::fs::File;
+use std::io;
+
+/// Takes standard output for replies. What a driver prints goes to standard error from now on.
+#[cfg(unix)]
+pub fn set_up() -> io::Result<File> {
+    use std::os::fd::AsFd;
+    let replies = io::stdout().as_fd().try_clone_to_owned()?;
+    // SAFETY: none of these calls takes a pointer.
+    unsafe {
+        libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO);
+        // Ctrl+C in a terminal reaches both processes, and what happens then is the editor's choice.
+        libc::signal(libc::SIGINT, libc::SIG_IGN);
+        libc::nice(1);
+        // The end of standard input ends us too, but not while we are stopped.
+        #[cfg(target_os = "linux")]
+        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+    }
+    Ok(replies.into())
+}
+
+#[cfg(windows)]
+pub fn set_up() -> io::Result<File> {
+    use std::os::windows::io::AsHandle;
+    Ok(io::stdout().as_handle().try_clone_to_owned()?.into())
+}
+
+/// Puts this thread, and those that it starts, behind the compiles that the user is waiting for.
+pub fn give_way() {
+    // SAFETY: it takes no pointer. On Linux alone it applies to one thread.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::nice(4);
+    }
+}
+
+/// Ends at once. A driver's exit handlers may wait for, or pull memory from under, threads that are still in it.
+pub fn end(status: i32) -> ! {
+    // SAFETY: it takes no pointer, and we hold nothing that must be flushed.
+    #[cfg(unix)]
+    unsafe {
+        libc::_exit(status)
+    }
+    #[cfg(not(unix))]
+    std::process::exit(status)
+}

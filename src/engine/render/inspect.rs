@@ -1,0 +1,180 @@
+//! Questions about a drawn frame: one pixel, one vertex, a thumbnail.
+//!
+//! Where it can, a pixel is drawn again at the full size, so its value does not depend on the scale of the moment.
+
+use super::{Drawn, Interrupt, Renderer, Stop};
+use crate::engine::load::Role;
+use crate::engine::{Channel, Histogram, Sample, Show, Statistics, Tile, Value, Values, Vertex};
+use crate::plan::{Reading, Stage};
+use glam::{Vec2, Vec3Swizzles, Vec4};
+
+/// A histogram of vertices is made from about this many of them.
+const HISTOGRAM_VERTICES: usize = 1 << 18;
+
+/// The pixel at these shares of a target.
+fn pixel_at(position: [f32; 2], size: [u32; 2]) -> Option<Tile> {
+    let origin = [0, 1].map(|axis| (position[axis] * size[axis] as f32) as u32);
+    position.iter().all(|share| (0.0..1.0).contains(share)).then_some(Tile { origin, size: [1, 1] })
+}
+
+/// From clip space to -1..1, for a point in front of the eye.
+fn project(position: Vec4) -> Option<glam::Vec3> {
+    Some(position.truncate() / position.w).filter(|point| position.w > 0.0 && point.is_finite())
+}
+
+impl Renderer {
+    /// The value at these shares of the picture, and the depth of what has it.
+    pub fn at_position(
+        &mut self,
+        drawn: &Drawn,
+        reading: Reading,
+        position: [f32; 2],
+        interrupt: Interrupt,
+    ) -> Result<(Sample, Option<f32>), Stop> {
+        let size = drawn.can_read(reading).then(|| drawn.setting.exact_size(reading.pass));
+        let Some((size, pixel)) = size.and_then(|size| Some((size, pixel_at(position, size)?))) else {
+            return Ok((Sample::Uncovered, None));
+        };
+        let target = self.probe(drawn, reading, size, (Tile::whole(size), pixel), interrupt)?;
+        let mut values = Values { kind: reading.kind, ..Values::default() };
+        self.read_values(&target, pixel, &mut values);
+        Ok((values.at([0, 0]), self.read_depth(&target, pixel.origin)))
+    }
+
+    pub fn at_vertex(&mut self, drawn: &Drawn, reading: Reading, vertex: Vertex) -> Result<Sample, Stop> {
+        let (mut sample, part) = (Sample::Uncovered, (vertex.draw, Role::Probe));
+        if drawn.setting.loaded.parts_to_read(reading).contains(&part) {
+            self.vertices(drawn, (part, Some(reading)), Some(vertex), None, |captured| sample = captured.sample)?;
+        }
+        Ok(sample)
+    }
+
+    /// Where a vertex lands, as shares of the picture.
+    pub fn locate(&mut self, drawn: &Drawn, vertex: Vertex) -> Result<Option<[f32; 2]>, Stop> {
+        let loaded = &drawn.setting.loaded;
+        let parts = loaded.all_parts().into_iter().filter(|&(id, role)| id == vertex.draw && role != Role::Shape);
+        let mut point = None;
+        if let Some(part) = parts.into_iter().find(|&part| loaded.bound(part).is_some()) {
+            self.vertices(drawn, (part, None), Some(vertex), None, |captured| point = project(captured.position))?;
+        }
+        Ok(point.map(|point| (point.xy() * 0.5 + 0.5).into()))
+    }
+
+    /// The shown value at these shares of the picture; for a vertex reading, also the nearest vertex and its own value.
+    pub fn under_pointer(
+        &mut self,
+        drawn: &Drawn,
+        show: Show,
+        position: [f32; 2],
+        interrupt: Interrupt,
+    ) -> Result<(Sample, Option<(Vertex, Sample)>), Stop> {
+        let texture = match show {
+            Show::Colour => drawn.picture(),
+            Show::Buffer(index) => drawn.buffer(index),
+            Show::Value(reading) => {
+                let (sample, depth) = self.at_position(drawn, reading, position, interrupt)?;
+                let nearest =
+                    (reading.stage == Stage::Vertex).then(|| self.nearest(drawn, reading, position, depth, interrupt));
+                return Ok((sample, nearest.transpose()?.flatten()));
+            }
+        };
+        let mut values = Values::default();
+        if let Some((texture, pixel)) = texture.and_then(|texture| Some((texture, pixel_at(position, texture.size)?))) {
+            self.read_floats(texture, pixel, &mut values);
+        }
+        Ok((values.at([0, 0]), None))
+    }
+
+    /// Depth counts too, or a vertex on the far side would often win.
+    fn nearest(
+        &mut self,
+        drawn: &Drawn,
+        reading: Reading,
+        position: [f32; 2],
+        depth: Option<f32>,
+        interrupt: Interrupt,
+    ) -> Result<Option<(Vertex, Sample)>, Stop> {
+        let [width, height] = drawn.setting.size.map(|side| side as f32);
+        // In these units, a step across and a step in depth are both about shares of the distance from the eye.
+        let (pointer, across) = (Vec2::from(position) * 2.0 - 1.0, Vec2::new(width / height, 1.0) * 0.5);
+        let mut best = (f32::INFINITY, None);
+        self.read_vertices(drawn, reading, interrupt, |captured| {
+            let Some(point) = project(captured.position) else { return };
+            let along = depth.map_or(0.0, |depth| (depth - point.z) / (1.0 - depth));
+            let distance = ((point.xy() - pointer) * across).extend(along).length_squared();
+            if distance < best.0 {
+                best = (distance, Some((captured.vertex, captured.sample)));
+            }
+        })?;
+        Ok(best.1)
+    }
+
+    /// The statistics of all vertices, and the histogram of an even share of them.
+    pub fn vertex_summary(
+        &mut self,
+        drawn: &Drawn,
+        reading: Reading,
+        channel: Channel,
+        interrupt: Interrupt,
+    ) -> Result<(Statistics, Histogram), Stop> {
+        let (mut statistics, mut kept) = (Statistics::new(reading.kind), Vec::new());
+        let mut chance = fastrand::Rng::with_seed(0);
+        self.read_vertices(drawn, reading, interrupt, |captured| {
+            statistics.add(captured.sample);
+            if kept.len() < HISTOGRAM_VERTICES {
+                kept.push(captured.sample);
+            } else if let Some(slot) = kept.get_mut(chance.u64(..statistics.covered.max(1)) as usize) {
+                *slot = captured.sample;
+            }
+        })?;
+        Ok((statistics, Histogram::of(kept.iter().copied(), channel)))
+    }
+
+    /// A small picture of values, and the one value that they all have, if so.
+    pub fn thumbnail(
+        &mut self,
+        drawn: &Drawn,
+        reading: Reading,
+        height: u32,
+        interrupt: Interrupt,
+    ) -> Result<(Values, Option<Value>), Stop> {
+        let (setting, mut values) = (&drawn.setting, Values { kind: reading.kind, ..Values::default() });
+        if !drawn.can_read(reading) {
+            return Err(Stop::Faults(Vec::new()));
+        }
+        let full = setting.exact_size(reading.pass);
+        let height = height.clamp(1, full[1]);
+        let small = [(u64::from(full[0]) * u64::from(height) / u64::from(full[1])).max(1) as u32, height];
+        let shrinks = setting.loaded.stands_alone(reading.pass) && !setting.loaded.counts_pixels(reading.pass);
+        let whole = Tile::whole(if shrinks { small } else { full });
+        let target = self.probe(drawn, reading, whole.size, (whole, whole), interrupt)?;
+        if shrinks {
+            self.read_values(&target, whole, &mut values);
+        } else {
+            let middle = |index: u32, axis: usize| {
+                ((u64::from(2 * index + 1) * u64::from(full[axis])) / u64::from(2 * small[axis])) as u32
+            };
+            let mut row = values.clone();
+            values.size = small;
+            for y in 0..height {
+                self.read_values(&target, Tile { origin: [0, middle(y, 1)], size: [full[0], 1] }, &mut row);
+                let columns = (0..small[0]).map(|x| middle(x, 0) as usize);
+                values.bits.extend(columns.clone().map(|x| row.bits[x]));
+                values.states.extend(columns.map(|x| row.states[x]));
+            }
+        }
+        let constant = match values.constant() {
+            // A value such as the resolution is another number in the real picture.
+            Some(_) if shrinks => {
+                let index = values.samples().position(|sample| sample.value().is_some()).unwrap_or(0) as u32;
+                let position = [
+                    ((index % small[0]) as f32 + 0.5) / small[0] as f32,
+                    ((index / small[0]) as f32 + 0.5) / height as f32,
+                ];
+                self.at_position(drawn, reading, position, interrupt)?.0.value()
+            }
+            constant => constant,
+        };
+        Ok((values, constant))
+    }
+}
