@@ -24,9 +24,21 @@ impl Trail {
         Self { from: self.to.clone(), to: self.from.clone(), shifts }
     }
 
-    /// Whether these are the very texts that it runs between.
-    pub fn joins(&self, from: &Arc<str>, to: &Arc<str>) -> bool {
-        Arc::ptr_eq(&self.from, from) && Arc::ptr_eq(&self.to, to)
+    pub fn from(&self) -> &Arc<str> {
+        &self.from
+    }
+
+    pub fn to(&self) -> &Arc<str> {
+        &self.to
+    }
+
+    /// Goes on along a trail that starts where this one ends.
+    pub fn extend(&mut self, next: Trail) {
+        self.to = next.to;
+        self.shifts.extend(next.shifts);
+        if self.from == self.to {
+            self.shifts.clear();
+        }
     }
 
     /// `None` when the text of the range is gone.

@@ -1,1 +1,238 @@
-//! Tabs, opening, saving, conflicts and recovery.
+//! The open documents: their tabs, their way to and from the disk, and the questions that this raises.
+//!
+//! Every method that may change a text ends in [`Documents::sync`], which hands it to the journal. Places are in the
+//! text of the build that comes with them.
+
+mod banners;
+mod dialogs;
+mod edits;
+mod saving;
+mod tabs;
+
+use super::editor::{Action, Decorations, Editor, Report, Settings};
+use crate::project::{Document, Journal, Overlay, Unsaved, absolute};
+use crate::text::number::Scrub;
+use eframe::egui::Ui;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    Saved(PathBuf),
+    /// A file was saved under another name, or `example:NAME` was saved as a folder.
+    Moved {
+        from: PathBuf,
+        to: PathBuf,
+    },
+    /// The user chose something to open.
+    Open(PathBuf),
+    /// The answer to [`Documents::request_close`]: all is saved or given up.
+    MayClose,
+}
+
+struct Tab {
+    document: Document,
+    editor: Editor,
+    /// Its text came from the journal, and the user has yet to acknowledge that.
+    is_recovered: bool,
+}
+
+pub struct Documents {
+    pub settings: Settings,
+    tabs: Vec<Tab>,
+    active: usize,
+    /// The tab that was last scrolled into view.
+    shown: PathBuf,
+    project: Vec<PathBuf>,
+    /// Files of the project whose tabs the user closed.
+    closed: BTreeSet<PathBuf>,
+    /// An example that has just been saved elsewhere. Builds of it may still be on their way.
+    left: Option<PathBuf>,
+    journal: Journal,
+    journalled: BTreeMap<PathBuf, Unsaved>,
+    /// Files with text that an earlier run left unsaved.
+    abandoned: Vec<PathBuf>,
+    revision: u64,
+    /// The slider that is being moved.
+    scrub: Option<(PathBuf, Scrub)>,
+    saving: saving::Saving,
+    dialog: Option<dialogs::Dialog>,
+    notice: Option<String>,
+    events: Vec<Event>,
+}
+
+impl Documents {
+    pub fn new(state_folder: &Path) -> Self {
+        let journal = Journal::new(state_folder);
+        Self {
+            settings: Settings::default(),
+            tabs: Vec::new(),
+            active: 0,
+            shown: PathBuf::new(),
+            project: Vec::new(),
+            closed: BTreeSet::new(),
+            left: None,
+            abandoned: journal.abandoned(),
+            journal,
+            journalled: BTreeMap::new(),
+            revision: 0,
+            scrub: None,
+            saving: Default::default(),
+            dialog: None,
+            notice: None,
+            events: Vec::new(),
+        }
+    }
+
+    /// Gives each of a project's files a tab. Tabs go only when the project is another one altogether, so that they
+    /// do not flicker while an `#include` is half typed.
+    pub fn set_project(&mut self, paths: &[PathBuf]) {
+        let paths: Vec<_> = paths.iter().map(|path| absolute(path)).collect();
+        if self.left.as_ref().is_some_and(|left| paths.iter().any(|path| path.starts_with(left))) {
+            return;
+        }
+        self.left = None;
+        let is_another = !paths.iter().any(|path| self.project.contains(path));
+        let active = self.active().map(|document| document.path().to_owned());
+        if is_another {
+            self.closed.clear();
+            self.tabs.retain(|tab| tab.document.is_unsaved() || paths.iter().any(|path| path == tab.document.path()));
+        }
+        for path in &paths {
+            if !self.closed.contains(path) {
+                // The build reports a file that cannot be read.
+                let _ = self.ensure(path);
+            }
+        }
+        if is_another {
+            let wanted = active.iter().filter(|active| paths.contains(active)).chain(&paths);
+            self.active = wanted.filter_map(|path| self.index(path)).next().unwrap_or(0);
+            self.focus();
+        }
+        self.project = paths;
+        self.sync();
+    }
+
+    /// Shows a file, with the keyboard in it.
+    pub fn open(&mut self, path: &Path) {
+        match self.ensure(path) {
+            Ok(index) => self.activate(index),
+            Err(error) => self.notice = Some(format!("{} cannot be opened: {error}", path.display())),
+        }
+        self.sync();
+    }
+
+    fn index(&self, path: &Path) -> Option<usize> {
+        let path = absolute(path);
+        self.tabs.iter().position(|tab| tab.document.path() == path)
+    }
+
+    /// A file's tab, which is opened if need be, with any text that the journal holds for it.
+    fn ensure(&mut self, path: &Path) -> io::Result<usize> {
+        if let Some(index) = self.index(path) {
+            return Ok(index);
+        }
+        let path = absolute(path);
+        let recovered = self.journal.recover(&path);
+        let mut document =
+            Document::open(&path).or_else(|error| recovered.as_ref().map(|_| Document::missing(&path)).ok_or(error))?;
+        if let Some(unsaved) = recovered {
+            document.recover(&unsaved);
+            self.journalled.insert(path.clone(), unsaved);
+            self.revision += 1;
+        }
+        self.closed.remove(&path);
+        self.abandoned.retain(|other| *other != path);
+        self.tabs.push(Tab { is_recovered: document.is_unsaved(), document, editor: Editor::default() });
+        Ok(self.tabs.len() - 1)
+    }
+
+    fn activate(&mut self, index: usize) {
+        self.active = index;
+        self.focus();
+    }
+
+    /// Brings the journal, and the revision, up to date.
+    fn sync(&mut self) {
+        let unsaved = |tab: &Tab| Some((tab.document.path().to_owned(), tab.document.unsaved()?));
+        let now: BTreeMap<_, _> = self.tabs.iter().filter_map(unsaved).collect();
+        if now == self.journalled {
+            return;
+        }
+        let paths: BTreeSet<_> = now.keys().chain(self.journalled.keys()).collect();
+        for path in paths.into_iter().filter(|path| now.get(*path) != self.journalled.get(*path)) {
+            self.journal.record(path, now.get(path).cloned());
+        }
+        self.journalled = now;
+        self.revision += 1;
+    }
+
+    /// Changes whenever [`Documents::overlay`] would.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The unsaved texts, over the disk.
+    pub fn overlay(&self) -> Overlay {
+        let mut overlay = Overlay::guarded_by(self.journal.receipt());
+        self.journalled.iter().for_each(|(path, unsaved)| overlay.insert(path, unsaved.text.clone()));
+        overlay
+    }
+
+    pub fn files_changed(&mut self, paths: &[PathBuf]) {
+        for path in paths {
+            if let Some(index) = self.index(path) {
+                self.tabs[index].document.reload();
+            }
+        }
+        self.sync();
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.tabs.iter().map(|tab| tab.document.path().to_owned()).collect()
+    }
+
+    pub fn active(&self) -> Option<&Document> {
+        self.tabs.get(self.active).map(|tab| &tab.document)
+    }
+
+    pub fn editor(&self) -> Option<&Editor> {
+        self.tabs.get(self.active).map(|tab| &tab.editor)
+    }
+
+    pub fn any_unsaved(&self) -> bool {
+        !self.journalled.is_empty()
+    }
+
+    pub fn focus(&mut self) {
+        if let Some(tab) = self.tabs.get_mut(self.active) {
+            tab.editor.focus();
+        }
+    }
+
+    pub fn next_tab(&mut self, by: isize) {
+        self.activate((self.active as isize + by).rem_euclid(self.tabs.len().max(1) as isize) as usize);
+    }
+
+    pub fn run(&mut self, action: Action) {
+        if let Some(tab) = self.tabs.get_mut(self.active) {
+            tab.editor.run(action);
+        }
+    }
+
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.events)
+    }
+
+    pub fn editor_ui(&mut self, ui: &mut Ui, decorations: &Decorations) -> Report {
+        let Some(Tab { document, editor, .. }) = self.tabs.get_mut(self.active) else {
+            ui.centered_and_justified(|ui| ui.weak("Open a shader to edit it here."));
+            return Report::default();
+        };
+        let path = document.path().to_owned();
+        let report = editor.show(ui, &path, &mut document.buffer, &mut self.settings, decorations);
+        self.sync();
+        report
+    }
+}

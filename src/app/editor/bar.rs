@@ -1,0 +1,216 @@
+//! The strip above the code, for find and replace and for going to a line.
+
+use super::{Action, Editor, Pane};
+use crate::text::{Buffer, Edit, Query, Selection, Step, Transaction, motion};
+use eframe::egui::text::{CCursor, CCursorRange};
+use eframe::egui::{Button, Event, Frame, Key, Margin, Modifiers, Response, TextEdit, Ui};
+use std::ops::Range;
+
+#[derive(Default)]
+pub struct Bar {
+    open: Option<Purpose>,
+    /// Its first field is to take the keyboard, with its text selected.
+    pub wants_focus: bool,
+    /// Keys that came before the field was there to take them.
+    early: Vec<Event>,
+    query: Query,
+    replacement: String,
+    line: String,
+    found: Vec<Range<usize>>,
+    /// What `found` is the answer to.
+    searched: Option<(u64, Query)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Find,
+    Replace,
+    GoToLine,
+}
+
+impl Bar {
+    /// Whether it was open.
+    pub fn close(&mut self) -> bool {
+        self.wants_focus = false;
+        self.open.take().is_some()
+    }
+
+    fn show(&mut self, purpose: Purpose) {
+        (self.open, self.wants_focus) = (Some(purpose), true);
+    }
+
+    /// Keeps a key for the field that is about to open.
+    pub fn defer(&mut self, event: &Event) -> bool {
+        let is_key = matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_));
+        self.early.extend(is_key.then(|| event.clone()));
+        is_key
+    }
+
+    fn search(&mut self, buffer: &Buffer) -> &[Range<usize>] {
+        let wanted = Some((buffer.revision(), self.query.clone()));
+        if self.searched != wanted {
+            (self.found, self.searched) = (self.query.find(buffer.text()), wanted);
+        }
+        &self.found
+    }
+
+    /// What to mark in the text.
+    pub fn matches(&mut self, buffer: &Buffer) -> &[Range<usize>] {
+        if matches!(self.open, Some(Purpose::Find | Purpose::Replace)) { self.search(buffer) } else { &[] }
+    }
+}
+
+/// A field that keeps the keyboard on Enter. Also tells whether Enter was pressed in it.
+pub fn field(ui: &mut Ui, name: &str, text: &mut String, take_focus: bool) -> (Response, bool) {
+    let id = Editor::id().with(name);
+    if take_focus {
+        let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+        state.store(ui.ctx(), id);
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+    let width = (ui.available_width() - 290.0).clamp(90.0, 280.0);
+    let response = ui.add(TextEdit::singleline(text).id(id).hint_text(name).desired_width(width).return_key(None));
+    let has_focus = ui.memory(|memory| memory.has_focus(id));
+    (response.accessible_name(name), has_focus && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter)))
+}
+
+fn button(ui: &mut Ui, button: Button, name: &str) -> bool {
+    ui.add(button).accessible_name(name).on_hover_text(name).clicked()
+}
+
+impl Pane<'_> {
+    pub(super) fn open_find(&mut self, replace: bool) {
+        let (text, primary) = (self.buffer.text(), self.buffer.selections().primary());
+        let seed = &text[if primary.is_empty() { motion::word_at(text, primary.head) } else { primary.range() }];
+        if (1..200).contains(&seed.len()) && !seed.contains(['\r', '\n']) {
+            self.editor.bar.query.text = seed.into();
+        }
+        self.editor.bar.show(if replace { Purpose::Replace } else { Purpose::Find });
+    }
+
+    pub(super) fn open_go_to_line(&mut self) {
+        self.editor.bar.show(Purpose::GoToLine);
+    }
+
+    pub(super) fn find_next(&mut self, forward: bool) {
+        let Range { start, end } = self.buffer.selections().primary().range();
+        if self.editor.bar.query.text.is_empty() {
+            self.open_find(false);
+        } else {
+            self.find_from(if forward { end } else { start }, forward);
+        }
+    }
+
+    /// Selects the nearest match that way, going round the end of the file.
+    fn find_from(&mut self, at: usize, forward: bool) {
+        let found = self.editor.bar.search(self.buffer);
+        let (before, after) = found.split_at(found.partition_point(|found| found.start < at));
+        if let Some(next) =
+            if forward { after.first().or(found.first()) } else { before.last().or(found.last()) }.cloned()
+        {
+            self.editor.select(self.buffer, next);
+        }
+    }
+
+    pub(super) fn bar(&mut self, ui: &mut Ui) {
+        let Some(purpose) = self.editor.bar.open else { return };
+        let take_focus = std::mem::take(&mut self.editor.bar.wants_focus);
+        ui.input_mut(|input| drop(input.events.splice(..0, self.editor.bar.early.drain(..))));
+        let frame = Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(8, 4));
+        frame.show(ui, |ui| {
+            ui.set_min_width(ui.available_width());
+            ui.horizontal(|ui| {
+                let field = match purpose {
+                    Purpose::Find | Purpose::Replace => self.find_row(ui, take_focus),
+                    Purpose::GoToLine => self.line_row(ui, take_focus),
+                };
+                if button(ui, Button::new("×").frame(false), "Close (Escape)") {
+                    self.leave_bar();
+                }
+                self.bar_keys(ui, &field);
+            });
+            if purpose == Purpose::Replace {
+                ui.horizontal(|ui| self.replace_row(ui));
+            }
+        });
+    }
+
+    fn leave_bar(&mut self) {
+        self.editor.bar.close();
+        self.editor.focus();
+    }
+
+    /// The keys that still work while one of the bar's fields has the keyboard.
+    fn bar_keys(&mut self, ui: &Ui, field: &Response) {
+        // Escape has taken the keyboard from the field already.
+        if field.lost_focus() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
+            self.leave_bar();
+        }
+        let actions = [Action::FindPrevious, Action::FindNext, Action::Replace, Action::Find, Action::GoToLine];
+        for action in actions.into_iter().filter(|_| field.has_focus()) {
+            let keys = action.shortcuts(ui.ctx().os().is_mac());
+            if keys.iter().any(|keys| ui.input_mut(|input| input.consume_shortcut(keys))) {
+                self.editor.queued.push(action);
+            }
+        }
+    }
+
+    fn find_row(&mut self, ui: &mut Ui, take_focus: bool) -> Response {
+        let query = &mut self.editor.bar.query;
+        let before = query.clone();
+        let (response, entered) = field(ui, "Find", &mut query.text, take_focus);
+        query.match_case ^= button(ui, Button::selectable(query.match_case, "Aa"), "Match case");
+        query.whole_word ^= button(ui, Button::selectable(query.whole_word, "Word"), "Whole words only");
+        if *query != before {
+            self.find_from(self.buffer.selections().primary().range().start, true);
+        }
+        let shift = ui.input(|input| input.modifiers.shift);
+        let back = button(ui, Button::new("⏶"), "Previous match (Shift+Enter)") || (entered && shift);
+        if button(ui, Button::new("⏷"), "Next match (Enter)") || entered || back {
+            self.find_next(!back);
+        }
+        let (selected, is_blank) = (self.buffer.selections().primary().range(), self.editor.bar.query.text.is_empty());
+        let found = self.editor.bar.search(self.buffer);
+        match found.binary_search_by_key(&(selected.start, selected.end), |found| (found.start, found.end)) {
+            Ok(index) => _ = ui.weak(format!("{} of {}", index + 1, found.len())),
+            Err(_) if is_blank => {}
+            Err(_) if found.is_empty() => _ = ui.colored_label(ui.visuals().warn_fg_color, "No matches"),
+            Err(_) => _ = ui.weak(format!("{} found", found.len())),
+        }
+        response
+    }
+
+    fn replace_row(&mut self, ui: &mut Ui) {
+        let (response, entered) = field(ui, "Replace with", &mut self.editor.bar.replacement, false);
+        let (one, all) = (ui.button("Replace").clicked() || entered, ui.button("Replace all").clicked());
+        if one || all {
+            let (selected, text) = (self.buffer.selections().primary().range(), self.editor.bar.replacement.clone());
+            let wanted = self.editor.bar.search(self.buffer).iter().filter(|found| all || **found == selected);
+            self.buffer.apply(Transaction::new(wanted.map(|found| Edit::new(found.clone(), &text))), Step::Alone);
+            if one {
+                self.find_next(true);
+            }
+        }
+        self.bar_keys(ui, &response);
+    }
+
+    fn line_row(&mut self, ui: &mut Ui, take_focus: bool) -> Response {
+        let (response, entered) = field(ui, "Go to line", &mut self.editor.bar.line, take_focus);
+        ui.weak(format!("1 to {}, or line:column", self.buffer.line_count()));
+        let mut numbers = self.editor.bar.line.split([':', ',']).map(|number| number.trim().parse::<usize>().ok());
+        if let Some(line) = numbers.next().flatten().filter(|_| entered || response.changed()) {
+            let line = self.buffer.line(line.clamp(1, self.buffer.line_count()) - 1);
+            let text = &self.buffer.text()[line.clone()];
+            let within = match numbers.next().flatten() {
+                Some(column) => text.chars().take(column.saturating_sub(1)).map(char::len_utf8).sum(),
+                None => motion::indentation(text).len(),
+            };
+            self.editor.select(self.buffer, Selection::caret(line.start + within));
+        }
+        if entered {
+            self.leave_bar();
+        }
+        response
+    }
+}

@@ -1,0 +1,213 @@
+//! What stands beside the code: the gutter, swatches, values and messages at the ends of lines, and X-ray's pictures.
+
+use super::layout::Row;
+use super::paint::severity_colour;
+use super::picker::Picker;
+use super::{Editor, Link, Pane, Picture};
+use crate::source::Severity;
+use crate::text::motion::indentation;
+use eframe::egui::text::{LayoutJob, TextWrapping};
+use eframe::egui::{
+    Align2, Color32, CursorIcon, FontId, Painter, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, Vec2,
+    WidgetInfo, pos2, vec2,
+};
+use std::collections::BTreeMap;
+
+/// More swatches than this on one row would crowd out the code.
+const MOST_SWATCHES: usize = 4;
+
+/// A button that the keyboard passes over, as there is one on every line. Commands do the same things at the caret.
+fn spot(ui: &Ui, rect: Rect, key: (&str, usize, usize), label: &str) -> Response {
+    let response = ui.interact(rect, Editor::id().with(key), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
+    response.on_hover_cursor(CursorIcon::PointingHand)
+}
+
+fn draw(painter: &Painter, picture: &Picture, room: Rect) -> Rect {
+    let shape = vec2(picture.aspect.max(0.01), 1.0);
+    let rect = Rect::from_center_size(room.center(), shape * (room.size() / shape).min_elem());
+    painter.image(picture.texture, rect, picture.uv, Color32::WHITE);
+    rect
+}
+
+impl Pane<'_> {
+    pub(super) fn margins(&mut self, ui: &Ui, link: &Link) {
+        // The gravest problem on each line.
+        let mut problems: BTreeMap<usize, (Severity, &str)> = BTreeMap::new();
+        for diagnostic in self.decorations.diagnostics {
+            if let Some(range) = diagnostic.place.as_ref().and_then(|place| link.near(place)) {
+                let problem = (diagnostic.severity, diagnostic.message.lines().next().unwrap_or_default());
+                let known = problems.entry(self.buffer.line_of(range.start)).or_insert(problem);
+                *known = if problem.0 < known.0 { problem } else { *known };
+            }
+        }
+        let marks: Vec<_> =
+            problems.iter().map(|(&line, problem)| (line, severity_colour(problem.0, ui.visuals()))).collect();
+        self.gutter(ui, link, &marks);
+        self.line_ends(ui, link, &problems);
+        self.pictures(ui, link);
+        self.editor.view.bars(ui, Editor::id(), self.buffer, &marks);
+    }
+
+    fn gutter(&mut self, ui: &Ui, link: &Link, marks: &[(usize, Color32)]) {
+        let (view, visuals) = (&self.editor.view, ui.visuals());
+        let painter = ui.painter_at(view.gutter);
+        let response = spot(ui, view.gutter, ("gutter", 0, 0), "Gutter: click a line's number to mute it");
+        let pointer = response.interact_pointer_pos().or(response.hover_pos());
+        let is_pointed_at = |row: &&Row| pointer.is_some_and(|at| view.strip(row, view.gutter).contains(at));
+        let can_mute = |row: &&Row| {
+            let line = self.buffer.line(row.line);
+            let start = line.start + indentation(&self.buffer.text()[line]).len();
+            Some(link.place(&(start..start)))
+                .filter(|at| self.decorations.build.is_none_or(|build| build.statement(at).is_some()))
+        };
+        let pointed = view.rows.iter().find(is_pointed_at).and_then(|row| Some((row.line, can_mute(&row)?)));
+
+        let line_of = |place| link.range(place).map(|range| self.buffer.line_of(range.start));
+        let muted: Vec<_> = self.decorations.muted.iter().filter_map(line_of).collect();
+        let pins: Vec<_> = self.decorations.pins.iter().map(|(place, colour)| (line_of(place), *colour)).collect();
+        let caret_line = self.buffer.line_of(self.buffer.selections().primary().head);
+        for row in view.rows.iter().filter(|row| row.starts_line()) {
+            let strip = view.strip(row, view.gutter);
+            let plain = if row.line == caret_line {
+                visuals.text_color()
+            } else {
+                visuals.weak_text_color().gamma_multiply(0.75)
+            };
+            let ink = marks.iter().find(|mark| mark.0 == row.line).map_or(plain, |mark| mark.1);
+            painter.text(
+                strip.right_center() - vec2(view.cell.x, 0.0),
+                Align2::RIGHT_CENTER,
+                row.line + 1,
+                view.font.clone(),
+                ink,
+            );
+
+            let (centre, radius) = (strip.left_center() + vec2(view.cell.x * 1.1, 0.0), view.cell.x * 0.55);
+            let is_muted = muted.contains(&row.line);
+            if is_muted || pointed.as_ref().is_some_and(|pointed| pointed.0 == row.line) {
+                let stroke = Stroke::new(1.2, if is_muted { visuals.warn_fg_color } else { visuals.weak_text_color() });
+                painter.circle_stroke(centre, radius, stroke);
+                painter.line_segment([centre + vec2(-0.7, 0.7) * radius, centre + vec2(0.7, -0.7) * radius], stroke);
+            } else if let Some(&(_, colour)) = pins.iter().find(|pin| pin.0 == Some(row.line)) {
+                painter.circle_filled(centre, radius * 0.8, colour);
+            }
+        }
+        match pointed {
+            Some((line, place)) => {
+                let hint = if muted.contains(&line) {
+                    "Run this statement again"
+                } else {
+                    "Mute this statement, with no edit"
+                };
+                if response.on_hover_text_at_pointer(hint).clicked() {
+                    self.report.mute = Some(place);
+                    self.editor.focus();
+                }
+            }
+            None if response.hovered() => ui.ctx().set_cursor_icon(CursorIcon::Default),
+            None => {}
+        }
+    }
+
+    fn line_ends(&mut self, ui: &Ui, link: &Link, problems: &BTreeMap<usize, (Severity, &str)>) {
+        let (view, visuals) = (&self.editor.view, ui.visuals());
+        let painter = ui.painter_at(view.text);
+        let groups = self.groups(link, &view.visible());
+        let mut values: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
+        for (place, value) in self.decorations.values {
+            link.range(place).inspect(|range| values.entry(self.buffer.line_of(range.start)).or_default().push(value));
+        }
+        let (side, gap) = (view.font.size * 0.9, view.cell.x * 0.6);
+        for row in &view.rows {
+            let (strip, shown) = (view.strip(row, view.text), view.shown(row));
+            let composed = self.editor.keyboard.composing.is_some() && row.line == self.buffer.position().0 - 1;
+            if composed {
+                continue;
+            }
+            let own: Vec<_> =
+                groups.iter().filter(|group| shown.contains(&(group.range.end - 1))).take(MOST_SWATCHES).collect();
+            let end = view.point(row, row.column(row.bytes.end) + 1).x;
+            let mut left = end.min(strip.right() - own.len() as f32 * (side + gap) + gap);
+            for (index, group) in own.into_iter().enumerate() {
+                let rect = Rect::from_min_size(pos2(left, strip.center().y - side / 2.0), Vec2::splat(side));
+                let response = spot(ui, rect.expand(2.0), ("swatch", row.index, index), group.title());
+                painter.rect_filled(rect.expand(1.0), 3.0, visuals.extreme_bg_color);
+                group.paint(&painter, rect, visuals, response.hovered());
+                if response.hovered() {
+                    self.report.numbers.push(link.place(&group.range));
+                    for rect in view.rects(&group.range) {
+                        painter.rect_filled(rect, 2.0, visuals.text_color().gamma_multiply(0.1));
+                    }
+                }
+                if response.on_hover_text(group.title()).clicked() {
+                    self.editor.picker = Picker::new(self.buffer, group, Some(rect));
+                    self.editor.wants_focus = true;
+                }
+                left += side + gap;
+            }
+
+            let problem = problems
+                .get(&row.line)
+                .map(|&(severity, message)| (message.to_owned(), severity_colour(severity, visuals)));
+            let value = values.get(&row.line).map(|values| (values.join("  "), visuals.hyperlink_color));
+            let is_value = problem.is_none();
+            let Some((note, colour)) = problem.or(value).filter(|_| row.ends_line()) else { continue };
+            let font = if is_value { FontId::monospace(side) } else { FontId::proportional(side) };
+            let mut job = LayoutJob::simple_singleline(note, font, colour);
+            // A message is in the list of problems too, but a value is nowhere else, so it may cover the code's end.
+            let room = if is_value { strip.width() * 0.7 } else { strip.right() - left - 3.0 * gap };
+            if room < 4.0 * side {
+                continue;
+            }
+            job.wrap = TextWrapping::truncate_at_width(room);
+            let galley = painter.layout_job(job);
+            let corner =
+                pos2((left + gap).min(strip.right() - galley.size().x - gap), strip.center().y - galley.size().y / 2.0);
+            let plate = Rect::from_min_size(corner, galley.size()).expand2(vec2(gap, 1.0));
+            painter.rect_filled(plate, 3.0, visuals.extreme_bg_color.blend(colour.gamma_multiply(0.12)));
+            painter.galley(corner, galley, colour);
+        }
+    }
+
+    fn pictures(&mut self, ui: &Ui, link: &Link) {
+        let view = &self.editor.view;
+        let painter = ui.painter_at(view.pictures);
+        let mut rows: BTreeMap<usize, (&Row, Vec<_>)> = BTreeMap::new();
+        for picture in self.decorations.pictures.iter().filter(|_| self.decorations.xray) {
+            if let Some((row, range)) =
+                link.range(&picture.place).and_then(|range| Some((view.row_showing(range.start)?, range)))
+            {
+                rows.entry(row.index).or_insert((row, Vec::new())).1.push((picture, range));
+            }
+        }
+        for (row, pictures) in rows.into_values() {
+            let strip = view.strip(row, view.pictures);
+            let width = strip.width() / pictures.len() as f32;
+            for (index, (picture, range)) in pictures.into_iter().enumerate() {
+                let room =
+                    Rect::from_min_size(strip.min + vec2(width * index as f32, 0.0), vec2(width, strip.height()));
+                let rect = draw(&painter, picture, room.shrink(1.0));
+                let code = &self.buffer.text()[range];
+                let label = format!("Probe {} on line {}", &code[..code.floor_char_boundary(40)], row.line + 1);
+                let response = spot(ui, room.intersect(view.pictures), ("picture", row.index, index), &label);
+                let is_lit = response.hovered() || self.decorations.probe == Some(&picture.place);
+                let edge = if is_lit {
+                    ui.visuals().hyperlink_color
+                } else {
+                    ui.visuals().weak_text_color().gamma_multiply(0.3)
+                };
+                painter.rect_stroke(rect, 0.0, Stroke::new(1.0, edge), StrokeKind::Inside);
+                let response = response.on_hover_ui(|ui| {
+                    let (_, room) = ui.allocate_space(vec2(200.0, 200.0 / picture.aspect.max(0.5)));
+                    draw(ui.painter(), picture, room);
+                    ui.label(&label);
+                });
+                if response.clicked() {
+                    self.report.picture = Some(picture.place.clone());
+                    self.editor.wants_focus = true;
+                }
+            }
+        }
+    }
+}

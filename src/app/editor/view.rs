@@ -1,0 +1,227 @@
+//! Which part of the text is on screen, and where: scrolling, and the way between bytes and points.
+
+use super::Settings;
+use super::layout::{Layout, Row};
+use crate::text::Buffer;
+use eframe::egui::emath::GuiRounding;
+use eframe::egui::{Color32, FontId, Id, Pos2, Rect, Role, Sense, Ui, Vec2, WidgetInfo, pos2, vec2};
+use std::ops::Range;
+
+const BAR: f32 = 10.0;
+/// Between the gutter and the first column, so that a caret there is not cut.
+pub const INSET: f32 = 4.0;
+/// Rows are this much taller when they have pictures beside them.
+const XRAY_STRETCH: f32 = 1.6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reveal {
+    /// Scroll as little as will do.
+    Near,
+    /// If it is out of sight, put it in the middle.
+    Centre,
+}
+
+pub struct View {
+    pub layout: Layout,
+    pub font: FontId,
+    /// Whole pixels, so that every glyph is sharp and evenly spaced.
+    pub cell: Vec2,
+    pub gutter: Rect,
+    pub text: Rect,
+    pub pictures: Rect,
+    /// The rows on screen.
+    pub rows: Vec<Row>,
+    /// In cells.
+    pub scroll: Vec2,
+    /// What to do about the caret at the next [`View::settle`].
+    pub reveal: Option<Reveal>,
+    whole: Rect,
+    pixels_per_point: f32,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        let (layout, font, none) = (Layout::default(), FontId::default(), Rect::ZERO);
+        let (cell, scroll, rows) = (Vec2::ONE, Vec2::ZERO, Vec::new());
+        Self {
+            layout,
+            font,
+            cell,
+            gutter: none,
+            text: none,
+            pictures: none,
+            rows,
+            scroll,
+            reveal: None,
+            whole: none,
+            pixels_per_point: 1.0,
+        }
+    }
+}
+
+impl View {
+    pub fn arrange(&mut self, ui: &Ui, whole: Rect, buffer: &Buffer, settings: &Settings, xray: bool) {
+        (self.whole, self.pixels_per_point) = (whole, ui.pixels_per_point());
+        self.font = FontId::monospace(settings.font_size);
+        let width = ui.ctx().fonts_mut(|fonts| fonts.glyph_width(&self.font, 'm')).max(2.0);
+        let height = settings.font_size * 1.45 * if xray { XRAY_STRETCH } else { 1.0 };
+        self.cell = vec2(width, height).round_to_pixels(self.pixels_per_point);
+
+        let digits = (buffer.line_count().ilog10() + 1).max(2);
+        let (left, right) = (whole.left() + (digits as f32 + 3.0) * self.cell.x, whole.right() - BAR);
+        let pictures = right - if xray { self.cell.y * 1.8 } else { 0.0 };
+        let strip = |from: f32, to: f32| Rect::from_x_y_ranges(from..=to.max(from), whole.y_range());
+        (self.gutter, self.text, self.pictures) =
+            (strip(whole.left(), left), strip(left, pictures), strip(pictures, right));
+
+        self.refresh(buffer);
+        let wrap = settings.wrap.then(|| (self.size().x as usize).saturating_sub(1).max(8));
+        if wrap != self.layout.wrap() {
+            let top = self.layout.row(buffer, self.scroll.y as usize).bytes.start;
+            self.layout.update(buffer, wrap);
+            self.scroll = vec2(0.0, self.layout.row_of(buffer, top).index as f32);
+        }
+    }
+
+    /// Catches up with edits.
+    pub fn refresh(&mut self, buffer: &Buffer) {
+        self.layout.update(buffer, self.layout.wrap());
+    }
+
+    /// In cells.
+    pub fn size(&self) -> Vec2 {
+        (self.text.size() - Vec2::splat(INSET)) / self.cell
+    }
+
+    /// How far it can scroll. The last line can come up to the middle.
+    fn limit(&self, buffer: &Buffer) -> Vec2 {
+        let widest = self.rows.iter().map(|row| row.column(row.bytes.end)).max().unwrap_or(0) as f32;
+        let across = if self.layout.wrap().is_some() { 0.0 } else { widest + 4.0 - self.size().x };
+        let down = self.layout.row_count(buffer) as f32 - self.size().y;
+        vec2(across.max(0.0), if down > 0.0 { down + self.size().y / 2.0 } else { 0.0 })
+    }
+
+    /// Scrolls to the caret if that was asked for, and finds the rows on screen.
+    pub fn settle(&mut self, buffer: &Buffer) {
+        self.refresh(buffer);
+        let size = self.size();
+        if let Some(reveal) = self.reveal.take() {
+            let head = buffer.selections().primary().head;
+            let row = self.layout.row_of(buffer, head);
+            let caret = vec2(row.column(head) as f32, row.index as f32);
+            let is_hidden = caret.y < self.scroll.y || caret.y + 1.0 > self.scroll.y + size.y;
+            if reveal == Reveal::Centre && is_hidden {
+                self.scroll.y = (caret.y - size.y / 2.0).round();
+            }
+            let margin = vec2(3.0, 1.0).min(size / 4.0);
+            self.scroll = self.scroll.max(caret + Vec2::ONE + margin - size).min(caret - margin);
+        }
+        self.scroll.y = self.scroll.y.clamp(0.0, self.limit(buffer).y);
+        let end = ((self.scroll.y + size.y) as usize + 2).min(self.layout.row_count(buffer));
+        self.rows = (self.scroll.y as usize..end).map(|index| self.layout.row(buffer, index)).collect();
+        self.scroll.x = self.scroll.x.clamp(0.0, self.limit(buffer).x);
+    }
+
+    /// The top left corner of a cell.
+    pub fn point(&self, row: &Row, column: usize) -> Pos2 {
+        let cells = vec2(column as f32, row.index as f32) - self.scroll;
+        (self.text.min + Vec2::splat(INSET) + cells * self.cell).round_to_pixels(self.pixels_per_point)
+    }
+
+    /// A row's share of a column of the pane.
+    pub fn strip(&self, row: &Row, column: Rect) -> Rect {
+        let top = self.point(row, 0).y;
+        Rect::from_x_y_ranges(column.x_range(), top..=top + self.cell.y)
+    }
+
+    /// In cells from the start of the text.
+    pub fn cells(&self, point: Pos2) -> Vec2 {
+        (point - self.text.min - Vec2::splat(INSET)) / self.cell + self.scroll
+    }
+
+    /// The nearest place for a caret.
+    pub fn caret_at(&mut self, buffer: &Buffer, point: Pos2) -> usize {
+        let cells = self.cells(point);
+        let row = self.layout.row(buffer, cells.y as usize);
+        if cells.y as usize > row.index { row.bytes.end } else { row.caret(buffer.text(), cells.x) }
+    }
+
+    /// The character right under a point, if there is one.
+    pub fn character_at(&mut self, buffer: &Buffer, point: Pos2) -> Option<usize> {
+        let cells = self.cells(point);
+        let row = self.layout.row(buffer, cells.y as usize);
+        let at = row.offset(cells.x as usize);
+        (row.index == cells.y as usize && at < row.bytes.end && row.column(at) as f32 <= cells.x).then_some(at)
+    }
+
+    /// The row on screen that shows a caret.
+    pub fn row_showing(&self, at: usize) -> Option<&Row> {
+        self.rows[..self.rows.partition_point(|row| row.bytes.start <= at)].last().filter(|row| at <= row.bytes.end)
+    }
+
+    /// The glyphs' share of a row, which is less than all of it beside pictures.
+    fn band(&self, row: &Row, columns: Range<usize>) -> Rect {
+        let rect = Rect::from_min_size(self.point(row, columns.start), vec2(columns.len() as f32, 1.0) * self.cell);
+        let spare = (self.cell.y - self.font.size * 1.5).max(0.0) / 2.0;
+        rect.shrink2(vec2(0.0, spare.round_to_pixels(self.pixels_per_point)))
+    }
+
+    /// A rectangle of no width, if the caret is on screen.
+    pub fn caret_rect(&self, at: usize) -> Option<Rect> {
+        self.row_showing(at).map(|row| self.band(row, row.column(at)..row.column(at)))
+    }
+
+    /// What a range covers on screen. A line end, and an empty range, take one cell.
+    pub fn rects(&self, range: &Range<usize>) -> impl Iterator<Item = Rect> {
+        let Range { start, end } = *range;
+        let first = self.rows.partition_point(|row| row.bytes.end + usize::from(row.ends_line()) <= start);
+        self.rows[first..].iter().take_while(move |row| row.bytes.start < end.max(start + 1)).map(move |row| {
+            let extra = usize::from(start == end || (row.ends_line() && end > row.bytes.end));
+            self.band(row, row.column(start)..row.column(end) + extra).intersect(self.text.expand(self.cell.y))
+        })
+    }
+
+    /// The part of a row that is within the pane's width.
+    pub fn shown(&self, row: &Row) -> Range<usize> {
+        row.offset(self.scroll.x as usize)..row.offset((self.scroll.x + self.size().x) as usize + 3)
+    }
+
+    /// From the first byte on screen to the last.
+    pub fn visible(&self) -> Range<usize> {
+        self.rows
+            .first()
+            .zip(self.rows.last())
+            .map_or(0..0, |(first, last)| self.shown(first).start..self.shown(last).end)
+    }
+
+    /// Draws the scroll bars and lets them be dragged. `marks` are lines to point out on the upright one.
+    pub fn bars(&mut self, ui: &Ui, id: Id, buffer: &Buffer, marks: &[(usize, Color32)]) {
+        let (limit, size) = (self.limit(buffer), self.size());
+        let tracks = [self.text.with_min_y(self.text.bottom() - BAR), self.whole.with_min_x(self.whole.right() - BAR)];
+        for axis in (0..2).filter(|&axis| limit[axis] > 0.0) {
+            let (track, length) = (tracks[axis], tracks[axis].size()[axis]);
+            let thumb = (length * size[axis] / (size[axis] + limit[axis])).max(24.0).min(length - 1.0);
+            let per_point = limit[axis] / (length - thumb);
+            let response = ui.interact(track, id.with(("bar", axis)), Sense::DRAG);
+            response.widget_info(|| WidgetInfo::labeled(Role::ScrollBar, true, "Scroll the code"));
+            if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
+                let along = pointer[axis] - track.min[axis];
+                let is_beside = !(0.0..thumb).contains(&(along - self.scroll[axis] / per_point));
+                self.scroll[axis] = match response.drag_started() && is_beside {
+                    true => (along - thumb / 2.0) * per_point,
+                    false => self.scroll[axis] + response.drag_delta()[axis] * per_point,
+                };
+                ui.ctx().request_repaint();
+            }
+            let mut rect = track.shrink(2.0);
+            rect.min[axis] = track.min[axis] + self.scroll[axis].clamp(0.0, limit[axis]) / per_point;
+            rect.max[axis] = rect.min[axis] + thumb;
+            let strength = if response.hovered() || response.dragged() { 0.5 } else { 0.2 };
+            ui.painter().rect_filled(rect, BAR / 2.0, ui.visuals().text_color().gamma_multiply(strength));
+        }
+        for &(line, colour) in marks.iter().filter(|_| limit.y > 0.0) {
+            let y = tracks[1].top() + tracks[1].height() * self.layout.first_row(line) as f32 / (size.y + limit.y);
+            ui.painter().rect_filled(Rect::from_min_size(pos2(tracks[1].left(), y), vec2(BAR, 2.0)), 0.0, colour);
+        }
+    }
+}
