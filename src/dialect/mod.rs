@@ -117,4 +117,9 @@ pub trait Host: Sync {
     fn remarks(&self, _unit: &Unit) -> Vec<Diagnostic> {
         Vec::new()
     }
+
+    /// What to tell about a finished draw, such as a texture that is only a stand-in.
+    fn review(&self, _clues: &Clues, _draw: &Draw<Shaders>) -> Vec<Diagnostic> {
+        Vec::new()
+    }
 }
