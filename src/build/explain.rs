@@ -76,7 +76,11 @@ fn explain_log(stages: &[Printed; 2], stage: Option<Stage>, log: &str) -> Vec<Di
             .map(|stage| &stages[stage as usize])
             .and_then(|it| Some((&*it.unit, it.emitted.token_on(entry.line? - 1)?)));
         let Some((unit, near)) = located else {
-            found.push(without_line(stages, stage, entry.message));
+            // Code that is left open runs on into ours.
+            let unit = stage.map(|stage| &*stages[stage as usize].unit);
+            let unfinished = unit
+                .and_then(|unit| unit.tree.problems.first().and_then(|(at, wanted)| syntax_error(unit, *at, wanted)));
+            found.push(unfinished.unwrap_or_else(|| without_line(stages, stage, entry.message)));
             continue;
         };
         // What follows the first error of a statement, or of a name, follows from it.

@@ -24,7 +24,8 @@ pub use prepare::{Prepared, Variant};
 use crate::dialect::{HOSTS, Recipe, Shaders};
 use crate::plan::{Plan, Stage};
 use crate::source::{Diagnostic, Files, MemoryFiles, Place};
-use crate::syntax::{Injection, Unit};
+use crate::syntax::{Injection, Snippet, Unit};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -93,6 +94,20 @@ impl Build {
         self.shaders.iter().map(|shader| &*shader.unit)
     }
 
+    /// All of the user's shader code: includes whole, and of a page only its scripts.
+    pub fn snippets(&self) -> Vec<Snippet> {
+        let included =
+            self.units().flat_map(|unit| &unit.code.directives.included).filter_map(|(.., path)| path.as_ref());
+        let included: BTreeSet<_> = included.collect();
+        let included = included.into_iter().filter_map(|path| Some(Snippet::whole(path, self.text(path)?)));
+        self.shaders.iter().flat_map(|shader| shader.recipe.code.iter().cloned()).chain(included).collect()
+    }
+
+    /// The uniforms, samplers and attributes that the scene names, and where.
+    pub fn scene_names(&self) -> impl Iterator<Item = &(String, Place)> {
+        self.plan.iter().flat_map(Plan::draws).flat_map(|(_, draw)| &draw.shaders.source.names)
+    }
+
     /// The text that places in this file refer to.
     pub fn text(&self, path: &Path) -> Option<Arc<str>> {
         self.texts.0.get(path).cloned()
@@ -133,7 +148,7 @@ impl Build {
             }
             self.dependencies.extend(unit.code.directives.missing.iter().cloned());
         }
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         self.documents.retain(|path| seen.insert(path.clone()));
         for path in &self.documents {
             if let (false, Ok(text)) = (self.texts.0.contains_key(path), files.text(path)) {
@@ -153,3 +168,6 @@ impl Build {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

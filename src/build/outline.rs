@@ -96,6 +96,7 @@ impl Build {
     fn apply_mesh(&mut self, options: &Options, files: &dyn Files, plan: &mut Plan<Shaders>) {
         let Some(name) = &options.mesh else { return };
         self.dependencies.extend(Some(PathBuf::from(name)).filter(|path| path.extension().is_some()));
+        self.dependencies.extend(scene::buffers_of(Path::new(name), files));
         let Some(mesh) = self.or_report(scene::mesh_named(name, Path::new(""), files)) else { return };
         let mut draws: Vec<_> = plan.passes.iter_mut().flat_map(|pass| &mut pass.draws).collect();
         let chosen = draws

@@ -32,7 +32,8 @@ impl Files for MemoryFiles {
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        let entries: Vec<_> = self.0.keys().filter(|path| path.parent() == Some(folder)).cloned().collect();
+        let folder = &normalize(folder);
+        let entries: Vec<_> = self.0.keys().filter(|path| path.parent() == Some(folder.as_path())).cloned().collect();
         if entries.is_empty() { Err(io::ErrorKind::NotFound.into()) } else { Ok(entries) }
     }
 

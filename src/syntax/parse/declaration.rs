@@ -32,7 +32,9 @@ impl Parser<'_> {
             return true;
         } else if self.named_type(self.text(0)).is_none() {
             // Two names in a row can only be a declaration with a type that we do not know.
-            return self.is_word(1) && self.look_up(self.text(0)).is_none() && self.language.variable(self.text(0)) == Type::Unknown;
+            return self.is_word(1)
+                && self.look_up(self.text(0)).is_none()
+                && self.language.variable(self.text(0)) == Type::Unknown;
         }
         let start = self.at;
         self.at += 1;
@@ -210,7 +212,9 @@ impl Parser<'_> {
         if self.eat("=") {
             let initialiser = self.initialiser();
             match (&mut ty, &self.tree[initialiser]) {
-                (Type::Array(_, length @ None), Expr { kind: ExprKind::List(items), .. }) => *length = Some(items.len() as u32),
+                (Type::Array(_, length @ None), Expr { kind: ExprKind::List(items), .. }) => {
+                    *length = Some(items.len() as u32)
+                }
                 (Type::Array(_, length @ None), Expr { ty: Type::Array(_, given), .. }) => *length = *given,
                 _ => {}
             }
@@ -243,6 +247,10 @@ impl Parser<'_> {
             parser.tree[fresh].semantic = parser.semantic();
             parser.tree[fresh].declarator.end = parser.at;
             let defines = parser.text(0) == "{";
+            if defines && parser.tree[parser.statement_id()].parent.is_some() {
+                // The function before this one was never closed.
+                parser.tree.problems.push((specifier.tokens.start, "`}`".into()));
+            }
             let symbol = parser.merge_with_prototype(fresh, defines);
             let body = defines.then(|| parser.block());
             if !defines {

@@ -1,0 +1,126 @@
+//! Where a name is declared, and everywhere that it is used.
+
+use super::Caret;
+use crate::build::Build;
+use crate::source::Place;
+use crate::syntax::lexer::{Lexeme, lex};
+use crate::syntax::{Glsl, Role, SymbolId, SymbolKind, Unit};
+use rustc_hash::FxHashSet;
+
+/// The declaration of the name at the caret, or the start of an included file.
+pub fn definition(build: &Build, at: &Place) -> Option<Place> {
+    let caret = Caret::new(build, at)?;
+    let (unit, directives) = (caret.unit, &caret.unit.code.directives);
+    if let Some((.., path)) = directives.included.iter().find(|(_, span, _)| span.covers(caret.span)) {
+        return Some(Place::new(path.as_ref()?, 0..0));
+    }
+    let defined = directives.macros.iter().map(|it| (it.name.span, it.name.span));
+    if let Some((_, defined)) =
+        directives.macro_uses.iter().copied().chain(defined).find(|(used, _)| used.covers(caret.span))
+    {
+        return unit.code.sources.place(defined);
+    }
+    let Role::Symbol(symbol) = unit.tree.roles[caret.word()?] else { return None };
+    unit.spelling(unit.tree[symbol].token)
+}
+
+/// Every place to put the new name, in order; or why it cannot be done.
+pub fn rename(build: &Build, at: &Place, new: &str) -> Result<Vec<Place>, String> {
+    let declared = definition(build, at)
+        .filter(|it| !it.range.is_empty())
+        .ok_or("only a name that your own code declares can be renamed")?;
+    let text = build.text(&declared.path).unwrap_or_default();
+    let old = &text[declared.range.clone()];
+    let is_keyword =
+        ["if", "else", "for", "while", "do", "return", "break", "continue", "discard", "struct", "true", "false"]
+            .contains(&new);
+    if !lex(new).map(|(lexeme, _)| lexeme).eq([Lexeme::Word])
+        || Glsl::reserves(new)
+        || is_keyword
+        || new.starts_with("gl_")
+    {
+        return Err(format!("`{new}` cannot be a name in GLSL"));
+    }
+    // A uniform or a varying is one thing with its namesake in the other stage.
+    let is_shared = |kind: SymbolKind| matches!(kind, SymbolKind::Uniform | SymbolKind::Input | SymbolKind::Output);
+    let is_declared = |unit: &Unit, id: SymbolId| unit.spelling(unit.tree[id].token).as_ref() == Some(&declared);
+    let symbol = build
+        .units()
+        .find_map(|unit| unit.tree.all_symbols().find(|(id, _)| is_declared(unit, *id)).map(|(_, it)| (unit, it)));
+    let shared = symbol.is_some_and(|(_, it)| is_shared(it.kind));
+    let mut places = Vec::new();
+    for unit in build.units() {
+        let is_meant = |id: SymbolId| {
+            unit.tree[id].name == old
+                && (is_declared(unit, id) || (shared && is_shared(unit.tree[id].kind) && unit.is_users(id)))
+        };
+        let uses: Vec<_> = (0..unit.tree.roles.len())
+            .filter(|at| matches!(unit.tree.roles[*at], Role::Symbol(id) if is_meant(id)))
+            .collect();
+        let is_macro_here = symbol.is_none() && unit.code.sources.find(&declared.path).is_some();
+        let scope = unit
+            .tree
+            .all_symbols()
+            .filter(|(id, _)| is_meant(*id))
+            .map(|(_, it)| (it.kind, it.token..it.scope_end))
+            .next();
+        if new != old && (is_macro_here || !uses.is_empty()) && is_taken(unit, new, scope) {
+            return Err(format!("`{new}` is in use here already"));
+        }
+        places.extend(uses.into_iter().filter_map(|token| unit.spelling(token)));
+    }
+    // Skipped branches and unused macros have no tree, so a global's name is followed there by its spelling.
+    if symbol.is_none_or(|(unit, it)| {
+        unit.tree[it.statement].parent.is_none() && !matches!(it.kind, SymbolKind::Field | SymbolKind::Parameter { .. })
+    }) {
+        places.extend(unparsed_uses(build, old));
+    }
+    places.extend(build.scene_names().filter(|(name, _)| shared && *name == old).filter_map(|(_, place)| {
+        let start = place.range.start + build.text(&place.path)?.get(place.range.clone())?.find(old)?;
+        Some(Place::new(&place.path, start..start + old.len()))
+    }));
+    places.sort_by_key(|place| (place.path.clone(), place.range.start));
+    places.dedup();
+    Ok(places)
+}
+
+/// Whether the new name already stands anywhere that the renamed one is visible. A macro has no scope.
+fn is_taken(unit: &Unit, new: &str, scope: Option<(SymbolKind, std::ops::Range<usize>)>) -> bool {
+    let (kind, scope) = scope.unwrap_or((SymbolKind::Global, 0..usize::MAX));
+    let is_field = |role: Role| {
+        role == Role::Member || matches!(role, Role::Symbol(id) if unit.tree[id].kind == SymbolKind::Field)
+    };
+    let clashes =
+        |token: usize| unit.text(token) == new && is_field(unit.tree.roles[token]) == (kind == SymbolKind::Field);
+    let visible = unit.tree.all_symbols().any(|(id, it)| {
+        it.name == new
+            && unit.is_users(id)
+            && it.kind != SymbolKind::Field
+            && (it.token..it.scope_end).contains(&scope.start)
+    });
+    let from = if kind == SymbolKind::Field { 0 } else { scope.start };
+    (visible && kind != SymbolKind::Field)
+        || (from..scope.end.min(unit.tree.roles.len())).any(clashes)
+        || unit.code.directives.macros.iter().any(|it| it.name.is(new))
+}
+
+fn unparsed_uses(build: &Build, name: &str) -> Vec<Place> {
+    let words = build.units().flat_map(|unit| {
+        (0..unit.code.tokens.len()).filter(move |it| unit.text(*it) == name).filter_map(|it| unit.spelling(it))
+    });
+    let parsed: FxHashSet<Place> = words.collect();
+    let mut found = Vec::new();
+    for snippet in build.snippets() {
+        let code = snippet.code();
+        let mut last = "";
+        for (_, range) in lex(code).filter(|(lexeme, _)| !lexeme.is_blank()) {
+            found.extend(
+                (&code[range.clone()] == name && last != ".")
+                    .then(|| snippet.place(range.clone()))
+                    .filter(|place| !parsed.contains(place)),
+            );
+            last = &code[range];
+        }
+    }
+    found
+}
