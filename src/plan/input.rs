@@ -31,6 +31,8 @@ pub enum Input {
     Date,
     /// Width, height, 1.
     Resolution,
+    /// Width over height, in all four components.
+    Aspect,
     /// The pointer, in pixels.
     Mouse,
     /// The pointer, in 0..1.

@@ -2,7 +2,7 @@
 
 use super::{Bound, Loaded, Role, Source};
 use crate::engine::Uses;
-use crate::plan::{BufferSize, DrawId, Geometry, Input, Primitive};
+use crate::plan::{DrawId, Geometry, Input, Primitive};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Traits {
@@ -31,7 +31,7 @@ impl Loaded {
     }
 
     fn follows_picture_size(&self, buffer: usize) -> bool {
-        matches!(self.plan.buffers[buffer].size, BufferSize::Scale(..))
+        self.plan.buffers[buffer].size.follows_picture()
     }
 
     /// Whether a pass can be drawn at another size while the buffers that it reads stay as they are.

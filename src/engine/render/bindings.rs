@@ -62,6 +62,7 @@ impl Setting {
             Input::Frame => all(self.step.number.into()),
             Input::Date => Numbers::Vector(inputs.date.map(f64::from)),
             Input::Resolution => size(place.size),
+            Input::Aspect => all(f64::from(place.size[0]) / f64::from(place.size[1])),
             Input::Mouse => pair(pixel(mouse.position)[0], pixel(mouse.position)[1]),
             Input::MouseUnit => pair(mouse.position[0].into(), mouse.position[1].into()),
             Input::MouseDrag if mouse.clicks == 0 => all(0.0),

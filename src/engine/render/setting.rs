@@ -6,7 +6,7 @@ use crate::asset::camera::View;
 use crate::engine::load::{Bound, Loaded, Part, Role, Source};
 use crate::engine::{Inputs, Keys};
 use crate::gpu::{Call, Context, Format, Target, Texture, TextureKind, Tile};
-use crate::plan::{BufferSize, Compare, Filter, Geometry, RenderState, TextureSource};
+use crate::plan::{Compare, Filter, Geometry, RenderState, TextureSource};
 use std::sync::Arc;
 
 /// How a frame stands to the one before.
@@ -82,12 +82,7 @@ impl Setting {
     }
 
     fn layer_size_for(&self, layer: usize, picture: [u32; 2]) -> [u32; 2] {
-        let share = |side: u32, share: f32| ((side as f32 * share).round() as u32).max(1);
-        match self.loaded.plan.buffers.get(layer).map(|buffer| buffer.size) {
-            Some(BufferSize::Scale(across, up)) => [share(picture[0], across), share(picture[1], up)],
-            Some(BufferSize::Pixels(width, height)) => [width, height],
-            None => picture,
-        }
+        self.loaded.plan.buffers.get(layer).map_or(picture, |buffer| buffer.size.beside(picture))
     }
 
     pub(super) fn layer_size(&self, layer: usize) -> [u32; 2] {
@@ -208,11 +203,8 @@ pub fn warm(gl: &Context, loaded: &Arc<Loaded>, part: Part, bound: &Bound) -> Re
     let setting = Setting::new(gl, loaded.clone(), Inputs::at_frame(SIZE, 0, 60.0), Step::default(), SIZE)?;
     let mut pool = Pool::default();
     let mut stand_in = |(layer, buffer): (usize, &crate::plan::Buffer)| {
-        // llvmpipe's code depends on whether each side is a power of two.
-        let size = match buffer.size {
-            BufferSize::Pixels(width, height) => [width, height].map(|side| if side.is_power_of_two() { 2 } else { 3 }),
-            BufferSize::Scale(..) => SIZE,
-        };
+        // llvmpipe's code depends on whether each side is a power of two, which a window's seldom are.
+        let size = buffer.size.beside([1000, 700]).map(|side| if side.is_power_of_two() { 2 } else { 3 });
         let colour = pool.texture(gl, setting.layer_format(layer, Format::Rgba8), size)?;
         if setting.needs_mipmaps(layer) {
             gl.make_mipmaps(&colour);

@@ -1,3 +1,0 @@
-//! Times each stage from edit to pixel.
-
-fn main() {}

@@ -1,0 +1,80 @@
+//! The path from an edit to its pixels, stage by stage, beside what the bare driver needs.
+//!
+//! `cargo bench --bench stages -- [--size WxH]... [--runs N] [SECTION]...`
+//!
+//! The binary is its own engine process and holds its shaders, so it can be copied to another machine.
+//! Figures are medians, in milliseconds unless they say otherwise. The window's own painting is not included.
+
+mod bare;
+mod edits;
+mod probes;
+mod rig;
+mod scenes;
+mod shaders;
+
+use clap::{Parser, ValueEnum};
+use fescue::engine;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Section {
+    /// Starting the engine, and what it costs at rest.
+    Launch,
+    /// Saves that change code, and saves that change numbers.
+    Edits,
+    /// A settled frame, and the longest gap between frames during a compile.
+    Frames,
+    Probes,
+    Prairie,
+    Particles,
+    /// Memory and GL objects over 1,000 reloads.
+    Reloads,
+}
+
+#[derive(Parser)]
+struct Arguments {
+    /// All of them, if none is named.
+    sections: Vec<Section>,
+    #[arg(long, default_value = "1280x720", value_parser = size)]
+    size: Vec<[u32; 2]>,
+    #[arg(long, default_value_t = 11)]
+    runs: usize,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Setup {
+    size: [u32; 2],
+    runs: usize,
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let sides = text.split_once('x').and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    sides.ok_or("write it like 1920x1080")
+}
+
+fn main() {
+    if std::env::args().nth(1).as_deref() == Some(engine::SERVE_ARGUMENT) {
+        engine::serve();
+    }
+    let arguments = Arguments::parse();
+    bare::disable_shader_caches();
+    let bare = bare::Bare::new();
+    println!("{}", bare.describe());
+    let sections = Section::value_variants().iter();
+    for section in sections.filter(|section| arguments.sections.is_empty() || arguments.sections.contains(section)) {
+        for &size in &arguments.size {
+            let setup = Setup { size, runs: arguments.runs.max(1) };
+            match section {
+                Section::Launch => edits::launch(setup),
+                Section::Edits => edits::edits(setup, &bare),
+                Section::Frames => edits::frames(setup, &bare),
+                Section::Probes => probes::probes(setup),
+                Section::Prairie => scenes::prairie(setup, &bare),
+                Section::Particles => scenes::particles(setup),
+                Section::Reloads => edits::reloads(setup),
+            }
+        }
+    }
+}
