@@ -57,7 +57,7 @@ impl Channel {
     }
 
     /// The smallest and the largest finite number shown.
-    pub(super) fn extent(self, samples: impl Iterator<Item = Sample>) -> Option<[f64; 2]> {
+    pub fn extent(self, samples: impl Iterator<Item = Sample>) -> Option<[f64; 2]> {
         let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
         for value in samples.filter_map(Sample::value) {
             let (numbers, shown) = self.select(value);
