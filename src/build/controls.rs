@@ -4,7 +4,7 @@ use super::bindings::{Slot, slots};
 use super::numbers::{Number, is_colour_name};
 use super::{Build, Pair};
 use crate::dialect::Hint;
-use crate::plan::{Binding, Draw, Input, Scalar, Texture};
+use crate::plan::{Binding, Draw, Input, Scalar, Texture, TextureSource};
 use crate::source::Place;
 use crate::syntax::lexer::{Lexeme, lex};
 use crate::syntax::{Callee, ExprId, ExprKind, Glsl, SymbolId, SymbolKind, Token, Type, Unit};
@@ -80,8 +80,12 @@ impl Build {
         let (mut control, shape) = self.sketch(unit, slot.symbol, &slot.name, &slot.ty, hint);
         let is_offered = unit.is_users(slot.symbol) || hint.is_some();
         control.kind = match (&slot.ty, self.binding(draw, slot)) {
-            (Type::Opaque(_), _) if is_offered || is_used => {
-                return Some(Control { kind: ControlKind::Texture(self.texture(draw, &slot.name)), ..control });
+            (Type::Opaque(_), _) => {
+                let texture = self.texture(draw, &slot.name);
+                // A host's own plumbing between passes is not the user's to change.
+                let is_image = matches!(texture.source, TextureSource::Image(_));
+                let control = Control { kind: ControlKind::Texture(texture), ..control };
+                return (is_offered || (is_used && is_image)).then_some(control);
             }
             (_, Some(Binding::Input { input: Input::Time, .. })) if is_offered || is_used => ControlKind::Time,
             (_, Some(Binding::Input { .. })) => return None,

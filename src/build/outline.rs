@@ -84,7 +84,9 @@ impl Build {
                 known.push(Clues::gather(source, &options.include_folders, files));
                 known.len() - 1
             });
-            draw.with_shaders(self.add_pair(draw, source.host.unwrap_or(first), &known[at], &options, files))
+            let host = source.host.unwrap_or(first);
+            self.diagnostics.extend(host.review(&known[at], draw));
+            draw.with_shaders(self.add_pair(draw, host, &known[at], &options, files))
         }))
     }
 

@@ -21,6 +21,8 @@ pub struct Variant {
     pub muted: Vec<Place>,
     /// Add the uniforms for drawing in tiles.
     pub tiled: bool,
+    /// Leave the loop guard out, for code that will run elsewhere.
+    pub unguarded: bool,
 }
 
 pub struct Prepared {
@@ -106,6 +108,7 @@ impl Build {
                 probing: probing[at].take(),
                 per_instance: per_instance[at].take(),
                 tiled: variant.tiled,
+ unguarded: variant.unguarded,
             };
             let mut edits = rewrite::edit(&unit, &wanted);
             extra(&mut edits);

@@ -239,7 +239,7 @@ proptest! {
         subjects.extend([Subject::Watch(whole.clone(), watch), Subject::FirstNan(Stage::Fragment)]);
         subjects.extend(build.values(&whole).into_iter().chain(build.snap(&whole)).map(Subject::Code));
         let muted = build.statement(&whole).into_iter().collect();
-        let variant = Variant { probes: subjects.into_iter().map(Probe::from).collect(), muted, live: (0..9).collect(), tiled: true };
+        let variant = Variant { probes: subjects.into_iter().map(Probe::from).collect(), muted, live: (0..9).collect(), tiled: true, unguarded: false };
         match build.prepare(&variant) {
             Some(prepared) => prop_assert_eq!(prepared.readings.len(), variant.probes.len()),
             None => prop_assert!(build.diagnostics.iter().any(Diagnostic::is_error)),

@@ -35,6 +35,7 @@ pub struct Wanted<'a> {
     pub probing: Option<Probing<'a>>,
     pub per_instance: Option<PerInstance>,
     pub tiled: bool,
+    pub unguarded: bool,
 }
 
 pub fn edit<'a>(unit: &'a Unit, wanted: &Wanted) -> Edits<'a> {
@@ -57,7 +58,9 @@ pub fn edit<'a>(unit: &'a Unit, wanted: &Wanted) -> Edits<'a> {
         if let Some(probing) = &wanted.probing {
             probe::record(&mut edits, probing);
         }
-        guard::protect(&mut edits, &varying);
+        if !wanted.unguarded {
+ guard::protect(&mut edits, &varying);
+}
     }
     if let Some(probing) = &wanted.probing {
         probe::deliver(&mut edits, probing);

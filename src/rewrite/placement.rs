@@ -65,7 +65,7 @@ impl Anchor {
 }
 
 /// Whether a function declared at the top level can take and return this type.
-fn can_pass(unit: &Unit, ty: &Type) -> bool {
+pub(super) fn can_pass(unit: &Unit, ty: &Type) -> bool {
     match ty {
         Type::Vector(..) | Type::Matrix(..) => true,
         Type::Array(element, Some(_)) => can_pass(unit, element),
@@ -79,7 +79,7 @@ fn can_pass(unit: &Unit, ty: &Type) -> bool {
 }
 
 /// Whether nothing uses an expression's value.
-pub(super) fn is_discarded(unit: &Unit, expression: ExprId) -> bool {
+fn is_discarded(unit: &Unit, expression: ExprId) -> bool {
     let tree = &unit.tree;
     for id in tree.ancestors(expression) {
         match tree[id].parent.map(|parent| &tree[parent].kind) {

@@ -3,7 +3,7 @@
 
 use super::legacy::colour_output;
 use super::names::{glsl_name, type_name};
-use super::placement::{Placement, Read, is_discarded};
+use super::placement::{Placement, Read, can_pass};
 use super::zero::zero;
 use super::{Anchor, Edits};
 use crate::plan::abi::{COVERED, REACHED, SELECT, VERTEX_BITS, VERTEX_STATE};
@@ -77,7 +77,8 @@ pub(super) fn record(edits: &mut Edits, probing: &Probing) {
                 edits.wrap(tokens(expression), format!("{see}(("), "))");
             }
             Placement::Before(host, read) => edits.wrap(tokens(host), format!("({},", keep(edits, read)), ")"),
-            Placement::After(writer, read) if is_discarded(unit, writer) => edits.wrap(tokens(writer), "(", format!(", {})", keep(edits, read))),
+            Placement::After(writer, read) if !can_pass(unit, &unit.tree[writer].ty) => edits.wrap(tokens(writer), "(", format!(", {})", keep(edits, read))),
+            // The writer keeps its value even where that is unused, for another site may wrap it.
             Placement::After(writer, read) => {
                 let held = format!("_fe_held{index}");
                 edits.wrap_statement(item, &format!("{} {held};", type_name(unit, &unit.tree[writer].ty)), "");

@@ -183,6 +183,24 @@ fn the_sweep_counts_expressions_and_names_what_does_not_run() {
     assert!(ran.status == 1 && ran.out.contains("b.frag: does not run: line 1"), "{}", ran.out);
 }
 
+#[test]
+fn every_form_can_be_wrapped_at_once_and_the_picture_stays() {
+    let code = "#define TWICE(x) (x + x)
+        struct Hit { vec2 uv[2]; mat2 turn; }; const int N = 2; const float K[N] = float[](0.25, 0.5); float total = K[1] * 0.5;
+        uniform sampler2D image;
+        void bump(inout Hit hit, out float was) { was = hit.uv[0].x; hit.uv[0].x += 0.125; }
+        Hit make(float x) { Hit hit; hit.turn[1][0] = x; return hit; }
+        void main() {
+          vec2 p = gl_FragCoord.xy / 64.0, q; float a[N], was; Hit hit = make(p.x);
+          p.x += 0.125, q.y = p.x; for (int i = 0; i < N; a[i] = K[i], i++) bump(hit, was);
+          switch (int(p.y * 4.0)) { case N - 1: q.x++; break; default: --q.y; }
+          do total *= (q.x = TWICE(was)) < 0.3 ? 0.5 : 1.0; while (total > 0.1);
+          gl_FragColor = vec4(q.y + a[1], hit.turn[1].x + total, textureOffset(image, p, ivec2(N, 0)).r, 1.0);
+        }";
+    let said = Folder::with(&[("all/a.frag", code)]).ok(&["sweep", "all", "--batch", "1000"]);
+    assert!(said.contains("(100.00%)") && said.contains("0 pictures change"), "{said}");
+}
+
 fn build(code: &str) -> (Build, Place) {
     (
         Build::new(&["a.frag".into()], &Options::default(), &MemoryFiles::new([("a.frag", code)])),
