@@ -1,7 +1,7 @@
 //! What other panels do to the text: go to a place, apply a fix, move a slider.
 
 use super::{Documents, Tab};
-use crate::app::editor::Link;
+use crate::app::editor::{Link, Request};
 use crate::build::{Build, Number};
 use crate::source::Place;
 use crate::text::number::Scrub;
@@ -72,6 +72,44 @@ impl Documents {
             scrub.set(buffer, values, 0);
         }
         self.sync();
+    }
+
+    pub(super) fn serve(&mut self, build: &Build, request: Request) {
+        match request {
+            Request::GoTo(place) => {
+                let here = self
+                    .active()
+                    .map(|document| Place::new(document.path(), document.buffer.selections().primary().range()));
+                self.returns.extend(here);
+                self.reveal(build, &place);
+            }
+            Request::GoBack => {
+                if let Some((index, place)) =
+                    self.returns.pop().and_then(|place| Some((self.index(&place.path)?, place)))
+                {
+                    let Tab { document, editor, .. } = &mut self.tabs[index];
+                    editor.select(&mut document.buffer, place.range);
+                    self.activate(index);
+                }
+            }
+            Request::Rename(places, name) => {
+                if self.rename(build, &places, &name).is_none() {
+                    self.notice = Some("Nothing was renamed, since a file changed meanwhile. Try again.".into());
+                }
+            }
+        }
+    }
+
+    /// In every file or in none.
+    fn rename(&mut self, build: &Build, places: &[Place], name: &str) -> Option<()> {
+        let files = places.chunk_by(|first, second| first.path == second.path).map(|places| {
+            let (index, _) = self.linked(build, &places[0].path).filter(|(_, link)| link.is_fresh())?;
+            Some((index, Transaction::new(places.iter().map(|place| Edit::new(place.range.clone(), name)))))
+        });
+        for (index, transaction) in files.collect::<Option<Vec<_>>>()? {
+            self.tabs[index].document.buffer.apply(transaction, Step::Alone);
+        }
+        Some(())
     }
 
     /// An open file's text as it is now.

@@ -11,6 +11,7 @@ mod tabs;
 
 use super::editor::{Action, Decorations, Editor, Report, Settings};
 use crate::project::{Document, Journal, Overlay, Unsaved, absolute};
+use crate::source::Place;
 use crate::text::number::Scrub;
 use eframe::egui::Ui;
 use std::collections::{BTreeMap, BTreeSet};
@@ -56,6 +57,8 @@ pub struct Documents {
     revision: u64,
     /// The slider that is being moved.
     scrub: Option<(PathBuf, Scrub)>,
+    /// Where the caret was before each jump to a definition.
+    returns: Vec<Place>,
     saving: saving::Saving,
     dialog: Option<dialogs::Dialog>,
     notice: Option<String>,
@@ -78,6 +81,7 @@ impl Documents {
             journalled: BTreeMap::new(),
             revision: 0,
             scrub: None,
+            returns: Vec::new(),
             saving: Default::default(),
             dialog: None,
             notice: None,
@@ -232,6 +236,9 @@ impl Documents {
         };
         let path = document.path().to_owned();
         let report = editor.show(ui, &path, &mut document.buffer, &mut self.settings, decorations);
+        if let Some((request, build)) = editor.request.take().zip(decorations.build) {
+            self.serve(build, request);
+        }
         self.sync();
         report
     }

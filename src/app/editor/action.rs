@@ -48,6 +48,12 @@ actions! {
         GoToBracket "Go to matching bracket" "Cmd+M Cmd+Shift+Pipe" "Jump between a bracket and its partner";
     }
     "Code" {
+        Complete "Complete" "Ctrl+Space" "List what can be written at the caret";
+        ShowSignature "Show arguments" "Ctrl+Shift+Space" "Show what the call round the caret takes";
+        Explain "Explain name" "Cmd+I" "Show the type of the name at the caret, and what it does";
+        GoToDefinition "Go to definition" "F12" "Go to where the name at the caret is declared";
+        GoBack "Go back" "pc:Alt+Left mac:Ctrl+Minus" "Return from a definition";
+        Rename "Rename" "F2" "Give the name at the caret a new one, wherever it is used";
         IncreaseNumber "Increase number" "Ctrl+Shift+Up" "Step the number at the caret up";
         DecreaseNumber "Decrease number" "Ctrl+Shift+Down" "Step the number at the caret down";
         PickValue "Pick colour or point" "Cmd+K" "Open the picker for the colour or vec2 on this line";

@@ -1,6 +1,7 @@
-//! The strip above the code, for find and replace and for going to a line.
+//! The strip above the code, for find and replace, going to a line, and renaming.
 
-use super::{Action, Editor, Pane};
+use super::{Action, Editor, Pane, Request};
+use crate::language;
 use crate::text::{Buffer, Edit, Query, Selection, Step, Transaction, motion};
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Button, Event, Frame, Key, Margin, Modifiers, Response, TextEdit, Ui};
@@ -16,6 +17,11 @@ pub struct Bar {
     query: Query,
     replacement: String,
     line: String,
+    name: String,
+    /// Why the name cannot be changed to that.
+    refusal: Option<String>,
+    /// Enter was pressed, and the rename waits for a build of the present text.
+    wants_rename: bool,
     found: Vec<Range<usize>>,
     /// What `found` is the answer to.
     searched: Option<(u64, Query)>,
@@ -26,6 +32,7 @@ enum Purpose {
     Find,
     Replace,
     GoToLine,
+    Rename,
 }
 
 impl Bar {
@@ -37,6 +44,7 @@ impl Bar {
 
     fn show(&mut self, purpose: Purpose) {
         (self.open, self.wants_focus) = (Some(purpose), true);
+        (self.refusal, self.wants_rename) = (None, false);
     }
 
     /// Keeps a key for the field that is about to open.
@@ -61,7 +69,7 @@ impl Bar {
 }
 
 /// A field that keeps the keyboard on Enter. Also tells whether Enter was pressed in it.
-pub fn field(ui: &mut Ui, name: &str, text: &mut String, take_focus: bool) -> (Response, bool) {
+fn field(ui: &mut Ui, name: &str, text: &mut String, take_focus: bool) -> (Response, bool) {
     let id = Editor::id().with(name);
     if take_focus {
         let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
@@ -91,6 +99,16 @@ impl Pane<'_> {
 
     pub(super) fn open_go_to_line(&mut self) {
         self.editor.bar.show(Purpose::GoToLine);
+    }
+
+    pub(super) fn open_rename(&mut self) {
+        let word = motion::word_at(self.buffer.text(), self.buffer.selections().primary().head);
+        if word.is_empty() {
+            return self.say("Put the caret on a name first.");
+        }
+        self.editor.bar.name = self.buffer.text()[word.clone()].into();
+        self.editor.bar.show(Purpose::Rename);
+        self.buffer.select(word);
     }
 
     pub(super) fn find_next(&mut self, forward: bool) {
@@ -124,12 +142,16 @@ impl Pane<'_> {
                 let field = match purpose {
                     Purpose::Find | Purpose::Replace => self.find_row(ui, take_focus),
                     Purpose::GoToLine => self.line_row(ui, take_focus),
+                    Purpose::Rename => self.rename_row(ui, take_focus),
                 };
                 if button(ui, Button::new("×").frame(false), "Close (Escape)") {
                     self.leave_bar();
                 }
                 self.bar_keys(ui, &field);
             });
+            if let Some(refusal) = &self.editor.bar.refusal {
+                ui.colored_label(ui.visuals().warn_fg_color, format!("Not renamed: {refusal}."));
+            }
             if purpose == Purpose::Replace {
                 ui.horizontal(|ui| self.replace_row(ui));
             }
@@ -193,6 +215,26 @@ impl Pane<'_> {
             }
         }
         self.bar_keys(ui, &response);
+    }
+
+    fn rename_row(&mut self, ui: &mut Ui, take_focus: bool) -> Response {
+        let (response, entered) = field(ui, "New name", &mut self.editor.bar.name, take_focus);
+        let (link, start) = (self.link(), self.buffer.selections().primary().range().start);
+        let bar = &mut self.editor.bar;
+        bar.wants_rename |=
+            ui.button("Rename").on_hover_text("In every file that uses it (Enter)").clicked() || entered;
+        bar.refusal.take_if(|_| response.changed());
+        if let Some(build) = self.decorations.build.filter(|_| link.is_fresh() && std::mem::take(&mut bar.wants_rename))
+        {
+            match language::rename(build, &link.place(&(start..start)), bar.name.trim()) {
+                Ok(places) => {
+                    self.editor.request = Some(Request::Rename(places, bar.name.trim().into()));
+                    self.leave_bar();
+                }
+                Err(why) => bar.refusal = Some(why),
+            }
+        }
+        response
     }
 
     fn line_row(&mut self, ui: &mut Ui, take_focus: bool) -> Response {

@@ -1,7 +1,7 @@
 //! Keys, the clipboard and input methods, turned into actions and edits.
 
 use super::view::Reveal;
-use super::{Action, Editor, Pane, Settings};
+use super::{Action, Editor, Pane, Request, Settings};
 use crate::text::{Selection, Selections, Step, motion};
 use eframe::egui::{Event, EventFilter, Id, ImeEvent, Key, Ui, ViewportCommand};
 use std::ops::Range;
@@ -47,6 +47,9 @@ impl Pane<'_> {
             Event::Key { key: Key::Tab, pressed: true, .. } if std::mem::take(&mut self.editor.keyboard.escaped) => {}
             &Event::Key { key, pressed: true, modifiers, .. } => {
                 self.editor.keyboard.escaped = false;
+                if self.completion_key(key, modifiers) {
+                    return true;
+                }
                 let action = Action::for_key(key, modifiers, mac);
                 *is_chord = action.is_some() || (modifiers.alt && !modifiers.ctrl && !mac);
                 let Some((action, extend)) = action else { return false };
@@ -58,6 +61,7 @@ impl Pane<'_> {
             Event::Cut => self.act(ui, Action::Cut, false),
             Event::Paste(text) => {
                 let whole_lines = ui.data(|data| data.get_temp::<String>(copied_lines())).as_ref() == Some(text);
+                self.close_completion();
                 self.buffer.paste(text, whole_lines);
                 self.editor.view.reveal = Some(Reveal::Near);
             }
@@ -70,6 +74,13 @@ impl Pane<'_> {
     fn type_text(&mut self, text: &str) {
         for character in text.chars().filter(|character| !character.is_control()) {
             self.buffer.type_character(character);
+            match character {
+                'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '.' => self.offer_completion(),
+                _ => _ = self.close_completion(),
+            }
+            if matches!(character, '(' | ',') {
+                self.offer_signature();
+            }
             self.editor.view.reveal = Some(Reveal::Near);
         }
         self.editor.keyboard.escaped = false;
@@ -100,7 +111,11 @@ impl Pane<'_> {
 
     /// Closes the nearest thing that is open. With nothing to close, the key is the window's.
     fn escape(&mut self) -> bool {
-        if self.editor.picker.take().is_some() || self.editor.bar.close() {
+        if self.close_completion()
+            || self.close_help()
+            || self.editor.picker.take().is_some()
+            || self.editor.bar.close()
+        {
             return true;
         }
         let primary = self.buffer.selections().primary();
@@ -115,6 +130,7 @@ impl Pane<'_> {
         if action.group() != "View" && !matches!(action, Action::SelectAll | Action::Copy) {
             self.editor.view.reveal = Some(Reveal::Near);
         }
+        let completing = self.editor.completing.take();
         let page = (self.editor.view.size().y as isize - 1).max(1);
         let buffer = &mut *self.buffer;
         match action {
@@ -159,6 +175,12 @@ impl Pane<'_> {
                 }
             }
 
+            Action::Complete => self.offer_completion(),
+            Action::ShowSignature => self.offer_signature(),
+            Action::Explain => self.explain_at_caret(),
+            Action::GoToDefinition => self.go_to_definition(),
+            Action::GoBack => self.editor.request = Some(Request::GoBack),
+            Action::Rename => self.open_rename(),
             Action::IncreaseNumber => self.nudge_at_caret(1.0),
             Action::DecreaseNumber => self.nudge_at_caret(-1.0),
             Action::PickValue => self.pick_at_caret(),
@@ -191,7 +213,13 @@ impl Pane<'_> {
             Action::FileEnd => buffer.move_carets(extend, |text, _| text.len()),
             Action::NewLine => buffer.new_line(),
             Action::Tab => buffer.tab(),
-            Action::Backspace => buffer.backspace(),
+            Action::Backspace => {
+                buffer.backspace();
+                if completing.is_some() && !buffer.word_before_caret().is_empty() {
+                    self.editor.completing = completing;
+                    self.offer_completion();
+                }
+            }
             Action::Delete => buffer.delete_to(motion::next_character),
             Action::DeleteWordLeft => buffer.delete_to(motion::previous_word),
             Action::DeleteWordRight => buffer.delete_to(motion::next_word),

@@ -33,6 +33,11 @@ impl Link {
         Self { path, backward: forward.reversed(), forward }
     }
 
+    /// Whether the build read the very text that the buffer holds.
+    pub fn is_fresh(&self) -> bool {
+        self.forward.from() == self.forward.to()
+    }
+
     /// `None` for a place in another file, or one whose text is gone.
     pub fn range(&self, place: &Place) -> Option<Range<usize>> {
         self.forward.follow(&Some(place).filter(|place| place.path == self.path)?.range)

@@ -111,9 +111,9 @@ impl Pane<'_> {
     }
 
     fn line_ends(&mut self, ui: &Ui, link: &Link, problems: &BTreeMap<usize, (Severity, &str)>) {
+        let groups = self.groups(link, &self.editor.view.visible());
         let (view, visuals) = (&self.editor.view, ui.visuals());
         let painter = ui.painter_at(view.text);
-        let groups = self.groups(link, &view.visible());
         let mut values: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
         for (place, value) in self.decorations.values {
             link.range(place).inspect(|range| values.entry(self.buffer.line_of(range.start)).or_default().push(value));

@@ -6,6 +6,8 @@
 mod action;
 mod bar;
 mod colours;
+mod completion;
+mod help;
 mod hover;
 mod keyboard;
 mod layout;
@@ -94,6 +96,13 @@ pub struct Report {
     pub focused: bool,
 }
 
+/// Something that reaches beyond one buffer. Places are in the build's text.
+pub(super) enum Request {
+    GoTo(Place),
+    GoBack,
+    Rename(Vec<Place>, String),
+}
+
 /// What the pane remembers about one buffer.
 pub struct Editor {
     view: View,
@@ -105,7 +114,12 @@ pub struct Editor {
     pointer: pointer::Pointer,
     nudge: Option<numbers::Nudge>,
     picker: Option<picker::Picker>,
+    known_groups: picker::KnownGroups,
     bar: bar::Bar,
+    completing: Option<completion::Completing>,
+    help: help::Help,
+    hovered: hover::Hovered,
+    pub(super) request: Option<Request>,
 }
 
 /// An editor and all that it works on, for one frame.
@@ -130,7 +144,12 @@ impl Default for Editor {
             pointer: Default::default(),
             nudge: None,
             picker: None,
+            known_groups: Default::default(),
             bar: Default::default(),
+            completing: None,
+            help: Default::default(),
+            hovered: Default::default(),
+            request: None,
         }
     }
 }
@@ -203,13 +222,16 @@ impl Pane<'_> {
         self.margins(ui, &link);
         self.hover(ui, &response, &link);
         self.describe(ui, &response);
+        self.help(ui, &link);
 
         let selection = self.buffer.selections().primary();
         let at_caret = self.literal_at(selection.head);
         self.report.numbers.extend(at_caret.iter().chain(&self.picked_ranges()).map(|range| link.place(range)));
         self.report.selection = Some(link.place(&selection.range()));
         self.report.visible = Some(link.place(&self.editor.view.visible()));
-        if revision != self.buffer.revision() {
+        // Last, since a click in it edits the text.
+        self.completion(ui, &link);
+        if revision != self.buffer.revision() || self.editor.request.is_some() {
             // Panels that were drawn before this one have yet to see the change.
             ui.ctx().request_repaint();
         }

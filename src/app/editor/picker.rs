@@ -1,6 +1,8 @@
 //! Swatches for colours and pads for `vec2`s, and the popups that edit their literals.
 
 use super::{Link, Pane, numbers};
+use crate::build::{Build, NumberGroup};
+use crate::source::Place;
 use crate::text::Buffer;
 use crate::text::number::{Literal, Scrub};
 use eframe::egui::color_picker::{Alpha, color_picker_hsva_2d};
@@ -10,6 +12,7 @@ use eframe::egui::{
     StrokeKind, Ui, Vec2, Visuals, WidgetInfo, vec2,
 };
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A constructor made of literals, as it stands in the buffer now.
 pub struct Group {
@@ -17,6 +20,18 @@ pub struct Group {
     literals: Vec<Range<usize>>,
     values: Vec<f64>,
     is_colour: bool,
+}
+
+/// The build's last answer, since finding it takes a walk over the whole shader.
+#[derive(Default)]
+pub struct KnownGroups(Option<(Arc<str>, Place, Vec<NumberGroup>)>);
+
+impl KnownGroups {
+    fn within(&mut self, build: &Build, place: Place) -> &[NumberGroup] {
+        let Some(text) = build.text(&place.path) else { return &[] };
+        self.0.take_if(|(known, asked, _)| !Arc::ptr_eq(known, &text) || *asked != place);
+        &self.0.get_or_insert_with(|| (text, place.clone(), build.number_groups(&place))).2
+    }
 }
 
 pub struct Picker {
@@ -131,10 +146,11 @@ fn pad(ui: &mut Ui, values: &mut [f64], reach: f64) {
 
 impl Pane<'_> {
     /// The colours and points within some bytes.
-    pub(super) fn groups(&self, link: &Link, within: &Range<usize>) -> Vec<Group> {
-        let found = self.decorations.build.map(|build| build.number_groups(&link.place(within))).unwrap_or_default();
+    pub(super) fn groups(&mut self, link: &Link, within: &Range<usize>) -> Vec<Group> {
+        let Some(build) = self.decorations.build else { return Vec::new() };
+        let found = self.editor.known_groups.within(build, link.place(within));
         let wanted =
-            found.into_iter().filter(|group| if group.colour { group.components >= 3 } else { group.components == 2 });
+            found.iter().filter(|group| if group.colour { group.components >= 3 } else { group.components == 2 });
         let current = wanted.filter_map(|group| {
             let literals: Vec<_> =
                 group.numbers.iter().map(|number| link.range(&number.place)).collect::<Option<_>>()?;
@@ -151,6 +167,9 @@ impl Pane<'_> {
         let groups = self.groups(&link, &self.buffer.line(self.buffer.line_of(head)));
         let distance = |group: &&Group| head.abs_diff(head.clamp(group.range.start, group.range.end));
         self.editor.picker = groups.iter().min_by_key(distance).and_then(|group| Picker::new(self.buffer, group, None));
+        if groups.is_empty() {
+            self.say("This line has no colour or vec2 made of plain numbers.");
+        }
     }
 
     pub(super) fn picked_ranges(&self) -> Vec<Range<usize>> {

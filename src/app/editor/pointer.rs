@@ -6,6 +6,16 @@ use crate::text::{Buffer, Selection, Selections, motion};
 use eframe::egui::{Button, CursorIcon, Event, Modifiers, PointerButton, Pos2, Rect, Response, Ui, Vec2};
 use std::ops::Range;
 
+const MENU: [Action; 7] = [
+    Action::Cut,
+    Action::Copy,
+    Action::Paste,
+    Action::ToggleComment,
+    Action::SelectOccurrences,
+    Action::GoToDefinition,
+    Action::Rename,
+];
+
 #[derive(Default)]
 pub struct Pointer {
     drag: Option<Drag>,
@@ -105,6 +115,8 @@ impl Pane<'_> {
         let clicks = if time - last_time < 0.4 && last_position.distance(position) < 4.0 { count % 3 + 1 } else { 1 };
         self.editor.pointer.last_press = (time, position, clicks);
         self.editor.picker = None;
+        self.close_completion();
+        self.close_help();
 
         let number = self.literal_under(position).filter(|_| grabs_numbers(modifiers));
         self.editor.pointer.drag = Some(if let Some(nudge) = number.and_then(|range| Nudge::new(self.buffer, range)) {
@@ -115,6 +127,9 @@ impl Pane<'_> {
             let at = self.editor.view.caret_at(self.buffer, position);
             let anchor = self.buffer.selections().primary().anchor;
             let origin = if modifiers.shift { anchor..anchor } else { unit(self.buffer, at, clicks) };
+            if modifiers.command_only() {
+                self.go_to_definition();
+            }
             let kept = modifiers.alt.then(|| self.buffer.selections().clone());
             Drag::Select { origin, clicks, kept, last: None, revision: self.buffer.revision() }
         });
@@ -170,7 +185,7 @@ impl Pane<'_> {
             }
         }
         response.context_menu(|ui| {
-            for action in [Action::Cut, Action::Copy, Action::Paste, Action::ToggleComment, Action::SelectOccurrences] {
+            for action in MENU {
                 let keys = action.shortcuts(ui.ctx().os().is_mac()).first().map(|keys| ui.ctx().format_shortcut(keys));
                 if ui.add(Button::new(action.title()).shortcut_text(keys.unwrap_or_default())).clicked() {
                     self.editor.run(action);

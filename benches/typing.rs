@@ -1,0 +1,80 @@
+//! What a keystroke and a scroll cost the window's thread: the edit, the journal's hand-over, layout and triangles.
+//!
+//! Run with `cargo bench --bench typing`.
+
+use eframe::egui::{
+    Context, Event, Modifiers, MouseWheelSource, MouseWheelUnit, Pos2, RawInput, Rect, TouchPhase, vec2,
+};
+use fescue::app::documents::Documents;
+use fescue::app::editor::Decorations;
+use fescue::build::{Build, Options};
+use fescue::source::Place;
+use std::time::Instant;
+
+const ROUNDS: usize = 200;
+
+fn main() -> std::io::Result<()> {
+    let function = |index| {
+        format!(
+            "vec3 f{index}(vec2 p) {{\n    // 草 sways\n    p += vec2(0.5, 0.25) * sin(p.yx * 3.0);\n    return vec3(0.2, 0.6, 0.1) * length(p);\n}}\n"
+        )
+    };
+    let long: String = (0..2000).map(function).collect();
+    let golfed = "o+=sin(o.yzwx*2.)/vec4(1,2,3,4);".repeat(3200);
+    let files = [
+        ("10,000 lines", format!("{long}void main() {{ gl_FragColor = vec4(1.0); }}\n")),
+        ("one line of 100 KB", format!("void main(){{vec4 o=gl_FragCoord;{golfed}gl_FragColor=o;}}")),
+    ];
+    println!("{:<34}{:>24}{:>24}", "ms in a 900x1000 pane", "key: median, 99%", "scroll: median, 99%");
+    for (name, text) in &files {
+        for wrap in [true, false] {
+            let [key, scroll] = measure(text, wrap)?.map(|mut times| {
+                times.sort_by(f64::total_cmp);
+                format!("{:.2}, {:.2}", times[ROUNDS / 2], times[ROUNDS * 99 / 100 - 1])
+            });
+            println!(
+                "{:<34}{key:>24}{scroll:>24}",
+                format!("{name}, {}", if wrap { "wrapped" } else { "not wrapped" })
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Types in the middle of the text, and then scrolls. A new build arrives every tenth key, as from a worker.
+fn measure(text: &str, wrap: bool) -> std::io::Result<[Vec<f64>; 2]> {
+    let folder = tempfile::tempdir()?;
+    let paths = [folder.path().join("a.frag")];
+    std::fs::write(&paths[0], text)?;
+    let (context, mut documents) = (Context::default(), Documents::new(folder.path()));
+    let rebuild = |documents: &Documents| Build::new(&paths, &Options::default(), &documents.overlay());
+    let mut build = rebuild(&documents);
+    documents.settings.wrap = wrap;
+    let middle = text.match_indices("sin").map(|(at, _)| at).find(|&at| at > text.len() / 2).unwrap_or(0);
+    documents.reveal(&build, &Place::new(&paths[0], middle..middle));
+
+    let frame = |documents: &mut Documents, build: &Build, event: Event| {
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(900.0, 1000.0)));
+        let start = Instant::now();
+        let mut output = context.run_ui(RawInput { screen_rect, events: vec![event], ..RawInput::default() }, |ui| {
+            documents.tabs_ui(ui);
+            documents.banners_ui(ui);
+            documents.editor_ui(ui, &Decorations { build: Some(build), ..Decorations::default() });
+        });
+        std::hint::black_box((documents.overlay(), context.tessellate(std::mem::take(&mut output.shapes), 1.0)));
+        output.drop_without_applying_deltas();
+        start.elapsed().as_secs_f64() * 1e3
+    };
+    (0..3).for_each(|_| _ = frame(&mut documents, &build, Event::PointerMoved(Pos2::new(400.0, 400.0))));
+    let keys = "mix+".chars().cycle().take(ROUNDS).enumerate().map(|(index, key)| {
+        if index % 10 == 9 {
+            build = rebuild(&documents);
+        }
+        frame(&mut documents, &build, Event::Text(key.into()))
+    });
+    let keys = keys.collect();
+    let (unit, phase, source, modifiers) =
+        (MouseWheelUnit::Point, TouchPhase::Move, MouseWheelSource::Wheel, Modifiers::NONE);
+    let wheel = Event::MouseWheel { unit, delta: vec2(-40.0, -40.0), phase, source, modifiers };
+    Ok([keys, (0..ROUNDS).map(|_| frame(&mut documents, &build, wheel.clone())).collect()])
+}

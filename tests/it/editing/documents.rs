@@ -1,0 +1,124 @@
+use super::pane::{CTRL, NONE, Pane};
+use crate::support::Folder;
+use eframe::egui::{Event as Input, Key};
+use fescue::app::documents::Event;
+use std::fs;
+
+fn outside_save(pane: &mut Pane, text: &str) {
+    let path = pane.folder.write("a.frag", text);
+    pane.act(|documents, _| documents.files_changed(&[path]));
+}
+
+fn enter_path(pane: &mut Pane, name: &str) {
+    pane.key(CTRL, Key::A);
+    pane.send([Input::Text(pane.folder.path().join(name).display().to_string())]);
+    pane.key(NONE, Key::Enter);
+}
+
+#[test]
+fn an_outside_save_merges_with_typing_and_a_collision_asks() {
+    let mut pane = Pane::with("a\nb\n");
+    pane.write("1");
+    outside_save(&mut pane, "a\nB\n");
+    assert_eq!((pane.text(), pane.position()), ("1a\nB\n", (1, 2)));
+    outside_save(&mut pane, "theirs\nB\n");
+    assert!(pane.shows("theirs") && pane.shows("1a"));
+
+    pane.act(|documents, _| documents.save());
+    assert_eq!(pane.on_disk("a.frag"), "theirs\nB\n");
+    pane.press("Show both versions");
+    pane.press("Keep both");
+    pane.act(|documents, _| documents.save());
+    assert_eq!(pane.on_disk("a.frag"), "1a\ntheirs\nB\n");
+}
+
+#[test]
+fn closing_asks_about_unsaved_work() {
+    let mut pane = Pane::with("a");
+    assert!(pane.window().documents.request_close());
+    pane.write("1");
+    pane.act(|documents, _| assert!(!documents.request_close()));
+    pane.write("x");
+    pane.key(NONE, Key::Escape);
+    assert!(pane.window().events.is_empty() && pane.report().focused);
+
+    pane.act(|documents, _| assert!(!documents.request_close()));
+    pane.key(NONE, Key::Enter);
+    assert_eq!((pane.on_disk("a.frag").as_str(), pane.window().events.last()), ("1a", Some(&Event::MayClose)));
+
+    pane.write("2");
+    pane.act(|documents, _| assert!(!documents.request_close()));
+    pane.press("Don't save");
+    assert_eq!(pane.restart("a.frag").text(), "1a");
+}
+
+#[test]
+fn unsaved_text_comes_back_even_for_an_example_or_a_file_that_is_gone() {
+    let mut pane = Pane::open(Folder::with(&[]), "example:grass");
+    pane.write("//!");
+    let typed = pane.text().to_owned();
+    let mut pane = pane.restart("example:grass");
+    assert!(pane.text() == typed && pane.shows("were recovered"));
+    pane.press("Discard them");
+    assert_eq!(pane.text(), &typed[3..]);
+
+    let mut pane = Pane::with("a");
+    pane.write("1");
+    fs::remove_file(pane.folder.path().join("a.frag")).unwrap();
+    pane.folder.write("b.frag", "b");
+    let mut pane = pane.restart("b.frag");
+    pane.press("Show them");
+    pane.press("Save it again");
+    assert_eq!(pane.on_disk("a.frag"), "1a");
+}
+
+#[test]
+fn an_example_asks_for_a_folder_and_overwrites_nothing() {
+    let mut pane = Pane::open(Folder::with(&[("taken/scene.ron", "mine")]), "example:grass");
+    pane.write("//!");
+    let (name, typed) = (pane.document().name(), pane.text().to_owned());
+    pane.act(|documents, _| documents.save());
+    enter_path(&mut pane, "taken");
+    assert!(pane.shows("exists already"));
+    assert_eq!(fs::read_dir(pane.folder.path().join("taken")).unwrap().count(), 1);
+
+    enter_path(&mut pane, "new/field");
+    assert_eq!(pane.on_disk(&format!("new/field/{name}")), typed);
+    assert!(pane.window().build.diagnostics.is_empty() && !pane.window().documents.any_unsaved());
+    let folder = pane.folder.path().join("new/field");
+    assert!(pane.window().documents.paths().iter().all(|path| path.starts_with(&folder)));
+    pane.key(CTRL, Key::Z);
+    assert_eq!(pane.text(), &typed[3..], "undo reaches back past the save");
+}
+
+#[test]
+fn a_refused_save_offers_a_way_on() {
+    let folder = Folder::with(&[("b.frag", "precious")]);
+    let path = folder.write("a.frag", b"// \x91\x90\x82\xf0\x97\x68\x82\xe7\x82\xb7");
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    let mut pane = Pane::open(folder, "a.frag");
+    pane.write("🌱");
+    pane.act(|documents, _| documents.save());
+    assert!(pane.shows("read-only"));
+    pane.press("Save as…");
+    enter_path(&mut pane, "b.frag");
+    assert_eq!(pane.on_disk("b.frag"), "precious");
+    pane.press("Replace");
+    assert!(pane.shows("cannot hold the “🌱” on line 1"));
+    pane.press("Save as UTF-8");
+    assert_eq!(pane.on_disk("b.frag"), "🌱// 草を揺らす");
+}
+
+#[test]
+fn includes_get_tabs_that_can_be_closed() {
+    let mut pane = Pane::open(Folder::with(&[("a.frag", "#include \"b.glsl\"\n"), ("b.glsl", "// b")]), "a.frag");
+    pane.press("b.glsl");
+    pane.write("/");
+    assert_eq!(pane.text(), "/// b");
+    pane.act(|documents, _| documents.close_tab());
+    pane.press("Save");
+    pane.write(" ");
+    assert_eq!((pane.on_disk("b.glsl").as_str(), pane.window().documents.paths().len()), ("/// b", 1));
+}
