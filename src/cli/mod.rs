@@ -4,6 +4,7 @@
 
 mod arguments;
 mod check;
+mod export;
 mod new;
 mod probe;
 mod render;
@@ -12,9 +13,11 @@ mod sweep;
 
 use crate::app::{self, Launch};
 use crate::engine;
+use crate::export::child;
 use arguments::{SceneOptions, size};
 use clap::{CommandFactory, Parser, Subcommand};
 use report::Failure;
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -54,9 +57,12 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    if std::env::args_os().skip(1).eq([engine::SERVE_ARGUMENT]) && !std::io::IsTerminal::is_terminal(&std::io::stdin())
-    {
+    // At a terminal, these words are paths like any other.
+    let is_child = |word| std::env::args_os().skip(1).eq([word]) && !std::io::stdin().is_terminal();
+    if is_child(engine::SERVE_ARGUMENT) {
         engine::serve();
+    } else if is_child(child::SERVE_ARGUMENT) {
+        child::serve();
     }
     let Arguments { command, paths, size, view_only, options } = Arguments::parse();
     let outcome = match command {

@@ -1,9 +1,11 @@
 //! `fescue probe`
 
 use super::arguments::{Loaded, Target, finite, pixel, size};
+use super::export;
 use super::report::{Failure, say};
 use crate::build::{self, Build, Variant};
-use crate::engine::{Inputs, Show, Statistics, View};
+use crate::engine::{Inputs, Statistics};
+use crate::export::{Format, Kind, Settings, Shown};
 use crate::plan::{Pick, Scalar};
 use crate::project::absolute;
 use crate::source::{LineIndex, Place};
@@ -35,7 +37,7 @@ pub struct Probe {
     /// In seconds
     #[arg(long, value_name = "T", value_parser = finite, default_value = "0", allow_negative_numbers = true)]
     time: f64,
-    /// Write the grayscale picture: 0 is black and 1 is white
+    /// Write the grayscale picture: 0 is black and 1 is white. An .exr file holds the numbers themselves
     #[arg(short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print the result as JSON
@@ -65,12 +67,18 @@ impl Probe {
         if self.at.is_some_and(|[x, y]| x >= self.size[0] || y >= self.size[1]) {
             return Err(Failure::Usage(format!("--at lies outside the picture of {}x{}", self.size[0], self.size[1])));
         }
+        let inputs = Inputs::at_time(self.size, self.time, 60.0);
+        let settings = |path: &PathBuf| {
+            let settings = Settings::new(Format::for_file(path, &[Kind::Still])?, path.clone(), inputs.clone());
+            settings.check().map(|()| settings)
+        };
+        let settings = self.output.as_ref().map(settings).transpose().map_err(Failure::Usage)?;
         let build = self.target.build_or_report()?;
         let line = self.line(&build)?;
         let subject = build.subject_on_line(&line, &self.expr);
         let members = build.describe(&subject).map(|info| info.members).unwrap_or_default();
-        let probes = vec![build::Probe { pick: self.iteration, ..subject.into() }];
-        let mut loaded = Loaded::new(&build, &Variant { probes, ..Variant::default() })?;
+        let probe = build::Probe { pick: self.iteration, ..subject.into() };
+        let mut loaded = Loaded::new(&build, &Variant { probes: vec![probe.clone()], ..Variant::default() })?;
         let reading = match (&loaded.prepared.readings[0], members.first()) {
             (Ok(reading), None) => Ok(*reading),
             (Ok(_), Some(member)) => {
@@ -85,16 +93,15 @@ impl Probe {
             Err(Failure::from(format!("{}:{}: cannot probe `{}`: {reason}", line.path.display(), self.line, self.expr)))
         })?;
 
-        let inputs = Inputs::at_time(self.size, self.time, 60.0);
         let statistics = loaded.attempt(|engine| engine.statistics(&inputs, reading))?;
         let sample =
             self.at.map(|at| loaded.attempt(|engine| Ok(engine.values(&inputs, reading, None)?.at(at)))).transpose()?;
-        if let Some(path) = &self.output {
-            let view = View { show: Show::Value(reading), ..View::default() };
-            let picture = loaded.attempt(|engine| engine.render(&inputs, &view))?;
-            picture.save(path).map_err(|error| format!("{}: {error}", path.display()))?;
+        if let Some(settings) = settings {
+            let (job, prepared) = export::prepare(&build, &Shown::Probe(probe), settings)?;
+            export::run(&build, &prepared, |progress| job.run_in(&mut loaded.engine, progress))?;
+        } else {
+            loaded.report(&loaded.engine.notes())?;
         }
-        loaded.report(&loaded.engine.notes())?;
 
         let number = |number: f64| as_json(reading.kind.scalar, number);
         let list = |numbers: &[Option<f64>]| numbers.iter().map(|it| it.map_or(Json::Null, number)).collect::<Json>();

@@ -1,33 +1,67 @@
 //! `fescue render`
 
-use super::arguments::{Loaded, Target, finite, size};
+use super::arguments::{Target, finite, size};
+use super::export::{prepare, run};
 use super::report::Failure;
-use crate::build::Variant;
-use crate::engine::{Inputs, View};
-use clap::Args;
+use crate::engine::Inputs;
+use crate::export::{Format, Kind, SUPERSAMPLE_LIMIT, Settings, Shown};
+use clap::{Args, value_parser};
+use std::ops::Range;
 use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Render {
     #[command(flatten)]
     target: Target,
-    /// The file to write
-    #[arg(short, value_name = "FILE")]
+    /// A .png, .jpg, .exr, .gif, .mp4 or .webm file, or a pattern such as f%04d.png
+    #[arg(short, value_name = "FILE", allow_hyphen_values = true)]
     output: PathBuf,
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
     size: [u32; 2],
-    /// In seconds
+    /// A still's time, in seconds
     #[arg(long, value_name = "T", value_parser = finite, default_value = "0", allow_negative_numbers = true)]
     time: f64,
+    /// From frame A up to B, which is left out. Frame k is at k / fps
+    #[arg(long, value_name = "A..B", value_parser = frames, conflicts_with = "time")]
+    frames: Option<Range<u32>>,
+    /// Frames a second, such as 24 or 30000/1001 [default: 60; for GIF, 50]
+    #[arg(long, value_name = "N", value_parser = rate)]
+    fps: Option<f64>,
+    /// Keep the shaders' alpha, and make a black background transparent (PNG, EXR, WebM)
+    #[arg(long)]
+    alpha: bool,
+    /// Draw N times as large each way, and average
+    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..=i64::from(SUPERSAMPLE_LIMIT)))]
+    supersample: u32,
+    /// From 1 to 100 (JPEG, MP4, WebM)
+    #[arg(long, value_name = "Q", default_value_t = Settings::QUALITY, value_parser = value_parser!(u8).range(1..=100))]
+    quality: u8,
+    /// Draw in tiles of about this side, to keep each draw short [default: only past 4096]
+    #[arg(long, value_name = "PIXELS", value_parser = value_parser!(u32).range(16..=4096))]
+    tile: Option<u32>,
+}
+
+fn frames(text: &str) -> Result<Range<u32>, String> {
+    let range = text.split_once("..").and_then(|(from, to)| Some(from.trim().parse().ok()?..to.trim().parse().ok()?));
+    range.ok_or_else(|| "write it as A..B, such as 0..120".into())
+}
+
+fn rate(text: &str) -> Result<f64, String> {
+    let (frames, seconds) = text.split_once('/').unwrap_or((text, "1"));
+    let rate = finite(frames)? / finite(seconds)?;
+    if (0.01..=1000.0).contains(&rate) { Ok(rate) } else { Err("it must be from 0.01 to 1000".into()) }
 }
 
 impl Render {
     pub fn run(self) -> Result<(), Failure> {
-        let build = self.target.build_or_report()?;
-        let mut loaded = Loaded::new(&build, &Variant::default())?;
-        let picture =
-            loaded.attempt(|engine| engine.render(&Inputs::at_time(self.size, self.time, 60.0), &View::default()))?;
-        loaded.report(&loaded.engine.notes())?;
-        Ok(picture.save(&self.output).map_err(|error| format!("{}: {error}", self.output.display()))?)
+        let Self { target, output, size, time, frames, fps, alpha, supersample, quality, tile } = self;
+        let format = Format::for_file(&output, &[Kind::Still, Kind::Film]).map_err(Failure::Usage)?;
+        let rate = fps.unwrap_or(format.usual_rate);
+        let still = Settings::new(format, output, Inputs::at_time(size, time, rate));
+        let settings = Settings { frames, rate, alpha, supersample, quality, tile, ..still };
+        settings.check().map_err(Failure::Usage)?;
+        let build = target.build_or_report()?;
+        let (job, prepared) = prepare(&build, &Shown::Colour, settings)?;
+        run(&build, &prepared, |progress| job.run(progress))
     }
 }

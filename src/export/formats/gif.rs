@@ -1,0 +1,48 @@
+//! A looping GIF. The frames are drawn twice: first to choose one palette for all, so that nothing flickers.
+
+use super::palette::{Census, Palette};
+use super::{Error, Format, Frames, Remarks, Settings, Staged, Writer};
+use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use std::io::{BufWriter, Write};
+
+/// Delays are in hundredths of a second, and players show a delay of 1 as 10.
+const FASTEST: f64 = 50.0;
+
+pub const FORMAT: Format = Format { usual_rate: FASTEST, ..Format::new("gif", "GIF", &["gif"], Writer::Film(record)) };
+
+fn record(frames: &mut Frames, settings: &Settings, staged: &Staged) -> Result<Remarks, Error> {
+    frames.expect_rounds(2);
+    let (mut census, mut size) = (Census::new(settings.numbers().len()), (0, 0));
+    frames.in_order(|picture| {
+        census.add(&picture);
+        size = (picture.width() as u16, picture.height() as u16);
+        Ok(())
+    })?;
+    let mut palette = Palette::from(census);
+
+    let failure = |error: EncodingError| staged.failure(error);
+    let mut encoder = Encoder::new(BufWriter::new(&staged.file), size.0, size.1, palette.bytes()).map_err(failure)?;
+    encoder.set_repeat(Repeat::Infinite).map_err(failure)?;
+    let mut delays = delays(settings.rate.min(FASTEST));
+    frames.in_order(|picture| {
+        let frame = Frame {
+            width: size.0,
+            height: size.1,
+            delay: delays.next().unwrap_or_default(),
+            dispose: DisposalMethod::Keep,
+            buffer: palette.indices(&picture).into(),
+            ..Frame::default()
+        };
+        encoder.write_frame(&frame).map_err(failure)
+    })?;
+    encoder.into_inner().map_err(failure)?.flush().map_err(|error| staged.failure(error))?;
+
+    let remark = format!("a GIF shows at most {FASTEST} frames a second, so it has every frame but plays slower");
+    Ok(if settings.rate > FASTEST { vec![remark] } else { Vec::new() })
+}
+
+/// Each frame's start is rounded, and not its length, so the errors do not add up.
+fn delays(rate: f64) -> impl Iterator<Item = u16> {
+    let start = move |frame: u32| (f64::from(frame) * 100.0 / rate).round();
+    (0..).map(move |frame| (start(frame + 1) - start(frame)) as u16)
+}

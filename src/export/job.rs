@@ -1,0 +1,239 @@
+//! What to export, checked and made into plain data.
+
+use super::formats::Writer;
+use super::frames::Frames;
+use super::names::Pattern;
+use super::output::Guard;
+use super::{Error, Format, Kind, Outcome, Progress, tiles};
+use crate::build::{Build, Prepared, Probe, Variant};
+use crate::engine::{Engine, Inputs, Look, Show, View};
+use crate::plan::{Fault, Plan};
+use crate::source::Place;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+use std::path::PathBuf;
+
+/// The longest side of a picture, in pixels.
+pub const SIDE_LIMIT: u32 = 16_384;
+/// The most frames in one job.
+pub const FRAME_LIMIT: u32 = 1_000_000;
+pub const SUPERSAMPLE_LIMIT: u32 = 8;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    /// A [`Format::name`].
+    pub format: String,
+    /// For a sequence, its name holds a pattern such as `%04d`.
+    pub output: PathBuf,
+    /// The size, a still's time, the values and the camera.
+    pub inputs: Inputs,
+    /// `None` for a still.
+    pub frames: Option<Range<u32>>,
+    /// Frames a second. A still of a scene with feedback is reached at this rate too.
+    pub rate: f64,
+    pub alpha: bool,
+    /// Samples along each side of a pixel.
+    pub supersample: u32,
+    /// The side of a tile. `None` splits only what is too large to draw whole.
+    pub tile: Option<u32>,
+    /// 1 to 100, for the formats that lose detail.
+    pub quality: u8,
+    /// For a buffer or a probe.
+    pub look: Look,
+}
+
+impl Settings {
+    pub const QUALITY: u8 = 90;
+
+    /// One opaque picture.
+    pub fn new(format: &Format, output: PathBuf, inputs: Inputs) -> Self {
+        Self {
+            format: format.name.into(),
+            output,
+            inputs,
+            frames: None,
+            rate: format.usual_rate,
+            alpha: false,
+            supersample: 1,
+            tile: None,
+            quality: Self::QUALITY,
+            look: Look::default(),
+        }
+    }
+
+    /// Finds what is wrong before any work is done. The error is a [`Error::Usage`] message.
+    pub fn check(&self) -> Result<(), String> {
+        let format = Format::named(&self.format)?;
+        let pattern = Pattern::within(&self.output);
+        let title = format.title;
+        let problem = match (&self.frames, format.kind()) {
+            _ if self.output.file_name().is_none() => "the output needs a file name".into(),
+            _ if self.alpha && !format.has_alpha => format!("{title} holds no alpha"),
+            (Some(frames), _) if frames.is_empty() => {
+                format!("{frames:?} holds no frame: the last number is left out")
+            }
+            (Some(frames), _) if frames.len() > FRAME_LIMIT as usize => {
+                format!("{} frames are more than the limit of {FRAME_LIMIT}", frames.len())
+            }
+            (Some(frames), Kind::Still) if frames.len() > 1 && pattern.is_none() => {
+                format!(
+                    "a sequence needs a place for the number in its file name, as in f%04d.{}",
+                    format.extensions[0]
+                )
+            }
+            (None, Kind::Still) if pattern.is_some_and(|pattern| pattern.is_padded()) => {
+                "that name is for a sequence, which needs --frames A..B".into()
+            }
+            (None, Kind::Film) => format!("{title} needs --frames A..B"),
+            _ => return Ok(()),
+        };
+        Err(problem)
+    }
+
+    /// Every file that is to be written.
+    pub fn outputs(&self) -> impl Iterator<Item = PathBuf> {
+        let is_still = Format::named(&self.format).is_ok_and(|format| format.kind() == Kind::Still);
+        self.numbers().take(if is_still { usize::MAX } else { 1 }).map(move |number| match is_still {
+            true => self.output_for(number),
+            false => self.output.clone(),
+        })
+    }
+
+    fn output_for(&self, number: u32) -> PathBuf {
+        let pattern = Pattern::within(&self.output).filter(|_| self.frames.is_some());
+        pattern.map_or_else(|| self.output.clone(), |pattern| pattern.path(number))
+    }
+
+    /// The size at which the shaders draw.
+    pub(super) fn drawn_size(&self) -> [u32; 2] {
+        self.inputs.size.map(|side| side * self.supersample)
+    }
+
+    /// A still counts as frame 0.
+    pub(super) fn numbers(&self) -> Range<u32> {
+        self.frames.clone().unwrap_or(0..1)
+    }
+
+    pub(super) fn inputs_at(&self, number: u32) -> Inputs {
+        let Inputs { size, time, delta, frame, date, .. } = match self.frames {
+            Some(_) => Inputs::at_frame(self.drawn_size(), number, self.rate),
+            None => Inputs::at_time(self.drawn_size(), self.inputs.time, self.rate),
+        };
+        Inputs { size, time, delta, frame, date, ..self.inputs.clone() }
+    }
+}
+
+/// What the picture is of.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Shown {
+    #[default]
+    Colour,
+    /// An index into the plan's buffers.
+    Buffer(usize),
+    Probe(Probe),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub(super) settings: Settings,
+    pub(super) plan: Plan,
+    pub(super) view: View,
+    /// What a page or a listing calls itself.
+    pub(super) title: String,
+    /// The files that it must not overwrite.
+    inputs: Vec<PathBuf>,
+}
+
+impl Job {
+    /// The second result explains the job's faults.
+    pub fn new(
+        build: &Build,
+        shown: &Shown,
+        muted: &[Place],
+        mut settings: Settings,
+    ) -> Result<(Self, Prepared), Error> {
+        settings.check().map_err(Error::Usage)?;
+        let draws = Format::named(&settings.format)?.kind() != Kind::Code;
+        let shown = if draws { shown } else { &Shown::Colour };
+        if *shown != Shown::Colour || !draws {
+            // Values are exact, and their picture is opaque.
+            (settings.supersample, settings.alpha) = (1, false);
+        }
+        let probes = if let Shown::Probe(probe) = shown { vec![probe.clone()] } else { Vec::new() };
+        let tiled = draws && tiles::are_needed(&settings);
+        let variant = Variant { probes, muted: muted.to_vec(), tiled, ..Variant::default() };
+        let prepared = build.prepare(&variant).ok_or_else(|| "the shaders have errors".to_owned())?;
+        let show = match shown {
+            Shown::Colour => Show::Colour,
+            Shown::Buffer(index) => Show::Buffer(*index),
+            Shown::Probe(_) => Show::Value(prepared.readings[0].clone()?),
+        };
+        let mut plan = prepared.plan.clone();
+        if settings.alpha {
+            let_alpha_through(&mut plan);
+        }
+        let view = View { show, look: settings.look };
+        Ok((Self { settings, plan, view, title: title(build), inputs: build.dependencies.clone() }, prepared))
+    }
+
+    /// Does the work in this process, and waits for it.
+    pub fn run(&self, progress: &dyn Fn(Progress)) -> Outcome {
+        self.run_in(&mut Engine::new()?, progress)
+    }
+
+    /// With an engine whose programs may be compiled already.
+    pub fn run_in(&self, engine: &mut Engine, progress: &dyn Fn(Progress)) -> Outcome {
+        let (format, settings) = (Format::named(&self.settings.format)?, &self.settings);
+        let guard = Guard::new(&self.inputs);
+        settings.outputs().try_for_each(|path| guard.check(&path).map(drop))?;
+        engine.load(self.plan.clone());
+        let remarks = match format.writer {
+            Writer::Still { floats, encode } => {
+                Frames::new(self, engine, progress).share(floats, |number, picture| {
+                    guard.write(&settings.output_for(number), |file| encode(picture, settings, file))
+                })?;
+                Vec::new()
+            }
+            Writer::Film(record) => {
+                let staged = guard.stage(&settings.output)?;
+                let remarks = record(&mut Frames::new(self, engine, progress), settings, &staged)?;
+                staged.commit()?;
+                remarks
+            }
+            Writer::Code(translate) => {
+                // The driver decides what is valid, and words the errors best.
+                let faults = engine.check();
+                if !faults.iter().all(Fault::is_note) {
+                    return Err(faults.into());
+                }
+                let (bytes, remarks) = translate(self)?;
+                guard.write(&settings.output, |file| std::io::Write::write_all(file, &bytes))?;
+                remarks
+            }
+        };
+        Ok(engine.notes().into_iter().chain(remarks.into_iter().map(|message| Fault::Note { message })).collect())
+    }
+
+    /// Blending over nothing leaves colours multiplied by their alpha.
+    pub(super) fn is_premultiplied(&self) -> bool {
+        let passes = self.plan.passes.iter().filter(|pass| pass.targets.is_empty());
+        passes.flat_map(|pass| &pass.draws).any(|draw| draw.state.blend.is_some())
+    }
+}
+
+/// The shaders' own alpha counts, and a black background becomes none.
+fn let_alpha_through(plan: &mut Plan) {
+    plan.opaque = false;
+    for pass in plan.passes.iter_mut().filter(|pass| pass.targets.is_empty()) {
+        if pass.clear == Some([0.0, 0.0, 0.0, 1.0]) {
+            pass.clear = Some([0.0; 4]);
+        }
+    }
+}
+
+/// What to call a project: its scene's folder, or its first file.
+pub fn title(build: &Build) -> String {
+    let folder = build.scene.as_ref().and_then(|scene| Some(crate::project::absolute(scene).parent()?.to_owned()));
+    let named = folder.or(build.documents.first().cloned()).unwrap_or_default();
+    named.file_stem().unwrap_or_default().to_string_lossy().trim_start_matches("example:").into()
+}
