@@ -5,4 +5,15 @@ uniform mat3 normalMatrix;
 attribute vec3 position;
 attribute vec3 normal;
 attribute vec2 uv;
+attribute vec2 uv1;
+attribute vec2 uv2;
+attribute vec2 uv3;
+attribute vec4 tangent;
+#ifdef USE_COLOR_ALPHA
+attribute vec4 color;
+#else
 attribute vec3 color;
+#endif
+// An instance's matrix is already part of modelMatrix.
+const mat4 instanceMatrix = mat4(1.0);
+const vec3 instanceColor = vec3(1.0);

@@ -3,7 +3,8 @@
 use super::hosts::Plain;
 use super::{Recipe, Shaders, Wrapping};
 use crate::plan::Stage;
-use crate::source::Files;
+use crate::source::{Files, Place};
+use crate::syntax::lexer::{Lexeme, lex};
 use crate::syntax::{Role, Symbol, SymbolKind, Unit};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
@@ -56,7 +57,63 @@ impl Clues {
         self.globals(kind).any(|symbol| symbol.name == name)
     }
 
+    pub fn expects_any(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.expects(name))
+    }
+
+    pub fn has_uniform(&self, name: &str) -> bool {
+        self.declares(SymbolKind::Uniform, name)
+    }
+
+    /// The fragment shader, if the user wrote no other.
+    pub fn lone_fragment(&self) -> Option<&Unit> {
+        self.unit(Stage::Fragment).filter(|_| self.units.len() == 1)
+    }
+
+    /// Whether the word occurs in running code, even where that is too broken to parse.
+    pub fn mentions(&self, word: &str) -> bool {
+        self.units.iter().any(|unit| first_token(unit, word).is_some())
+    }
+
+    pub fn first_place(&self, word: &str) -> Option<Place> {
+        self.units.iter().find_map(|unit| first_token(unit, word).and_then(|at| unit.place_of(at..at + 1)))
+    }
+
+    /// The words that `#if` and its kin test.
+    pub fn tested(&self) -> impl Iterator<Item = &str> {
+        self.units.iter().flat_map(|unit| &unit.code.directives.tested).map(SmolStr::as_str)
+    }
+
+    /// The names after `#include`, with where they stand, that lead to no file of the user's.
+    pub fn unresolved_includes(&self) -> impl Iterator<Item = (&str, Option<Place>)> {
+        self.units.iter().flat_map(|unit| {
+            let missing = unit.code.directives.included.iter().filter(|(.., found)| found.is_none());
+            missing.map(|(name, span, _)| (name.as_str(), unit.code.sources.place(*span)))
+        })
+    }
+
+    /// Each uniform that has a comment later on its line, with that comment's text.
+    pub fn commented_uniforms(&self) -> impl Iterator<Item = (&Symbol, &str)> {
+        self.units.iter().flat_map(|unit| {
+            let uniforms = unit.tree.globals().filter(|(_, it)| it.kind == SymbolKind::Uniform);
+            uniforms.filter_map(|(_, uniform)| {
+                let span = unit.user_span(uniform.token)?;
+                Some((uniform, comment_on_line(unit.code.sources.user_file(span)?.text.get(span.end as usize..)?)?))
+            })
+        })
+    }
+
     pub fn defines_macro(&self, name: &str) -> bool {
         self.units.iter().flat_map(|unit| &unit.code.directives.macros).any(|it| it.name.is(name))
     }
+}
+
+pub(super) fn first_token(unit: &Unit, word: &str) -> Option<usize> {
+    unit.code.tokens.iter().position(|token| token.is(word))
+}
+
+/// The text of the first comment, if it starts on the first line.
+pub(super) fn comment_on_line(code: &str) -> Option<&str> {
+    let mut line = lex(code).take(256).take_while(|(lexeme, _)| *lexeme != Lexeme::Newline);
+    line.find(|(lexeme, _)| lexeme.is_comment()).map(|(_, range)| code[range].trim_matches(['/', '*']).trim())
 }

@@ -3,9 +3,18 @@
 //! A format says where the code is. A [`Host`] says what that code expects round it, and is
 //! recognised from tokens, never from comments. Each is one file, and one line in its table.
 
+/// The text of a file in `assets/preludes`.
+macro_rules! prelude {
+    ($($name:literal),+) => {
+        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/preludes/", $name))),+)
+    };
+}
+
+mod browser;
 mod clues;
 mod formats;
 mod hosts;
+mod passes;
 mod recipe;
 mod stand_in;
 mod unity;
@@ -63,6 +72,12 @@ pub struct Wrapping {
     pub epilogue: String,
     /// The user's macros that the epilogue should see, such as one that stands for the entry point.
     pub epilogue_sees: &'static [&'static str],
+}
+
+impl Wrapping {
+    pub fn before(prelude: impl Into<String>) -> Self {
+        Self { prelude: prelude.into(), ..Self::default() }
+    }
 }
 
 pub trait Host: Sync {

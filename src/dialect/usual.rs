@@ -2,9 +2,10 @@
 
 use super::{Clues, Shaders};
 use crate::plan::{
-    Attribute, Binding, Blend, Draw, Geometry, Input, MeshSource, Primitive, RenderState, Scalar, Shape, Stage,
+    Attribute, Binding, Blend, Draw, Geometry, ImageSource, Input, MeshSource, Primitive, RenderState, Scalar, Shape,
+    Stage, Texture, TextureSource, Wrap,
 };
-use crate::syntax::{SymbolKind, Type};
+use crate::syntax::{Stmt, StmtKind, SymbolKind, Type, Unit};
 
 /// `u_modelMatrix`, `uModelMatrix` and `model_matrix` are all `modelmatrix`.
 pub fn plain_name(name: &str) -> String {
@@ -17,6 +18,10 @@ pub fn plain_name(name: &str) -> String {
 pub fn uniform(name: &str, ty: &Type) -> Option<Binding> {
     use Type::{Matrix, Vector};
     let input = match (name, &*plain_name(name), ty) {
+        // The names of our own preludes.
+        ("_fe_ambient", ..) => Input::Ambient,
+        ("_fe_clip", ..) => Input::CameraClip,
+        (own, ..) if own.starts_with("_fe_") => return uniform(own.trim_start_matches("_fe_"), ty),
         ("t", _, &Type::FLOAT) | (_, "time" | "globaltime" | "elapsedtime" | "elapsed" | "seconds", &Type::FLOAT) => {
             Input::Time
         }
@@ -43,14 +48,14 @@ pub fn uniform(name: &str, ty: &Type) -> Option<Binding> {
         (_, "cameraposition" | "camerapos" | "eyeposition", Vector(Scalar::Float, 3)) => Input::CameraPosition,
         (_, "lightposition", Vector(Scalar::Float, 3)) => Input::LightPosition(0),
         (_, "lightcolor" | "lightcolour", Vector(Scalar::Float, 3)) => Input::LightColour(0),
-        (_, "ambientlight", Vector(Scalar::Float, 3)) => Input::Ambient,
+        (_, "ambientlight" | "ambientlightcolor", Vector(Scalar::Float, 3)) => Input::Ambient,
         _ => return None,
     };
     Some(input.into())
 }
 
 pub fn attribute(name: &str) -> Option<Attribute> {
-    let plain = plain_name(name);
+    let plain = plain_name(name.trim_start_matches("_fe_"));
     Some(
         match plain
             .strip_prefix("vertex")
@@ -59,7 +64,9 @@ pub fn attribute(name: &str) -> Option<Attribute> {
         {
             "position" | "pos" | "vertex" => Attribute::Position,
             "normal" => Attribute::Normal,
-            "uv" | "uv0" | "texcoord" | "texcoords" | "texcoord0" | "texturecoord" => Attribute::Uv,
+            "uv" | "uv0" | "uv1" | "uv2" | "uv3" | "texcoord" | "texcoords" | "texcoord0" | "texturecoord" => {
+                Attribute::Uv
+            }
             "color" | "colour" => Attribute::Colour,
             "tangent" => Attribute::Tangent,
             "targetposition" => Attribute::TargetPosition,
@@ -70,6 +77,33 @@ pub fn attribute(name: &str) -> Option<Attribute> {
             _ => return None,
         },
     )
+}
+
+/// `input * scale + offset`, the same for every component.
+pub fn scaled(input: Input, scale: f32, offset: f32) -> Binding {
+    Binding::Input { input, scale: [scale; 4], offset: [offset; 4] }
+}
+
+pub fn repeating(image: ImageSource) -> Texture {
+    Texture { wrap: Wrap::Repeat, ..TextureSource::Image(image).into() }
+}
+
+/// Whether a vertex shader only lays out the corners of the picture, for its fragment shader to fill.
+fn spans_screen(clues: &Clues) -> bool {
+    let (Some(vertex), Some(fragment)) = (clues.unit(Stage::Vertex), clues.unit(Stage::Fragment)) else { return false };
+    let is_flat_input = |unit: &Unit, named: &dyn Fn(&str) -> bool| {
+        unit.tree.globals().any(|(_, it)| it.kind == SymbolKind::Input && it.ty == Type::vec(2) && named(&it.name))
+    };
+    let is_position = |name: &str| attribute(name) == Some(Attribute::Position);
+    let passes_on = |(_, statement): (_, &Stmt)| {
+        let mut words = vertex.code.tokens[statement.tokens.clone()].iter().filter(|it| it.is_word());
+        matches!(statement.kind, StmtKind::Expression(_))
+            && words.next().is_some_and(|it| it.is("gl_Position"))
+            && words.all(|it| matches!(&*it.text, "vec4" | "xy" | "xyz") || is_position(&it.text))
+    };
+    let has_camera = clues.globals(SymbolKind::Uniform).any(|it| matches!(it.ty, Type::Matrix(4, 4)));
+    let paints = clues.expects("gl_FragCoord") || is_flat_input(fragment, &|_| true);
+    (is_flat_input(vertex, &is_position) && !has_camera) || (paints && vertex.tree.all_statements().any(passes_on))
 }
 
 /// A fragment shader alone covers the screen. A vertex shader gets a sphere, or points if it sizes them.
@@ -84,6 +118,8 @@ pub fn furnish(clues: &Clues, draw: &mut Draw<Shaders>) {
         draw.geometry = MeshSource::SamplePoints { pixel_units }.into();
         draw.state =
             RenderState { blend: Some(Blend::ALPHA), primitive: Some(Primitive::Points), ..RenderState::SOLID };
+    } else if !draw.shaders.stated.geometry && spans_screen(clues) {
+        (draw.geometry, draw.state) = (Geometry::FullScreen, RenderState::FLAT);
     } else {
         draw.geometry = MeshSource::from(Shape::Sphere).into();
         draw.state = RenderState { blend: Some(Blend::ALPHA), ..RenderState::SOLID };

@@ -1,11 +1,18 @@
 //! From the paths that the user gave to a plan of their code.
 
+mod choice;
+mod json;
 mod page;
 mod pair;
+mod pictures;
 mod scene;
+mod script;
+mod text;
+
+pub(super) use json::json_error;
 
 use super::Shaders;
-use crate::plan::{Draw, Plan};
+use crate::plan::{Draw, Plan, Stage};
 use crate::source::{Diagnostic, Files, extension};
 use crate::syntax::Snippet;
 use std::path::{Path, PathBuf};
@@ -14,7 +21,16 @@ use std::path::{Path, PathBuf};
 type Format = fn(&Snippet, &mut Opening);
 
 /// By extension. Anything else is a shader.
-static FORMATS: &[(&[&str], Format)] = &[(&["ron"], scene::open), (&["html", "htm"], page::open)];
+static FORMATS: &[(&[&str], Format)] = &[
+    (&["ron"], scene::open),
+    (&["html", "htm", "vue", "svelte"], page::open),
+    (&["json"], json::open),
+    (&["js", "mjs", "cjs", "jsx", "ts", "tsx"], script::open),
+];
+
+fn format_of(path: &Path) -> Option<Format> {
+    FORMATS.iter().find(|(extensions, _)| extensions.contains(&&*extension(path))).map(|(_, format)| *format)
+}
 
 pub struct Opening<'a> {
     pub files: &'a dyn Files,
@@ -40,11 +56,9 @@ pub fn open<'a>(paths: &[PathBuf], choice: usize, files: &'a dyn Files) -> Openi
         _ => paths.to_vec(),
     };
     let snippets: Vec<Snippet> = paths.iter().filter_map(|path| opening.read(path)).collect();
-    let format =
-        |snippet: &Snippet| FORMATS.iter().find(|(extensions, _)| extensions.contains(&&*extension(&snippet.path)));
-    match (&snippets[..], snippets.iter().find_map(format)) {
+    match (&snippets[..], snippets.iter().find_map(|snippet| format_of(&snippet.path))) {
         _ if snippets.len() < paths.len() || paths.is_empty() => {}
-        ([only], Some((_, open))) => open(only, &mut opening),
+        ([only], Some(open)) => open(only, &mut opening),
         (_, Some(_)) => opening.refuse(&paths[0], "only a vertex and a fragment shader can be opened together"),
         (_, None) => pair::open(snippets, &mut opening),
     }
@@ -67,7 +81,8 @@ impl Opening<'_> {
 
     /// Settles on shaders that come with nothing else.
     pub fn take_bare(&mut self, shaders: Shaders) {
-        self.plan = Some(Plan::single(vec![Draw::full_screen(shaders)]));
+        let textures = pictures::named_by(&shaders, self);
+        self.plan = Some(Plan::single(vec![Draw { textures, ..Draw::full_screen(shaders) }]));
         self.bare = true;
     }
 
@@ -81,7 +96,13 @@ impl Opening<'_> {
             return vec![scene.clone()];
         }
         self.dependencies.push(folder.join("scene.ron"));
-        entries.retain(|entry| pair::stage_by_name(entry).is_some() || extension(entry) == "glsl");
+        let is_shader = |entry: &PathBuf| pair::stage_by_name(entry).is_some() || extension(entry) == "glsl";
+        let has_shaders = entries.iter().any(is_shader);
+        entries.retain(|entry| if has_shaders { is_shader(entry) } else { format_of(entry).is_some() });
+        // Beside a pair, a file of no stage is an include.
+        if entries.len() > 1 && entries.iter().any(|entry| pair::stage_by_name(entry) == Some(Stage::Fragment)) {
+            entries.retain(|entry| pair::stage_by_name(entry).is_some());
+        }
         if !(1..=2).contains(&entries.len()) {
             self.refuse(folder, "this folder has no scene.ron, nor just one shader or pair; name the file to open");
             entries.clear();

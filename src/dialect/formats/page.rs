@@ -1,9 +1,10 @@
-//! An HTML page with `x-shader` scripts. Its JavaScript is not run.
+//! An HTML page with shaders in `x-shader` scripts, or in the strings of its inline JavaScript.
 
-use super::Opening;
-use crate::dialect::Shaders;
+use super::choice::{Found, is_shader};
+use super::{Opening, script};
 use crate::syntax::Snippet;
 use html5gum::{DefaultEmitter, Token, Tokenizer};
+use std::collections::BTreeSet;
 
 struct Script {
     kind: String,
@@ -33,19 +34,15 @@ fn scripts(page: &Snippet) -> Vec<Script> {
 }
 
 pub fn open(page: &Snippet, opening: &mut Opening) {
-    let scripts = scripts(page);
-    let of_kind = |kind: &str| {
-        scripts.iter().filter(|it| it.kind.starts_with("x-shader") && it.kind.contains(kind)).collect::<Vec<_>>()
+    let is_program = |it: &Script| {
+        matches!(&*it.kind, "" | "module") || ["javascript", "babel"].iter().any(|word| it.kind.contains(word))
     };
-    let (vertices, fragments) = (of_kind("vertex"), of_kind("fragment"));
-    let pairs = vertices.len().max(fragments.len());
-    if pairs == 0 {
-        return opening.refuse(&page.path, "this page has no <script type=\"x-shader/x-fragment\">");
-    } else if pairs > 1 {
-        opening.choices =
-            if fragments.len() == pairs { &fragments } else { &vertices }.iter().map(|it| it.id.clone()).collect();
-    }
-    let chosen =
-        |all: &[&Script]| all.get(opening.choice).or(all.last()).map(|it| it.code.clone()).into_iter().collect();
-    opening.take_bare(Shaders { vertex: chosen(&vertices), fragment: chosen(&fragments), ..Shaders::default() });
+    let (programs, data): (Vec<_>, Vec<_>) = scripts(page).into_iter().partition(is_program);
+    // A script with no entry point is a library, unless it is all that there is of its stage.
+    let marked = data.iter().filter(|it| it.kind.starts_with("x-shader") || is_shader(it.code.code()));
+    let mut found: Vec<_> = marked.map(|it| Found::new(&it.id, &it.kind, it.code.clone())).collect();
+    let whole: BTreeSet<_> = found.iter().filter(|it| is_shader(it.code.code())).map(|it| it.stage).collect();
+    found.retain(|it| is_shader(it.code.code()) || !whole.contains(&it.stage));
+    let parts: Vec<_> = programs.into_iter().map(|it| it.code.range).collect();
+    script::open_parts(page, &parts, found, opening);
 }

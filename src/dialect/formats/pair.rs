@@ -9,50 +9,64 @@ use crate::syntax::lexer::lex;
 use std::path::{Path, PathBuf};
 
 /// The words that name the two stages, as an extension or within a file's name. Longer ones first.
-const STAGE_WORDS: [(&str, &str); 5] =
-    [("vertex", "fragment"), ("vert", "frag"), ("vsh", "fsh"), ("glslv", "glslf"), ("vs", "fs")];
+const STAGE_WORDS: [(&str, &str); 8] = [
+    ("vertex", "fragment"),
+    ("vertex", "pixel"),
+    ("vertex", "frag"),
+    ("vert", "frag"),
+    ("vert", "pixel"),
+    ("vsh", "fsh"),
+    ("glslv", "glslf"),
+    ("vs", "fs"),
+];
 
-/// The stage that a file's name gives it, and its partner's name in lower case.
-fn by_name(path: &Path) -> Option<(Stage, String)> {
-    let name = path.file_name()?.to_string_lossy().to_lowercase();
-    let sides = || {
-        STAGE_WORDS
-            .iter()
-            .flat_map(|&(vertex, fragment)| [(Stage::Vertex, vertex, fragment), (Stage::Fragment, fragment, vertex)])
-    };
-    let swap = |at: usize, word: &str, other: &str| format!("{}{other}{}", &name[..at], &name[at + word.len()..]);
-    if let Some((stage, word, other)) = sides().find(|(_, word, _)| extension(path) == *word) {
-        return Some((stage, swap(name.len() - word.len(), word, other)));
-    }
-    sides().find_map(|(stage, word, other)| {
-        let at = name.rfind(word).filter(|_| matches!(&*extension(path), "glsl" | "txt"))?;
+/// The stage that a file's name gives it, with each name that its partner may have, in lower case.
+fn by_name(path: &Path) -> Vec<(Stage, String)> {
+    let written = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = written.to_ascii_lowercase();
+    let sides = STAGE_WORDS
+        .iter()
+        .flat_map(|&(vertex, fragment)| [(Stage::Vertex, vertex, fragment), (Stage::Fragment, fragment, vertex)]);
+    let found = sides.filter_map(|(stage, word, other)| {
+        let at = name.rfind(word)?;
         let after = name[at + word.len()..].trim_start_matches("shader");
-        let stands_alone = !name[..at].ends_with(char::is_alphabetic) && !after.starts_with(char::is_alphabetic);
-        stands_alone.then(|| (stage, swap(at, word, other)))
-    })
+        let starts_word = !name[..at].ends_with(char::is_alphabetic)
+            || (written[..at].ends_with(char::is_lowercase) && written[at..].starts_with(char::is_uppercase));
+        let is_within =
+            matches!(&*extension(path), "glsl" | "txt") && starts_word && !after.starts_with(char::is_alphabetic);
+        (extension(path) == word || is_within)
+            .then(|| (stage, format!("{}{other}{}", &name[..at], &name[at + word.len()..])))
+    });
+    found.collect()
 }
 
 pub fn stage_by_name(path: &Path) -> Option<Stage> {
-    by_name(path).map(|(stage, _)| stage)
+    by_name(path).first().map(|(stage, _)| *stage)
 }
 
-/// A vertex shader is one that sets a position.
+/// A vertex shader is one that sets a position, or has its host do so.
 pub fn stage_by_code(code: &str) -> Stage {
-    if lex(code).any(|(_, range)| &code[range] == "gl_Position") { Stage::Vertex } else { Stage::Fragment }
+    let sets_position = |word: &str| matches!(word, "gl_Position" | "project_vertex" | "isf_vertShaderInit");
+    if lex(code).any(|(_, range)| sets_position(&code[range])) { Stage::Vertex } else { Stage::Fragment }
 }
 
 /// The file of the other stage, beside this one.
 pub fn partner(path: &Path, opening: &mut Opening) -> Option<PathBuf> {
-    let (_, name) = by_name(path)?;
-    let folder = path.parent()?;
+    let (mut names, folder) = (by_name(path), path.parent()?);
+    // `vertex.vert` goes with `fragment.frag`.
+    let twice = names.iter().flat_map(|(stage, name)| {
+        let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
+        let swapped = by_name(Path::new(&format!("{stem}.glsl"))).into_iter().filter(move |(of, _)| of == stage);
+        swapped.map(move |(stage, name)| (stage, format!("{}{extension}", name.trim_end_matches("glsl"))))
+    });
+    names.extend(twice.filter(|_| !matches!(&*extension(path), "glsl" | "txt")).collect::<Vec<_>>());
     let listed =
         opening.files.list(if folder.as_os_str().is_empty() { Path::new(".") } else { folder }).unwrap_or_default();
-    let found = listed
-        .iter()
-        .filter_map(|entry| entry.file_name())
-        .find(|entry| entry.to_string_lossy().to_lowercase() == name);
+    let found = names.iter().find_map(|(_, name)| {
+        listed.iter().filter_map(|entry| entry.file_name()).find(|entry| entry.eq_ignore_ascii_case(name))
+    });
     if found.is_none() {
-        opening.dependencies.push(folder.join(&name));
+        opening.dependencies.extend(names.first().map(|(_, name)| folder.join(name)));
     }
     found.map(|entry| folder.join(entry))
 }

@@ -1,15 +1,39 @@
 //! The hosts, in the order in which they are tried.
 
+mod bonzomatic;
+mod doxas;
+mod glslviewer;
+pub mod isf;
 mod plain;
-mod shadertoy;
+mod sandbox;
+pub mod shadertoy;
 mod three;
+mod touchdesigner;
+mod transitions;
+mod twigl;
+pub mod vertexshaderart;
+mod webgl;
 
 pub use plain::Plain;
 
 use super::Host;
 use crate::source::likely_spelling;
 
-pub static HOSTS: &[&dyn Host] = &[&shadertoy::Shadertoy, &three::Three, &Plain];
+pub static HOSTS: &[&dyn Host] = &[
+    &isf::Isf,
+    &touchdesigner::TouchDesigner,
+    &shadertoy::Shadertoy,
+    &transitions::Transitions,
+    &bonzomatic::Bonzomatic,
+    &vertexshaderart::VertexShaderArt,
+    &three::Three,
+    &glslviewer::GlslViewer,
+    &twigl::Twigl,
+    &doxas::Doxas,
+    &sandbox::Sandbox,
+    &webgl::WebGl,
+    &Plain,
+];
 
 pub fn host_named(name: &str) -> Result<&'static dyn Host, String> {
     let names = || HOSTS.iter().map(|host| host.name());

@@ -1,6 +1,9 @@
 //! GLSL that declares all that it uses.
 
+use crate::dialect::browser::{self, Home};
 use crate::dialect::{Clues, Host};
+use crate::source::Diagnostic;
+use crate::syntax::Unit;
 
 pub struct Plain;
 
@@ -15,5 +18,9 @@ impl Host for Plain {
 
     fn recognise(&self, _: &Clues) -> bool {
         true
+    }
+
+    fn remarks(&self, unit: &Unit) -> Vec<Diagnostic> {
+        browser::remarks(unit, Home::Unknown)
     }
 }

@@ -1,8 +1,17 @@
-//! Shadertoy.
+//! Shadertoy. Its stock media are its own, so channels read generated stand-ins.
 
-use crate::dialect::{Clues, Host, Shaders, Wrapping};
-use crate::plan::{Plan, Stage};
-use crate::syntax::SymbolKind;
+use crate::dialect::browser::{self, Home};
+use crate::dialect::{Clues, Host, Shaders, Wrapping, usual};
+use crate::plan::{Binding, Draw, ImageSource, Input, Plan, Stage, Texture, TextureSource};
+use crate::source::Diagnostic;
+use crate::syntax::{Callee, ExprId, ExprKind, Glsl, Preprocessed, Role, SymbolKind, Type, Unit};
+
+pub const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
+
+/// The macro that names a channel's sampler type.
+pub fn sampler_macro(channel: usize) -> String {
+    format!("_FE_SAMPLER_{channel}")
+}
 
 pub struct Shadertoy;
 
@@ -16,22 +25,126 @@ impl Host for Shadertoy {
     }
 
     fn recognise(&self, clues: &Clues) -> bool {
-        let has_entry = clues.declares(SymbolKind::Function, "mainImage") || clues.defines_macro("mainImage");
-        has_entry && clues.unit(Stage::Fragment).is_some_and(|unit| unit.tree.function_named("main").is_none())
+        let has_entry = clues.mentions("mainImage") || clues.defines_macro("mainImage");
+        clues.unit(Stage::Fragment).is_some()
+            && ((has_entry && !has_main(clues)) || clues.expects_any(&["iResolution", "iTime", "iGlobalTime"]))
     }
 
-    fn wrap(&self, stage: Stage, _: &Clues) -> Wrapping {
-        if stage == Stage::Vertex {
-            return Wrapping::default();
+    fn wrap(&self, stage: Stage, clues: &Clues) -> Wrapping {
+        let mut wrapping = Wrapping::before(prelude!("shadertoy.glsl"));
+        for (channel, name) in CHANNELS.iter().enumerate() {
+            let ty = sampler_macro(channel);
+            wrapping.prelude += &format!("#ifndef {ty}\n#define {ty} sampler2D\n#endif\nuniform {ty} {name};\n");
         }
-        Wrapping {
-            prelude: include_str!("../../../assets/preludes/shadertoy.glsl").into(),
-            epilogue: "void main() { vec4 _fe_o; vec2 _fe_u = gl_FragCoord.xy; mainImage(_fe_o, _fe_u); gl_FragColor = _fe_o; }".into(),
-            epilogue_sees: &["mainImage"],
+        if stage == Stage::Fragment && !has_main(clues) {
+            wrapping.epilogue =
+                "void main() { vec4 _fe_o; vec2 _fe_u = gl_FragCoord.xy; mainImage(_fe_o, _fe_u); gl_FragColor = _fe_o; }".into();
+            wrapping.epilogue_sees = &["mainImage"];
         }
+        wrapping
     }
 
-    fn arrange(&self, _: &Clues, plan: &mut Plan<Shaders>) {
+    /// Pasted code does not say what its channels hold, but the way that it reads them does.
+    fn translate(&self, code: Preprocessed, stage: Stage) -> Preprocessed {
+        if code.tokens.iter().filter(|token| CHANNELS.contains(&&*token.text)).count() <= CHANNELS.len() {
+            return code;
+        }
+        let unit = Unit::parse(code.clone(), &Glsl, stage);
+        let mut code = code;
+        for (channel, sampler) in channel_uses(&unit) {
+            if code.tokens[channel - 1].is("sampler2D") {
+                code.tokens[channel - 1].text = sampler.into();
+            }
+        }
+        code
+    }
+
+    fn arrange(&self, clues: &Clues, plan: &mut Plan<Shaders>) {
         plan.opaque = true;
+        // Dividing by 256 is how shaders address the stock noise.
+        for unit in &clues.units {
+            for call in unit.tree.expressions.iter().filter(|it| matches!(it.kind, ExprKind::Call(Callee::Free, _))) {
+                let (name, textures) = (unit.text(call.tokens.start + 2), &mut plan.passes[0].draws[0].textures);
+                let is_256 = |token| unit.text(token).parse() == Ok(256.0);
+                if CHANNELS.contains(&name) && call.tokens.clone().any(is_256) && textures.iter().all(|it| it.0 != name)
+                {
+                    textures.push((name.into(), usual::repeating(ImageSource::Noise { size: 256, gray: false })));
+                }
+            }
+        }
     }
+
+    fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {
+        match name.strip_prefix("_fe_size") {
+            Some(channel) => Some(Input::TextureSize(format!("iChannel{channel}")).into()),
+            None if name == "iFrameRate" => Some(Input::FrameRate.into()),
+            None => usual::uniform(name, ty),
+        }
+    }
+
+    fn texture(&self, name: &str) -> Option<Texture> {
+        let channel = CHANNELS.iter().position(|it| *it == name)?;
+        Some(usual::repeating(ImageSource::Clouds { seed: channel as u8 }))
+    }
+
+    fn remarks(&self, unit: &Unit) -> Vec<Diagnostic> {
+        let old = unit.tree.roles.iter().enumerate().filter(|(at, role)| {
+            unit.text(*at) == "iGlobalTime" && matches!(role, Role::Symbol(symbol) if !unit.is_users(*symbol))
+        });
+        let renamed =
+            old.filter_map(|(at, _)| browser::rename(unit, at, "Shadertoy now calls this `iTime`".into(), "iTime"));
+        renamed.chain(browser::remarks(unit, Home::WebGl2)).collect()
+    }
+
+    fn review(&self, clues: &Clues, draw: &Draw<Shaders>) -> Vec<Diagnostic> {
+        let notes = CHANNELS.iter().filter(|name| clues.expects(name)).filter_map(|name| {
+            let message = match draw.textures.iter().find(|it| it.0 == *name).map(|it| &it.1.source) {
+                Some(TextureSource::Image(ImageSource::Files { .. })) => return None,
+                Some(TextureSource::Image(ImageSource::Silence)) => "is an audio input, which reads as silence",
+                Some(TextureSource::Image(_)) | None => {
+                    "reads a generated stand-in, since Shadertoy's media are not included; give it a picture of your own"
+                }
+                Some(_) => return None,
+            };
+            Some(Diagnostic::note(format!("`{name}` {message}")).at(clues.first_place(name)))
+        });
+        notes.collect()
+    }
+}
+
+fn has_main(clues: &Clues) -> bool {
+    clues.unit(Stage::Fragment).is_some_and(|unit| unit.tree.function_named("main").is_some())
+}
+
+/// For each use of a channel as a cube or a volume: the token that declares it, and its type.
+fn channel_uses(unit: &Unit) -> Vec<(usize, &'static str)> {
+    let tree = &unit.tree;
+    let uses = tree.expressions.iter().filter_map(|name| {
+        let ExprKind::Name(Some(symbol)) = name.kind else { return None };
+        let is_channel = tree[symbol].kind == SymbolKind::Uniform && !unit.is_users(symbol);
+        let call = &tree[name.parent.filter(|_| is_channel && matches!(name.ty, Type::Opaque(_)))?];
+        let ExprKind::Call(callee, given) = &call.kind else { return None };
+        let sampler = match (callee, unit.text(call.tokens.start)) {
+            (Callee::Function(function), _) => {
+                let at = given.iter().position(|it| tree[*it].tokens == name.tokens)?;
+                let wanted = &tree[*tree[*function].members.get(at)?].ty;
+                ["samplerCube", "sampler3D"].into_iter().find(|it| *wanted == Type::Opaque((*it).into()))?
+            }
+            (_, called) if called.contains("Proj") || !matches!(tree[*given.get(1)?].ty, Type::Vector(_, 3)) => {
+                return None;
+            }
+            (_, "texelFetch") => "sampler3D",
+            (_, called) if is_scaled(unit, given[1]) && !called.contains("Cube") => "sampler3D",
+            _ => "samplerCube",
+        };
+        Some((tree[symbol].token, sampler))
+    });
+    uses.collect()
+}
+
+/// The length of a direction means nothing, so a coordinate that is scaled is a point in a volume.
+fn is_scaled(unit: &Unit, coordinate: ExprId) -> bool {
+    let expression = &unit.tree[coordinate];
+    let is_number = |id: &ExprId| unit.tree[*id].value.is_some_and(|value| value > 0.0);
+    matches!(unit.operator(expression), "*" | "/") && expression.operands().iter().any(is_number)
 }

@@ -1,7 +1,17 @@
-//! three.js's ShaderMaterial.
+//! three.js's ShaderMaterial, from r83 on, and a RawShaderMaterial that includes its chunks.
 
-use crate::dialect::{Clues, Host, Wrapping};
-use crate::plan::Stage;
+use crate::dialect::browser::{self, Home};
+use crate::dialect::{Clues, Host, Wrapping, usual};
+use crate::plan::{Binding, Stage};
+use crate::source::Diagnostic;
+use crate::syntax::{HostFile, SymbolKind, Type, Unit};
+
+/// The code after the lines of names that include this one.
+fn chunk(name: &str) -> Option<&'static str> {
+    let mut sections =
+        prelude!("three-chunks.glsl").split("\n//:").skip(1).map(|it| it.split_once('\n').unwrap_or((it, "")));
+    sections.find(|(names, _)| names.split_whitespace().any(|it| it == name)).map(|(_, code)| code)
+}
 
 pub struct Three;
 
@@ -16,15 +26,38 @@ impl Host for Three {
 
     fn recognise(&self, clues: &Clues) -> bool {
         let given = ["projectionMatrix", "modelViewMatrix", "modelMatrix", "viewMatrix", "cameraPosition"];
-        given.iter().any(|name| clues.expects(name))
-            || (clues.unit(Stage::Vertex).is_some() && clues.expects("position"))
+        let is_raw = ["projectionMatrix", "modelViewMatrix"].iter().all(|name| clues.has_uniform(name))
+            && clues.declares(SymbolKind::Input, "position");
+        is_raw
+            || clues.expects_any(&given)
+            || clues.expects_any(&["pc_fragColor", "linearToOutputTexel"])
+            || (clues.unit(Stage::Vertex).is_some() && clues.expects_any(&["position", "normal", "uv"]))
+            || clues.unresolved_includes().any(|(name, _)| chunk(name).is_some())
     }
 
-    fn wrap(&self, stage: Stage, _: &Clues) -> Wrapping {
-        let mut prelude = "uniform mat4 viewMatrix;\nuniform vec3 cameraPosition;\n".to_owned();
-        if stage == Stage::Vertex {
-            prelude += include_str!("../../../assets/preludes/three.vert");
+    fn wrap(&self, stage: Stage, clues: &Clues) -> Wrapping {
+        // The material's JavaScript would turn these on. That the code needs their names says so too.
+        let features = [("vUv", "USE_UV"), ("vColor", "USE_COLOR"), ("worldPosition", "_FE_WORLD_POSITION")];
+        let wanted = features.iter().filter(|(name, _)| clues.expects(name));
+        let defines: String = wanted.map(|(_, feature)| format!("#define {feature}\n")).collect();
+        Wrapping::before(match stage {
+            Stage::Vertex => defines + prelude!("three.glsl", "three.vert"),
+            Stage::Fragment => defines + prelude!("three.glsl", "three.frag"),
+        })
+    }
+
+    fn include(&self, name: &str) -> Option<HostFile> {
+        chunk(name).map(|code| Ok(code.into()))
+    }
+
+    fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {
+        match name {
+            "toneMappingExposure" => Some(Binding::Value(vec![1.0])),
+            _ => usual::uniform(name, ty),
         }
-        Wrapping { prelude, ..Wrapping::default() }
+    }
+
+    fn remarks(&self, unit: &Unit) -> Vec<Diagnostic> {
+        browser::remarks(unit, Home::Web)
     }
 }

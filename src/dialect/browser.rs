@@ -1,0 +1,196 @@
+//! Warnings for code that runs here, but that a browser would refuse.
+//!
+//! There are none unless the code is plainly meant for WebGL, and none where a type is unknown.
+
+use super::clues::first_token;
+use crate::plan::{Scalar, Stage};
+use crate::source::Diagnostic;
+use crate::syntax::{
+    Callee, Expr, ExprId, ExprKind, Glsl, Language, Role, StmtKind, SymbolKind, TokenKind, Type, Unit, builtins,
+};
+
+/// More would only bury the other problems.
+const MOST: usize = 100;
+
+/// How a host's shaders come to a browser.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Home {
+    /// Only the code can tell whether they do.
+    Unknown,
+    /// In WebGL 1 or 2, with the version and precision seen to by the host.
+    Web,
+    WebGl1,
+    WebGl2,
+}
+
+pub fn remarks(unit: &Unit, home: Home) -> Vec<Diagnostic> {
+    let has_precision = unit.tree.statements.iter().any(|it| matches!(it.kind, StmtKind::Precision));
+    let is_old = ["gl_FragColor", "attribute"].iter().any(|word| first_token(unit, word).is_some());
+    let version = unit.code.directives.version;
+    let home = match (version, home) {
+        _ if !unit.is_understood() => return Vec::new(),
+        (Some((_, false)), _) | (Some((301.., _)), _) => return Vec::new(),
+        (Some((300, true)), _) => Home::WebGl2,
+        (Some(_), _) => Home::WebGl1,
+        // Code that asks whether it is on OpenGL ES is written for the desktop too.
+        (None, Home::Unknown) if !has_precision || unit.code.directives.tested.contains("GL_ES") => return Vec::new(),
+        (None, Home::Unknown) => Home::Web,
+        (None, home) => home,
+    };
+    let mut found: Vec<_> = conversions(unit).into_iter().filter_map(|(id, to)| conversion(unit, id, to)).collect();
+    match home {
+        Home::WebGl1 if is_old => found.extend(too_new(unit)),
+        Home::WebGl2 => found.extend(too_old(unit)),
+        _ => {}
+    }
+    if version.is_some() && unit.stage == Stage::Fragment && !has_precision {
+        found.extend(missing_precision(unit));
+    }
+    found.sort_by_key(|it| it.place.as_ref().map(|place| place.range.start));
+    found.dedup();
+    found.truncate(MOST);
+    found
+}
+
+fn scalar(ty: &Type) -> Option<Scalar> {
+    match ty {
+        Type::Vector(scalar, _) => Some(*scalar),
+        Type::Matrix(..) => Some(Scalar::Float),
+        _ => None,
+    }
+}
+
+/// Each expression that stands where a certain scalar type is needed.
+fn conversions(unit: &Unit) -> Vec<(ExprId, Scalar)> {
+    let tree = &unit.tree;
+    let mut needs: Vec<(ExprId, Option<Scalar>)> = Vec::new();
+    let of = |id: &ExprId| scalar(&tree[*id].ty);
+    for expression in tree.expressions.iter().filter(|it| !matches!(unit.operator(it), "<<" | ">>" | "<<=" | ">>=")) {
+        match (&expression.kind, &expression.ty) {
+            (ExprKind::Binary(a, b) | ExprKind::Choice(_, a, b), _) => needs.extend([(*a, of(b)), (*b, of(a))]),
+            (ExprKind::Assign(target, value), _) => needs.push((*value, of(target))),
+            (ExprKind::Call(Callee::Function(_), _), Type::Unknown) => {}
+            (ExprKind::Call(Callee::Function(owner), given), _)
+            | (ExprKind::Call(Callee::Constructor, given), Type::Struct(owner)) => {
+                needs.extend(given.iter().zip(&tree[*owner].members).map(|(id, it)| (*id, scalar(&tree[*it].ty))));
+            }
+            (ExprKind::Call(Callee::Constructor, given), Type::Array(element, _)) => {
+                needs.extend(given.iter().map(|id| (*id, scalar(element))));
+            }
+            (ExprKind::Call(Callee::Free, given), _) => needs.extend(built_in_needs(unit, expression, given)),
+            _ => {}
+        }
+    }
+    needs.extend(tree.symbols.iter().filter_map(|it| Some((it.initialiser?, scalar(&it.ty)))));
+    needs.extend(tree.all_statements().filter_map(|(id, statement)| match statement.kind {
+        StmtKind::Return(value) => Some((value?, scalar(&tree[tree.function_of(id)?].ty))),
+        _ => None,
+    }));
+    let is_widened = |(id, to): &(ExprId, Scalar)| of(id).is_some_and(|from| Scalar::Bool < from && from < *to);
+    needs.into_iter().filter_map(|(id, to)| Some((id, to?))).filter(is_widened).collect()
+}
+
+/// The arguments that make a built-in's call cheaper by being floats.
+fn built_in_needs(unit: &Unit, call: &Expr, given: &[ExprId]) -> Vec<(ExprId, Option<Scalar>)> {
+    let types: Vec<Type> = given.iter().map(|id| unit.tree[*id].ty.clone()).collect();
+    let cost = |types: &[Type]| Glsl.built_in(unit.text(call.tokens.start), types).map(|(_, cost)| cost);
+    let Some(now @ 1..) = cost(&types) else { return Vec::new() };
+    let is_converted = |at: &usize| {
+        let mut tried = types.clone();
+        if let Type::Vector(scalar, _) = &mut tried[*at] {
+            *scalar = Scalar::Float;
+        }
+        cost(&tried).is_some_and(|then| then < now)
+    };
+    (0..given.len()).filter(is_converted).map(|at| (given[at], Some(Scalar::Float))).collect()
+}
+
+fn conversion(unit: &Unit, id: ExprId, to: Scalar) -> Option<Diagnostic> {
+    let span = unit.expression_spans(id).next()?;
+    let text = unit.code.sources.user_file(span)?.text.get(span.range())?;
+    let Type::Vector(_, size) = unit.tree[id].ty else { return None };
+    let [from, wanted] = [&unit.tree[id].ty, &Type::Vector(to, size)].map(|ty| unit.tree.type_name(ty));
+    let is_decimal = text.parse::<i64>().is_ok_and(|number| number.to_string() == text);
+    let (fixed, label) = match to {
+        Scalar::Float if is_decimal => (format!("{text}.0"), format!("Write {text}.0")),
+        Scalar::Uint if is_decimal => (format!("{text}u"), format!("Write {text}u")),
+        _ => (format!("{wanted}({text})"), format!("Wrap it in {wanted}()")),
+    };
+    let advice = if is_decimal { format!("write `{fixed}`") } else { format!("wrap this in `{wanted}()`") };
+    let warning = Diagnostic::warning(format!("WebGL does not turn `{from}` into `{wanted}` by itself: {advice}"))
+        .at(unit.code.sources.place(span));
+    // The code may run across several JavaScript strings.
+    Some(if text.contains(['"', '\'', '`']) { warning } else { warning.with_fix(label, fixed) })
+}
+
+/// A warning at a token that the user spelled, with the word to put there.
+pub fn rename(unit: &Unit, token: usize, message: String, new: &str) -> Option<Diagnostic> {
+    Some(Diagnostic::warning(message).at(unit.spelling(token)?).with_fix(format!("Write {new}"), new))
+}
+
+/// What came with WebGL 2.
+fn too_new(unit: &Unit) -> Vec<Diagnostic> {
+    const FUNCTIONS: &[&str] = &[
+        "round",
+        "roundEven",
+        "trunc",
+        "sinh",
+        "cosh",
+        "tanh",
+        "inverse",
+        "transpose",
+        "determinant",
+        "texelFetch",
+        "textureSize",
+        "isnan",
+        "isinf",
+    ];
+    let tokens = unit.code.tokens.iter().zip(&unit.tree.roles).enumerate();
+    let found = tokens.filter_map(|(at, (token, role))| {
+        let word = &*token.text;
+        let lacks = || Some(Diagnostic::warning(format!("WebGL 1 has no `{word}`")).at(unit.spelling(at)?));
+        match (word, role) {
+            ("%" | "%=" | "&" | "|" | "^" | "<<" | ">>" | "~", _) | ("while" | "switch" | "uint", Role::None) => lacks(),
+            (_, Role::Free) if FUNCTIONS.contains(&word) => lacks(),
+            ("texture", Role::Free) => {
+                let is_cube = matches!(unit.tree.roles.get(at + 2), Some(Role::Symbol(it)) if unit.tree[*it].ty == Type::Opaque("samplerCube".into()));
+                let old = if is_cube { "textureCube" } else { "texture2D" };
+                rename(unit, at, format!("in WebGL 1, `texture` is called `{old}`"), old)
+            }
+            _ if token.kind == TokenKind::Number && !word.contains(['x', 'X']) => {
+                rename(unit, at, "WebGL 1 allows no `f` after a number".into(), word.strip_suffix(['f', 'F'])?)
+            }
+            _ => None,
+        }
+    });
+    found.collect()
+}
+
+/// What went with WebGL 1.
+fn too_old(unit: &Unit) -> Vec<Diagnostic> {
+    let words = (0..unit.tree.roles.len()).filter(|at| matches!(unit.tree.roles[*at], Role::Free | Role::None));
+    let found = words.filter_map(|at| {
+        let old = unit.text(at);
+        let new = match (old, unit.stage) {
+            ("attribute", _) | ("varying", Stage::Fragment) => "in",
+            ("varying", Stage::Vertex) => "out",
+            _ => Some(builtins::modern_name(old)).filter(|new| *new != old)?,
+        };
+        rename(unit, at, format!("in WebGL 2, `{old}` is called `{new}`"), new)
+    });
+    found.collect()
+}
+
+fn missing_precision(unit: &Unit) -> Option<Diagnostic> {
+    let unqualified = |it: &&crate::syntax::Symbol| {
+        it.kind != SymbolKind::Field
+            && scalar(&it.ty) == Some(Scalar::Float)
+            && !it.specifier.clone().any(|token| matches!(unit.text(token), "lowp" | "mediump" | "highp"))
+    };
+    unit.tree.symbols.iter().filter(unqualified).find(|it| unit.user_span(it.token).is_some())?;
+    let first = (0..unit.code.tokens.len()).find(|at| unit.user_span(*at).is_some())?;
+    let warning = Diagnostic::warning("WebGL needs a fragment shader to start with a precision for `float`");
+    let fixed = format!("precision highp float; {}", unit.text(first));
+    (unit.code.tokens[first].expansion == 0)
+        .then(|| warning.at(unit.spelling(first)).with_fix("Add the precision", fixed))
+}

@@ -1,0 +1,184 @@
+//! JSON exports: Shadertoy's, with its passes and channels, and vertexshaderart's.
+
+use super::Opening;
+use super::script::{Kind, lex};
+use super::text::Text;
+use crate::dialect::Shaders;
+use crate::dialect::hosts::shadertoy::{CHANNELS, Shadertoy, sampler_macro};
+use crate::dialect::hosts::vertexshaderart::VertexShaderArt;
+use crate::dialect::passes::{self, WHOLE};
+use crate::plan::{Binding, Draw, Filter, Geometry, ImageSource, Plan, Primitive, Texture, TextureSource, Wrap};
+use crate::source::{Diagnostic, LineIndex};
+use crate::syntax::Snippet;
+use serde_json::Value;
+use std::ops::Range;
+
+/// Buffers A to D, by the ids of the site and of its API.
+const BUFFER_IDS: [[&str; 2]; 4] = [["4dXGR8", "257"], ["XsXGR8", "258"], ["4sXGR8", "259"], ["XdfGR8", "260"]];
+
+/// The site's noise textures: their ids, their side, and whether they are gray.
+const NOISES: [([&str; 2], u32, bool); 7] = [
+    (["4sf3Rn", "12"], 256, true),
+    (["Xsf3zn", "30"], 256, false),
+    (["4dXGzn", "15"], 64, true),
+    (["XdXGzn", "16"], 64, false),
+    (["XsBSR3", "14854"], 256, false),
+    (["4sfGRr", "39"], 32, true),
+    (["XdX3Rr", "40"], 32, false),
+];
+
+/// The error of some JSON within a file's code, at its own place.
+pub fn json_error(file: &Snippet, json: Range<usize>, error: &serde_json::Error, what: &str) -> Diagnostic {
+    let text = &file.code()[json.clone()];
+    let line = LineIndex::new(text).line(error.line()).unwrap_or(text.len()..text.len());
+    let at = json.start + text.floor_char_boundary(line.end.min(line.start + error.column().saturating_sub(1)));
+    let message = error.to_string();
+    let reason = message.rsplit_once(" at line ").map_or(&*message, |(reason, _)| reason);
+    Diagnostic::error(format!("{what} is not valid JSON: {reason}")).at(file.place(at..at))
+}
+
+pub fn open(file: &Snippet, opening: &mut Opening) {
+    let json: Value = match serde_json::from_str(&file.text) {
+        Ok(json) => json,
+        Err(error) => return opening.diagnostics.push(json_error(file, file.range.clone(), &error, "this file")),
+    };
+    if let Some(code) = strings_named(file, "shader").next().filter(|_| json["settings"].is_object()) {
+        return open_art(code, &json["settings"], opening);
+    }
+    let listed = json.get("shaders").unwrap_or(&json);
+    let all = listed.as_array().map_or(std::slice::from_ref(listed), Vec::as_slice);
+    let toys: Vec<_> =
+        all.iter().map(|it| it.get("Shader").unwrap_or(it)).filter(|it| it["renderpass"].is_array()).collect();
+    if toys.is_empty() {
+        return opening.refuse(&file.path, "this is not a Shadertoy export, which has a list called `renderpass`");
+    } else if toys.len() > 1 {
+        opening.choices = toys.iter().map(|it| it["info"]["name"].as_str().unwrap_or("Untitled").into()).collect();
+    }
+    let index = opening.choice.min(toys.len() - 1);
+    let written = |toy: &&Value| -> Vec<Value> {
+        list(&toy["renderpass"]).iter().filter(|it| it["code"].is_string()).cloned().collect()
+    };
+    // The parser does not say where a string is, but the passes' code comes in the order of the passes.
+    let earlier: usize = toys[..index].iter().map(|toy| written(toy).len()).sum();
+    let passes: Vec<_> = written(&toys[index]).into_iter().zip(strings_named(file, "code").skip(earlier)).collect();
+    open_toy(file, &passes, opening);
+}
+
+fn list(json: &Value) -> &[Value] {
+    json.as_array().map(Vec::as_slice).unwrap_or_default()
+}
+
+/// The site writes every setting as a string, and its API writes some as numbers.
+fn word(json: &Value) -> String {
+    json.as_str().map_or_else(|| json.to_string(), str::to_owned)
+}
+
+/// The string values of this key, in the file's order.
+fn strings_named<'a>(file: &'a Snippet, key: &str) -> impl Iterator<Item = Snippet> + 'a {
+    let tokens = lex(&file.text, file.range.clone());
+    let is_entry = |it: &&[(Kind, Range<usize>)]| {
+        file.text[it[0].1.clone()].trim_matches('"') == key
+            && &file.text[it[1].1.clone()] == ":"
+            && it[2].0 == Kind::Quoted
+    };
+    let values: Vec<_> = tokens.windows(3).filter(is_entry).map(|it| it[2].1.clone()).collect();
+    values.into_iter().map(|quoted| {
+        let mut text = Text::default();
+        text.push_escaped(&file.text, quoted.start + 1..quoted.end - 1);
+        text.snippet(file)
+    })
+}
+
+fn open_toy(file: &Snippet, all: &[(Value, Snippet)], opening: &mut Opening) {
+    let of_type = |kind: &'static str| all.iter().filter(move |(pass, _)| pass["type"] == kind);
+    let Some(image) =
+        of_type("image").next().or(all.first().filter(|(pass, _)| all.len() == 1 && pass["type"].is_null()))
+    else {
+        return opening.refuse(&file.path, "this export has no Image pass");
+    };
+    for (kind, message) in [("sound", "the Sound pass is not played"), ("cubemap", "the Cube A pass is not drawn")] {
+        opening.diagnostics.extend(of_type(kind).map(|(_, code)| Diagnostic::note(message).at(code.place(0..0))));
+    }
+    let id = |pass: &Value| word(&pass["outputs"][0]["id"]);
+    let letter = |id: &str| BUFFER_IDS.iter().position(|ids| ids.contains(&id));
+    let mut buffers: Vec<_> = of_type("buffer").take(BUFFER_IDS.len()).collect();
+    buffers.sort_by_key(|(pass, _)| letter(&id(pass)));
+    let ids: Vec<_> = buffers.iter().map(|(pass, _)| id(pass)).collect();
+
+    let draw = |(pass, code): &(Value, Snippet)| {
+        let fragment = of_type("common").map(|(_, common)| common).chain([code]).cloned().collect();
+        let mut draw = Draw::full_screen(Shaders { fragment, host: Some(&Shadertoy), ..Shaders::default() });
+        for (channel, name) in CHANNELS.iter().enumerate() {
+            let input = list(&pass["inputs"]).iter().find(|it| word(&it["channel"]) == channel.to_string());
+            let (sampler, texture) =
+                input.map_or_else(|| ("sampler2D", unbound()), |input| channel_texture(input, &ids));
+            draw.shaders.defines.push((sampler_macro(channel), sampler.into()));
+            draw.textures.push((name.to_string(), texture));
+        }
+        draw
+    };
+    let mut plan = Plan { opaque: true, ..Plan::single(vec![draw(image)]) };
+    for (index, buffer) in buffers.iter().enumerate() {
+        let name = format!("Buffer {}", char::from(b'A' + letter(&ids[index]).unwrap_or(index) as u8));
+        passes::add_buffer(&mut plan, &name, 32, WHOLE);
+        plan.passes.insert(index, passes::pass([index], draw(buffer)));
+    }
+    opening.plan = Some(plan);
+}
+
+fn unbound() -> Texture {
+    TextureSource::Image(ImageSource::Solid([0, 0, 0, 255])).into()
+}
+
+/// A channel's sampler type, and what it reads.
+fn channel_texture(input: &Value, buffers: &[String]) -> (&'static str, Texture) {
+    let (kind, id) = (word(input.get("type").unwrap_or(&input["ctype"])), word(&input["id"]));
+    let noise =
+        NOISES.iter().find(|(ids, ..)| ids.contains(&&*id)).map(|&(_, size, gray)| ImageSource::Noise { size, gray });
+    let source = match &*kind {
+        "buffer" => buffers.iter().position(|it| *it == id).map_or(unbound().source, TextureSource::Buffer),
+        "keyboard" => TextureSource::Keyboard,
+        "music" | "musicstream" | "mic" => TextureSource::Image(ImageSource::Silence),
+        "video" | "webcam" => TextureSource::Image(ImageSource::Sample),
+        "volume" => TextureSource::Image(noise.unwrap_or(ImageSource::Noise { size: 32, gray: false })),
+        _ => TextureSource::Image(noise.unwrap_or(ImageSource::Clouds { seed: id.bytes().fold(0, u8::wrapping_add) })),
+    };
+    let is_picture = matches!(&*kind, "texture" | "volume");
+    let filter = match input["sampler"]["filter"].as_str() {
+        Some("nearest") => Filter::Nearest,
+        Some("mipmap") => Filter::Mipmap,
+        None if is_picture => Filter::Mipmap,
+        _ => Filter::Linear,
+    };
+    let repeats = input["sampler"]["wrap"].as_str().map_or(is_picture, |wrap| wrap == "repeat");
+    let sampler = match &*kind {
+        "cubemap" => "samplerCube",
+        "volume" => "sampler3D",
+        _ => "sampler2D",
+    };
+    (sampler, Texture { source, filter, wrap: if repeats { Wrap::Repeat } else { Wrap::Clamp } })
+}
+
+fn open_art(code: Snippet, settings: &Value, opening: &mut Opening) {
+    let mut draw =
+        Draw::full_screen(Shaders { vertex: vec![code], host: Some(&VertexShaderArt), ..Shaders::default() });
+    if let Some(count) = settings["num"].as_f64() {
+        (draw.geometry, draw.shaders.stated.geometry) = (Geometry::Vertices(count as u32), true);
+    }
+    draw.state.primitive = match &*word(&settings["mode"]) {
+        "POINTS" => Some(Primitive::Points),
+        "LINES" => Some(Primitive::Lines),
+        "LINE_STRIP" => Some(Primitive::LineStrip),
+        "LINE_LOOP" => Some(Primitive::LineLoop),
+        "TRIANGLES" => Some(Primitive::Triangles),
+        "TRI_STRIP" => Some(Primitive::TriangleStrip),
+        "TRI_FAN" => Some(Primitive::TriangleFan),
+        _ => None,
+    };
+    draw.shaders.stated.primitive = draw.state.primitive.is_some();
+    let background = serde_json::from_value(settings["backgroundColor"].clone()).unwrap_or([0.0f32, 0.0, 0.0, 1.0]);
+    draw.uniforms.push(("background".into(), Binding::Value(background.map(f64::from).into())));
+    let mut plan = Plan { opaque: true, ..Plan::single(vec![draw]) };
+    plan.passes[0].clear = Some(background);
+    opening.plan = Some(plan);
+}

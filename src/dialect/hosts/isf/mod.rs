@@ -1,0 +1,109 @@
+//! ISF, versions 1 and 2. Its tokens give it away; its header then says what they mean.
+
+mod header;
+mod size;
+
+pub use header::Header;
+
+use crate::dialect::{Clues, Hint, Host, Shaders, Wrapping, passes, usual};
+use crate::plan::{Binding, Draw, Filter, ImageSource, Input, Plan, Stage, Texture, TextureSource};
+use crate::source::Diagnostic;
+use crate::syntax::Type;
+
+fn header(clues: &Clues) -> Header {
+    Header::of(&clues.shaders).unwrap_or_default()
+}
+
+pub struct Isf;
+
+impl Host for Isf {
+    fn name(&self) -> &'static str {
+        "isf"
+    }
+
+    fn title(&self) -> &'static str {
+        "ISF"
+    }
+
+    fn recognise(&self, clues: &Clues) -> bool {
+        let is_own = |name: &str| name == "RENDERSIZE" || ["isf_", "vv_", "IMG_"].iter().any(|it| name.starts_with(it));
+        let header = header(clues);
+        clues.expected().any(is_own)
+            || header.inputs.iter().any(|input| clues.expects(&input.name))
+            || (header.is_found && clues.expects_any(&["TIME", "TIMEDELTA", "FRAMEINDEX", "PASSINDEX", "DATE"]))
+    }
+
+    fn wrap(&self, stage: Stage, clues: &Clues) -> Wrapping {
+        let header = header(clues);
+        let mut prelude =
+            if stage == Stage::Vertex { prelude!("isf.glsl", "isf.vert") } else { prelude!("isf.glsl") }.to_owned();
+        for (ty, name) in header.uniforms() {
+            prelude += &format!("uniform {ty} {name};\n");
+            if ty == "sampler2D" {
+                let size = format!("IMG_SIZE({name})");
+                prelude += &format!("#define _{name}_imgSize {size}\n#define _{name}_imgRect vec4(0.0, 0.0, {size})\n");
+                prelude += &format!("#define _{name}_flip false\n");
+            }
+        }
+        Wrapping::before(prelude)
+    }
+
+    fn furnish(&self, clues: &Clues, draw: &mut Draw<Shaders>) {
+        let mut pictures = [ImageSource::Sample].into_iter();
+        for input in header(clues).inputs {
+            let image = match &*input.kind {
+                "image" => Some(pictures.next().unwrap_or(ImageSource::Pattern)),
+                "audio" => Some(ImageSource::Solid([128, 128, 128, 255])),
+                "audioFFT" => Some(ImageSource::Solid([0, 0, 0, 255])),
+                _ => None,
+            };
+            match image.map(TextureSource::Image) {
+                Some(source) => {
+                    draw.textures.push((input.name.clone(), Texture { filter: Filter::Linear, ..source.into() }))
+                }
+                None => draw.uniforms.push((input.name.clone(), Binding::Value(input.default))),
+            }
+            let header::Input { name, label, place, range, menu, kind, .. } = input;
+            draw.shaders.hints.push(Hint { name, label, place, colour: kind == "color", range, menu });
+        }
+    }
+
+    fn arrange(&self, clues: &Clues, plan: &mut Plan<Shaders>) {
+        let header = header(clues);
+        if header.passes.is_empty() {
+            return;
+        }
+        let draw = plan.passes.remove(0).draws.remove(0);
+        for (index, pass) in header.passes.iter().enumerate() {
+            let target = pass.target.as_ref().map(|name| {
+                plan.buffers.iter().position(|buffer| buffer.name == *name).unwrap_or_else(|| {
+                    let size = size::of(pass, &header.inputs);
+                    passes::add_buffer(plan, name, if pass.is_float { 32 } else { 8 }, size)
+                })
+            });
+            let mut draw = draw.clone();
+            draw.uniforms.push(("PASSINDEX".into(), Binding::Value(vec![index as f64])));
+            plan.passes.push(passes::pass(target, draw));
+        }
+        plan.passes.extend(plan.passes.last().and_then(|last| last.targets.first().copied()).map(passes::show));
+    }
+
+    fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {
+        Some(match name {
+            "RENDERSIZE" => Input::Resolution.into(),
+            "DATE" => Binding::Input { input: Input::Date, scale: [1.0; 4], offset: [0.0, 1.0, 0.0, 0.0] },
+            _ => return usual::uniform(name, ty),
+        })
+    }
+
+    fn review(&self, clues: &Clues, _: &Draw<Shaders>) -> Vec<Diagnostic> {
+        let header = match Header::of(&clues.shaders) {
+            Ok(header) => header,
+            Err(error) => return vec![*error],
+        };
+        let heard = header.inputs.into_iter().filter(|input| input.kind.starts_with("audio"));
+        heard
+            .map(|it| Diagnostic::note(format!("`{}` is an audio input, which reads as silence", it.name)).at(it.place))
+            .collect()
+    }
+}

@@ -1,0 +1,138 @@
+//! TouchDesigner's GLSL MAT and GLSL TOP.
+
+use crate::dialect::{Clues, Host, Shaders, Wrapping, usual};
+use crate::plan::{
+    Attribute, Binding, Cull, Draw, Geometry, ImageSource, Input, MeshSource, Plan, Shape, Stage, Texture,
+    TextureSource,
+};
+use crate::syntax::Type;
+use glam::Vec3;
+
+/// Each kind of a TOP's inputs: its part of the names, and of the count's macro.
+const INPUTS: [(&str, &str); 4] = [("2D", "2D"), ("3D", "3D"), ("2DArray", "2D_ARRAY"), ("Cube", "CUBE")];
+
+/// As many as one stage may sample.
+const MOST_INPUTS: usize = 16;
+
+fn is_top(clues: &Clues) -> bool {
+    let of_top = |name: &str| name.starts_with("sTD") && name.ends_with("Inputs") || name == "uTDOutputInfo";
+    let of_material = ["uTDMats", "uTDMat", "uTDGeneral", "uTDLights", "TDCheckDiscard", "TDAlphaTest", "TDLighting"];
+    !clues.expects_any(&of_material)
+        && !clues.expects_any(&["TDDeform", "TDWorldToProj"])
+        && (clues.lone_fragment().is_some() || clues.expected().any(of_top))
+}
+
+/// Whether the vertex shader builds a shape of its own, and not only places the one that it is given.
+fn sculpts(clues: &Clues) -> bool {
+    let mut calls = clues.units.iter().flat_map(|unit| unit.code.tokens.windows(4)).filter(|it| it[0].is("TDDeform"));
+    calls.any(|it| !(it[2].is("TDPos") || it[2].is("vec4") || it[3].is(")")))
+}
+
+/// Declares one more input of each kind than the highest that the code names.
+fn top_inputs(clues: &Clues) -> String {
+    let declarations = INPUTS.iter().map(|(kind, counted)| {
+        let (samplers, infos) = (format!("sTD{kind}Inputs"), format!("uTD{kind}Infos"));
+        let uses = clues.units.iter().flat_map(|unit| unit.code.tokens.windows(3));
+        let indices =
+            uses.filter(|it| it[0].is(&samplers) || it[0].is(&infos)).map(|it| it[2].text.parse().unwrap_or(0));
+        let wanted = indices.max().map_or(usize::from(*kind == "2D"), |last: usize| last.min(MOST_INPUTS - 1) + 1);
+        let count = wanted.max(1);
+        let size = |at| {
+            if *kind == "2D" { format!("vec2(textureSize({samplers}[{at}], 0))") } else { "_fe_resolution".into() }
+        };
+        let each: Vec<_> = (0..count).map(|at| format!("_fe_info({})", size(at))).collect();
+        format!(
+            "#define TD_NUM_{counted}_INPUTS {wanted}\nuniform sampler{kind} {samplers}[{count}];\n\
+             TDTexInfo {infos}[{count}] = TDTexInfo[]({});\n",
+            each.join(", ")
+        )
+    });
+    declarations.collect()
+}
+
+pub struct TouchDesigner;
+
+impl Host for TouchDesigner {
+    fn name(&self) -> &'static str {
+        "touchdesigner"
+    }
+
+    fn title(&self) -> &'static str {
+        "TouchDesigner"
+    }
+
+    fn recognise(&self, clues: &Clues) -> bool {
+        let is_own = |name: &str| {
+            let rest = ["TD", "uTD", "sTD"].iter().find_map(|prefix| name.strip_prefix(prefix));
+            rest.is_some_and(|rest| rest.starts_with(|next: char| !next.is_ascii_lowercase()))
+        };
+        clues.expected().any(is_own) || (clues.expects("vUV") && clues.lone_fragment().is_some())
+    }
+
+    fn wrap(&self, stage: Stage, clues: &Clues) -> Wrapping {
+        let defines = if stage == Stage::Vertex { "#define TD_VERTEX_SHADER\n" } else { "#define TD_PIXEL_SHADER\n" };
+        let common = defines.to_owned() + prelude!("simplex.glsl", "common.glsl", "touchdesigner.glsl");
+        Wrapping::before(match is_top(clues) {
+            true => common + prelude!("touchdesigner-top.glsl") + &top_inputs(clues),
+            false => common + prelude!("touchdesigner-mat.glsl"),
+        })
+    }
+
+    fn furnish(&self, clues: &Clues, draw: &mut Draw<Shaders>) {
+        let stated = draw.shaders.stated.geometry;
+        if is_top(clues) && !stated {
+            return;
+        }
+        if clues.lone_fragment().is_some() && !stated {
+            draw.geometry = MeshSource::from(Shape::Sphere).into();
+        }
+        usual::furnish(clues, draw);
+        if sculpts(clues) && draw.geometry == MeshSource::from(Shape::Sphere).into() {
+            let size = Some(Vec3::new(1.0, 2.2, 1.0));
+            draw.geometry = MeshSource::Shape { shape: Shape::Sphere, segments: Some((300, 300)), size }.into();
+        }
+        (draw.state.blend, draw.state.cull) = (None, Cull::Off);
+    }
+
+    fn arrange(&self, clues: &Clues, plan: &mut Plan<Shaders>) {
+        if plan.draws().all(|(_, draw)| draw.geometry != Geometry::FullScreen) {
+            plan.opaque = true;
+            if sculpts(clues) {
+                plan.camera.margin *= 2.5;
+            }
+        }
+    }
+
+    /// The Phong and PBR materials' parameters come with their shaders, but their values do not.
+    fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {
+        let value: &[f64] = match name {
+            "uDiffuseColor" | "uAmbientColor" => &[0.7, 0.7, 0.7, 1.0],
+            "uSpecularColor" => &[0.3],
+            "uShininess" | "uShininess2" => &[51.2],
+            "uRoughness" | "uSpecularLevel" => &[0.5],
+            "uBaseColor" | "uShadowStrength" | "uAmbientOcclusion" | "uAlpha" | "uAlphaFront" | "uBumpScale" => &[1.0],
+            "uTime" if matches!(ty, Type::Vector(..)) => return Some(Input::Time.into()),
+            _ => return usual::uniform(name, ty),
+        };
+        let count = ty.scalars()?.1.min(value.len());
+        Some(Binding::Value(value[..count].to_vec()))
+    }
+
+    fn attribute(&self, name: &str) -> Option<Attribute> {
+        match name {
+            "P" => Some(Attribute::Position),
+            "N" => Some(Attribute::Normal),
+            "Cd" => Some(Attribute::Colour),
+            "T" => Some(Attribute::Tangent),
+            _ => usual::attribute(name),
+        }
+    }
+
+    fn texture(&self, name: &str) -> Option<Texture> {
+        match name {
+            "sTDNoiseMap" => Some(usual::repeating(ImageSource::Noise { size: 256, gray: true })),
+            "sTD2DInputs[0]" => Some(TextureSource::Image(ImageSource::Sample).into()),
+            _ => None,
+        }
+    }
+}
