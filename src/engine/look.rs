@@ -1,10 +1,8 @@
-//! From values to a picture. The window, the command line and export all come through here.
+//! How values are shown. The window, the command line and export all come through here.
 
-use super::{Picture, Sample, Value, Values};
+use super::{Sample, Value, Values};
+use crate::plan::ValueKind;
 use serde::{Deserialize, Serialize};
-use std::sync::LazyLock;
-
-const PIXELS_FOR_A_THREAD: usize = 1 << 17;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Look {
@@ -42,18 +40,29 @@ pub enum Channel {
 }
 
 impl Channel {
-    /// The numbers to show, and how many there are.
-    #[inline]
-    pub fn select(self, Value { kind, bits }: Value) -> ([f64; 3], usize) {
-        let number = |index: usize| kind.scalar.decode(bits[index]);
+    /// How many numbers of such a value it shows.
+    pub fn shown(self, kind: ValueKind) -> usize {
+        if self == Self::Colour { kind.components.min(3).into() } else { 1 }
+    }
+
+    /// Which component the number shown at `index` is. A length is none of them.
+    pub(super) fn component(self, kind: ValueKind, index: usize) -> Option<usize> {
         match self {
-            Self::Colour => ([number(0), number(1), number(2)], kind.components.min(3).into()),
-            Self::Component(index) => ([number(index.min(kind.components - 1).into()), 0.0, 0.0], 1),
-            Self::Length => {
-                let squares: f64 = Value { kind, bits }.numbers().map(|number| number * number).sum();
-                ([squares.sqrt(), 0.0, 0.0], 1)
-            }
+            Self::Colour => Some(index),
+            Self::Component(component) => Some(component.min(kind.components - 1).into()),
+            Self::Length => None,
         }
+    }
+
+    /// The numbers to show, padded with 0, and how many there are.
+    pub fn select(self, value: Value) -> ([f64; 3], usize) {
+        let shown = self.shown(value.kind);
+        let number = |index| match self.component(value.kind, index) {
+            _ if index >= shown => 0.0,
+            Some(component) => value.kind.scalar.decode(value.bits[component]),
+            None => value.length(),
+        };
+        (std::array::from_fn(number), shown)
     }
 
     /// The smallest and the largest finite number shown.
@@ -113,10 +122,6 @@ const SIGNED: [[f32; 3]; 5] =
     [[170., 215., 255.], [30., 100., 220.], [0., 0., 0.], [220., 100., 20.], [255., 220., 160.]];
 const HEAT: [[f32; 3]; 5] = [[0., 0., 10.], [80., 20., 120.], [195., 55., 85.], [250., 145., 20.], [255., 250., 190.]];
 
-fn byte(share: f64) -> u8 {
-    (share * 255.0 + 0.5) as u8
-}
-
 impl Look {
     /// The marks that this look can show: its legend.
     pub fn marks(&self) -> &'static [Mark] {
@@ -129,7 +134,7 @@ impl Look {
         let stops = match self.mapping {
             Mapping::Signed => &SIGNED,
             Mapping::Heat => &HEAT,
-            _ => return [byte(share); 3],
+            _ => return [(share * 255.0 + 0.5) as u8; 3],
         };
         let along = share.clamp(0.0, 1.0) as f32 * 4.0;
         let stop = (along as usize).min(3);
@@ -139,7 +144,7 @@ impl Look {
 
     /// The values at the two ends of the ramp.
     pub fn range(&self, values: &Values) -> [f64; 2] {
-        self.range_for(|| self.channel.extent(values.samples()))
+        self.range_for(|| values.extent(self.channel))
     }
 
     /// The same, from the smallest and the largest number shown, which only some looks ask for.
@@ -160,92 +165,5 @@ impl Look {
             }
             Mapping::Heat => [0.0, positive(extent()[1])],
         }
-    }
-
-    /// The picture of `values`. Take `range` from [`Look::range`]; tiles of one picture must share one.
-    pub fn paint(&self, values: &Values, range: [f64; 2]) -> Picture {
-        let mut pixels = vec![0; values.states.len()];
-        self.paint_into(values, range, &mut pixels);
-        Picture { size: values.size, pixels }
-    }
-
-    /// Top row first. A large picture is shared out among the cores.
-    pub(super) fn paint_into(&self, values: &Values, range: [f64; 2], pixels: &mut [u32]) {
-        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let (painter, width) = (Painter::new(*self, values, range), values.size[0].max(1) as usize);
-        let rows = (values.size[1] as usize).div_ceil(*CORES).max(PIXELS_FOR_A_THREAD.div_ceil(width));
-        let paint = |(index, block): (usize, &mut [u32])| {
-            let from_bottom = (index * rows) as u32..;
-            block.chunks_mut(width).rev().zip(from_bottom).for_each(|(row, y)| painter.row(y, row));
-        };
-        let mut blocks = pixels.rchunks_mut(rows * width).enumerate();
-        std::thread::scope(|threads| {
-            let own = blocks.next();
-            blocks.for_each(|block| _ = threads.spawn(move || paint(block)));
-            own.map(paint)
-        });
-    }
-}
-
-struct Painter<'a> {
-    look: Look,
-    values: &'a Values,
-    low: f64,
-    per_unit: f64,
-    contour_step: f64,
-}
-
-impl<'a> Painter<'a> {
-    fn new(look: Look, values: &'a Values, [low, high]: [f64; 2]) -> Self {
-        let tenth = (high - low).abs() / 10.0;
-        let power = 10f64.powf(tenth.log10().floor());
-        let round = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power * 1.5 >= tenth).unwrap_or(10.0);
-        Self { look, values, low, per_unit: 1.0 / (high - low), contour_step: round * power }
-    }
-
-    /// Paints row `y`, counted from the bottom.
-    fn row(&self, y: u32, pixels: &mut [u32]) {
-        for (x, pixel) in pixels.iter_mut().enumerate() {
-            let [red, green, blue] = self.colour(x as u32, y);
-            *pixel = u32::from_ne_bytes([red, green, blue, 255]);
-        }
-    }
-
-    #[inline]
-    fn colour(&self, x: u32, y: u32) -> [u8; 3] {
-        let (numbers, shown) = match self.values.at([x, y]) {
-            Sample::Uncovered => return Mark::Uncovered.colour(x, y),
-            Sample::Unreached => return Mark::Unreached.colour(x, y),
-            Sample::Reached(value) => self.look.channel.select(value),
-        };
-        // Components that are not shown are 0, so they leave the sum finite.
-        if !(numbers[0] + numbers[1] + numbers[2]).is_finite() {
-            let nan = numbers.iter().any(|number| number.is_nan());
-            return if nan { Mark::Nan } else { Mark::Infinity }.colour(x, y);
-        }
-        let shares = numbers.map(|number| (number - self.low) * self.per_unit);
-        let colour = if self.look.tint && shares[..shown].iter().any(|&share| share < 0.0) {
-            Mark::Below.colour(x, y)
-        } else if self.look.tint && shares[..shown].iter().any(|&share| share > 1.0 + 1e-12) {
-            Mark::Above.colour(x, y)
-        } else if shown == 1 {
-            self.look.ramp(shares[0])
-        } else {
-            [byte(shares[0]), byte(shares[1]), if shown == 3 { byte(shares[2]) } else { 0 }]
-        };
-        if self.look.contours && self.on_contour(x, y, numbers) {
-            let bright = colour.iter().any(|&channel| channel > 150);
-            return if bright { [0, 110, 90] } else { [70, 225, 180] };
-        }
-        colour
-    }
-
-    /// Whether a round value lies between this pixel and the next one across or up.
-    fn on_contour(&self, x: u32, y: u32, numbers: [f64; 3]) -> bool {
-        let bands = |numbers: [f64; 3]| numbers.map(|number| (number / self.contour_step).floor());
-        [[x + 1, y], [x, y + 1]].into_iter().filter_map(|next| self.values.at(next).value()).any(|value| {
-            let next = self.look.channel.select(value).0;
-            next.iter().all(|number| number.is_finite()) && bands(next) != bands(numbers)
-        })
     }
 }

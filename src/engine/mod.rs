@@ -12,6 +12,7 @@ mod direct;
 mod inputs;
 mod load;
 mod look;
+mod paint;
 mod render;
 mod report;
 mod request;

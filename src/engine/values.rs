@@ -16,6 +16,10 @@ impl Value {
     pub fn numbers(self) -> impl Iterator<Item = f64> {
         self.bits.into_iter().take(self.kind.components.into()).map(move |bits| self.kind.scalar.decode(bits))
     }
+
+    pub fn length(self) -> f64 {
+        self.numbers().map(|number| number * number).sum::<f64>().sqrt()
+    }
 }
 
 /// The shortest digits that give the same bits, with commas between components.
@@ -106,8 +110,61 @@ impl Values {
     }
 
     /// Bottom row first.
-    pub fn samples(&self) -> impl Iterator<Item = Sample> + Clone {
+    pub fn samples(&self) -> impl Iterator<Item = Sample> {
         self.bits.iter().zip(&self.states).map(|(&bits, &state)| Sample::new(self.kind, bits, state.into()))
+    }
+
+    /// Along row `y`, one of the numbers that a channel shows. It is NaN where there is no value.
+    pub(super) fn numbers(&self, channel: Channel, index: usize, y: u32, numbers: &mut Vec<f64>) {
+        let (kind, width) = (self.kind, self.size[0] as usize);
+        let row = y as usize * width..(y as usize + 1) * width;
+        let bits = self.bits[row.clone()].iter();
+        numbers.clear();
+        match channel.component(kind, index) {
+            // Floats have a loop of their own, with nothing to decide in it.
+            Some(component @ 0..4) if kind.scalar == Scalar::Float => {
+                numbers.extend(bits.map(|bits| Scalar::Float.decode(bits[component])))
+            }
+            Some(component) => numbers.extend(bits.map(|bits| kind.scalar.decode(bits[component]))),
+            None => numbers.extend(bits.map(|&bits| Value { kind, bits }.length())),
+        }
+        for (number, &state) in numbers.iter_mut().zip(&self.states[row]) {
+            *number = if u32::from(state) == abi::REACHED { *number } else { f64::NAN };
+        }
+    }
+
+    /// Visits the finite numbers that a channel shows, each with its index among them.
+    fn for_each_finite(&self, channel: Channel, mut visit: impl FnMut(usize, f64)) {
+        let mut numbers = Vec::new();
+        for y in 0..self.size[1] {
+            for index in 0..channel.shown(self.kind) {
+                self.numbers(channel, index, y, &mut numbers);
+                numbers.iter().filter(|number| number.is_finite()).for_each(|&number| visit(index, number));
+            }
+        }
+    }
+
+    /// The smallest and the largest finite number that a channel shows.
+    pub fn extent(&self, channel: Channel) -> Option<[f64; 2]> {
+        let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
+        self.for_each_finite(channel, |_, number| {
+            // Seldom true, so it is quicker than `min` and `max` for each.
+            if number < low || number > high {
+                (low, high) = (low.min(number), high.max(number));
+            }
+        });
+        (low <= high).then_some([low, high])
+    }
+
+    pub fn histogram(&self, channel: Channel) -> Histogram {
+        let Some(range) = self.extent(channel) else { return Histogram::default() };
+        let per_unit = Histogram::BINS as f64 / (range[1] - range[0]);
+        let mut counts = vec![vec![0; Histogram::BINS]; channel.shown(self.kind)];
+        self.for_each_finite(channel, |index, number| {
+            // With no spread this is NaN, which becomes bin 0.
+            counts[index][usize::from(((number - range[0]) * per_unit) as u8).min(Histogram::BINS - 1)] += 1;
+        });
+        Histogram { range, counts }
     }
 
     pub fn statistics(&self) -> Statistics {
@@ -177,19 +234,4 @@ pub struct Histogram {
 
 impl Histogram {
     pub const BINS: usize = 64;
-
-    pub fn of(samples: impl Iterator<Item = Sample> + Clone, channel: Channel) -> Self {
-        let Some(range) = channel.extent(samples.clone()) else { return Self::default() };
-        let per_bin = Self::BINS as f64 / (range[1] - range[0]);
-        let mut counts = Vec::new();
-        for value in samples.filter_map(Sample::value) {
-            let (numbers, shown) = channel.select(value);
-            counts.resize_with(shown, || vec![0; Self::BINS]);
-            for (number, counts) in numbers.iter().zip(&mut counts).filter(|(number, _)| number.is_finite()) {
-                // With no spread this is NaN, which becomes bin 0.
-                counts[(((number - range[0]) * per_bin) as usize).min(Self::BINS - 1)] += 1;
-            }
-        }
-        Self { range, counts }
-    }
 }

@@ -10,6 +10,9 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
+/// Asked for in turn, before 3.3: NVIDIA gives exactly the version that is named.
+const NEWER_VERSIONS: [[u8; 2]; 7] = [[4, 6], [4, 5], [4, 4], [4, 3], [4, 2], [4, 1], [4, 0]];
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Driver {
     pub renderer: String,
@@ -29,6 +32,7 @@ pub struct Gpu {
     /// The parent of every context. It is never current, which some drivers ask of a parent.
     root: Mutex<Native>,
     display: Display,
+    version: [u8; 2],
     /// Dropped objects, which the next context to collect them deletes.
     garbage: Mutex<Vec<Name>>,
     objects: AtomicUsize,
@@ -87,8 +91,10 @@ impl Gpu {
     }
 
     fn on(display: Display) -> Result<Context, String> {
-        let root = display.create(None)?;
-        let native = display.create(Some(&root))?;
+        let create = |version| display.create(version, None).map(|root| (version, root));
+        let (version, root) =
+            NEWER_VERSIONS.into_iter().find_map(|it| create(it).ok()).map_or_else(|| create([3, 3]), Ok)?;
+        let native = display.create(version, Some(&root))?;
         CURRENT.set(0);
         display.make_current(&native)?;
         // SAFETY: a context is current, and the loader gives its functions.
@@ -110,7 +116,7 @@ impl Gpu {
         let doubles = Doubles::load(|name| display.function(name));
         let (garbage, objects) = Default::default();
         Context::set_up(
-            Arc::new(Self { gl, doubles, driver, root: Mutex::new(root), display, garbage, objects }),
+            Arc::new(Self { gl, doubles, driver, root: Mutex::new(root), display, version, garbage, objects }),
             native,
         )
     }
@@ -121,7 +127,8 @@ impl Gpu {
 
     /// Another context of the group, current on this thread.
     pub fn context(self: &Arc<Self>) -> Result<Context, String> {
-        let native = self.display.create(Some(&self.root.lock().unwrap_or_else(PoisonError::into_inner)))?;
+        let native =
+            self.display.create(self.version, Some(&self.root.lock().unwrap_or_else(PoisonError::into_inner)))?;
         CURRENT.set(0);
         self.display.make_current(&native)?;
         Context::set_up(self.clone(), native)

@@ -52,6 +52,8 @@ pub struct Call {
     /// Takes the program's captured outputs. Only for points.
     pub capture: Option<Arc<Buffer>>,
     pub rasterise: bool,
+    /// First clears all of the target, which costs less here than on its own.
+    pub clear: Option<[f32; 4]>,
 }
 
 impl Call {
@@ -65,6 +67,7 @@ impl Call {
             instances,
             capture,
             rasterise: false,
+            clear: None,
             ..self.clone()
         }
     }
@@ -78,7 +81,7 @@ impl Context {
     /// Draws the part of the call that falls within `area`.
     pub fn draw(&self, call: &Call, target: &Target, area: Tile) -> Result<(), String> {
         let gl = self.gl();
-        self.aim(target, area);
+        self.aim(target, call.clear, area);
         self.set_state(call, target);
         // SAFETY: the context is current, and `call` keeps every object alive. Attributes and indices
         // come from buffers, never from our own memory.

@@ -51,10 +51,15 @@ pub struct Download {
 const OUTPUTS: usize = 8;
 
 impl Context {
-    /// Binds the target for drawing, within `area`.
-    pub(super) fn aim(&self, target: &Target, area: Tile) {
-        let depth = target.depth.as_deref();
-        self.attach(glow::DRAW_FRAMEBUFFER, target.colours.iter().map(Arc::as_ref), depth);
+    /// Binds the target for drawing within `area`, after clearing all of it if asked to.
+    pub(super) fn aim(&self, target: &Target, clear: Option<[f32; 4]>, area: Tile) {
+        let (colours, depth) = (target.colours.iter().map(Arc::as_ref), target.depth.as_deref());
+        self.attach(glow::DRAW_FRAMEBUFFER, colours.clone(), depth);
+        if let Some(colour) = clear {
+            for (output, texture) in (0..).zip(colours.chain(depth)) {
+                self.clear_attached(output, texture, colour, Tile::whole(texture.size));
+            }
+        }
         let ([width, height], [x, y, across, up]) = (target.size().map(u32::cast_signed), area.signed());
         let gl = self.gl();
         // SAFETY: the context is current.
@@ -87,9 +92,6 @@ impl Context {
     }
 
     fn attach_alone(&self, side: u32, texture: &Texture) {
-        if side == glow::DRAW_FRAMEBUFFER {
-            texture.has_levels.store(false, Relaxed);
-        }
         let depth = Some(texture).filter(|texture| texture.format == Format::Depth);
         self.attach(side, depth.is_none().then_some(texture).into_iter(), depth);
     }
@@ -97,6 +99,11 @@ impl Context {
     /// Integer textures are cleared to 0, and depth to the far plane.
     pub fn clear(&self, texture: &Texture, colour: [f32; 4], area: Tile) {
         self.attach_alone(glow::DRAW_FRAMEBUFFER, texture);
+        self.clear_attached(0, texture, colour, area);
+    }
+
+    fn clear_attached(&self, output: u32, texture: &Texture, colour: [f32; 4], area: Tile) {
+        texture.has_levels.store(false, Relaxed);
         let (gl, [x, y, width, height]) = (self.gl(), area.signed());
         // SAFETY: each value has as many components as its kind of texture reads.
         unsafe {
@@ -105,8 +112,8 @@ impl Context {
             gl.depth_mask(true);
             match texture.format {
                 Format::Depth => gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]),
-                format if format.is_integer() => gl.clear_buffer_u32_slice(glow::COLOR, 0, &[0; 4]),
-                _ => gl.clear_buffer_f32_slice(glow::COLOR, 0, &colour),
+                format if format.is_integer() => gl.clear_buffer_u32_slice(glow::COLOR, output, &[0; 4]),
+                _ => gl.clear_buffer_f32_slice(glow::COLOR, output, &colour),
             }
         }
     }
@@ -115,6 +122,7 @@ impl Context {
     pub fn copy(&self, from: &Texture, to: &Texture) {
         self.attach_alone(glow::READ_FRAMEBUFFER, from);
         self.attach_alone(glow::DRAW_FRAMEBUFFER, to);
+        to.has_levels.store(false, Relaxed);
         let [width, height] = [0, 1].map(|axis| from.size[axis].min(to.size[axis]) as i32);
         let what = if from.format == Format::Depth { glow::DEPTH_BUFFER_BIT } else { glow::COLOR_BUFFER_BIT };
         let gl = self.gl();

@@ -75,8 +75,9 @@ pub struct Desk {
     pub version: u64,
     /// The version at which the drawing thread ran out of work.
     pub idle_at: Option<u64>,
-    /// While it draws: the plan, and a number that rises with each band.
-    pub drawing: Option<(Serial, u64)>,
+    /// The plan that it is working on.
+    pub drawing: Option<Serial>,
+    bands_begun: u64,
 }
 
 impl Desk {
@@ -119,6 +120,10 @@ impl Desk {
             }
         }
         self.request = Some(request);
+    }
+
+    pub fn begin_band(&mut self, serial: Serial) {
+        (self.drawing, self.bands_begun) = (Some(serial), self.bands_begun + 1);
     }
 
     /// The result of drawing a plan: no faults, or those that stopped it.
@@ -177,7 +182,7 @@ impl Desk {
             untried += usize::from(index < newest && !entry.checked);
             let compiling = self.jobs.iter().any(|job| Arc::ptr_eq(&job.loaded, &entry.loaded));
             let keep = index == newest
-                || self.drawing.is_some_and(|(serial, _)| serial == entry.serial)
+                || self.drawing == Some(entry.serial)
                 || (!drawable && (usable || compiling || (!entry.checked && untried == 1)))
                 || (usable && entry.proven && proven <= 2);
             drawable |= usable;
@@ -277,9 +282,9 @@ impl Desk {
         };
         Pulse {
             idle: self.idle_at == Some(self.version) && self.jobs.is_empty() && !self.has_jobs(),
-            drawing: self.drawing.map(|(_, band)| band),
+            drawing: self.drawing.map(|_| self.bands_begun),
             compiling: self.jobs.first().map(|job| job.number),
-            draw_is_stale: self.drawing.zip(self.shown()).is_some_and(|((serial, _), shown)| shown.serial > serial),
+            draw_is_stale: self.drawing.zip(self.shown()).is_some_and(|(serial, shown)| shown.serial > serial),
             compile_is_stale: self.next_job(Lane::Urgent).is_some() && self.jobs.iter().any(|job| !wanted(job)),
         }
     }

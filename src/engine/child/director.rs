@@ -4,13 +4,12 @@ use super::desk::Wanted;
 use super::scale::{Costs, LEVELS, SMALLEST};
 use super::screen::Screen;
 use super::side::{Scene, Side};
+use super::subject::{Subject, Yield, pace, programs, scaled};
 use super::{Office, wait};
-use crate::engine::load::Traits;
 use crate::engine::render::{Drawn, Renderer, Setting, Step, Stop};
 use crate::engine::wire::Reply;
 use crate::engine::*;
 use crate::gpu::{Context, Format};
-use std::cell::Cell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -22,45 +21,6 @@ const STILLNESS: Duration = Duration::from_millis(120);
 const AUDITION: Duration = Duration::from_millis(25);
 /// How many sets of programs have their costs remembered.
 const REMEMBERED: usize = 8;
-
-/// All that a picture depends on, apart from its plan and its look.
-#[derive(Clone, PartialEq)]
-struct Subject {
-    show: Show,
-    /// At the locked size, and with what the plan does not use set to nothing.
-    inputs: Inputs,
-    traits: Traits,
-    locked: Option<f32>,
-    resets: u32,
-}
-
-impl Subject {
-    fn of(Wanted { loaded, request, .. }: &Wanted) -> Self {
-        let (traits, mut inputs) = (loaded.traits(), request.inputs.clone());
-        let unused = Inputs::at_frame(inputs.size, 0, 1.0);
-        inputs.size = scaled(inputs.size, request.scale.unwrap_or(1.0));
-        inputs.delta = unused.delta;
-        // The date moves even while the clock is paused; it is read afresh with each frame.
-        inputs.date = unused.date;
-        if !traits.uses.clock {
-            (inputs.time, inputs.frame) = (unused.time, unused.frame);
-        }
-        if !traits.uses.mouse {
-            inputs.mouse = unused.mouse;
-        }
-        if !traits.uses.keys {
-            inputs.keys = unused.keys;
-        }
-        if !traits.uses.camera {
-            inputs.orbit = unused.orbit;
-        }
-        Self { show: request.view.show, inputs, traits, locked: request.scale, resets: request.resets }
-    }
-}
-
-fn scaled(size: [u32; 2], scale: f32) -> [u32; 2] {
-    size.map(|side| ((side as f32 * scale).ceil() as u32).max(1))
-}
 
 /// The frame that the window has.
 struct Shown {
@@ -74,17 +34,6 @@ struct Shown {
     /// When it was sent, and whether it followed closely on the one before.
     sent: Instant,
     moving: bool,
-}
-
-/// When a frame gives way to newer work.
-#[derive(Clone, Copy, PartialEq)]
-enum Yield {
-    /// Only to other programs: during a drag, newer requests never stop coming.
-    Seldom,
-    /// The same, and also once it has taken this long.
-    After(Duration),
-    /// To any change of the picture.
-    Readily,
 }
 
 struct Director<'a> {
@@ -110,7 +59,7 @@ pub fn run(office: &Office, gl: Context, screen: Screen) -> ! {
         let (wanted, version) = {
             let mut desk = lock(&office.desk);
             let wanted = desk.wanted();
-            desk.drawing = wanted.as_ref().map(|wanted| (wanted.serial, next_band()));
+            wanted.iter().for_each(|wanted| desk.begin_band(wanted.serial));
             (wanted, desk.version)
         };
         let again = wanted.and_then(|wanted| director.work(&wanted, version));
@@ -122,32 +71,6 @@ pub fn run(office: &Office, gl: Context, screen: Screen) -> ! {
             desk.idle_at = again.is_none().then_some(version);
             drop(wait(&office.to_draw, desk, pause));
         }
-    }
-}
-
-fn next_band() -> u64 {
-    thread_local!(static BANDS: Cell<u64> = const { Cell::new(0) });
-    BANDS.replace(BANDS.get() + 1)
-}
-
-fn programs(wanted: &Wanted) -> Vec<u64> {
-    let parts = wanted.loaded.parts_to_show(wanted.request.view.show);
-    let programs = parts.into_iter().filter(|&part| wanted.loaded.program(part).is_some());
-    programs.filter_map(|part| Some(wanted.loaded.bound(part)?.linked.id)).collect()
-}
-
-/// Tells whether work on `wanted` should stop. Each call also shows that the thread is not stuck.
-fn interrupter<'a>(office: &'a Office, wanted: &'a Wanted, version: u64, manner: Yield) -> impl Fn() -> bool + 'a {
-    let (started, checked) = (Instant::now(), Cell::new(version));
-    move || {
-        let mut desk = lock(&office.desk);
-        desk.drawing = Some((wanted.serial, next_band()));
-        let overtaken = |now: Wanted| match manner {
-            Yield::Readily => now.serial != wanted.serial || Subject::of(&now) != Subject::of(wanted),
-            _ => programs(&now) != programs(wanted),
-        };
-        matches!(manner, Yield::After(limit) if started.elapsed() > limit)
-            || (checked.replace(desk.version) != desk.version && desk.wanted().is_none_or(overtaken))
     }
 }
 
@@ -173,7 +96,11 @@ impl Director<'_> {
         match result {
             // In motion the next frame is always waiting, so this is the side jobs' only chance.
             Ok(()) if self.shown.as_ref().is_some_and(|shown| shown.moving) => _ = self.side_jobs(wanted, version),
-            Err(Stop::Faults(faults)) => self.office.update(|desk| desk.drew(wanted.serial, faults)),
+            Err(Stop::Faults(faults)) => {
+                // Only a new frame clears the fault, even if the inputs go back to those of the last.
+                self.shown.take_if(|shown| shown.serial == wanted.serial);
+                self.office.update(|desk| desk.drew(wanted.serial, faults));
+            }
             _ => {}
         }
         Some(Instant::now())
@@ -258,16 +185,16 @@ impl Director<'_> {
         version: u64,
         manner: Yield,
     ) -> Result<(), Stop> {
-        let (started, interrupted) = (Instant::now(), interrupter(self.office, wanted, version, manner));
+        let (started, pace) = (Instant::now(), pace(self.office, wanted, version, manner));
         let moving = manner != Yield::Readily && self.is_moving();
         let inputs = Inputs { size: subject.inputs.size, ..wanted.request.inputs.clone() };
         let size = scaled(inputs.size, LEVELS[level]);
         let setting = Setting::new(&self.renderer.gl, wanted.loaded.clone(), inputs, self.step.clone(), size)?;
         let picture = (subject.show == Show::Colour).then_some(Format::Rgba8);
-        let drawn = self.renderer.draw(setting, picture, None, Some(&interrupted))?;
+        let drawn = self.renderer.draw(setting, picture, None, Some(&pace))?;
         drawn.guards.check(&self.renderer.gl)?;
         if picture.is_none() {
-            self.renderer.shown_values(&drawn, subject.show, None, Some(&interrupted), &mut self.values)?;
+            self.renderer.shown_values(&drawn, subject.show, None, Some(&pace), &mut self.values)?;
         }
         self.renderer.keep(&drawn);
         let (serial, look, draw_time) = (wanted.serial, wanted.request.view.look, started.elapsed());
@@ -321,16 +248,9 @@ impl Director<'_> {
     fn side_jobs(&mut self, wanted: &Wanted, version: u64) -> Option<Instant> {
         let moving = self.is_moving() && self.shown.as_ref()?.moving;
         let shown = self.shown.as_ref()?;
-        let interrupted =
-            interrupter(self.office, wanted, version, if moving { Yield::Seldom } else { Yield::Readily });
-        let scene = Scene {
-            wanted,
-            drawn: &shown.drawn,
-            values: &self.values,
-            blank: shown.blank,
-            moving,
-            interrupted: &interrupted,
-        };
+        let pace = pace(self.office, wanted, version, if moving { Yield::Seldom } else { Yield::Readily });
+        let scene =
+            Scene { wanted, drawn: &shown.drawn, values: &self.values, blank: shown.blank, moving, pace: &pace };
         self.side.work(&mut self.renderer, &scene, |event| self.office.tell(event))
     }
 }

@@ -11,6 +11,7 @@ mod process;
 mod scale;
 mod screen;
 mod side;
+mod subject;
 
 use super::load::Library;
 use super::shared::SharedFrame;

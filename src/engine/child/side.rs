@@ -1,7 +1,7 @@
 //! Side jobs: what the window asks about the shown frame. While the picture moves, they get a third of the time at most.
 
 use super::desk::Wanted;
-use crate::engine::render::{Drawn, Renderer, Stop};
+use crate::engine::render::{Drawn, Pace, Renderer, Stop};
 use crate::engine::*;
 use crate::plan::{Reading, Stage};
 use std::rc::Rc;
@@ -17,7 +17,7 @@ pub struct Scene<'a> {
     pub values: &'a Values,
     pub blank: bool,
     pub moving: bool,
-    pub interrupted: &'a dyn Fn() -> bool,
+    pub pace: &'a Pace<'a>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -148,7 +148,7 @@ impl Side {
         tell: impl Fn(Event),
     ) -> Result<Option<bool>, Stop> {
         let (of, drawn, show) = (scene.moment(), &**scene.drawn, scene.wanted.request.view.show);
-        let interrupt = Some(scene.interrupted);
+        let interrupt = Some(scene.pace);
         tell(match *task {
             Task::Pinned(point, ref readings) => return self.pinned(renderer, scene, point, readings, tell),
             Task::Hover(pixel) => {
@@ -164,7 +164,7 @@ impl Side {
                     Show::Value(reading) if reading.stage == Stage::Vertex => {
                         renderer.vertex_summary(drawn, reading, channel, interrupt)?
                     }
-                    _ => (scene.values.statistics(), Histogram::of(scene.values.samples(), channel)),
+                    _ => (scene.values.statistics(), scene.values.histogram(channel)),
                 };
                 Event::Statistics { of, show, statistics, histogram }
             }
@@ -192,7 +192,7 @@ impl Side {
         readings: &[Reading],
         tell: impl Fn(Event),
     ) -> Result<Option<bool>, Stop> {
-        let (started, interrupt) = (Instant::now(), Some(scene.interrupted));
+        let (started, interrupt) = (Instant::now(), Some(scene.pace));
         let mut round = match self.round.take() {
             Some(round) => round,
             None => Round {

@@ -4,6 +4,9 @@ use crate::engine::lock;
 use crate::gpu::Context;
 use std::sync::{Arc, Mutex, OnceLock};
 
+/// How many failures are remembered.
+const FAILURES: usize = 8;
+
 type Cell<T, E> = Arc<OnceLock<Result<Arc<T>, E>>>;
 
 pub struct Cache<K, T, E = String> {
@@ -33,10 +36,17 @@ impl<K: PartialEq, T, E: Clone> Cache<K, T, E> {
         };
         entries.push((key, cell.clone()));
         let Some(gl) = gl else { return cell.get().cloned() };
-        let unused =
-            |cell: &Cell<T, E>| cell.get().is_some_and(|made| !matches!(made, Ok(it) if Arc::strong_count(it) > 1));
-        let excess = entries.iter().filter(|entry| unused(&entry.1)).count().saturating_sub(self.spare);
-        let evicted: Vec<_> = entries.extract_if(.., |entry| unused(&entry.1)).take(excess).collect();
+        let in_use =
+            |cell: &Cell<T, E>| cell.get().is_none_or(|made| made.as_ref().is_ok_and(|it| Arc::strong_count(it) > 1));
+        // What is in use is recent, however long ago it was asked for.
+        entries.sort_by_cached_key(|entry| in_use(&entry.1));
+        // Half-typed text fails all the time, and must not push out what undo will want.
+        let mut evicted = Vec::new();
+        for (failed, spare) in [(true, FAILURES), (false, self.spare)] {
+            let unused = |cell: &Cell<T, E>| !in_use(cell) && cell.get().is_some_and(|made| made.is_err() == failed);
+            let excess = entries.iter().filter(|entry| unused(&entry.1)).count().saturating_sub(spare);
+            evicted.extend(entries.extract_if(.., |entry| unused(&entry.1)).take(excess));
+        }
         drop((entries, evicted));
         let made = cell.get_or_init(|| {
             let made = make(gl).map(Arc::new);

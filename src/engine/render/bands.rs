@@ -4,13 +4,18 @@ use super::Stop;
 use crate::engine::load::Linked;
 use crate::gpu::{Call, Context, Target, Tile};
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-/// Asked between bands whether to stop. With none, draws are whole and nothing waits for them.
-pub type Interrupt<'a> = Option<&'a dyn Fn() -> bool>;
+/// With none, draws are whole and nothing waits for them.
+pub type Interrupt<'a> = Option<&'a Pace<'a>>;
 
-/// Seconds that a band should take.
-const BAND: f32 = 0.012;
+pub struct Pace<'a> {
+    /// How long a band should take. Each costs a little, since the GPU runs dry between them.
+    pub band: Duration,
+    /// Asked between bands whether to stop.
+    pub interrupted: Box<dyn Fn() -> bool + 'a>,
+}
+
 /// Every band runs all the vertices again, so each vertex makes a band this much longer.
 const BAND_PER_VERTEX: f32 = 3e-6;
 /// An area smaller than this says little about the cost of a pixel.
@@ -24,12 +29,12 @@ pub fn draw(
     area: Tile,
     interrupt: Interrupt,
 ) -> Result<(), Stop> {
-    let Some(interrupted) = interrupt else {
+    let Some(Pace { band, interrupted }) = interrupt else {
         return Ok(linked.at_home(gl, |gl| gl.draw(&call, target, area))?);
     };
     let [width, height] = area.size;
     let vertices = call.range.len() as f32 * call.instances as f32;
-    let budget = BAND + vertices * BAND_PER_VERTEX;
+    let budget = band.as_secs_f32() + vertices * BAND_PER_VERTEX;
     let cost = f32::from_bits(linked.cost.load(Relaxed));
     let mut rows =
         if cost > 0.0 { budget / (cost * width as f32) } else { height as f32 * (vertices / 50_000.0).max(0.1) };
@@ -45,7 +50,7 @@ pub fn draw(
         let started = Instant::now();
         linked.at_home(gl, |gl| gl.draw(&call, target, part).map(|()| gl.finish()))?;
         let took = started.elapsed().as_secs_f32();
-        call.capture = None;
+        (call.capture, call.clear) = (None, None);
         (done, total) = (done + band, total + took);
         // The next rows may cost far more than these, so grow with care.
         rows = band as f32 * (budget / took).min(3.0);

@@ -5,7 +5,7 @@
 use super::{Drawn, Interrupt, Renderer, Stop};
 use crate::engine::load::Role;
 use crate::engine::{Channel, Histogram, Sample, Show, Statistics, Tile, Value, Values, Vertex};
-use crate::plan::{Reading, Stage};
+use crate::plan::{Reading, Stage, abi};
 use glam::{Vec2, Vec3Swizzles, Vec4};
 
 /// A histogram of vertices is made from about this many of them.
@@ -121,13 +121,15 @@ impl Renderer {
         let mut chance = fastrand::Rng::with_seed(0);
         self.read_vertices(drawn, reading, interrupt, |captured| {
             statistics.add(captured.sample);
+            let Some(value) = captured.sample.value() else { return };
             if kept.len() < HISTOGRAM_VERTICES {
-                kept.push(captured.sample);
-            } else if let Some(slot) = kept.get_mut(chance.u64(..statistics.covered.max(1)) as usize) {
-                *slot = captured.sample;
+                kept.push(value.bits);
+            } else if let Some(slot) = kept.get_mut(chance.u64(..statistics.reached) as usize) {
+                *slot = value.bits;
             }
         })?;
-        Ok((statistics, Histogram::of(kept.iter().copied(), channel)))
+        let (size, states) = ([kept.len() as u32, 1], vec![abi::REACHED as u8; kept.len()]);
+        Ok((statistics, Values { kind: reading.kind, size, bits: kept, states }.histogram(channel)))
     }
 
     /// A small picture of values, and the one value that they all have, if so.

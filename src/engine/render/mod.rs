@@ -14,7 +14,7 @@ mod probe;
 mod setting;
 mod vertices;
 
-pub use bands::Interrupt;
+pub use bands::{Interrupt, Pace};
 pub use passes::Drawn;
 pub use setting::{Setting, Step, warm};
 

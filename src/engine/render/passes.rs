@@ -96,8 +96,8 @@ impl Renderer {
         let new = match fits {
             Some(old) if old.depth.is_some() || !depth_is_read => old.clone(),
             _ => Layer {
-                colour: self.start(format, size, [0.0; 4], old.as_ref().map(|old| &old.colour))?,
-                depth: depth_is_read.then(|| self.start(Format::Depth, size, [0.0; 4], None)).transpose()?,
+                colour: self.start(format, size, old.as_ref().map(|old| &old.colour))?,
+                depth: depth_is_read.then(|| self.start(Format::Depth, size, None)).transpose()?,
             },
         };
         if setting.needs_mipmaps(layer) {
@@ -106,17 +106,16 @@ impl Renderer {
         Ok(new)
     }
 
-    /// A texture to draw into, holding `content` or else the colour.
+    /// A texture to draw into, holding `content`, and cleared where that does not reach.
     fn start(
         &mut self,
         format: Format,
         size: [u32; 2],
-        colour: [f32; 4],
         content: Option<&Arc<Texture>>,
     ) -> Result<Arc<Texture>, String> {
         let texture = self.pool.texture(&self.gl, format, size)?;
         if content.is_none_or(|content| content.size != size) {
-            self.gl.clear(&texture, colour, Tile::whole(size));
+            self.gl.clear(&texture, [0.0; 4], Tile::whole(size));
         }
         if let Some(content) = content {
             self.gl.copy(content, &texture);
@@ -138,24 +137,26 @@ impl Renderer {
         let size = setting.layer_size(targets[0]);
         let tile = tile.unwrap_or(Tile::whole(size));
         let kept = |layer: usize| layers[layer].as_ref().filter(|_| pass.clear.is_none());
-        let clear = pass.clear.unwrap_or_default();
+        // The first draw does any clearing.
+        let mut clear = pass.clear;
+        let mut start = |format, size, content: Option<&Arc<Texture>>| match clear {
+            Some(_) => self.pool.texture(&self.gl, format, size),
+            None => self.start(format, size, content),
+        };
         let mut target = Target { colours: Vec::new(), depth: None };
         for &layer in &targets {
             let size = if layer == targets[0] { tile.size } else { setting.layer_size(layer) };
-            target.colours.push(self.start(
-                setting.layer_format(layer, picture),
-                size,
-                clear,
-                kept(layer).map(|it| &it.colour),
-            )?);
+            target.colours.push(start(setting.layer_format(layer, picture), size, kept(layer).map(|it| &it.colour))?);
         }
         let mut depth = kept(targets[0]).and_then(|layer| layer.depth.clone());
-        let depth_is_read =
-            reads(setting, |source| matches!(source, TextureSource::Depth(layer) if targets.contains(layer)), ..);
-        if pass.uses_depth() || (depth_is_read && depth.is_none()) {
-            depth = Some(self.start(Format::Depth, tile.size, clear, depth.as_ref())?);
+        let is_its_depth =
+            |source: &TextureSource| matches!(source, TextureSource::Depth(layer) if targets.contains(layer));
+        if pass.uses_depth() {
+            target.depth = Some(start(Format::Depth, tile.size, depth.as_ref())?);
+            depth = target.depth.clone();
+        } else if depth.is_none() && reads(setting, is_its_depth, ..) {
+            depth = Some(self.start(Format::Depth, tile.size, None)?);
         }
-        target.depth = depth.clone().filter(|_| pass.uses_depth());
 
         for draw in 0..pass.draws.len() {
             let id = DrawId { pass: index, draw };
@@ -163,11 +164,15 @@ impl Renderer {
             let Some(bound) = loaded.bound((id, Role::Colour)).filter(|_| wanted) else { continue };
             let mut call = setting.call((id, Role::Colour), bound, &Place { tile, ..Place::whole(size, layers) });
             call.guard = guards.add(&self.gl, setting, (id, Role::Colour))?;
+            call.clear = clear.take();
             self.feed_back(id, bound, &mut call, &target, memory)?;
             self.arrangements.apply(&self.gl, setting, id, bound, &mut call)?;
             bands::draw(&self.gl, &bound.linked, call, &target, Tile::whole(tile.size), interrupt)?;
         }
 
+        if let Some(colour) = clear {
+            target.colours.iter().chain(&target.depth).for_each(|it| self.gl.clear(it, colour, Tile::whole(it.size)));
+        }
         for (layer, colour) in targets.into_iter().zip(target.colours) {
             if setting.needs_mipmaps(layer) {
                 self.gl.make_mipmaps(&colour);

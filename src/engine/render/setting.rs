@@ -166,6 +166,7 @@ impl Setting {
             guard: None,
             capture: None,
             rasterise: true,
+            clear: None,
         }
     }
 

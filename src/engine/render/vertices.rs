@@ -52,7 +52,7 @@ impl Renderer {
         let batch = (BATCH / instances).clamp(1, range.len().max(1) as u32);
         let buffer = std::sync::Arc::new(gl.empty_buffer(batch as usize * instances as usize * words * 4, true)?);
         for first in range.clone().step_by(batch as usize) {
-            if interrupt.is_some_and(|interrupted| interrupted()) {
+            if interrupt.is_some_and(|pace| (pace.interrupted)()) {
                 return Err(Stop::Interrupted);
             }
             let count = batch.min(range.end - first);

@@ -45,7 +45,8 @@ impl Display {
         Ok((!format.is_null()).then(|| Ok(Self(format))).into_iter())
     }
 
-    pub fn create(&self, share: Option<&Native>) -> Result<Native, String> {
+    /// The pixel format has settled the version.
+    pub fn create(&self, _version: [u8; 2], share: Option<&Native>) -> Result<Native, String> {
         let mut context = null_mut();
         // SAFETY: the format and the shared context are alive.
         check(unsafe { CGLCreateContext(self.0, share.map_or(null_mut(), |share| share.0), &mut context) })?;

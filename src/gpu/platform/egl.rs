@@ -50,10 +50,10 @@ impl Display {
         Ok(Self { config: ManuallyDrop::new(config.ok_or("the driver has no desktop OpenGL")?), display })
     }
 
-    pub fn create(&self, share: Option<&Native>) -> Result<Native, String> {
+    pub fn create(&self, [major, minor]: [u8; 2], share: Option<&Native>) -> Result<Native, String> {
         let mut attributes = ContextAttributesBuilder::new()
             .with_profile(GlProfile::Core)
-            .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))));
+            .with_context_api(ContextApi::OpenGl(Some(Version::new(major, minor))));
         if let Some(share) = share {
             attributes = attributes.with_sharing(&share.0);
         }

@@ -2,7 +2,7 @@
 //!
 //! Each file gives the same few things: `Display::all`, best first; `Display::create`,
 //! `make_current` and `function`; a `Native` context that may move between threads while it is
-//! not current; and `ADVICE`. Drivers answer a request for 3.3 core with the highest version that they have.
+//! not current; and `ADVICE`.
 
 #[cfg_attr(target_os = "macos", path = "cgl.rs")]
 #[cfg_attr(windows, path = "wgl.rs")]

@@ -26,8 +26,10 @@ struct PixelFormat {
 const DRAW_TO_WINDOW_WITH_OPENGL: u32 = 0x04 | 0x20;
 /// `WS_POPUP`, `WS_CLIPSIBLINGS` and `WS_CLIPCHILDREN`, without `WS_VISIBLE`.
 const HIDDEN: u32 = 0x8600_0000;
-/// Major version, minor version and profile.
-const CORE_3_3: [i32; 7] = [0x2091, 3, 0x2092, 3, 0x9126, 1, 0];
+const MAJOR_VERSION: i32 = 0x2091;
+const MINOR_VERSION: i32 = 0x2092;
+const PROFILE: i32 = 0x9126;
+const CORE: i32 = 1;
 
 #[link(name = "user32")]
 unsafe extern "system" {
@@ -136,17 +138,12 @@ impl Display {
         }
     }
 
-    pub fn create(&self, share: Option<&Native>) -> Result<Native, String> {
-        let share = share.map_or(null_mut(), |share| share.0);
-        // Some drivers give exactly the version asked for, so ask from the top.
-        let versions = [(4, 6), (4, 5), (4, 3), (4, 1), (3, 3)];
-        let mut made = versions.into_iter().map(|(major, minor)| {
-            let mut attributes = CORE_3_3;
-            (attributes[1], attributes[3]) = (major, minor);
-            // SAFETY: the list ends with 0, and both handles are alive.
-            unsafe { (self.create)(self.device, share, attributes.as_ptr()) }
-        });
-        made.find(|context| !context.is_null()).map(Native).ok_or_else(last_error)
+    pub fn create(&self, [major, minor]: [u8; 2], share: Option<&Native>) -> Result<Native, String> {
+        let attributes = [MAJOR_VERSION, major.into(), MINOR_VERSION, minor.into(), PROFILE, CORE, 0];
+        // SAFETY: the list ends with 0, and both handles are alive.
+        let context =
+            unsafe { (self.create)(self.device, share.map_or(null_mut(), |share| share.0), attributes.as_ptr()) };
+        if context.is_null() { Err(last_error()) } else { Ok(Native(context)) }
     }
 
     pub fn make_current(&self, context: &Native) -> Result<(), String> {

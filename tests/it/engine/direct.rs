@@ -224,7 +224,7 @@ fn a_failed_probe_does_not_hide_the_shader_s_own_error() {
 
 #[test]
 fn link_errors_broken_images_and_impossible_sizes_are_faults() {
-    let unmatched = flat("in vec3 unwritten;", "colour = unwritten.xyzz;");
+    let unmatched = flat("float undefined();", "colour = vec4(undefined());");
     assert!(matches!(engine_with(Plan::single(vec![unmatched])).check()[..], [Fault::Compile { stage: None, .. }]));
 
     let folder = Folder::with(&[("cut.png", "not a picture")]);

@@ -52,7 +52,7 @@ fn a_loop_that_a_slider_causes_ends_with_the_slider() {
     session.frame();
     session.change(|request| _ = request.inputs.values.insert("knob".into(), vec![1.0]));
     assert!(matches!(session.faults()[..], [Fault::Loop { .. }]));
-    session.change(|request| _ = request.inputs.values.insert("knob".into(), vec![-1.0]));
+    session.change(|request| request.inputs.values.clear());
     session.until(|event| matches!(event, Event::Checked { faults, .. } if faults.is_empty()).then_some(()));
 }
 
@@ -80,6 +80,22 @@ fn live_numbers_and_undo_compile_nothing() {
         assert_eq!(session.compile_time(), Duration::ZERO);
         assert_eq!(pixel(&session.frame().picture, 0, 0)[0], red);
     }
+}
+
+#[test]
+fn half_typed_text_does_not_push_a_good_program_out_of_the_cache() {
+    let mut session = Session::with(painted("vec4(1)"));
+    for text in ["vec4(0.1)", "vec4(0.2)"] {
+        session.frame();
+        session.submit(painted(text));
+    }
+    session.frame();
+    for number in 0..30 {
+        session.submit(painted(&format!("mistake{number}")));
+        session.faults();
+    }
+    session.submit(painted("vec4(1)"));
+    assert_eq!(session.compile_time(), Duration::ZERO);
 }
 
 #[test]
