@@ -7,7 +7,7 @@ use crate::dialect::Host;
 use crate::plan::{Attribute, Binding, Draw, ImageSource, Input, Programs, Stage, Texture, TextureSource};
 use crate::rewrite::{Emitted, INSTANCE_ROWS, PerInstance, glsl_name};
 use crate::source::{Diagnostic, likely_spelling};
-use crate::syntax::{SymbolId, SymbolKind, Type, Unit};
+use crate::syntax::{Symbol, SymbolId, SymbolKind, Type, Unit};
 
 /// The most members that one uniform is split into.
 const MEMBER_LIMIT: usize = 256;
@@ -157,6 +157,27 @@ impl Build {
         if from.instances.is_some() {
             to.attributes
                 .extend((0..).zip(INSTANCE_ROWS).map(|(row, name)| (name.to_owned(), Attribute::InstanceRow(row))));
+        }
+    }
+
+    /// Some drivers link a varying that only the fragment shader has, and let it read anything.
+    pub(super) fn check_varyings(&mut self) {
+        for (_, draw) in self.plan.iter().flat_map(|plan| plan.draws()) {
+            let [vertex, fragment] = draw.shaders.stages.map(|stage| &*self.shaders[stage].unit);
+            let by_name = |it: &Symbol| {
+                !fragment.is_block(&it.ty) && !it.specifier.clone().any(|token| fragment.text(token) == "location")
+            };
+            let read = fragment
+                .tree
+                .globals()
+                .filter(|(id, it)| it.kind == SymbolKind::Input && fragment.reachable().contains(id) && by_name(it));
+            for (_, input) in read.filter(|(_, input)| {
+                !vertex.tree.globals().any(|(_, it)| it.kind == SymbolKind::Output && it.name == input.name)
+            }) {
+                let message = format!("the vertex shader has no varying `{}` for this one to read", input.name);
+                self.diagnostics
+                    .extend(fragment.spelling(input.token).map(|place| Diagnostic::warning(message).at(place)));
+            }
         }
     }
 

@@ -93,7 +93,10 @@ impl Build {
                 let shape = shape.filter(|_| is_offered)?;
                 let mut default = match value {
                     Some(Binding::Value(numbers)) => numbers,
-                    _ => unit.tree[slot.symbol].initialiser.and_then(|it| constant_value(unit, it)).unwrap_or_default(),
+                    _ => unit.tree[slot.symbol]
+                        .initialiser
+                        .and_then(|it| constant_value(unit, it, 2))
+                        .unwrap_or_default(),
                 };
                 default.resize(shape.components, 0.0);
                 ControlKind::Uniform { shape, default }
@@ -177,21 +180,18 @@ fn split_range(comment: &str) -> (Option<(f64, f64)>, String) {
     found.map_or((None, comment.into()), |(range, rest)| (Some(range), rest.trim().into()))
 }
 
-/// The components of a scalar, or of constructors of scalars.
-fn constant_value(unit: &Unit, id: ExprId) -> Option<Vec<f64>> {
+/// The components of a scalar, or of constructors of scalars, through so many constants' names.
+fn constant_value(unit: &Unit, id: ExprId, names: u8) -> Option<Vec<f64>> {
     let expression = &unit.tree[id];
     let parts = match &expression.kind {
         _ if expression.value.is_some() => return expression.value.map(|value| vec![value]),
         ExprKind::Name(Some(symbol)) => {
-            return constant_value(
-                unit,
-                unit.tree[*symbol].initialiser.filter(|it| !matches!(unit.tree[*it].kind, ExprKind::Name(_)))?,
-            );
+            return constant_value(unit, unit.tree[*symbol].initialiser?, names.checked_sub(1)?);
         }
         ExprKind::Call(Callee::Constructor, parts) | ExprKind::List(parts) => parts,
         _ => return None,
     };
-    let numbers = parts.iter().map(|part| constant_value(unit, *part)).collect::<Option<Vec<_>>>()?.concat();
+    let numbers = parts.iter().map(|part| constant_value(unit, *part, names)).collect::<Option<Vec<_>>>()?.concat();
     Some(match (&expression.ty, &numbers[..]) {
         (Type::Vector(_, size), [one]) => vec![*one; usize::from(*size)],
         (Type::Matrix(columns, rows), [one]) => {

@@ -83,6 +83,7 @@ impl Build {
         build.controls = build.find_controls();
         if build.diagnostics.iter().all(|it| !it.is_error()) && build.units().all(Unit::is_understood) {
             build.check_names(options);
+            build.check_varyings();
         }
         build.order_draws();
         build.diagnostics = explain::without_repeats(std::mem::take(&mut build.diagnostics));

@@ -94,20 +94,20 @@ impl Build {
         result.map_err(|reason| self.diagnostics.push(Diagnostic::error(reason))).ok()
     }
 
-    /// `--mesh` goes to the first draw that has a vertex shader.
+    /// `--mesh` goes to the first draw that has a vertex shader, or else to the last.
     fn apply_mesh(&mut self, options: &Options, files: &dyn Files, plan: &mut Plan<Shaders>) {
         let Some(name) = &options.mesh else { return };
         self.dependencies.extend(Some(PathBuf::from(name)).filter(|path| path.extension().is_some()));
         self.dependencies.extend(scene::buffers_of(Path::new(name), files));
         let Some(mesh) = self.or_report(scene::mesh_named(name, Path::new(""), files)) else { return };
-        let mut draws: Vec<_> = plan.passes.iter_mut().flat_map(|pass| &mut pass.draws).collect();
-        let chosen = draws
-            .iter()
-            .find(|draw| !draw.shaders.vertex.is_empty())
-            .or(draws.last())
-            .map(|it| (it.geometry.clone(), it.transform));
-        // The passes of one material share its mesh.
-        for draw in draws.iter_mut().filter(|draw| chosen == Some((draw.geometry.clone(), draw.transform))) {
+        let chosen = plan.draws().find(|(_, draw)| !draw.shaders.vertex.is_empty()).or_else(|| plan.draws().last());
+        let Some((pass, geometry, transform)) = chosen.map(|(id, it)| (id.pass, it.geometry.clone(), it.transform))
+        else {
+            return;
+        };
+        // The passes of one Unity material share its mesh.
+        for draw in plan.passes[pass].draws.iter_mut().filter(|it| it.geometry == geometry && it.transform == transform)
+        {
             draw.geometry = mesh.clone().into();
             draw.shaders.stated.geometry = true;
         }

@@ -58,7 +58,7 @@ pub struct Target {
     #[arg(value_name = "PATH", required = true)]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
-    options: SceneOptions,
+    pub options: SceneOptions,
 }
 
 impl Target {

@@ -1,6 +1,6 @@
 //! Edits on a unit's tokens, and the text that comes of them.
 
-use crate::syntax::{Role, StmtId, StmtKind, Unit};
+use crate::syntax::{Role, StmtId, StmtKind, SymbolId, Unit};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -16,6 +16,8 @@ pub struct Edits<'a> {
     pub main_start: String,
     pub main_end: String,
     pub guarded: bool,
+    /// Variables that are read in place of others.
+    pub(super) stand_ins: FxHashMap<SymbolId, String>,
     wraps: Vec<Wrap>,
     replaced: FxHashMap<usize, String>,
     /// For each token that is cut, the end of the cut.
@@ -50,8 +52,18 @@ impl Emitted {
 
 impl<'a> Edits<'a> {
     pub fn new(unit: &'a Unit) -> Self {
-        let (header, main_start, main_end, wraps, replaced) = Default::default();
-        Self { unit, header, main_start, main_end, guarded: false, wraps, replaced, cut_until: vec![0; unit.code.tokens.len()] }
+        let (header, main_start, main_end, stand_ins, wraps, replaced) = Default::default();
+        Self {
+            unit,
+            header,
+            main_start,
+            main_end,
+            guarded: false,
+            stand_ins,
+            wraps,
+            replaced,
+            cut_until: vec![0; unit.code.tokens.len()],
+        }
     }
 
     /// Of two wraps on the same tokens, the later is outside.
@@ -125,9 +137,11 @@ impl<'a> Edits<'a> {
         closes.sort_by_key(|(order, it)| std::cmp::Reverse((it.tokens.end, it.tokens.len(), *order)));
 
         // WebGL's extensions are core here, and one that the driver lacks only warns.
-        let desktop = |name: &&smol_str::SmolStr| !["GL_OES_", "GL_GOOGLE_", "all"].iter().any(|it| name.starts_with(it));
+        let desktop =
+            |name: &&smol_str::SmolStr| !["GL_OES_", "GL_GOOGLE_", "all"].iter().any(|it| name.starts_with(it));
         let extensions = self.unit.code.directives.extensions.iter().filter(desktop);
-        let mut text: String = extensions.map(|name| format!("#ifdef {name}\n#extension {name} : enable\n#endif\n")).collect();
+        let mut text: String =
+            extensions.map(|name| format!("#ifdef {name}\n#extension {name} : enable\n#endif\n")).collect();
         text += &self.header;
         let header_lines = text.lines().count();
         let mut line_tokens = Vec::with_capacity(self.cut_until.len());

@@ -35,7 +35,8 @@ pub(super) fn apply(edits: &mut Edits, wanted: &PerInstance) {
     let unit = edits.unit;
     if unit.stage == Stage::Vertex {
         let rows = INSTANCE_ROWS.join(", ");
-        edits.header += &format!("in vec4 {rows};\nmat4 _fe_instance = transpose(mat4({rows}, vec4(0.0, 0.0, 0.0, 1.0)));\n");
+        edits.header +=
+            &format!("in vec4 {rows};\nmat4 _fe_instance = transpose(mat4({rows}, vec4(0.0, 0.0, 0.0, 1.0)));\n");
         if wanted.passed_on {
             edits.header += "flat out mat4 _fe_passed;\n";
             edits.main_start += "_fe_passed = _fe_instance;\n";
@@ -53,5 +54,6 @@ pub(super) fn apply(edits: &mut Edits, wanted: &PerInstance) {
                 edits.replace(token, &each);
             }
         }
+        edits.stand_ins.insert(*id, each);
     }
 }

@@ -24,7 +24,12 @@ pub fn literals(unit: &Unit) -> Vec<Literal> {
     let found = unit.tree.all_expressions().filter_map(|(id, literal)| {
         let (ExprKind::Literal, Type::Vector(scalar, 1)) = (&literal.kind, &literal.ty) else { return None };
         let digits = &tokens[literal.tokens.start];
-        let file = unit.code.sources.user_file(digits.span)?;
+        // In a JavaScript string, a token may stand for a placeholder that a drag must not overwrite.
+        let file = unit
+            .code
+            .sources
+            .user_file(digits.span)
+            .filter(|file| file.text.get(digits.span.range()) == Some(&digits.text))?;
         let signed = literal.parent.filter(|parent| {
             let sign = &tokens[unit.tree[*parent].tokens.start];
             let between = file.text.get(sign.span.end as usize..digits.span.start as usize);
@@ -59,16 +64,21 @@ pub(super) fn lift(edits: &mut Edits, lifted: &[Lifted]) -> Vec<bool> {
     }
     for (id, expression) in tree.all_expressions() {
         varies[id.0] |= match expression.kind {
-            ExprKind::Name(Some(symbol)) if tree[symbol].constant => {
-                tree.variables(tree[symbol].statement).iter().filter_map(|it| tree[*it].initialiser).any(|it| varies[it.0])
-            }
+            ExprKind::Name(Some(symbol)) if tree[symbol].constant => tree
+                .variables(tree[symbol].statement)
+                .iter()
+                .filter_map(|it| tree[*it].initialiser)
+                .any(|it| varies[it.0]),
             _ => expression.operands().iter().any(|operand| varies[operand.0]),
         };
     }
     for statement in &tree.statements {
         let StmtKind::Declaration { qualifiers, variables } = &statement.kind else { continue };
         if variables.iter().filter_map(|it| tree[*it].initialiser).any(|it| varies[it.0]) {
-            qualifiers.clone().filter(|token| edits.unit.text(*token) == "const").for_each(|token| edits.replace(token, ""));
+            qualifiers
+                .clone()
+                .filter(|token| edits.unit.text(*token) == "const")
+                .for_each(|token| edits.replace(token, ""));
         }
     }
     if !declared.is_empty() {
@@ -84,7 +94,8 @@ fn must_stay_constant(unit: &Unit) -> Vec<bool> {
     // One `const` covers all of a declaration's variables.
     let mut declarations = FxHashSet::default();
     for (id, expression) in tree.all_expressions().rev() {
-        let inherited = expression.parent.map_or(declarations.contains(&expression.statement), |parent| fixed[parent.0]);
+        let inherited =
+            expression.parent.map_or(declarations.contains(&expression.statement), |parent| fixed[parent.0]);
         fixed[id.0] = inherited || unit.is_fixed(id);
         if let (true, ExprKind::Name(Some(symbol))) = (fixed[id.0], &expression.kind)
             && tree[*symbol].constant
@@ -107,8 +118,11 @@ fn keep_powers_real(edits: &mut Edits, varies: &[bool]) {
         if unit.text(call.tokens.start) != "pow" || (unit.tree[exponent].value.is_some() && !varies[exponent.0]) {
             continue;
         }
-        let is_constant = |id: ExprId| !varies[id.0] && matches!(unit.tree[id].kind, ExprKind::Literal | ExprKind::Call(Callee::Constructor, _));
-        let in_constant = unit.tree.declares_constants(call.statement) || unit.tree.declares(call.statement, SymbolKind::Uniform);
+        let is_constant = |id: ExprId| {
+            !varies[id.0] && matches!(unit.tree[id].kind, ExprKind::Literal | ExprKind::Call(Callee::Constructor, _))
+        };
+        let in_constant =
+            unit.tree.declares_constants(call.statement) || unit.tree.declares(call.statement, SymbolKind::Uniform);
         if unit.tree.descendants(exponent).all(is_constant) || (in_constant && !varies[id.0]) {
             continue;
         }

@@ -63,11 +63,15 @@ pub(super) fn record(edits: &mut Edits, probing: &Probing) {
         let item = unit.tree[site.anchor.statement(unit)].item;
         let keep = |edits: &Edits, read: Read| match read {
             Read::Copy(expression) => site.call(&format!("({})", edits.copy(unit.tree[expression].tokens.clone()))),
-            Read::Variable(symbol) => site.call(&glsl_name(unit, symbol)),
+            Read::Variable(symbol) => site.call(edits.stand_ins.get(&symbol).unwrap_or(&glsl_name(unit, symbol))),
         };
         let see = |edits: &mut Edits| {
             let ty = type_name(unit, site.anchor.ty(unit));
-            edits.wrap_statement(item, &format!("{ty} _fe_see{index}({ty} _fe_v) {{ {}; return _fe_v; }}", site.call("_fe_v")), "");
+            edits.wrap_statement(
+                item,
+                &format!("{ty} _fe_see{index}({ty} _fe_v) {{ {}; return _fe_v; }}", site.call("_fe_v")),
+                "",
+            );
             format!("_fe_see{index}")
         };
         let tokens = |expression: ExprId| unit.tree[expression].tokens.clone();
@@ -77,7 +81,9 @@ pub(super) fn record(edits: &mut Edits, probing: &Probing) {
                 edits.wrap(tokens(expression), format!("{see}(("), "))");
             }
             Placement::Before(host, read) => edits.wrap(tokens(host), format!("({},", keep(edits, read)), ")"),
-            Placement::After(writer, read) if !can_pass(unit, &unit.tree[writer].ty) => edits.wrap(tokens(writer), "(", format!(", {})", keep(edits, read))),
+            Placement::After(writer, read) if !can_pass(unit, &unit.tree[writer].ty) => {
+                edits.wrap(tokens(writer), "(", format!(", {})", keep(edits, read)))
+            }
             // The writer keeps its value even where that is unused, for another site may wrap it.
             Placement::After(writer, read) => {
                 let held = format!("_fe_held{index}");
@@ -86,9 +92,15 @@ pub(super) fn record(edits: &mut Edits, probing: &Probing) {
             }
             Placement::NextDeclarator(symbol) => {
                 let see = see(edits);
-                edits.wrap(unit.tree[symbol].declarator.clone(), "", format!(", _fe_seen{index} = {see}({})", glsl_name(unit, symbol)));
+                edits.wrap(
+                    unit.tree[symbol].declarator.clone(),
+                    "",
+                    format!(", _fe_seen{index} = {see}({})", glsl_name(unit, symbol)),
+                );
             }
-            Placement::AfterStatement(statement, read) => edits.wrap_statement(statement, "", &(keep(edits, read) + ";")),
+            Placement::AfterStatement(statement, read) => {
+                edits.wrap_statement(statement, "", &(keep(edits, read) + ";"))
+            }
             Placement::BlockStart(block, read) => edits.open_block_with(block, &(keep(edits, read) + ";")),
             Placement::MainStart(read) => edits.main_start += &(keep(edits, read) + ";\n"),
             Placement::MainEnd(read) => at_end += &(keep(edits, read) + ";\n"),
@@ -101,9 +113,14 @@ pub(super) fn record(edits: &mut Edits, probing: &Probing) {
 /// A watch runs only while it is read, and what it changes is put back.
 fn isolate_watches(edits: &mut Edits, sites: &[Site]) {
     let unit = edits.unit;
-    let watches: BTreeSet<_> = sites.iter().filter_map(|it| if let Anchor::Watch(watch) = it.anchor { Some(watch) } else { None }).collect();
+    let watches: BTreeSet<_> =
+        sites.iter().filter_map(|it| if let Anchor::Watch(watch) = it.anchor { Some(watch) } else { None }).collect();
     for watch in watches {
-        let selected: Vec<_> = sites.iter().filter(|it| it.anchor == Anchor::Watch(watch)).map(|it| format!("{SELECT}.x == {}", it.id.0)).collect();
+        let selected: Vec<_> = sites
+            .iter()
+            .filter(|it| it.anchor == Anchor::Watch(watch))
+            .map(|it| format!("{SELECT}.x == {}", it.id.0))
+            .collect();
         let (mut save, mut restore) = (String::new(), String::new());
         for symbol in changed_by(edits, watch) {
             let name = glsl_name(unit, symbol);
@@ -134,11 +151,13 @@ fn changed_by(edits: &Edits, expression: ExprId) -> BTreeSet<SymbolId> {
 /// Declares the recorders, and hands the recorded value on as `main` ends.
 pub(super) fn deliver(edits: &mut Edits, probing: &Probing) {
     let unit = edits.unit;
-    edits.header += &format!("uniform ivec3 {SELECT};\nuvec4 _fe_bits = uvec4(0u);\nint _fe_count = 0;\nbool _fe_gone = false;\n");
+    edits.header +=
+        &format!("uniform ivec3 {SELECT};\nuvec4 _fe_bits = uvec4(0u);\nint _fe_count = 0;\nbool _fe_gone = false;\n");
     let colour = colour_output(unit);
     let hunts = probing.sites.iter().any(|site| site.suspect.is_some());
     let kinds = probing.sites.iter().map(|site| if site.suspect.is_some() { UINT } else { site.kind });
-    let for_colour = colour.iter().flat_map(|_| [1, 4].map(|components| ValueKind { scalar: Scalar::Float, components }));
+    let for_colour =
+        colour.iter().flat_map(|_| [1, 4].map(|components| ValueKind { scalar: Scalar::Float, components }));
     for (scalar, components) in kinds.chain(for_colour).map(|it| (it.scalar, it.components)).collect::<BTreeSet<_>>() {
         edits.header += &recorder(ValueKind { scalar, components }, probing.reduces);
     }
@@ -151,7 +170,9 @@ pub(super) fn deliver(edits: &mut Edits, probing: &Probing) {
     }
     if let Some(colour) = colour {
         let (output, brightness) = (SiteId::OUTPUT.0, SiteId::BRIGHTNESS.0);
-        edits.main_end += &format!("_fe_keep_vec4({output}, {colour});\n_fe_keep_float({brightness}, dot({colour}.rgb, vec3(0.2126, 0.7152, 0.0722)));\n");
+        edits.main_end += &format!(
+            "_fe_keep_vec4({output}, {colour});\n_fe_keep_float({brightness}, dot({colour}.rgb, vec3(0.2126, 0.7152, 0.0722)));\n"
+        );
     }
     edits.main_end += &format!(
         "uint _fe_state = _fe_count >= ({SELECT}.y == 1 ? {SELECT}.z : 1) ? {REACHED}u : {COVERED}u;\n\
@@ -191,7 +212,9 @@ fn recorder(kind: ValueKind, reduces: bool) -> String {
 fn carry_vertex_value(edits: &mut Edits) {
     let is_vertex = edits.unit.stage == Stage::Vertex;
     let way = if is_vertex { "out" } else { "in" };
-    edits.header += &format!("flat {way} uvec4 {VERTEX_BITS};\nflat {way} uint {VERTEX_STATE};\n{way} vec4 _fe_blend;\n{way} float _fe_share;\n");
+    edits.header += &format!(
+        "flat {way} uvec4 {VERTEX_BITS};\nflat {way} uint {VERTEX_STATE};\n{way} vec4 _fe_blend;\n{way} float _fe_share;\n"
+    );
     edits.main_end += &if is_vertex {
         format!(
             "{VERTEX_BITS} = _fe_bits;\n{VERTEX_STATE} = _fe_state;\n_fe_share = _fe_state == {REACHED}u ? 1.0 : 0.0;\n\

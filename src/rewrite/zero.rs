@@ -28,9 +28,11 @@ fn has_zero(unit: &Unit, ty: &Type, depth: usize) -> bool {
             let symbol = &unit.tree[*id];
             let stands_alone = matches!(&unit.tree[symbol.statement].kind, StmtKind::Declaration { variables, .. } if variables.is_empty());
             let fields = || symbol.members.iter().all(|field| has_zero(unit, &unit.tree[*field].ty, depth + 1));
-            symbol.kind == SymbolKind::Struct && stands_alone && depth < 6 && fields()
+            symbol.kind == SymbolKind::Struct && stands_alone && depth < 4 && fields()
         }
-        Type::Array(element, Some(1..=LONGEST_ARRAY)) if matches!(**element, Type::Struct(_)) => has_zero(unit, element, depth + 1),
+        Type::Array(element, Some(1..=LONGEST_ARRAY)) if matches!(**element, Type::Struct(_)) => {
+            has_zero(unit, element, depth + 1)
+        }
         other => zero(unit, other).is_some(),
     }
 }
@@ -60,8 +62,14 @@ fn clear_output(edits: &mut Edits, output: SymbolId) {
     let unit = edits.unit;
     let (name, ty) = (glsl_name(unit, output), &unit.tree[output].ty);
     let parts = match ty {
-        Type::Struct(block) => unit.tree[*block].members.iter().map(|it| (format!("{name}.{}", glsl_name(unit, *it)), &unit.tree[*it].ty)).collect(),
-        Type::Array(element, Some(length @ ..=32)) => (0..*length).map(|at| (format!("{name}[{at}]"), &**element)).collect(),
+        Type::Struct(block) => unit.tree[*block]
+            .members
+            .iter()
+            .map(|it| (format!("{name}.{}", glsl_name(unit, *it)), &unit.tree[*it].ty))
+            .collect(),
+        Type::Array(element, Some(length @ ..=32)) => {
+            (0..*length).map(|at| (format!("{name}[{at}]"), &**element)).collect()
+        }
         _ => vec![(name, ty)],
     };
     edits.main_start.extend(parts.iter().filter_map(|(part, ty)| Some(format!("{part} = {};\n", zero(unit, ty)?))));
@@ -73,7 +81,11 @@ fn define_struct_zero(edits: &mut Edits, id: SymbolId) {
     let fields: Option<Vec<_>> = symbol.members.iter().map(|field| zero(unit, &unit.tree[*field].ty)).collect();
     if let Some((constant, fields)) = zero(unit, &symbol.ty).zip(fields) {
         let name = glsl_name(unit, id);
-        edits.wrap_statement(symbol.statement, "", &format!("const {name} {constant} = {name}({});", fields.join(", ")));
+        edits.wrap_statement(
+            symbol.statement,
+            "",
+            &format!("const {name} {constant} = {name}({});", fields.join(", ")),
+        );
     }
 }
 

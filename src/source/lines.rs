@@ -9,10 +9,15 @@ pub struct LineIndex<'a> {
 
 impl<'a> LineIndex<'a> {
     pub fn new(text: &'a str) -> Self {
+        Self { text, starts: Self::starts(text) }
+    }
+
+    /// The offset of each line.
+    pub fn starts(text: &str) -> Vec<usize> {
         let bytes = text.as_bytes();
         let ends_line = |at: usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
         let starts = [0].into_iter().chain((0..bytes.len()).filter(|&at| ends_line(at)).map(|at| at + 1));
-        Self { text, starts: starts.collect() }
+        starts.collect()
     }
 
     /// The line and the column, in characters, both from 1.

@@ -1,6 +1,6 @@
 //! What code writes, calls and needs constant.
 
-use super::{Callee, ExprId, ExprKind, Role, StmtId, StmtKind, SymbolId, SymbolKind, Type, Unit, builtins};
+use super::{Callee, ExprId, ExprKind, Role, StmtId, StmtKind, Symbol, SymbolId, SymbolKind, Type, Unit, builtins};
 use rustc_hash::FxHashSet;
 
 impl Unit {
@@ -27,7 +27,9 @@ impl Unit {
 
     /// Each write, as the expression that writes and what it writes to.
     pub fn writes(&self) -> impl Iterator<Item = (ExprId, ExprId)> {
-        self.tree.all_expressions().flat_map(|(writer, _)| self.targets(writer).into_iter().map(move |target| (writer, target)))
+        self.tree
+            .all_expressions()
+            .flat_map(|(writer, _)| self.targets(writer).into_iter().map(move |target| (writer, target)))
     }
 
     /// The expression that writes to this one, or to a part of it.
@@ -36,7 +38,9 @@ impl Unit {
         loop {
             let parent = self.tree[target].parent?;
             match self.tree[parent].kind {
-                ExprKind::Member(base) | ExprKind::Index(base, _) | ExprKind::Bracketed(base) if base == target => target = parent,
+                ExprKind::Member(base) | ExprKind::Index(base, _) | ExprKind::Bracketed(base) if base == target => {
+                    target = parent
+                }
                 _ => return self.targets(parent).contains(&target).then_some(parent),
             }
         }
@@ -66,9 +70,14 @@ impl Unit {
         needed
     }
 
-    /// The symbols that `main` uses, directly or through others.
-    pub fn reachable(&self) -> FxHashSet<SymbolId> {
-        self.needed_by(self.tree.function_named("main").map(|main| self.tree[main].statement))
+    /// The symbols that `main` and the user's global initialisers use, directly or through others.
+    pub fn reachable(&self) -> &FxHashSet<SymbolId> {
+        self.reachable.get_or_init(|| {
+            let runs =
+                |(id, it): &(SymbolId, &Symbol)| it.kind == SymbolKind::Global && !it.constant && self.is_users(*id);
+            let roots = self.tree.globals().filter(runs).map(|(id, _)| id).chain(self.tree.function_named("main"));
+            self.needed_by(roots.map(|root| self.tree[root].statement))
+        })
     }
 
     /// Whether the language wants this very expression to be constant, or otherwise left as written.
@@ -76,7 +85,9 @@ impl Unit {
     pub fn is_fixed(&self, id: ExprId) -> bool {
         let expression = &self.tree[id];
         let Some(parent) = expression.parent else {
-            let initialises = |symbol: &SymbolId| self.tree[*symbol].initialiser == Some(id) && self.tree[*symbol].kind != SymbolKind::Uniform;
+            let initialises = |symbol: &SymbolId| {
+                self.tree[*symbol].initialiser == Some(id) && self.tree[*symbol].kind != SymbolKind::Uniform
+            };
             let measures = self.text(expression.tokens.start.wrapping_sub(1)) == "[";
             return measures
                 || match &self.tree[expression.statement].kind {
@@ -89,14 +100,19 @@ impl Unit {
                 let kind = self.tree.root_symbol(*base).map(|symbol| self.tree[symbol].kind);
                 match &self.tree[*base].ty {
                     Type::Array(element, length) => {
-                        length.is_none() || matches!(**element, Type::Opaque(_)) || kind == Some(SymbolKind::Output) || self.is_block(element)
+                        length.is_none()
+                            || matches!(**element, Type::Opaque(_))
+                            || kind == Some(SymbolKind::Output)
+                            || self.is_block(element)
                     }
                     _ => false,
                 }
             }
             ExprKind::Call(Callee::Free, arguments) => {
                 let function = builtins::function(self.text(self.tree[parent].tokens.start));
-                function.zip(arguments.iter().position(|it| *it == id)).is_some_and(|(function, at)| function.needs_as_written(at))
+                function
+                    .zip(arguments.iter().position(|it| *it == id))
+                    .is_some_and(|(function, at)| function.needs_as_written(at))
             }
             ExprKind::Method(_) => true,
             _ => false,

@@ -3,6 +3,7 @@
 use super::{Expr, ExprKind, Language, Preprocessed, Span, StmtId, SymbolId, Token, TokenKind, Tree, parse};
 use crate::plan::Stage;
 use crate::source::{Diagnostic, Place};
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -12,20 +13,26 @@ pub struct Unit {
     pub code: Preprocessed,
     pub tree: Tree,
     pub(super) spans: OnceLock<Vec<[Span; 2]>>,
+    pub(super) reachable: OnceLock<FxHashSet<SymbolId>>,
 }
 
 impl Unit {
     pub fn parse(mut code: Preprocessed, language: &dyn Language, stage: Stage) -> Self {
         let tree = parse::parse(&code, language, stage);
         // No driver accepts these, and a `#` at the start of an emitted line would be a directive.
-        let stray = code.tokens.iter().find(|it| matches!(it.kind, TokenKind::Stray | TokenKind::Text) || it.text.starts_with('#'));
-        let place = |token: &Token| code.sources.place(token.span).or_else(|| code.sources.place(code.outer_span(token)));
+        let stray = code
+            .tokens
+            .iter()
+            .find(|it| matches!(it.kind, TokenKind::Stray | TokenKind::Text) || it.text.starts_with('#'));
+        let place =
+            |token: &Token| code.sources.place(token.span).or_else(|| code.sources.place(code.outer_span(token)));
         let stray = stray.map(|token| stray_error(&token.text, place(token)));
         let deep = tree.too_deep.map(|at| {
-            Diagnostic::error(format!("the code nests past its limit of {} levels here", super::NESTING_LIMIT)).at(place(&code.tokens[at]))
+            Diagnostic::error(format!("the code nests past its limit of {} levels here", super::NESTING_LIMIT))
+                .at(place(&code.tokens[at]))
         });
         code.diagnostics.extend(stray.into_iter().chain(deep));
-        Self { stage, code, tree, spans: OnceLock::new() }
+        Self { stage, code, tree, spans: OnceLock::new(), reachable: OnceLock::new() }
     }
 
     /// Whether the tree can be trusted for rewriting.
@@ -41,7 +48,9 @@ impl Unit {
     pub fn operator(&self, expression: &Expr) -> &str {
         match expression.kind {
             ExprKind::Prefix(_) => self.text(expression.tokens.start),
-            ExprKind::Postfix(left) | ExprKind::Binary(left, _) | ExprKind::Assign(left, _) => self.text(self.tree[left].tokens.end),
+            ExprKind::Postfix(left) | ExprKind::Binary(left, _) | ExprKind::Assign(left, _) => {
+                self.text(self.tree[left].tokens.end)
+            }
             _ => "",
         }
     }

@@ -130,7 +130,7 @@ fn each_kind_of_mistake_has_its_line() {
         ("void main() {\n  float a = 1.0\n\n  gl_FragColor = vec4(a);\n}", 2, "`;`"),
         ("void main() {\n  if (true) {\n}\n", 3, "`}`"),
         ("void main() {\n  float a = 1.0 +;\n}", 2, "an expression"),
-        ("void main() {\n\n  vec3 a = vec2(1.0);\n}", 3, "vec"),
+        ("void main() {\n\n  vec3 a = vec2(1.0);\n}", 3, "type"),
         ("void main() {\n  float a = 1.0；\n}", 2, "；"),
         ("\n#include \"gone.glsl\"\nvoid main() {}", 2, "gone.glsl"),
         ("\n#if 1\nvoid main() {}", 2, "#endif"),
@@ -145,11 +145,21 @@ fn each_kind_of_mistake_has_its_line() {
 
 #[test]
 fn link_errors_and_pages_have_lines_too() {
-    let page = "<html>\n<script type='x-shader/x-vertex'>\nvoid main() { gl_Position = vec4(position, 1.0); }\n</script>\n\
+    let page = "<html>\n<script type='x-shader/x-vertex'>\nvarying vec2 lost; void main() { lost = uv; gl_Position = vec4(position, 1.0); }\n</script>\n\
         <!-- <script type='x-shader/x-fragment'>no</script> -->\n<SCRIPT type=\"x-shader/x-fragment\">\nvarying float lost;\n\
         void main() { gl_FragColor = vec4(lost < 1.0); }\n</SCRIPT>";
     let (file, line, _, message) = errors(&Folder::with(&[("p.html", page)]), "p.html").remove(0);
     assert!(file == "p.html" && line == 7 && message.contains("lost"), "{line}: {message}");
+}
+
+#[test]
+fn a_varying_that_nothing_writes_is_zero_and_one_that_nothing_declares_is_named() {
+    let fragment = "\nvarying float lone; void main() { gl_FragColor = vec4(lone, 1.0, 0.0, 1.0); }";
+    let vertex = "void main() { gl_Position = vec4(position, 1.0); }";
+    let folder = Folder::with(&[("a.vert", vertex), ("a.frag", fragment)]);
+    assert!(folder.run(&["check", "a.vert"]).err.contains("a.frag:2"));
+    folder.write("a.vert", format!("varying float lone; {vertex}"));
+    assert_colour(&folder.render(&["a.vert"]), 32, 32, &[0.0, 1.0, 0.0]);
 }
 
 #[test]

@@ -173,6 +173,26 @@ fn a_vertex_value_is_exact_at_vertices_and_blended_between() {
 }
 
 #[test]
+fn an_instance_sees_its_own_model_matrix() {
+    let folder = Folder::with(&[
+        ("scene.ron", "(version: 1, objects: [(vertex: \"a.vert\", instances: (count: 4, grid: 6))])"),
+        (
+            "a.vert",
+            "attribute vec3 position;\nuniform mat4 modelMatrix;\nvoid main() { gl_Position = modelMatrix * vec4(position, 1.0); }",
+        ),
+    ]);
+    let build = Build::new(&[folder.path().join("scene.ron")], &Options::default(), &fescue::project::Disk);
+    let declared = Subject::Code(Place::new(folder.path().join("a.vert"), 38..49));
+    let probes = vec![Probe { member: "[3]".into(), ..declared.into() }];
+    let prepared =
+        build.prepare(&Variant { probes, ..Variant::default() }).unwrap_or_else(|| panic!("{:?}", build.diagnostics));
+    let mut engine = Engine::new().unwrap();
+    engine.load(prepared.plan.clone());
+    let found = engine.statistics(&inputs(), prepared.readings[0].clone().unwrap()).unwrap();
+    assert_eq!((found.min[0], found.max[0]), (Some(-3.0), Some(3.0)));
+}
+
+#[test]
 fn the_sweep_counts_expressions_and_names_what_does_not_run() {
     let folder =
         Folder::with(&[("all/a.frag", "void main() { float a = gl_FragCoord.x / 64.0; gl_FragColor = vec4(a); }")]);

@@ -24,7 +24,8 @@ impl Macro {
         let (name, mut body) = tokens.split_first().filter(|(name, _)| name.is_word()).ok_or("#define needs a name")?;
         let mut parameters = None;
         if body.first().is_some_and(|open| open.is("(") && open.span.start == name.span.end) {
-            let close = body.iter().position(|token| token.is(")")).ok_or("this macro's parameters have no closing bracket")?;
+            let close =
+                body.iter().position(|token| token.is(")")).ok_or("this macro's parameters have no closing bracket")?;
             parameters = Some(body[..close].iter().filter(|it| it.is_word()).map(|it| it.text.clone()).collect());
             body = &body[close + 1..];
         }
@@ -38,6 +39,8 @@ pub(super) struct Macros {
     /// Macros being expanded, which do not expand within themselves.
     active: FxHashSet<SmolStr>,
     grown: usize,
+    /// Where the lines of each file that uses `__LINE__` start.
+    lines: FxHashMap<u32, Vec<usize>>,
 }
 
 #[derive(Clone)]
@@ -102,7 +105,7 @@ impl Macros {
                 }
             };
             let Some(called) = self.defined.get(&name.text).cloned() else {
-                done.push(Item::Token(if name.is("__LINE__") { line_number(&name, out) } else { name }));
+                done.push(Item::Token(if name.is("__LINE__") { self.line_number(name, out) } else { name }));
                 continue;
             };
             if self.active.contains(&name.text) {
@@ -119,7 +122,11 @@ impl Macros {
                 let unclosed = || (call, format!("this call of {} has no closing bracket", name.text));
                 let close = self.take_arguments(&mut pending, &mut arguments).ok_or_else(unclosed)?;
                 call = call.join(out.outer_span(&close));
-                let given = if parameters.is_empty() && arguments[0].is_empty() { arguments.len() - 1 } else { arguments.len() };
+                let given = if parameters.is_empty() && arguments[0].is_empty() {
+                    arguments.len() - 1
+                } else {
+                    arguments.len()
+                };
                 if given != parameters.len() {
                     return Err((call, format!("{} takes {} arguments, not {given}", name.text, parameters.len())));
                 }
@@ -202,10 +209,15 @@ impl Macros {
         }
         Ok(body)
     }
-}
 
-fn line_number(name: &Token, out: &Preprocessed) -> Token {
-    let span = out.outer_span(name);
-    let line = out.sources.user_file(span).map_or(0, |file| LineIndex::new(&file.text).position(span.start as usize).0);
-    Token::generated(&line.to_string()).next().unwrap_or_else(|| name.clone())
+    fn line_number(&mut self, name: Token, out: &Preprocessed) -> Token {
+        let span = out.outer_span(&name);
+        let line = out.sources.user_file(span).map_or(0, |file| {
+            self.lines
+                .entry(span.file)
+                .or_insert_with(|| LineIndex::starts(&file.text))
+                .partition_point(|start| *start <= span.start as usize)
+        });
+        Token::generated(&line.to_string()).next().unwrap_or(name)
+    }
 }
