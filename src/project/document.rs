@@ -3,7 +3,7 @@
 //! The buffer descends from `base`. When the disk moves on, the two are merged and the disk becomes the base.
 //! If they collide, the buffer and the base stay as they are until the user chooses.
 
-use super::disk::read_within;
+use super::disk::{read_within, too_large};
 use super::entry::Unsaved;
 use super::save::{self, SaveError};
 use super::{Encoding, SOURCE_LIMIT, absolute, decode, is_example, watcher};
@@ -197,8 +197,7 @@ impl Document {
             })?
         };
         if bytes.len() as u64 > SOURCE_LIMIT {
-            let why = format!("The text is larger than the limit of {} MiB", SOURCE_LIMIT >> 20);
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, why).into());
+            return Err(too_large(SOURCE_LIMIT).into());
         }
         save::write_atomically(path, &bytes)?;
         (self.base, self.lost) = (text.clone(), None);

@@ -1,6 +1,7 @@
 //! The files as the editor sees them: unsaved buffers over the disk.
 
-use super::{Disk, Receipt, absolute, disk::digest};
+use super::disk::{digest, too_large};
+use super::{Disk, Receipt, SOURCE_LIMIT, absolute};
 use crate::source::Files;
 use std::collections::BTreeMap;
 use std::io;
@@ -33,7 +34,7 @@ impl Files for Overlay {
     fn text(&self, path: &Path) -> io::Result<Arc<str>> {
         let Some(text) = self.get(path) else { return Disk.text(path) };
         self.receipt.iter().for_each(Receipt::wait);
-        Ok(text.clone())
+        if text.len() as u64 > SOURCE_LIMIT { Err(too_large(SOURCE_LIMIT)) } else { Ok(text.clone()) }
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {

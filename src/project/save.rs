@@ -44,7 +44,7 @@ impl std::fmt::Display for SaveError {
                 write!(f, "The file holds bytes that could not be read as text, and saving would replace them.")
             }
             Self::Io(error) if error.kind() == io::ErrorKind::StorageFull => write!(f, "The disk is full."),
-            Self::Io(error) => write!(f, "{error}."),
+            Self::Io(error) => write!(f, "It could not be written: {error}."),
         }
     }
 }
@@ -79,7 +79,7 @@ pub(super) fn lock_folder(path: &Path) -> Option<File> {
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let target = resolve(path);
     if target.metadata().is_ok_and(|file| !file.is_file()) {
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, "That name belongs to something other than a file"));
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "that name belongs to something other than a file"));
     }
     std::fs::create_dir_all(target.parent().unwrap_or(&target))?;
     let mut file = AtomicWriteFile::open(&target)?;

@@ -1,7 +1,8 @@
 //! Text is safe: saving, outside changes, the journal and the watcher, on a real disk.
 
 use crate::support::Folder;
-use fescue::project::{self, Consent, Disk, Document, Journal, Overlay, SaveError, Watcher};
+use fescue::app::documents::Documents;
+use fescue::project::{self, Consent, Disk, Document, Journal, SaveError, Watcher};
 use fescue::source::Files;
 use fescue::text::{Edit, Keep, Step, Transaction};
 use std::fs;
@@ -183,7 +184,7 @@ fn a_journal_that_cannot_write_says_so() {
 
 /// The text after some number of keystrokes. It is large enough that writing it takes a while.
 fn typed(count: usize) -> String {
-    format!("// {count}\n{}// {count}\n", "float x;\n".repeat(2000))
+    format!("// {count}\n{}// {count}\n", "float x; ".repeat(4000) + "\n")
 }
 
 fn count_of(text: &str) -> usize {
@@ -192,32 +193,26 @@ fn count_of(text: &str) -> usize {
     count
 }
 
-/// Opens the file as the editor does.
-fn resume(folder: &Path) -> (Journal, Document) {
-    let (journal, mut document) = (Journal::new(folder), Document::open(&folder.join("a.frag")).unwrap());
-    if let Some(unsaved) = journal.recover(document.path()) {
-        document.recover(&unsaved);
-        document.resolve(Keep::Mine);
-    }
-    (journal, document)
+/// Opens the file as the window does, and tells which keystroke it is at.
+fn resume(folder: &Path) -> (Documents, usize) {
+    let mut documents = Documents::new(folder);
+    documents.open(&folder.join("a.frag"));
+    let document = documents.active().unwrap();
+    assert!(document.collisions().is_empty());
+    let count = count_of(text(document));
+    (documents, count)
 }
 
 /// Types and saves until it is killed, and prints each text that the GPU would be given, and each that is saved.
 fn type_for_ever(folder: &Path) {
-    let (journal, mut document) = resume(folder);
-    for count in count_of(text(&document)) + 1.. {
-        for _ in 0..2 {
-            replace(&mut document, &format!("// {}\n", count - 1), &format!("// {count}\n"));
-        }
-        journal.record(document.path(), document.unsaved());
-        let mut overlay = Overlay::guarded_by(journal.receipt());
-        overlay.insert(document.path(), text(&document));
-        overlay.text(document.path()).unwrap();
+    let ((mut documents, start), path) = (resume(folder), folder.join("a.frag"));
+    for count in start + 1.. {
+        documents.set_text(&path, &typed(count), None);
+        documents.overlay().text(&path).unwrap();
         println!("\nran {count}");
         if count % 3 == 0 {
-            document.save(PLAIN).unwrap();
+            documents.save();
             println!("saved {count}");
-            journal.record(document.path(), document.unsaved());
         }
     }
 }
@@ -247,7 +242,7 @@ fn two_hundred_kills_lose_nothing() {
 
         let on_disk = count_of(&fs::read_to_string(folder.path().join("a.frag")).unwrap());
         assert!(on_disk >= last("saved ") && on_disk.is_multiple_of(3));
-        let recovered = count_of(text(&resume(folder.path()).1));
+        let recovered = resume(folder.path()).1;
         assert!(recovered >= last("ran "), "keystroke {} ran, but {recovered} came back", last("ran "));
         recoveries += usize::from(recovered > on_disk);
     }

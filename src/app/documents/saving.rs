@@ -145,7 +145,7 @@ impl Documents {
         let target = save.target.clone().unwrap_or_else(|| save.path.clone());
         let other = self.index(&target).filter(|&other| other != index);
         if other.is_some_and(|other| self.tabs[other].document.is_unsaved()) {
-            return Err(io::Error::other("That file is open in another tab, with unsaved changes").into());
+            return Err(io::Error::other("that file is open in another tab, with unsaved changes").into());
         }
         self.tabs[index].document.save_as(&target, save.consent)?;
         self.tabs[index].is_recovered = false;

@@ -14,7 +14,7 @@ pub struct Keyboard {
     /// The columns that the carets aim for, for as long as the selections are these.
     goals: Option<(Selections, Vec<usize>)>,
     /// Escape was the last key, so Tab leaves the pane.
-    escaped: bool,
+    pub escaped: bool,
 }
 
 impl Pane<'_> {
@@ -51,7 +51,7 @@ impl Pane<'_> {
                     return true;
                 }
                 let action = Action::for_key(key, modifiers, mac);
-                *is_chord = action.is_some() || (modifiers.alt && !modifiers.ctrl && !mac);
+                *is_chord = modifiers.alt && (action.is_some() || !(modifiers.ctrl || mac));
                 let Some((action, extend)) = action else { return false };
                 self.act(ui, action, extend);
             }

@@ -3,7 +3,9 @@
 use super::numbers::Nudge;
 use super::{Action, Pane};
 use crate::text::{Buffer, Selection, Selections, motion};
-use eframe::egui::{Button, CursorIcon, Event, Modifiers, PointerButton, Pos2, Rect, Response, Ui, Vec2};
+use eframe::egui::{
+    Button, CursorIcon, Event, Modifiers, OutputCommand, PointerButton, Pos2, Rect, Response, Ui, Vec2,
+};
 use std::ops::Range;
 
 const MENU: [Action; 7] = [
@@ -80,7 +82,18 @@ impl Pane<'_> {
                 }
                 Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, modifiers } => {
                     self.drag(pos, modifiers);
-                    self.editor.pointer.drag = None;
+                    let selected = self.buffer.selections().primary().range();
+                    if matches!(self.editor.pointer.drag.take(), Some(Drag::Select { .. })) && !selected.is_empty() {
+                        // For the middle button, on the desktops that have that.
+                        ui.ctx().send_cmd(OutputCommand::TextSelectionSettled(self.buffer.text()[selected].into()));
+                    }
+                }
+                Event::MiddleClickPaste { pos, text } if response.contains_pointer() => {
+                    let at = self.editor.view.caret_at(self.buffer, pos);
+                    self.buffer.select(Selection::caret(at));
+                    self.buffer.paste(&text, false);
+                    self.editor.view.refresh(self.buffer);
+                    response.request_focus();
                 }
                 _ => {}
             }
@@ -115,6 +128,7 @@ impl Pane<'_> {
         let clicks = if time - last_time < 0.4 && last_position.distance(position) < 4.0 { count % 3 + 1 } else { 1 };
         self.editor.pointer.last_press = (time, position, clicks);
         self.editor.picker = None;
+        self.editor.keyboard.escaped = false;
         self.close_completion();
         self.close_help();
 

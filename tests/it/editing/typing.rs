@@ -43,6 +43,14 @@ fn a_shortcut_with_alt_types_no_letter() {
 }
 
 #[test]
+fn a_composed_character_after_enter_in_the_same_frame_is_typed() {
+    let mut pane = Pane::with("");
+    let key = Event::Key { key: Key::Enter, physical_key: None, pressed: true, repeat: false, modifiers: NONE };
+    pane.send([key, Event::Text("é".into())]);
+    assert_eq!(pane.text(), "\né");
+}
+
+#[test]
 fn carets_are_added_by_key_and_by_pointer() {
     let mut pane = Pane::with("p = p + q;\nr;\n");
     pane.key(CTRL, Key::D);
