@@ -1,1 +1,72 @@
-//! Unity.
+//! Unity's built-in pipeline.
+//!
+//! `lab` reads ShaderLab, and `material` makes a draw of each pass. For each stage, `entry` or
+//! `surface` writes a `main` in Cg from the pragmas, and `lower` turns the typed tree into GLSL
+//! tokens that keep their places in the user's text. What cannot be drawn rightly is refused.
+
+mod cg;
+mod entry;
+mod intrinsics;
+mod lab;
+mod library;
+mod lower;
+mod material;
+mod pragmas;
+mod surface;
+mod translate;
+
+pub use lab::is_shader_lab;
+pub use material::{open, unfold};
+
+use super::{Clues, Host, Shaders, Wrapping};
+use crate::plan::{Binding, Draw, Stage, Texture};
+use crate::syntax::{HostFile, Preprocessed, Type};
+use pragmas::Pragmas;
+
+pub struct Unity;
+
+impl Host for Unity {
+    fn name(&self) -> &'static str {
+        "unity"
+    }
+
+    fn title(&self) -> &'static str {
+        "Unity"
+    }
+
+    /// Cg only comes within ShaderLab, whose format names this host itself.
+    fn recognise(&self, _: &Clues) -> bool {
+        false
+    }
+
+    fn wrap(&self, stage: Stage, clues: &Clues) -> Wrapping {
+        Wrapping::before(library::prelude(stage, &clues.shaders, Pragmas::among(clues)))
+    }
+
+    fn include(&self, name: &str) -> Option<HostFile> {
+        library::include(name)
+    }
+
+    fn translate(&self, code: Preprocessed, stage: Stage) -> Preprocessed {
+        translate::to_glsl(code, stage)
+    }
+
+    /// ShaderLab has given the state already. Only a surface shader's pragma adds to it.
+    fn furnish(&self, clues: &Clues, draw: &mut Draw<Shaders>) {
+        if let Some(blend) = Pragmas::among(clues).surface().and_then(|surface| surface.blend()) {
+            (draw.state.blend, draw.state.depth_write) = (Some(blend), false);
+        }
+    }
+
+    fn uniform(&self, name: &str, _: &Type) -> Option<Binding> {
+        library::uniform(name)
+    }
+
+    fn texture(&self, name: &str) -> Option<Texture> {
+        // Nothing stands behind the object, so the scene's depth is that of the far plane.
+        Some(library::plain_texture(if name.ends_with("DepthTexture") { "white" } else { "gray" }))
+    }
+}
+
+#[cfg(test)]
+mod tests;

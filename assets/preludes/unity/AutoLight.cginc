@@ -1,0 +1,18 @@
+// The one light is directional and casts no shadow, so all of it reaches every point.
+#ifndef AUTOLIGHT_INCLUDED
+#define AUTOLIGHT_INCLUDED
+
+#define SHADOW_COORDS(slot)
+#define UNITY_SHADOW_COORDS(slot)
+#define LIGHTING_COORDS(light, shadow)
+#define UNITY_LIGHTING_COORDS(light, shadow)
+#define TRANSFER_SHADOW(to)
+#define UNITY_TRANSFER_SHADOW(to, uv)
+#define UNITY_TRANSFER_LIGHTING(to, uv)
+#define TRANSFER_VERTEX_TO_FRAGMENT(to)
+#define SHADOW_ATTENUATION(from) 1.0
+#define UNITY_SHADOW_ATTENUATION(from, position) 1.0
+#define LIGHT_ATTENUATION(from) 1.0
+#define UNITY_LIGHT_ATTENUATION(name, from, position) float name = 1.0;
+
+#endif

@@ -1,0 +1,103 @@
+// Fescue's own lighting models, under the names of Lighting.cginc and the files that it includes.
+// Standard is an approximation: GGX highlights, in surroundings of the ambient colour.
+#ifndef LIGHTING_INCLUDED
+#define LIGHTING_INCLUDED
+#include "UnityCG.cginc"
+
+float4 _LightColor0;
+float4 _SpecColor;
+
+struct SurfaceOutput { float3 Albedo; float3 Normal; float3 Emission; float Specular; float Gloss; float Alpha; };
+struct SurfaceOutputStandard { float3 Albedo; float3 Normal; float3 Emission; float Metallic; float Smoothness; float Occlusion; float Alpha; };
+struct SurfaceOutputStandardSpecular { float3 Albedo; float3 Specular; float3 Normal; float3 Emission; float Smoothness; float Occlusion; float Alpha; };
+struct UnityLight { float3 color; float3 dir; float ndotl; };
+struct UnityIndirect { float3 diffuse; float3 specular; };
+struct UnityGI { UnityLight light; UnityIndirect indirect; };
+struct UnityGIInput { UnityLight light; float3 worldPos; float3 worldViewDir; float atten; float3 ambient; };
+
+float DotClamped(float3 a, float3 b) { return saturate(dot(a, b)); }
+float LambertTerm(float3 normal, float3 toLight) { return DotClamped(normal, toLight); }
+float Pow4(float x) { return x * x * x * x; }
+float Pow5(float x) { return Pow4(x) * x; }
+float3 Unity_SafeNormalize(float3 way) { return way * rsqrt(max(dot(way, way), 0.001)); }
+float3 FresnelTerm(float3 headOn, float cosine) { return lerp(headOn, 1, Pow5(1 - cosine)); }
+float3 FresnelLerp(float3 headOn, float3 grazing, float cosine) { return lerp(headOn, grazing, Pow5(1 - cosine)); }
+float3 BlendNormals(float3 a, float3 b) { return normalize(float3(a.xy + b.xy, a.z * b.z)); }
+float LerpOneTo(float to, float amount) { return lerp(1, to, amount); }
+float3 LerpWhiteTo(float3 to, float amount) { return lerp(1, to, amount); }
+#define UnpackScaleNormal UnpackNormalWithScale
+
+float3 EnergyConservationBetweenDiffuseAndSpecular(float3 albedo, float3 specular, out float unreflected) {
+    unreflected = 1 - max(specular.r, max(specular.g, specular.b));
+    return albedo * unreflected;
+}
+
+float3 DiffuseAndSpecularFromMetallic(float3 albedo, float metallic, out float3 specular, out float unreflected) {
+    specular = lerp(unity_ColorSpaceDielectricSpec.rgb, albedo, metallic);
+    unreflected = unity_ColorSpaceDielectricSpec.a * (1 - metallic);
+    return albedo * unreflected;
+}
+
+float4 UNITY_BRDF_PBS(float3 diffuse, float3 specular, float unreflected, float smoothness, float3 normal, float3 toEye, UnityLight light, UnityIndirect around) {
+    float3 halfway = Unity_SafeNormalize(light.dir + toEye);
+    float facingLight = DotClamped(normal, light.dir);
+    float facingEye = abs(dot(normal, toEye));
+    float aligned = DotClamped(normal, halfway);
+    float rough = max((1 - smoothness) * (1 - smoothness), 0.002);
+    float spread = rough / lerp(1, rough * rough, aligned * aligned);
+    float hidden = lerp(2 * facingLight * facingEye, facingLight + facingEye, rough);
+    // The root takes the highlight to gamma space.
+    float highlight = any(specular) * sqrt(spread * spread / (2 * hidden + 1e-5));
+    float3 direct = diffuse + highlight * FresnelTerm(specular, DotClamped(light.dir, halfway));
+    float3 mirrored = FresnelLerp(specular, saturate(smoothness + 1 - unreflected), facingEye) * (1 - 0.28 * rough * (1 - smoothness));
+    return float4(direct * light.color * facingLight + diffuse * around.diffuse + mirrored * around.specular, 1);
+}
+
+UnityGI UnityGlobalIllumination(UnityGIInput data, float occlusion, float3 normal) {
+    UnityGI gi = { data.light, { data.ambient * occlusion, data.ambient * occlusion } };
+    gi.light.color *= data.atten;
+    return gi;
+}
+
+float4 LightingLambert(SurfaceOutput s, UnityGI gi) {
+    return float4(s.Albedo * (gi.light.color * max(dot(s.Normal, gi.light.dir), 0) + gi.indirect.diffuse), s.Alpha);
+}
+
+float4 LightingBlinnPhong(SurfaceOutput s, float3 toEye, UnityGI gi) {
+    float aligned = max(dot(s.Normal, normalize(gi.light.dir + toEye)), 1e-6);
+    return LightingLambert(s, gi) + float4(gi.light.color * _SpecColor.rgb * s.Gloss * pow(aligned, 128 * s.Specular), 0);
+}
+
+float4 fescue_Shade(float3 diffuse, float3 specular, float unreflected, float smoothness, float alpha, float3 normal, float3 toEye, UnityGI gi) {
+#ifdef _ALPHAPREMULTIPLY_ON
+    // Glass lets less of its own colour through, and reflects as much as ever.
+    diffuse *= alpha;
+    alpha = lerp(1, alpha, unreflected);
+#endif
+    return float4(UNITY_BRDF_PBS(diffuse, specular, unreflected, smoothness, normalize(normal), toEye, gi.light, gi.indirect).rgb, alpha);
+}
+
+float4 LightingStandard(SurfaceOutputStandard s, float3 toEye, UnityGI gi) {
+    float3 specular;
+    float unreflected;
+    float3 diffuse = DiffuseAndSpecularFromMetallic(s.Albedo, s.Metallic, specular, unreflected);
+    return fescue_Shade(diffuse, specular, unreflected, s.Smoothness, s.Alpha, s.Normal, toEye, gi);
+}
+
+float4 LightingStandardSpecular(SurfaceOutputStandardSpecular s, float3 toEye, UnityGI gi) {
+    float unreflected;
+    float3 diffuse = EnergyConservationBetweenDiffuseAndSpecular(s.Albedo, s.Specular, unreflected);
+    return fescue_Shade(diffuse, s.Specular, unreflected, s.Smoothness, s.Alpha, s.Normal, toEye, gi);
+}
+
+void LightingLambert_GI(SurfaceOutput s, UnityGIInput data, inout UnityGI gi) { gi = UnityGlobalIllumination(data, 1, s.Normal); }
+void LightingBlinnPhong_GI(SurfaceOutput s, UnityGIInput data, inout UnityGI gi) { gi = UnityGlobalIllumination(data, 1, s.Normal); }
+void LightingStandard_GI(SurfaceOutputStandard s, UnityGIInput data, inout UnityGI gi) { gi = UnityGlobalIllumination(data, s.Occlusion, s.Normal); }
+void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular s, UnityGIInput data, inout UnityGI gi) { gi = UnityGlobalIllumination(data, s.Occlusion, s.Normal); }
+
+// For a surface shader's Input. The rows are the tangent, the bitangent and the normal.
+#define INTERNAL_DATA float3x3 fescue_frame;
+#define WorldNormalVector(from, normal) mul(normal, from.fescue_frame)
+#define WorldReflectionVector(from, normal) reflect(from.worldRefl, WorldNormalVector(from, normal))
+
+#endif

@@ -1,0 +1,130 @@
+// What every program sees with no #include: the platform, the clock, the camera and the light.
+// The platform is Unity's OpenGL one, in gamma colour space, with one directional light.
+#define SHADER_API_GLCORE 1
+#define SHADER_API_DESKTOP 1
+#define SHADER_TARGET 35
+#define UNITY_VERSION 202230
+#define UNITY_COLORSPACE_GAMMA 1
+#define UNITY_NO_DXT5nm 1
+#define UNITY_PASS_FORWARDBASE 1
+#define UNITY_NEAR_CLIP_VALUE (-1.0)
+#define DIRECTIONAL 1
+#define USING_DIRECTIONAL_LIGHT 1
+
+#define UNITY_BRANCH
+#define UNITY_FLATTEN
+#define UNITY_UNROLL
+#define UNITY_LOOP
+#define UNITY_FASTOPT
+#define UNITY_VPOS_TYPE float4
+#define UNITY_POSITION(name) float4 name : SV_POSITION
+#define UNITY_ATTEN_CHANNEL r
+#define UNITY_PROJ_COORD(place) place
+#define UNITY_INITIALIZE_OUTPUT(type, name) name = (type)0;
+#define CBUFFER_START(name)
+#define CBUFFER_END
+
+#define UNITY_DECLARE_TEX2D(name) Texture2D name; SamplerState sampler##name
+#define UNITY_DECLARE_TEX2D_NOSAMPLER(name) Texture2D name
+#define UNITY_DECLARE_TEX2DARRAY(name) Texture2DArray name; SamplerState sampler##name
+#define UNITY_DECLARE_TEX3D(name) Texture3D name; SamplerState sampler##name
+#define UNITY_DECLARE_TEXCUBE(name) TextureCube name; SamplerState sampler##name
+#define UNITY_DECLARE_DEPTH_TEXTURE(name) sampler2D name
+#define UNITY_DECLARE_SCREENSPACE_TEXTURE(name) sampler2D name;
+#define UNITY_PASS_TEXCUBE(name) name
+#define UNITY_SAMPLE_TEX2D(name, uv) tex2D(name, uv)
+#define UNITY_SAMPLE_TEX2D_SAMPLER(name, state, uv) tex2D(name, uv)
+#define UNITY_SAMPLE_TEX2DARRAY(name, uv) name.Sample(sampler##name, uv)
+#define UNITY_SAMPLE_TEX2DARRAY_LOD(name, uv, level) name.SampleLevel(sampler##name, uv, level)
+#define UNITY_SAMPLE_TEX3D(name, uvw) tex3D(name, uvw)
+#define UNITY_SAMPLE_TEXCUBE(name, way) texCUBE(name, way)
+#define UNITY_SAMPLE_TEXCUBE_LOD(name, way, level) name.SampleLevel(sampler##name, way, level)
+#define UNITY_SAMPLE_SCREENSPACE_TEXTURE(name, uv) tex2D(name, uv)
+#define UNITY_SAMPLE_DEPTH(texel) (texel).r
+#define SAMPLE_DEPTH_TEXTURE(name, uv) tex2D(name, uv).r
+#define SAMPLE_DEPTH_TEXTURE_PROJ(name, uv) tex2Dproj(name, uv).r
+#define SAMPLE_DEPTH_TEXTURE_LOD(name, uv) tex2Dlod(name, uv).r
+
+// Instances get their matrices without these, and there is one eye.
+#define UNITY_VERTEX_INPUT_INSTANCE_ID
+#define UNITY_VERTEX_OUTPUT_STEREO
+#define UNITY_SETUP_INSTANCE_ID(from)
+#define UNITY_TRANSFER_INSTANCE_ID(from, to)
+#define UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(to)
+#define UNITY_TRANSFER_VERTEX_OUTPUT_STEREO(from, to)
+#define UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(from)
+#define UNITY_INSTANCING_BUFFER_START(buffer)
+#define UNITY_INSTANCING_BUFFER_END(buffer)
+#define UNITY_INSTANCING_CBUFFER_START(buffer)
+#define UNITY_INSTANCING_CBUFFER_END
+#define UNITY_DEFINE_INSTANCED_PROP(type, name) type name;
+#define UNITY_ACCESS_INSTANCED_PROP(buffer, name) name
+static const int unity_StereoEyeIndex = 0;
+
+float4 _Time;
+float fescue_Delta;
+float2 fescue_Resolution;
+float2 fescue_Clip;
+static float4 _SinTime = sin(_Time.y / float4(8, 4, 2, 1));
+static float4 _CosTime = cos(_Time.y / float4(8, 4, 2, 1));
+static float4 unity_DeltaTime = float2(fescue_Delta, 1 / max(fescue_Delta, 1e-6)).xyxy;
+static float4 _ScreenParams = float4(fescue_Resolution, 1 + 1 / fescue_Resolution);
+static float4 _ProjectionParams = float4(1, fescue_Clip, 1 / fescue_Clip.y);
+static float2 fescue_Depth = float2(1 - fescue_Clip.y / fescue_Clip.x, fescue_Clip.y / fescue_Clip.x);
+static float4 _ZBufferParams = float4(fescue_Depth, fescue_Depth / fescue_Clip.y);
+static const float4 unity_OrthoParams = float4(1, 1, 0, 0);
+
+// The engine's matrices come by column, and Cg's are held by row.
+float4x4 fescue_Model;
+float4x4 fescue_ModelInverse;
+float4x4 fescue_View;
+float4x4 fescue_Projection;
+float4x4 fescue_ModelView;
+float4x4 fescue_ModelViewProjection;
+float3 _WorldSpaceCameraPos;
+static const float4x4 fescue_MirrorZ = float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1);
+static float4x4 unity_ObjectToWorld = transpose(fescue_Model);
+static float4x4 unity_WorldToObject = transpose(fescue_ModelInverse);
+static float4x4 UNITY_MATRIX_V = transpose(fescue_View);
+static float4x4 UNITY_MATRIX_P = transpose(fescue_Projection);
+static float4x4 UNITY_MATRIX_MV = transpose(fescue_ModelView);
+static float4x4 UNITY_MATRIX_MVP = transpose(fescue_ModelViewProjection);
+static float4x4 UNITY_MATRIX_VP = mul(UNITY_MATRIX_P, UNITY_MATRIX_V);
+static float4x4 UNITY_MATRIX_I_V = fescue_inverse(UNITY_MATRIX_V);
+static float4x4 UNITY_MATRIX_T_MV = fescue_ModelView;
+static float4x4 UNITY_MATRIX_IT_MV = fescue_inverse(fescue_ModelView);
+static float4x4 unity_CameraInvProjection = fescue_inverse(UNITY_MATRIX_P);
+// The camera's own space looks along +z, and view space along -z.
+static float4x4 unity_WorldToCamera = mul(fescue_MirrorZ, UNITY_MATRIX_V);
+static float4x4 unity_CameraToWorld = mul(UNITY_MATRIX_I_V, fescue_MirrorZ);
+static float4 unity_WorldTransformParams = float4(0, 0, 0, determinant(fescue_Model) < 0 ? -1 : 1);
+#define UNITY_MATRIX_M unity_ObjectToWorld
+#define unity_MatrixV UNITY_MATRIX_V
+#define unity_MatrixVP UNITY_MATRIX_VP
+#define unity_MatrixInvV UNITY_MATRIX_I_V
+#define unity_CameraProjection UNITY_MATRIX_P
+// Unity replaces these older names when it imports a shader.
+#define _Object2World unity_ObjectToWorld
+#define _World2Object unity_WorldToObject
+
+float3 fescue_LightPosition;
+float3 fescue_Ambient;
+static float4 _WorldSpaceLightPos0 = float4(fescue_LightPosition / max(length(fescue_LightPosition), 1e-6), 0);
+static float4 UNITY_LIGHTMODEL_AMBIENT = float4(fescue_Ambient, 1);
+#define unity_AmbientSky UNITY_LIGHTMODEL_AMBIENT
+#define unity_AmbientEquator UNITY_LIGHTMODEL_AMBIENT
+#define unity_AmbientGround UNITY_LIGHTMODEL_AMBIENT
+static const float4 unity_FogColor = 0;
+static const float4 unity_FogParams = 0;
+TextureCube unity_SpecCube0;
+SamplerState samplerunity_SpecCube0;
+static const float4 unity_SpecCube0_HDR = float4(1, 1, 0, 0);
+
+// There are no point lights.
+static const float4 unity_4LightPosX0 = 0;
+static const float4 unity_4LightPosY0 = 0;
+static const float4 unity_4LightPosZ0 = 0;
+static const float4 unity_4LightAtten0 = 0;
+static float4 unity_LightColor[8];
+
+float4 UnityObjectToClipPos(float3 position) { return mul(UNITY_MATRIX_MVP, float4(position, 1)); }

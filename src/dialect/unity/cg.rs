@@ -1,0 +1,219 @@
+//! Cg's own words and typing rules.
+//!
+//! `half` and `fixed` are `float`. A matrix is held by row: `float3x4` is the GLSL type with three
+//! "columns" of four, so that constructors, indices and probes all give Unity's rows.
+
+use super::intrinsics;
+use crate::plan::Scalar;
+use crate::syntax::{Glsl, Language, Tree, Type};
+use Type::{Array, Matrix, Vector};
+
+/// Among overloads, repeating a scalar is worse than any change of scalar type, and dropping components is worse still.
+const SPLAT: u32 = 16;
+const TRUNCATION: u32 = 128;
+
+pub const SAMPLER_STATE: &str = "SamplerState";
+
+pub struct Cg;
+
+/// The types that an operator's two sides are converted to, and that of its result.
+pub struct Operation {
+    pub sides: [Type; 2],
+    pub result: Type,
+}
+
+/// The shape that two values meet in: a scalar repeats, and the larger is cut down.
+pub fn common(left: &Type, right: &Type) -> Option<Type> {
+    Some(match (left, right) {
+        (Vector(a, 1), Vector(b, size)) | (Vector(a, size), Vector(b, 1)) => Vector(*a.max(b), *size),
+        (Vector(a, n), Vector(b, m)) => Vector(*a.max(b), *n.min(m)),
+        (matrix @ Matrix(..), Vector(_, 1)) | (Vector(_, 1), matrix @ Matrix(..)) => matrix.clone(),
+        (Matrix(a, b), Matrix(c, d)) => Matrix(*a.min(c), *b.min(d)),
+        _ => return None,
+    })
+}
+
+pub fn operation(operator: &str, left: &Type, right: &Type) -> Option<Operation> {
+    let alike = |ty: Type, result: Type| Some(Operation { sides: [ty.clone(), ty], result });
+    let result = match (operator, common(left, right)?) {
+        ("&&" | "||", Vector(_, size)) => return alike(Vector(Scalar::Bool, size), Vector(Scalar::Bool, size)),
+        ("==" | "!=", Vector(scalar, size)) => return alike(Vector(scalar, size), Vector(Scalar::Bool, size)),
+        ("<" | ">" | "<=" | ">=", Vector(scalar, size)) => {
+            return alike(Vector(scalar.max(Scalar::Int), size), Vector(Scalar::Bool, size));
+        }
+        ("&" | "|" | "^" | "<<" | ">>", Vector(scalar, size)) if scalar != Scalar::Float => {
+            let scalar = if let ("<<" | ">>", Vector(own, _)) = (operator, left) { *own } else { scalar };
+            let ty = Vector(scalar.max(Scalar::Int), size);
+            return alike(ty.clone(), ty);
+        }
+        ("+" | "-" | "*" | "/" | "%", Vector(scalar, size)) => Vector(scalar.max(Scalar::Int), size),
+        ("+" | "-" | "*" | "/", matrix) => matrix,
+        _ => return None,
+    };
+    // GLSL repeats a scalar here by itself.
+    let scalar = result.scalars()?.0;
+    let sides = [left, right].map(|side| if matches!(side, Vector(_, 1)) { Vector(scalar, 1) } else { result.clone() });
+    Some(Operation { sides, result })
+}
+
+/// `mul`. Where the inner sizes differ, the larger is cut down.
+pub fn product(left: &Type, right: &Type) -> Option<Operation> {
+    let (sides, result) = match (left, right) {
+        (Vector(_, 1), _) | (_, Vector(_, 1)) => return operation("*", left, right),
+        (&Vector(_, n), &Vector(_, m)) => ([Type::vec(n.min(m)), Type::vec(n.min(m))], Type::FLOAT),
+        (&Matrix(rows, n), &Vector(_, m)) => ([Matrix(rows, n.min(m)), Type::vec(n.min(m))], Type::vec(rows)),
+        (&Vector(_, n), &Matrix(m, columns)) => ([Type::vec(n.min(m)), Matrix(n.min(m), columns)], Type::vec(columns)),
+        (&Matrix(rows, n), &Matrix(m, columns)) => {
+            ([Matrix(rows, n.min(m)), Matrix(n.min(m), columns)], Matrix(rows, columns))
+        }
+        _ => return None,
+    };
+    Some(Operation { sides, result })
+}
+
+/// The rows and columns that `_m01_m11` or `_12_22` names.
+pub fn matrix_elements(of: &Type, name: &str) -> Option<Vec<(u8, u8)>> {
+    let Matrix(rows, columns) = *of else { return None };
+    let element = |part: &str| match part.as_bytes() {
+        [b'm', row, column] => Some((row.checked_sub(b'0')?, column.checked_sub(b'0')?)),
+        [row, column] => Some((row.checked_sub(b'1')?, column.checked_sub(b'1')?)),
+        _ => None,
+    };
+    let elements: Vec<_> = name.strip_prefix('_')?.split('_').map(element).collect::<Option<_>>()?;
+    (elements.len() <= 4 && elements.iter().all(|(row, column)| *row < rows && *column < columns)).then_some(elements)
+}
+
+/// A type's name in Cg, with `name` where a declaration would have it.
+pub fn declaration(tree: &Tree, ty: &Type, name: &str) -> String {
+    let base = match ty {
+        Array(element, length) => return declaration(tree, element, &format!("{name}[{}]", length.unwrap_or(1))),
+        Vector(scalar, size @ 2..) => format!("{}{size}", tree.type_name(&Vector(*scalar, 1))),
+        Matrix(rows, columns) => format!("float{rows}x{columns}"),
+        other => tree.type_name(other),
+    };
+    if name.is_empty() || name.starts_with('[') { base + name } else { format!("{base} {name}") }
+}
+
+impl Language for Cg {
+    fn is_cg(&self) -> bool {
+        true
+    }
+
+    fn type_named(&self, word: &str) -> Option<Type> {
+        let opaque = match word.strip_suffix("_half").or(word.strip_suffix("_float")).unwrap_or(word) {
+            "void" => return Some(Type::Void),
+            "sampler1D" => "sampler1D",
+            "sampler" | "sampler2D" | "Texture2D" => "sampler2D",
+            "sampler3D" | "Texture3D" => "sampler3D",
+            "samplerCUBE" | "TextureCube" => "samplerCube",
+            "Texture2DArray" => "sampler2DArray",
+            SAMPLER_STATE => SAMPLER_STATE,
+            _ => "",
+        };
+        if !opaque.is_empty() {
+            return Some(Type::Opaque(opaque.into()));
+        }
+        let base = word.trim_end_matches(['1', '2', '3', '4', 'x']);
+        let scalar = match base {
+            "float" | "half" | "fixed" | "double" | "min16float" | "min10float" => Scalar::Float,
+            "int" | "min16int" | "min12int" => Scalar::Int,
+            "uint" | "dword" | "min16uint" => Scalar::Uint,
+            "bool" => Scalar::Bool,
+            _ => return None,
+        };
+        match &word.as_bytes()[base.len()..] {
+            [] => Some(Vector(scalar, 1)),
+            [size @ b'1'..=b'4'] => Some(Vector(scalar, size - b'0')),
+            [rows @ b'2'..=b'4', b'x', columns @ b'2'..=b'4'] if scalar == Scalar::Float => {
+                Some(Matrix(rows - b'0', columns - b'0'))
+            }
+            _ => None,
+        }
+    }
+
+    fn is_qualifier(&self, word: &str) -> bool {
+        matches!(
+            word,
+            "const"
+                | "static"
+                | "uniform"
+                | "in"
+                | "out"
+                | "inout"
+                | "inline"
+                | "extern"
+                | "volatile"
+                | "shared"
+                | "precise"
+                | "row_major"
+                | "column_major"
+                | "nointerpolation"
+                | "noperspective"
+                | "centroid"
+                | "linear"
+        )
+    }
+
+    /// For the generated `main`.
+    fn variable(&self, name: &str) -> Type {
+        Glsl.variable(name)
+    }
+
+    fn unary(&self, operator: &str, operand: &Type) -> Type {
+        match (operator, operand) {
+            ("!", Vector(_, size)) => Vector(Scalar::Bool, *size),
+            ("~", Vector(Scalar::Float, _)) | ("!" | "~", Matrix(..)) => Type::Unknown,
+            (_, Vector(scalar, size)) => Vector(Scalar::Int.max(*scalar), *size),
+            (_, Matrix(..)) => operand.clone(),
+            _ => Type::Unknown,
+        }
+    }
+
+    fn binary(&self, operator: &str, left: &Type, right: &Type) -> Type {
+        operation(operator, left, right).map(|it| it.result).unwrap_or_default()
+    }
+
+    fn choice(&self, condition: &Type, then: &Type, otherwise: &Type) -> Type {
+        let either = if then == otherwise { Some(then.clone()) } else { common(then, otherwise) };
+        match (condition, either) {
+            (Vector(_, 1), Some(either)) => either,
+            (Vector(_, size), Some(either @ Vector(..))) => {
+                common(&Vector(Scalar::Bool, *size), &either).unwrap_or_default()
+            }
+            _ => Type::Unknown,
+        }
+    }
+
+    fn member(&self, of: &Type, name: &str) -> Type {
+        match matrix_elements(of, name) {
+            Some(elements) => Type::vec(elements.len() as u8),
+            None if name.contains(['s', 't', 'p', 'q']) => Type::Unknown,
+            None => Glsl.member(of, name),
+        }
+    }
+
+    fn index(&self, of: &Type) -> Type {
+        Glsl.index(of)
+    }
+
+    fn built_in(&self, name: &str, arguments: &[Type]) -> Option<(Type, u32)> {
+        match (name, arguments) {
+            ("mul", [left, right]) => Some((product(left, right)?.result, 0)),
+            ("transpose", [Matrix(rows, columns)]) => Some((Matrix(*columns, *rows), 0)),
+            _ => intrinsics::resolve(name, arguments).map(|found| (found.result, found.cost)),
+        }
+    }
+
+    fn conversion(&self, from: &Type, to: &Type) -> Option<u32> {
+        let change = |a: Scalar, b: Scalar| if a <= b { b as u32 - a as u32 } else { 7 };
+        match (from, to) {
+            _ if from == to => Some(0),
+            (Vector(a, n), Vector(b, m)) if n == m => Some(change(*a, *b)),
+            (Vector(a, 1), Vector(b, _)) => Some(SPLAT + change(*a, *b)),
+            (Vector(a, n), Vector(b, m)) if n > m => Some(TRUNCATION + u32::from(n - m) * 8 + change(*a, *b)),
+            (Vector(_, 1), Matrix(..)) => Some(2 * SPLAT),
+            (Matrix(a, b), Matrix(c, d)) if a >= c && b >= d => Some(TRUNCATION),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! Writes, in Cg, the `main` that joins a vertex or fragment function to its stage by semantics.
+
+use super::cg::declaration;
+use super::pragmas::Pragmas;
+use super::translate::blame;
+use crate::plan::{Scalar, Stage};
+use crate::source::{Diagnostic, Place, likely_spelling};
+use crate::syntax::{SymbolId, SymbolKind, Token, Type, Unit};
+
+/// The generated function's name in Cg, where the user's own may be `main`.
+pub const MAIN: &str = "fescue_main";
+
+/// Far more than a driver passes between stages.
+const MOST_LEAVES: usize = 512;
+
+pub type Outcome<T> = Result<T, Box<Diagnostic>>;
+
+/// A part of a value that is not a struct.
+pub struct Leaf {
+    /// Cg that names it.
+    pub path: String,
+    pub symbol: SymbolId,
+    pub ty: Type,
+    /// In upper case, with its number. For a leaf that has none, its name.
+    pub semantic: String,
+}
+
+/// The code of `main`, and what stands before it.
+pub struct Main<'a> {
+    pub unit: &'a Unit,
+    pub globals: String,
+    pub body: String,
+}
+
+/// The pragma that names this stage's function: what is to blame for generated code.
+pub fn pragma_place(unit: &Unit) -> Option<Place> {
+    let pragmas = Pragmas(&unit.code.directives.pragmas);
+    let words = pragmas.named("surface").or(pragmas.named(pragma_name(unit.stage)))?;
+    unit.code.sources.place(words.first()?.span.join(words.last()?.span))
+}
+
+fn pragma_name(stage: Stage) -> &'static str {
+    if stage == Stage::Vertex { "vertex" } else { "fragment" }
+}
+
+/// The function that a pragma's word names, with a prefix.
+pub fn function(unit: &Unit, prefix: &str, word: &Token) -> Outcome<SymbolId> {
+    let name = format!("{prefix}{}", word.text);
+    unit.tree.function_named(&name).ok_or_else(|| {
+        let functions = unit.tree.symbols.iter().filter(|it| it.kind == SymbolKind::Function);
+        let near = likely_spelling(&word.text, functions.filter_map(|it| it.name.strip_prefix(prefix)));
+        let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+        let error =
+            Diagnostic::error(format!("there is no function `{name}`{hint}")).at(unit.code.sources.place(word.span));
+        Box::new(near.into_iter().fold(error, |error, near| error.with_fix(format!("Use {near}"), near)))
+    })
+}
+
+fn stage_function(unit: &Unit, stage: Stage) -> Outcome<SymbolId> {
+    let (pragmas, name) = (Pragmas(&unit.code.directives.pragmas), pragma_name(stage));
+    if let Some([word, ..]) = pragmas.named(name) {
+        return function(unit, "", word);
+    }
+    let first_pragma = pragmas.0.iter().flatten().find_map(|word| unit.code.sources.place(word.span));
+    let first_word = || (0..unit.code.tokens.len()).find_map(|token| blame(unit, token));
+    let file = || unit.code.sources.0.iter().find(|file| file.user).map(|file| Place::new(&file.path, 0..0));
+    let message =
+        "this program needs `#pragma vertex NAME` and `#pragma fragment NAME`, or `#pragma surface NAME MODEL`";
+    Err(Box::new(Diagnostic::error(message).at(first_pragma.or_else(first_word).or_else(file))))
+}
+
+/// The leaves of a parameter or of a function's result, in a variable of this name.
+pub fn leaves(unit: &Unit, symbol: SymbolId, variable: &str) -> Vec<Leaf> {
+    let (mut found, mut pending) = (Vec::new(), vec![(variable.to_owned(), symbol)]);
+    for _ in 0..MOST_LEAVES {
+        let Some((path, symbol)) = pending.pop() else { break };
+        let part = &unit.tree[symbol];
+        match &part.ty {
+            Type::Struct(id) => {
+                pending.extend(
+                    unit.tree[*id].members.iter().rev().map(|it| (format!("{path}.{}", unit.tree[*it].name), *it)),
+                );
+            }
+            Type::Void | Type::Unknown | Type::Opaque(_) => {}
+            ty => {
+                let numbered = |it: &str| {
+                    if it.ends_with(|last: char| last.is_ascii_digit()) {
+                        it.to_uppercase()
+                    } else {
+                        it.to_uppercase() + "0"
+                    }
+                };
+                let semantic = part.semantic.as_deref().map_or_else(|| part.name.to_lowercase(), numbered);
+                found.push(Leaf { path, symbol, ty: ty.clone(), semantic });
+            }
+        }
+    }
+    found
+}
+
+impl Leaf {
+    fn is_position(&self) -> bool {
+        matches!(&*self.semantic, "SV_POSITION0" | "POSITION0")
+    }
+
+    fn varying(&self) -> String {
+        format!("v_{}", self.semantic.to_lowercase())
+    }
+}
+
+/// A value as four components, the last of them 1 if it has fewer.
+fn widened(value: &str, ty: &Type) -> String {
+    match ty {
+        Type::Vector(_, size @ 1..4) => format!("float4({value}, {}1)", "0, ".repeat(usize::from(3 - size))),
+        _ => value.into(),
+    }
+}
+
+/// What a vertex function's input reads. Further sets of uvs repeat the first.
+pub fn attribute(semantic: &str) -> Option<&'static str> {
+    Some(match semantic.trim_end_matches(|it: char| it.is_ascii_digit()) {
+        "POSITION" | "SV_POSITION" => "a_position",
+        "NORMAL" => "a_normal",
+        "TANGENT" => "a_tangent",
+        "TEXCOORD" => "a_uv",
+        "COLOR" => "a_colour",
+        "SV_VERTEXID" => "gl_VertexID",
+        "SV_INSTANCEID" => "gl_InstanceID",
+        _ => return None,
+    })
+}
+
+/// What a fragment function's input reads, where that is not from the vertex function.
+pub fn fragment_value(semantic: &str) -> Option<&'static str> {
+    Some(match semantic {
+        "SV_POSITION0" | "POSITION0" | "VPOS0" | "WPOS0" => "float4(gl_FragCoord.xyz, 1 / gl_FragCoord.w)",
+        "VFACE0" | "FACE0" => "gl_FrontFacing ? 1.0 : -1.0",
+        "SV_ISFRONTFACE0" => "gl_FrontFacing",
+        "SV_PRIMITIVEID0" => "gl_PrimitiveID",
+        _ => return None,
+    })
+}
+
+impl<'a> Main<'a> {
+    pub fn new(unit: &'a Unit) -> Self {
+        let attributes = "in float4 a_position, a_normal, a_tangent, a_uv, a_colour;";
+        Self {
+            unit,
+            globals: if unit.stage == Stage::Vertex { attributes.into() } else { String::new() },
+            body: String::new(),
+        }
+    }
+
+    pub fn error(&self, symbol: SymbolId, message: impl Into<String>) -> Box<Diagnostic> {
+        Box::new(
+            Diagnostic::error(message)
+                .at(blame(self.unit, self.unit.tree[symbol].token).or_else(|| pragma_place(self.unit))),
+        )
+    }
+
+    pub fn declare(&mut self, ty: &Type, name: &str) {
+        self.body += &format!("{};", declaration(&self.unit.tree, ty, name));
+    }
+
+    pub fn set(&mut self, target: &str, value: &str) {
+        self.body += &format!("{target} = {value};");
+    }
+
+    /// Declares a varying for this stage, interpolated as its field asks.
+    pub fn varying(&mut self, name: &str, ty: &Type, like: Option<SymbolId>) {
+        let words =
+            like.into_iter().flat_map(|it| self.unit.tree[it].specifier.clone()).map(|token| self.unit.text(token));
+        let asked = { words }.find(|word| matches!(*word, "nointerpolation" | "noperspective" | "centroid"));
+        let (ty, interpolation) = match *ty.element() {
+            Type::Vector(Scalar::Bool, size) => (&Type::Vector(Scalar::Int, size), "nointerpolation"),
+            Type::Vector(Scalar::Int | Scalar::Uint, _) => (ty, "nointerpolation"),
+            _ => (ty, asked.unwrap_or_default()),
+        };
+        let direction = if self.unit.stage == Stage::Vertex { "out" } else { "in" };
+        self.globals += &format!("{interpolation} {direction} {};", declaration(&self.unit.tree, ty, name));
+    }
+
+    /// Fills a vertex function's input from the mesh.
+    pub fn read_mesh(&mut self, inputs: &[Leaf]) -> Outcome<()> {
+        for leaf in inputs {
+            let message =
+                "a vertex input needs one of the semantics POSITION, NORMAL, TANGENT, TEXCOORDn, COLOR and SV_VertexID";
+            self.set(&leaf.path, attribute(&leaf.semantic).ok_or_else(|| self.error(leaf.symbol, message))?);
+        }
+        Ok(())
+    }
+
+    /// Declares the arguments of a stage's function, and gives its call.
+    fn prepare_call(&mut self, function: SymbolId) -> String {
+        let function = &self.unit.tree[function];
+        let arguments: Vec<_> = (0..function.members.len()).map(argument).collect();
+        for (parameter, name) in function.members.iter().zip(&arguments) {
+            self.declare(&self.unit.tree[*parameter].ty, name);
+        }
+        let call = format!("{}({});", function.name, arguments.join(", "));
+        if function.ty == Type::Void {
+            call
+        } else {
+            format!("{} = {call}", declaration(&self.unit.tree, &function.ty, RESULT))
+        }
+    }
+
+    pub fn finish(self) -> String {
+        format!("{} void {MAIN}() {{ {} }}", self.globals, self.body)
+    }
+}
+
+const RESULT: &str = "stageResult";
+
+fn argument(index: usize) -> String {
+    format!("stageArgument{index}")
+}
+
+/// What a stage's function reads, and what it writes.
+fn interface(unit: &Unit, function: SymbolId) -> (Vec<Leaf>, Vec<Leaf>) {
+    let (mut inputs, mut outputs) = (Vec::new(), leaves(unit, function, RESULT));
+    for (index, &parameter) in unit.tree[function].members.iter().enumerate() {
+        let SymbolKind::Parameter { reads, writes } = unit.tree[parameter].kind else { continue };
+        for (list, _) in [(&mut inputs, reads), (&mut outputs, writes)].into_iter().filter(|(_, has)| *has) {
+            list.extend(leaves(unit, parameter, &argument(index)));
+        }
+    }
+    (inputs, outputs)
+}
+
+pub fn main(unit: &Unit) -> Outcome<String> {
+    let (vertex, fragment) = (stage_function(unit, Stage::Vertex)?, stage_function(unit, Stage::Fragment)?);
+    let mut main = Main::new(unit);
+    let (mesh, outputs) = interface(unit, vertex);
+    let (position, mut passed): (Vec<_>, Vec<_>) = outputs.into_iter().partition(Leaf::is_position);
+    let position = position
+        .first()
+        .ok_or_else(|| main.error(vertex, "a vertex function needs an output with the semantic SV_POSITION"))?;
+    let point_size = passed.iter().position(|it| it.semantic == "PSIZE0").map(|at| passed.remove(at));
+    for (at, leaf) in passed.iter().enumerate() {
+        if passed[..at].iter().any(|earlier| earlier.semantic == leaf.semantic) {
+            return Err(main.error(leaf.symbol, format!("the semantic {} is used twice", leaf.semantic)));
+        }
+        main.varying(&leaf.varying(), &leaf.ty, Some(leaf.symbol));
+    }
+    if unit.stage == Stage::Vertex {
+        let call = main.prepare_call(vertex);
+        main.read_mesh(&mesh)?;
+        main.body += &call;
+        main.set("gl_Position", &widened(&position.path, &position.ty));
+        point_size.iter().for_each(|leaf| main.set("gl_PointSize", &leaf.path));
+        passed.iter().for_each(|leaf| main.set(&leaf.varying(), &leaf.path));
+        return Ok(main.finish());
+    }
+    let (inputs, outputs) = interface(unit, fragment);
+    let call = main.prepare_call(fragment);
+    for leaf in &inputs {
+        let given = passed.iter().find(|it| it.semantic == leaf.semantic).map(|it| {
+            let is_wider = matches!((&it.ty, &leaf.ty), (Type::Vector(_, n), Type::Vector(_, m)) if n < m);
+            if is_wider { widened(&it.varying(), &it.ty) } else { it.varying() }
+        });
+        if let Some(value) = fragment_value(&leaf.semantic).or(given.as_deref()) {
+            main.set(&leaf.path, value);
+        }
+    }
+    main.body += &call;
+    for leaf in &outputs {
+        match &*leaf.semantic {
+            "SV_TARGET0" | "COLOR0" => main.set("gl_FragColor", &widened(&leaf.path, &leaf.ty)),
+            "SV_DEPTH0" | "DEPTH0" => main.set("gl_FragDepth", &leaf.path),
+            _ if unit.tree[leaf.symbol].semantic.is_some() => {}
+            _ => {
+                return Err(
+                    main.error(leaf.symbol, "a fragment function's result needs a semantic, such as `: SV_Target`")
+                );
+            }
+        }
+    }
+    Ok(main.finish())
+}

@@ -1,0 +1,260 @@
+//! The commands that set state and tags. A block starts with those of the block round it.
+
+use super::properties::Property;
+use super::words::{Outcome, Word, Words};
+use crate::dialect::unity::library::OTHER_PIPELINES;
+use crate::plan::{Blend, BlendOperation, Compare, Cull, Factor, RenderState};
+use crate::source::{Diagnostic, likely_spelling};
+use crate::syntax::lexer::Lexeme;
+
+pub const GEOMETRY_QUEUE: i32 = 2000;
+const QUEUES: &[(&str, i32)] = &[
+    ("background", 1000),
+    ("geometry", GEOMETRY_QUEUE),
+    ("alphatest", 2450),
+    ("transparent", 3000),
+    ("overlay", 4000),
+];
+
+/// Names for a setting. Their order is that of Unity's numbers, which a property can give.
+type Choices<T> = &'static [(&'static str, T)];
+
+const CULLS: Choices<Cull> = &[("Off", Cull::Off), ("Front", Cull::Front), ("Back", Cull::Back), ("False", Cull::Off)];
+const SWITCHES: Choices<bool> = &[("Off", false), ("On", true), ("False", false), ("True", true)];
+const COMPARISONS: Choices<Compare> = &[
+    ("Off", Compare::Always),
+    ("Never", Compare::Never),
+    ("Less", Compare::Less),
+    ("Equal", Compare::Equal),
+    ("LEqual", Compare::LessEqual),
+    ("Greater", Compare::Greater),
+    ("NotEqual", Compare::NotEqual),
+    ("GEqual", Compare::GreaterEqual),
+    ("Always", Compare::Always),
+    ("On", Compare::LessEqual),
+];
+const FACTORS: Choices<Factor> = &[
+    ("Zero", Factor::Zero),
+    ("One", Factor::One),
+    ("DstColor", Factor::DstColour),
+    ("SrcColor", Factor::SrcColour),
+    ("OneMinusDstColor", Factor::OneMinusDstColour),
+    ("SrcAlpha", Factor::SrcAlpha),
+    ("OneMinusSrcColor", Factor::OneMinusSrcColour),
+    ("DstAlpha", Factor::DstAlpha),
+    ("OneMinusDstAlpha", Factor::OneMinusDstAlpha),
+    ("SrcAlphaSaturate", Factor::SrcAlphaSaturate),
+    ("OneMinusSrcAlpha", Factor::OneMinusSrcAlpha),
+];
+const OPERATIONS: Choices<BlendOperation> = &[
+    ("Add", BlendOperation::Add),
+    ("Sub", BlendOperation::Subtract),
+    ("RevSub", BlendOperation::ReverseSubtract),
+    ("Min", BlendOperation::Min),
+    ("Max", BlendOperation::Max),
+];
+
+/// To suggest for a slip.
+const KEYWORDS: &[&str] = &[
+    "Properties",
+    "SubShader",
+    "Pass",
+    "Tags",
+    "Blend",
+    "BlendOp",
+    "Cull",
+    "ZWrite",
+    "ZTest",
+    "ColorMask",
+    "Stencil",
+    "Offset",
+    "FallBack",
+    "CGPROGRAM",
+    "CGINCLUDE",
+];
+
+#[derive(Clone)]
+pub struct Settings {
+    state: RenderState,
+    operation: BlendOperation,
+    pub queue: i32,
+    /// Not a pass for shadows, further lights or another rendering path.
+    pub is_drawn: bool,
+    /// The tag that gives it to another pipeline.
+    pub foreign: Option<Box<Diagnostic>>,
+    /// The first command that only matters to a pass with no program.
+    pub fixed_function: Option<Box<Diagnostic>>,
+    pub stencil_test: Option<Box<Diagnostic>>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let (state, operation, queue) = (RenderState::SOLID, BlendOperation::Add, GEOMETRY_QUEUE);
+        Self { state, operation, queue, is_drawn: true, foreign: None, fixed_function: None, stencil_test: None }
+    }
+}
+
+pub struct Commands<'a, 'b> {
+    pub words: &'b mut Words<'a>,
+    pub properties: &'b [Property],
+}
+
+impl Settings {
+    pub fn state(&self) -> RenderState {
+        RenderState { blend: self.state.blend.map(|blend| Blend { operation: self.operation, ..blend }), ..self.state }
+    }
+}
+
+impl Commands<'_, '_> {
+    /// Reads what follows a command's name.
+    pub fn read(&mut self, command: &Word, settings: &mut Settings) -> Outcome<()> {
+        match &*command.text.to_lowercase() {
+            "tags" => self.tags(settings)?,
+            "cull" => settings.state.cull = self.choice(CULLS)?,
+            "zwrite" => settings.state.depth_write = self.choice(SWITCHES)?,
+            "ztest" => settings.state.depth_test = self.choice(COMPARISONS)?,
+            "blend" => settings.state.blend = self.blend()?,
+            "blendop" => {
+                settings.operation = self.choice(OPERATIONS)?;
+                if self.words.eat(",") {
+                    self.choice(OPERATIONS)?;
+                }
+            }
+            "colormask" => settings.state.colour_mask = self.colour_mask()?,
+            "stencil" => settings.stencil_test = self.stencil()?,
+            "offset" => {
+                self.argument()?;
+                self.words.expect(",")?;
+                self.argument()?;
+            }
+            "fog" | "bindchannels" => drop(self.words.group("{", "}")?),
+            "name" | "lod" | "zclip" | "alphatomask" | "conservative" | "separatespecular" => self.argument()?,
+            "lighting" | "alphatest" if self.words.eat("Off") => {}
+            name @ ("lighting" | "alphatest" | "colormaterial" | "color" | "material" | "settexture") => {
+                if name != "material" {
+                    self.argument()?;
+                }
+                match name {
+                    "alphatest" => self.argument()?,
+                    "material" | "settexture" => drop(self.words.group("{", "}")?),
+                    _ => {}
+                }
+                let message = format!(
+                    "Fescue does not run fixed-function commands such as {}; give this pass a CGPROGRAM",
+                    command.text
+                );
+                settings.fixed_function.get_or_insert(self.words.error(command, message));
+            }
+            ";" => {}
+            _ => {
+                let mut error = self.words.error(command, format!("ShaderLab has no command `{}` here", command.text));
+                if let Some(near) = likely_spelling(command.text, KEYWORDS.iter().copied()) {
+                    error.message += &format!("; did you mean `{near}`?");
+                    *error = error.with_fix(format!("Use {near}"), near);
+                }
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    /// Passes one value of any kind.
+    fn argument(&mut self) -> Outcome<()> {
+        if self.words.is_at("[") {
+            self.words.group("[", "]").map(drop)
+        } else if self.words.is_at("(") {
+            self.words.group("(", ")").map(drop)
+        } else {
+            self.words.eat("-");
+            self.words.take("a value", |word| word.lexeme != Lexeme::Punctuation && word.code.is_none()).map(drop)
+        }
+    }
+
+    /// The default of the property that `[_Name]` names, if that stands here.
+    fn property(&mut self) -> Outcome<Option<f64>> {
+        if !self.words.eat("[") {
+            return Ok(None);
+        }
+        let name = self.words.name("a property's name")?;
+        self.words.expect("]")?;
+        let declared = self.properties.iter().find(|it| it.hint.name == name.text).and_then(Property::number);
+        // Unity sets this one itself, to LEqual. Any other that nothing sets is 0.
+        Ok(Some(declared.unwrap_or(if name.is("unity_GUIZTestMode") { 4.0 } else { 0.0 })))
+    }
+
+    fn choice<T: Copy>(&mut self, choices: Choices<T>) -> Outcome<T> {
+        let wanted = || format!("one of {}", choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", "));
+        let position = |word: &Word| choices.iter().position(|(name, _)| word.is(name));
+        let at = match self.property()? {
+            Some(number) => Some(number as usize),
+            None => position(&self.words.take(&wanted(), |word| position(word).is_some())?),
+        };
+        Ok(choices[at.unwrap_or(0).min(choices.len() - 1)].1)
+    }
+
+    fn blend(&mut self) -> Outcome<Option<Blend>> {
+        // The first target is the only one.
+        self.words.eat("0");
+        if self.words.eat("Off") {
+            return Ok(None);
+        }
+        let colour = (self.choice(FACTORS)?, self.choice(FACTORS)?);
+        let alpha = if self.words.eat(",") { (self.choice(FACTORS)?, self.choice(FACTORS)?) } else { colour };
+        Ok(Some(Blend { colour, alpha, operation: BlendOperation::Add }))
+    }
+
+    fn colour_mask(&mut self) -> Outcome<[bool; 4]> {
+        if let Some(bits) = self.property()? {
+            return Ok([8, 4, 2, 1].map(|bit| bits as u8 & bit != 0));
+        }
+        let is_mask =
+            |word: &Word| word.is("0") || word.is("Off") || word.text.chars().all(|it| "RGBArgba".contains(it));
+        let letters = self.words.take("0, or some of the letters RGBA", is_mask)?.text.to_uppercase();
+        self.words.eat("0");
+        Ok(['R', 'G', 'B', 'A'].map(|letter| letters.contains(letter)))
+    }
+
+    /// Writing to the stencil changes no picture while nothing tests it.
+    fn stencil(&mut self) -> Outcome<Option<Box<Diagnostic>>> {
+        let mut refusal = None;
+        self.words.expect("{")?;
+        while !self.words.eat("}") {
+            let setting = self.words.name("a stencil setting or `}`")?;
+            if !setting.text.to_lowercase().starts_with("comp") {
+                self.argument()?;
+            } else if self.choice(COMPARISONS)? != Compare::Always {
+                refusal = Some(
+                    self.words.error(&setting, "Fescue has no stencil buffer, so it cannot run this stencil test"),
+                );
+            }
+        }
+        Ok(refusal)
+    }
+
+    fn tags(&mut self, settings: &mut Settings) -> Outcome<()> {
+        self.words.expect("{")?;
+        while !self.words.eat("}") {
+            let key = self.words.take("a tag in quotes or `}`", |word| word.lexeme == Lexeme::Text)?;
+            self.words.expect("=")?;
+            let value = self.words.quoted()?.to_lowercase().replace(' ', "");
+            self.words.eat(",");
+            match (&*key.text.trim_matches('"').to_lowercase(), &*value) {
+                ("queue", _) => settings.queue = queue(&value).unwrap_or(GEOMETRY_QUEUE),
+                ("renderpipeline", "") => {}
+                ("renderpipeline", _) | ("lightmode", "universalforward" | "lightweightforward" | "universal2d") => {
+                    settings.foreign.get_or_insert(self.words.error(&key, OTHER_PIPELINES));
+                }
+                ("lightmode", mode) => settings.is_drawn = matches!(mode, "always" | "forwardbase" | "vertex"),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `transparent+1`, or a number.
+fn queue(text: &str) -> Option<i32> {
+    let (name, offset) = text.split_at(text.find(|it: char| !it.is_alphabetic()).unwrap_or(text.len()));
+    let base = if name.is_empty() { 0 } else { QUEUES.iter().find(|(it, _)| *it == name)?.1 };
+    Some(base.saturating_add(offset.parse().unwrap_or(0)))
+}

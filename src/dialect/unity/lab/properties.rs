@@ -1,0 +1,106 @@
+//! `[Attribute] _Name ("Label", Type) = default`
+
+use super::words::{Outcome, Words};
+use crate::dialect::Hint;
+use crate::syntax::lexer::Lexeme;
+
+pub struct Property {
+    pub hint: Hint,
+    pub value: Value,
+    /// The keyword that its default value turns on.
+    pub keyword: Option<String>,
+}
+
+pub enum Value {
+    Numbers(Vec<f64>),
+    /// `white`, `bump` and so on.
+    Texture(String),
+}
+
+pub fn read(words: &mut Words) -> Outcome<Vec<Property>> {
+    let mut properties = Vec::new();
+    words.expect("{")?;
+    while !words.eat("}") {
+        properties.push(property(words)?);
+    }
+    Ok(properties)
+}
+
+fn property(words: &mut Words) -> Outcome<Property> {
+    let mut attributes = Vec::new();
+    while words.is_at("[") {
+        attributes.push(words.group("[", "]")?);
+    }
+    let name = words.name("a property's name or `}`")?;
+    words.expect("(")?;
+    let label = Some(words.quoted()?.trim().to_owned()).filter(|label| !label.is_empty());
+    words.expect(",")?;
+    // `2D` and `3D` are a number and a word to the lexer.
+    let has_axes = words.eat("2") || words.eat("3");
+    let kind = words.name("a property's type")?;
+    let mut hint = Hint { name: name.text.into(), label, place: Some(words.file.place(name.range)), ..Hint::default() };
+    if kind.is("Range") {
+        let [a, b] = words.numbers()?[..] else { return Err(words.error(&kind, "a Range takes two numbers")) };
+        hint.range = Some((a.min(b), a.max(b))).filter(|_| a != b);
+    }
+    hint.colour = kind.is("Color");
+    words.expect(")")?;
+    words.expect("=")?;
+    let value = match (has_axes, &*kind.text.to_lowercase()) {
+        (false, "float" | "range" | "int" | "integer") => Value::Numbers(vec![words.number()?]),
+        (false, "color" | "vector") => {
+            let mut numbers = words.numbers()?;
+            numbers.resize(4, 1.0);
+            Value::Numbers(numbers)
+        }
+        (true, "d" | "darray") | (false, "cube" | "cubearray" | "rect" | "any") => {
+            let default = words.quoted()?.into();
+            if words.is_at("{") {
+                words.group("{", "}")?;
+            }
+            Value::Texture(default)
+        }
+        _ => {
+            let message = "a property's type is Float, Range, Int, Integer, Color, Vector, 2D, 3D or Cube";
+            return Err(words.error(&kind, message));
+        }
+    };
+    while words.peek().is_some_and(|word| word.lexeme == Lexeme::Punctuation) && (words.eat(";") || words.eat(",")) {}
+    let mut property = Property { hint, value, keyword: None };
+    attributes.iter().for_each(|attribute| property.take(attribute));
+    Ok(property)
+}
+
+impl Property {
+    pub fn number(&self) -> Option<f64> {
+        if let Value::Numbers(numbers) = &self.value { numbers.first().copied() } else { None }
+    }
+
+    /// Takes the menu and the keyword that an attribute gives.
+    fn take(&mut self, attribute: &str) {
+        let Some(default) = self.number() else { return };
+        let mut parts = attribute.split(['(', ',', ')']).map(str::trim).filter(|part| !part.is_empty());
+        let (kind, arguments): (_, Vec<_>) = (parts.next().unwrap_or_default(), parts.collect());
+        let keyword = |suffix: &str| format!("{}_{suffix}", self.hint.name).to_uppercase().replace(' ', "_");
+        let numbered =
+            |names: &[&str]| names.iter().zip(0..).map(|(name, at)| (name.to_string(), f64::from(at))).collect();
+        match kind.strip_prefix("Material").unwrap_or(kind) {
+            kind @ ("Toggle" | "ToggleOff" | "ToggleUI") => {
+                let (suffix, is_on) =
+                    if kind == "ToggleOff" { ("OFF", default == 0.0) } else { ("ON", default != 0.0) };
+                let named = arguments.first().map_or_else(|| keyword(suffix), |name| name.to_string());
+                self.keyword = (is_on && kind != "ToggleUI").then_some(named);
+                self.hint.menu = numbered(&["Off", "On"]);
+            }
+            "KeywordEnum" => {
+                self.keyword = arguments.get(default as usize).map(|name| keyword(name));
+                self.hint.menu = numbered(&arguments);
+            }
+            "Enum" => {
+                let pairs = arguments.chunks_exact(2);
+                self.hint.menu = pairs.filter_map(|pair| Some((pair[0].into(), pair[1].parse().ok()?))).collect();
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! What Unity gives a shader: include files, built-in values and default textures.
+
+use super::pragmas::Pragmas;
+use crate::dialect::Shaders;
+use crate::plan::{Binding, Blend, Filter, ImageSource, Input, Stage, Texture, TextureSource, Wrap};
+use crate::syntax::HostFile;
+
+pub const OTHER_PIPELINES: &str =
+    "this shader is for URP or HDRP, which Fescue does not run; it runs shaders for Unity's built-in pipeline";
+pub const TESSELLATION: &str = "Fescue does not run tessellation stages; it runs vertex, fragment and surface shaders";
+
+/// Ends the name of a uniform that holds the width and height of the texture that it starts with.
+pub const PIXELS: &str = "_Pixels";
+
+/// The Cg that comes before a program.
+pub fn prelude(stage: Stage, shaders: &Shaders, pragmas: Pragmas) -> String {
+    let stage_name = if stage == Stage::Vertex { "VERTEX" } else { "FRAGMENT" };
+    let mut prelude = format!("#define SHADER_STAGE_{stage_name} 1\n{}", prelude!("unity/variables.cginc"));
+    prelude += &pragmas.choose_keywords(&shaders.defines);
+    if let Some(surface) = pragmas.surface() {
+        if surface.blend() == Some(Blend::PREMULTIPLIED) {
+            prelude += "#define _ALPHAPREMULTIPLY_ON 1\n";
+        }
+        prelude += "#include \"Lighting.cginc\"\n#include \"AutoLight.cginc\"\n";
+    } else if shaders.code(stage).iter().all(|snippet| snippet.range.is_empty()) {
+        prelude += prelude!("unity/plain.cginc");
+    }
+    prelude
+}
+
+pub fn include(name: &str) -> Option<HostFile> {
+    let name = name.to_lowercase();
+    if name.contains("com.unity.render-pipelines") || name.contains("com.unity.shadergraph") {
+        return Some(Err(OTHER_PIPELINES.into()));
+    }
+    let text = match name.strip_suffix(".cginc")? {
+        "unitycg" => prelude!("unity/UnityCG.cginc"),
+        "autolight" => prelude!("unity/AutoLight.cginc"),
+        "unityui" => prelude!("unity/UnityUI.cginc"),
+        "lighting"
+        | "unitylightingcommon"
+        | "unitypbslighting"
+        | "unitystandardbrdf"
+        | "unitystandardutils"
+        | "unityglobalillumination" => prelude!("unity/Lighting.cginc"),
+        // Every program starts with these.
+        "hlslsupport" | "unityshadervariables" | "unityshaderutilities" | "unityinstancing" => "",
+        "tessellation" => return Some(Err(TESSELLATION.into())),
+        _ => return None,
+    };
+    Some(Ok(text.into()))
+}
+
+pub fn uniform(name: &str) -> Option<Binding> {
+    let input = match name {
+        "_Time" => return Some(Binding::Input { input: Input::Time, scale: [0.05, 1.0, 2.0, 3.0], offset: [0.0; 4] }),
+        "_LightColor0" => {
+            let (scale, offset) = ([1.0, 1.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]);
+            return Some(Binding::Input { input: Input::LightColour(0), scale, offset });
+        }
+        "_WorldSpaceCameraPos" => Input::CameraPosition,
+        "fescue_Delta" => Input::Delta,
+        "fescue_Resolution" => Input::Resolution,
+        "fescue_Clip" => Input::CameraClip,
+        "fescue_Model" => Input::Model,
+        "fescue_ModelInverse" => Input::ModelInverse,
+        "fescue_View" => Input::View,
+        "fescue_Projection" => Input::Projection,
+        "fescue_ModelView" => Input::ModelView,
+        "fescue_ModelViewProjection" => Input::ModelViewProjection,
+        "fescue_LightPosition" => Input::LightPosition(0),
+        "fescue_Ambient" => Input::Ambient,
+        _ if name.ends_with("_ST") || name.ends_with("_HDR") => return Some(Binding::Value(vec![1.0, 1.0, 0.0, 0.0])),
+        _ => Input::TextureSize(name.strip_prefix("fescue")?.strip_suffix(PIXELS)?.into()),
+    };
+    Some(input.into())
+}
+
+/// One of the textures that a property can name. An image put in its place is sampled the same way.
+pub fn plain_texture(name: &str) -> Texture {
+    let colour = match &*name.to_lowercase() {
+        "white" => [255; 4],
+        "black" => [0; 4],
+        "bump" => [128, 128, 255, 255],
+        "red" => [255, 0, 0, 0],
+        _ => [128; 4],
+    };
+    Texture { source: TextureSource::Image(ImageSource::Solid(colour)), filter: Filter::Mipmap, wrap: Wrap::Repeat }
+}

@@ -1,0 +1,199 @@
+//! Calls, constructors and `{}` lists.
+
+use super::Lowering;
+use super::code::{Code, generated, place, respell};
+use crate::dialect::unity::cg::{self, Operation};
+use crate::dialect::unity::intrinsics::{self, Form};
+use crate::syntax::{Callee, Expr, ExprId, ExprKind, SymbolId, SymbolKind, Token, Type};
+
+impl Lowering<'_> {
+    pub fn call(&mut self, id: ExprId, callee: Callee, arguments: &[ExprId]) -> Code {
+        let expression = &self.unit.tree[id];
+        let (ends, at) = (self.ends(expression), expression.tokens.start);
+        match (callee, &*ends[0].text, arguments) {
+            (Callee::Constructor, ..) => {
+                let parts = arguments.iter().map(|argument| self.take(*argument)).collect();
+                self.numbers(&expression.ty, parts, at).placed(ends)
+            }
+            (Callee::Function(function), ..) => self.function_call(expression, function, arguments),
+            (_, "mul", &[left, right]) if expression.ty != Type::Unknown => self.product(expression, [left, right]),
+            (_, "transpose", &[matrix]) if expression.ty != Type::Unknown => {
+                Code::call("transpose", [self.take(matrix)], expression.ty.clone()).placed(ends)
+            }
+            _ => self.intrinsic_call(expression, at, "", arguments),
+        }
+    }
+
+    fn function_call(&mut self, call: &Expr, function: SymbolId, arguments: &[ExprId]) -> Code {
+        let tree = &self.unit.tree;
+        let parameters = &tree[function].members;
+        let defaults = parameters
+            .get(arguments.len()..)
+            .and_then(|rest| rest.iter().map(|it| tree[*it].initialiser).collect::<Option<Vec<_>>>());
+        let Some(defaults) = defaults.filter(|all| all.iter().all(|it| !self.codes[it.0].is_faulty())) else {
+            let message =
+                format!("`{}` takes {} arguments, not {}", tree[function].name, parameters.len(), arguments.len());
+            return self.fault(call.tokens.start, message);
+        };
+        let mut given = Vec::new();
+        for (argument, parameter) in arguments.iter().zip(parameters) {
+            let (from, to) = (&tree[*argument].ty, &tree[*parameter].ty);
+            let is_narrower = matches!((from, to), (Type::Vector(a, n), Type::Vector(b, m)) if a == b && m <= n);
+            if matches!(tree[*parameter].kind, SymbolKind::Parameter { writes: true, .. }) && from != to && !is_narrower
+            {
+                let message = format!(
+                    "`{}` writes a {} here, not a {}",
+                    tree[function].name,
+                    self.cg_name(to),
+                    self.cg_name(from)
+                );
+                return self.fault(tree[*argument].tokens.start, message);
+            }
+            given.push(self.take_as(*argument, to));
+        }
+        if given.iter().any(Code::is_faulty) {
+            return Code::default();
+        }
+        // A default's place is in the function's declaration, which must not stretch the call's.
+        let unplaced = |code: &Code| Code {
+            tokens: code.tokens.iter().flat_map(|it| generated(&it.text)).collect(),
+            ..code.clone()
+        };
+        given.extend(defaults.iter().map(|default| unplaced(&self.codes[default.0])));
+        Code {
+            constant: false,
+            ..Code::call(&self.names[function.0], given, tree[function].ty.clone()).placed(self.ends(call))
+        }
+    }
+
+    /// Matrices are held by row, which swaps the sides of a product.
+    fn product(&mut self, call: &Expr, [left, right]: [ExprId; 2]) -> Code {
+        let (tree, ends) = (&self.unit.tree, self.ends(call));
+        let Some(Operation { sides, result }) = cg::product(&tree[left].ty, &tree[right].ty) else {
+            return Code::default();
+        };
+        let (left, right) = (self.take_as(left, &sides[0]), self.take_as(right, &sides[1]));
+        if let [Type::Vector(_, 2..), Type::Vector(_, 2..)] = sides {
+            return Code::call("dot", [left, right], result).placed(ends);
+        }
+        // The sign stands for the whole call, so that the product is what a probe there reads.
+        let sign = Token { span: ends[0].span.join(ends[1].span), ..respell(ends[0], "*") };
+        let product = right.tightened().infix(sign, left.tightened(), result);
+        let is_operand = call.parent.is_some_and(|parent| {
+            !matches!(
+                tree[parent].kind,
+                ExprKind::Assign(..) | ExprKind::Call(..) | ExprKind::Bracketed(_) | ExprKind::List(_)
+            )
+        });
+        if is_operand || ends[0].expansion != 0 { product.tightened().placed(ends) } else { product }
+    }
+
+    /// `name` is the token that names it, and a method's `prefix` is a dot.
+    pub fn intrinsic_call(&mut self, call: &Expr, name: usize, prefix: &str, arguments: &[ExprId]) -> Code {
+        let arguments = arguments.iter().map(|argument| self.take(*argument)).collect();
+        self.intrinsic(name, &format!("{prefix}{}", self.unit.text(name)), arguments).placed(self.ends(call))
+    }
+
+    pub fn intrinsic(&mut self, at: usize, name: &str, arguments: Vec<Code>) -> Code {
+        let types: Vec<_> = arguments.iter().map(|argument| argument.ty.clone()).collect();
+        let Some(fit) = intrinsics::resolve(name, &types) else {
+            let types = types.iter().map(|ty| self.cg_name(ty)).collect::<Vec<_>>().join(", ");
+            return match (intrinsics::exists(name), name.strip_prefix('.')) {
+                (true, _) => self.fault(at, format!("`{name}` does not take ({types})")),
+                (_, Some(method)) => self.fault(at, format!("Fescue has no method `{method}` for ({types})")),
+                _ => self.undeclared(at),
+            };
+        };
+        let mut arguments: Vec<_> =
+            arguments.into_iter().zip(&fit.parameters).map(|(code, ty)| self.convert(code, ty, at)).collect();
+        // Nothing that samples, looks at other pixels or writes is constant.
+        let constant = arguments.iter().all(|it| it.constant) && !name.starts_with("dd") && name != "fwidth";
+        match fit.row.form {
+            Form::Same => Code { constant, ..Code::call(name, arguments, fit.result) },
+            Form::Helper(body) => {
+                let call = Code::call(name.trim_start_matches('.'), arguments, fit.result.clone());
+                self.helpers.push((self.item, fit.helper(body)));
+                Code { constant: false, ..call }
+            }
+            Form::Inline(template) => {
+                let fill = |token: Token| match fit.row.parameters.iter().position(|it| token.is(it.name)) {
+                    Some(at) => std::mem::take(&mut arguments[at].tokens),
+                    None => vec![token],
+                };
+                Code {
+                    tokens: fit.tokens(template).into_iter().flat_map(fill).collect(),
+                    ty: fit.result,
+                    tight: true,
+                    constant,
+                }
+            }
+        }
+    }
+
+    /// A vector or a matrix, from parts whose components add up to its own.
+    fn numbers(&mut self, ty: &Type, mut parts: Vec<Code>, at: usize) -> Code {
+        let (Type::Vector(..) | Type::Matrix(..), Some((scalar, wanted))) = (ty, ty.scalars()) else {
+            return self.fault(
+                at,
+                format!("a {} has no constructor; give it a {{ }} list where it is declared", self.cg_name(ty)),
+            );
+        };
+        let size =
+            |part: &Code| part.ty.scalars().filter(|_| !matches!(part.ty, Type::Array(..))).map(|(_, size)| size);
+        match (parts.iter().map(size).sum::<Option<usize>>(), parts.len(), ty) {
+            (Some(given), ..) if given == wanted => {}
+            (Some(given), 1, Type::Vector(..)) if given == 1 || given > wanted => {}
+            (Some(_), 1, _) => return self.convert(parts.remove(0), ty, at),
+            (Some(given), ..) => {
+                return self.fault(at, format!("a {} needs {wanted} numbers, not {given}", self.cg_name(ty)));
+            }
+            (None, ..) => return self.fault(at, format!("a {} is made of numbers and vectors", self.cg_name(ty))),
+        }
+        self.construct(ty, parts.into_iter().map(|part| part.with_digits_as(scalar)))
+    }
+
+    /// An initialiser, which may be a list, as a value of this type.
+    pub fn initialiser(&mut self, id: ExprId, ty: &Type) -> Code {
+        let tree = &self.unit.tree;
+        let (ExprKind::List(items), at) = (&tree[id].kind, tree[id].tokens.start) else { return self.take_as(id, ty) };
+        let types: Vec<_> = match ty {
+            Type::Array(element, length) if length.is_none_or(|it| it as usize == items.len()) => {
+                vec![&**element; items.len()]
+            }
+            Type::Struct(id) if tree[*id].members.len() == items.len() => {
+                tree[*id].members.iter().map(|it| &tree[*it].ty).collect()
+            }
+            _ => Vec::new(),
+        };
+        let parts = if types.is_empty() {
+            self.flattened(id)
+        } else {
+            items.iter().zip(&types).map(|(item, ty)| self.initialiser(*item, ty)).collect()
+        };
+        let mut code = match ty {
+            _ if parts.iter().any(Code::is_faulty) => return Code::default(),
+            _ if !types.is_empty() => self.construct(ty, parts),
+            Type::Vector(..) | Type::Matrix(..) => self.numbers(ty, parts, at),
+            // `float2 a[2] = { 1, 2, 3, 4 }`
+            Type::Array(element, Some(length @ 1..))
+                if parts.len() > *length as usize && parts.len() % *length as usize == 0 =>
+            {
+                let elements: Vec<_> = parts
+                    .chunks(parts.len() / *length as usize)
+                    .map(|it| self.numbers(element, it.to_vec(), at))
+                    .collect();
+                self.construct(ty, elements)
+            }
+            _ => return self.fault(at, format!("a {} is not made of {} values", self.cg_name(ty), items.len())),
+        };
+        place(&mut code.tokens, self.ends(&tree[id]));
+        code
+    }
+
+    fn flattened(&mut self, id: ExprId) -> Vec<Code> {
+        match &self.unit.tree[id].kind {
+            ExprKind::List(items) => items.iter().flat_map(|item| self.flattened(*item)).collect(),
+            _ => vec![self.take(id)],
+        }
+    }
+}

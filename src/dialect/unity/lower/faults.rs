@@ -1,0 +1,77 @@
+//! Faults in the Cg, in its own words and at the user's token.
+
+use super::Lowering;
+use super::code::Code;
+use crate::dialect::unity::translate::blame;
+use crate::dialect::unity::{cg, intrinsics};
+use crate::source::{Diagnostic, likely_spelling};
+use crate::syntax::{SymbolKind, Type};
+
+/// More would bury the first, and each search for a likely spelling reads every name.
+const MOST_FAULTS: usize = 20;
+
+const COMMON_TYPES: &[&str] = &[
+    "float",
+    "float2",
+    "float3",
+    "float4",
+    "half",
+    "half2",
+    "half3",
+    "half4",
+    "fixed",
+    "fixed2",
+    "fixed3",
+    "fixed4",
+    "sampler2D",
+    "return",
+];
+
+impl Lowering<'_> {
+    pub fn cg_name(&self, ty: &Type) -> String {
+        cg::declaration(&self.unit.tree, ty, "")
+    }
+
+    pub fn fault(&mut self, at: usize, message: impl Into<String>) -> Code {
+        if self.errors.len() < MOST_FAULTS {
+            self.errors.push(Diagnostic::error(message).at(blame(self.unit, at).or_else(|| self.pragma.clone())));
+        }
+        Code::default()
+    }
+
+    /// A fault in a name, with the candidate that it is likely a slip for.
+    fn misspelt<'a>(&mut self, at: usize, mut message: String, candidates: impl Iterator<Item = &'a str>) -> Code {
+        if self.errors.len() >= MOST_FAULTS || self.errors.iter().any(|earlier| earlier.message.starts_with(&message)) {
+            return Code::default();
+        }
+        let near = likely_spelling(self.unit.text(at), candidates);
+        message.extend(near.map(|near| format!("; did you mean `{near}`?")));
+        self.fault(at, message);
+        if let Some(near) = near.filter(|_| self.unit.spelling(at).is_some()) {
+            let fixed = self.errors.pop().map(|error| error.with_fix(format!("Use {near}"), near));
+            self.errors.extend(fixed);
+        }
+        Code::default()
+    }
+
+    pub fn undeclared(&mut self, at: usize) -> Code {
+        let unit = self.unit;
+        let in_scope =
+            unit.tree.symbols.iter().filter(|it| it.token < at && at < it.scope_end && it.kind != SymbolKind::Field);
+        let macros = unit.code.directives.macros.iter().map(|it| &*it.name.text);
+        let built_in = intrinsics::names().chain(COMMON_TYPES.iter().copied()).map(|name| -> &str { name });
+        let candidates = in_scope.rev().map(|it| &*it.name).chain(macros).chain(built_in);
+        self.misspelt(
+            at,
+            format!("`{}` is not declared", unit.text(at)),
+            candidates.filter(|name| !name.starts_with("fescue")),
+        )
+    }
+
+    pub fn no_member(&mut self, at: usize, of: &Type) -> Code {
+        let tree = &self.unit.tree;
+        let fields = if let Type::Struct(id) = of { &tree[*id].members[..] } else { &[] };
+        let message = format!("a {} has no member `{}`", self.cg_name(of), self.unit.text(at));
+        self.misspelt(at, message, fields.iter().map(|field| &*tree[*field].name))
+    }
+}

@@ -1,0 +1,172 @@
+//! Declarations and statements. They are copied token by token, less what only Cg says, so nothing recurses.
+
+use super::Lowering;
+use super::code::{generated, join_macros, respell};
+use crate::dialect::unity::cg::{Cg, SAMPLER_STATE};
+use crate::dialect::unity::library::PIXELS;
+use crate::syntax::{Language, Role, StmtId, StmtKind, SymbolId, SymbolKind, Token, Type};
+use std::ops::Range;
+
+/// How GLSL holds a global variable.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Storage {
+    Plain,
+    Uniform,
+    /// Cg lets code write to a uniform, so it works on a copy.
+    Copied,
+    /// `_Name_TexelSize`, which is worked out from the texture's size.
+    TexelSize,
+    /// An attribute or a varying of the generated `main`.
+    Interface,
+}
+
+impl Lowering<'_> {
+    /// A name or a type, in GLSL.
+    pub fn word(&self, at: usize) -> Token {
+        let token = self.token(at);
+        match (self.unit.tree.roles[at], Cg.type_named(&token.text)) {
+            (Role::Symbol(symbol), _) => respell(token, &self.names[symbol.0]),
+            (Role::None, Some(ty)) => respell(token, &self.type_name(&ty)),
+            _ => token.clone(),
+        }
+    }
+
+    /// The token after the group that opens at `at`, or `at` if none does.
+    fn past_group(&self, at: usize, open: &str, close: &str) -> usize {
+        let mut depth = 0;
+        let closes = |token: &usize| {
+            depth += i32::from(self.unit.text(*token) == open) - i32::from(self.unit.text(*token) == close);
+            depth == 0
+        };
+        if self.unit.text(at) == open { (at..self.unit.code.tokens.len()).find(closes).unwrap_or(at) + 1 } else { at }
+    }
+
+    fn copy(&self, range: Range<usize>, out: &mut Vec<Token>) {
+        let mut at = range.start;
+        while at < range.end {
+            let (token, roles) = (self.token(at), &self.unit.tree.roles);
+            let follows_name =
+                out.last().is_some_and(|last| last.is("]") || (last.is_word() && !last.is("else") && !last.is("do")));
+            let mut next = at + 1;
+            match (self.replaced.get(&at), &*token.text) {
+                (Some((end, tokens)), _) => {
+                    out.extend_from_slice(tokens);
+                    next = next.max(*end);
+                }
+                // A semantic, an attribute, and a texture's element type.
+                (_, ":") => next = self.past_group(at + 2, "(", ")"),
+                (_, "[") if !follows_name => next = self.past_group(at, "[", "]"),
+                (_, "<") => next = self.past_group(at, "<", ">"),
+                (_, "in") if self.unit.text(next) == "out" => {
+                    out.push(respell(token, "inout"));
+                    next += 1;
+                }
+                (_, "out" | "inout") => out.push(token.clone()),
+                (_, word) if roles[at] == Role::None && Cg.is_qualifier(word) => {}
+                _ => out.push(self.word(at)),
+            }
+            at = next;
+        }
+    }
+
+    /// Notes what differs within functions, beyond their expressions.
+    pub fn mark_statements(&mut self) {
+        let tree = &self.unit.tree;
+        for (id, statement) in tree.all_statements() {
+            let (Range { start, end }, Some(parent)) = (statement.tokens.clone(), statement.parent) else { continue };
+            match &statement.kind {
+                StmtKind::Case => drop(self.replaced.insert(end - 1, (end, vec![self.token(end - 1).clone()]))),
+                // What is left of a macro that stands for nothing.
+                StmtKind::Other if matches!(tree[parent].kind, StmtKind::Block(_)) => {
+                    drop(self.replaced.insert(start, (end, Vec::new())))
+                }
+                StmtKind::Declaration { .. } if tree.variables(id).first().is_some_and(|it| self.is_constant(*it)) => {
+                    self.replaced.insert(start, (start + 1, vec![respell(self.token(start), "const")]));
+                }
+                _ => {}
+            }
+        }
+        // Each call gives its defaults itself.
+        for parameter in tree.symbols.iter().filter(|it| matches!(it.kind, SymbolKind::Parameter { .. })) {
+            if let Some(default) = parameter.initialiser.map(|it| &tree[it].tokens) {
+                self.replaced.insert(default.start - 1, (default.end, Vec::new()));
+            }
+        }
+    }
+
+    /// A top-level statement, with those of its variables that are wanted.
+    pub fn item(&self, id: StmtId, is_wanted: impl Fn(SymbolId) -> bool, out: &mut Vec<Token>) {
+        let (tree, start) = (&self.unit.tree, out.len());
+        let (statement, variables) = (&tree[id], tree.variables(id));
+        if let StmtKind::Function { symbol, .. } = statement.kind {
+            if is_wanted(symbol) {
+                self.copy(statement.tokens.clone(), out);
+                join_macros(&mut out[start..], &self.unit.code);
+            }
+            return;
+        }
+        let semicolon = self.token(statement.tokens.end - 1);
+        let end = variables.first().map_or(statement.tokens.end - 1, |first| tree[*first].specifier.end);
+        let defined = (statement.tokens.start..end).find(|at| self.unit.text(*at) == "struct");
+        if let Some(at) = defined.filter(|at| {
+            matches!(tree.roles[at + 1], Role::Symbol(it) if is_wanted(it)) || variables.iter().any(|it| is_wanted(*it))
+        }) {
+            self.copy(at..end, out);
+            out.push(semicolon.clone());
+        }
+        for &variable in variables.iter().filter(|it| is_wanted(**it)) {
+            self.global(variable, semicolon, out);
+        }
+    }
+
+    pub fn storage(&self, id: SymbolId, is_written: bool) -> Storage {
+        let symbol = &self.unit.tree[id];
+        let has = |word: &str| symbol.specifier.clone().any(|at| self.unit.text(at) == word);
+        let has_value = symbol.initialiser.is_some();
+        if !self.unit.is_users(id) && (has("in") || has("out")) {
+            Storage::Interface
+        } else if has("static")
+            || (symbol.kind == SymbolKind::Global && has_value)
+            || symbol.ty == Type::Opaque(SAMPLER_STATE.into())
+        {
+            Storage::Plain
+        } else if symbol.name.ends_with("_TexelSize") && matches!(symbol.ty, Type::Vector(_, 2..)) && !has_value {
+            Storage::TexelSize
+        } else if is_written {
+            Storage::Copied
+        } else {
+            Storage::Uniform
+        }
+    }
+
+    fn global(&self, id: SymbolId, semicolon: &Token, out: &mut Vec<Token>) {
+        let symbol = &self.unit.tree[id];
+        let storage = self.storage(id, self.written.contains(&id));
+        // A uniform's first value must be constant.
+        let is_uniform =
+            matches!(storage, Storage::Uniform | Storage::Copied) && !self.varying.contains(&symbol.statement);
+        let (name, ty) = (&self.names[id.0], self.type_name(&symbol.ty));
+        let texture = symbol.name.trim_end_matches("_TexelSize");
+        let size = format!("fescue{texture}{PIXELS}");
+        let qualifiers = match storage {
+            Storage::Interface => (symbol.specifier.start..symbol.specifier.end - 1)
+                .map(|at| self.unit.text(at).replace("nointerpolation", "flat") + " ")
+                .collect(),
+            Storage::TexelSize => format!("uniform vec2 {size};"),
+            _ if is_uniform => "uniform".into(),
+            _ if self.is_constant(id) => "const".into(),
+            _ => String::new(),
+        };
+        out.extend(generated(&format!("{qualifiers} {}", self.type_name(symbol.ty.element()))));
+        let name_at = out.len();
+        self.copy(symbol.declarator.clone(), out);
+        if storage == Storage::TexelSize {
+            out.extend(generated(&format!("= {ty}(vec4(1.0 / {size}, {size}))")));
+        }
+        out.push(semicolon.clone());
+        if storage == Storage::Copied && is_uniform {
+            out[name_at].text = symbol.name.clone();
+            out.extend(generated(&format!("{ty} {name} = {};", symbol.name)));
+        }
+    }
+}

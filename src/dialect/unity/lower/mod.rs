@@ -1,0 +1,211 @@
+//! Turns a typed Cg tree into GLSL tokens, with every conversion spelled out.
+//!
+//! All of the user's code is checked, but only what `main` reaches is written. A token that stands
+//! for one of the user's keeps its place, and one that is added has none, so an expression's place
+//! leads to the value that Cg gives it before any conversion.
+
+mod calls;
+mod code;
+mod expression;
+mod faults;
+mod items;
+
+use super::cg::SAMPLER_STATE;
+use super::entry::MAIN;
+use super::intrinsics;
+use crate::plan::{Scalar, Stage};
+use crate::source::{Diagnostic, Place};
+use crate::syntax::{
+    ExprId, Glsl, Language, Role, StmtId, StmtKind, SymbolId, SymbolKind, Token, Type, Unit, builtins,
+};
+use code::Code;
+use items::Storage;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+struct Lowering<'a> {
+    unit: &'a Unit,
+    /// To blame for generated code.
+    pragma: Option<Place>,
+    /// For each symbol.
+    names: Vec<String>,
+    /// For each expression, until what holds it takes it.
+    codes: Vec<Code>,
+    /// From a token: the end of what is replaced, and its GLSL.
+    replaced: FxHashMap<usize, (usize, Vec<Token>)>,
+    /// Each use of a helper function, by the top-level statement that it is in.
+    helpers: Vec<(StmtId, Vec<Token>)>,
+    item: StmtId,
+    /// Declarations with a first value that GLSL does not count as constant.
+    varying: FxHashSet<StmtId>,
+    written: FxHashSet<SymbolId>,
+    errors: Vec<Diagnostic>,
+}
+
+pub fn lower(unit: &Unit, pragma: Option<Place>) -> Result<Vec<Token>, Vec<Diagnostic>> {
+    let tree = &unit.tree;
+    let Some(main) = tree.function_named(MAIN).filter(|_| unit.is_understood()) else {
+        return Err(vec![Diagnostic::error("Fescue cannot join these functions to their stages").at(pragma)]);
+    };
+    let items = || tree.all_statements().filter(|(_, it)| it.parent.is_none()).map(|(id, _)| id);
+    let mut checked: FxHashSet<_> = items().filter(|id| unit.span_of(tree[*id].tokens.clone()).is_some()).collect();
+    checked.insert(tree[main].statement);
+    checked.extend(unit.needed_by(checked.clone()).into_iter().map(|symbol| tree[tree[symbol].statement].item));
+    let reached = unit.needed_by([tree[main].statement]);
+
+    let mut lowering = Lowering {
+        unit,
+        pragma,
+        names: Vec::new(),
+        codes: vec![Code::default(); tree.expressions.len()],
+        replaced: FxHashMap::default(),
+        helpers: Vec::new(),
+        item: StmtId(0),
+        varying: FxHashSet::default(),
+        written: unit.writes().filter_map(|(_, target)| tree.root_symbol(target)).collect(),
+        errors: Vec::new(),
+    };
+    lowering.choose_names(&reached);
+    lowering.check_types();
+    for (id, expression) in tree.all_expressions().filter(|(_, it)| checked.contains(&tree[it.statement].item)) {
+        lowering.item = tree[expression.statement].item;
+        lowering.codes[id.0] = lowering.expression(id);
+        if expression.parent.is_none() {
+            lowering.settle(id);
+        }
+    }
+    if !lowering.errors.is_empty() {
+        return Err(lowering.errors);
+    }
+    lowering.mark_statements();
+
+    // One stage keeps the uniforms that nothing reads, so that they have widgets and can be set.
+    let is_idle_uniform = |id: SymbolId| {
+        let is_plain = !matches!(tree[id].ty.element(), Type::Struct(_)) && tree[id].initialiser.is_none();
+        unit.stage == Stage::Fragment
+            && is_plain
+            && unit.is_users(id)
+            && tree[id].declarator.len() == 1
+            && lowering.storage(id, false) == Storage::Uniform
+    };
+    let is_wanted =
+        |id: SymbolId| reached.contains(&id) || (tree[id].kind == SymbolKind::Uniform && is_idle_uniform(id));
+    let (mut helpers, mut body, mut emitted) = (Vec::new(), Vec::new(), FxHashSet::default());
+    for id in items() {
+        let before = body.len();
+        lowering.item(id, is_wanted, &mut body);
+        emitted.extend((body.len() > before).then_some(id));
+    }
+    for (_, helper) in lowering.helpers.into_iter().filter(|(item, _)| emitted.contains(item)) {
+        if !helpers.contains(&helper) {
+            helpers.push(helper);
+        }
+    }
+    Ok(helpers.into_iter().flatten().chain(body).collect())
+}
+
+impl<'a> Lowering<'a> {
+    fn token(&self, at: usize) -> &'a Token {
+        &self.unit.code.tokens[at]
+    }
+
+    fn type_name(&self, ty: &Type) -> String {
+        match ty {
+            // A texture brings its own filtering, so this is only something to pass round.
+            Type::Opaque(name) if name == SAMPLER_STATE => "bool".into(),
+            _ => ty.spell(&|symbol| self.names[symbol.0].clone()),
+        }
+    }
+
+    fn is_constant(&self, id: SymbolId) -> bool {
+        let symbol = &self.unit.tree[id];
+        let is_variable = matches!(symbol.kind, SymbolKind::Local | SymbolKind::Global);
+        symbol.constant && is_variable && symbol.initialiser.is_some() && !self.varying.contains(&symbol.statement)
+    }
+
+    /// Names stay as they are, unless GLSL would take them for something else.
+    fn choose_names(&mut self, reached: &FxHashSet<SymbolId>) {
+        let tree = &self.unit.tree;
+        let mut signatures = FxHashSet::default();
+        for (id, symbol) in tree.all_symbols() {
+            let name = &*symbol.name;
+            let is_global = matches!(symbol.kind, SymbolKind::Uniform | SymbolKind::Global);
+            let clashes = match symbol.kind {
+                _ if Glsl.type_named(name).is_some() => true,
+                SymbolKind::Field => false,
+                SymbolKind::Function => {
+                    name == "main" || builtins::function(name).is_some() || intrinsics::exists(name)
+                }
+                _ => {
+                    intrinsics::is_called_unasked(name)
+                        || (is_global && self.storage(id, self.written.contains(&id)) == Storage::Copied)
+                }
+            };
+            // Overloads on `half` and `float` are one function to GLSL.
+            let repeats = symbol.kind == SymbolKind::Function
+                && reached.contains(&id)
+                && self.unit.is_users(id)
+                && !signatures.insert((name, symbol.members.iter().map(|it| &tree[*it].ty).collect::<Vec<_>>()));
+            self.names.push(match name {
+                MAIN => "main".into(),
+                "" if symbol.kind == SymbolKind::Struct => String::new(),
+                _ if repeats => format!("{name}_{}", signatures.len() + id.0),
+                _ if name.starts_with("gl_") => format!("_{name}"),
+                _ if clashes => format!("{name}_"),
+                _ => name.into(),
+            });
+        }
+    }
+
+    /// The parser takes any word before a name for a type.
+    fn check_types(&mut self) {
+        let tree = &self.unit.tree;
+        for symbol in tree.symbols.iter().filter(|it| *it.ty.element() == Type::Unknown) {
+            if let Some(at) = symbol.specifier.clone().find(|at| tree.roles[*at] == Role::Free) {
+                self.undeclared(at);
+            }
+        }
+    }
+
+    /// Converts a whole expression to what its statement wants, and puts it in the Cg's place.
+    fn settle(&mut self, id: ExprId) {
+        let tree = &self.unit.tree;
+        let (expression, statement) = (&tree[id], tree[id].statement);
+        let follows_equals = self.unit.text(expression.tokens.start - 1) == "=";
+        let declared = match &tree[statement].kind {
+            StmtKind::Function { .. } | StmtKind::Declaration { .. } if follows_equals => self.initialised(id),
+            _ => None,
+        };
+        let code = match (&tree[statement].kind, declared) {
+            (_, Some(symbol)) => self.initialiser(id, &tree[symbol].ty),
+            (StmtKind::Return(_), _) => match tree.function_of(statement).map(|function| &tree[function].ty) {
+                Some(Type::Void) | None => self.fault(expression.tokens.start, "this function returns nothing"),
+                Some(ty) => self.take_as(id, ty),
+            },
+            (StmtKind::If { .. }, _) => self.take_as(id, &Type::BOOL),
+            (StmtKind::Loop(parts), _) if parts.condition == Some(id) => self.take_as(id, &Type::BOOL),
+            (StmtKind::Expression(_) | StmtKind::Loop(_), _) => self.take(id),
+            // A `switch`, a `case` or an array's length.
+            _ if matches!(expression.ty, Type::Vector(Scalar::Uint, 1)) => {
+                self.construct(&Type::INT, [self.codes[id.0].clone()])
+            }
+            _ => self.take_as(id, &Type::INT),
+        };
+        if declared.is_some() && !code.constant {
+            self.varying.insert(statement);
+        }
+        if matches!(tree[statement].kind, StmtKind::Function { .. }) {
+            self.codes[id.0] = code.clone();
+        }
+        self.replaced.insert(expression.tokens.start, (expression.tokens.end, code.tokens));
+    }
+
+    /// The variable or parameter that this expression is the first value of.
+    fn initialised(&self, id: ExprId) -> Option<SymbolId> {
+        let tree = &self.unit.tree;
+        let is_named_by = |at: usize| match tree.roles[at] {
+            Role::Symbol(symbol) if tree[symbol].token == at && tree[symbol].initialiser == Some(id) => Some(symbol),
+            _ => None,
+        };
+        (tree[tree[id].statement].tokens.start..tree[id].tokens.start).rev().find_map(is_named_by)
+    }
+}

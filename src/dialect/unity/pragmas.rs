@@ -1,0 +1,102 @@
+//! What a program's `#pragma` lines ask for.
+
+use super::library::TESSELLATION;
+use crate::dialect::Clues;
+use crate::plan::{Blend, Factor};
+use crate::syntax::{Span, Token};
+
+#[derive(Clone, Copy)]
+pub struct Pragmas<'a>(pub &'a [Vec<Token>]);
+
+/// `#pragma surface function Model options...`
+#[derive(Clone, Copy)]
+pub struct Surface<'a> {
+    pub function: &'a Token,
+    pub model: &'a Token,
+    options: &'a [Token],
+}
+
+impl<'a> Pragmas<'a> {
+    pub fn among(clues: &'a Clues) -> Self {
+        Self(clues.units.first().map_or(&[], |unit| &unit.code.directives.pragmas))
+    }
+
+    /// What follows the last pragma of this name.
+    pub fn named(self, name: &str) -> Option<&'a [Token]> {
+        self.0.iter().rev().find_map(|line| Some(line.split_first().filter(|(first, _)| first.is(name))?.1))
+    }
+
+    pub fn surface(self) -> Option<Surface<'a>> {
+        let [function, model, options @ ..] = self.named("surface")? else { return None };
+        Some(Surface { function, model, options })
+    }
+
+    /// The first stage that Fescue does not run, and why.
+    pub fn refusal(self) -> Option<(Span, &'static str)> {
+        self.0.iter().find_map(|line| {
+            let reason = match &*line.first()?.text {
+                "geometry" => "Fescue does not run geometry stages; it runs vertex, fragment and surface shaders",
+                "hull" | "domain" => TESSELLATION,
+                "surface" if line.iter().skip(3).any(|option| option.is("tessellate")) => TESSELLATION,
+                _ => return None,
+            };
+            Some((line[0].span.join(line.last()?.span), reason))
+        })
+    }
+
+    /// Directives that leave one keyword of each set on: the last that is defined, or else the first.
+    pub fn choose_keywords(self, defines: &[(String, String)]) -> String {
+        let mut directives = String::new();
+        for (kind, keywords) in self.0.iter().filter_map(|line| line.split_first()) {
+            let is_feature = kind.text.starts_with("shader_feature");
+            let mut suffixes = kind.text.strip_prefix("multi_compile").map(|rest| rest.split('_').skip(1));
+            // Others, such as `multi_compile_fog`, stand for sets of Unity's own.
+            let is_plain = |suffix| matches!(suffix, "local" | "vertex" | "fragment");
+            if !is_feature && !suffixes.as_mut().is_some_and(|it| it.all(is_plain)) {
+                continue;
+            }
+            let mut defined: Vec<_> =
+                defines.iter().map(|(name, _)| name).filter(|name| keywords.iter().any(|it| it.is(name))).collect();
+            if let Some(chosen) = defined.pop() {
+                directives.extend(defined.iter().filter(|it| **it != chosen).map(|it| format!("#undef {it}\n")));
+            } else if let Some(first) = keywords.first().filter(|_| !is_feature || keywords.len() > 1)
+                && first.is_word()
+                && !first.text.trim_matches('_').is_empty()
+            {
+                directives += &format!("#define {} 1\n", first.text);
+            }
+        }
+        directives
+    }
+}
+
+impl<'a> Surface<'a> {
+    /// An option's name stands after no colon.
+    fn position(self, option: &str) -> Option<usize> {
+        (0..self.options.len()).find(|at| self.options[*at].is(option) && (*at == 0 || !self.options[at - 1].is(":")))
+    }
+
+    pub fn has(self, option: &str) -> bool {
+        self.position(option).is_some()
+    }
+
+    /// The `value` of `option:value`.
+    pub fn value(self, option: &str) -> Option<&'a Token> {
+        match &self.options[self.position(option)?..] {
+            [_, colon, value, ..] if colon.is(":") => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn blend(self) -> Option<Blend> {
+        let value = |option| self.value(option).map(|it| &*it.text);
+        match (value("decal"), value("alpha")) {
+            (Some("add"), _) => Some(Blend { colour: (Factor::One, Factor::One), ..Blend::ADD }),
+            (Some(_), _) | (_, Some("fade" | "blend")) => Some(Blend::ALPHA),
+            (_, Some("premul")) => Some(Blend::PREMULTIPLIED),
+            _ if !self.has("alpha") => None,
+            _ if self.model.text.starts_with("Standard") => Some(Blend::PREMULTIPLIED),
+            _ => Some(Blend::ALPHA),
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Writes, in Cg, the two stages round a surface function: one directional light, and ambient light.
+
+use super::entry::{Leaf, Main, Outcome, attribute, fragment_value, function, leaves};
+use super::pragmas::Surface;
+use crate::plan::Stage;
+use crate::syntax::{ExprKind, Role, SymbolId, SymbolKind, Type, Unit};
+
+const MESH: &str = "meshVertex";
+const INPUT: &str = "surfaceInput";
+const OUTPUT: &str = "surfaceOutput";
+
+/// The world-space frame that every surface needs, by name and size.
+const FRAME: [(&str, u8); 3] = [("v_worldPosition", 3), ("v_worldNormal", 3), ("v_worldTangent", 4)];
+
+struct Writer<'a> {
+    main: Main<'a>,
+    unit: &'a Unit,
+    pragma: Surface<'a>,
+    /// The surface function's second parameter.
+    output: SymbolId,
+}
+
+/// Where a field of `Input` gets its value.
+enum Source {
+    /// Cg for the fragment stage.
+    Pixel(String),
+    /// A set of uvs, and the texture whose tiling applies.
+    Uv(char, String),
+    Colour,
+    ScreenPosition,
+    /// What the vertex function left in it.
+    Custom,
+}
+
+pub fn main(unit: &Unit, pragma: Surface) -> Outcome<String> {
+    let (main, surface) = (Main::new(unit), function(unit, "", pragma.function)?);
+    let is_struct = |parameter: &SymbolId| matches!(unit.tree[*parameter].ty, Type::Struct(_));
+    let (input, output) = match unit.tree[surface].members[..] {
+        [input, output] if is_struct(&input) && is_struct(&output) => (input, output),
+        _ => {
+            return Err(main.error(surface, "a surface function takes two structs: `(Input IN, inout SurfaceOutput o)`"));
+        }
+    };
+    let mut writer = Writer { main, unit, pragma, output };
+    let fields: Vec<_> = leaves(unit, input, INPUT).into_iter().map(|leaf| (writer.source(&leaf), leaf)).collect();
+    for (name, size) in FRAME {
+        writer.main.varying(name, &Type::vec(size), None);
+    }
+    for (_, leaf) in fields.iter().filter(|(source, _)| !matches!(source, Source::Pixel(_))) {
+        writer.main.varying(&varying(leaf), &leaf.ty, Some(leaf.symbol));
+    }
+    writer.main.declare(&unit.tree[input].ty, INPUT);
+    if unit.stage == Stage::Vertex {
+        writer.vertex(&fields)?
+    } else {
+        writer.fragment(&fields)?
+    }
+    Ok(writer.main.finish())
+}
+
+fn varying(leaf: &Leaf) -> String {
+    format!("v_input{}", leaf.path[INPUT.len()..].replace('.', "_").replace("__", "_0"))
+}
+
+impl Writer<'_> {
+    fn output_field(&self, name: &str) -> Option<SymbolId> {
+        let Type::Struct(output) = self.unit.tree[self.output].ty else { return None };
+        self.unit.tree.field(output, name)
+    }
+
+    /// Whether the shader gives its own normal, which makes that and `viewDir` tangent-space ones.
+    fn writes_normal(&self) -> bool {
+        let (tree, Some(normal)) = (&self.unit.tree, self.output_field("Normal")) else { return false };
+        let names_it = |it: &crate::syntax::Expr| {
+            matches!(it.kind, ExprKind::Member(_)) && tree.roles[it.tokens.end - 1] == Role::Symbol(normal)
+        };
+        // A lighting function's copy of the struct does not count.
+        let is_shared = |root: SymbolId| matches!(tree[root].kind, SymbolKind::Parameter { writes: true, .. });
+        tree.all_expressions().any(|(id, it)| {
+            names_it(it) && self.unit.writer_of(id).is_some() && tree.root_symbol(id).is_some_and(is_shared)
+        })
+    }
+
+    fn source(&self, leaf: &Leaf) -> Source {
+        let name = &*self.unit.tree[leaf.symbol].name;
+        if let Some(value) = fragment_value(&leaf.semantic) {
+            return Source::Pixel(value.into());
+        } else if leaf.semantic == "COLOR0" {
+            return Source::Colour;
+        } else if let Some(rest) = name.strip_prefix("uv").filter(|rest| rest.contains('_')) {
+            let set = rest.chars().next().filter(|it| ('2'..='4').contains(it));
+            return Source::Uv(
+                set.map_or('0', |set| char::from(set as u8 - 1)),
+                rest[usize::from(set.is_some())..].into(),
+            );
+        }
+        Source::Pixel(String::from(match name {
+            "screenPos" => return Source::ScreenPosition,
+            "worldPos" => "v_worldPosition",
+            "fescue_frame" => "surfaceFrame",
+            "viewDir" if self.writes_normal() => "mul(surfaceFrame, towardsEye)",
+            "viewDir" => "towardsEye",
+            "worldNormal" => "surfaceFrame[2]",
+            // WorldReflectionVector reflects it later, in the shader's own normal.
+            "worldRefl" if self.writes_normal() => "-towardsEye",
+            "worldRefl" => "reflect(-towardsEye, surfaceFrame[2])",
+            _ => return Source::Custom,
+        }))
+    }
+
+    /// Declares a uniform that generated code needs, unless the user has.
+    fn require(&mut self, ty: &str, name: &str) {
+        let declaration = format!("{ty} {name};");
+        if !self.unit.tree.globals().any(|(_, it)| it.name == name) && !self.main.globals.contains(&declaration) {
+            self.main.globals += &declaration;
+        }
+    }
+
+    fn vertex(&mut self, fields: &[(Source, Leaf)]) -> Outcome<()> {
+        let mut mesh = Vec::new();
+        if let Some(word) = self.pragma.value("vertex") {
+            let moves = function(self.unit, "", word)?;
+            let (data, arguments) = match self.unit.tree[moves].members[..] {
+                [data] => (data, MESH.into()),
+                [data, _] => (data, format!("{MESH}, {INPUT}")),
+                _ => {
+                    return Err(self
+                        .main
+                        .error(moves, "this function takes `(inout appdata_full v)`, and may add `out Input o`"));
+                }
+            };
+            mesh = leaves(self.unit, data, MESH);
+            self.main.declare(&self.unit.tree[data].ty, MESH);
+            self.main.read_mesh(&mesh)?;
+            self.main.body += &format!("{}({arguments});", word.text);
+        }
+        let read = |semantic: &str| {
+            let field = mesh.iter().find(|leaf| leaf.semantic == semantic);
+            field.map_or(attribute(semantic).unwrap_or_default(), |leaf| &leaf.path)
+        };
+        let (position, normal, tangent) = (read("POSITION0"), read("NORMAL0"), read("TANGENT0"));
+        self.main.body += &format!(
+            "gl_Position = UnityObjectToClipPos({position});
+            v_worldPosition = mul(unity_ObjectToWorld, float4({position}.xyz, 1));
+            v_worldNormal = UnityObjectToWorldNormal({normal});
+            v_worldTangent = float4(UnityObjectToWorldDir({tangent}), a_tangent.w * unity_WorldTransformParams.w);"
+        );
+        for (source, leaf) in fields {
+            let value = match source {
+                Source::Pixel(_) => continue,
+                Source::Uv(set, texture) => {
+                    self.require("float4", &format!("{texture}_ST"));
+                    let uv = format!("{}.xy * {texture}_ST.xy + {texture}_ST.zw", read(&format!("TEXCOORD{set}")));
+                    if leaf.ty == Type::vec(2) { uv } else { format!("float4({uv}, 0, 0)") }
+                }
+                Source::Colour => read("COLOR0").into(),
+                Source::ScreenPosition => "ComputeScreenPos(gl_Position)".into(),
+                Source::Custom => leaf.path.clone(),
+            };
+            self.main.set(&varying(leaf), &value);
+        }
+        Ok(())
+    }
+
+    fn fragment(&mut self, fields: &[(Source, Leaf)]) -> Outcome<()> {
+        let (pragma, writes_normal) = (self.pragma, self.writes_normal());
+        if ["Albedo", "Normal", "Emission", "Alpha"].iter().any(|name| self.output_field(name).is_none()) {
+            return Err(self
+                .main
+                .error(self.output, "a surface's output needs the fields Albedo, Normal, Emission and Alpha"));
+        }
+        self.main.body += "float3 towardsEye = normalize(_WorldSpaceCameraPos - v_worldPosition);
+            float3x3 surfaceFrame = { v_worldTangent.xyz, cross(v_worldNormal, v_worldTangent.xyz) * v_worldTangent.w, normalize(v_worldNormal) };";
+        for (source, leaf) in fields {
+            self.main.set(&leaf.path, &if let Source::Pixel(value) = source { value.clone() } else { varying(leaf) });
+        }
+        self.main.declare(&self.unit.tree[self.output].ty, OUTPUT);
+        self.main.set(&format!("{OUTPUT}.Normal"), if writes_normal { "float3(0, 0, 1)" } else { "surfaceFrame[2]" });
+        if self.output_field("Occlusion").is_some() {
+            self.main.set(&format!("{OUTPUT}.Occlusion"), "1");
+        }
+        self.main.body += &format!("{}({INPUT}, {OUTPUT});", pragma.function.text);
+        if let Some(cutoff) = pragma.value("alphatest").filter(|it| it.is_word()) {
+            self.require("float", &cutoff.text);
+            self.main.body += &format!("clip({OUTPUT}.Alpha - {});", cutoff.text);
+        }
+        if writes_normal {
+            self.main.body += &format!("{OUTPUT}.Normal = normalize(mul({OUTPUT}.Normal, surfaceFrame));");
+        }
+        self.light()?;
+        self.main.body += &format!("litColour.rgb += {OUTPUT}.Emission;");
+        if let Some(word) = pragma.value("finalcolor") {
+            function(self.unit, "", word)?;
+            self.main.body += &format!("{}({INPUT}, {OUTPUT}, litColour);", word.text);
+        }
+        let keeps_alpha = pragma.blend().is_some() || pragma.has("keepalpha") || pragma.has("alphatest");
+        self.main.set("gl_FragColor", if keeps_alpha { "litColour" } else { "float4(litColour.rgb, 1)" });
+        Ok(())
+    }
+
+    /// Calls the lighting function in whichever of its four forms it has, into `litColour`.
+    fn light(&mut self) -> Outcome<()> {
+        let tree = &self.unit.tree;
+        let model = function(self.unit, "Lighting", self.pragma.model)?;
+        let (name, parameters) = (&tree[model].name, &tree[model].members);
+        let ambient = if self.pragma.has("noambient") { "float3(0, 0, 0)" } else { "fescue_Ambient" };
+        let takes_gi = parameters.last().is_some_and(|last| matches!(tree[*last].ty, Type::Struct(_)));
+        let arguments = match (takes_gi, parameters.len()) {
+            (true, 2) => "allLight",
+            (true, 3) => "towardsEye, allLight",
+            (false, 3) => "_WorldSpaceLightPos0.xyz, 1",
+            (false, 4) => "_WorldSpaceLightPos0.xyz, towardsEye, 1",
+            _ => {
+                let message = "a lighting function takes the surface, and then `lightDir, [viewDir,] atten` or `[viewDir,] UnityGI gi`";
+                return Err(self.main.error(model, message));
+            }
+        };
+        if takes_gi {
+            self.main.body += &format!(
+                "UnityGIInput lightInput = {{ {{ _LightColor0.rgb, _WorldSpaceLightPos0.xyz, 0 }}, v_worldPosition, towardsEye, 1, {ambient} }};
+                UnityGI allLight = UnityGlobalIllumination(lightInput, 1, {OUTPUT}.Normal);"
+            );
+            if tree.function_named(&format!("{name}_GI")).is_some() {
+                self.main.body += &format!("{name}_GI({OUTPUT}, lightInput, allLight);");
+            }
+        }
+        self.main.body += &format!("float4 litColour = {name}({OUTPUT}, {arguments});");
+        if !takes_gi {
+            self.main.body += &format!("litColour.rgb += {OUTPUT}.Albedo * {ambient};");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,1 @@
+//! Reading and lowering, without a driver.
