@@ -1,1 +1,8 @@
-//! End-to-end tests: window.
+//! The window, by behaviour: through egui_kittest with the real engine, and for real under Xvfb.
+
+mod driver;
+mod probing;
+mod running;
+#[cfg(target_os = "linux")]
+mod screen;
+mod shell;

@@ -1,0 +1,150 @@
+//! The Controls panel: a widget for each uniform, constant and sampler, with no set-up.
+
+use super::{textures, transport, value_editor};
+use crate::app::icons::Icon;
+use crate::app::memory::Tuned;
+use crate::app::pipeline::Built;
+use crate::app::widgets::icon_button;
+use crate::app::{App, pace};
+use crate::build::{Build, Control, ControlKind, Number, Widget};
+use eframe::egui::{Align, Label, Layout, RichText, Sense, Ui, vec2};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Controls {
+    /// The newest build, unless half-typed text has cost it some sliders.
+    build: Option<Arc<Build>>,
+    /// Guessed once, since a range that followed its value would run away from the pointer.
+    ranges: HashMap<String, (f64, f64)>,
+    /// What a constant was last set to, and the revision of the text that says so, until that is built.
+    unbuilt: Option<(usize, Vec<f64>, u64)>,
+    /// The control being changed, and the undo step that its changes share.
+    gesture: Option<(usize, u64)>,
+    held: bool,
+}
+
+impl Controls {
+    pub fn adopt(&mut self, built: &Built) {
+        if built.is_sound() || self.build.as_ref().is_none_or(|old| old.controls.len() <= built.build.controls.len()) {
+            self.build = Some(built.build.clone());
+        }
+        self.unbuilt.take_if(|(_, _, revision)| built.revision >= *revision);
+    }
+
+    /// Whether the pointer is down on a constant's widget.
+    pub fn is_held(&self) -> bool {
+        self.held
+    }
+
+    fn range(&mut self, name: &str, shape: &Widget, values: &[f64]) -> (f64, f64) {
+        let guess = || value_editor::guess_range(values, shape.scalar);
+        let range = shape.range.filter(|(low, high)| low != high);
+        range.or(shape.colour.then_some((0.0, 1.0))).unwrap_or_else(|| {
+            let range = self.ranges.entry(name.to_owned()).or_insert_with(guess);
+            if !self.held && values.iter().any(|value| !(range.0..=range.1).contains(value)) {
+                *range = guess();
+            }
+            *range
+        })
+    }
+}
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let Some(build) = app.panels.controls.build.clone() else { return };
+    let (pressed, down) = ui.input(|input| (input.pointer.any_pressed(), input.pointer.any_down()));
+    app.panels.controls.held &= down;
+    app.panels.controls.gesture.take_if(|_| pressed);
+
+    let longest = build.controls.iter().map(|control| control.label.chars().count()).max().unwrap_or(0);
+    let label_width = (longest as f32 * 7.5).clamp(44.0, (ui.available_width() * 0.33).max(44.0));
+    // Numbers come before pictures, and otherwise all is in the order of the text.
+    let (samplers, numbers): (Vec<_>, Vec<_>) =
+        build.controls.iter().enumerate().partition(|(_, control)| matches!(control.kind, ControlKind::Texture(_)));
+    for (index, control) in numbers.into_iter().chain(samplers) {
+        ui.push_id((&control.name, index), |ui| ui.horizontal_top(|ui| row(app, ui, &build, index, label_width)));
+    }
+    if build.controls.iter().all(|control| control.kind == ControlKind::Time) {
+        ui.weak("Declare a uniform or a global constant, and its slider appears here:");
+        ui.label(RichText::new("const float size = 0.5; // 0..2").monospace().weak());
+    }
+}
+
+fn row(app: &mut App, ui: &mut Ui, build: &Build, index: usize, label_width: f32) {
+    let control = &build.controls[index];
+    let size = vec2(label_width, ui.spacing().interact_size.y);
+    let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_size(size);
+        let label = ui.add(Label::new(&control.label).truncate().sense(Sense::CLICK));
+        label.on_hover_text(format!("{}\nClick to see its line.", control.help).trim_start())
+    });
+    if let Some(place) = control.place.as_ref().filter(|_| label.inner.clicked()) {
+        app.reveal(build, place);
+    }
+
+    // Every row leaves room for the button that puts a value back, so that sliders line up and keep their length.
+    let size = vec2((ui.available_width() - 26.0).max(40.0), size.y);
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Min), |ui| {
+        ui.set_width(size.x);
+        match &control.kind {
+            ControlKind::Time => transport::time_editor(app, ui, &control.label),
+            ControlKind::Uniform { shape, default } => uniform(app, ui, build, control, shape, default),
+            ControlKind::Constant { shape, numbers } => constant(app, ui, build, index, shape, numbers),
+            ControlKind::Texture(texture) => textures::show(app, ui, build, control, texture),
+        }
+    });
+    let name = &control.name;
+    if app.tuning.values.contains_key(name) || app.tuning.textures.contains_key(name) {
+        ui.add_space(2.0 - ui.spacing().item_spacing.x);
+        let button = icon_button(ui, Icon::Undo, &format!("Reset {}", control.label), false);
+        if button.on_hover_text("Go back to what the files say").clicked() {
+            app.tuning.values.remove(name);
+            app.tuning.textures.remove(name).into_iter().for_each(|_| app.rebuild());
+        }
+    }
+}
+
+/// Gives the values if the user changed them.
+fn edit(
+    app: &mut App,
+    ui: &mut Ui,
+    build: &Build,
+    control: &Control,
+    shape: &Widget,
+    before: &[f64],
+) -> Option<Vec<f64>> {
+    let range = app.panels.controls.range(&control.name, shape, before);
+    let mut values = before.to_vec();
+    value_editor::show(ui, &control.label, shape, range, &mut values);
+    if values.iter().zip(before).all(|(a, b)| a.to_bits() == b.to_bits()) {
+        return None;
+    }
+    app.panels.controls.held = ui.input(|input| input.pointer.any_down());
+    if pace::name_sets_pace(build, &control.name) {
+        app.clock.stay_near_zero(app.tuning.tempo);
+    }
+    Some(values)
+}
+
+fn uniform(app: &mut App, ui: &mut Ui, build: &Build, control: &Control, shape: &Widget, default: &[f64]) {
+    let mut before = app.tuning.values.get(&control.name).map_or(default, |tuned| &tuned.value).to_vec();
+    before.resize(shape.components, 0.0);
+    if let Some(value) = edit(app, ui, build, control, shape, &before) {
+        app.tuning.values.insert(control.name.clone(), Tuned { value, default: default.to_vec() });
+    }
+}
+
+fn constant(app: &mut App, ui: &mut Ui, build: &Build, index: usize, shape: &Widget, numbers: &[Number]) {
+    let before = match &app.panels.controls.unbuilt {
+        Some((which, values, _)) if *which == index && values.len() == numbers.len() => values.clone(),
+        _ => numbers.iter().map(|number| number.value).collect(),
+    };
+    // `vec3(0.5)` has one number to move.
+    let shape = Widget { components: numbers.len(), ..shape.clone() };
+    let Some(values) = edit(app, ui, build, &build.controls[index], &shape, &before) else { return };
+    let controls = &mut app.panels.controls;
+    let gesture = controls.gesture.filter(|(which, _)| *which == index).map_or_else(|| fastrand::u64(..), |it| it.1);
+    app.documents.set_numbers(build, numbers, &values, gesture);
+    (controls.gesture, controls.unbuilt) = (Some((index, gesture)), Some((index, values, app.documents.revision())));
+    app.exchange.flush = true;
+}

@@ -1,0 +1,63 @@
+//! The panels below the picture. With room, the last has a column of its own; without, all are tabs.
+
+use super::{Panel, controls, probe, scene};
+use crate::app::widgets::{region, tab};
+use crate::app::{App, theme};
+use eframe::egui::{Margin, Rect, ScrollArea, Ui};
+
+type Tab = (&'static str, Panel);
+
+const PANELS: &[Tab] = &[("Controls", controls::show), ("Scene", scene::show), ("Probe", probe::show)];
+const TWO_COLUMNS: f32 = 620.0;
+const HEADING: f32 = 30.0;
+
+#[derive(Default)]
+pub struct Dock {
+    chosen: &'static str,
+    /// The heading that is to get the keyboard.
+    focus: Option<&'static str>,
+    was_grayscale: bool,
+}
+
+pub fn go_to(app: &mut App, title: &'static str) {
+    (app.panels.dock.chosen, app.panels.dock.focus) = (title, Some(title));
+}
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let (rect, dock) = (ui.max_rect(), &mut app.panels.dock);
+    let switched = std::mem::replace(&mut dock.was_grayscale, app.probing.grayscale) != app.probing.grayscale;
+    if rect.width() < TWO_COLUMNS {
+        if switched {
+            dock.chosen = if app.probing.grayscale { "Probe" } else { "Controls" };
+        }
+        return column(app, ui, rect, PANELS);
+    }
+    let (left, right) = rect.split_left_right_at_x(rect.center().x.round());
+    let (tabs, alone) = PANELS.split_at(PANELS.len() - 1);
+    column(app, ui, left, tabs);
+    column(app, ui, right, alone);
+    ui.painter().vline(right.left() + 0.5, right.y_range(), ui.visuals().window_stroke);
+}
+
+fn column(app: &mut App, ui: &mut Ui, rect: Rect, panels: &[Tab]) {
+    let (heading, body) = rect.split_top_bottom_at_y(rect.top() + HEADING);
+    let dock = &mut app.panels.dock;
+    let &(shown, panel) = panels.iter().find(|(title, _)| *title == dock.chosen).unwrap_or(&panels[0]);
+    region(ui, panels[0].0, heading, Margin { left: 4, right: 4, top: 5, bottom: 0 }, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for &(title, _) in panels {
+                let response = tab(ui, title, title == shown);
+                if response.clicked() && panels.len() > 1 {
+                    dock.chosen = title;
+                }
+                if dock.focus.take_if(|wanted| *wanted == title).is_some() {
+                    response.request_focus();
+                }
+            }
+        });
+    });
+    region(ui, &format!("{shown} panel"), body, Margin::ZERO, |ui| {
+        ScrollArea::vertical().auto_shrink(false).content_margin(theme::MARGIN).show(ui, |ui| panel(app, ui));
+    });
+}

@@ -1,0 +1,62 @@
+//! The generated GLSL, to read and to copy.
+
+use super::Outcome;
+use crate::app::widgets::tab;
+use crate::build::Build;
+use eframe::egui::{Align, Frame, Label, Layout, RichText, ScrollArea, TextStyle, Ui, vec2};
+
+pub struct Generated {
+    /// Each with its title.
+    shaders: Vec<(String, String)>,
+    chosen: usize,
+}
+
+impl Generated {
+    pub fn new(build: &Build) -> Self {
+        Self { shaders: build.generated(), chosen: 0 }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) -> Outcome {
+        ui.set_width(900.0_f32.min(ui.ctx().content_rect().width() - 64.0));
+        ui.horizontal(|ui| {
+            ui.heading("Generated GLSL");
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui.button("Close").clicked() {
+                    ui.close();
+                }
+                if let Some((_, text)) = self.shaders.get(self.chosen)
+                    && ui.button("Copy").clicked()
+                {
+                    ui.ctx().copy_text(text.clone());
+                }
+            });
+        });
+        ui.horizontal_wrapped(|ui| {
+            for (index, (title, _)) in self.shaders.iter().enumerate() {
+                if tab(ui, title, index == self.chosen).clicked() {
+                    self.chosen = index;
+                }
+            }
+        });
+        let Some((_, text)) = self.shaders.get(self.chosen) else {
+            ui.weak("There is nothing to show until the problems are fixed.");
+            return None;
+        };
+        let lines: Vec<_> = text.lines().collect();
+        let height = ui.ctx().content_rect().height() - 210.0;
+        Frame::new().fill(ui.visuals().extreme_bg_color).inner_margin(8).corner_radius(4).show(ui, |ui| {
+            ui.spacing_mut().item_spacing = vec2(0.0, 2.0);
+            let area = ScrollArea::both()
+                .id_salt(self.chosen)
+                .auto_shrink(false)
+                .max_height(height)
+                .min_scrolled_height(height);
+            area.show_rows(ui, ui.text_style_height(&TextStyle::Monospace), lines.len(), |ui, rows| {
+                for line in &lines[rows] {
+                    ui.add(Label::new(RichText::new(*line).monospace()).extend().selectable(true));
+                }
+            });
+        });
+        None
+    }
+}

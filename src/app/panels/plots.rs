@@ -1,0 +1,103 @@
+//! The shown value in figures: its extremes, a histogram, and plots along a row and over time.
+
+use super::overlays::sample_text;
+use crate::app::icons::Icon;
+use crate::app::probing::Plot as Kind;
+use crate::app::widgets::{brief, tab, tuple};
+use crate::app::{App, commands, theme};
+use crate::engine::{Channel, Histogram, Point, Sample, Statistics};
+use eframe::egui::{Align, Color32, Label, Layout, RichText, Ui, vec2};
+use egui_plot::{Bar, BarChart, Line, Plot, PlotUi};
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    ui.spacing_mut().item_spacing.y = 4.0;
+    // The line keeps its room, so that nothing jumps while figures are on their way.
+    let text = app.feed.measures.statistics.as_ref().map(|(statistics, _)| extremes(statistics)).unwrap_or_default();
+    ui.add(Label::new(RichText::new(text).monospace()).truncate());
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.spacing_mut().button_padding.x = 6.0;
+        for (kind, title) in [(Kind::Histogram, "Histogram"), (Kind::Row, "Row"), (Kind::Time, "Time")] {
+            if tab(ui, title, app.probing.plot == kind).clicked() {
+                app.probing.plot = kind;
+            }
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| pinned_value(app, ui));
+    });
+
+    let (measures, channel) = (&app.feed.measures, app.probing.look.channel);
+    match (app.probing.plot, &measures.statistics, &measures.row) {
+        (Kind::Histogram, Some((_, histogram)), _) => bars(ui, histogram),
+        (Kind::Row, _, Some((_, samples))) => {
+            let pixels = f64::from(app.viewpoint.size[0]) / samples.len() as f64;
+            curves(ui, channel, samples.iter().enumerate().map(|(x, sample)| (x as f64 * pixels, *sample)));
+        }
+        (Kind::Time, ..) if app.probing.point.is_some() => curves(ui, channel, measures.series.iter().copied()),
+        (Kind::Time, ..) => drop(ui.weak("Click the picture to pin a pixel or a vertex, and see its value over time.")),
+        _ => {}
+    }
+}
+
+fn extremes(statistics: &Statistics) -> String {
+    let list = |ends: &[Option<f64>]| tuple(ends.iter().map(|end| end.map_or("-".into(), brief)));
+    let mut text = match statistics.reached {
+        0 => "Never reached".to_owned(),
+        _ => format!("min {}  max {}", list(&statistics.min), list(&statistics.max)),
+    };
+    if statistics.nan > 0 {
+        text += &format!("  {} NaN", statistics.nan);
+    }
+    if (1..statistics.covered).contains(&statistics.reached) {
+        text += &format!("  {:.1}% reached", 100.0 * statistics.reached_share());
+    }
+    text
+}
+
+fn pinned_value(app: &mut App, ui: &mut Ui) {
+    let Some(point) = app.probing.point else { return };
+    commands::icon(app, ui, &commands::UNPIN_POINT, Icon::Close);
+    let name = match point {
+        Point::Pixel([x, y]) => format!("pixel {x}, {y}"),
+        Point::Vertex(vertex) => format!("vertex {}", vertex.index),
+    };
+    let value = app.feed.measures.series.back().map(|(_, sample)| sample_text(*sample)).unwrap_or_default();
+    ui.add(Label::new(RichText::new(name).small().weak()).truncate()).on_hover_text(value);
+}
+
+fn colour(ui: &Ui, component: usize, of: usize) -> Color32 {
+    if of == 1 { theme::accent(ui.visuals()) } else { theme::component_colours(ui.visuals())[component % 4] }
+}
+
+fn plot<'a>(ui: &mut Ui, y_axis: bool, content: impl FnOnce(&mut PlotUi<'a>) + 'a) {
+    ui.style_mut().override_text_style = Some(eframe::egui::TextStyle::Small);
+    let still = Plot::new("plot").allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
+    let plot = still.allow_axis_zoom_drag(false).height(ui.available_height().max(64.0)).min_size(vec2(64.0, 48.0));
+    let plot =
+        plot.show_axes([true, y_axis]).show_grid([false, y_axis]).grid_spacing(12.0..=90.0).y_axis_min_width(28.0);
+    plot.set_margin_fraction(vec2(0.03, 0.08)).show(ui, content).response.accessible_name("Plot");
+}
+
+fn bars(ui: &mut Ui, Histogram { range: [low, high], counts }: &Histogram) {
+    let width = if high > low { (high - low) / Histogram::BINS as f64 } else { 0.02 };
+    let chart = |(component, bins): (usize, &Vec<u32>)| {
+        // The square root keeps rare values visible beside a flat background's.
+        let bar = |(bin, &count)| Bar::new(low + (bin as f64 + 0.5) * width, f64::from(count).sqrt()).width(width);
+        let bars = bins.iter().enumerate().map(bar).collect();
+        BarChart::new("", bars).color(colour(ui, component, counts.len())).allow_hover(false)
+    };
+    let charts: Vec<_> = counts.iter().enumerate().map(chart).collect();
+    plot(ui, false, |plot| charts.into_iter().for_each(|chart| plot.bar_chart(chart)));
+}
+
+/// A curve for each component shown, broken wherever there is no finite value.
+fn curves(ui: &mut Ui, channel: Channel, samples: impl Iterator<Item = (f64, Sample)>) {
+    let selected: Vec<_> = samples.map(|(x, sample)| (x, sample.value().map(|value| channel.select(value)))).collect();
+    let components = selected.iter().find_map(|(_, numbers)| Some(numbers.as_ref()?.1)).unwrap_or(0);
+    let mut lines = Vec::new();
+    for component in 0..components {
+        let points: Vec<_> = selected.iter().map(|&(x, it)| [x, it.map_or(f64::NAN, |it| it.0[component])]).collect();
+        let runs = points.split(|[_, y]| !y.is_finite()).filter(|run| !run.is_empty());
+        lines.extend(runs.map(|run| Line::new("", run.to_vec()).color(colour(ui, component, components)).width(1.5)));
+    }
+    plot(ui, true, |plot| lines.into_iter().for_each(|line| plot.line(line)));
+}

@@ -1,0 +1,181 @@
+//! The Probe panel: which value is shown, how it looks, and what it comes to.
+
+use super::plots;
+use crate::app::App;
+use crate::app::commands;
+use crate::app::icons::Icon;
+use crate::app::pipeline::Resolved;
+use crate::app::widgets::{joined, segments};
+use crate::build::{Build, Subject};
+use crate::engine::{Channel, Look, Mapping};
+use crate::plan::{Pick, Stage};
+use eframe::egui::{Align, ComboBox, DragValue, Key, Layout, RichText, TextEdit, TextStyle, Ui};
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let Some(built) = app.built.clone() else { return };
+    let components = if app.probing.grayscale {
+        let resolved = built.granted.focus.as_ref().filter(|_| app.probing.hunt.is_none());
+        subject_row(app, ui, &built.build, resolved.and_then(|it| it.as_ref().ok()));
+        match resolved {
+            Some(Ok(resolved)) => {
+                detail_row(app, ui, resolved);
+                resolved.reading.kind.components
+            }
+            Some(Err(reason)) => return drop(ui.colored_label(ui.visuals().warn_fg_color, reason)),
+            None => 1,
+        }
+    } else if app.viewpoint.buffer.is_some() {
+        4
+    } else {
+        return invitation(app, ui);
+    };
+    look_row(ui, &mut app.probing.look, components);
+    if app.feed.has_errors() {
+        ui.weak("Values will show when the errors are fixed.");
+    } else {
+        plots::show(app, ui);
+    }
+}
+
+fn invitation(app: &mut App, ui: &mut Ui) {
+    let keys = commands::GRAYSCALE.keys_text(ui.ctx());
+    ui.label("See any value as a picture.");
+    ui.weak(format!(
+        "Turn on Grayscale ({keys}), then click a variable or select an expression: 0 is black, 1 is white."
+    ));
+    ui.horizontal_wrapped(|ui| {
+        commands::button(app, ui, &commands::FIND_NAN);
+        if app.probing.point.is_some() {
+            commands::button(app, ui, &commands::UNPIN_POINT);
+        }
+        if !app.probing.muted.is_empty() {
+            commands::button(app, ui, &commands::UNMUTE);
+        }
+    });
+}
+
+/// The list of variables, the watch field and the pin.
+fn subject_row(app: &mut App, ui: &mut Ui, build: &Build, resolved: Option<&Resolved>) {
+    let row = eframe::egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
+    let (list, rest) = ui.allocate_space(row).1.split_left_right_at_fraction(0.5);
+    crate::app::widgets::region(ui, "variables", list.expand(1.0), eframe::egui::Margin::same(1), |ui| {
+        let title = RichText::new(resolved.map_or("", |it| &it.info.label)).monospace();
+        let list = ComboBox::from_id_salt("variable").width(list.width() - 6.0).truncate().selected_text(title);
+        let response = list.show_ui(ui, |ui| variables(app, ui, build)).response;
+        response.accessible_name("Variable").on_hover_text("Choose a variable, or click one in the code");
+    });
+    crate::app::widgets::region(ui, "watch", rest.expand(1.0), eframe::egui::Margin::same(1), |ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            commands::icon(app, ui, &commands::PIN, Icon::Pin);
+            watch_field(app, ui, build);
+        });
+    });
+}
+
+fn variables(app: &mut App, ui: &mut Ui, build: &Build) {
+    let current = app.probing.focus().map(|focus| focus.probe.subject.clone());
+    for subject in build.variables() {
+        let Ok(info) = build.describe(&subject) else { continue };
+        let stage = if info.stage == Stage::Vertex { "vertex" } else { "fragment" };
+        let entry = eframe::egui::Button::selectable(
+            current.as_ref() == Some(&subject),
+            RichText::new(&info.label).monospace(),
+        );
+        if ui.add(entry.shortcut_text(format!("{}, {stage}", info.type_name))).accessible_name(info.label).clicked() {
+            app.probing.choose(build, subject);
+        }
+    }
+}
+
+fn watch_field(app: &mut App, ui: &mut Ui, build: &Build) {
+    let field = TextEdit::singleline(&mut app.probing.watch).id(watch_id()).font(TextStyle::Monospace);
+    let response = ui.add(field.hint_text("Watch…").desired_width(f32::INFINITY)).accessible_name("Watch");
+    let response = response.on_hover_text("Any expression, read after the statement at the caret. Press Enter.");
+    let expression = app.probing.watch.trim().to_owned();
+    if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !expression.is_empty() {
+        match app.report.selection.clone() {
+            Some(caret) => {
+                app.probing.choose(build, Subject::Watch(build.statement(&caret).unwrap_or(caret), expression))
+            }
+            None => app.notify("Put the caret in a shader first: the expression is read there."),
+        }
+        response.request_focus();
+    }
+}
+
+pub fn watch_id() -> eframe::egui::Id {
+    eframe::egui::Id::unique("watch")
+}
+
+/// The member of a matrix or a struct, and the pass of a loop, where there is a choice.
+fn detail_row(app: &mut App, ui: &mut Ui, Resolved { tracked, info, .. }: &Resolved) {
+    if info.members.is_empty() && !info.repeats {
+        return;
+    }
+    let (mut member, mut pick) = (tracked.probe.member.clone(), tracked.probe.pick);
+    ui.horizontal(|ui| {
+        if let Some(first) = info.members.first() {
+            let title = if member.is_empty() { first.clone() } else { member.clone() };
+            let list = ComboBox::from_id_salt("member").width(70.0).selected_text(title).show_ui(ui, |ui| {
+                for name in &info.members {
+                    ui.selectable_value(&mut member, name.clone(), name);
+                }
+            });
+            list.response.accessible_name("Member");
+        }
+        if info.repeats {
+            pick_list(ui, &mut pick);
+        }
+    });
+    if (&member, pick) != (&tracked.probe.member, tracked.probe.pick) {
+        app.probing.adjust(|probe| (probe.member, probe.pick) = (member, pick));
+    }
+}
+
+fn pick_list(ui: &mut Ui, pick: &mut Pick) {
+    let nth = if let Pick::Nth(nth @ 2..) = *pick { nth } else { 2 };
+    let picks = [
+        (Pick::Last, "Last pass"),
+        (Pick::Nth(1), "First pass"),
+        (Pick::Nth(nth), "Nth pass"),
+        (Pick::Min, "Minimum"),
+        (Pick::Max, "Maximum"),
+        (Pick::Sum, "Sum"),
+        (Pick::Count, "Count"),
+    ];
+    let title = picks.iter().find(|(it, _)| it == pick).map_or("", |(_, title)| title);
+    let list = ComboBox::from_id_salt("pick").selected_text(title).show_ui(ui, |ui| {
+        for (value, title) in picks {
+            ui.selectable_value(pick, value, title);
+        }
+    });
+    list.response.accessible_name("Pass").on_hover_text("This code may run many times for one pixel or vertex");
+    if let Pick::Nth(nth) = pick {
+        ui.add(DragValue::new(nth).range(1..=1_000_000).speed(0.1)).accessible_name("Pass number");
+    }
+}
+
+fn look_row(ui: &mut Ui, look: &mut Look, components: u8) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding.x = 6.0;
+        let mappings = [
+            (Mapping::Gray, "0..1", "0 and below are black, 1 and above white"),
+            (Mapping::Fitted, "Fit", "The smallest value is black, the largest white"),
+            (Mapping::Signed, "Sign", "Blue below zero, orange above"),
+            (Mapping::Heat, "Heat", "From 0 to the largest value, for counts"),
+        ];
+        segments(ui, &mut look.mapping, &mappings);
+        joined(ui, |ui| {
+            ui.toggle_value(&mut look.contours, "Contours").on_hover_text("Lines at round values");
+            ui.toggle_value(&mut look.tint, "Tint").on_hover_text("Blue below the range, red above it");
+        });
+    });
+    if components > 1 {
+        let parts = (0..components).zip(["x", "y", "z", "w"]);
+        let parts = parts.map(|(index, name)| (Channel::Component(index), name, "This component alone"));
+        let colour = (Channel::Colour, "As colour", "x, y and z as red, green and blue");
+        let length = (Channel::Length, "Length", "The vector's length");
+        segments(ui, &mut look.channel, &[colour].into_iter().chain(parts).chain([length]).collect::<Vec<_>>());
+    }
+}

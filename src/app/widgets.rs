@@ -1,0 +1,115 @@
+//! Small controls and wording that several panels share.
+
+use super::icons::Icon;
+use eframe::egui::accesskit::Role;
+use eframe::egui::{
+    Align, Button, Color32, Frame, Layout, Margin, Rect, Response, RichText, Sense, Ui, UiBuilder, WidgetInfo, vec2,
+};
+
+/// A square button with a picture. `name` is what a screen reader says.
+pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str, lit: bool) -> Response {
+    let side = ui.spacing().interact_size.y;
+    let response = ui.add(Button::selectable(lit, "").min_size(vec2(side + 2.0, side)));
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
+    let colour = ui.style().interact_selectable(&response, lit).text_color();
+    icon.paint(ui.painter(), response.rect.center(), colour);
+    response
+}
+
+pub fn icon(ui: &mut Ui, icon: Icon, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(14.0, 18.0), Sense::hover());
+    icon.paint(ui.painter(), rect.center(), colour);
+}
+
+/// Buttons that are joined into one control.
+pub fn joined(ui: &mut Ui, buttons: impl FnOnce(&mut Ui)) {
+    Frame::new().fill(ui.visuals().widgets.inactive.bg_fill).corner_radius(4).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.horizontal(buttons);
+    });
+}
+
+/// A choice among a few values, each with its title and its tooltip.
+pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, choices: &[(T, &str, &str)]) {
+    joined(ui, |ui| {
+        for &(value, title, help) in choices {
+            ui.selectable_value(chosen, value, title).on_hover_text(help);
+        }
+    });
+}
+
+/// A heading that can be chosen, underlined while it is.
+pub fn tab(ui: &mut Ui, title: &str, chosen: bool) -> Response {
+    let visuals = ui.visuals();
+    let colour = if chosen { visuals.strong_text_color() } else { visuals.weak_text_color() };
+    let response = ui.add(Button::new(RichText::new(title).color(colour)).frame_when_inactive(false));
+    response.widget_info(|| WidgetInfo::selected(Role::Tab, true, chosen, title));
+    if chosen {
+        let rect = response.rect.shrink2(vec2(ui.spacing().button_padding.x, 0.0));
+        ui.painter().hline(rect.x_range(), rect.bottom(), (1.5, super::theme::accent(ui.visuals())));
+    }
+    response
+}
+
+/// Fills `rect` with `content`, which is cut off at its edges and takes no room from `ui`.
+pub fn region<R>(ui: &mut Ui, name: &str, rect: Rect, margin: Margin, content: impl FnOnce(&mut Ui) -> R) -> R {
+    let builder = UiBuilder::new().id_salt(name).max_rect(rect - margin).layout(Layout::top_down(Align::Min));
+    let mut child = ui.new_child(builder);
+    child.shrink_clip_rect(rect);
+    content(&mut child)
+}
+
+/// A plate that keeps text readable over any picture.
+pub fn plate(ui: &Ui) -> Frame {
+    let fill = ui.visuals().panel_fill.gamma_multiply(0.92);
+    Frame::new().fill(fill).corner_radius(5).inner_margin(Margin::symmetric(8, 4))
+}
+
+/// The part of a picture of this shape that fills `rect` without stretching.
+pub fn cover(aspect: f32, rect: Rect) -> Rect {
+    let wider = aspect / rect.aspect_ratio();
+    Rect::from_center_size((0.5, 0.5).into(), vec2(wider.recip().min(1.0), wider.min(1.0)))
+}
+
+/// A number in at most about six characters, for places where it changes many times a second.
+pub fn brief(number: f64) -> String {
+    let size = number.abs();
+    if number == 0.0 {
+        "0".into()
+    } else if !number.is_finite() || (number.fract() == 0.0 && size < 1e10) {
+        number.to_string()
+    } else if !(1e-3..1e6).contains(&size) {
+        format!("{number:.2e}")
+    } else {
+        let decimals = (3 - size.log10().floor().max(0.0) as i32).max(0) as usize;
+        format!("{number:.decimals$}")
+    }
+}
+
+/// One number bare, and several in brackets.
+pub fn tuple(components: impl IntoIterator<Item = String>) -> String {
+    match &components.into_iter().collect::<Vec<_>>()[..] {
+        [one] => one.clone(),
+        several => format!("({})", several.join(", ")),
+    }
+}
+
+/// The last part of a path, or of an example's name.
+pub fn file_name(path: &std::path::Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::brief;
+
+    #[test]
+    fn brief_numbers_keep_their_size() {
+        let cases = [(0.25, "0.250"), (-12.3456, "-12.35"), (3.0, "3"), (1234.56, "1235"), (0.000_012, "1.20e-5")];
+        for (number, text) in cases {
+            assert_eq!(brief(number), text);
+        }
+        assert_eq!(brief(f64::NAN), "NaN");
+        assert_eq!(brief(4_294_967_295.0), "4294967295");
+    }
+}

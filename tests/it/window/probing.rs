@@ -1,0 +1,152 @@
+//! Pointing at values.
+
+use super::driver::{CTRL, Window, is_near};
+use crate::support::Folder;
+use eframe::egui::{Key, Modifiers, vec2};
+
+const SHADER: &str = "\
+void main() {
+    float quarter = 0.25;
+    float mixed = quarter * 2.0 + 0.25;
+    float total = 0.0;
+    for (int i = 1; i <= 3; i++) total += 0.1 * float(i);
+    float across = sin(gl_FragCoord.x * 0.37) * gl_FragCoord.y;
+    vec3 colour = vec3(1.0, 0.0, 0.0);
+    colour.b = mixed + 0.25;
+    gl_FragColor = vec4(colour, 1.0);
+}
+";
+const ALT_SHIFT: Modifiers = Modifiers::ALT.plus(Modifiers::SHIFT);
+const MAGENTA: [f32; 3] = [1.0, 0.0, 1.0];
+
+fn open() -> (Folder, Window) {
+    let folder = Folder::with(&[("a.frag", SHADER)]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_colour(MAGENTA);
+    (folder, window)
+}
+
+fn shows_gray(window: &Window, gray: f32) -> bool {
+    let miniatures = window.textures_named("miniature");
+    miniatures.iter().map(|it| it.pixels()[0]).any(|it| is_near([it.r(), it.g(), it.b()], [gray; 3]))
+}
+
+#[test]
+fn the_probe_follows_the_caret_and_grows_and_shrinks() {
+    let (_folder, mut window) = open();
+    window.select("quarter * 2.0", 0);
+    window.press(CTRL, Key::G);
+    window.until_colour([0.25; 3]);
+    window.press(ALT_SHIFT, Key::ArrowRight);
+    window.until_colour([0.5; 3]);
+    window.press(ALT_SHIFT, Key::ArrowRight);
+    window.until_colour([0.75; 3]);
+    window.press(ALT_SHIFT, Key::ArrowLeft);
+    window.until_colour([0.5; 3]);
+    // Half of an expression snaps to the whole of it.
+    window.select("2.0 + 0.25", 7);
+    window.until_colour([0.75; 3]);
+    window.click("Colour");
+    window.until_colour(MAGENTA);
+    assert_eq!(window.text(), SHADER);
+}
+
+#[test]
+fn the_list_the_watch_field_and_the_picks_choose_the_value() {
+    let (_folder, mut window) = open();
+    window.select("total +=", 0);
+    window.click("Grayscale");
+    window.until_colour([0.6; 3]);
+    window.click("Pass");
+    window.click("First pass");
+    window.until_colour([0.1; 3]);
+
+    window.click("Variable");
+    window.click("mixed");
+    window.until_colour([0.75; 3]);
+
+    window.select("across", 0);
+    window.enter("Watch", "total - quarter");
+    window.until_colour([0.35; 3]);
+    window.enter("Watch", "nonsense");
+    window.until_says("`nonsense`");
+}
+
+#[test]
+fn the_window_and_the_command_line_read_the_same_values() {
+    let (folder, mut window) = open();
+    window.select("across", 0);
+    window.press(CTRL, Key::G);
+    let picture = window.rect("Picture");
+    let size = format!("{}x{}", picture.width(), picture.height());
+    for (x, y) in [(17u16, 40u16), (301, 222)] {
+        window.harness.hover_at(picture.left_bottom() + vec2(f32::from(x) + 0.5, -f32::from(y) - 0.5));
+        let prefix = format!("pixel {x}, {y}: ");
+        window.until_says(&prefix);
+        let shown: f32 = window.words().iter().find_map(|words| words.strip_prefix(&prefix)?.parse().ok()).unwrap();
+        let at = format!("{x},{y}");
+        let printed =
+            folder.ok(&["probe", "a.frag", "--line", "6", "--expr", "across", "--size", &size, "--at", &at, "--json"]);
+        let printed: serde_json::Value = serde_json::from_str(&printed).unwrap();
+        assert_eq!(shown, printed["value"][0].as_f64().unwrap() as f32);
+        assert!((shown - ((f32::from(x) + 0.5) * 0.37).sin() * (f32::from(y) + 0.5)).abs() < 0.05);
+    }
+}
+
+#[test]
+fn a_pin_follows_its_code_through_edits() {
+    let (folder, mut window) = open();
+    window.select("mixed =", 0);
+    window.press(Modifiers::NONE, Key::F9);
+    window.until("the pin shows", |window| shows_gray(window, 0.75));
+    window.click("Colour");
+
+    folder.write("a.frag", format!("// moved down\n\n{}", SHADER.replace("quarter = 0.25", "quarter = 0.5 * 0.25")));
+    window.until("the pin follows", |window| shows_gray(window, 0.5));
+    window.click("Pinned mixed");
+    window.until_colour([0.5; 3]);
+    window.click("Unpin mixed");
+    assert!(!window.says("Pinned mixed"));
+}
+
+#[test]
+fn xray_pictures_each_assignment_and_muting_edits_nothing() {
+    let (_folder, mut window) = open();
+    window.click("X-ray");
+    window.until("the lines have pictures", |window| [0.25, 0.75, 0.6].iter().all(|&gray| shows_gray(window, gray)));
+    window.select("colour.b", 0);
+    window.press(CTRL | Modifiers::SHIFT, Key::M);
+    window.until_colour([1.0, 0.0, 0.0]);
+    assert_eq!(window.text(), SHADER);
+    window.command("Unmute all");
+    window.until_colour(MAGENTA);
+}
+
+#[test]
+fn find_first_nan_goes_to_the_line_that_makes_it() {
+    let (folder, mut window) = open();
+    window.command("Find first NaN");
+    window.until_says("No NaN is made");
+    folder.write("a.frag", SHADER.replace("quarter * 2.0", "sqrt(100.0 - gl_FragCoord.x)"));
+    window.until("the file is read", |window| window.text().contains("sqrt"));
+    window.command("Find first NaN");
+    window.until_says("The first NaN is made here");
+    window.until_says("Line 3,");
+}
+
+#[test]
+fn grayscale_starts_on_the_test_value_of_a_vertex_shader() {
+    let vertex = "varying float testValue;\nvoid main() {\n testValue = 0.4;\n \
+                  gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);\n}";
+    let folder = Folder::with(&[("a.vert", vertex), ("a.frag", &super::driver::solid("1.0, 0.0, 1.0"))]);
+    let mut window = Window::open(&folder, "a.vert");
+    window.until_colour(MAGENTA);
+    window.click("Grayscale");
+    window.until_colour([0.4; 3]);
+
+    let centre = window.rect("Picture").center();
+    window.harness.hover_at(centre);
+    window.until_says("\nvertex ");
+    window.drag(&[centre]);
+    window.until("a vertex is pinned", |window| window.words().iter().any(|words| words.starts_with("vertex ")));
+}

@@ -1,0 +1,211 @@
+//! From edits, saves and sliders to the picture.
+
+use super::driver::{CTRL, Window, solid};
+use crate::support::Folder;
+use eframe::egui::{Key, Modifiers, vec2};
+use egui_kittest::kittest::{NodeT, Queryable};
+use fescue::app::Launch;
+use std::time::Duration;
+
+const RED: [f32; 3] = [1.0, 0.0, 0.0];
+const GREEN: [f32; 3] = [0.0, 1.0, 0.0];
+
+fn clock(window: &Window) -> f64 {
+    window.harness.get_by_label("Clock").accesskit_node().numeric_value().unwrap()
+}
+
+#[test]
+fn good_bad_bad_good_leaves_nothing_stuck() {
+    let folder = Folder::with(&[("a.frag", &solid("oops, 0.0, 0.0"))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_says("a.frag:2");
+    folder.write("a.frag", solid("1.0, 0.0, 0.0"));
+    window.until_colour(RED);
+    window.until_says("No problems");
+
+    folder.write("a.frag", format!("\n{}", solid("first, 0.0, 0.0")));
+    window.until_says("a.frag:3");
+    folder.write("a.frag", "#include \"nowhere.glsl\"\n");
+    window.until_says("a.frag:1");
+    assert!(!window.says("a.frag:3"));
+    window.until_colour(RED);
+
+    folder.write("nowhere.glsl", solid("0.0, 1.0, 0.0"));
+    window.until_colour(GREEN);
+    window.until_says("No problems");
+}
+
+#[test]
+fn a_click_on_a_problem_selects_it_and_a_fix_mends_it() {
+    let folder = Folder::with(&[("a.frag", &format!("const float level = 1.0;\n{}", solid("levl, 0.0, 0.0")))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_says("a.frag:3");
+    let problem = window.words().into_iter().find(|words| words.starts_with("a.frag:3")).unwrap();
+    window.click(&problem);
+    window.type_text("levell");
+    assert!(window.text().contains("vec4(levell, 0.0"), "{}", window.text());
+
+    window.until_says("`levell");
+    window.click("Use level");
+    window.until_colour(RED);
+}
+
+#[test]
+fn typing_compiles_at_once_unless_the_switch_says_on_save() {
+    let folder = Folder::with(&[("a.frag", &solid("1.0, 0.0, 0.0"))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_colour(RED);
+    window.select("1.0, 0.0", 8);
+    window.type_text("0.0, 1.0");
+    window.until_colour(GREEN);
+
+    window.command("Compile on save only");
+    window.select("0.0, 1.0", 8);
+    window.type_text("1.0, 0.0");
+    window.until_says("Compiles on save");
+    window.idle(Duration::from_millis(400));
+    window.until_colour(GREEN);
+    window.press(CTRL, Key::S);
+    window.until_colour(RED);
+}
+
+#[test]
+fn a_uniform_keeps_its_value_through_errors_and_restarts_until_its_default_is_edited() {
+    let shader = |default: &str, rest: &str| format!("uniform float level = {default};\n{}", solid(rest));
+    let folder = Folder::with(&[("a.frag", &shader("1.0", "level, 0.0, 0.0"))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_colour(RED);
+    window.enter("level value", "0.25");
+    window.until_colour([0.25, 0.0, 0.0]);
+
+    folder.write("a.frag", shader("1.0", "level +"));
+    window.until_says("a.frag:3");
+    folder.write("a.frag", shader("1.0", "0.0, level, 0.0"));
+    window.until_colour([0.0, 0.25, 0.0]);
+    window.idle(Duration::from_secs(1));
+    drop(window);
+
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_colour([0.0, 0.25, 0.0]);
+    folder.write("a.frag", shader("0.5", "0.0, level, 0.0"));
+    window.until_colour([0.0, 0.5, 0.0]);
+}
+
+#[test]
+fn a_drag_of_a_constant_is_written_into_the_text_as_one_undo_step() {
+    let text = format!("const float level = 0.0; // 0..1\n{}", solid("level, 0.0, 0.0"));
+    let folder = Folder::with(&[("a.frag", &text)]);
+    let mut window = Window::open(&folder, "a.frag");
+    let slider = window.rect("level");
+    window.drag(&[slider.lerp_inside(vec2(0.2, 0.5)), slider.center(), slider.right_center() + vec2(5.0, 0.0)]);
+    window.until_colour(RED);
+    assert!(window.text().starts_with("const float level = 1.0;"), "{}", window.text());
+
+    window.press(CTRL, Key::Z);
+    assert_eq!(window.text(), text);
+    window.until_colour([0.0; 3]);
+}
+
+#[test]
+fn the_clock_pauses_steps_and_resets() {
+    let folder = Folder::with(&[("a.frag", &format!("uniform float time;\n{}", solid("time * 6.0, 0.0, 0.0")))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_colour(RED);
+    window.click("Play or pause");
+    window.click("Reset");
+    window.until_colour([0.0; 3]);
+    (0..3).for_each(|_| window.press(CTRL, Key::Period));
+    window.until_colour([0.3, 0.0, 0.0]);
+}
+
+#[test]
+fn only_a_number_that_multiplies_time_puts_the_clock_back() {
+    let uniforms = "uniform float time;\nuniform float speed = 1.0;\nuniform float power = 1.0;\n";
+    let folder = Folder::with(&[("a.frag", &format!("{uniforms}{}", solid("sin(time * speed) * power, 0.0, 0.0")))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_says("fps");
+    window.enter("Clock value", "600");
+    window.enter("power value", "0.5");
+    assert!(clock(&window) >= 600.0);
+    window.enter("speed value", "2");
+    assert!(clock(&window) < 100.0);
+}
+
+#[test]
+fn a_still_picture_asks_for_no_repaint() {
+    let folder = Folder::with(&[("a.frag", &solid("1.0, 0.0, 0.0"))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_colour(RED);
+    window.until("no repaint is wanted", |window| !window.harness.ctx.has_requested_repaint());
+}
+
+#[test]
+fn the_mouse_and_the_resolution_are_right_at_every_scale() {
+    let shader =
+        format!("uniform vec2 u_mouse, u_resolution;\n{}", solid("u_mouse / u_resolution, u_resolution.y / 1000.0"));
+    let folder = Folder::with(&[("a.frag", &shader)]);
+    for scale in [1.0, 1.5, 2.0] {
+        let launch = Launch { size: Some([300, 200]), view_only: true, ..Launch::default() };
+        let mut window = Window::launch(&folder, "a.frag", launch, scale);
+        window.harness.hover_at((75.0, 50.0).into());
+        window.until_colour([0.25, 0.75, 0.2 * scale]);
+    }
+}
+
+#[test]
+fn the_picture_takes_keys_only_while_it_has_the_keyboard() {
+    let code =
+        "void mainImage(out vec4 o, in vec2 p) { o = vec4(texelFetch(iChannel0, ivec2(87, 2), 0).x, 0.5, 0.0, 1.0); }";
+    let scene = r#"(version: 1, objects: [(fragment: "a.frag", textures: {"iChannel0": Keyboard})])"#;
+    let folder = Folder::with(&[("a.frag", code), ("scene.ron", scene)]);
+    let mut window = Window::open(&folder, "scene.ron");
+    window.until_colour([0.0, 0.5, 0.0]);
+    window.press(Modifiers::NONE, Key::W);
+    window.press(CTRL, Key::Num2);
+    window.press(Modifiers::NONE, Key::W);
+    window.until_colour([1.0, 0.5, 0.0]);
+}
+
+#[test]
+fn a_drag_orbits_and_an_empty_picture_says_why() {
+    let vertex = "uniform float size;\nvarying vec3 p;\nvoid main() {\n p = position;\n \
+                  gl_Position = projectionMatrix * modelViewMatrix * vec4(position * size, 1.0);\n}";
+    let folder =
+        Folder::with(&[("a.vert", vertex), ("a.frag", &format!("varying vec3 p;\n{}", solid("abs(normalize(p))")))]);
+    let mut window = Window::open(&folder, "a.vert");
+    window.until_says("Still 0: size");
+    window.enter("size value", "1");
+    window.until_colour([0.0, 0.0, 1.0]);
+    let centre = window.rect("Picture").center();
+    window.drag(&[centre, centre + vec2(30.0, 0.0), centre + vec2(60.0, 0.0)]);
+    window.until("the side shows", |window| window.pixel(0.5, 0.5).is_some_and(|[x, y, _]| x > 60 && y < 10));
+    window.command("Reset camera");
+    window.until_colour([0.0, 0.0, 1.0]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_shader_that_took_the_engine_down_twice_opens_paused() {
+    let folder = Folder::with(&[("a.frag", &solid("1.0, 0.0, 0.0"))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_colour(RED);
+    let mut last = None;
+    for _ in 0..2 {
+        window
+            .until("a new engine", |window| window.harness.state().engine_process().is_some_and(|id| Some(id) != last));
+        window.idle(Duration::from_millis(500));
+        last = window.harness.state().engine_process();
+        assert!(
+            std::process::Command::new("kill").args(["-9", &last.unwrap().to_string()]).status().unwrap().success()
+        );
+    }
+    window.until_says("Try again");
+    window.idle(Duration::from_secs(1));
+    drop(window);
+
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_says("Try again");
+    assert!(window.picture().is_none());
+    window.click("Try again");
+    window.until_colour(RED);
+}
