@@ -29,6 +29,7 @@ use crate::plan::{Attribute, Binding, Draw, Plan, Stage, Texture};
 use crate::scene::Stated;
 use crate::source::{Diagnostic, Place};
 use crate::syntax::{HostFile, Preprocessed, Snippet, Type, Unit};
+use std::path::{Path, PathBuf};
 
 /// A draw's code, as the user wrote it.
 #[derive(Clone, Default)]
@@ -98,6 +99,11 @@ pub trait Host: Sync {
     /// A file for `#include`, where the user has none of that name.
     fn include(&self, _name: &str) -> Option<HostFile> {
         None
+    }
+
+    /// Where else the includes of this file are looked for.
+    fn include_folders(&self, _file: &Path) -> Vec<PathBuf> {
+        Vec::new()
     }
 
     /// Turns preprocessed tokens into those of GLSL. Tokens that keep their spans can still be

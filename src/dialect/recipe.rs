@@ -40,7 +40,9 @@ impl Recipe {
         ];
         pieces.extend(self.code.iter().cloned().map(Piece::User));
         pieces.push(Piece::Host { code: (*self.wrapping.epilogue).into(), sees: self.wrapping.epilogue_sees });
-        let includes = Includes { files, folders: &self.include_folders, built_in: &|name| self.host.include(name) };
+        let mut folders = self.include_folders.clone();
+        folders.extend(self.code.last().map(|file| self.host.include_folders(&file.path)).unwrap_or_default());
+        let includes = Includes { files, folders: &folders, built_in: &|name| self.host.include(name) };
         preprocess(&pieces, &includes, injections)
     }
 

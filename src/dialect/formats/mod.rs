@@ -25,6 +25,7 @@ static FORMATS: &[(&[&str], Format)] = &[
     (&["ron"], scene::open),
     (&["html", "htm", "vue", "svelte"], page::open),
     (&["json"], json::open),
+    (&["shader"], super::unity::open),
     (&["js", "mjs", "cjs", "jsx", "ts", "tsx"], script::open),
 ];
 
@@ -58,6 +59,7 @@ pub fn open<'a>(paths: &[PathBuf], choice: usize, files: &'a dyn Files) -> Openi
     let snippets: Vec<Snippet> = paths.iter().filter_map(|path| opening.read(path)).collect();
     match (&snippets[..], snippets.iter().find_map(|snippet| format_of(&snippet.path))) {
         _ if snippets.len() < paths.len() || paths.is_empty() => {}
+        ([only], _) if super::unity::is_shader_lab(only) => super::unity::open(only, &mut opening),
         ([only], Some(open)) => open(only, &mut opening),
         (_, Some(_)) => opening.refuse(&paths[0], "only a vertex and a fragment shader can be opened together"),
         (_, None) => pair::open(snippets, &mut opening),

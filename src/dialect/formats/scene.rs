@@ -38,6 +38,7 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
             })
         })
     });
+    crate::dialect::unity::unfold(opening);
     // People come for the shaders, so their tabs go first.
     opening.documents.rotate_left(1);
 }

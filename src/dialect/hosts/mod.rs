@@ -20,6 +20,7 @@ use super::Host;
 use crate::source::likely_spelling;
 
 pub static HOSTS: &[&dyn Host] = &[
+    &super::unity::Unity,
     &isf::Isf,
     &touchdesigner::TouchDesigner,
     &shadertoy::Shadertoy,

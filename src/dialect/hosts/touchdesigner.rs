@@ -98,7 +98,10 @@ impl Host for TouchDesigner {
         if plan.draws().all(|(_, draw)| draw.geometry != Geometry::FullScreen) {
             plan.opaque = true;
             if sculpts(clues) {
-                plan.camera.margin *= 2.5;
+                plan.camera.margin *= 2.9;
+                // Its normals are still the sphere's, which a full light would wash out to one pale tone.
+                plan.lights.ambient *= 0.1;
+                plan.lights.lights.iter_mut().for_each(|light| light.colour *= 0.25);
             }
         }
     }
