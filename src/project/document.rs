@@ -26,6 +26,11 @@ impl Stored {
         let (text, encoding) = decode(&bytes)?;
         Ok(Self { bytes, text: text.into(), encoding })
     }
+
+    /// Whether writing the text would give these very bytes back.
+    fn is_understood(&self) -> bool {
+        self.encoding.encode(&self.text).is_ok_and(|bytes| bytes == self.bytes)
+    }
 }
 
 /// What the user has agreed to, after a save was refused.
@@ -184,10 +189,10 @@ impl Document {
 
     fn write(&mut self, path: &Path, consent: Consent) -> Result<(), SaveError> {
         let text = self.buffer.text().clone();
-        let mut encoding = if consent.utf8 { Encoding::default() } else { self.stored.encoding };
+        let encoding = if consent.utf8 { Encoding::default() } else { self.stored.encoding };
         let bytes = if text == self.stored.text && !consent.utf8 {
             self.stored.bytes.clone()
-        } else if std::mem::take(&mut encoding.lossy) && !consent.overwrite {
+        } else if !consent.overwrite && !self.stored.is_understood() {
             return Err(SaveError::Unread);
         } else {
             encoding.encode(&text).map_err(|at| SaveError::Unencodable {

@@ -8,26 +8,24 @@ use std::io;
 pub struct Encoding {
     scheme: &'static encoding_rs::Encoding,
     bom: bool,
-    /// Some bytes meant nothing in this encoding and were read as U+FFFD. Saving cannot bring them back.
-    pub lossy: bool,
 }
 
 impl Default for Encoding {
     fn default() -> Self {
-        Self { scheme: UTF_8, bom: false, lossy: false }
+        Self { scheme: UTF_8, bom: false }
     }
 }
 
 /// The text has no BOM and keeps its line ends.
 pub fn decode(bytes: &[u8]) -> io::Result<(String, Encoding)> {
     let (scheme, bom_length) = encoding_rs::Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
-    let (text, lossy) = scheme.decode_without_bom_handling(&bytes[bom_length..]);
+    let (text, _) = scheme.decode_without_bom_handling(&bytes[bom_length..]);
     // Some tools end a file with a C string's terminator, which is harmless.
     if text.trim_end_matches('\0').contains('\0') {
         let why = "it holds zero bytes, so it is not text, or is UTF-16 with no byte order mark; save it as UTF-8";
         return Err(io::Error::new(io::ErrorKind::InvalidData, why));
     }
-    Ok((text.into_owned(), Encoding { scheme, bom: bom_length > 0, lossy }))
+    Ok((text.into_owned(), Encoding { scheme, bom: bom_length > 0 }))
 }
 
 fn guess(bytes: &[u8]) -> &'static encoding_rs::Encoding {
@@ -37,7 +35,11 @@ fn guess(bytes: &[u8]) -> &'static encoding_rs::Encoding {
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow)
+    let likeliest = detector.guess(None, Utf8Detection::Allow);
+    // In Shift_JIS, 表 and 能 end in the byte of a backslash. A short comment gives the detector little to go on, and if it
+    // guessed a Western encoding, that backslash would hide the next line of code.
+    let hides_line = bytes.windows(3).any(|three| matches!(three, [0x81..=0xfc, b'\\', b'\r' | b'\n']));
+    if hides_line && likeliest.is_single_byte() { detector.guess(Some(b"jp"), Utf8Detection::Allow) } else { likeliest }
 }
 
 impl Encoding {
@@ -89,6 +91,14 @@ mod tests {
             assert_eq!((read.as_str(), encoding.name()), (text, name));
             assert_eq!(encoding.encode(text), Ok(bytes));
         }
+    }
+
+    #[test]
+    fn a_short_comment_in_shift_jis_does_not_end_in_a_backslash() {
+        for text in ["// 表\nx", "// 可能\r\nx", "// 予\nx", "// colour table 表\nx"] {
+            assert_eq!(decode(&encoding_rs::SHIFT_JIS.encode(text).0).unwrap().0, text);
+        }
+        assert_eq!(decode(b"// d\xe9grad\xe9 du ciel\n").unwrap().0, "// dégradé du ciel\n");
     }
 
     #[test]

@@ -5,7 +5,7 @@ use crate::app::editor::{Link, Request};
 use crate::build::{Build, Number};
 use crate::source::Place;
 use crate::text::number::Scrub;
-use crate::text::{Edit, Step, Trail, Transaction};
+use crate::text::{Edit, Step, Transaction};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -14,16 +14,6 @@ impl Documents {
         let index = self.ensure(path).ok()?;
         let document = &self.tabs[index].document;
         Some((index, Link::new(None, Some(build), document.path(), &document.buffer)))
-    }
-
-    /// The same code in a later build. `None` if it is gone.
-    pub fn carry(&self, place: &Place, from: &Build, to: &Build) -> Option<Place> {
-        let (old, new) = (from.text(&place.path)?, to.text(&place.path)?);
-        let trail = match self.index(&place.path) {
-            Some(index) => self.tabs[index].document.buffer.trail(&old, &new),
-            None => Trail::between(&old, &new),
-        };
-        Some(Place::new(&place.path, trail.follow(&place.range)?))
     }
 
     /// Shows a place and selects it. The keyboard stays where it is.
