@@ -33,8 +33,7 @@ pub struct Gpu {
     root: Mutex<Native>,
     display: Display,
     version: [u8; 2],
-    /// Dropped objects, which the next context to collect them deletes.
-    garbage: Mutex<Vec<Name>>,
+    garbage: Arc<Garbage>,
     objects: AtomicUsize,
 }
 
@@ -46,15 +45,18 @@ pub(super) enum Name {
     Sampler(glow::Sampler),
 }
 
+/// Dropped objects, which wait for a context to delete them.
+type Garbage = Mutex<Vec<Name>>;
+
 /// Keeps a shared object alive.
 pub(super) struct Owner {
-    gpu: Arc<Gpu>,
+    garbage: Arc<Garbage>,
     name: Name,
 }
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        self.gpu.garbage.lock().unwrap_or_else(PoisonError::into_inner).push(self.name);
+        self.garbage.lock().unwrap_or_else(PoisonError::into_inner).push(self.name);
     }
 }
 
@@ -62,6 +64,8 @@ impl Drop for Owner {
 pub struct Context {
     native: Native,
     id: usize,
+    /// Where the objects that it makes go: the group's own, unless it is [`Context::private`].
+    garbage: Arc<Garbage>,
     pub(super) gpu: Arc<Gpu>,
     pub(super) framebuffers: [glow::Framebuffer; 2],
     pub(super) samplers: RefCell<HashMap<super::Sampling, (glow::Sampler, Owner)>>,
@@ -158,7 +162,16 @@ impl Context {
             gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
             [gl.create_framebuffer()?, gl.create_framebuffer()?]
         };
-        Ok(Self { native, id, gpu, framebuffers, samplers: RefCell::default() })
+        Ok(Self { native, id, garbage: gpu.garbage.clone(), gpu, framebuffers, samplers: RefCell::default() })
+    }
+
+    /// What this context makes from now on, it alone will delete.
+    ///
+    /// A program must be deleted by the context that draws it. Otherwise Mesa 22 later unbinds that
+    /// context's shaders behind its back, and its next draw crashes.
+    pub fn private(mut self) -> Self {
+        self.garbage = Arc::default();
+        self
     }
 
     pub fn gpu(&self) -> &Arc<Gpu> {
@@ -194,12 +207,12 @@ impl Context {
 
     pub(super) fn own(&self, name: Name) -> Owner {
         self.gpu.objects.fetch_add(1, Relaxed);
-        Owner { gpu: self.gpu.clone(), name }
+        Owner { garbage: self.garbage.clone(), name }
     }
 
     /// Deletes the objects that have been dropped.
     pub fn collect(&self) {
-        let names = std::mem::take(&mut *self.gpu.garbage.lock().unwrap_or_else(PoisonError::into_inner));
+        let names = std::mem::take(&mut *self.garbage.lock().unwrap_or_else(PoisonError::into_inner));
         self.gpu.objects.fetch_sub(names.len(), Relaxed);
         for name in names {
             let gl = self.gl();

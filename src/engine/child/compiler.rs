@@ -37,7 +37,6 @@ pub fn run(office: &Office, lane: Lane, eager: bool) -> ! {
                 desk = wait(&office.to_compile, desk, Some(BREATHER));
                 if !desk.has_jobs() {
                     drop(desk);
-                    gl.collect();
                     library.stock();
                     stocked = true;
                     desk = lock(&office.desk);

@@ -26,7 +26,7 @@ impl Homes {
 
     pub fn take(self: &Arc<Self>) -> Result<Home, String> {
         let spare = lock(&self.spare).pop();
-        let context = spare.map_or_else(|| self.gpu.context(), Ok)?;
+        let context = spare.map_or_else(|| self.gpu.context().map(Context::private), Ok)?;
         Ok(Home { context: Mutex::new(Some(context)), homes: self.clone() })
     }
 
@@ -36,7 +36,7 @@ impl Homes {
             && let Ok(context) = self.gpu.context()
         {
             context.release();
-            lock(&self.spare).push(context);
+            lock(&self.spare).push(context.private());
         }
     }
 }
@@ -47,6 +47,7 @@ impl Home {
         from.release();
         let context = lock(&self.context);
         let context = context.as_ref().expect("only dropping takes the context");
+        context.collect();
         let result = work(context);
         context.release();
         result

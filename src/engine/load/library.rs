@@ -26,6 +26,7 @@ pub struct Linked {
     /// No other program has it, now or later.
     pub id: u64,
     pub program: Arc<gpu::Program>,
+    /// After `program`, so that the next to take the context finds that one dropped.
     home: Option<Home>,
     /// Set once it has been drawn, and so has nothing left to compile.
     warm: OnceLock<()>,

@@ -17,16 +17,15 @@ impl Pool {
     /// Its content is undefined.
     pub fn texture(&mut self, gl: &Context, format: Format, size: [u32; 2]) -> Result<Arc<Texture>, String> {
         let fits = |texture: &Texture| (texture.format, texture.size) == (format, size);
-        take(gl, &mut self.textures, fits, Texture::bytes, || gl.texture(TextureKind::Flat, format, size, 1, None))
+        take(&mut self.textures, fits, Texture::bytes, || gl.texture(TextureKind::Flat, format, size, 1, None))
     }
 
     pub fn buffer(&mut self, gl: &Context, bytes: usize) -> Result<Arc<Buffer>, String> {
-        take(gl, &mut self.buffers, |buffer| buffer.bytes() == bytes, Buffer::bytes, || gl.empty_buffer(bytes, false))
+        take(&mut self.buffers, |buffer| buffer.bytes() == bytes, Buffer::bytes, || gl.empty_buffer(bytes, false))
     }
 }
 
 fn take<T>(
-    gl: &Context,
     list: &mut Vec<Arc<T>>,
     fits: impl Fn(&T) -> bool,
     bytes: impl Fn(&T) -> usize,
@@ -45,7 +44,6 @@ fn take<T>(
                 }
             }
         }
-        gl.collect();
         Arc::new(make()?)
     };
     list.push(thing.clone());

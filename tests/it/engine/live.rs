@@ -99,6 +99,21 @@ fn half_typed_text_does_not_push_a_good_program_out_of_the_cache() {
 }
 
 #[test]
+fn old_programs_are_deleted_while_new_ones_draw() {
+    let mut session = Session::with(painted("vec4(0)"));
+    let mut most = [0; 2];
+    for number in 0..60 {
+        session.submit(painted(&format!("vec4({number}.5 + time)")));
+        for _ in 0..3 {
+            session.tick();
+            let objects = session.frame().objects;
+            most[number / 30] = objects.max(most[number / 30]);
+        }
+    }
+    assert!(most[1] <= most[0] + 8, "{most:?}");
+}
+
+#[test]
 fn feedback_moves_only_with_the_frame_and_survives_reload_and_resize() {
     let mut session = Session::with(counter(2.0));
     let shown = |session: &mut Session| pixel(&session.frame().picture, 3, 3)[..2].to_vec();

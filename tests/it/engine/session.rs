@@ -15,6 +15,7 @@ pub struct Session {
     pub client: Client,
     pub request: Request,
     pub serial: Serial,
+    may_restart: bool,
     woken: Receiver<()>,
     unread: VecDeque<Event>,
 }
@@ -23,13 +24,15 @@ impl Session {
     pub fn start(binary: &str, deadlines: Deadlines) -> Self {
         let (wake, woken) = channel();
         let client = Client::start(binary.into(), deadlines, move || _ = wake.send(()));
-        let session = Self { client, request: Request::new(at(0)), serial: 0, woken, unread: VecDeque::new() };
+        let session =
+            Self { client, request: Request::new(at(0)), serial: 0, may_restart: true, woken, unread: VecDeque::new() };
         session.client.request(0, &session.request);
         session
     }
 
     pub fn with(plan: Plan) -> Self {
         let mut session = Self::start(BINARY, Deadlines { answer: PATIENCE, stale: PATIENCE, ..Deadlines::default() });
+        session.may_restart = false;
         session.submit(plan);
         session
     }
@@ -58,9 +61,11 @@ impl Session {
         let limit = Instant::now() + PATIENCE;
         loop {
             while let Some(event) = self.unread.pop_front() {
+                let restarted = matches!(event, Event::Restarted(_));
                 if let Some(picked) = pick(event) {
                     return picked;
                 }
+                assert!(!restarted || self.may_restart, "the child was replaced");
             }
             self.woken.recv_timeout(limit.saturating_duration_since(Instant::now())).expect("the event never came");
             self.unread.extend(self.client.events());
