@@ -37,6 +37,8 @@ pub enum Input {
     Mouse,
     /// The pointer, in 0..1.
     MouseUnit,
+    /// The same, but in the middle until the pointer has been over the picture.
+    MouseCentred,
     /// Shadertoy's `iMouse`.
     MouseDrag,
     /// 1 while the button is held.
@@ -71,7 +73,10 @@ impl Input {
     }
 
     pub fn follows_mouse(&self) -> bool {
-        matches!(self, Self::Mouse | Self::MouseUnit | Self::MouseDrag | Self::MouseDown | Self::Clicks)
+        matches!(
+            self,
+            Self::Mouse | Self::MouseUnit | Self::MouseCentred | Self::MouseDrag | Self::MouseDown | Self::Clicks
+        )
     }
 
     pub fn follows_camera(&self) -> bool {

@@ -64,7 +64,8 @@ impl Setting {
             Input::Resolution => size(place.size),
             Input::Aspect => all(f64::from(place.size[0]) / f64::from(place.size[1])),
             Input::Mouse => pair(pixel(mouse.position)[0], pixel(mouse.position)[1]),
-            Input::MouseUnit => pair(mouse.position[0].into(), mouse.position[1].into()),
+            Input::MouseCentred if mouse.position == [0.0; 2] => pair(0.5, 0.5),
+            Input::MouseUnit | Input::MouseCentred => pair(mouse.position[0].into(), mouse.position[1].into()),
             Input::MouseDrag if mouse.clicks == 0 => all(0.0),
             Input::MouseDrag => {
                 let ([x, y], [from_x, from_y]) =
