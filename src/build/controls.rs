@@ -72,6 +72,12 @@ impl Build {
                 controls.extend(seen.insert((name, place)).then_some(control));
             }
         }
+        // A host that lists its inputs gives their order.
+        let hints: Vec<_> =
+            self.plan.iter().flat_map(|plan| plan.draws()).flat_map(|(_, draw)| &draw.shaders.source.hints).collect();
+        controls.sort_by_cached_key(|control| {
+            hints.iter().position(|hint| hint.name == control.name).unwrap_or(usize::MAX)
+        });
         controls
     }
 

@@ -44,13 +44,11 @@ pub fn literals(unit: &Unit) -> Vec<Literal> {
 }
 
 /// Gives, for each expression, whether its value now depends on a lifted literal.
+/// A `const` that is no longer constant becomes a plain variable.
 pub(super) fn lift(edits: &mut Edits, lifted: &[Lifted]) -> Vec<bool> {
     let tree = &edits.unit.tree;
     let mut varies = vec![false; tree.expressions.len()];
-    if lifted.is_empty() {
-        return varies;
-    }
-    let fixed = must_stay_constant(edits.unit);
+    let fixed = if lifted.is_empty() { Vec::new() } else { must_stay_constant(edits.unit) };
     let mut declared = FxHashSet::default();
     for Lifted { expression, uniform } in lifted.iter().filter(|it| !fixed[it.expression.0]) {
         if declared.insert(uniform) {
@@ -69,6 +67,14 @@ pub(super) fn lift(edits: &mut Edits, lifted: &[Lifted]) -> Vec<bool> {
                 .iter()
                 .filter_map(|it| tree[*it].initialiser)
                 .any(|it| varies[it.0]),
+            // NVIDIA lets a global `const` come from a uniform or a function, and shaders rely on it.
+            ExprKind::Name(Some(_)) | ExprKind::Call(Callee::Function(_), _)
+                if tree[expression.statement].parent.is_none() =>
+            {
+                true
+            }
+            // An array's length is constant, whatever it holds.
+            ExprKind::Method(_) => false,
             _ => expression.operands().iter().any(|operand| varies[operand.0]),
         };
     }

@@ -3,36 +3,36 @@
 use super::Edits;
 use super::edits::INNER_MAIN;
 use crate::syntax::{Glsl, Role, SymbolId, SymbolKind, Type, Unit, builtins};
-use rustc_hash::FxHashSet;
 
 const SUFFIX: &str = "_fe";
 const HOST_SUFFIX: &str = "_fe_host";
 
-/// A symbol's name in the emitted code.
-pub fn glsl_name(unit: &Unit, id: SymbolId) -> String {
-    let redeclared = |name: &str| unit.tree.globals().any(|(other, it)| it.name == name && unit.is_users(other));
-    name_of(unit, id, redeclared)
-}
-
 /// Undoes our renaming in a driver's message.
 pub fn users_name(message: &str) -> String {
-    message.replace(INNER_MAIN, "main").replace(super::legacy::COLOUR, "gl_FragColor").replace(HOST_SUFFIX, "").replace(SUFFIX, "")
+    message
+        .replace(INNER_MAIN, "main")
+        .replace(super::legacy::COLOUR, "gl_FragColor")
+        .replace(HOST_SUFFIX, "")
+        .replace(SUFFIX, "")
 }
 
 pub(super) fn type_name(unit: &Unit, ty: &Type) -> String {
     ty.spell(&|symbol| glsl_name(unit, symbol))
 }
 
-fn name_of(unit: &Unit, id: SymbolId, redeclared: impl Fn(&str) -> bool) -> String {
+/// A symbol's name in the emitted code.
+pub fn glsl_name(unit: &Unit, id: SymbolId) -> String {
     let symbol = &unit.tree[id];
     let name = &*symbol.name;
     let is_function = symbol.kind == SymbolKind::Function;
-    let is_global = unit.tree[symbol.statement].parent.is_none() && !matches!(symbol.kind, SymbolKind::Field | SymbolKind::Parameter { .. });
+    let is_global = unit.tree[symbol.statement].parent.is_none()
+        && !matches!(symbol.kind, SymbolKind::Field | SymbolKind::Parameter { .. });
     // A variable called `texture` would hide what `texture2D` becomes, and a global called `min`
     // what our own code calls.
-    let hides_built_in = builtins::function(name).is_some() && (is_function || is_global || name.starts_with("texture"));
+    let hides_built_in =
+        builtins::function(name).is_some() && (is_function || is_global || name.starts_with("texture"));
     let is_old_noise = is_function && matches!(name, "noise1" | "noise2" | "noise3" | "noise4");
-    if is_global && !unit.is_users(id) && redeclared(name) {
+    if is_global && !unit.is_users(id) && unit.users_globals().contains(name) {
         // The user's own version wins, and the host's code keeps the host's.
         format!("{name}{HOST_SUFFIX}")
     } else if is_function && name == "main" {
@@ -46,8 +46,7 @@ fn name_of(unit: &Unit, id: SymbolId, redeclared: impl Fn(&str) -> bool) -> Stri
 
 pub(super) fn rename(edits: &mut Edits) {
     let unit = edits.unit;
-    let users: FxHashSet<&str> = unit.tree.globals().filter(|(id, _)| unit.is_users(*id)).map(|(_, it)| &*it.name).collect();
-    let names: Vec<_> = unit.tree.all_symbols().map(|(id, _)| name_of(unit, id, |name| users.contains(name))).collect();
+    let names: Vec<_> = unit.tree.all_symbols().map(|(id, _)| glsl_name(unit, id)).collect();
     for (token, role) in unit.tree.roles.iter().enumerate() {
         match role {
             Role::Symbol(symbol) if names[symbol.0] != unit.text(token) => edits.replace(token, &names[symbol.0]),

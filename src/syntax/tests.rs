@@ -15,7 +15,11 @@ pub fn seeded() -> ProptestConfig {
 
 fn preprocessed(files: &[(&str, &str)]) -> Preprocessed {
     let first = Piece::User(Snippet::whole(files[0].0, files[0].1.into()));
-    preprocess(&[first], &Includes { files: &MemoryFiles::new(files.iter().copied()), folders: &[], built_in: &|_| None }, &[])
+    preprocess(
+        &[first],
+        &Includes { files: &MemoryFiles::new(files.iter().copied()), folders: &[], built_in: &|_| None },
+        &[],
+    )
 }
 
 pub fn unit(code: &str) -> Unit {
@@ -52,6 +56,7 @@ fn includes_are_relative_and_only_unguarded_cycles_fail() {
     let guarded = "#ifndef A\n#define A\n#include \"../main\"\na\n#endif";
     let files = [("main", "#include \"lib/a\"\nmain"), ("lib/a", guarded)];
     assert_eq!(words(&preprocessed(&files)), "main a main");
+    assert_eq!(words(&preprocessed(&[("main", "#include <noise>"), ("noise.glsl", "found")])), "found");
     let cycle = preprocessed(&[("main", "#include \"b\""), ("b", "#include \"main\"")]);
     assert!(cycle.diagnostics[0].message.contains("main > b > main"), "{:?}", cycle.diagnostics);
 }
@@ -101,7 +106,9 @@ fn expressions_have_their_glsl_types() {
 
 #[test]
 fn half_typed_code_keeps_its_names() {
-    let unit = unit("void main() { vec3 p = vec3(1.; float d = length(p. ; if (d > ) float e = d; }\nfloat later() { return 1.; }");
+    let unit = unit(
+        "void main() { vec3 p = vec3(1.; float d = length(p. ; if (d > ) float e = d; }\nfloat later() { return 1.; }",
+    );
     assert!(!unit.is_understood());
     let names: Vec<_> = unit.tree.symbols.iter().map(|symbol| &*symbol.name).collect();
     assert_eq!(names, ["main", "p", "d", "e", "later"]);
@@ -121,7 +128,8 @@ pub fn soup() -> impl Strategy<Value = String> {
     let pieces = "float vec3 int mat2 void struct const uniform out in layout S a b f main if else for while do switch case return break \
                   discard pow texture gl_FragColor ( ( ) ) { } [ ] ; ; , . x = += + - * ++ < ? : && 1 2. 0x 1e # ## /* */ // \" \\ 草 \
                   \n \n#define \n#if \n#else \n#endif \n#include \n#undef defined __LINE__";
-    prop::collection::vec(prop::sample::select(pieces.split(' ').collect::<Vec<_>>()), 0..60).prop_map(|pieces| pieces.join(" "))
+    prop::collection::vec(prop::sample::select(pieces.split(' ').collect::<Vec<_>>()), 0..60)
+        .prop_map(|pieces| pieces.join(" "))
 }
 
 proptest! {

@@ -4,6 +4,7 @@ use super::{Expr, ExprKind, Language, Preprocessed, Span, StmtId, SymbolId, Toke
 use crate::plan::Stage;
 use crate::source::{Diagnostic, Place};
 use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -13,6 +14,7 @@ pub struct Unit {
     pub code: Preprocessed,
     pub tree: Tree,
     pub(super) spans: OnceLock<Vec<[Span; 2]>>,
+    users_globals: OnceLock<FxHashSet<SmolStr>>,
     pub(super) reachable: OnceLock<FxHashSet<SymbolId>>,
 }
 
@@ -32,7 +34,7 @@ impl Unit {
                 .at(place(&code.tokens[at]))
         });
         code.diagnostics.extend(stray.into_iter().chain(deep));
-        Self { stage, code, tree, spans: OnceLock::new(), reachable: OnceLock::new() }
+        Self { stage, code, tree, spans: OnceLock::new(), users_globals: OnceLock::new(), reachable: OnceLock::new() }
     }
 
     /// Whether the tree can be trusted for rewriting.
@@ -78,6 +80,13 @@ impl Unit {
 
     pub fn is_users(&self, symbol: SymbolId) -> bool {
         self.user_span(self.tree[symbol].token).is_some()
+    }
+
+    /// The names that the user declares at the top level.
+    pub fn users_globals(&self) -> &FxHashSet<SmolStr> {
+        self.users_globals.get_or_init(|| {
+            self.tree.globals().filter(|(id, _)| self.is_users(*id)).map(|(_, it)| it.name.clone()).collect()
+        })
     }
 
     /// The innermost statement round a span.

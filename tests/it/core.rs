@@ -64,6 +64,14 @@ fn names_that_desktop_glsl_keeps_are_free() {
 }
 
 #[test]
+fn a_global_const_may_come_from_a_uniform_or_a_function() {
+    let code = "uniform float time; uniform float list[2]; float twice(float x) { return 2.0 * x; }
+        const float T = time, U = 0.5; const float V = twice(U * T); const int N = list.length();
+        void main() { float a[N]; gl_FragColor = vec4(T, U, V, 1.0); }";
+    draws(code, &["--time", "0.25"], &[0.25, 0.5, 0.25]);
+}
+
+#[test]
 fn a_users_macro_cannot_break_the_wrapper() {
     draws(
         "#define vec2 vec3\n#define main oops\n#define xy z\nvoid mainImage(out vec4 o, highp ivec2 u);\n#undef vec2\nvoid mainImage(out vec4 o, vec2 u) { o = vec4(u / 64., 0, 0); }\n#define vec4 int",

@@ -24,7 +24,10 @@ const INCLUDED_LIMIT: usize = 64 << 20;
 pub enum Piece {
     User(Snippet),
     /// A host's code. The user's macros do not apply to it, but for those named.
-    Host { code: Arc<str>, sees: &'static [&'static str] },
+    Host {
+        code: Arc<str>,
+        sees: &'static [&'static str],
+    },
 }
 
 impl Piece {
@@ -101,7 +104,9 @@ pub fn preprocess(pieces: &[Piece], includes: &Includes, injections: &[Injection
         let read = match piece {
             Piece::User(snippet) => reader.read(snippet, true),
             Piece::Host { code, sees } => {
-                let hidden = reader.macros.hide(|it| reader.out.sources.user_file(it.name.span).is_some() && !sees.contains(&&*it.name.text));
+                let hidden = reader
+                    .macros
+                    .hide(|it| reader.out.sources.user_file(it.name.span).is_some() && !sees.contains(&&*it.name.text));
                 let read = reader.read(&Snippet::whole("", code.clone()), false);
                 reader.macros.restore(hidden);
                 read
@@ -180,7 +185,9 @@ impl Reader<'_> {
     fn injected(&mut self, code: &Snippet) -> Vec<Token> {
         let file = self.out.sources.add(&code.path, &code.text, true);
         let span = |range: &std::ops::Range<usize>| Span { file, start: range.start as u32, end: range.end as u32 };
-        lex(&code.text).filter_map(|(lexeme, range)| Token::new(lexeme, &code.text[range.clone()], span(&range))).collect()
+        lex(&code.text)
+            .filter_map(|(lexeme, range)| Token::new(lexeme, &code.text[range.clone()], span(&range)))
+            .collect()
     }
 
     fn flush(&mut self) -> Result<(), Fatal> {
@@ -189,7 +196,13 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn directive(&mut self, line: &[Token], branches: &mut Vec<Branch>, within: &Snippet, user: bool) -> Result<(), Fatal> {
+    fn directive(
+        &mut self,
+        line: &[Token],
+        branches: &mut Vec<Branch>,
+        within: &Snippet,
+        user: bool,
+    ) -> Result<(), Fatal> {
         let [hash, name, rest @ ..] = line else { return Ok(()) };
         let span = hash.span.join(line[line.len() - 1].span);
         let active = branches.last().is_none_or(|branch| branch.active);
@@ -282,14 +295,20 @@ impl Reader<'_> {
         };
         let beside = within.path.parent().unwrap_or(Path::new(""));
         let folders = [beside].into_iter().chain(self.includes.folders.iter().map(PathBuf::as_path));
-        let candidates: Vec<_> = folders.map(|folder| normalize(&folder.join(&name))).collect();
+        let built_in = (self.includes.built_in)(&name);
+        // TouchDesigner names an include without its extension.
+        let guesses = built_in.is_none() && Path::new(&name).extension().is_none();
+        let endings = &["", ".glsl", ".frag"][..if guesses { 3 } else { 1 }];
+        let candidates: Vec<_> = folders
+            .flat_map(|folder| endings.iter().map(|ending| normalize(&folder.join(name.clone() + ending))))
+            .collect();
         // A host's own file includes only its siblings.
         let from_user = self.out.sources.user_file(span).is_some();
         let found = candidates.iter().find(|path| from_user && self.includes.files.stamp(path).is_some()).cloned();
         self.out.directives.included.push((name.clone(), span, found.clone()));
         let text = match &found {
             Some(path) => self.includes.files.text(path).map_err(|error| format!("cannot read {name}: {error}")),
-            None => (self.includes.built_in)(&name).unwrap_or_else(|| {
+            None => built_in.unwrap_or_else(|| {
                 self.out.directives.missing.extend(candidates);
                 Err(format!("cannot find {name} beside this file or in an include folder"))
             }),
