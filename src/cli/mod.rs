@@ -48,6 +48,8 @@ enum Command {
     Probe(probe::Probe),
     /// Compile, and list the problems
     Check(check::Check),
+    /// Write a web page, WGSL or SPIR-V
+    Export(export::Export),
     /// Copy an example into a new folder
     New(new::New),
     /// Probe every expression of every shader in a folder, and check that no picture changes
@@ -70,6 +72,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(render)) => render.run(),
         Some(Command::Probe(probe)) => probe.run(),
         Some(Command::Check(check)) => check.run(),
+        Some(Command::Export(export)) => export.run(),
         Some(Command::New(new)) => new.run(),
         Some(Command::Sweep(sweep)) => sweep.run(),
         Some(Command::Completions { shell }) => {

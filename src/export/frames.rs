@@ -132,7 +132,7 @@ impl<'a> Frames<'a> {
         let range = look.range_for(|| {
             let extents = self.pieces.iter().map_while(|piece| {
                 let values = self.engine.values(inputs, reading, piece.drawn).map_err(|it| fault = Some(it)).ok()?;
-                Some(look.channel.extent(values.samples()))
+                Some(values.extent(look.channel))
             });
             extents.flatten().reduce(|all, next| [all[0].min(next[0]), all[1].max(next[1])])
         });

@@ -153,7 +153,10 @@ impl Job {
         mut settings: Settings,
     ) -> Result<(Self, Prepared), Error> {
         settings.check().map_err(Error::Usage)?;
-        let draws = Format::named(&settings.format)?.kind() != Kind::Code;
+        let format = Format::named(&settings.format)?;
+        let draws = format.kind() != Kind::Code;
+        // A page runs by itself, on a visitor's machine, so it keeps the loop guard.
+        let unguarded = !draws && !format.embeds_assets;
         let shown = if draws { shown } else { &Shown::Colour };
         if *shown != Shown::Colour || !draws {
             // Values are exact, and their picture is opaque.
@@ -161,7 +164,7 @@ impl Job {
         }
         let probes = if let Shown::Probe(probe) = shown { vec![probe.clone()] } else { Vec::new() };
         let tiled = draws && tiles::are_needed(&settings);
-        let variant = Variant { probes, muted: muted.to_vec(), tiled, ..Variant::default() };
+        let variant = Variant { probes, muted: muted.to_vec(), tiled, unguarded, ..Variant::default() };
         let prepared = build.prepare(&variant).ok_or_else(|| "the shaders have errors".to_owned())?;
         let show = match shown {
             Shown::Colour => Show::Colour,
@@ -206,7 +209,7 @@ impl Job {
                 if !faults.iter().all(Fault::is_note) {
                     return Err(faults.into());
                 }
-                let (bytes, remarks) = translate(self)?;
+                let (bytes, remarks) = on_a_deep_stack(|| translate(self))?;
                 guard.write(&settings.output, |file| std::io::Write::write_all(file, &bytes))?;
                 remarks
             }
@@ -219,6 +222,15 @@ impl Job {
         let passes = self.plan.passes.iter().filter(|pass| pass.targets.is_empty());
         passes.flat_map(|pass| &pass.draws).any(|draw| draw.state.blend.is_some())
     }
+}
+
+/// naga recurses over expressions, and may panic on one that it did not expect.
+fn on_a_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, work);
+        let ended = thread.map_err(|error| format!("the translation cannot start: {error}"))?.join();
+        ended.unwrap_or_else(|_| Err(Error::Failed("the translator broke down on this shader".into())))
+    })
 }
 
 /// The shaders' own alpha counts, and a black background becomes none.

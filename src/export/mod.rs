@@ -7,6 +7,7 @@
 pub mod child;
 mod formats;
 mod frames;
+mod glsl;
 mod job;
 mod names;
 mod output;

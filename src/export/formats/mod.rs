@@ -3,11 +3,14 @@
 mod exr;
 mod ffmpeg;
 mod gif;
+mod html;
 mod jpeg;
 mod mp4;
 mod palette;
 mod png;
+mod spirv;
 mod webm;
+mod wgsl;
 
 use super::frames::Frames;
 use super::output::Staged;
@@ -17,7 +20,17 @@ use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::Path;
 
-pub const FORMATS: &[&Format] = &[&png::FORMAT, &jpeg::FORMAT, &exr::FORMAT, &gif::FORMAT, &mp4::FORMAT, &webm::FORMAT];
+pub const FORMATS: &[&Format] = &[
+    &png::FORMAT,
+    &jpeg::FORMAT,
+    &exr::FORMAT,
+    &gif::FORMAT,
+    &mp4::FORMAT,
+    &webm::FORMAT,
+    &html::FORMAT,
+    &wgsl::FORMAT,
+    &spirv::FORMAT,
+];
 
 pub struct Format {
     /// As `--to` takes it.
@@ -56,7 +69,6 @@ pub(super) enum Writer {
         encode: fn(DynamicImage, &Settings, &mut BufWriter<&File>) -> io::Result<()>,
     },
     Film(fn(&mut Frames, &Settings, &Staged) -> Result<Remarks, Error>),
-    #[expect(dead_code)]
     Code(fn(&Job) -> Translation),
 }
 

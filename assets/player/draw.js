@@ -1,0 +1,202 @@
+// One draw: its program, its vertices and its state.
+
+import { decode } from "./textures.js";
+import { bindUniforms, kindOf } from "./uniforms.js";
+/** @import { AttributeData, DrawData, State, TextureData } from "./scene.js" */
+/** @import { Texture } from "./textures.js" */
+/** @import { Kind, Surroundings } from "./uniforms.js" */
+
+/** @typedef {{buffer: WebGLBuffer, components: number, stride: number, offset: number, divisor: number}} Stream */
+/** @typedef {{location: number, kind: Kind, first: Stream | Float32Array, feedback: string | null}} Attribute */
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {DrawData} data
+ * @param {string[]} captured
+ */
+function link(gl, { vertex, fragment }, captured) {
+  const program = gl.createProgram();
+  const shaders = [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].map((stage) => {
+    const shader = /** @type {WebGLShader} */ (gl.createShader(stage));
+    gl.shaderSource(shader, stage === gl.VERTEX_SHADER ? vertex : fragment);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+    return shader;
+  });
+  gl.transformFeedbackVaryings(program, captured, gl.INTERLEAVED_ATTRIBS);
+  gl.linkProgram(program);
+  if (!gl.getProgramParameter(program, gl.LINK_STATUS)) {
+    const logs = [...shaders.map((shader) => gl.getShaderInfoLog(shader)), gl.getProgramInfoLog(program)];
+    throw new Error(`This browser refused a shader.\n${logs.join("")}`);
+  }
+  return program;
+}
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {number} target
+ * @param {AllowSharedBufferSource} data
+ */
+function upload(gl, target, data) {
+  const buffer = gl.createBuffer();
+  gl.bindBuffer(target, buffer);
+  gl.bufferData(target, data, gl.STATIC_DRAW);
+  gl.bindBuffer(target, null);
+  return buffer;
+}
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {TextureData} data
+ */
+function makeSampler(gl, { filter, wrap, compare }) {
+  const sampler = gl.createSampler();
+  gl.samplerParameteri(sampler, gl.TEXTURE_MIN_FILTER, gl[filter]);
+  gl.samplerParameteri(sampler, gl.TEXTURE_MAG_FILTER, filter === "NEAREST" ? gl.NEAREST : gl.LINEAR);
+  for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R]) gl.samplerParameteri(sampler, axis, gl[wrap]);
+  if (compare) gl.samplerParameteri(sampler, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
+  return sampler;
+}
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {State} state
+ */
+function setState(gl, { blend, depthTest, depthWrite, cull, front, mask }) {
+  gl[blend ? "enable" : "disable"](gl.BLEND);
+  if (blend) {
+    const [source, destination, sourceAlpha, destinationAlpha] = blend.factors.map((factor) => gl[factor]);
+    gl.blendFuncSeparate(source, destination, sourceAlpha, destinationAlpha);
+    gl.blendEquation(gl[blend.equation]);
+  }
+  gl.enable(gl.DEPTH_TEST);
+  gl.depthFunc(gl[depthTest]);
+  gl.depthMask(depthWrite);
+  gl[cull ? "enable" : "disable"](gl.CULL_FACE);
+  gl.cullFace(gl[cull ?? "BACK"]);
+  gl.frontFace(gl[front]);
+  gl.colorMask(mask[0], mask[1], mask[2], mask[3]);
+}
+
+export class Draw {
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {DrawData} data
+   * @param {string[]} blobs
+   */
+  constructor(gl, data, blobs) {
+    const { attributes, indices, vertices } = data.shape;
+    const captured = [...new Set(attributes.flatMap(({ feedback }) => feedback ?? []))];
+    this.gl = gl;
+    this.data = data;
+    this.program = link(gl, data, captured);
+    this.setUniforms = bindUniforms(gl, this.program, data.uniforms);
+    this.samplers = data.textures.flatMap((texture) => {
+      const location = gl.getUniformLocation(this.program, texture.name);
+      return location ? [{ texture, location, sampler: makeSampler(gl, texture) }] : [];
+    });
+    this.attributes = this.#loadAttributes(attributes, blobs);
+    const indexData = indices === null ? null : decode(blobs[indices]);
+    this.indices = indexData && { buffer: upload(gl, gl.ELEMENT_ARRAY_BUFFER, indexData), count: indexData.byteLength / 4 };
+
+    this.stride = 0;
+    /** @type {Map<string | null, {components: number, offset: number}>} */
+    this.outputs = new Map();
+    captured.forEach((name, index) => {
+      const components = kindOf(gl, gl.getTransformFeedbackVarying(this.program, index)?.type ?? 0)?.rows ?? 4;
+      this.outputs.set(name, { components, offset: this.stride });
+      this.stride += 4 * components;
+    });
+    /** What the last frame's vertices wrote, then a spare. */
+    this.captures = captured.length ? [0, 1].map(() => upload(gl, gl.ARRAY_BUFFER, new Uint8Array(this.stride * vertices))) : [];
+  }
+
+  /**
+   * @param {AttributeData[]} offered
+   * @param {string[]} blobs
+   */
+  #loadAttributes(offered, blobs) {
+    const { gl, program } = this;
+    /** @type {Attribute[]} */
+    const attributes = [];
+    for (let index = 0; index < gl.getProgramParameter(program, gl.ACTIVE_ATTRIBUTES); index++) {
+      const active = gl.getActiveAttrib(program, index);
+      const data = offered.find(({ name }) => name === active?.name);
+      const kind = active && kindOf(gl, active.type);
+      if (!data || !kind) continue;
+      const floats = new Float32Array(decode(blobs[data.blob]));
+      const numbers = kind.scalar === "f" ? floats : Int32Array.from(floats, Math.round);
+      const { components, rate, feedback } = data;
+      const layout = { components, stride: 0, offset: 0, divisor: Number(rate === "INSTANCE") };
+      const first = rate === "CONSTANT" ? floats : { buffer: upload(gl, gl.ARRAY_BUFFER, numbers), ...layout };
+      attributes.push({ location: gl.getAttribLocation(program, data.name), kind, first, feedback });
+    }
+    return attributes;
+  }
+
+  /**
+   * @param {Attribute} attribute
+   * @param {boolean} isFirstFrame
+   */
+  #feed({ location, kind, first, feedback }, isFirstFrame) {
+    const { gl } = this;
+    const output = isFirstFrame ? undefined : this.outputs.get(feedback);
+    const stream = output ? { ...output, buffer: this.captures[0], stride: this.stride, divisor: 0 } : first;
+    if (kind.columns > 1) {
+      // Nothing gives a matrix, so it reads as the identity.
+      for (let at = 0; at < kind.columns; at++) gl.vertexAttrib4fv(location + at, [0, 1, 2, 3].map((row) => Number(row === at)));
+    } else if (stream instanceof Float32Array) {
+      const numbers = [0, 0, 0, 1].map((otherwise, at) => stream[at] ?? otherwise);
+      if (kind.scalar === "f") gl.vertexAttrib4fv(location, numbers);
+      else gl[kind.scalar === "i" ? "vertexAttribI4iv" : "vertexAttribI4uiv"](location, numbers.map(Math.round));
+    } else {
+      const { buffer, components, stride, offset, divisor } = stream;
+      gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+      if (kind.scalar === "f") gl.vertexAttribPointer(location, components, gl.FLOAT, false, stride, offset);
+      else gl.vertexAttribIPointer(location, components, kind.scalar === "i" ? gl.INT : gl.UNSIGNED_INT, stride, offset);
+      gl.vertexAttribDivisor(location, divisor);
+      gl.enableVertexAttribArray(location);
+      gl.bindBuffer(gl.ARRAY_BUFFER, null);
+    }
+  }
+
+  /**
+   * @param {(texture: TextureData) => Texture} find
+   * @param {Omit<Surroundings, "measure">} surroundings
+   * @param {boolean} isFirstFrame
+   */
+  run(find, surroundings, isFirstFrame) {
+    const { gl, indices, data } = this;
+    const { primitive, vertices, instances } = data.shape;
+    const measure = (/** @type {string} */ sampler) => {
+      const texture = data.textures.find(({ name }) => name === sampler);
+      return texture ? [...find(texture).size, 1] : [];
+    };
+    gl.useProgram(this.program);
+    this.setUniforms({ ...surroundings, measure });
+    this.samplers.forEach(({ texture, location, sampler }, unit) => {
+      gl.activeTexture(gl.TEXTURE0 + unit);
+      const found = find(texture);
+      gl.bindTexture(found.target, found.texture);
+      gl.bindSampler(unit, sampler);
+      gl.uniform1i(location, unit);
+    });
+    this.attributes.forEach((attribute) => this.#feed(attribute, isFirstFrame));
+    setState(gl, data.state);
+
+    if (this.captures.length) {
+      gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, this.captures[1]);
+      gl.enable(gl.RASTERIZER_DISCARD);
+      gl.beginTransformFeedback(gl.POINTS);
+      gl.drawArrays(gl.POINTS, 0, vertices);
+      gl.endTransformFeedback();
+      gl.disable(gl.RASTERIZER_DISCARD);
+      gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, null);
+    }
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, indices?.buffer ?? null);
+    if (indices) gl.drawElementsInstanced(gl[primitive], indices.count, gl.UNSIGNED_INT, 0, instances);
+    else gl.drawArraysInstanced(gl[primitive], 0, vertices, instances);
+    this.captures.reverse();
+    for (const { location } of this.attributes) gl.disableVertexAttribArray(location);
+  }
+}

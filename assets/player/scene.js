@@ -1,0 +1,105 @@
+// The form of the data that src/export/formats/html writes. Only the type checker reads this file.
+
+/**
+ * The name of one of WebGL's constants.
+ * @typedef {{[K in keyof WebGL2RenderingContext]: WebGL2RenderingContext[K] extends number ? K : never}[keyof WebGL2RenderingContext]} Constant
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {LayerData[]} layers The buffers, then the picture.
+ * @property {PassData[]} passes
+ * @property {ImageData[]} images
+ * @property {string[]} blobs Arrays of 32-bit numbers, in base 64.
+ * @property {number} aspect That of the picture for which the camera was placed.
+ * @property {boolean} framed Whether the camera was placed to show every mesh.
+ * @property {number[]} pointer Where the pointer starts, 0 to 1 from the bottom left.
+ */
+
+/**
+ * @typedef {object} LayerData
+ * @property {number} bits
+ * @property {number[]} scale Each side is the picture's times this, plus `pixels`, rounded down.
+ * @property {number[]} pixels
+ * @property {boolean} mipmaps
+ */
+
+/**
+ * @typedef {object} PassData
+ * @property {number[]} targets Indices of layers.
+ * @property {number[] | null} clear `null` draws over the targets' latest content.
+ * @property {boolean} depth
+ * @property {DrawData[]} draws
+ */
+
+/**
+ * @typedef {object} ImageData
+ * @property {Constant} target
+ * @property {Constant} format
+ * @property {number[]} size Width, height and layers.
+ * @property {number} data The index of a blob for RGBA32F, and otherwise of an image element.
+ */
+
+/**
+ * @typedef {object} DrawData
+ * @property {string} vertex
+ * @property {string} fragment
+ * @property {[string, Binding][]} uniforms
+ * @property {TextureData[]} textures
+ * @property {ShapeData} shape
+ * @property {State} state
+ */
+
+/**
+ * It has one of `numbers`, `matrix`, `vector`, `input` and `measures`.
+ * @typedef {object} Binding
+ * @property {number[]} [numbers]
+ * @property {number[]} [matrix] 4 by 4, by column.
+ * @property {boolean} [projects] Whether the matrix ends in clip space.
+ * @property {number[]} [vector]
+ * @property {string} [input]
+ * @property {string} [measures] The sampler whose texture's size it is.
+ * @property {number[]} [scale]
+ * @property {number[]} [offset]
+ */
+
+/**
+ * @typedef {object} TextureData
+ * @property {string} name
+ * @property {"image" | "colour" | "depth" | "keyboard"} source
+ * @property {number} index Of an image or a layer.
+ * @property {Constant} filter
+ * @property {Constant} wrap
+ * @property {boolean} compare
+ */
+
+/**
+ * @typedef {object} ShapeData
+ * @property {Constant} primitive
+ * @property {number} vertices
+ * @property {number} instances
+ * @property {number | null} indices A blob.
+ * @property {AttributeData[]} attributes
+ */
+
+/**
+ * @typedef {object} AttributeData
+ * @property {string} name
+ * @property {number} blob Of floats.
+ * @property {number} components
+ * @property {"VERTEX" | "INSTANCE" | "CONSTANT"} rate
+ * @property {string | null} feedback The output that takes the blob's place after the first frame.
+ */
+
+/**
+ * @typedef {object} State
+ * @property {{factors: Constant[], equation: Constant} | null} blend
+ * @property {Constant} depthTest
+ * @property {boolean} depthWrite
+ * @property {Constant | null} cull
+ * @property {Constant} front
+ * @property {boolean[]} mask
+ */
+
+/** An export makes this file a module. */
+export const TYPES_ONLY = true;

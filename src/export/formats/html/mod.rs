@@ -1,0 +1,137 @@
+//! One self-contained page that plays the scene with WebGL 2.
+//!
+//! All that does not change as it plays is worked out here: meshes, instances, their order and the
+//! camera. assets/player/scene.js gives the form of the data, which is only ever read as JSON.
+
+mod images;
+mod shapes;
+mod state;
+mod uniforms;
+
+use super::{Error, Format, Job, Translation, Writer};
+use crate::asset::camera::View;
+use crate::export::glsl::{Source, web};
+use crate::plan::{BufferSize, Draw, DrawId, Filter, Geometry, Stage, TextureSource};
+use images::Images;
+use serde_json::{Value as Json, json};
+use shapes::{Blobs, Shape};
+
+pub const FORMAT: Format =
+    Format { embeds_assets: true, ..Format::new("html", "Web page", &["html", "htm"], Writer::Code(write)) };
+
+const PAGE: &str = include_str!("../../../../assets/player/page.html");
+/// Modules, each after those that it imports.
+const PLAYER: [&str; 5] = [
+    include_str!("../../../../assets/player/inputs.js"),
+    include_str!("../../../../assets/player/textures.js"),
+    include_str!("../../../../assets/player/uniforms.js"),
+    include_str!("../../../../assets/player/draw.js"),
+    include_str!("../../../../assets/player/player.js"),
+];
+/// Browsers hold no longer string.
+const PAGE_LIMIT: usize = 500 << 20;
+
+struct Page<'a> {
+    job: &'a Job,
+    view: View,
+    blobs: Blobs,
+    images: Images,
+}
+
+fn write(job: &Job) -> Translation {
+    let (plan, inputs) = (&job.plan, &job.settings.inputs);
+    let shapes: Vec<_> = plan.draws().map(|(_, draw)| Shape::load(draw)).collect::<Result<_, _>>()?;
+    let boxes =
+        plan.draws().zip(&shapes).filter_map(|((_, draw), shape)| Some(shape.bounds()?.transformed(draw.transform)));
+    let aspect = inputs.size[0] as f32 / inputs.size[1] as f32;
+    let view = inputs.orbit.view(&plan.camera, boxes.reduce(|all, next| all.union(next)), aspect);
+    let mut page = Page { job, view, blobs: Blobs::default(), images: Images::default() };
+
+    let mut draws = plan.draws().zip(&shapes).map(|((id, draw), shape)| page.draw(id, draw, shape));
+    let mut passes = Vec::new();
+    for pass in &plan.passes {
+        let draws: Vec<_> = draws.by_ref().take(pass.draws.len()).collect::<Result<_, _>>()?;
+        let targets = if pass.targets.is_empty() { vec![plan.buffers.len()] } else { pass.targets.clone() };
+        passes.push(json!({"targets": targets, "clear": pass.clear, "depth": pass.uses_depth(), "draws": draws}));
+    }
+    drop(draws);
+    let layers = (0..=plan.buffers.len()).map(|index| page.layer(index)).collect::<Vec<_>>();
+    let scene = json!({
+        "layers": layers,
+        "passes": passes,
+        "images": page.images.descriptions,
+        "blobs": page.blobs.0,
+        "aspect": aspect,
+        "framed": plan.camera.pose.is_none(),
+        "pointer": inputs.mouse.position,
+    });
+
+    let player: Vec<_> =
+        PLAYER.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import ")).collect();
+    let mut text = String::new();
+    // The template is split first, so that nothing put into it is searched for the next mark.
+    for (part, is_mark) in PAGE.split('§').zip([false, true].into_iter().cycle()) {
+        text += &match part {
+            "title" if is_mark => job.title.replace('&', "&amp;").replace('<', "&lt;"),
+            "images" if is_mark => page.images.elements(),
+            // With no `<` in it, nothing can end the element or open a comment.
+            "scene" if is_mark => scene.to_string().replace('<', "\\u003c"),
+            "player" if is_mark => player.join("\n"),
+            _ => part.into(),
+        };
+    }
+    if text.len() > PAGE_LIMIT {
+        return Err(format!(
+            "the page would be {} MiB, and browsers open no more than {}",
+            text.len() >> 20,
+            PAGE_LIMIT >> 20
+        )
+        .into());
+    }
+    Ok((text.into(), Vec::new()))
+}
+
+impl Page<'_> {
+    /// A buffer, or after the last of them the picture.
+    fn layer(&self, index: usize) -> Json {
+        let plan = &self.job.plan;
+        let textures = || plan.draws().flat_map(|(_, draw)| &draw.textures).map(|(_, texture)| texture);
+        let mipmaps = textures().any(|it| it.source == TextureSource::Buffer(index) && it.filter == Filter::Mipmap);
+        let (bits, size) = plan.buffers.get(index).map_or((8, BufferSize::Scale(1.0, 1.0)), |it| (it.bits, it.size));
+        let (scale, pixels) = match size {
+            BufferSize::Scale(across, up) => ([across, up], [0.5; 2]),
+            BufferSize::Pixels(width, height) => ([0.0; 2], [width as f32, height as f32]),
+            BufferSize::Mixed { scale, pixels } => (scale, pixels),
+        };
+        json!({"bits": bits, "scale": scale, "pixels": pixels, "mipmaps": mipmaps})
+    }
+
+    fn draw(&mut self, id: DrawId, draw: &Draw, shape: &Shape) -> Result<Json, Error> {
+        let job = self.job;
+        let uniforms = uniforms::describe(job, draw, shape, &self.view);
+        let is_set = |name: &str| uniforms.iter().any(|(known, _)| known.split(['[', '.']).next() == Some(name));
+        let translate = |text, stage| {
+            let source = Source::read(text, id, stage);
+            web::translate(&source.unit, &is_set).map_err(|refusal| source.fault(refusal))
+        };
+        let vertex = translate(&draw.shaders.colour.vertex, Stage::Vertex)?;
+        let fragment = translate(&draw.shaders.colour.fragment, Stage::Fragment)?;
+
+        let mut textures = Vec::new();
+        for (name, texture) in &draw.textures {
+            let sampler = vertex.samplers.iter().chain(&fragment.samplers).find(|(known, _)| known == name);
+            if sampler.is_some() || uniforms::measures(draw, name) {
+                textures.push(self.images.texture(name, texture, sampler.map(|(_, ty)| ty), &mut self.blobs)?);
+            }
+        }
+        let mirrored = job.plan.camera.left_handed != (draw.transform.determinant() < 0.0);
+        Ok(json!({
+            "vertex": vertex.text,
+            "fragment": fragment.text,
+            "uniforms": uniforms.iter().map(|(name, it)| json!([web::name(name), it])).collect::<Json>(),
+            "textures": textures,
+            "shape": shape.describe(draw, &vertex.text, &self.view, &mut self.blobs),
+            "state": state::describe(&draw.state, mirrored && draw.geometry != Geometry::FullScreen),
+        }))
+    }
+}

@@ -1,0 +1,96 @@
+//! Meshes and instances, as the arrays that the page uploads.
+
+use super::state::constant;
+use crate::asset::camera::View;
+use crate::asset::{Bounds, Mesh, Placement, Rate};
+use crate::export::glsl::web;
+use crate::plan::{Attribute, Draw, Geometry, Instances, Primitive};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value as Json, json};
+
+/// Arrays of 32-bit numbers in base 64, each once.
+#[derive(Default)]
+pub struct Blobs(pub Vec<String>);
+
+impl Blobs {
+    pub fn add<T: bytemuck::Pod>(&mut self, numbers: &[T]) -> usize {
+        let text = BASE64_STANDARD.encode(bytemuck::cast_slice::<T, u8>(numbers));
+        self.0.iter().position(|known| *known == text).unwrap_or_else(|| {
+            self.0.push(text);
+            self.0.len() - 1
+        })
+    }
+}
+
+pub struct Shape {
+    mesh: Mesh,
+    placement: Option<Placement>,
+}
+
+impl Shape {
+    pub fn load(draw: &Draw) -> Result<Self, String> {
+        // None is culled, since a wider window sees more of them.
+        let place = |instances: &Instances| Placement::new(&Instances { reach: None, ..instances.clone() });
+        Ok(Self { mesh: Mesh::load(&draw.geometry)?, placement: draw.instances.as_ref().map(place).transpose()? })
+    }
+
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.mesh.bounds.map(|bounds| self.placement.as_ref().map_or(bounds, |placement| placement.bounds(bounds)))
+    }
+
+    pub fn vertices(&self) -> usize {
+        self.mesh.vertex_count()
+    }
+
+    pub fn instances(&self) -> usize {
+        self.placement.as_ref().map_or(1, Placement::count)
+    }
+
+    /// Holds only the attributes that the vertex shader's text names.
+    pub fn describe(&self, draw: &Draw, shader: &str, view: &View, blobs: &mut Blobs) -> Json {
+        let Self { mesh, placement } = self;
+        let is_sorted = draw.state.blend.is_some() && !draw.state.depth_write;
+        let order = placement.as_ref().map(|it| it.order(mesh.bounds, draw.transform, view, is_sorted));
+        let mut attributes = Vec::new();
+        for (name, attribute) in &draw.attributes {
+            let name = web::name(name);
+            if !shader.contains(&format!(" {name};")) {
+                continue;
+            }
+            let values = mesh.values(attribute, placement.as_ref());
+            let mut ordered = Vec::new();
+            let data = match order.as_ref().filter(|_| values.rate == Rate::Instance) {
+                Some(order) => {
+                    values.gather(order, &mut ordered);
+                    &ordered
+                }
+                None => &values.data,
+            };
+            let feedback =
+                if let Attribute::Feedback { varying, .. } = attribute { Some(web::name(varying)) } else { None };
+            attributes.push(json!({
+                "name": name,
+                "blob": blobs.add(data),
+                "components": values.components,
+                "rate": constant(values.rate),
+                "feedback": feedback,
+            }));
+        }
+        let has_faces = draw.geometry == Geometry::FullScreen || !mesh.indices.is_empty();
+        let primitive =
+            draw.state.primitive.unwrap_or(if has_faces { Primitive::Triangles } else { Primitive::Points });
+        let indices = match primitive {
+            _ if mesh.indices.is_empty() => None,
+            Primitive::Triangles => Some(blobs.add(&mesh.indices)),
+            Primitive::Lines => Some(blobs.add(&mesh.edges())),
+            _ => None,
+        };
+        json!({
+            "primitive": constant(primitive),
+            "vertices": self.vertices(),
+            "instances": self.instances(),
+            "indices": indices,
+            "attributes": attributes,
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! Each uniform's numbers, or the name of the input that the page follows for it.
+
+use super::{Job, Shape};
+use crate::asset::camera::View;
+use crate::export::glsl::web;
+use crate::plan::{Binding, Draw, Input};
+use glam::{Mat3, Mat4, Vec3};
+use serde_json::{Value as Json, json};
+
+/// By the plan's names. Of two that set the same numbers, the later wins.
+pub fn describe(job: &Job, draw: &Draw, shape: &Shape, view: &View) -> Vec<(String, Json)> {
+    let mut bound: Vec<_> = draw.uniforms.iter().collect();
+    // A whole array goes before its elements.
+    bound.sort_by_key(|(name, _)| name.ends_with(']'));
+    let bound = bound.into_iter().map(|(name, binding)| match binding {
+        Binding::Value(numbers) => (name.clone(), json!({"numbers": numbers})),
+        Binding::Input { input, scale, offset } => {
+            let mut described = self::input(job, draw, shape, view, input);
+            (described["scale"], described["offset"]) = (json!(scale), json!(offset));
+            (name.clone(), described)
+        }
+    });
+    let tuned = job.settings.inputs.values.iter().map(|(name, numbers)| (name.clone(), json!({"numbers": numbers})));
+    bound.chain(tuned).collect()
+}
+
+/// Whether a uniform asks for the size of this sampler's texture.
+pub fn measures(draw: &Draw, sampler: &str) -> bool {
+    let asks = |binding: &Binding| matches!(binding, Binding::Input { input: Input::TextureSize(name), .. } if name == sampler);
+    draw.uniforms.iter().any(|(_, binding)| asks(binding))
+}
+
+fn input(job: &Job, draw: &Draw, shape: &Shape, view: &View, input: &Input) -> Json {
+    let (model, lights) = (draw.transform, &job.plan.lights);
+    let matrix = |matrix: Mat4, projects: bool| json!({"matrix": matrix.to_cols_array(), "projects": projects});
+    let inverse = |matrix: Mat4| matrix.try_inverse().unwrap_or(Mat4::IDENTITY);
+    let triple = |vector: Vec3| json!({"vector": vector.extend(0.0).to_array()});
+    let count = |count: usize| json!({"vector": [count, count, count, count]});
+    let light = |index: u8| lights.lights.get(usize::from(index));
+    match *input {
+        Input::Model => matrix(model, false),
+        Input::ModelInverse => matrix(inverse(model), false),
+        Input::View => matrix(view.view, false),
+        Input::ModelView => matrix(view.view * model, false),
+        Input::NormalMatrix => matrix(Mat4::from_mat3(Mat3::from_mat4(inverse(view.view * model)).transpose()), false),
+        Input::Projection => matrix(view.projection, true),
+        Input::ModelViewProjection => matrix(view.projection * view.view * model, true),
+        Input::CameraPosition => triple(view.eye),
+        Input::CameraClip => triple(Vec3::new(view.near, view.far, 0.0)),
+        Input::LightPosition(index) => triple(light(index).map_or(Vec3::ZERO, |light| light.position)),
+        Input::LightColour(index) => triple(light(index).map_or(Vec3::ZERO, |light| light.colour)),
+        Input::Ambient => triple(lights.ambient),
+        Input::VertexCount => count(shape.vertices()),
+        Input::InstanceCount => count(shape.instances()),
+        Input::TextureSize(ref sampler) => json!({"measures": web::name(sampler)}),
+        Input::Time
+        | Input::Delta
+        | Input::FrameRate
+        | Input::Frame
+        | Input::Date
+        | Input::Resolution
+        | Input::Aspect
+        | Input::Mouse
+        | Input::MouseUnit
+        | Input::MouseDrag
+        | Input::MouseDown
+        | Input::Clicks => json!({"input": input}),
+    }
+}

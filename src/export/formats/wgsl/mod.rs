@@ -1,0 +1,63 @@
+//! WGSL: one module, with a vertex and a fragment entry point for each draw.
+
+mod listing;
+mod stage;
+
+use super::{Error, Format, Job, Remarks, Translation, Writer};
+use crate::export::glsl::Source;
+use crate::export::glsl::vulkan::{Interface, Vulkan};
+use crate::plan::Stage;
+use naga::Module;
+use naga::valid::ModuleInfo;
+
+pub const FORMAT: Format = Format::new("wgsl", "WGSL", &["wgsl"], Writer::Code(write));
+
+const POINTS: &str = "WebGPU draws a point as one pixel, so gl_PointSize has no effect and gl_PointCoord is 0.5";
+
+fn write(job: &Job) -> Translation {
+    let Translated { text, remarks, .. } = translate(job)?;
+    Ok((text.into(), remarks))
+}
+
+pub struct Translated {
+    pub text: String,
+    /// The comment at its top.
+    pub listing: String,
+    /// The text, read back and validated.
+    pub module: (Module, ModuleInfo),
+    pub remarks: Remarks,
+}
+
+pub fn translate(job: &Job) -> Result<Translated, Error> {
+    let plan = &job.plan;
+    let (mut listing, mut code, mut remarks) = (listing::opening(job), String::new(), Vec::new());
+    let several = plan.draws().count() > 1;
+    for ((id, draw), number) in plan.draws().zip(1..) {
+        let program = &draw.shaders.colour;
+        let mut vulkan = Vulkan::new(!plan.passes[id.pass].targets.is_empty(), Interface::default());
+        listing += &listing::draw(plan, id, draw, number);
+        for (stage, text, short) in [(Stage::Fragment, &program.fragment, "fs"), (Stage::Vertex, &program.vertex, "vs")]
+        {
+            let source = Source::read(text, id, stage);
+            vulkan.interface.next_stage();
+            let prefix = if several { format!("draw{number}_{short}_") } else { format!("{short}_") };
+            // The names of a lone fragment shader, which is what most people came for, stay as they are.
+            let is_plain = !several && stage == Stage::Fragment;
+            let written = vulkan.translate(&source.unit).and_then(|glsl| stage::write(&glsl, stage, &prefix, is_plain));
+            let (wgsl, module) = written.map_err(|refusal| source.fault(refusal))?;
+            listing += &listing::stage(job, draw, &vulkan.interface, &module);
+            code += &format!("\n{wgsl}");
+        }
+        // Each vertex shader sets the size once before the user's code runs.
+        if remarks.is_empty()
+            && (program.vertex.matches("gl_PointSize").count() > 1 || program.fragment.contains("gl_PointCoord"))
+        {
+            remarks.push(POINTS.into());
+        }
+    }
+    let comment: String = listing.lines().map(|line| format!("// {line}").trim_end().to_owned() + "\n").collect();
+    // GLSL lets a shader sample and take derivatives inside any branch.
+    let text = format!("{comment}\ndiagnostic(off, derivative_uniformity);\n{code}");
+    let module = stage::read_back(&text).map_err(|reason| format!("the joined WGSL is not valid: {reason}"))?;
+    Ok(Translated { text, listing, module, remarks })
+}

@@ -1,0 +1,132 @@
+//! Vulkan's GLSL, in the part of it that naga reads and WGSL can hold.
+//!
+//! Uniforms go in one block, and textures part from their samplers. The shader keeps OpenGL's
+//! coordinates, and code round it converts to WebGPU's.
+
+mod gaps;
+mod interface;
+
+use super::{Code, Refusal, Target, print};
+use crate::plan::Stage;
+use crate::syntax::{ExprId, ExprKind, SymbolId, SymbolKind, Type, Unit};
+pub use interface::{Interface, Member, TARGET_HEIGHT};
+
+/// Words that Vulkan or naga keeps, beyond desktop GLSL's.
+const RESERVED: [&str; 8] =
+    ["sampler", "samplerShadow", "float16_t", "barrier", "Uniforms", "uniforms", TARGET_HEIGHT, "std140"];
+
+pub struct Vulkan {
+    /// Whether it draws to a buffer, whose rows keep OpenGL's order, and not to the picture.
+    pub off_screen: bool,
+    pub interface: Interface,
+    /// The built-in variables that were replaced.
+    replaced: Vec<&'static str>,
+}
+
+impl Vulkan {
+    /// The stages of a draw share the numbering of bindings and varyings.
+    pub fn new(off_screen: bool, interface: Interface) -> Self {
+        Self { off_screen, interface, replaced: Vec::new() }
+    }
+
+    pub fn translate(&mut self, unit: &Unit) -> Result<String, Refusal> {
+        print(unit, self)
+    }
+
+    fn variable(&mut self, name: &str) -> Option<String> {
+        let (name, text) = match name {
+            "gl_VertexID" => return Some("int(gl_VertexIndex)".into()),
+            "gl_InstanceID" => return Some("int(gl_InstanceIndex)".into()),
+            "gl_PointSize" => ("gl_PointSize", "_fe_point_size"),
+            "gl_PointCoord" => ("gl_PointCoord", "_fe_point_place"),
+            "gl_FragCoord" if !self.off_screen => ("gl_FragCoord", "_fe_frag_coord"),
+            _ => return None,
+        };
+        self.replaced.push(name);
+        Some(text.into())
+    }
+}
+
+impl Target for Vulkan {
+    const TITLE: &'static str = "WGSL or SPIR-V";
+
+    fn name(name: &str) -> String {
+        let is_texture_type = name.trim_start_matches(['i', 'u']).strip_prefix("texture").is_some_and(|rest| {
+            Type::Unknown
+                != crate::syntax::Language::type_named(&crate::syntax::Glsl, &format!("sampler{rest}"))
+                    .unwrap_or_default()
+        });
+        if RESERVED.contains(&name) || is_texture_type { format!("{name}_fe") } else { name.into() }
+    }
+
+    fn folds(unit: &Unit, id: ExprId) -> bool {
+        let expression = &unit.tree[id];
+        let is_plain = |id: ExprId| matches!(unit.tree[id].ty, Type::Vector(..));
+        match &expression.kind {
+            ExprKind::Literal | ExprKind::Bracketed(_) | ExprKind::List(_) => true,
+            ExprKind::Call(crate::syntax::Callee::Constructor, _) => true,
+            ExprKind::Prefix(operand) => is_plain(*operand),
+            ExprKind::Binary(left, right) => {
+                is_plain(*left) && is_plain(*right) && "+-*/".contains(unit.operator(expression))
+            }
+            _ => false,
+        }
+    }
+
+    fn interface(&mut self, code: &mut Code, id: SymbolId) -> Result<(), Refusal> {
+        match code.unit.tree[id].kind {
+            _ if code.names[id.0].starts_with("gl_") => Ok(()),
+            SymbolKind::Uniform => self.interface.uniform(code, id),
+            _ => self.interface.varying(code, id),
+        }
+    }
+
+    fn expression(&mut self, code: &mut Code, id: ExprId, operands: &[String]) -> Result<Option<String>, Refusal> {
+        let (unit, expression) = (code.unit, &code.unit.tree[id]);
+        let name = unit.text(expression.tokens.start);
+        Ok(match (&expression.kind, &expression.ty) {
+            (ExprKind::Name(None), _) => self.variable(name),
+            // A sampler is always an argument, so it can become two.
+            (ExprKind::Name(Some(symbol)), Type::Opaque(_)) => Some(interface::pair(&code.names[symbol.0])),
+            (ExprKind::Index(_, index), Type::Opaque(_)) => {
+                let reason = "WGSL has no arrays of samplers with an index that is not constant";
+                let index = unit.tree[*index].value.ok_or_else(|| Refusal::new(expression.tokens.start, reason))?;
+                Some(interface::pair(&format!("{}_{index}", operands[0])))
+            }
+            (ExprKind::Bracketed(_), Type::Opaque(_)) => Some(operands[0].clone()),
+            _ if code.built_in(id).starts_with("dFdy") && !self.off_screen => {
+                Some(format!("(-{name}({}))", operands.join(", ")))
+            }
+            _ => gaps::fill(code, id, operands),
+        })
+    }
+
+    fn parameter(code: &Code, parameter: SymbolId) -> String {
+        match &code.unit.tree[parameter].ty {
+            ty @ Type::Opaque(_) => interface::parts(code, ty, &code.names[parameter.0]).join(", "),
+            _ => code.typed(parameter),
+        }
+    }
+
+    fn finish(&mut self, code: &mut Code) -> String {
+        let replaced = std::mem::take(&mut self.replaced);
+        if replaced.contains(&"gl_PointSize") {
+            code.globals += "float _fe_point_size;\n";
+        }
+        if replaced.contains(&"gl_PointCoord") {
+            code.globals += "const vec2 _fe_point_place = vec2(0.5);\n";
+        }
+        if replaced.contains(&"gl_FragCoord") {
+            self.interface.add_target_height();
+            code.globals += "vec4 _fe_frag_coord;\n";
+            code.main_start += &format!(
+                "_fe_frag_coord = vec4(gl_FragCoord.x, {TARGET_HEIGHT} - gl_FragCoord.y, gl_FragCoord.z, gl_FragCoord.w);\n"
+            );
+        }
+        if code.unit.stage == Stage::Vertex {
+            code.main_end += "gl_Position.z = 0.5 * (gl_Position.z + gl_Position.w);\n";
+            code.main_end += if self.off_screen { "gl_Position.y = -gl_Position.y;\n" } else { "" };
+        }
+        format!("#version 450\n{}", self.interface.block())
+    }
+}
