@@ -79,6 +79,7 @@ export class Inputs {
       case "Aspect": return four(size[0] / size[1]);
       case "Mouse": return pixel(this.#pointer);
       case "MouseUnit": return this.#pointer;
+      case "MouseCentred": return this.#pointer.some(Boolean) ? this.#pointer : [0.5, 0.5];
       case "MouseDown": return four(Number(this.#down));
       case "Clicks": return [this.#clicks, this.time - this.#clickTime];
       case "MouseDrag": {

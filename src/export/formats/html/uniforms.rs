@@ -62,6 +62,7 @@ fn input(job: &Job, draw: &Draw, shape: &Shape, view: &View, input: &Input) -> J
         | Input::Aspect
         | Input::Mouse
         | Input::MouseUnit
+        | Input::MouseCentred
         | Input::MouseDrag
         | Input::MouseDown
         | Input::Clicks => json!({"input": input}),

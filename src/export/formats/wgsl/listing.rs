@@ -119,7 +119,7 @@ fn meaning(input: &Input) -> String {
         Input::Date => "year, month from 0, day, seconds since midnight",
         Input::Resolution => "the target's width and height in pixels, 1",
         Input::Mouse => "the pointer, in pixels from the bottom left",
-        Input::MouseUnit => "the pointer, 0 to 1 from the bottom left",
+        Input::MouseUnit | Input::MouseCentred => "the pointer, 0 to 1 from the bottom left",
         Input::MouseDrag => "Shadertoy's iMouse",
         Input::TextureSize(name) => return format!("the size of {name}"),
         other => return format!("{other:?}"),
