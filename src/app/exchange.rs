@@ -7,6 +7,7 @@ use super::probing::Plot;
 use super::{App, clock, panels};
 use crate::build::ControlKind;
 use crate::engine::{Event, Inputs, Point, Request};
+use crate::source::Place;
 use eframe::egui::Context;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -72,12 +73,18 @@ impl App {
                 self.notify(notice);
             }
         }
+        if self.feed.has_errors() && self.probing.hunt.take().is_some() {
+            self.notice = None;
+        }
     }
 
     fn adopt(&mut self, built: Arc<Built>) {
         let build = &built.build;
         self.documents.set_project(&build.documents);
         self.feed.adopt(&built);
+        if self.empty_folder(build).is_some() {
+            self.feed.problems.clear();
+        }
         self.probing.adopt(&built);
         self.panels.controls.adopt(&built);
         if built.is_sound() {
@@ -99,7 +106,8 @@ impl App {
 
     pub(super) fn is_moving(&self) -> bool {
         let uses_clock = self.feed.frame.as_ref().is_some_and(|frame| frame.uses.clock);
-        uses_clock && !self.clock.paused && self.pause_reason().is_none() && !self.is_hidden()
+        let waits = self.probing.hunt.is_some() || self.panels.clock_held.is_some();
+        uses_clock && !self.clock.paused && !waits && self.pause_reason().is_none() && !self.is_hidden()
     }
 
     /// Why the engine is not running this project.
@@ -121,6 +129,8 @@ impl App {
     }
 
     pub(super) fn send(&mut self) {
+        let frame = self.context.cumulative_frame_nr();
+        self.panels.clock_held.take_if(|(last, _)| *last != frame);
         if !self.is_moving() {
             self.clock.rest();
             self.feed.rest();
@@ -129,7 +139,8 @@ impl App {
             self.clock.tick(Instant::now(), self.tuning.tempo);
         }
         *self.exchange.not_before.lock().unwrap_or_else(PoisonError::into_inner) = self.clock.next_tick();
-        let (scale, hidden, resets) = (self.viewpoint.scale, self.is_hidden(), self.clock.resets);
+        let (scale, hidden, resets) =
+            (self.probing.hunt.map(|_| 1.0).or(self.viewpoint.scale), self.is_hidden(), self.clock.resets);
         let request = Request { scale, hidden, resets, ..Request::new(self.inputs()) };
         self.pipeline.show(request, self.viewing());
         self.send_wishes();
@@ -161,7 +172,7 @@ impl App {
 
     fn send_wishes(&mut self) {
         let Some(built) = self.built.clone() else { return };
-        let anchor = |place: &crate::source::Place| Anchor::new(&built.build, place.clone());
+        let anchor = |place: &Place| Anchor::new(&built.build, place.clone());
         let on_screen = self.report.visible.as_ref().and_then(anchor);
         self.pipeline.wish(self.probing.wishes(&built.build, on_screen.as_ref()));
         self.pipeline.expect(Hand {

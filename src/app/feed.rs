@@ -18,7 +18,6 @@ use std::time::{Duration, Instant};
 #[derive(Clone)]
 pub struct Miniature {
     pub texture: TextureHandle,
-    pub range: [f64; 2],
     pub constant: Option<Value>,
 }
 
@@ -145,8 +144,8 @@ impl Feed {
             Event::Hover { pixel, sample, vertex, .. } => self.measures.hover = Some(Hover { pixel, sample, vertex }),
             Event::Row { row, samples, .. } => self.measures.row = Some((row, samples)),
             Event::Pinned { of, point, position, samples } => self.take_point(of, point, position, &samples),
-            Event::Thumbnail { of, thumbnail, picture, range, constant } => {
-                let miniature = Miniature { texture: texture(context, picture), range, constant };
+            Event::Thumbnail { of, thumbnail, picture, constant, .. } => {
+                let miniature = Miniature { texture: texture(context, picture), constant };
                 self.take_miniature(of, thumbnail, &miniature, viewing);
             }
             Event::Restarted(notice) => return Some(notice),
@@ -171,13 +170,18 @@ impl Feed {
             self.frame_times.pop_front();
         }
 
-        let subject = |feed: &Self| {
-            feed.shown().map(|it| (it.info.label.clone(), it.tracked.probe.member.clone(), it.reading.pick))
-        };
-        let before = subject(self);
+        let (before, show) = (self.shown().map(|it| it.tracked.clone()), self.frame.as_ref().map(|old| old.show));
         self.plans.retain(|built| built.serial >= frame.of.serial);
+        let build = self.plan(frame.of.serial).map(|built| built.build.clone());
+        let same_show = show == Some(frame.show);
         (self.frame, self.paused) = (Some(frame), None);
-        if subject(self) != before {
+        // An edit renumbers the readings, so a probe is known by its code.
+        let same_value = match (before.zip(build), self.shown()) {
+            (Some((before, build)), Some(now)) => before.in_build(&build).as_ref() == Ok(&now.tracked.probe),
+            (None, None) => same_show,
+            _ => false,
+        };
+        if !same_value {
             self.measures = Measures::default();
         }
     }

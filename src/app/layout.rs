@@ -4,7 +4,7 @@ use super::widgets::region;
 use super::{App, commands, panels, theme};
 use eframe::egui::accesskit::Role;
 use eframe::egui::{
-    Color32, CursorIcon, EventFilter, Id, Key, Margin, Rect, Sense, Ui, Vec2, ViewportCommand, WidgetInfo, vec2,
+    CursorIcon, EventFilter, Id, Key, Margin, Rect, Sense, Ui, Vec2, ViewportCommand, WidgetInfo, vec2,
 };
 
 const MENU_BAR: f32 = 30.0;
@@ -85,6 +85,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         let foot = window.split_top_bottom_at_y(window.bottom() - 40.0).1;
         region(ui, "notice", foot, Margin::same(8), |ui| panels::status::floating_notice(app, ui));
     }
+    panels::overlays::drop_invitation(ui, areas.picture);
     panels::dialogs(app);
     panels::place_keyboard(app);
 }
@@ -111,15 +112,14 @@ fn editor(app: &mut App, ui: &mut Ui, areas: &Areas) {
 }
 
 fn performance(app: &mut App, ui: &mut Ui, window: Rect) {
-    let code = window.split_left_right_at_x(window.left() + (window.width() * 0.55).clamp(560.0, 1100.0)).0;
-    ui.painter().rect_filled(code, 0.0, Color32::from_black_alpha(150));
+    let code = window.split_left_right_at_x(window.left() + (window.width() * 0.65).clamp(560.0, 1400.0)).0;
     region(ui, "code", code, Margin::symmetric(12, 20), |ui| {
-        // Light text on a dimmed picture reads well whatever the picture is.
+        // Light text on shaded lines reads well whatever the picture is.
         ui.set_style(ui.ctx().style_of(eframe::egui::Theme::Dark));
         panels::code::show(app, ui);
     });
     if app.feed.has_errors() {
-        let foot = Rect::from_min_max(code.right_bottom() - vec2(0.0, 120.0), window.max);
+        let foot = Rect::from_min_max(window.max - vec2(480.0, 150.0), window.max);
         region(ui, "errors", foot, Margin::same(8), |ui| {
             super::widgets::plate(ui).show(ui, |ui| panels::problems::errors(app, ui))
         });

@@ -151,7 +151,10 @@ impl App {
     }
 
     fn first_size(&self, launch: &Launch) -> egui::Vec2 {
-        launch.size.map_or(self.settings.window_size, |size| size.map(|side| side as f32)).into()
+        launch
+            .size
+            .map_or(self.settings.window_size, |size| size.map(|side| side as f32 / self.context.zoom_factor()))
+            .into()
     }
 
     /// Says something in the status bar, for a few seconds.

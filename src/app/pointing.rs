@@ -88,6 +88,7 @@ impl App {
             return self.notify("The search for a NaN needs a shader that runs.");
         }
         self.probing.hunt = Some(Stage::Vertex);
+        self.notify("Looking for a NaN…");
     }
 
     fn is_hunting_in(&self, built: &Built) -> bool {
@@ -107,9 +108,14 @@ impl App {
         let Some(built) = self.feed.plan(serial).filter(|built| self.is_hunting_in(built)).cloned() else { return };
         let first = statistics.min.first().copied().flatten();
         let Some(place) = first.and_then(|index| built.prepared.as_ref()?.suspects.get(index as usize)) else {
-            return self.hunt_next("No NaN is made in this frame.");
+            // A small first frame may have missed it.
+            let is_whole = self.feed.frame.as_ref().is_some_and(|frame| frame.scale >= 1.0);
+            return if is_whole {
+                self.hunt_next("No NaN is made in this frame.")
+            };
         };
         let what = if self.probing.hunt.take() == Some(Stage::Vertex) { "vertices" } else { "pixels" };
+        self.clock.paused |= self.is_moving();
         self.look_at(&built.build, &built.build.snap(place).unwrap_or(place.clone()));
         self.notify(format!("The first NaN is made here. In all, {} {what} make one.", statistics.reached));
     }

@@ -79,7 +79,7 @@ impl Probing {
         for (id, resolved) in &granted.pins {
             if let (Some(pin), Ok(resolved)) = (self.pins.iter_mut().find(|pin| pin.id == *id), resolved) {
                 pin.tracked = resolved.tracked.clone();
-                pin.label = format!("{}{}", resolved.info.label, resolved.tracked.probe.member);
+                pin.label = resolved.title();
             }
         }
         for muted in &mut self.muted {

@@ -7,6 +7,7 @@ use super::pipeline::Project;
 use super::{App, panels, widgets};
 use crate::build::{Build, Options};
 use crate::project::absolute;
+use crate::source::{Place, extension};
 use eframe::egui::ViewportCommand;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -102,6 +103,11 @@ impl App {
     /// For a project's first build.
     pub(super) fn greet(&mut self, build: &Build) {
         self.documents.focus();
+        // A page opens at its first shader, not at its head.
+        let page = build.documents.first().filter(|path| matches!(&*extension(path), "html" | "htm" | "js"));
+        if let Some((path, at)) = page.and_then(|path| Some((path, build.text(path)?.find("void main")?))) {
+            self.reveal(build, &Place::new(path, at..at));
+        }
         if self.empty_folder(build).is_some() && self.mode == Mode::Editor {
             self.panels.dialog = Some(panels::Dialog::Gallery(panels::gallery::Gallery::new(self)));
         }

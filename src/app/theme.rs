@@ -1,5 +1,6 @@
 //! The two themes: quiet grays, and one accent colour, which other code reads as `hyperlink_color`.
 
+use eframe::egui::epaint::FontColorTransferFunction;
 use eframe::egui::style::{HandleShape, ScrollAnimation, Selection, WidgetVisuals};
 use eframe::egui::{
     Color32, Context, CornerRadius, FontId, Margin, Shadow, Stroke, Style, TextStyle, Theme, Visuals, vec2,
@@ -44,9 +45,9 @@ const DARK: Palette = Palette {
 };
 
 const LIGHT: Palette = Palette {
-    code: rgb(0xfdfdfb),
+    code: rgb(0xfffffe),
     panel: rgb(0xf2f3ef),
-    popup: rgb(0xfbfbf9),
+    popup: rgb(0xf5f6f2),
     line: rgb(0xd9dbd4),
     control: rgb(0xe2e4dd),
     hovered: rgb(0xd4d7ce),
@@ -135,6 +136,11 @@ fn paint(visuals: &mut Visuals, palette: &Palette) {
     visuals.faint_bg_color = palette.popup;
     visuals.window_fill = palette.popup;
     visuals.window_stroke = line;
+    visuals.window_highlight_topmost = false;
+    if !visuals.dark_mode {
+        // The interface font is a light one, and looks faint on a pale ground.
+        visuals.text_options.color_transfer_function = FontColorTransferFunction::Gamma(0.75);
+    }
     visuals.window_corner_radius = CornerRadius::same(8);
     visuals.menu_corner_radius = CornerRadius::same(6);
     let shade = Color32::from_black_alpha(if visuals.dark_mode { 90 } else { 30 });

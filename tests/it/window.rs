@@ -6,3 +6,4 @@ mod running;
 #[cfg(target_os = "linux")]
 mod screen;
 mod shell;
+mod timings;

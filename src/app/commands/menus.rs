@@ -2,7 +2,7 @@
 
 use super::{Command, GALLERY, LESSON, MENUS};
 use crate::app::{App, theme};
-use eframe::egui::{Align, Atom, Button, Layout, MenuBar, ScrollArea, Ui, vec2};
+use eframe::egui::{Align, Atom, Button, IdSalt, Layout, MenuBar, Role, ScrollArea, Ui, WidgetInfo, vec2};
 
 pub fn bar(app: &mut App, ui: &mut Ui) {
     MenuBar::new().ui(ui, |ui| {
@@ -32,7 +32,7 @@ pub fn bar(app: &mut App, ui: &mut Ui) {
 pub fn entries(app: &mut App, ui: &mut Ui, commands: &[Command]) {
     ui.spacing_mut().item_spacing.y = 0.0;
     for command in commands {
-        let mark = Atom::custom(eframe::egui::IdSalt::new("mark"), vec2(12.0, 12.0));
+        let mark = Atom::custom(IdSalt::new("mark"), vec2(12.0, 12.0));
         let keys = format!("    {}", command.keys_text(ui.ctx()));
         let response = ui.add(Button::new((mark, command.title)).shortcut_text(keys));
         if command.is_lit(app) == Some(true) {
@@ -40,14 +40,10 @@ pub fn entries(app: &mut App, ui: &mut Ui, commands: &[Command]) {
         }
         let name = command.title;
         response.widget_info(|| match command.is_lit(app) {
-            Some(lit) => {
-                eframe::egui::WidgetInfo::selected(eframe::egui::accesskit::Role::MenuItemCheckBox, true, lit, name)
-            }
-            None => eframe::egui::WidgetInfo::labeled(eframe::egui::accesskit::Role::MenuItem, true, name),
+            Some(lit) => WidgetInfo::selected(Role::MenuItemCheckBox, true, lit, name),
+            None => WidgetInfo::labeled(Role::MenuItem, true, name),
         });
         if response.on_hover_text(command.help).clicked() {
-            // Whoever used the mouse for a command means to go on typing, unless the command says otherwise.
-            app.documents.focus();
             command.run(app);
         }
     }

@@ -33,7 +33,7 @@ impl Code {
 pub fn show(app: &mut App, ui: &mut Ui) {
     let Some(build) = app.build() else { return };
     ui.spacing_mut().item_spacing.y = 0.0;
-    if app.mode == Mode::Editor {
+    if app.mode == Mode::Editor && app.documents.active().is_some() {
         Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin { top: 2, ..Margin::ZERO }).show(ui, |ui| {
             ui.take_available_width();
             app.documents.tabs_ui(ui);

@@ -52,7 +52,7 @@ fn column(app: &mut App, ui: &mut Ui, rect: Rect, panels: &[Tab]) {
                     dock.chosen = title;
                 }
                 if dock.focus.take_if(|wanted| *wanted == title).is_some() {
-                    response.request_focus();
+                    app.panels.focus.get_or_insert(response.id);
                 }
             }
         });

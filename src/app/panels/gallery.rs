@@ -29,6 +29,7 @@ pub struct Gallery {
 
 impl Gallery {
     pub fn new(app: &App) -> Self {
+        let destination = app.build().and_then(|build| app.empty_folder(&build).map(Path::to_owned));
         let steps = lesson::steps();
         let mut names = example_names();
         names.retain(|name| !steps.iter().skip(1).any(|step| step == name));
@@ -38,7 +39,7 @@ impl Gallery {
             let scene = read_text(&file("scene.ron")).unwrap_or_default();
             let heading = scene.lines().next().unwrap_or_default().trim_start_matches('/').trim();
             let (title, description) = match heading.split_once(": ") {
-                _ if steps.contains(&name) => (commands::LESSON.title, commands::LESSON.help),
+                _ if steps.contains(&name) && destination.is_none() => (commands::LESSON.title, commands::LESSON.help),
                 parts => parts.unwrap_or((name, heading)),
             };
             let thumbnail =
@@ -46,9 +47,9 @@ impl Gallery {
             let thumbnail = thumbnail.map(|image| textures::load(&app.context, &image.into_rgba8()));
             Card { name, title: title.into(), description: description.into(), thumbnail }
         };
-        let destination = app.build().and_then(|build| app.empty_folder(&build).map(Path::to_owned));
         let recent = app.memory.recent().into_iter().filter(|paths| *paths != app.tuning.paths).collect();
-        Self { cards: names.into_iter().map(card).collect(), recent, destination }
+        let cards = names.into_iter().map(card).collect();
+        Self { cards, recent, destination }
     }
 
     pub fn show(&self, ui: &mut Ui) -> Outcome {
@@ -119,7 +120,7 @@ impl Card {
     /// True when it is chosen.
     fn show(&self, ui: &mut Ui, width: f32) -> bool {
         let picture_height = (width * 9.0 / 16.0).round();
-        let (rect, response) = ui.allocate_exact_size(vec2(width, picture_height + 60.0), Sense::click());
+        let (rect, response) = ui.allocate_exact_size(vec2(width, picture_height + 68.0), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{} example", self.title)));
         let (picture, caption) = rect.split_top_bottom_at_y(rect.top() + picture_height);
         match &self.thumbnail {

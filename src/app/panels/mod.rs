@@ -7,7 +7,7 @@ pub mod gallery;
 pub mod generated;
 mod keyboard;
 pub mod lesson;
-mod overlays;
+pub mod overlays;
 pub mod palette;
 pub mod picture;
 pub mod pins;
@@ -34,6 +34,8 @@ pub struct State {
     pub controls: controls::Controls,
     pub dock: dock::Dock,
     pub textures: textures::Thumbnails,
+    /// The last frame in which a slider held the clock, and the range that it must keep meanwhile.
+    pub clock_held: Option<(u64, (f64, f64))>,
     pub dialog: Option<Dialog>,
     /// A control that is to get the keyboard, once it has been drawn.
     pub focus: Option<Id>,
@@ -60,7 +62,7 @@ pub fn dialogs(app: &mut App) {
             Dialog::Generated(generated) => generated.show(ui),
         });
         if shown.should_close() || shown.inner.is_some() {
-            app.documents.focus();
+            context.memory_mut(|memory| memory.stop_text_input());
             shown.inner.into_iter().for_each(|outcome| outcome(app));
             context.request_repaint();
         } else {
@@ -75,13 +77,13 @@ pub fn dialogs(app: &mut App) {
 /// or of the camera, it goes back to the code, so that typing and undo still work.
 pub fn place_keyboard(app: &mut App) {
     let context = app.context.clone();
-    let busy = context.any_popup_open() || context.input(|input| input.pointer.any_down());
-    if let Some(id) = app.panels.focus.take_if(|id| !busy && context.read_response(*id).is_some()) {
+    let is_modal = context.memory(|memory| memory.top_modal_layer().is_some());
+    if is_modal || context.any_popup_open() || context.input(|input| input.pointer.any_down()) {
+        return;
+    }
+    let home = if app.mode == Mode::Picture { picture::id() } else { Editor::id() };
+    let wanted = app.panels.focus.take().or(context.memory(|memory| memory.focused()).is_none().then_some(home));
+    if let Some(id) = wanted.filter(|id| context.read_response(*id).is_some()) {
         context.memory_mut(|memory| memory.request_focus(id));
-    } else if !busy && context.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none()) {
-        let home = if app.mode == Mode::Picture { picture::id() } else { Editor::id() };
-        if context.read_response(home).is_some() {
-            context.memory_mut(|memory| memory.request_focus(home));
-        }
     }
 }

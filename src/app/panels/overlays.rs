@@ -7,7 +7,7 @@ use crate::app::widgets::{brief, plate, region};
 use crate::app::{App, theme};
 use crate::engine::{Hint, Look, Mark, Point, Sample, Show};
 use eframe::egui::{
-    Align, Align2, Color32, Label, Layout, Margin, Mesh, Rect, RichText, Sense, TextStyle, Ui, Vec2, vec2,
+    Align, Align2, Color32, Label, Layout, Margin, Mesh, Rect, RichText, Sense, StrokeKind, TextStyle, Ui, Vec2, vec2,
 };
 
 const INSET: Margin = Margin::same(8);
@@ -33,6 +33,21 @@ pub fn show(app: &mut App, ui: &mut Ui, rect: Rect) {
     hover_value(app, ui, rect);
 }
 
+/// While files are held over the window.
+pub fn drop_invitation(ui: &mut Ui, rect: Rect) {
+    if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+        ui.painter().rect_filled(rect, 0.0, Color32::from_black_alpha(190));
+        let text = "Drop a shader to open it, an image for a sampler, or a model for the mesh";
+        ui.painter().text(
+            rect.center(),
+            Align2::CENTER_CENTER,
+            text,
+            TextStyle::Body.resolve(ui.style()),
+            Color32::WHITE,
+        );
+    }
+}
+
 pub fn sample_text(sample: Sample) -> String {
     match sample {
         Sample::Uncovered => Mark::Uncovered.label().into(),
@@ -50,7 +65,7 @@ fn reason(app: &mut App, ui: &mut Ui) {
             commands::button(app, ui, &commands::TRY_AGAIN);
         });
     } else if app.feed.has_errors() {
-        if app.feed.picture.is_none() && app.mode == Mode::Editor {
+        if app.feed.picture.is_none() && !built.build.documents.is_empty() && app.mode == Mode::Editor {
             plate(ui).show(ui, |ui| ui.label("The picture will appear when the problems are fixed."));
         }
     } else if let Some(hint) = app.feed.hint {
@@ -73,7 +88,7 @@ fn legend(app: &App, ui: &mut Ui) {
         return;
     };
     let title = match (frame.show, app.feed.shown()) {
-        (_, Some(shown)) => format!("{}{}", shown.info.label, shown.tracked.probe.member),
+        (_, Some(shown)) => shown.title(),
         (Show::Buffer(_), _) => app.viewpoint.buffer.clone().unwrap_or_default(),
         _ => return,
     };
@@ -92,6 +107,10 @@ fn legend(app: &App, ui: &mut Ui) {
         ui.spacing_mut().item_spacing = vec2(6.0, 2.0);
         ui.add(Label::new(RichText::new(title).monospace().color(theme::accent(ui.visuals()))).truncate());
         ui.horizontal(|ui| {
+            if let Some(shown) = app.feed.shown() {
+                ui.label(RichText::new(shown.kind()).small().weak());
+                ui.add_space(4.0);
+            }
             ui.small(brief(low));
             ramp(ui, look);
             ui.small(brief(high));
@@ -124,7 +143,7 @@ fn cells(ui: &Ui, rect: Rect, cell: Vec2, [columns, rows]: [u8; 2], colour: impl
         mesh.add_colored_rect(Rect::from_min_size(corner, cell), Color32::from_rgb(red, green, blue));
     }
     ui.painter().add(mesh);
-    ui.painter().rect_stroke(rect, 0.0, ui.visuals().window_stroke, eframe::egui::StrokeKind::Outside);
+    ui.painter().rect_stroke(rect, 0.0, ui.visuals().window_stroke, StrokeKind::Outside);
 }
 
 fn pinned_point(app: &App, ui: &Ui, rect: Rect) {
@@ -150,8 +169,11 @@ fn hover_value(app: &App, ui: &mut Ui, rect: Rect) {
     if let Some((vertex, sample)) = hover.vertex {
         text += &format!("\nvertex {}: {}", vertex.index, sample_text(sample));
     }
+    if let Some(frame) = app.feed.frame.as_ref().filter(|frame| frame.scale < 1.0) {
+        text += &format!("\ndrawn at {:.0}% size", frame.scale * 100.0);
+    }
     let font = TextStyle::Monospace.resolve(ui.style());
-    let galley = ui.painter().layout(text.clone(), font, ui.visuals().strong_text_color(), rect.width() - 32.0);
+    let galley = ui.painter().layout(text, font, ui.visuals().strong_text_color(), rect.width() - 32.0);
     let size = galley.size() + plate(ui).inner_margin.sum();
     let below = Align2::LEFT_TOP.anchor_size(pointer + vec2(14.0, 18.0), size);
     let lift = if below.bottom() > rect.bottom() { size.y + 30.0 } else { 0.0 };

@@ -2,7 +2,7 @@
 
 use crate::app::icons::Icon;
 use crate::app::probing::MOST_PINS;
-use crate::app::widgets::{self, brief, icon_button, plate, region};
+use crate::app::widgets::{self, icon_button, plate, region};
 use crate::app::{App, theme};
 use eframe::egui::accesskit::Role;
 use eframe::egui::{Color32, Label, Margin, Rect, RichText, Sense, StrokeKind, Ui, WidgetInfo, pos2, vec2};
@@ -52,11 +52,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
                 removed = Some(index);
             }
         }
-        let detail = fault.cloned().or(miniature.map(|it| match it.constant {
-            Some(value) => format!("{value} everywhere"),
-            None => format!("Shown from {} to {}", brief(it.range[0]), brief(it.range[1])),
-        }));
-        if response.on_hover_text(format!("{}\n{}", pin.label, detail.unwrap_or_default())).clicked() {
+        let detail = fault.cloned().or(miniature.and_then(|it| Some(format!("{} everywhere", it.constant?))));
+        if response.on_hover_text(format!("{}\n{}", pin.label, detail.unwrap_or_default()).trim_end()).clicked() {
             chosen = Some((pin.tracked.clone(), pin.look));
         }
     }

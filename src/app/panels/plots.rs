@@ -6,14 +6,20 @@ use crate::app::probing::Plot as Kind;
 use crate::app::widgets::{brief, tab, tuple};
 use crate::app::{App, commands, theme};
 use crate::engine::{Channel, Histogram, Point, Sample, Statistics};
-use eframe::egui::{Align, Color32, Label, Layout, RichText, Ui, vec2};
+use eframe::egui::{Align, Color32, Label, Layout, RichText, TextStyle, Ui, vec2};
 use egui_plot::{Bar, BarChart, Line, Plot, PlotUi};
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     ui.spacing_mut().item_spacing.y = 4.0;
     // The line keeps its room, so that nothing jumps while figures are on their way.
-    let text = app.feed.measures.statistics.as_ref().map(|(statistics, _)| extremes(statistics)).unwrap_or_default();
-    ui.add(Label::new(RichText::new(text).monospace()).truncate());
+    let text =
+        app.feed.measures.statistics.as_ref().map(|(statistics, _)| extremes(statistics, brief)).unwrap_or_default();
+    let line = ui.add(Label::new(RichText::new(text).monospace()).truncate().show_tooltip_when_elided(false));
+    if let Some((statistics, _)) = &app.feed.measures.statistics {
+        // Whole numbers may have more digits than a float holds.
+        let exact = |number: f64| if number.fract() == 0.0 { brief(number) } else { (number as f32).to_string() };
+        line.on_hover_ui(|ui| _ = ui.monospace(extremes(statistics, exact).replace("  ", "\n")));
+    }
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.spacing_mut().button_padding.x = 6.0;
@@ -38,8 +44,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     }
 }
 
-fn extremes(statistics: &Statistics) -> String {
-    let list = |ends: &[Option<f64>]| tuple(ends.iter().map(|end| end.map_or("-".into(), brief)));
+fn extremes(statistics: &Statistics, spell: impl Fn(f64) -> String) -> String {
+    let list = |ends: &[Option<f64>]| tuple(ends.iter().map(|end| end.map_or("-".into(), &spell)));
     let mut text = match statistics.reached {
         0 => "Never reached".to_owned(),
         _ => format!("min {}  max {}", list(&statistics.min), list(&statistics.max)),
@@ -69,7 +75,7 @@ fn colour(ui: &Ui, component: usize, of: usize) -> Color32 {
 }
 
 fn plot<'a>(ui: &mut Ui, y_axis: bool, content: impl FnOnce(&mut PlotUi<'a>) + 'a) {
-    ui.style_mut().override_text_style = Some(eframe::egui::TextStyle::Small);
+    ui.style_mut().override_text_style = Some(TextStyle::Small);
     let still = Plot::new("plot").allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     let plot = still.allow_axis_zoom_drag(false).height(ui.available_height().max(64.0)).min_size(vec2(64.0, 48.0));
     let plot =
@@ -81,9 +87,12 @@ fn bars(ui: &mut Ui, Histogram { range: [low, high], counts }: &Histogram) {
     let width = if high > low { (high - low) / Histogram::BINS as f64 } else { 0.02 };
     let chart = |(component, bins): (usize, &Vec<u32>)| {
         // The square root keeps rare values visible beside a flat background's.
-        let bar = |(bin, &count)| Bar::new(low + (bin as f64 + 0.5) * width, f64::from(count).sqrt()).width(width);
+        let fill = colour(ui, component, counts.len()).gamma_multiply(if counts.len() > 1 { 0.5 } else { 0.85 });
+        let bar = |(bin, &count)| {
+            Bar::new(low + (bin as f64 + 0.5) * width, f64::from(count).sqrt()).width(width * 0.85).fill(fill)
+        };
         let bars = bins.iter().enumerate().map(bar).collect();
-        BarChart::new("", bars).color(colour(ui, component, counts.len())).allow_hover(false)
+        BarChart::new("", bars).allow_hover(false)
     };
     let charts: Vec<_> = counts.iter().enumerate().map(chart).collect();
     plot(ui, false, |plot| charts.into_iter().for_each(|chart| plot.bar_chart(chart)));

@@ -5,11 +5,13 @@ use crate::app::App;
 use crate::app::commands;
 use crate::app::icons::Icon;
 use crate::app::pipeline::Resolved;
-use crate::app::widgets::{joined, segments};
+use crate::app::widgets::{joined, region, segments};
 use crate::build::{Build, Subject};
 use crate::engine::{Channel, Look, Mapping};
 use crate::plan::{Pick, Stage};
-use eframe::egui::{Align, ComboBox, DragValue, Key, Layout, RichText, TextEdit, TextStyle, Ui};
+use eframe::egui::{
+    Align, Button, ComboBox, DragValue, Id, Key, Layout, Margin, RichText, TextEdit, TextStyle, Ui, vec2,
+};
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let Some(built) = app.built.clone() else { return };
@@ -56,15 +58,15 @@ fn invitation(app: &mut App, ui: &mut Ui) {
 
 /// The list of variables, the watch field and the pin.
 fn subject_row(app: &mut App, ui: &mut Ui, build: &Build, resolved: Option<&Resolved>) {
-    let row = eframe::egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
+    let row = vec2(ui.available_width(), ui.spacing().interact_size.y);
     let (list, rest) = ui.allocate_space(row).1.split_left_right_at_fraction(0.5);
-    crate::app::widgets::region(ui, "variables", list.expand(1.0), eframe::egui::Margin::same(1), |ui| {
+    region(ui, "variables", list.expand(1.0), Margin::same(1), |ui| {
         let title = RichText::new(resolved.map_or("", |it| &it.info.label)).monospace();
         let list = ComboBox::from_id_salt("variable").width(list.width() - 6.0).truncate().selected_text(title);
         let response = list.show_ui(ui, |ui| variables(app, ui, build)).response;
         response.accessible_name("Variable").on_hover_text("Choose a variable, or click one in the code");
     });
-    crate::app::widgets::region(ui, "watch", rest.expand(1.0), eframe::egui::Margin::same(1), |ui| {
+    region(ui, "watch", rest.expand(1.0), Margin::same(1), |ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             commands::icon(app, ui, &commands::PIN, Icon::Pin);
@@ -78,10 +80,7 @@ fn variables(app: &mut App, ui: &mut Ui, build: &Build) {
     for subject in build.variables() {
         let Ok(info) = build.describe(&subject) else { continue };
         let stage = if info.stage == Stage::Vertex { "vertex" } else { "fragment" };
-        let entry = eframe::egui::Button::selectable(
-            current.as_ref() == Some(&subject),
-            RichText::new(&info.label).monospace(),
-        );
+        let entry = Button::selectable(current.as_ref() == Some(&subject), RichText::new(&info.label).monospace());
         if ui.add(entry.shortcut_text(format!("{}, {stage}", info.type_name))).accessible_name(info.label).clicked() {
             app.probing.choose(build, subject);
         }
@@ -104,8 +103,8 @@ fn watch_field(app: &mut App, ui: &mut Ui, build: &Build) {
     }
 }
 
-pub fn watch_id() -> eframe::egui::Id {
-    eframe::egui::Id::unique("watch")
+pub fn watch_id() -> Id {
+    Id::unique("watch")
 }
 
 /// The member of a matrix or a struct, and the pass of a loop, where there is a choice.
@@ -151,8 +150,8 @@ fn pick_list(ui: &mut Ui, pick: &mut Pick) {
         }
     });
     list.response.accessible_name("Pass").on_hover_text("This code may run many times for one pixel or vertex");
-    if let Pick::Nth(nth) = pick {
-        ui.add(DragValue::new(nth).range(1..=1_000_000).speed(0.1)).accessible_name("Pass number");
+    if let Pick::Nth(nth @ 2..) = pick {
+        ui.add(DragValue::new(nth).range(2..=1_000_000).speed(0.1)).accessible_name("Pass number");
     }
 }
 

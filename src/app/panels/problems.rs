@@ -28,7 +28,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             row(app, ui, &build, problem);
         }
         match app.feed.problems.len() {
-            0 if !offer => drop(ui.weak(tip(app, ui))),
+            0 if !offer && !build.documents.is_empty() => drop(ui.weak(tip(app, ui))),
             all if all > MOST_LISTED => drop(ui.weak(format!("and {} more", all - MOST_LISTED))),
             _ => {}
         }

@@ -15,18 +15,23 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     ui.spacing_mut().item_spacing.x = 12.0;
     ui.horizontal_centered(|ui| {
         let example = app.tuning.paths.first().is_some_and(|path| is_example(path));
-        ui.weak(if app.documents.any_unsaved() {
+        let is_open = app.documents.active().is_some();
+        ui.weak(if !is_open {
+            "No file"
+        } else if app.documents.any_unsaved() {
             "Not saved"
         } else if example {
             "Example"
         } else {
             "Saved"
         });
-        if let Some(build) = app.build() {
+        if let Some(build) = app.build().filter(|build| !build.host.is_empty()) {
             host(app, ui, &build);
             pair(app, ui, &build);
         }
-        compile(app, ui);
+        if is_open {
+            compile(app, ui);
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             scale(app, ui);
             speed(app, ui);

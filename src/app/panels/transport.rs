@@ -30,23 +30,27 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     });
 }
 
-/// The clock as a slider. It waits while it is held.
+/// The clock as a slider. The clock waits while it is dragged or typed in.
 pub fn time_editor(app: &mut App, ui: &mut Ui, name: &str) {
-    let (tempo, id) = (app.tuning.tempo, ui.make_persistent_id("time"));
-    let held_range = ui.data(|data| data.get_temp(id)).filter(|_| ui.input(|input| input.pointer.any_down()));
+    let tempo = app.tuning.tempo;
     let open_end =
         [10.0, 30.0].into_iter().find(|&end| end >= app.clock.time).unwrap_or((app.clock.time / 60.0).ceil() * 60.0);
-    let range = held_range.unwrap_or(if tempo.looping { tempo.span.into() } else { (0.0, open_end) });
+    let range = app.panels.clock_held.map(|(_, range)| range).unwrap_or(if tempo.looping {
+        tempo.span.into()
+    } else {
+        (0.0, open_end)
+    });
     let shape = Widget { scalar: Scalar::Float, components: 1, colour: false, range: None, menu: Vec::new() };
     let before = (app.clock.time * 100.0).round() / 100.0;
     let mut time = [before];
-    value_editor::show(ui, name, &shape, range, &mut time);
+    let rect = ui.scope(|ui| value_editor::show(ui, name, &shape, range, &mut time)).response.rect;
     if time[0] != before {
         app.clock.time = time[0];
-        app.clock.rest();
-        ui.data_mut(|data| data.insert_temp(id, range));
-    } else if held_range.is_none() {
-        ui.data_mut(|data| data.remove::<(f64, f64)>(id));
+    }
+    let typed_in = ui.memory(|memory| memory.focused()).filter(|_| ui.ctx().text_edit_focused());
+    let hand = typed_in.or(ui.ctx().dragged_id()).and_then(|id| ui.ctx().read_response(id));
+    if hand.is_some_and(|control| control.layer_id == ui.layer_id() && rect.contains(control.rect.center())) {
+        app.panels.clock_held = Some((ui.ctx().cumulative_frame_nr(), range));
     }
 }
 

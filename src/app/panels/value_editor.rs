@@ -94,7 +94,7 @@ fn number(ui: &mut Ui, name: &str, scalar: Scalar, range: (f64, f64), value: &mu
     let mut edited = *value;
     let field = DragValue::new(&mut edited).speed((range.1 - range.0).abs() / 300.0).update_while_editing(false);
     let field = match scalar {
-        Scalar::Float => field.custom_formatter(|value, _| format!("{:?}", value as f32)),
+        Scalar::Float => field.custom_formatter(|value, _| spell(value)),
         Scalar::Uint => field.max_decimals(0).range(0..=u32::MAX),
         _ => field.max_decimals(0).range(i32::MIN..=i32::MAX),
     };
@@ -104,6 +104,11 @@ fn number(ui: &mut Ui, name: &str, scalar: Scalar, range: (f64, f64), value: &mu
     {
         *value = edited;
     }
+}
+
+/// As it was typed, unless its last digits are only what a 32-bit float leaves in a 64-bit one.
+fn spell(value: f64) -> String {
+    Some(format!("{value:?}")).filter(|text| text.len() <= 12).unwrap_or_else(|| format!("{:?}", value as f32))
 }
 
 fn menu(ui: &mut Ui, name: &str, entries: &[(String, f64)], value: &mut f64) {

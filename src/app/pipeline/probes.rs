@@ -2,7 +2,7 @@
 
 use crate::app::anchor::{Anchor, Tracked, place_of};
 use crate::build::{Build, Prepared, Probe, ProbeInfo, Subject, Variant};
-use crate::plan::Reading;
+use crate::plan::{Pick, Reading};
 use crate::source::Place;
 
 /// What the user wants added to the plain program.
@@ -23,6 +23,28 @@ pub struct Resolved {
     pub tracked: Tracked,
     pub info: ProbeInfo,
     pub reading: Reading,
+}
+
+impl Resolved {
+    /// The expression, with its member.
+    pub fn title(&self) -> String {
+        let (member, first) = (&self.tracked.probe.member, self.info.members.first());
+        format!("{}{}", self.info.label, first.filter(|_| member.is_empty()).unwrap_or(member))
+    }
+
+    /// Its type, and which of its passes.
+    pub fn kind(&self) -> String {
+        let pass = match self.tracked.probe.pick {
+            Pick::Last if !self.info.repeats => return self.info.type_name.clone(),
+            Pick::Count => return "count of passes".into(),
+            Pick::Last => "last pass".into(),
+            Pick::Nth(nth) => format!("pass {nth}"),
+            Pick::Min => "minimum".into(),
+            Pick::Max => "maximum".into(),
+            Pick::Sum => "sum".into(),
+        };
+        format!("{}, {pass}", self.info.type_name)
+    }
 }
 
 /// The answer to [`Wishes`]. An error says why that probe cannot be shown.
@@ -107,4 +129,36 @@ fn assignments(build: &Build, lines: Option<&Anchor>) -> Vec<Place> {
     const MOST: usize = 96;
     let within = lines.and_then(|lines| lines.near(build));
     within.map(|within| build.assignments(&within)).into_iter().flatten().take(MOST).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::MemoryFiles;
+
+    const SHADER: &str = "void main() {\n float a = gl_FragCoord.x;\n float b = sin(a) * 2.0;\n float c = cos(b) + a;\n \
+                          gl_FragColor = vec4(c);\n}\n";
+
+    #[test]
+    fn moving_among_pins_lines_and_parts_keeps_the_programs() {
+        let build = Build::new(&["a.frag".into()], &Default::default(), &MemoryFiles::new([("a.frag", SHADER)]));
+        let place = |code: &str, length| SHADER.find(code).map(|at| Place::new("a.frag", at..at + length)).unwrap();
+        let tracked = |code, length| Tracked::new(&build, Subject::Code(place(code, length)).into());
+        let wishes = |code, length| Wishes {
+            focus: Some(tracked(code, length)),
+            pins: vec![(1, tracked("cos(b)", 6))],
+            lines: Anchor::new(&build, place("float a", 9)),
+            muted: Vec::new(),
+        };
+        let company = Company::default().ideal(&build, &wishes("sin(a)", 6));
+        let plan = |wishes: &Wishes| build.prepare(&company.variant(&build, wishes, Vec::new())).unwrap().plan;
+
+        let first = plan(&wishes("sin(a)", 6));
+        for (code, length, held) in
+            [("sin(a) * 2.0", 12, true), ("cos(b)", 6, true), ("a =", 1, true), ("vec4(c)", 7, false)]
+        {
+            assert_eq!(company.holds_focus(&build, &wishes(code, length)), held, "{code}");
+            assert_eq!(plan(&wishes(code, length)) == first, held, "{code}");
+        }
+    }
 }

@@ -150,3 +150,32 @@ fn grayscale_starts_on_the_test_value_of_a_vertex_shader() {
     window.drag(&[centre]);
     window.until("a vertex is pinned", |window| window.words().iter().any(|words| words.starts_with("vertex ")));
 }
+
+#[test]
+fn a_count_is_a_heat_map_and_the_time_plot_needs_a_point() {
+    let (_folder, mut window) = open();
+    window.select("total +=", 0);
+    window.press(CTRL, Key::G);
+    window.click("Pass");
+    window.click("Count");
+    window.until_says("min 3  max 3");
+    window.until_says("count of passes");
+    window.click("Time");
+    window.until_says("Click the picture to pin");
+    window.press(Modifiers::SHIFT, Key::F9);
+    window.until("the plot shows", |window| window.says("Plot") && !window.says("Click the picture to pin"));
+}
+
+#[test]
+fn the_watch_command_takes_the_keyboard_and_gives_it_back() {
+    let (_folder, mut window) = open();
+    window.select("across", 0);
+    window.command("Watch an expression");
+    window.harness.run_steps(2);
+    window.type_text("quarter + 0.1");
+    window.press(Modifiers::NONE, Key::Enter);
+    window.until_colour([0.35; 3]);
+    window.press(Modifiers::NONE, Key::Escape);
+    window.type_text("x");
+    assert!(window.text().contains("xacross"), "{}", window.text());
+}
