@@ -94,7 +94,11 @@ fn conversions(unit: &Unit) -> Vec<(ExprId, Scalar)> {
 fn built_in_needs(unit: &Unit, call: &Expr, given: &[ExprId]) -> Vec<(ExprId, Option<Scalar>)> {
     let types: Vec<Type> = given.iter().map(|id| unit.tree[*id].ty.clone()).collect();
     let cost = |types: &[Type]| Glsl.built_in(unit.text(call.tokens.start), types).map(|(_, cost)| cost);
-    let Some(now @ 1..) = cost(&types) else { return Vec::new() };
+    // These take integers too, if they are given nothing else.
+    let name = unit.text(call.tokens.start);
+    let is_generic = name.contains("Than") || matches!(name, "equal" | "notEqual");
+    let has_float = types.iter().any(|ty| scalar(ty) == Some(Scalar::Float));
+    let Some(now @ 1..) = cost(&types).filter(|_| has_float || !is_generic) else { return Vec::new() };
     let is_converted = |at: &usize| {
         let mut tried = types.clone();
         if let Type::Vector(scalar, _) = &mut tried[*at] {

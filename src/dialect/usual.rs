@@ -2,8 +2,8 @@
 
 use super::{Clues, Shaders};
 use crate::plan::{
-    Attribute, Binding, Blend, Draw, Geometry, ImageSource, Input, MeshSource, Primitive, RenderState, Scalar, Shape,
-    Stage, Texture, TextureSource, Wrap,
+    Attribute, Binding, Blend, Draw, Filter, Geometry, ImageSource, Input, MeshSource, Primitive, RenderState, Scalar,
+    Shape, Stage, Texture, TextureSource, Wrap,
 };
 use crate::syntax::{Stmt, StmtKind, SymbolKind, Type, Unit};
 
@@ -44,7 +44,7 @@ pub fn uniform(name: &str, ty: &Type) -> Option<Binding> {
         (_, "modelviewprojectionmatrix" | "modelviewprojection" | "mvpmatrix" | "mvp", Matrix(4, 4)) => {
             Input::ModelViewProjection
         }
-        (_, "normalmatrix" | "nmatrix", Matrix(3, 3)) => Input::NormalMatrix,
+        (_, "normalmatrix" | "nmatrix", Matrix(3, 3) | Matrix(4, 4)) => Input::NormalMatrix,
         (_, "cameraposition" | "camerapos" | "eyeposition", Vector(Scalar::Float, 3)) => Input::CameraPosition,
         (_, "lightposition", Vector(Scalar::Float, 3)) => Input::LightPosition(0),
         (_, "lightcolor" | "lightcolour", Vector(Scalar::Float, 3)) => Input::LightColour(0),
@@ -67,7 +67,7 @@ pub fn attribute(name: &str) -> Option<Attribute> {
             "uv" | "uv0" | "uv1" | "uv2" | "uv3" | "texcoord" | "texcoords" | "texcoord0" | "texturecoord" => {
                 Attribute::Uv
             }
-            "color" | "colour" => Attribute::Colour,
+            "color" | "colour" | "customcolor" => Attribute::Colour,
             "tangent" => Attribute::Tangent,
             "targetposition" => Attribute::TargetPosition,
             "targetcolor" | "targetcolour" => Attribute::TargetColour,
@@ -86,6 +86,11 @@ pub fn scaled(input: Input, scale: f32, offset: f32) -> Binding {
 
 pub fn repeating(image: ImageSource) -> Texture {
     Texture { wrap: Wrap::Repeat, ..TextureSource::Image(image).into() }
+}
+
+/// With no mipmaps, which would show as seams where an effect makes its coordinates jump.
+pub fn linear(image: ImageSource) -> Texture {
+    Texture { filter: Filter::Linear, ..TextureSource::Image(image).into() }
 }
 
 /// Whether a vertex shader only lays out the corners of the picture, for its fragment shader to fill.

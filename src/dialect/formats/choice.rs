@@ -14,7 +14,7 @@ pub struct Found {
     pub name: String,
     pub stage: Stage,
     pub code: Snippet,
-    /// Why it cannot run, should it be chosen.
+    /// What to say, should it be chosen.
     pub problem: Option<Diagnostic>,
 }
 

@@ -3,7 +3,7 @@
 use super::Opening;
 use crate::dialect::Shaders;
 use crate::plan::Stage;
-use crate::source::extension;
+use crate::source::{Diagnostic, extension};
 use crate::syntax::Snippet;
 use crate::syntax::lexer::lex;
 use std::path::{Path, PathBuf};
@@ -81,6 +81,11 @@ pub fn open(mut snippets: Vec<Snippet>, opening: &mut Opening) {
     let mut shaders = Shaders::default();
     for snippet in snippets {
         let stage = stage_by_name(&snippet.path).unwrap_or_else(|| stage_by_code(snippet.code()));
+        let geometry = snippet.path.with_extension("geom");
+        if stage == Stage::Vertex && opening.files.stamp(&geometry).is_some() {
+            let message = format!("{} is left out: geometry shaders are not supported", geometry.display());
+            opening.diagnostics.push(Diagnostic::warning(message).at(snippet.place(0..0)));
+        }
         let code = if stage == Stage::Vertex { &mut shaders.vertex } else { &mut shaders.fragment };
         if let Some(earlier) = code.first() {
             let reason = format!(

@@ -43,6 +43,7 @@ impl Host for Sandbox {
             "surfaceSize" => {
                 Some(Binding::Input { input: Input::Aspect, scale: [1.0, 0.0, 0.0, 0.0], offset: [0.0, 1.0, 0.0, 0.0] })
             }
+            "mouse" if *ty == Type::vec(2) => Some(Input::MouseCentred.into()),
             "frame" if *ty == Type::FLOAT => Some(usual::scaled(Input::Frame, 1.0, 1.0)),
             _ => usual::uniform(name, ty),
         }

@@ -26,8 +26,8 @@ impl Host for Shadertoy {
 
     fn recognise(&self, clues: &Clues) -> bool {
         let has_entry = clues.mentions("mainImage") || clues.defines_macro("mainImage");
-        clues.unit(Stage::Fragment).is_some()
-            && ((has_entry && !has_main(clues)) || clues.expects_any(&["iResolution", "iTime", "iGlobalTime"]))
+        (has_entry && clues.unit(Stage::Fragment).is_some() && !has_main(clues))
+            || (clues.lone_fragment().is_some() && clues.expects_any(&["iResolution", "iTime", "iGlobalTime"]))
     }
 
     fn wrap(&self, stage: Stage, clues: &Clues) -> Wrapping {
@@ -99,7 +99,7 @@ impl Host for Shadertoy {
     fn review(&self, clues: &Clues, draw: &Draw<Shaders>) -> Vec<Diagnostic> {
         let notes = CHANNELS.iter().filter(|name| clues.expects(name)).filter_map(|name| {
             let message = match draw.textures.iter().find(|it| it.0 == *name).map(|it| &it.1.source) {
-                Some(TextureSource::Image(ImageSource::Files { .. })) => return None,
+                Some(TextureSource::Image(ImageSource::Files { .. } | ImageSource::Solid(_))) => return None,
                 Some(TextureSource::Image(ImageSource::Silence)) => "is an audio input, which reads as silence",
                 Some(TextureSource::Image(_)) | None => {
                     "reads a generated stand-in, since Shadertoy's media are not included; give it a picture of your own"

@@ -1,10 +1,11 @@
 //! three.js's ShaderMaterial, from r83 on, and a RawShaderMaterial that includes its chunks.
 
 use crate::dialect::browser::{self, Home};
-use crate::dialect::{Clues, Host, Wrapping, usual};
-use crate::plan::{Binding, Stage};
+use crate::dialect::{Clues, Host, Shaders, Wrapping, usual};
+use crate::plan::{Binding, Draw, ImageSource, Stage, Texture};
 use crate::source::Diagnostic;
-use crate::syntax::{HostFile, SymbolKind, Type, Unit};
+use crate::syntax::{HostFile, Type, Unit};
+use glam::Mat4;
 
 /// The code after the lines of names that include this one.
 fn chunk(name: &str) -> Option<&'static str> {
@@ -26,10 +27,7 @@ impl Host for Three {
 
     fn recognise(&self, clues: &Clues) -> bool {
         let given = ["projectionMatrix", "modelViewMatrix", "modelMatrix", "viewMatrix", "cameraPosition"];
-        let is_raw = ["projectionMatrix", "modelViewMatrix"].iter().all(|name| clues.has_uniform(name))
-            && clues.declares(SymbolKind::Input, "position");
-        is_raw
-            || clues.expects_any(&given)
+        clues.expects_any(&given)
             || clues.expects_any(&["pc_fragColor", "linearToOutputTexel"])
             || (clues.unit(Stage::Vertex).is_some() && clues.expects_any(&["position", "normal", "uv"]))
             || clues.unresolved_includes().any(|(name, _)| chunk(name).is_some())
@@ -48,6 +46,20 @@ impl Host for Three {
 
     fn include(&self, name: &str) -> Option<HostFile> {
         chunk(name).map(|code| Ok(code.into()))
+    }
+
+    /// `tDiffuse` is the picture that a post-processing pass is given, on a square that fills the view.
+    fn furnish(&self, clues: &Clues, draw: &mut Draw<Shaders>) {
+        if draw.shaders.stated.geometry || !clues.has_uniform("tDiffuse") || clues.expects("normal") {
+            return usual::furnish(clues, draw);
+        }
+        let identity = Binding::Value(Mat4::IDENTITY.to_cols_array().map(f64::from).into());
+        let matrices = ["projectionMatrix", "modelViewMatrix", "viewMatrix"];
+        draw.uniforms.extend(matrices.map(|name| (name.into(), identity.clone())));
+    }
+
+    fn texture(&self, name: &str) -> Option<Texture> {
+        (name == "tDiffuse").then(|| usual::linear(ImageSource::Sample))
     }
 
     fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {

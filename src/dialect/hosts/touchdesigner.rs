@@ -3,7 +3,6 @@
 use crate::dialect::{Clues, Host, Shaders, Wrapping, usual};
 use crate::plan::{
     Attribute, Binding, Cull, Draw, Geometry, ImageSource, Input, MeshSource, Plan, Shape, Stage, Texture,
-    TextureSource,
 };
 use crate::syntax::Type;
 use glam::Vec3;
@@ -134,7 +133,8 @@ impl Host for TouchDesigner {
     fn texture(&self, name: &str) -> Option<Texture> {
         match name {
             "sTDNoiseMap" => Some(usual::repeating(ImageSource::Noise { size: 256, gray: true })),
-            "sTD2DInputs[0]" => Some(TextureSource::Image(ImageSource::Sample).into()),
+            "sTD2DInputs[0]" => Some(usual::linear(ImageSource::Sample)),
+            _ if name.starts_with("sTD") => Some(usual::linear(ImageSource::Pattern)),
             _ => None,
         }
     }

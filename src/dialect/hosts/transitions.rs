@@ -2,7 +2,7 @@
 
 use crate::dialect::browser::{self, Home};
 use crate::dialect::{Clues, Hint, Host, Shaders, Wrapping, usual};
-use crate::plan::{Binding, Draw, ImageSource, Stage, Texture, TextureSource};
+use crate::plan::{Binding, Draw, ImageSource, Stage, Texture};
 use crate::source::Diagnostic;
 use crate::syntax::{Token, TokenKind, Unit};
 
@@ -58,7 +58,7 @@ impl Host for Transitions {
     }
 
     fn texture(&self, name: &str) -> Option<Texture> {
-        (name == "from").then(|| TextureSource::Image(ImageSource::Sample).into())
+        Some(usual::linear(if name == "from" { ImageSource::Sample } else { ImageSource::Pattern }))
     }
 
     fn remarks(&self, unit: &Unit) -> Vec<Diagnostic> {

@@ -52,7 +52,7 @@ impl Host for VertexShaderArt {
     fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {
         Some(match name {
             "vertexCount" => Input::VertexCount.into(),
-            "mouse" => usual::scaled(Input::MouseUnit, 2.0, -1.0),
+            "mouse" => usual::scaled(Input::MouseCentred, 2.0, -1.0),
             "soundRes" => Binding::Value(vec![1024.0, 240.0]),
             "background" => Binding::Value(vec![0.0, 0.0, 0.0, 1.0]),
             _ => return usual::uniform(name, ty),

@@ -3,7 +3,7 @@
 use super::Kind;
 use super::strings::Script;
 use crate::dialect::{Shaders, usual};
-use crate::plan::{Binding, Draw};
+use crate::plan::{Binding, Draw, Input};
 use crate::syntax::Type;
 use std::ops::Range;
 
@@ -18,10 +18,11 @@ pub fn apply(script: &Script, within: Range<usize>, draw: &mut Draw<Shaders>) {
         let inside = (at + 3..at + REACH).take_while(|at| !matches!(script.word(*at), "{" | "}" | ""));
         let mut entries = inside.filter(|at| script.word(at + 1) == ":").map(|at| (key(at), at + 2));
         if key(at) == "defines" {
-            let is_plain =
-                |at: usize| matches!(script.kind(at), Some(Kind::Number | Kind::Quoted)) || key(at) == "true";
-            let plain = entries.filter(|(_, value)| is_plain(*value));
-            draw.shaders.defines.extend(plain.map(|(name, value)| (name.into(), key(value).into())));
+            let plain = |at: usize| match script.kind(at).filter(|_| matches!(script.word(at + 1), "," | "}"))? {
+                Kind::Word if key(at) != "true" => script.variable(key(at)),
+                _ => Some(key(at)),
+            };
+            draw.shaders.defines.extend(entries.filter_map(|(name, at)| Some((name.into(), plain(at)?.into()))));
         } else if let Some(numbers) = entries.find(|(name, _)| *name == "value").and_then(|(_, at)| numbers(script, at))
             // The script would keep a clock or a resolution up to date.
             && usual::uniform(key(at), &Type::vec(numbers.len() as u8)).is_none_or(|it| !is_driven(&it))
@@ -32,8 +33,7 @@ pub fn apply(script: &Script, within: Range<usize>, draw: &mut Draw<Shaders>) {
 }
 
 fn is_driven(binding: &Binding) -> bool {
-    use crate::plan::Input::Resolution;
-    matches!(binding, Binding::Input { input, .. } if input.follows_clock() || input.follows_mouse() || *input == Resolution)
+    matches!(binding, Binding::Input { input, .. } if input.follows_clock() || input.follows_mouse() || *input == Input::Resolution)
 }
 
 /// A number, a flag, a list of numbers, or a `new` vector or colour.

@@ -30,6 +30,9 @@ pub fn open_parts(file: &Snippet, parts: &[Range<usize>], mut found: Vec<Found>,
             };
             Diagnostic::error(message).at(Place::new(&file.path, range))
         });
+        let guess = "only running the script could tell which of these it means; the first is used";
+        let problem =
+            problem.or(value.guessed.map(|range| Diagnostic::warning(guess).at(Place::new(&file.path, range))));
         found.push(Found { problem, ..Found::new(name, "", value.text.snippet(file)) });
     }
     let Some(chosen) = choice::choose(file, found, opening) else { return };

@@ -15,12 +15,24 @@ pub struct Value {
     pub text: Text,
     /// The first part that only running the script could tell.
     pub unknown: Option<Range<usize>>,
+    /// The first choice between two strings, of which the first was taken.
+    pub guessed: Option<Range<usize>>,
 }
+
+impl Value {
+    fn inherit_doubts(&mut self, part: Self) {
+        self.unknown = self.unknown.take().or(part.unknown);
+        self.guessed = self.guessed.take().or(part.guessed);
+    }
+}
+
+/// A name, and whether it is an object's member.
+type Name<'a> = (&'a str, bool);
 
 pub struct Script<'a> {
     pub file: &'a str,
     pub tokens: Vec<(Kind, Range<usize>)>,
-    named: FxHashMap<&'a str, Value>,
+    named: FxHashMap<Name<'a>, Value>,
     at: usize,
     depth: usize,
     pub grown: usize,
@@ -42,13 +54,27 @@ impl<'a> Script<'a> {
     }
 
     /// The name in `name = `, `name: ` or `name = glsl`, before this token.
-    fn name_before(&self, at: usize) -> &'a str {
+    fn name_before(&self, at: usize) -> Name<'a> {
         let back = |steps: usize| self.word(at.wrapping_sub(steps));
         let sign = if self.kind(at.wrapping_sub(1)) == Some(Kind::Word) { 2 } else { 1 };
         match (back(sign), back(sign + 1), back(sign + 2)) {
-            ("=", "string" | "number", ":") => back(sign + 3),
-            ("=" | ":", name, _) => name.trim_matches(['"', '\'']),
-            _ => "",
+            ("=", "string" | "number", ":") => (back(sign + 3), false),
+            ("=", name, before) => (name, before == "."),
+            (":", name, _) => (name.trim_matches(['"', '\'']), true),
+            _ => ("", false),
+        }
+    }
+
+    /// The last value of a variable.
+    pub fn variable(&self, name: &'a str) -> Option<&str> {
+        self.named.get(&(name, false)).map(|value| &*value.text.text)
+    }
+
+    /// Forgets a variable that is changed here, as by `+=` or `++`.
+    fn notice_change(&mut self, at: usize) {
+        let (operator, next) = (self.word(at + 1), self.word(at + 2));
+        if matches!(operator, "+" | "-" | "*" | "/") && (next == "=" || next == operator) {
+            self.named.remove(&(self.word(at), self.word(at.wrapping_sub(1)) == "."));
         }
     }
 
@@ -57,29 +83,32 @@ impl<'a> Script<'a> {
         let mut found = Vec::new();
         while self.at < self.tokens.len() {
             let (start, name) = (self.at, self.name_before(self.at));
+            self.notice_change(start);
             let is_join = self.word(start) == "[" && self.word(start + 1) != "[";
             let value = match self.kind(start) {
                 Some(Kind::Quoted) if self.word(start.wrapping_sub(1)) == "from" => {
                     let path = self.word(start).trim_matches(['"', '\'']);
                     let include = format!("\n#include \"{}\"\n", path.split('?').next().unwrap_or(path));
-                    self.named.insert(self.word(start.wrapping_sub(2)), self.computed(&include, start..start + 1));
+                    self.named
+                        .insert((self.word(start.wrapping_sub(2)), false), self.computed(&include, start..start + 1));
                     None
                 }
                 Some(Kind::Quoted | Kind::Template | Kind::Number) => self.sum(),
-                Some(Kind::Word) if self.word(start + 1) == "+" && !name.is_empty() => self.sum(),
+                Some(Kind::Word) if self.word(start + 1) == "+" && !name.0.is_empty() => self.sum(),
                 _ if is_join => self.sum(),
                 _ => None,
             };
+            self.named.remove(&name);
             let Some(value) = value else {
                 self.at = start + 1;
                 continue;
             };
             // A number is only known if nothing more is done to it.
             let is_whole = self.kind(self.at) != Some(Kind::Other) || matches!(self.word(self.at), ";" | "," | "}");
-            if !name.is_empty() && is_whole {
+            if !name.0.is_empty() && is_whole {
                 self.named.insert(name, value.clone());
             }
-            found.push((name, value));
+            found.push((name.0, value));
         }
         found
     }
@@ -115,7 +144,7 @@ impl<'a> Script<'a> {
                 .term()
                 .unwrap_or_else(|| Value { unknown: Some(self.bytes(start..start + 1)), ..Value::default() });
             sum.text.append(&next.text);
-            sum.unknown = sum.unknown.take().or(next.unknown);
+            sum.inherit_doubts(next);
         }
         self.depth -= 1;
         sum
@@ -148,6 +177,7 @@ impl<'a> Script<'a> {
             self.at += 2;
         }
         let (owner, mut name) = (self.word(self.at.wrapping_sub(2)), self.word(self.at));
+        let is_member = self.at > start;
         self.at += 1;
         let is_indexed = name == "ShaderChunk" && self.word(self.at) == "[";
         if is_indexed {
@@ -157,16 +187,17 @@ impl<'a> Script<'a> {
         if is_indexed || owner == "ShaderChunk" {
             return Some(self.computed(&format!("\n#include <{name}>\n"), start..self.at));
         }
-        self.grown += self.named.get(name)?.text.text.len();
-        let mut known = self.named.get(name).filter(|_| self.grown <= GROWTH_LIMIT)?.clone();
+        self.grown += self.named.get(&(name, is_member))?.text.text.len();
+        let mut known = self.named.get(&(name, is_member)).filter(|_| self.grown <= GROWTH_LIMIT)?.clone();
         if self.eat(&[".", "toFixed", "("]) {
             let (number, digits) =
                 (known.text.text.parse::<f64>().ok()?, self.word(self.at).parse::<u8>().ok()?.into());
             known = self.computed(&format!("{number:.digits$}"), start..self.at);
             self.at += 2;
         }
-        let mut value = Value { unknown: known.unknown, ..Value::default() };
+        let mut value = Value::default();
         value.text.insert(&known.text, self.bytes(start..self.at));
+        value.inherit_doubts(known);
         Some(value)
     }
 
@@ -186,15 +217,26 @@ impl<'a> Script<'a> {
             let is_known = self.kind(self.at) == Some(Kind::Template) && self.word(self.at).starts_with('}');
             self.at = if is_known { self.at } else { self.next_run(start) };
             let hole = run.end - 2..self.tokens.get(self.at).map_or(run.end, |(_, next)| next.start + 1);
-            match inner.filter(|_| is_known) {
+            match inner.filter(|_| is_known).or_else(|| self.first_choice(start, hole.clone())) {
                 Some(inner) => {
                     value.text.insert(&inner.text, hole);
-                    value.unknown = value.unknown.or(inner.unknown);
+                    value.inherit_doubts(inner);
                 }
                 None => value.unknown = value.unknown.or(Some(hole)),
             }
         }
         value
+    }
+
+    /// For tokens up to here that end in `? "a" : "b"`, the first string.
+    fn first_choice(&self, start: usize, hole: Range<usize>) -> Option<Value> {
+        let mark = self.at.checked_sub(4).filter(|mark| *mark > start && self.word(*mark) == "?")?;
+        let is_choice =
+            self.word(mark + 2) == ":" && [1, 3].iter().all(|at| self.kind(mark + at) == Some(Kind::Quoted));
+        let quoted = &self.tokens[is_choice.then_some(mark + 1)?].1;
+        let mut value = Value { guessed: Some(hole), ..Value::default() };
+        value.text.push_escaped(self.file, quoted.start + 1..quoted.end - 1);
+        Some(value)
     }
 
     /// The run that ends the `${` before this token, past any templates within.
@@ -226,7 +268,7 @@ impl<'a> Script<'a> {
         for part in parts {
             whole.text.append(&part.text);
             whole.text.push_at_end(&separator);
-            whole.unknown = whole.unknown.or(part.unknown);
+            whole.inherit_doubts(part);
         }
         Some(whole)
     }

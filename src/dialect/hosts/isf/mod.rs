@@ -6,7 +6,7 @@ mod size;
 pub use header::Header;
 
 use crate::dialect::{Clues, Hint, Host, Shaders, Wrapping, passes, usual};
-use crate::plan::{Binding, Draw, Filter, ImageSource, Input, Plan, Stage, Texture, TextureSource};
+use crate::plan::{Binding, Draw, ImageSource, Input, Plan, Stage};
 use crate::source::Diagnostic;
 use crate::syntax::Type;
 
@@ -57,10 +57,8 @@ impl Host for Isf {
                 "audioFFT" => Some(ImageSource::Solid([0, 0, 0, 255])),
                 _ => None,
             };
-            match image.map(TextureSource::Image) {
-                Some(source) => {
-                    draw.textures.push((input.name.clone(), Texture { filter: Filter::Linear, ..source.into() }))
-                }
+            match image {
+                Some(image) => draw.textures.push((input.name.clone(), usual::linear(image))),
                 None => draw.uniforms.push((input.name.clone(), Binding::Value(input.default))),
             }
             let header::Input { name, label, place, range, menu, kind, .. } = input;

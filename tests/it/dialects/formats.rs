@@ -1,0 +1,147 @@
+//! Files that hold shaders: exports, scripts and pages.
+
+use super::{build, build_with, draw, first_error, fourth_frame};
+use crate::support::{Folder, assert_colour, assert_near};
+use fescue::build::Options;
+use serde_json::json;
+
+/// In the form of the site's API. B is listed first, but must run after A.
+fn export(image: &str) -> String {
+    let input = |channel: u8, kind: &str, id: u32| json!({"channel": channel, "ctype": kind, "id": id, "sampler": {"filter": "nearest"}});
+    let buffer = |id: u32, step: &str| {
+        let code = format!("void mainImage(out vec4 o, vec2 u) {{\r\n\to = LAST {step}; // \"草\"\r\n}}");
+        json!({"type": "buffer", "code": code, "inputs": [input(0, "buffer", 257)], "outputs": [{"id": id}]})
+    };
+    let inputs = [input(0, "buffer", 258), input(1, "music", 1), input(2, "cubemap", 2), input(3, "keyboard", 3)];
+    let passes = json!([
+        {"type": "image", "code": image, "inputs": inputs},
+        buffer(258, "* 2."),
+        buffer(257, "+ 1."),
+        {"type": "common", "code": "#define LAST texelFetch(iChannel0, ivec2(u), 0)"},
+    ]);
+    serde_json::to_string_pretty(&json!({"Shader": {"info": {"name": "Count"}, "renderpass": passes}})).unwrap()
+}
+
+const IMAGE: &str = "void mainImage(out vec4 o, vec2 u) {\n  float wave = texture(iChannel1, vec2(.3, .75)).x;\n  \
+                     o = vec4(LAST.x / 10., wave, texture(iChannel2, vec3(1)).a - texelFetch(iChannel3, ivec2(32, 0), 0).x, 0);\n}";
+
+fn line_of(text: &str, part: &str) -> usize {
+    text.lines().position(|line| line.contains(part)).unwrap() + 1
+}
+
+#[test]
+fn an_export_runs_its_buffers_in_order() {
+    assert_colour(&fourth_frame("toy.json", &export(IMAGE)), 3, 3, &[0.8, 0.5, 1.0, 1.0]);
+    let notes = build(&[("toy.json", &export(IMAGE))]).diagnostics;
+    assert!(notes.iter().any(|it| it.message.contains("`iChannel1` is an audio input")), "{notes:?}");
+}
+
+#[test]
+fn an_export_is_probed_and_blamed_within_its_strings() {
+    let text = export(IMAGE);
+    let probed =
+        Folder::with(&[("toy.json", &text)]).probe("toy.json", line_of(&text, "float wave"), "LAST.x / 10.", &[]);
+    assert_near(&probed["max"], &[0.2]);
+    let broken = text.replace("+ 1.;", "+ slip;");
+    assert_eq!(first_error(&Folder::with(&[("toy.json", &broken)]), "toy.json").0 as usize, line_of(&broken, "slip"));
+    let cut = text.replacen("\"Count\"", "Count", 1);
+    assert_eq!(first_error(&Folder::with(&[("toy.json", &cut)]), "toy.json").0 as usize, line_of(&cut, "Count"));
+}
+
+#[test]
+fn a_list_of_exports_gives_choices() {
+    let text = format!("[{}, {}]", export(IMAGE), export(&IMAGE.replace("wave", "ripple")).replace("Count", "Other"));
+    let built = build_with(&[("all.json", &text)], &Options { choice: 1, ..Options::default() });
+    assert_eq!(built.choices, ["Count", "Other"]);
+    assert!(built.generated().iter().any(|(_, code)| code.contains("ripple")));
+}
+
+#[test]
+fn vertex_art_keeps_its_settings() {
+    let shader = "void main() {\n vec2 p = vec2(vertexId == 1., vertexId == 2.);\n gl_Position = vec4(p, 0, 1);\n \
+                  v_color = vec4(vertexCount / 12., 0, 0, .5);\n}";
+    let art = json!({"settings": {"num": 3, "mode": "TRIANGLES", "backgroundColor": [0, 1, 0, 1], "shader": shader}});
+    let picture = draw("art.json", &art.to_string(), &[]);
+    assert_colour(&picture, 40, 40, &[0.25, 0.5, 0.0]);
+    assert_colour(&picture, 20, 20, &[0.0, 1.0, 0.0]);
+}
+
+const SCRIPT: &str = r#"import tint from './tint.glsl?raw';
+const quote = /["'`]/g, half = 4 / 8; // a ` in a comment
+const STEPS = 4;
+const helpers = /* glsl */ `
+  float third(float x) { return x / 3.0; }
+`;
+export const material = {
+  defines: { GAIN: 3 },
+  uniforms: { level: { value: 0.75 }, time: { value: 9 } },
+  vertexShader: ["void main() {", "gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);", "}"].join("\n"),
+  fragmentShader: `uniform float level, time;
+    ${helpers} ${tint}
+    void main() {
+      float k = third(level) * float(GAIN);
+      gl_FragColor = vec4(k, 1.0 / ${STEPS}.0, TINT + time, 1.0);
+    }`,
+};"#;
+
+fn with_script(name: &str, text: &str) -> Folder {
+    Folder::with(&[(name, text), ("tint.glsl", "#define TINT 0.5")])
+}
+
+#[test]
+fn a_script_runs_with_its_pieces_and_values() {
+    for (name, text) in [
+        ("m.js", SCRIPT.into()),
+        ("M.HTML", format!("<p>`<script type=module>{SCRIPT}</script>").replace('\n', "\r\n")),
+    ] {
+        let folder = with_script(name, &text);
+        assert_colour(&folder.render(&[name]), 32, 32, &[0.75, 0.25, 0.5]);
+        assert_near(&folder.probe(name, 5, "x / 3.0", &[])["max"], &[0.25]);
+        assert_eq!(first_error(&with_script(name, &text.replace("third(level)", "third(slip)")), name).0, 14);
+    }
+}
+
+#[test]
+fn what_only_running_could_tell_is_an_error_there() {
+    for change in ["STEPS = count();", "STEPS = 4 * 2;", "STEPS = 4; STEPS += 1;", "other = { STEPS: 4 };"] {
+        let (line, message) = first_error(&with_script("m.js", &SCRIPT.replace("STEPS = 4;", change)), "m.js");
+        assert!(line == 15 && message.contains("running the script"), "{change}: {line}: {message}");
+    }
+    let chosen = with_script("m.js", &SCRIPT.replace("${STEPS}", "${fast() ? '2' : '8'}"));
+    assert_colour(&chosen.render(&["m.js"]), 32, 32, &[0.75, 0.5]);
+    assert!(chosen.run(&["check", "m.js"]).err.contains("the first is used"));
+}
+
+#[test]
+fn strings_that_double_are_refused() {
+    let doubling: String = (0..60).map(|at| format!("const s{} = `${{s{at}}} ${{s{at}}}`;\n", at + 1)).collect();
+    let text = format!("const s0 = ' ';\n{doubling}const fs = `${{s60}} void main() {{}}`;");
+    assert!(build(&[("m.js", &text)]).diagnostics[0].message.contains("limit"));
+}
+
+#[test]
+fn a_script_cut_anywhere_never_panics() {
+    for end in 0..SCRIPT.len() {
+        let built = build(&[("m.js", &SCRIPT[..end])]);
+        let mut places = built.diagnostics.iter().filter_map(|it| it.place.as_ref());
+        assert!(places.all(|place| place.range.start <= place.range.end && place.range.end <= end), "{end}");
+    }
+}
+
+#[test]
+fn a_pages_pairs_are_matched_by_name() {
+    let script = |kind: &str, id: &str, body: &str| {
+        format!("<script type='x-shader/x-{kind}' id={id}>void main() {{ {body}; }}</script>")
+    };
+    let page = [
+        script("vertex", "seaVs", "gl_Position = vec4(position, 11.0)"),
+        script("vertex", "skyVs", "gl_Position = vec4(position, 22.0)"),
+        script("fragment", "skyFs", "gl_FragColor = vec4(22.0)"),
+        script("fragment", "seaFs", "gl_FragColor = vec4(11.0)"),
+    ];
+    for (choice, number) in ["22.0", "11.0"].into_iter().enumerate() {
+        let built = build_with(&[("a.html", &page.concat())], &Options { choice, ..Options::default() });
+        assert_eq!(built.choices, ["skyFs", "seaFs"]);
+        assert_eq!(built.generated().iter().filter(|(_, code)| code.contains(number)).count(), 2);
+    }
+}

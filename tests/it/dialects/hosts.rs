@@ -1,0 +1,277 @@
+//! Each host: that it is recognised, and gives the values that it would at home.
+
+use super::{build, draw, first_error, fourth_frame};
+use crate::support::{Folder, assert_colour, assert_near};
+use fescue::build::ControlKind;
+
+/// The title, a file name, and code whose second line works out `3.0 * <time>` in the host's own words.
+const HOSTS: &[(&str, &str, &str)] = &[
+    ("Shadertoy", "a.glsl", "void mainImage(out vec4 o, vec2 u) {\nfloat k = 3.0 * iTime;\no = vec4(k); }"),
+    ("twigl", "a.glsl", "o.g = FC.x;\nfloat k = 3.0 * t;\no += k;"),
+    ("twigl", "a.frag", "void main() {\nfloat k = 3.0 * t;\ngl_FragColor = vec4(k); }"),
+    (
+        "twigl",
+        "a.frag",
+        "uniform vec2 r; uniform float t; out vec4 o; void main() {\nfloat k = 3.0 * t;\no = vec4(k); }",
+    ),
+    (
+        "doxas editor",
+        "a.frag",
+        "uniform float t; uniform vec2 r; void main() {\nfloat k = 3.0 * t;\ngl_FragColor = vec4(k); }",
+    ),
+    (
+        "GLSL Sandbox",
+        "a.frag",
+        "uniform float time; uniform sampler2D backbuffer; void main() {\nfloat k = 3.0 * time;\n\
+         gl_FragColor = k + texture2D(backbuffer, vec2(0.5)); }",
+    ),
+    ("glslViewer", "a.frag", "uniform float u_time; void main() {\nfloat k = 3.0 * u_time;\ngl_FragColor = vec4(k); }"),
+    (
+        "Bonzomatic",
+        "a.glsl",
+        "uniform float fGlobalTime; out vec4 c; void main() {\nfloat k = 3.0 * fGlobalTime;\nc = vec4(k); }",
+    ),
+    ("ISF", "a.fs", "/*{\"ISFVSN\": \"2\"}*/ void main() {\nfloat k = 3.0 * TIME;\ngl_FragColor = vec4(k); }"),
+    ("gl-transitions", "a.glsl", "vec4 transition(vec2 p) {\nfloat k = 3.0 * progress;\nreturn k * getToColor(p); }"),
+    (
+        "TouchDesigner",
+        "a.frag",
+        "uniform float uTime; out vec4 c; void main() {\nfloat k = 3.0 * uTime;\nc = TDOutputSwizzle(vec4(k)); }",
+    ),
+    (
+        "TouchDesigner",
+        "a.vert",
+        "uniform float uTime; void main() {\nfloat k = 3.0 * uTime;\ngl_Position = TDWorldToProj(TDDeform(P) + k); }",
+    ),
+    (
+        "vertexshaderart",
+        "a.vert",
+        "void main() {\nfloat k = 3.0 * time;\ngl_Position = vec4(sin(vertexId), cos(k * vertexId), 0, 1); gl_PointSize = 2.0; }",
+    ),
+    (
+        "three.js",
+        "a.vert",
+        "uniform float time; void main() {\nfloat k = 3.0 * time;\n\
+         gl_Position = projectionMatrix * modelViewMatrix * vec4(k * position, 1); }",
+    ),
+    (
+        "WebGL",
+        "a.vert",
+        "precision highp float; attribute vec3 aPosition; uniform float uTime; void main() {\nfloat k = 3.0 * uTime;\n\
+         gl_Position = vec4(aPosition, k); }",
+    ),
+];
+
+#[test]
+fn each_host_is_recognised_and_probed_at_the_users_line() {
+    for (title, name, code) in HOSTS {
+        assert_eq!(build(&[(name, code)]).host, *title, "{code}");
+        assert_near(&Folder::with(&[(name, code)]).probe(name, 2, "k", &["--time", "0.5"])["max"], &[1.5]);
+    }
+}
+
+#[test]
+fn each_host_blames_the_users_line() {
+    for (_, name, code) in HOSTS {
+        let (line, message) = first_error(&Folder::with(&[(name, &code.replace("3.0", "slip"))]), name);
+        assert!(line == 2 && message.contains("slip"), "{code}: {line}: {message}");
+    }
+}
+
+#[test]
+fn comments_name_no_host() {
+    let code =
+        "/*{\"ISFVSN\": \"2\"}*/\n// mainImage iTime TDDeform(P) fGlobalTime\nvoid main() { gl_FragColor = vec4(1); }";
+    assert_eq!(build(&[("a.frag", code)]).host, "GLSL");
+}
+
+#[test]
+fn the_last_frame_comes_back_in_every_host_that_has_one() {
+    for code in [
+        "uniform sampler2D backbuffer; void main() { gl_FragColor = texture2D(backbuffer, vec2(.5)) + .2; }",
+        "uniform float t; uniform vec2 r; uniform sampler2D smp; void main() { gl_FragColor = texture2D(smp, r) + .2; }",
+        "o = texture(b, FC.xy / r) + .2;",
+        "o1 = texture(b1, FC.xy / r) + 2.; o0 = o1 / 10.;",
+        "uniform vec2 resolution; uniform sampler2D backbuffer; out vec4 outColor;
+         void main() { outColor = texture(backbuffer, resolution) + .2; }",
+        "uniform vec2 v2Resolution; uniform sampler2D texPreviousFrame; out vec4 c;
+         void main() { vec4 old = texture(texPreviousFrame, vec2(.5)); c = vec4(old.rgb + .2, 0); }",
+        "uniform sampler2D u_doubleBuffer0; // 4x4\nvoid main() { gl_FragColor = texture2D(u_doubleBuffer0, vec2(.5));
+         #ifdef DOUBLE_BUFFER_0\ngl_FragColor += float(textureSize(u_doubleBuffer0, 0).x) / 20.;\n#endif\n}",
+        r#"/*{"PASSES": [{"TARGET": "sum", "PERSISTENT": true, "FLOAT": true}]}*/
+         void main() { gl_FragColor = IMG_THIS_PIXEL(sum) + .2; }"#,
+    ] {
+        eprintln!("{code}");
+        assert_colour(&fourth_frame("a.frag", code), 9, 40, &[0.8, 0.8, 0.8]);
+    }
+}
+
+#[test]
+fn a_local_b_is_no_back_buffer() {
+    let plan = build(&[("a.glsl", "for (float b; b++ < 3.;) o += b;")]).prepare(&Default::default()).unwrap().plan;
+    assert!(plan.buffers.is_empty());
+}
+
+#[test]
+fn twigls_library_turns_and_colours() {
+    let code = "vec2 a = rotate2D(PI / 2.) * vec2(1, 0);\nvec3 c = rotate3D(PI2 / 4., vec3(0, 0, 5)) * vec3(1, 0, 2);\n\
+                vec3 h = hsv(4. / 3., .5, .8);\nvec3 n = vec3(snoise2D(FC.xy / 7.), snoise3D(FC.xyz / 7.), snoise4D(FC.xyyx / 7.));\no += f;";
+    let folder = Folder::with(&[("a.glsl", code)]);
+    for (line, name, wanted) in
+        [(1, "a", &[0.0, 1.0][..]), (2, "c", &[0.0, 1.0, 2.0]), (3, "h", &[0.4, 0.8, 0.4]), (5, "f", &[1.0])]
+    {
+        assert_near(&folder.probe("a.glsl", line, name, &[])["max"], wanted);
+    }
+    let noise = folder.probe("a.glsl", 4, "n", &[]);
+    for axis in 0..3 {
+        let (low, high) = (noise["min"][axis].as_f64().unwrap(), noise["max"][axis].as_f64().unwrap());
+        assert!((-1.1..-0.5).contains(&low) && (0.5..1.1).contains(&high), "{noise}");
+    }
+}
+
+#[test]
+fn sandboxs_surface_is_centred_and_one_high() {
+    let code = "varying vec2 surfacePosition; uniform vec2 surfaceSize, mouse;
+                void main() { gl_FragColor = vec4(surfacePosition, surfaceSize.x * surfaceSize.y * mouse.x / 4., 1); }";
+    assert_colour(&draw("a.frag", code, &["--size", "64x32"]), 55, 23, &[23.5 / 32.0, 7.5 / 32.0, 0.25]);
+}
+
+#[test]
+fn pasted_channels_take_the_kind_that_the_code_needs() {
+    let code = "vec4 sky(samplerCube s) { return texture(s, vec3(1)); }
+                void mainImage(out vec4 o, vec2 u) { vec3 d = vec3(u / iResolution.y, iTime);
+                  o = texture(iChannel0, d) + texture(iChannel1, d / 32.) + sky(iChannel2);
+                  o = vec4(step(0., o.x), iChannelResolution[3].x / 1024., distance(texture(iChannel3, u / 256.), texture(iChannel3, u / 256. + 1.)), 0); }";
+    assert_colour(&draw("a.glsl", code, &[]), 5, 5, &[1.0, 0.25, 0.0, 1.0]);
+    let built = build(&[("a.glsl", code)]);
+    assert_eq!(built.diagnostics.iter().filter(|it| it.message.contains("stand-in")).count(), 4);
+    let fragment = built.generated().remove(0).1;
+    for declaration in ["samplerCube iChannel0", "sampler3D iChannel1", "samplerCube iChannel2", "sampler2D iChannel3"]
+    {
+        assert!(fragment.contains(declaration), "{fragment}");
+    }
+}
+
+#[test]
+fn three_chunks_place_and_encode() {
+    let vertex = "#include <common>\n#include <uv_pars_vertex>\n#include <skinning_pars_vertex>\nvoid main() {
+                  #include <uv_vertex>\n#include <begin_vertex>\ntransformed *= 2.0;\n#include <project_vertex>\n}";
+    let fragment = "#include <common>\n#include <packing>\n#include <uv_pars_fragment>\nvoid main() {
+                    gl_FragColor = vec4(pow2(0.5), unpackRGBAToDepth(packDepthToRGBA(0.6)), saturate(vUv.x + PI), 1.0);
+                    #include <tonemapping_fragment>\n#include <colorspace_fragment>\n}";
+    let picture =
+        Folder::with(&[("seaVertex.glsl", vertex), ("seaFragment.glsl", fragment)]).render(&["seaFragment.glsl"]);
+    let encode = |linear: f32| 1.055 * linear.powf(1.0 / 2.4) - 0.055;
+    assert_colour(&picture, 6, 32, &[encode(0.25), encode(0.6), 1.0]);
+}
+
+#[test]
+fn three_chunks_light_a_material() {
+    let chunks = |names: &str| names.split(' ').map(|name| format!("#include <{name}>\n")).collect::<String>();
+    let vertex = format!(
+        "varying vec3 vViewPosition;\n{}void main() {{\n{}vViewPosition = -mvPosition.xyz; }}",
+        chunks("common normal_pars_vertex"),
+        chunks("beginnormal_vertex defaultnormal_vertex normal_vertex begin_vertex project_vertex worldpos_vertex"),
+    );
+    let fragment = format!(
+        "{}void main() {{ vec4 diffuseColor = vec4(0.5); ReflectedLight reflectedLight;\n{}\
+         vec3 outgoingLight = reflectedLight.directDiffuse + reflectedLight.indirectDiffuse; diffuseColor.a = 1.0;\n{}}}",
+        chunks("common bsdfs lights_pars_begin normal_pars_fragment lights_lambert_pars_fragment"),
+        chunks("normal_fragment_begin lights_lambert_fragment lights_fragment_begin lights_fragment_end"),
+        chunks("opaque_fragment fog_fragment"),
+    );
+    let picture = Folder::with(&[("a.vs", &vertex), ("a.fs", &fragment)]).render(&["a.vs", "--mesh", "plane"]);
+    assert_colour(&picture, 32, 32, &[0.5 * (0.2 + 50.0 / 7000f32.sqrt())]);
+}
+
+#[test]
+fn a_touchdesigner_material_is_lit_with_no_set_up() {
+    let vertex = "out Vertex { vec3 at, normal; flat int camera; } o;
+                  void main() { o.at = TDDeform(P).xyz; o.normal = TDDeformNorm(N); o.camera = TDCameraIndex(); gl_Position = TDWorldToProj(o.at); }";
+    let fragment = "uniform vec4 uDiffuseColor; in Vertex { vec3 at, normal; flat int camera; } i; out vec4 c[TD_NUM_COLOR_BUFFERS];
+                    void main() { TDCheckDiscard(); vec3 diffuse = vec3(9), specular;
+                      vec3 eye = normalize(uTDMats[i.camera].camInverse[3].xyz - i.at);
+                      TDLighting(diffuse, specular, 0, i.at, i.normal, 1.0, vec3(0), eye, 10.0);
+                      c[0] = vec4(diffuse.x * uDiffuseColor.r, eye.z, uTDGeneral.ambientColor.r, uDiffuseColor.a); }";
+    let wanted = [0.7 * 50.0 / 7000f32.sqrt(), 1.0, 0.2];
+    let folder = Folder::with(&[("m_vertex.glsl", vertex), ("m_pixel.glsl", fragment), ("alone.frag", fragment)]);
+    for name in ["m_pixel.glsl", "alone.frag"] {
+        assert_colour(&folder.render(&[name, "--mesh", "plane"]), 32, 32, &wanted);
+    }
+}
+
+#[test]
+fn a_touchdesigner_top_knows_its_inputs() {
+    let code = "out vec4 c; void main() { vec3 hsv = TDRGBToHSV(texture(sTD2DInputs[1], vUV.st).rgb);
+                c = vec4(hsv.x, uTD2DInfos[1].res.z * uTDOutputInfo.res.x, vUV.t * TD_NUM_2D_INPUTS, 1); }";
+    let folder = Folder::with(&[("a.frag", code)]);
+    image::RgbImage::from_pixel(16, 4, [0, 0, 255].into()).save(folder.path().join("blue.png")).unwrap();
+    let picture = folder.render(&["a.frag", "--texture", "sTD2DInputs[1]=blue.png"]);
+    assert_colour(&picture, 3, 15, &[2.0 / 3.0, 0.25, 31.0 / 64.0]);
+}
+
+const ISF: &str = r#"/*{ "INPUTS": [
+  {"NAME": "time", "TYPE": "float", "DEFAULT": "0.25", "MIN": 0, "MAX": 4, "LABEL": "Delay"},
+  {"NAME": "filter", "TYPE": "long", "VALUES": [3, 5], "LABELS": ["Soft", "Hard"]},
+  {"NAME": "ink", "TYPE": "color", "DEFAULT": [0, 0, 0.5, 1]},
+], "PASSES": [{"TARGET": "small", "WIDTH": "floor($WIDTH / 4.0)", "HEIGHT": "$filter"}, {}] }*/
+void main() {
+  if (PASSINDEX == 0) gl_FragColor = vec4(RENDERSIZE.x * RENDERSIZE.y / 96.0);
+  else gl_FragColor = ink + vec4(time, IMG_NORM_PIXEL(small, vv_FragNormCoord).x, 0, 0) * float(filter == 3);
+}"#;
+
+#[test]
+fn isf_inputs_are_widgets_and_passes_have_their_size() {
+    assert_colour(&draw("a.fs", ISF, &["--time", "9"]), 5, 5, &[0.25, 0.5, 0.5]);
+    let built = build(&[("a.fs", ISF)]);
+    let shape = |label: &str| match &built.controls.iter().find(|it| it.label == label).unwrap().kind {
+        ControlKind::Uniform { shape, .. } => shape.clone(),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(shape("Delay").range, Some((0.0, 4.0)));
+    assert_eq!(shape("filter").menu, [("Soft".into(), 3.0), ("Hard".into(), 5.0)]);
+    assert!(shape("ink").colour);
+}
+
+#[test]
+fn a_broken_isf_header_is_blamed_at_its_line() {
+    let (line, message) = first_error(&Folder::with(&[("a.fs", &ISF.replace("\"color\",", "\"color\""))]), "a.fs");
+    assert!(line == 4 && message.contains("JSON"), "{line}: {message}");
+}
+
+#[test]
+fn isf_runs_its_vertex_shader_and_imports_pictures() {
+    let fragment = r#"/*{"IMPORTED": {"paper": {"PATH": "red.png"}}}*/ varying float shifted;
+                      void main() { gl_FragColor = vec4(IMG_PIXEL(paper, vec2(1)).r, shifted, IMG_SIZE(paper).x / 8., 1); }"#;
+    let vertex = "varying float shifted; void main() { isf_vertShaderInit(); shifted = isf_FragNormCoord.x + 0.25; }";
+    let folder = Folder::with(&[("a.fs", fragment), ("a.vs", vertex)]);
+    image::RgbImage::from_pixel(2, 2, [255, 0, 0].into()).save(folder.path().join("red.png")).unwrap();
+    assert_colour(&folder.render(&["a.fs"]), 15, 60, &[1.0, 15.5 / 64.0 + 0.25, 0.25]);
+}
+
+#[test]
+fn transitions_read_defaults_from_comments() {
+    let code = "uniform vec2 a /* = vec2(0.25, -1.0) */, b /* = vec2(0.5) */;\nuniform bool on; // = true\n\
+                vec4 transition(vec2 p) { return vec4(a.x, -a.y * b.y, on ? ratio / 4. : 0., getToColor(p).a); }";
+    assert_colour(&draw("a.glsl", code, &["--size", "48x16"]), 5, 5, &[0.25, 0.5, 0.75]);
+}
+
+#[test]
+fn glslviewer_post_processes_a_model() {
+    let code = "uniform sampler2D u_scene; varying vec2 v_texcoord; void main() {
+                #if defined(BACKGROUND)\ngl_FragColor = vec4(0, 0, 2, 1);
+                #elif defined(POSTPROCESSING)\ngl_FragColor = vec4(texture2D(u_scene, v_texcoord).rgb / 4., 1);
+                #elif defined(MODEL_VERTEX_NORMAL)\ngl_FragColor = vec4(3, 0, 0, 1);\n#endif\n}";
+    let picture = draw("a.frag", code, &["--mesh", "sphere"]);
+    assert_colour(&picture, 32, 32, &[0.75, 0.0, 0.0]);
+    assert_colour(&picture, 1, 1, &[0.0, 0.0, 0.5]);
+}
+
+#[test]
+fn a_webgl_pair_that_only_spans_the_screen_does() {
+    let vertex =
+        "attribute vec2 a_position; varying vec2 at; void main() { at = a_position; gl_Position = vec4(at, 0, 1); }";
+    let fragment = "precision mediump float; varying vec2 at; void main() { gl_FragColor = vec4(-at, 0, 1); }";
+    let picture = Folder::with(&[("vertex.vert", vertex), ("fragment.frag", fragment)]).render(&["vertex.vert"]);
+    assert_colour(&picture, 0, 7, &[63.0 / 64.0, 49.0 / 64.0]);
+}
