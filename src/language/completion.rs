@@ -97,7 +97,8 @@ fn names(caret: Caret, start: usize) -> Vec<Completion> {
     let in_scope = unit.tree.all_symbols().rev().filter(|(_, it)| {
         let is_named = !matches!(it.kind, SymbolKind::Field | SymbolKind::Block)
             && !it.name.is_empty()
-            && !it.name.starts_with("_fe");
+            && !it.name.starts_with("_fe")
+            && !it.name.starts_with("fescue_");
         let is_open = it.scope_end > here
             || it.scope_end >= unit.code.tokens.len()
                 && (unit.tree[it.statement].parent.is_none() || !unit.is_understood());
@@ -112,6 +113,11 @@ fn names(caret: Caret, start: usize) -> Vec<Completion> {
         .rev()
         .filter(|it| !it.name.text.starts_with("__") && !it.name.text.starts_with("GL_"));
     items.extend(macros.map(|it| item(&it.name.text, CompletionKind::Macro, super::hover::definition_of(it), "")));
+    if unit.tree.is_cg {
+        let kind = |detail: &str| if detail.is_empty() { CompletionKind::Keyword } else { CompletionKind::Function };
+        items.extend(unit.code.vocabulary.iter().map(|(word, detail)| item(word, kind(detail), detail, "")));
+        return items;
+    }
     items.extend(KEYWORDS.split_whitespace().map(|word| item(word, CompletionKind::Keyword, "", "")));
     let mut functions: Vec<_> = builtins::functions().collect();
     functions.sort_by_key(|it| (it.name.len(), it.name));

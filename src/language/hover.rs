@@ -52,6 +52,10 @@ pub fn hover(build: &Build, at: &Place) -> Option<Hover> {
                 .find(|it| matches!(it.kind, ExprKind::Member(_)) && it.tokens.end == word + 1)?;
             (format!("{} {name}", unit.tree.type_name(&member.ty)), String::new(), None)
         }
+        (_, None, _) if unit.tree.is_cg => {
+            let known = unit.code.vocabulary.iter().find(|(word, detail)| *word == name && !detail.is_empty());
+            (known?.1.clone(), String::new(), None)
+        }
         (_, Some(function), _) => (
             as_called(unit, word).unwrap_or_else(|| built_in_signatures(function).remove(0).label),
             function.help.into(),

@@ -18,6 +18,11 @@ use crate::build::Build;
 use crate::source::Place;
 use crate::syntax::{Span, SymbolId, SymbolKind, Unit};
 
+/// Each stage in the language that the user wrote it in.
+fn units(build: &Build) -> impl Iterator<Item = &Unit> {
+    build.units().map(|unit| unit.code.original.as_deref().unwrap_or(unit))
+}
+
 /// A caret in one stage's tokens.
 #[derive(Clone, Copy)]
 struct Caret<'a> {
@@ -30,7 +35,7 @@ struct Caret<'a> {
 impl<'a> Caret<'a> {
     /// In the stage whose code is nearest, since a page holds several.
     fn new(build: &'a Build, at: &Place) -> Option<Self> {
-        let in_each = build.units().filter_map(|unit| {
+        let in_each = units(build).filter_map(|unit| {
             let span = unit.code.sources.span(at)?;
             let spelled = || unit.code.tokens.iter().enumerate().filter(|(_, it)| it.span.file == span.file);
             let before = spelled()

@@ -44,12 +44,11 @@ pub fn rename(build: &Build, at: &Place, new: &str) -> Result<Vec<Place>, String
     // A uniform or a varying is one thing with its namesake in the other stage.
     let is_shared = |kind: SymbolKind| matches!(kind, SymbolKind::Uniform | SymbolKind::Input | SymbolKind::Output);
     let is_declared = |unit: &Unit, id: SymbolId| unit.spelling(unit.tree[id].token).as_ref() == Some(&declared);
-    let symbol = build
-        .units()
+    let symbol = super::units(build)
         .find_map(|unit| unit.tree.all_symbols().find(|(id, _)| is_declared(unit, *id)).map(|(_, it)| (unit, it)));
     let shared = symbol.is_some_and(|(_, it)| is_shared(it.kind));
     let mut places = Vec::new();
-    for unit in build.units() {
+    for unit in super::units(build) {
         let is_meant = |id: SymbolId| {
             unit.tree[id].name == old
                 && (is_declared(unit, id) || (shared && is_shared(unit.tree[id].kind) && unit.is_users(id)))
@@ -105,7 +104,7 @@ fn is_taken(unit: &Unit, new: &str, scope: Option<(SymbolKind, std::ops::Range<u
 }
 
 fn unparsed_uses(build: &Build, name: &str) -> Vec<Place> {
-    let words = build.units().flat_map(|unit| {
+    let words = super::units(build).flat_map(|unit| {
         (0..unit.code.tokens.len()).filter(move |it| unit.text(*it) == name).filter_map(|it| unit.spelling(it))
     });
     let parsed: FxHashSet<Place> = words.collect();

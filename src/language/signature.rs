@@ -102,6 +102,11 @@ pub fn signature_help(build: &Build, at: &Place) -> Option<SignatureHelp> {
     {
         signatures.push(Signature::new(name, parameters.iter().map(|it| it.to_string())));
     }
+    for (_, written) in unit.code.vocabulary.iter().filter(|(word, _)| *word == name) {
+        if let Some((head, parameters)) = written.trim_end_matches(')').split_once('(') {
+            signatures.push(Signature::new(head, parameters.split(", ").map(String::from)));
+        }
+    }
     if let (Some(function), []) = (builtins::function(name), &signatures[..]) {
         (signatures, help) = (built_in_signatures(function), function.help.into());
     }

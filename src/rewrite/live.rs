@@ -25,11 +25,12 @@ pub fn literals(unit: &Unit) -> Vec<Literal> {
         let (ExprKind::Literal, Type::Vector(scalar, 1)) = (&literal.kind, &literal.ty) else { return None };
         let digits = &tokens[literal.tokens.start];
         // In a JavaScript string, a token may stand for a placeholder that a drag must not overwrite.
-        let file = unit
-            .code
-            .sources
-            .user_file(digits.span)
-            .filter(|file| file.text.get(digits.span.range()) == Some(&digits.text))?;
+        // Cg's `2` and `0.5h` are respelled, so the text need not be the token's own.
+        let file = unit.code.sources.user_file(digits.span)?;
+        let written = file.text.get(digits.span.range())?;
+        if written != digits.text && !written.starts_with(|it: char| it.is_ascii_digit() || it == '.') {
+            return None;
+        }
         let signed = literal.parent.filter(|parent| {
             let sign = &tokens[unit.tree[*parent].tokens.start];
             let between = file.text.get(sign.span.end as usize..digits.span.start as usize);

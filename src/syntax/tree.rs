@@ -8,6 +8,7 @@ use std::ops::{Index, IndexMut, Range};
 
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
+    pub is_cg: bool,
     pub expressions: Vec<Expr>,
     pub statements: Vec<Stmt>,
     pub symbols: Vec<Symbol>,
@@ -135,13 +136,26 @@ pub struct Stmt {
 pub enum StmtKind {
     Block(Vec<StmtId>),
     /// Variables, a struct or an interface block.
-    Declaration { qualifiers: Range<usize>, variables: Vec<SymbolId> },
+    Declaration {
+        qualifiers: Range<usize>,
+        variables: Vec<SymbolId>,
+    },
     /// A prototype has no body.
-    Function { symbol: SymbolId, body: Option<StmtId> },
+    Function {
+        symbol: SymbolId,
+        body: Option<StmtId>,
+    },
     Expression(ExprId),
-    If { condition: ExprId, then: StmtId, otherwise: Option<StmtId> },
+    If {
+        condition: ExprId,
+        then: StmtId,
+        otherwise: Option<StmtId>,
+    },
     Loop(Loop),
-    Switch { on: ExprId, body: StmtId },
+    Switch {
+        on: ExprId,
+        body: StmtId,
+    },
     Case,
     Return(Option<ExprId>),
     Break,
@@ -193,7 +207,10 @@ pub enum SymbolKind {
     Output,
     /// Of a storage buffer, or of a block with no instance name.
     BlockMember,
-    Parameter { reads: bool, writes: bool },
+    Parameter {
+        reads: bool,
+        writes: bool,
+    },
     Field,
     Function,
     Struct,
@@ -242,13 +259,16 @@ impl Tree {
     /// Top-level symbols: not fields, parameters or locals.
     pub fn globals(&self) -> impl DoubleEndedIterator<Item = (SymbolId, &Symbol)> {
         self.all_symbols().filter(|(_, symbol)| {
-            self[symbol.statement].parent.is_none() && !matches!(symbol.kind, SymbolKind::Field | SymbolKind::Parameter { .. })
+            self[symbol.statement].parent.is_none()
+                && !matches!(symbol.kind, SymbolKind::Field | SymbolKind::Parameter { .. })
         })
     }
 
     /// The last function of this name that has a body.
     pub fn function_named(&self, name: &str) -> Option<SymbolId> {
-        let defined = |(id, symbol): &(SymbolId, &Symbol)| symbol.kind == SymbolKind::Function && symbol.name == name && self.body_of(*id).is_some();
+        let defined = |(id, symbol): &(SymbolId, &Symbol)| {
+            symbol.kind == SymbolKind::Function && symbol.name == name && self.body_of(*id).is_some()
+        };
         self.all_symbols().rev().find(defined).map(|(id, _)| id)
     }
 
@@ -274,7 +294,9 @@ impl Tree {
 
     /// The variable that `a.b[i].c` is part of.
     pub fn root(&self, mut expression: ExprId) -> ExprId {
-        while let ExprKind::Member(inner) | ExprKind::Index(inner, _) | ExprKind::Bracketed(inner) = self[expression].kind {
+        while let ExprKind::Member(inner) | ExprKind::Index(inner, _) | ExprKind::Bracketed(inner) =
+            self[expression].kind
+        {
             expression = inner;
         }
         expression
@@ -289,6 +311,12 @@ impl Tree {
 
     /// A type's name, as the user wrote it.
     pub fn type_name(&self, ty: &Type) -> String {
-        ty.spell(&|symbol| self[symbol].name.to_string())
+        let glsl = |ty: &Type| ty.spell(&|symbol| self[symbol].name.to_string());
+        let element = match ty.element() {
+            Type::Vector(scalar, size @ 2..) if self.is_cg => format!("{}{size}", glsl(&Type::Vector(*scalar, 1))),
+            Type::Matrix(rows, columns) if self.is_cg => format!("float{rows}x{columns}"),
+            _ => return glsl(ty),
+        };
+        glsl(ty).replacen(&glsl(ty.element()), &element, 1)
     }
 }

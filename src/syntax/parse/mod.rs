@@ -38,7 +38,7 @@ pub trait Language: Sync {
 }
 
 pub(super) fn parse(code: &Preprocessed, language: &dyn Language, stage: Stage) -> Tree {
-    let tree = Tree { roles: vec![Role::None; code.tokens.len()], ..Default::default() };
+    let tree = Tree { is_cg: language.is_cg(), roles: vec![Role::None; code.tokens.len()], ..Default::default() };
     let mut parser = Parser {
         code,
         language,

@@ -79,6 +79,10 @@ pub struct Preprocessed {
     pub expansions: Vec<Span>,
     pub directives: Directives,
     pub diagnostics: Vec<Diagnostic>,
+    /// The code as the user wrote it, where these tokens are a translation.
+    pub original: Option<Arc<super::Unit>>,
+    /// For a language other than GLSL: its keywords, and its functions with their signatures.
+    pub vocabulary: &'static [(&'static str, String)],
 }
 
 impl Preprocessed {
