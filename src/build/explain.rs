@@ -28,7 +28,7 @@ impl Prepared {
                     let message = "this loop does not end, or takes more turns than one pixel or vertex is allowed";
                     found.push(
                         Diagnostic::error(message)
-                            .at(keyword.and_then(|(unit, token)| blame(unit, token).or_else(|| top_of(unit)))),
+                            .at(keyword.and_then(|(unit, token)| unit.blame(token).or_else(|| top_of(unit)))),
                     );
                 }
                 Fault::Asset { message } | Fault::Engine { message } => found.push(Diagnostic::error(message)),
@@ -45,12 +45,8 @@ pub(super) fn without_repeats(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnosti
     diagnostics
 }
 
-fn blame(unit: &Unit, token: usize) -> Option<Place> {
-    unit.spelling(token).or_else(|| unit.place_of(token..token + 1))
-}
-
 fn top_of(unit: &Unit) -> Option<Place> {
-    (0..unit.code.tokens.len()).find_map(|token| blame(unit, token))
+    (0..unit.code.tokens.len()).find_map(|token| unit.blame(token))
 }
 
 /// The names that a message quotes.
@@ -79,7 +75,7 @@ fn explain_log(stages: &[Printed; 2], stage: Option<Stage>, log: &str) -> Vec<Di
             // Code that is left open runs on into ours.
             let unit = stage.map(|stage| &*stages[stage as usize].unit);
             let unfinished = unit
-                .and_then(|unit| unit.tree.problems.first().and_then(|(at, wanted)| syntax_error(unit, *at, wanted)));
+                .and_then(|unit| unit.tree.problems.first().and_then(|(at, wanted)| unit.syntax_error(*at, wanted)));
             found.push(unfinished.unwrap_or_else(|| without_line(stages, stage, entry.message)));
             continue;
         };
@@ -109,7 +105,7 @@ fn without_line(stages: &[Printed; 2], stage: Option<Stage>, message: String) ->
     let units = || stages.iter().rev().map(|it| &*it.unit).filter(|unit| stage.is_none_or(|stage| unit.stage == stage));
     let declaration = |name: &str| {
         units().find_map(|unit| {
-            unit.tree.globals().filter(|(_, it)| it.name == name).find_map(|(_, it)| blame(unit, it.token))
+            unit.tree.globals().filter(|(_, it)| it.name == name).find_map(|(_, it)| unit.blame(it.token))
         })
     };
     let place = quoted(&message)
@@ -137,14 +133,14 @@ fn narrow(unit: &Unit, near: usize, statement: &std::ops::Range<usize>, message:
 fn at_token(unit: &Unit, token: usize, message: String) -> Diagnostic {
     if let Some((at, wanted)) =
         unit.tree.problems.first().filter(|(at, _)| *at <= token + 1 && message.contains("syntax"))
-        && let Some(diagnostic) = syntax_error(unit, *at, wanted)
+        && let Some(diagnostic) = unit.syntax_error(*at, wanted)
     {
         return diagnostic;
     }
-    let Some(place) = blame(unit, token) else {
+    let Some(place) = unit.blame(token) else {
         // Generated code stands for the user's code beside it.
         let beside =
-            (1..8).flat_map(|step| [token + step, token.wrapping_sub(step)]).find_map(|token| blame(unit, token));
+            (1..8).flat_map(|step| [token + step, token.wrapping_sub(step)]).find_map(|token| unit.blame(token));
         return Diagnostic::error(message).at(beside.or_else(|| top_of(unit)));
     };
     let name = unit.text(token);
@@ -167,20 +163,4 @@ fn at_token(unit: &Unit, token: usize, message: String) -> Diagnostic {
             .with_fix(format!("Use {near}"), near),
         None => Diagnostic::error(message).at(place),
     }
-}
-
-/// Our parser knows better than a driver's grammar what was wanted, and that a missing `;` belongs
-/// to the line before.
-fn syntax_error(unit: &Unit, at: usize, wanted: &str) -> Option<Diagnostic> {
-    let last_written = (0..at).rev().find(|token| unit.user_span(*token).is_some())?;
-    let Some(closer) = ["`;`", "`)`", "`]`", "`}`"].contains(&wanted).then(|| wanted.trim_matches('`')) else {
-        let (found, place) = blame(unit, at).map_or(("the end".into(), blame(unit, last_written)), |place| {
-            (format!("`{}`", unit.text(at)), Some(place))
-        });
-        return Some(Diagnostic::error(format!("syntax error: expected {wanted}, but found {found}")).at(place));
-    };
-    let place = unit.place_of(last_written..last_written + 1)?;
-    let written = unit.code.sources.user_file(unit.user_span(last_written)?)?.text.get(place.range.clone())?;
-    let error = Diagnostic::error(format!("syntax error: expected {wanted} after `{}`", unit.text(last_written)));
-    Some(error.at(place).with_fix(format!("Add {closer}"), format!("{written}{closer}")))
 }

@@ -108,7 +108,7 @@ impl Build {
                 probing: probing[at].take(),
                 per_instance: per_instance[at].take(),
                 tiled: variant.tiled,
- unguarded: variant.unguarded,
+                unguarded: variant.unguarded,
             };
             let mut edits = rewrite::edit(&unit, &wanted);
             extra(&mut edits);

@@ -9,9 +9,11 @@ use crate::syntax::{ExprKind, SymbolId, SymbolKind, Type, Unit, builtins};
 use rustc_hash::FxHashSet;
 
 const MOST_ITEMS: usize = 200;
-const KEYWORDS: &str = "float vec2 vec3 vec4 int bool uint mat2 mat3 mat4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 bvec2 bvec3 bvec4 void \
-    sampler2D sampler3D samplerCube uniform varying attribute const in out inout struct if else for while do switch case \
-    default return break continue discard true false precision highp mediump lowp flat layout";
+const COMMON_KEYWORDS: &str =
+    "float vec2 vec3 vec4 int bool mat2 mat3 mat4 void uniform varying const if else for return true false";
+/// These come after the functions.
+const OTHER_KEYWORDS: &str = "uint ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 bvec2 bvec3 bvec4 sampler2D sampler3D samplerCube attribute in \
+    out inout struct while do switch case default break continue discard precision highp mediump lowp flat layout";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Completions {
@@ -118,7 +120,8 @@ fn names(caret: Caret, start: usize) -> Vec<Completion> {
         items.extend(unit.code.vocabulary.iter().map(|(word, detail)| item(word, kind(detail), detail, "")));
         return items;
     }
-    items.extend(KEYWORDS.split_whitespace().map(|word| item(word, CompletionKind::Keyword, "", "")));
+    let keywords = |all: &'static str| all.split_whitespace().map(|word| item(word, CompletionKind::Keyword, "", ""));
+    items.extend(keywords(COMMON_KEYWORDS));
     let mut functions: Vec<_> = builtins::functions().collect();
     functions.sort_by_key(|it| (it.name.len(), it.name));
     items.extend(
@@ -131,6 +134,7 @@ fn names(caret: Caret, start: usize) -> Vec<Completion> {
             .iter()
             .map(|it| item(it.name, CompletionKind::Variable, unit.tree.type_name(&it.ty), it.help)),
     );
+    items.extend(keywords(OTHER_KEYWORDS));
     items
 }
 

@@ -15,7 +15,13 @@ pub(super) fn modernise(edits: &mut Edits, captive: bool) {
         let modern = match (unit.text(token), role) {
             (_, Role::Symbol(_) | Role::Member) => continue,
             ("attribute", _) if !is_fragment => "in",
-            ("varying", _) => if is_fragment { "in" } else { "out" },
+            ("varying", _) => {
+                if is_fragment {
+                    "in"
+                } else {
+                    "out"
+                }
+            }
             ("gl_FragColor", _) if is_fragment => COLOUR,
             ("gl_FragData", _) if is_fragment => DATA,
             (word, _) => builtins::modern_name(word),
@@ -27,7 +33,9 @@ pub(super) fn modernise(edits: &mut Edits, captive: bool) {
     for (id, statement) in unit.tree.all_statements() {
         match &statement.kind {
             StmtKind::Precision => edits.cut(statement.tokens.clone(), ""),
-            StmtKind::Declaration { qualifiers, .. } if is_fragment && captive && unit.tree.declares(id, SymbolKind::Output) => {
+            StmtKind::Declaration { qualifiers, .. }
+                if is_fragment && captive && unit.tree.declares(id, SymbolKind::Output) =>
+            {
                 edits.cut(qualifiers.clone(), "");
             }
             _ => {}
@@ -50,7 +58,9 @@ fn declare_outputs(edits: &mut Edits, qualifiers: &str) {
     }
     if uses(unit, "gl_FragData") {
         let indices = unit.tree.expressions.iter().filter_map(|it| match it.kind {
-            ExprKind::Index(_, index) if unit.text(it.tokens.start) == "gl_FragData" => Some(unit.tree[index].value.unwrap_or(3.0) as usize),
+            ExprKind::Index(_, index) if unit.text(it.tokens.start) == "gl_FragData" => {
+                Some(unit.tree[index].value.unwrap_or(3.0) as usize)
+            }
             _ => None,
         });
         let count = indices.max().unwrap_or(0).min(7) + 1;
@@ -78,7 +88,10 @@ pub(super) fn colour_variable(unit: &Unit) -> Option<(String, Type)> {
         specifier.clone().find(|at| unit.text(*at) == "location").and_then(|at| unit.text(at + 2).parse::<u32>().ok())
     };
     let used = unit.reachable();
-    let outputs = unit.tree.globals().filter(|(id, it)| it.kind == SymbolKind::Output && (unit.is_users(*id) || used.contains(id)));
+    let outputs = unit
+        .tree
+        .globals()
+        .filter(|(id, it)| it.kind == SymbolKind::Output && (unit.is_users(*id) || used.contains(id)));
     let (id, output) = outputs.min_by_key(|(_, it)| location(&it.specifier).unwrap_or(0))?;
     let name = glsl_name(unit, id) + if matches!(output.ty, Type::Array(..)) { "[0]" } else { "" };
     Some((name, output.ty.element().clone()))

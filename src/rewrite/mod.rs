@@ -59,8 +59,8 @@ pub fn edit<'a>(unit: &'a Unit, wanted: &Wanted) -> Edits<'a> {
             probe::record(&mut edits, probing);
         }
         if !wanted.unguarded {
- guard::protect(&mut edits, &varying);
-}
+            guard::protect(&mut edits, &varying);
+        }
     }
     if let Some(probing) = &wanted.probing {
         probe::deliver(&mut edits, probing);

@@ -45,7 +45,9 @@ impl Anchor {
 
     pub fn statement(self, unit: &Unit) -> StmtId {
         match self {
-            Self::Expression(expression) | Self::Watch(expression) | Self::Written(_, expression) => unit.tree[expression].statement,
+            Self::Expression(expression) | Self::Watch(expression) | Self::Written(_, expression) => {
+                unit.tree[expression].statement
+            }
             Self::Declared(symbol) => unit.tree[symbol].statement,
         }
     }
@@ -72,7 +74,9 @@ pub(super) fn can_pass(unit: &Unit, ty: &Type) -> bool {
         Type::Struct(id) => {
             let symbol = &unit.tree[*id];
             let is_plain = symbol.kind == SymbolKind::Struct && !symbol.name.is_empty();
-            is_plain && unit.tree[symbol.statement].parent.is_none() && symbol.members.iter().all(|it| !matches!(unit.tree[*it].ty, Type::Opaque(_)))
+            is_plain
+                && unit.tree[symbol.statement].parent.is_none()
+                && symbol.members.iter().all(|it| !matches!(unit.tree[*it].ty, Type::Opaque(_)))
         }
         _ => false,
     }
@@ -88,7 +92,8 @@ fn is_discarded(unit: &Unit, expression: ExprId) -> bool {
             Some(_) => return tree[expression].ty == Type::Void,
             None => {
                 let statement = &tree[tree[id].statement].kind;
-                return matches!(statement, StmtKind::Expression(_)) || matches!(statement, StmtKind::Loop(it) if it.step == Some(id));
+                return matches!(statement, StmtKind::Expression(_))
+                    || matches!(statement, StmtKind::Loop(it) if it.step == Some(id));
             }
         }
     }
@@ -107,13 +112,19 @@ fn place_expression(unit: &Unit, id: ExprId) -> Result<Placement, &'static str> 
     let tree = &unit.tree;
     let copy = || unit.is_pure(id).then_some(Read::Copy(id)).ok_or("reading it here would repeat its side effects");
     if let Some(writer) = unit.writer_of(id) {
-        let has_its_value = matches!(tree[writer].kind, ExprKind::Assign(target, _) | ExprKind::Prefix(target) if target == id);
-        return if has_its_value && can_pass(unit, &tree[id].ty) { Ok(Placement::Through(writer)) } else { after_write(unit, writer, copy()?) };
+        let has_its_value =
+            matches!(tree[writer].kind, ExprKind::Assign(target, _) | ExprKind::Prefix(target) if target == id);
+        return if has_its_value && can_pass(unit, &tree[id].ty) {
+            Ok(Placement::Through(writer))
+        } else {
+            after_write(unit, writer, copy()?)
+        };
     }
     let statement = tree[id].statement;
     let root = tree.ancestors(id).last().unwrap_or(id);
     let initialises_constant = tree.declares_constants(statement) && unit.is_pure(root);
-    let outermost_fixed = if initialises_constant { Some(root) } else { tree.ancestors(id).filter(|it| unit.is_fixed(*it)).last() };
+    let outermost_fixed =
+        if initialises_constant { Some(root) } else { tree.ancestors(id).filter(|it| unit.is_fixed(*it)).last() };
     // Passing a whole array would copy it.
     let is_cheap = !matches!(tree[id].ty, Type::Array(..)) || !unit.is_pure(id);
     if outermost_fixed.is_none() && can_pass(unit, &tree[id].ty) && is_cheap {
@@ -123,7 +134,8 @@ fn place_expression(unit: &Unit, id: ExprId) -> Result<Placement, &'static str> 
     // The nearest expression round it that is an ordinary value.
     let host = tree.ancestors(outermost_fixed.unwrap_or(id)).skip(1).find(|it| {
         let ty = &tree[*it].ty;
-        unit.writer_of(*it).is_none() && (is_discarded(unit, *it) || (can_pass(unit, ty) && !matches!(ty, Type::Array(..))))
+        unit.writer_of(*it).is_none()
+            && (is_discarded(unit, *it) || (can_pass(unit, ty) && !matches!(ty, Type::Array(..))))
     });
     match host {
         Some(host) => Ok(Placement::Before(host, read)),
@@ -136,7 +148,9 @@ fn after_statement(unit: &Unit, statement: StmtId, read: Read) -> Result<Placeme
     let tree = &unit.tree;
     match (tree[statement].parent.map(|parent| &tree[parent].kind), &tree[statement].kind) {
         (None, _) => Ok(Placement::MainStart(read)),
-        (Some(StmtKind::Loop(parts)), _) if parts.start == Some(statement) => Err("a constant at the start of a `for` has no place after it"),
+        (Some(StmtKind::Loop(parts)), _) if parts.start == Some(statement) => {
+            Err("a constant at the start of a `for` has no place after it")
+        }
         (_, StmtKind::Declaration { .. } | StmtKind::Case) => Ok(Placement::AfterStatement(statement, read)),
         _ => Err("this value cannot be passed to a function here"),
     }
@@ -150,7 +164,11 @@ fn place_declaration(unit: &Unit, id: SymbolId) -> Result<Placement, &'static st
             _ => Err("a prototype's parameter has no value"),
         },
         SymbolKind::Output => Ok(Placement::MainEnd(read)),
-        SymbolKind::Local if !symbol.constant && can_pass(unit, &symbol.ty) && !matches!(symbol.ty, Type::Array(..)) => Ok(Placement::NextDeclarator(id)),
+        SymbolKind::Local
+            if !symbol.constant && can_pass(unit, &symbol.ty) && !matches!(symbol.ty, Type::Array(..)) =>
+        {
+            Ok(Placement::NextDeclarator(id))
+        }
         kind if kind.is_variable() => after_statement(unit, symbol.statement, read),
         _ => Err("this names a type or a function, not a value"),
     }

@@ -48,7 +48,8 @@ impl<'a> Page<'a> {
                 self.text.push('\n');
             }
         }
-        let clings = matches!(token, ")" | "]" | "," | ";" | ".") || (self.after_operand && matches!(token, "(" | "[" | "++" | "--"));
+        let clings = matches!(token, ")" | "]" | "," | ";" | ".")
+            || (self.after_operand && matches!(token, "(" | "[" | "++" | "--"));
         let would_fuse = !is_word && token.starts_with(['+', '-']) && self.text.ends_with(&token[..1]);
         if self.text.is_empty() || self.text.ends_with('\n') {
             self.text += &"    ".repeat(self.indent);
@@ -58,9 +59,12 @@ impl<'a> Page<'a> {
         self.text += token;
         self.indent += usize::from(token == "{");
         self.brackets = (self.brackets + usize::from(token == "(")).saturating_sub(usize::from(token == ")"));
-        self.tight = matches!(token, "(" | "[" | ".") || (!self.after_operand && matches!(token, "+" | "-" | "!" | "~" | "++" | "--"));
+        self.tight = matches!(token, "(" | "[" | ".")
+            || (!self.after_operand && matches!(token, "+" | "-" | "!" | "~" | "++" | "--"));
         let is_keyword = matches!(token, "if" | "for" | "while" | "switch" | "return" | "else" | "case");
-        self.after_operand = (is_word && !is_keyword) || matches!(token, ")" | "]") || (self.after_operand && matches!(token, "++" | "--"));
+        self.after_operand = (is_word && !is_keyword)
+            || matches!(token, ")" | "]")
+            || (self.after_operand && matches!(token, "++" | "--"));
         self.last = token;
     }
 }

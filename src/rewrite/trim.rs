@@ -10,7 +10,8 @@ pub(super) fn drop_unused_host_code(edits: &mut Edits, probed: &[StmtId]) {
     let unit = edits.unit;
     let items = || unit.tree.all_statements().filter(|(_, statement)| statement.parent.is_none());
     let main = unit.tree.function_named("main").map(|main| unit.tree[main].statement);
-    let is_root = |id: StmtId| unit.span_of(unit.tree[id].tokens.clone()).is_some() || Some(id) == main || probed.contains(&id);
+    let is_root =
+        |id: StmtId| unit.span_of(unit.tree[id].tokens.clone()).is_some() || Some(id) == main || probed.contains(&id);
     let needed = unit.needed_by(items().map(|(id, _)| id).filter(|id| is_root(*id)));
     for (id, item) in items().filter(|(id, _)| !is_root(*id)) {
         let declares_needed = match &item.kind {

@@ -66,7 +66,8 @@ pub fn variables() -> &'static [Variable] {
 pub fn modern_name(name: &str) -> &str {
     match name {
         "texture1D" | "texture2D" | "texture3D" | "textureCube" | "texture2DRect" | "texture2DArray" => "texture",
-        "texture1DLod" | "texture2DLod" | "texture3DLod" | "textureCubeLod" | "texture2DLodEXT" | "textureCubeLodEXT" => "textureLod",
+        "texture1DLod" | "texture2DLod" | "texture3DLod" | "textureCubeLod" | "texture2DLodEXT"
+        | "textureCubeLodEXT" => "textureLod",
         "texture2DGradEXT" | "textureCubeGradEXT" | "texture2DGradARB" => "textureGrad",
         "texture2DProj" | "texture3DProj" => "textureProj",
         "texture2DProjLod" | "texture2DProjLodEXT" => "textureProjLod",
@@ -98,14 +99,19 @@ impl Function {
     /// The result for these arguments, and the cost of converting them.
     pub fn resolve(&self, arguments: &[Type]) -> Option<(Type, u32)> {
         // The generic size is that of some argument.
-        let sizes = || (1..=4).filter(|n| arguments.iter().any(|it| matches!(it, Type::Vector(_, size) if size == n)) || *n == 1);
-        let fits = self.signatures.iter().flat_map(|signature| sizes().filter_map(|size| signature.fit(arguments, size)));
+        let sizes = || {
+            (1..=4).filter(|n| arguments.iter().any(|it| matches!(it, Type::Vector(_, size) if size == n)) || *n == 1)
+        };
+        let fits =
+            self.signatures.iter().flat_map(|signature| sizes().filter_map(|size| signature.fit(arguments, size)));
         fits.min_by_key(|(_, cost)| *cost)
     }
 
     /// Whether it writes to an argument.
     pub fn writes(&self, argument: usize) -> bool {
-        self.signatures.iter().any(|it| it.parameters.get(argument).is_some_and(|parameter| parameter.starts_with("out ")))
+        self.signatures
+            .iter()
+            .any(|it| it.parameters.get(argument).is_some_and(|parameter| parameter.starts_with("out ")))
     }
 
     /// Whether an argument must reach it untouched: a constant offset, or a shader input by name.

@@ -5,6 +5,7 @@
 
 pub mod builtins;
 mod effects;
+mod errors;
 mod glsl;
 pub mod lexer;
 mod parse;

@@ -29,7 +29,8 @@ impl Unit {
             let tokens = &expression.tokens;
             let (mut extent, mut at) = (Span::NONE, tokens.start);
             for operand in expression.operands() {
-                extent = (at..self.tree[operand].tokens.start).map(span).fold(extent, Span::join).join(extents[operand.0]);
+                extent =
+                    (at..self.tree[operand].tokens.start).map(span).fold(extent, Span::join).join(extents[operand.0]);
                 at = self.tree[operand].tokens.end;
             }
             extent = (at..tokens.end).map(span).fold(extent, Span::join);
@@ -43,8 +44,13 @@ impl Unit {
                 self.code.tokens.get(beside).is_some_and(|token| token.expansion != 0) && extent.covers(span(beside))
             });
             let (first, last) = (&self.code.tokens[tokens.start], &self.code.tokens[tokens.end - 1]);
-            let in_body = first.expansion != 0 && first.expansion == last.expansion && self.code.sources.user_file(first.span).is_some();
-            spans.push([if partial { Span::NONE } else { extent }, if in_body { first.span.join(last.span) } else { Span::NONE }]);
+            let in_body = first.expansion != 0
+                && first.expansion == last.expansion
+                && self.code.sources.user_file(first.span).is_some();
+            spans.push([
+                if partial { Span::NONE } else { extent },
+                if in_body { first.span.join(last.span) } else { Span::NONE },
+            ]);
         }
         spans
     }

@@ -41,7 +41,9 @@ impl Type {
         match self {
             Self::Vector(scalar, components) => Some((*scalar, usize::from(*components))),
             Self::Matrix(columns, rows) => Some((Scalar::Float, usize::from(columns * rows))),
-            Self::Array(element, Some(length)) => element.scalars().map(|(scalar, each)| (scalar, each.saturating_mul(*length as usize))),
+            Self::Array(element, Some(length)) => {
+                element.scalars().map(|(scalar, each)| (scalar, each.saturating_mul(*length as usize)))
+            }
             _ => None,
         }
     }

@@ -28,7 +28,7 @@ impl Unit {
             .find(|it| matches!(it.kind, TokenKind::Stray | TokenKind::Text) || it.text.starts_with('#'));
         let place =
             |token: &Token| code.sources.place(token.span).or_else(|| code.sources.place(code.outer_span(token)));
-        let stray = stray.map(|token| stray_error(&token.text, place(token)));
+        let stray = stray.map(|token| super::errors::stray_error(&token.text, place(token)));
         let deep = tree.too_deep.map(|at| {
             Diagnostic::error(format!("the code nests past its limit of {} levels here", super::NESTING_LIMIT))
                 .at(place(&code.tokens[at]))
@@ -95,17 +95,4 @@ impl Unit {
         let all = self.tree.all_statements().filter(|(_, statement)| holds(&statement.tokens));
         all.min_by_key(|(_, statement)| statement.tokens.len()).map(|(id, _)| id)
     }
-}
-
-fn stray_error(text: &str, place: Option<Place>) -> Diagnostic {
-    let error = Diagnostic::error(format!("`{text}` cannot stand in code, outside a comment")).at(place);
-    // Japanese input and word processors swap these in for the plain characters.
-    let plain = match text.chars().next() {
-        Some(wide @ '！'..='～') => char::from_u32(u32::from(wide) - 0xFEE0),
-        Some('−' | '–' | '—') => Some('-'),
-        Some('×') => Some('*'),
-        Some('、') => Some(','),
-        _ => None,
-    };
-    plain.into_iter().fold(error, |error, plain| error.with_fix(format!("Use {plain}"), plain))
 }

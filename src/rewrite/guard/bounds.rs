@@ -62,7 +62,8 @@ impl Counter<'_> {
         let start = &tree[parts.start?];
         let within = |writer: &&ExprId| tree[id].tokens.contains(&tree[**writer].tokens.start);
         let writers = self.writers.get(&counter)?.iter().filter(within);
-        let (starts, steps): (Vec<ExprId>, Vec<ExprId>) = writers.partition(|it| start.tokens.contains(&tree[**it].tokens.start));
+        let (starts, steps): (Vec<ExprId>, Vec<ExprId>) =
+            writers.partition(|it| start.tokens.contains(&tree[**it].tokens.start));
         let [step] = steps[..] else { return None };
         let always_steps = if stepped_in_test { step == tested } else { self.joined(parts.step?, ",").contains(&step) };
         let mut value = match (&start.kind, &starts[..]) {
@@ -74,7 +75,8 @@ impl Counter<'_> {
             }
             _ => return None,
         };
-        let (operator, amount) = self.change(step).filter(|_| always_steps && tree[counter].kind == SymbolKind::Local)?;
+        let (operator, amount) =
+            self.change(step).filter(|_| always_steps && tree[counter].kind == SymbolKind::Local)?;
         for turn in 0..SAFE_TOTAL {
             let (a, b) = if flipped { (bound, value) } else { (value, bound) };
             let holds = match self.unit.operator(&tree[test]) {
@@ -132,7 +134,9 @@ impl Costs {
             let before = costs.whole.clone();
             costs.inside = vec![0; order.len()];
             for &id in &order {
-                let inside = callees[id.0].iter().fold(costs.inside[id.0], |sum, callee| sum.saturating_add(costs.whole[callee.0]));
+                let inside = callees[id.0]
+                    .iter()
+                    .fold(costs.inside[id.0], |sum, callee| sum.saturating_add(costs.whole[callee.0]));
                 let is_loop = matches!(tree[id].kind, StmtKind::Loop(_));
                 costs.inside[id.0] = inside;
                 costs.whole[id.0] = if is_loop { turns(id).saturating_mul(inside.saturating_add(1)) } else { inside };

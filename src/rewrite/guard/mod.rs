@@ -29,7 +29,9 @@ pub fn reported_loop(report: u32) -> (Stage, usize) {
 impl Unit {
     /// In the order that reports count them.
     pub fn loops(&self) -> impl Iterator<Item = (StmtId, &Loop)> {
-        self.tree.all_statements().filter_map(|(id, it)| if let StmtKind::Loop(it) = &it.kind { Some((id, it)) } else { None })
+        self.tree
+            .all_statements()
+            .filter_map(|(id, it)| if let StmtKind::Loop(it) = &it.kind { Some((id, it)) } else { None })
     }
 }
 
@@ -51,19 +53,30 @@ pub(super) fn protect(edits: &mut Edits, varies: &[bool]) {
         let counter = format!("_fe_run{}", id.0);
         let charge = 1 + free_costs.inside(id).min(BUDGET.into());
         match parts.condition {
-            Some(condition) => edits.wrap(unit.tree[condition].tokens.clone(), format!("_fe_turn({counter}, {charge}, ("), "))"),
+            Some(condition) => {
+                edits.wrap(unit.tree[condition].tokens.clone(), format!("_fe_turn({counter}, {charge}, ("), "))")
+            }
             None => {
                 let start = parts.start.map_or(0..0, |start| unit.tree[start].tokens.clone());
                 edits.wrap(start, "", format!("_fe_turn({counter}, {charge}, true)"));
             }
         }
         let unbounded = turns[id.0].is_none();
-        edits.wrap(unit.tree[id].tokens.clone(), format!("{{ int {counter} = 0;"), format!("_fe_left({counter}, {number}u, {unbounded}); }}"));
+        edits.wrap(
+            unit.tree[id].tokens.clone(),
+            format!("{{ int {counter} = 0;"),
+            format!("_fe_left({counter}, {number}u, {unbounded}); }}"),
+        );
     }
     let Some(first) = first else { return };
     for (id, statement) in unit.tree.all_statements().filter(|(_, it)| matches!(it.kind, StmtKind::Break)) {
-        let left = unit.tree.enclosing(id).find(|it| matches!(unit.tree[*it].kind, StmtKind::Loop(_) | StmtKind::Switch { .. }));
-        if let Some(left) = left.filter(|it| matches!(unit.tree[*it].kind, StmtKind::Loop(_)) && runs(*it) && needs_guard(*it)) {
+        let left = unit
+            .tree
+            .enclosing(id)
+            .find(|it| matches!(unit.tree[*it].kind, StmtKind::Loop(_) | StmtKind::Switch { .. }));
+        if let Some(left) =
+            left.filter(|it| matches!(unit.tree[*it].kind, StmtKind::Loop(_)) && runs(*it) && needs_guard(*it))
+        {
             edits.wrap(statement.tokens.clone(), format!("{{ _fe_run{} = 0;", left.0), "}");
         }
     }
@@ -108,6 +121,7 @@ atomicMax(_fe_report, rank << {NUMBER_BITS} | number);
 "
     );
     if let Some((colour, Type::Vector(Scalar::Float, 4))) = colour_variable(edits.unit) {
-        edits.main_end += &format!("#if __VERSION__ < 430\nif (_fe_stuck) {colour} = vec4(1.0, 0.0, 1.0, 1.0);\n#endif\n");
+        edits.main_end +=
+            &format!("#if __VERSION__ < 430\nif (_fe_stuck) {colour} = vec4(1.0, 0.0, 1.0, 1.0);\n#endif\n");
     }
 }

@@ -46,25 +46,28 @@ impl Parser<'_> {
         let (callee, ty) = match (best, self.language.built_in(name, &types)) {
             (Some((_, cost)), Some((ty, lower))) if lower < cost => (Callee::Free, ty),
             // With an unknown argument the overload is a guess, and so would its type be.
-            (Some((function, _)), _) if known || overloads.len() == 1 => (Callee::Function(function), self.tree[function].ty.clone()),
+            (Some((function, _)), _) if known || overloads.len() == 1 => {
+                (Callee::Function(function), self.tree[function].ty.clone())
+            }
             (Some((function, _)), _) => (Callee::Function(function), Type::Unknown),
             (None, Some((ty, _))) => (Callee::Free, ty),
             (None, None) => (overloads.first().copied().map_or(Callee::Free, Callee::Function), Type::Unknown),
         };
-        self.tree.roles[start] = if let Callee::Function(function) = callee { Role::Symbol(function) } else { Role::Free };
+        self.tree.roles[start] =
+            if let Callee::Function(function) = callee { Role::Symbol(function) } else { Role::Free };
         self.node(start, ExprKind::Call(callee, arguments), ty)
     }
 
     fn cost(&self, function: SymbolId, arguments: &[Type]) -> Option<u32> {
         let parameters = &self.tree[function].members;
         let defaulted = parameters.get(arguments.len()..)?.iter().all(|it| self.tree[*it].initialiser.is_some());
-        let costs = parameters.iter().zip(arguments).map(|(parameter, given)| match (given, &self.tree[*parameter].ty) {
-            (Type::Unknown, _) | (_, Type::Unknown) => Some(0),
-            (Type::Array(given, None), Type::Array(wanted, _)) | (Type::Array(given, _), Type::Array(wanted, None)) => {
-                (given == wanted).then_some(0)
-            }
-            (given, wanted) => self.language.conversion(given, wanted),
-        });
+        let costs =
+            parameters.iter().zip(arguments).map(|(parameter, given)| match (given, &self.tree[*parameter].ty) {
+                (Type::Unknown, _) | (_, Type::Unknown) => Some(0),
+                (Type::Array(given, None), Type::Array(wanted, _))
+                | (Type::Array(given, _), Type::Array(wanted, None)) => (given == wanted).then_some(0),
+                (given, wanted) => self.language.conversion(given, wanted),
+            });
         costs.sum::<Option<u32>>().filter(|_| defaulted)
     }
 }

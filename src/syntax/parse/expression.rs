@@ -26,7 +26,8 @@ impl Parser<'_> {
     /// Adds an expression that runs from `start` to here.
     pub(super) fn node(&mut self, start: usize, kind: ExprKind, ty: Type) -> ExprId {
         let id = ExprId(self.tree.expressions.len());
-        let mut expression = Expr { kind, tokens: start..self.at, ty, value: None, parent: None, statement: self.statement_id() };
+        let mut expression =
+            Expr { kind, tokens: start..self.at, ty, value: None, parent: None, statement: self.statement_id() };
         expression.value = value::fold(&expression, &self.tree, &self.code.tokens);
         for operand in expression.operands() {
             self.tree[operand].parent = Some(id);
@@ -79,9 +80,13 @@ impl Parser<'_> {
                 let then = parser.expression();
                 parser.expect(":");
                 let otherwise = parser.assignment();
-                let ty = parser.language.choice(&parser.tree[left].ty, &parser.tree[then].ty, &parser.tree[otherwise].ty);
+                let ty =
+                    parser.language.choice(&parser.tree[left].ty, &parser.tree[then].ty, &parser.tree[otherwise].ty);
                 parser.node(start, ExprKind::Choice(left, then, otherwise), ty)
-            } else if matches!(parser.text(0), "=" | "+=" | "-=" | "*=" | "/=" | "%=" | "<<=" | ">>=" | "&=" | "|=" | "^=") {
+            } else if matches!(
+                parser.text(0),
+                "=" | "+=" | "-=" | "*=" | "/=" | "%=" | "<<=" | ">>=" | "&=" | "|=" | "^="
+            ) {
                 parser.at += 1;
                 let right = parser.assignment();
                 parser.node(start, ExprKind::Assign(left, right), parser.ty(left))
@@ -180,7 +185,8 @@ impl Parser<'_> {
         }
         let name = self.text(0);
         let is_type = self.is_word(0) && self.named_type(name).is_some();
-        let is_keyword = matches!(name, "if" | "else" | "for" | "while" | "do" | "return" | "break" | "continue" | "discard");
+        let is_keyword =
+            matches!(name, "if" | "else" | "for" | "while" | "do" | "return" | "break" | "continue" | "discard");
         if !self.is_word(0) || is_keyword || (is_type && !matches!(self.text(1), "(" | "[")) {
             self.problem("an expression");
             return self.node(start, ExprKind::Missing, Type::Unknown);
@@ -189,7 +195,8 @@ impl Parser<'_> {
         } else if self.text(1) == "(" {
             return self.call();
         }
-        let symbol = self.visible.get(name).and_then(|all| all.iter().rfind(|it| self.tree[**it].kind.is_variable())).copied();
+        let symbol =
+            self.visible.get(name).and_then(|all| all.iter().rfind(|it| self.tree[**it].kind.is_variable())).copied();
         self.tree.roles[start] = symbol.map_or(Role::Free, Role::Symbol);
         self.at += 1;
         let ty = symbol.map_or_else(|| self.language.variable(name), |symbol| self.tree[symbol].ty.clone());

@@ -14,7 +14,13 @@ pub fn literal(token: &Token) -> Option<(Type, f64)> {
         let ty = if text.contains(['l', 'L']) { Type::Unknown } else { Type::FLOAT };
         return Some((ty, text.trim_end_matches(|c: char| c.is_ascii_alphabetic()).parse().ok()?));
     }
-    let radix = if hex.is_some() { 16 } else if text.starts_with('0') { 8 } else { 10 };
+    let radix = if hex.is_some() {
+        16
+    } else if text.starts_with('0') {
+        8
+    } else {
+        10
+    };
     let bits = u32::from_str_radix(hex.unwrap_or(text).trim_end_matches(['u', 'U']), radix).ok()?;
     Some(if text.ends_with(['u', 'U']) {
         (Type::Vector(Scalar::Uint, 1), bits.into())
