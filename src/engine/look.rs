@@ -1,6 +1,6 @@
 //! How values are shown. The window, the command line and export all come through here.
 
-use super::{Sample, Value, Values};
+use super::{Value, Values};
 use crate::plan::ValueKind;
 use serde::{Deserialize, Serialize};
 
@@ -63,18 +63,6 @@ impl Channel {
             None => value.length(),
         };
         (std::array::from_fn(number), shown)
-    }
-
-    /// The smallest and the largest finite number shown.
-    pub fn extent(self, samples: impl Iterator<Item = Sample>) -> Option<[f64; 2]> {
-        let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
-        for value in samples.filter_map(Sample::value) {
-            let (numbers, shown) = self.select(value);
-            for &number in numbers[..shown].iter().filter(|number| number.is_finite()) {
-                (low, high) = (low.min(number), high.max(number));
-            }
-        }
-        (low <= high).then_some([low, high])
     }
 }
 

@@ -51,7 +51,7 @@ pub enum Event {
         position: Option<[f32; 2]>,
         samples: Vec<(Reading, Sample)>,
     },
-    /// The shader may be told the thumbnail's own size, so `range` explains the picture and is no measurement.
+    /// `range` is that of the thumbnail's few pixels: it explains the picture, and is no measurement.
     /// `constant` is the real value, where all the thumbnail's pixels have the same one.
     Thumbnail {
         of: Moment,

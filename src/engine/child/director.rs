@@ -1,11 +1,12 @@
 //! The drawing thread: a frame for each change, then refinement, then side jobs, then sleep.
 
 use super::desk::Wanted;
-use super::scale::{Costs, LEVELS, SMALLEST};
+use super::scale::{LEVELS, Ledger, SMALLEST};
 use super::screen::Screen;
 use super::side::{Scene, Side};
 use super::subject::{Subject, Yield, pace, programs, scaled};
 use super::{Office, wait};
+use crate::engine::load::Scaling;
 use crate::engine::render::{Drawn, Renderer, Setting, Step, Stop};
 use crate::engine::wire::Reply;
 use crate::engine::*;
@@ -19,8 +20,6 @@ const MOTION: Duration = Duration::from_millis(250);
 const STILLNESS: Duration = Duration::from_millis(120);
 /// How long a new program gets to show that, like the last, it needs no small frame.
 const AUDITION: Duration = Duration::from_millis(25);
-/// How many sets of programs have their costs remembered.
-const REMEMBERED: usize = 8;
 
 /// The frame that the window has.
 struct Shown {
@@ -46,15 +45,23 @@ struct Director<'a> {
     stepped: Option<(Inputs, u32)>,
     shown: Option<Shown>,
     values: Values,
-    /// By the ids of the programs. The most recent is last.
-    costs: Vec<(Vec<u64>, Costs)>,
+    ledger: Ledger,
 }
 
 pub fn run(office: &Office, gl: Context, screen: Screen) -> ! {
     let (side, step, values) = Default::default();
     let renderer = Renderer::new(gl);
-    let mut director =
-        Director { office, renderer, screen, side, step, stepped: None, shown: None, values, costs: Vec::new() };
+    let mut director = Director {
+        office,
+        renderer,
+        screen,
+        side,
+        step,
+        stepped: None,
+        shown: None,
+        values,
+        ledger: Ledger::default(),
+    };
     loop {
         let (wanted, version) = {
             let mut desk = lock(&office.desk);
@@ -124,11 +131,11 @@ impl Director<'_> {
     /// The first frame after a change, at the size that shows it soon.
     fn change(&mut self, wanted: &Wanted, subject: Subject, version: u64) -> Result<(), Stop> {
         self.advance(&wanted.request, subject.traits.uses);
-        if subject.locked.is_some() || !subject.traits.scalable {
+        if subject.scaling == Scaling::Never {
             return self.frame(wanted, subject, 0, version, Yield::Seldom);
         }
-        let was_light = self.costs.last().is_some_and(|(_, costs)| costs.is_light());
-        let costs = self.costs_of(wanted).clone();
+        let was_light = self.ledger.last_was_light();
+        let costs = self.ledger.open(programs(wanted), wanted.quiet).clone();
         if costs.is_empty() && was_light {
             match self.frame(wanted, subject.clone(), 0, version, Yield::After(AUDITION)) {
                 Err(Stop::Interrupted) => {}
@@ -142,16 +149,6 @@ impl Director<'_> {
 
     fn is_moving(&self) -> bool {
         self.shown.as_ref().is_some_and(|shown| shown.sent.elapsed() < MOTION)
-    }
-
-    fn costs_of(&mut self, wanted: &Wanted) -> &mut Costs {
-        let programs = programs(wanted);
-        let costs = match self.costs.iter().position(|(known, _)| *known == programs) {
-            Some(index) => self.costs.remove(index).1,
-            None => self.costs.last().filter(|_| wanted.quiet).map(|(_, costs)| costs.clone()).unwrap_or_default(),
-        };
-        self.costs.drain(..self.costs.len().saturating_sub(REMEMBERED));
-        &mut self.costs.push_mut((programs, costs)).1
     }
 
     /// Moves feedback and the frame number on, if the request is for another frame.
@@ -188,8 +185,10 @@ impl Director<'_> {
         let (started, pace) = (Instant::now(), pace(self.office, wanted, version, manner));
         let moving = manner != Yield::Readily && self.is_moving();
         let inputs = Inputs { size: subject.inputs.size, ..wanted.request.inputs.clone() };
-        let size = scaled(inputs.size, LEVELS[level]);
-        let setting = Setting::new(&self.renderer.gl, wanted.loaded.clone(), inputs, self.step.clone(), size)?;
+        let (small, sparse) = (scaled(inputs.size, LEVELS[level]), subject.scaling == Scaling::Sparse);
+        let size = if sparse { inputs.size } else { small };
+        let mut setting = Setting::new(&self.renderer.gl, wanted.loaded.clone(), inputs, self.step.clone(), size)?;
+        setting.sparse = sparse.then_some(small);
         let picture = (subject.show == Show::Colour).then_some(Format::Rgba8);
         let drawn = self.renderer.draw(setting, picture, None, Some(&pace))?;
         drawn.guards.check(&self.renderer.gl)?;
@@ -211,7 +210,8 @@ impl Director<'_> {
         });
         self.side.outdate();
         let copy_time = self.send(wanted)?;
-        self.costs_of(wanted).record(level, (draw_time + copy_time).as_secs_f32());
+        self.ledger.open(programs(wanted), wanted.quiet);
+        self.ledger.record(level, (draw_time + copy_time).as_secs_f32());
         Ok(())
     }
 

@@ -8,6 +8,43 @@ const BUDGET: f32 = 1.0 / 30.0;
 /// After this many frames the next level up is tried again, in case it was measured at a bad moment.
 const MEMORY: u32 = 120;
 
+/// How many sets of programs have their costs remembered.
+const REMEMBERED: usize = 8;
+
+/// Costs by the ids of the programs. The open account is last.
+#[derive(Default)]
+pub struct Ledger(Vec<(Vec<u64>, Costs)>);
+
+impl Ledger {
+    /// Whether the open account leaves room, at the full size, for a heavier shader.
+    pub fn last_was_light(&self) -> bool {
+        self.0.last().and_then(|(_, costs)| costs.seconds[0]).is_some_and(|seconds| seconds < BUDGET / 2.0)
+    }
+
+    /// Programs that are `like_the_last` start with its costs.
+    pub fn open(&mut self, programs: Vec<u64>, like_the_last: bool) -> &Costs {
+        let costs = match self.0.iter().position(|(known, _)| *known == programs) {
+            Some(index) => self.0.remove(index).1,
+            None => self.0.last().filter(|_| like_the_last).map(|(_, costs)| costs.clone()).unwrap_or_default(),
+        };
+        self.0.drain(..self.0.len().saturating_sub(REMEMBERED));
+        self.0.push((programs, costs));
+        &self.0[self.0.len() - 1].1
+    }
+
+    /// Most edits leave the cost as it was. Where a first frame says so, the picture need not climb the levels again.
+    pub fn record(&mut self, level: usize, seconds: f32) {
+        if let [.., (_, before), (_, open)] = &mut self.0[..]
+            && open.is_empty()
+            && before.seconds[level].is_some_and(|old| (0.6..1.5).contains(&(seconds / old)))
+        {
+            *open = before.clone();
+        } else if let Some((_, open)) = self.0.last_mut() {
+            open.record(level, seconds);
+        }
+    }
+}
+
 /// What frames of one set of programs have cost.
 #[derive(Clone, Default)]
 pub struct Costs {
@@ -21,12 +58,7 @@ impl Costs {
         self.frames == 0
     }
 
-    /// Whether the full size leaves room for a heavier shader.
-    pub fn is_light(&self) -> bool {
-        self.seconds[0].is_some_and(|seconds| seconds < BUDGET / 2.0)
-    }
-
-    pub fn record(&mut self, level: usize, seconds: f32) {
+    fn record(&mut self, level: usize, seconds: f32) {
         match self.seconds[level] {
             // What made this level slower or faster, such as the camera or the window's size, did so to all.
             Some(old) => {
@@ -85,6 +117,19 @@ mod tests {
         assert_eq!(settles(0.005, 0.001), [1.0]);
         assert_eq!(settles(0.1, 0.0), [0.5]);
         assert_eq!(settles(2.0, 0.0), [0.25]);
+    }
+
+    #[test]
+    fn an_edit_that_costs_the_same_goes_straight_back_to_its_scale() {
+        let mut ledger = Ledger::default();
+        let mut frame = |program, seconds: f32| {
+            let level = ledger.open(vec![program], false).choose();
+            ledger.record(level, seconds * LEVELS[level].powi(2) + 0.002);
+            LEVELS[level]
+        };
+        assert_eq!((0..20).map(|_| frame(1, 0.04)).last(), Some(0.75));
+        assert_eq!([frame(2, 0.04), frame(2, 0.04)], [0.25, 0.75]);
+        assert!((0..5).all(|_| frame(3, 0.9) <= 0.35));
     }
 
     #[test]

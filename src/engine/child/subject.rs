@@ -2,7 +2,7 @@
 
 use super::Office;
 use super::desk::Wanted;
-use crate::engine::load::Traits;
+use crate::engine::load::{Scaling, Traits};
 use crate::engine::render::Pace;
 use crate::engine::{Inputs, Show, lock};
 use std::cell::Cell;
@@ -21,6 +21,7 @@ pub struct Subject {
     /// At the locked size, and with what the plan does not use set to nothing.
     pub inputs: Inputs,
     pub traits: Traits,
+    pub scaling: Scaling,
     pub locked: Option<f32>,
     resets: u32,
 }
@@ -45,7 +46,8 @@ impl Subject {
         if !traits.uses.camera {
             inputs.orbit = unused.orbit;
         }
-        Self { show: request.view.show, inputs, traits, locked: request.scale, resets: request.resets }
+        let scaling = if request.scale.is_some() { Scaling::Never } else { loaded.scaling(request.view.show) };
+        Self { scaling, show: request.view.show, inputs, traits, locked: request.scale, resets: request.resets }
     }
 }
 

@@ -15,7 +15,7 @@ mod traits;
 pub use bound::{Bound, Source, element_of};
 pub use library::{Library, Linked};
 pub use shape::{Column, Shape, upload};
-pub use traits::Traits;
+pub use traits::{Scaling, Traits};
 
 use super::Show;
 use crate::plan::{Attribute, Draw, DrawId, Fault, Plan, Program, Reading};

@@ -1,7 +1,7 @@
 //! What follows from the inputs and buffers that a plan's programs really read.
 
 use super::{Bound, Loaded, Role, Source};
-use crate::engine::Uses;
+use crate::engine::{Show, Uses};
 use crate::plan::{DrawId, Geometry, Input, Primitive};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,7 +10,17 @@ pub struct Traits {
     /// Each frame depends on the last.
     pub stateful: bool,
     /// At a smaller size it is the same picture, and loses no state.
-    pub scalable: bool,
+    scalable: bool,
+}
+
+/// How a view can be drawn with fewer pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scaling {
+    /// The picture and its buffers shrink, and the shaders are told so.
+    Whole,
+    /// Buffers keep their size, and the picture has only some of its pixels.
+    Sparse,
+    Never,
 }
 
 impl Loaded {
@@ -49,6 +59,34 @@ impl Loaded {
             let flat = draw.geometry == Geometry::FullScreen && draw.shaders.colour.reads_pixel_position();
             bound.primitive == Primitive::Points || (flat && !asks)
         })
+    }
+
+    /// Whether a pass's programs of one role can be told one size and drawn at a smaller one.
+    pub fn draws_sparsely(&self, pass: usize, role: Role) -> bool {
+        let mut parts = self.draws().filter(|(id, _)| id.pass == pass).map(|(id, _)| (id, role));
+        parts.all(|part| match (self.program(part), self.bound(part)) {
+            (Some(program), Some(bound)) => program.draws_sparsely() && bound.primitive != Primitive::Points,
+            _ => true,
+        })
+    }
+
+    pub fn scaling(&self, show: Show) -> Scaling {
+        let passes = &self.plan.passes;
+        let mut to_picture = (0..passes.len()).filter(|&pass| passes[pass].targets.is_empty());
+        let sparse = !self.picture_accumulates()
+            && match show {
+                Show::Colour => to_picture.all(|pass| self.draws_sparsely(pass, Role::Colour)),
+                Show::Value(reading) => {
+                    to_picture.any(|pass| pass == reading.pass && self.draws_sparsely(pass, Role::Probe))
+                }
+                Show::Buffer(_) => false,
+            };
+        // Sparse drawing is truer to the full picture, but saves nothing on buffers.
+        match (sparse, self.traits().scalable) {
+            (true, scalable) if !scalable || self.plan.buffers.is_empty() => Scaling::Sparse,
+            (_, true) => Scaling::Whole,
+            _ => Scaling::Never,
+        }
     }
 
     pub fn traits(&self) -> Traits {

@@ -53,7 +53,7 @@ impl Setting {
         let pair = |x: f64, y: f64| Numbers::Vector([x, y, 0.0, 0.0]);
         let triple = |vector: Vec3| Numbers::Vector(vector.extend(0.0).as_dvec4().into());
         let size = |[width, height]: [u32; 2]| Numbers::Vector([width.into(), height.into(), 1.0, 0.0]);
-        let pixel = |share: [f32; 2]| [0, 1].map(|axis| f64::from(share[axis] * place.size[axis] as f32));
+        let pixel = |share: [f32; 2]| [0, 1].map(|axis| f64::from(share[axis] * place.canvas.size[axis] as f32));
         let light = |index: u8| lights.lights.get(usize::from(index));
         match *input {
             Input::Time => all(inputs.time),
@@ -61,8 +61,8 @@ impl Setting {
             Input::FrameRate => all(1.0 / self.step.delta.max(1e-6)),
             Input::Frame => all(self.step.number.into()),
             Input::Date => Numbers::Vector(inputs.date.map(f64::from)),
-            Input::Resolution => size(place.size),
-            Input::Aspect => all(f64::from(place.size[0]) / f64::from(place.size[1])),
+            Input::Resolution => size(place.canvas.size),
+            Input::Aspect => all(f64::from(place.canvas.size[0]) / f64::from(place.canvas.size[1])),
             Input::Mouse => pair(pixel(mouse.position)[0], pixel(mouse.position)[1]),
             Input::MouseCentred if mouse.position == [0.0; 2] => pair(0.5, 0.5),
             Input::MouseUnit | Input::MouseCentred => pair(mouse.position[0].into(), mouse.position[1].into()),
@@ -121,11 +121,13 @@ fn put(numbers: &mut [f64], kind: Numeric, element: usize, value: &[f64]) {
         .for_each(|(number, value)| *number = *value);
 }
 
-fn engines_own(name: &str, place: &Place) -> Option<Vec<f64>> {
-    let [whole, origin, size] = [place.size, place.tile.origin, place.tile.size].map(|pair| pair.map(f64::from));
+fn engines_own(name: &str, Place { canvas, reading, .. }: &Place) -> Option<Vec<f64>> {
+    let [whole, origin, size, pixels] =
+        [canvas.size, canvas.tile.origin, canvas.tile.size, canvas.pixels].map(|pair| pair.map(f64::from));
     let shift = |axis: usize| (whole[axis] - 2.0 * origin[axis] - size[axis]) / size[axis];
     match name {
-        abi::SELECT => Some(place.selector.map(f64::from).into()),
+        abi::SELECT => Some(reading.map_or([-1, 0, 0], |reading| reading.selector()).map(f64::from).into()),
+        abi::PIXEL_STEP => Some(vec![size[0] / pixels[0], size[1] / pixels[1]]),
         abi::TILE_ORIGIN => Some(origin.into()),
         abi::TILE_CLIP => Some(vec![whole[0] / size[0], whole[1] / size[1], shift(0), shift(1)]),
         _ => None,

@@ -2,6 +2,7 @@
 //!
 //! Where it can, a pixel is drawn again at the full size, so its value does not depend on the scale of the moment.
 
+use super::setting::Canvas;
 use super::{Drawn, Interrupt, Renderer, Stop};
 use crate::engine::load::Role;
 use crate::engine::{Channel, Histogram, Sample, Show, Statistics, Tile, Value, Values, Vertex};
@@ -35,7 +36,7 @@ impl Renderer {
         let Some((size, pixel)) = size.and_then(|size| Some((size, pixel_at(position, size)?))) else {
             return Ok((Sample::Uncovered, None));
         };
-        let target = self.probe(drawn, reading, size, (Tile::whole(size), pixel), interrupt)?;
+        let target = self.probe(drawn, reading, Canvas::whole(size), pixel, interrupt)?;
         let mut values = Values { kind: reading.kind, ..Values::default() };
         self.read_values(&target, pixel, &mut values);
         Ok((values.at([0, 0]), self.read_depth(&target, pixel.origin)))
@@ -147,9 +148,15 @@ impl Renderer {
         let full = setting.exact_size(reading.pass);
         let height = height.clamp(1, full[1]);
         let small = [(u64::from(full[0]) * u64::from(height) / u64::from(full[1])).max(1) as u32, height];
-        let shrinks = setting.loaded.stands_alone(reading.pass) && !setting.loaded.counts_pixels(reading.pass);
-        let whole = Tile::whole(if shrinks { small } else { full });
-        let target = self.probe(drawn, reading, whole.size, (whole, whole), interrupt)?;
+        let canvas = match &setting.loaded {
+            loaded if loaded.draws_sparsely(reading.pass, Role::Probe) => {
+                Canvas { pixels: small, ..Canvas::whole(full) }
+            }
+            loaded if loaded.stands_alone(reading.pass) && !loaded.counts_pixels(reading.pass) => Canvas::whole(small),
+            _ => Canvas::whole(full),
+        };
+        let (whole, shrinks) = (Tile::whole(canvas.pixels), canvas.pixels != full);
+        let target = self.probe(drawn, reading, canvas, whole, interrupt)?;
         if shrinks {
             self.read_values(&target, whole, &mut values);
         } else {
@@ -166,7 +173,7 @@ impl Renderer {
             }
         }
         let constant = match values.constant() {
-            // A value such as the resolution is another number in the real picture.
+            // A value such as a derivative is another number in the real picture.
             Some(_) if shrinks => {
                 let index = values.samples().position(|sample| sample.value().is_some()).unwrap_or(0) as u32;
                 let position = [

@@ -134,8 +134,7 @@ impl Renderer {
         let Drawn { setting, layers, memory, guards, .. } = drawn;
         let (loaded, targets) = (&setting.loaded, setting.targets(index));
         let pass = &loaded.plan.passes[index];
-        let size = setting.layer_size(targets[0]);
-        let tile = tile.unwrap_or(Tile::whole(size));
+        let canvas = setting.canvas(index, tile);
         let kept = |layer: usize| layers[layer].as_ref().filter(|_| pass.clear.is_none());
         // The first draw does any clearing.
         let mut clear = pass.clear;
@@ -145,29 +144,29 @@ impl Renderer {
         };
         let mut target = Target { colours: Vec::new(), depth: None };
         for &layer in &targets {
-            let size = if layer == targets[0] { tile.size } else { setting.layer_size(layer) };
+            let size = if layer == targets[0] { canvas.pixels } else { setting.layer_size(layer) };
             target.colours.push(start(setting.layer_format(layer, picture), size, kept(layer).map(|it| &it.colour))?);
         }
         let mut depth = kept(targets[0]).and_then(|layer| layer.depth.clone());
         let is_its_depth =
             |source: &TextureSource| matches!(source, TextureSource::Depth(layer) if targets.contains(layer));
         if pass.uses_depth() {
-            target.depth = Some(start(Format::Depth, tile.size, depth.as_ref())?);
+            target.depth = Some(start(Format::Depth, canvas.pixels, depth.as_ref())?);
             depth = target.depth.clone();
         } else if depth.is_none() && reads(setting, is_its_depth, ..) {
-            depth = Some(self.start(Format::Depth, tile.size, None)?);
+            depth = Some(self.start(Format::Depth, canvas.pixels, None)?);
         }
 
         for draw in 0..pass.draws.len() {
             let id = DrawId { pass: index, draw };
             let wanted = Some(id) != loaded.grid || setting.inputs.grid;
             let Some(bound) = loaded.bound((id, Role::Colour)).filter(|_| wanted) else { continue };
-            let mut call = setting.call((id, Role::Colour), bound, &Place { tile, ..Place::whole(size, layers) });
+            let mut call = setting.call((id, Role::Colour), bound, &Place { canvas, layers, reading: None });
             call.guard = guards.add(&self.gl, setting, (id, Role::Colour))?;
             call.clear = clear.take();
             self.feed_back(id, bound, &mut call, &target, memory)?;
             self.arrangements.apply(&self.gl, setting, id, bound, &mut call)?;
-            bands::draw(&self.gl, &bound.linked, call, &target, Tile::whole(tile.size), interrupt)?;
+            bands::draw(&self.gl, &bound.linked, call, &target, Tile::whole(canvas.pixels), interrupt)?;
         }
 
         if let Some(colour) = clear {

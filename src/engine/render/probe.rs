@@ -1,6 +1,6 @@
 //! Values at pixels: a pass drawn again with its probe programs, or a buffer's own numbers.
 
-use super::setting::Place;
+use super::setting::{Canvas, Place};
 use super::{Drawn, Guards, Interrupt, Renderer, Stop, bands};
 use crate::engine::load::Role;
 use crate::engine::{Show, Values};
@@ -20,11 +20,10 @@ impl Renderer {
         let (setting, gone) = (&drawn.setting, || String::from("What was to be shown is no longer in the scene."));
         match show {
             Show::Value(reading) if reading.pass < setting.loaded.plan.passes.len() => {
-                let size = setting.pass_size(reading.pass, setting.size);
-                let tile = tile.unwrap_or(Tile::whole(size));
-                let target = self.probe(drawn, reading, size, (tile, Tile::whole(tile.size)), interrupt)?;
+                let canvas = setting.canvas(reading.pass, tile);
+                let target = self.probe(drawn, reading, canvas, Tile::whole(canvas.pixels), interrupt)?;
                 values.kind = reading.kind;
-                self.read_values(&target, Tile::whole(tile.size), values);
+                self.read_values(&target, Tile::whole(canvas.pixels), values);
             }
             Show::Buffer(index) => {
                 let texture = drawn.buffer(index).ok_or_else(gone)?;
@@ -35,20 +34,20 @@ impl Renderer {
         Ok(())
     }
 
-    /// Draws `area` of a target that holds `tile` of a pass of this size.
-    pub fn probe(
+    /// Draws `area` of a new target.
+    pub(super) fn probe(
         &mut self,
         drawn: &Drawn,
         reading: Reading,
-        size: [u32; 2],
-        (tile, area): (Tile, Tile),
+        canvas: Canvas,
+        area: Tile,
         interrupt: Interrupt,
     ) -> Result<Target, Stop> {
         let (gl, setting) = (&self.gl, &drawn.setting);
-        let target = setting.blank_target(gl, &mut self.pool, reading.pass, Role::Probe, tile.size)?;
+        let target = setting.blank_target(gl, &mut self.pool, reading.pass, Role::Probe, canvas.pixels)?;
         // The values themselves mean nothing where the state is 0.
         target.colours[1..].iter().chain(&target.depth).for_each(|texture| gl.clear(texture, [0.0; 4], area));
-        let place = Place { size, tile, layers: drawn.layers_for(reading.pass), selector: reading.selector() };
+        let place = Place { canvas, layers: drawn.layers_for(reading.pass), reading: Some(reading) };
         let mut guards = Guards::default();
         for part in setting.loaded.parts_to_read(reading) {
             let Some(bound) = setting.loaded.bound(part) else { continue };

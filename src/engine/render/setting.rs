@@ -6,7 +6,7 @@ use crate::asset::camera::View;
 use crate::engine::load::{Bound, Loaded, Part, Role, Source};
 use crate::engine::{Inputs, Keys};
 use crate::gpu::{Call, Context, Format, Target, Texture, TextureKind, Tile};
-use crate::plan::{Compare, Filter, Geometry, RenderState, TextureSource};
+use crate::plan::{Compare, Filter, Geometry, Reading, RenderState, TextureSource};
 use std::sync::Arc;
 
 /// How a frame stands to the one before.
@@ -26,26 +26,36 @@ pub struct Setting {
     pub step: Step,
     /// Of the picture as it is drawn, which may be smaller than the inputs say.
     pub size: [u32; 2],
+    /// Draws the picture sparsely, with only so many pixels.
+    pub sparse: Option<[u32; 2]>,
     pub(super) view: View,
     pub(super) streams: Streams,
     keyboard: Option<Arc<Texture>>,
 }
 
-/// Where a draw happens.
-pub(super) struct Place<'a> {
-    /// Of the whole target, as the shaders are told.
+/// What a real target holds of the one that the shaders are told of.
+#[derive(Clone, Copy)]
+pub(super) struct Canvas {
+    /// As the shaders are told.
     pub size: [u32; 2],
-    /// The part of it that the real target holds.
+    /// The part that is drawn.
     pub tile: Tile,
-    /// What the buffers hold, by index.
-    pub layers: &'a [Option<Layer>],
-    pub selector: [i32; 3],
+    /// The real target's size: the tile's, unless it is drawn sparsely.
+    pub pixels: [u32; 2],
 }
 
-impl<'a> Place<'a> {
-    pub fn whole(size: [u32; 2], layers: &'a [Option<Layer>]) -> Self {
-        Self { size, tile: Tile::whole(size), layers, selector: [-1, 0, 0] }
+impl Canvas {
+    pub fn whole(size: [u32; 2]) -> Self {
+        Self { size, tile: Tile::whole(size), pixels: size }
     }
+}
+
+/// Where a draw happens.
+pub(super) struct Place<'a> {
+    pub canvas: Canvas,
+    /// What the buffers hold, by index.
+    pub layers: &'a [Option<Layer>],
+    pub reading: Option<Reading>,
 }
 
 impl Setting {
@@ -70,6 +80,7 @@ impl Setting {
             inputs,
             step,
             size,
+            sparse: None,
             view,
             streams: Streams::new(),
         })
@@ -90,8 +101,15 @@ impl Setting {
     }
 
     /// The size of a pass's target, were the picture of this size.
-    pub fn pass_size(&self, pass: usize, picture: [u32; 2]) -> [u32; 2] {
+    fn pass_size(&self, pass: usize, picture: [u32; 2]) -> [u32; 2] {
         self.layer_size_for(self.targets(pass)[0], picture)
+    }
+
+    /// For a pass of this frame, or for one tile of it.
+    pub(super) fn canvas(&self, pass: usize, tile: Option<Tile>) -> Canvas {
+        let size = self.pass_size(pass, self.size);
+        let (tile, to_picture) = (tile.unwrap_or(Tile::whole(size)), self.loaded.plan.passes[pass].targets.is_empty());
+        Canvas { size, tile, pixels: self.sparse.filter(|_| to_picture).unwrap_or(tile.size) }
     }
 
     /// The size at which to read single values of a pass: the full one, unless it needs buffers that were drawn smaller.
@@ -214,7 +232,7 @@ pub fn warm(gl: &Context, loaded: &Arc<Loaded>, part: Part, bound: &Bound) -> Re
     };
     let layers: Vec<_> = loaded.plan.buffers.iter().enumerate().map(&mut stand_in).collect::<Result<_, String>>()?;
     let target = setting.blank_target(gl, &mut pool, part.0.pass, part.1, SIZE)?;
-    let mut call = setting.call(part, bound, &Place::whole(SIZE, &layers));
+    let mut call = setting.call(part, bound, &Place { canvas: Canvas::whole(SIZE), layers: &layers, reading: None });
     call.guard = Guards::default().add(gl, &setting, part)?;
     (call.range.end, call.instances) = (call.range.end.min(3), call.instances.min(1));
     bound.linked.at_home(gl, |gl| gl.draw(&call, &target, Tile::whole([0, 0])).map(|()| gl.finish()))

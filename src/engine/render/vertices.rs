@@ -1,6 +1,6 @@
 //! Exact values and positions of vertices, by transform feedback.
 
-use super::setting::Place;
+use super::setting::{Canvas, Place};
 use super::{Drawn, Guards, Interrupt, Renderer, Stop};
 use crate::engine::load::Part;
 use crate::engine::{Sample, Vertex};
@@ -42,8 +42,7 @@ impl Renderer {
         if words == 0 || instances == 0 {
             return Ok(());
         }
-        let mut place = Place::whole(setting.exact_size(pass), drawn.layers_for(pass));
-        place.selector = reading.map_or(place.selector, |reading| reading.selector());
+        let place = Place { canvas: Canvas::whole(setting.exact_size(pass)), layers: drawn.layers_for(pass), reading };
         let (mut call, mut guards) = (setting.call(part, bound, &place), Guards::default());
         call.guard = guards.add(gl, setting, part)?;
         let target = setting.blank_target(gl, &mut self.pool, pass, part.1, [1, 1])?;

@@ -114,6 +114,27 @@ fn old_programs_are_deleted_while_new_ones_draw() {
 }
 
 #[test]
+fn beside_state_a_small_frame_has_some_of_the_full_picture_s_pixels() {
+    let mut plan = counter(2.0);
+    plan.passes[0].draws[0] = reading(
+        flat("uniform sampler2D last;", "colour = texture(last, vec2(0)) * 1e-9 + floor(gl_FragCoord);"),
+        &[("last", TextureSource::Buffer(0))],
+    );
+    let body = "colour = vec4(texelFetch(last, ivec2(gl_FragCoord.xy * _fe_pixel_step), 0).xy, size.x, 0) / 255.0;";
+    let sparse = reading(
+        flat("uniform sampler2D last; uniform vec2 _fe_pixel_step;", body),
+        &[("last", TextureSource::Buffer(0))],
+    );
+    let mut session = Session::with(plan.clone());
+    assert_eq!(session.frame_where(|_| true).scale, 1.0);
+    plan.passes[1].draws[0] = sparse;
+    let mut session = Session::with(plan);
+    let small = session.frame_where(|_| true).picture;
+    assert_eq!((small.size, pixel(&small, 1, 3)), ([4, 4], [6, 14, 16, 255]));
+    assert_eq!(pixel(&session.frame().picture, 1, 3), [1, 3, 16, 255]);
+}
+
+#[test]
 fn feedback_moves_only_with_the_frame_and_survives_reload_and_resize() {
     let mut session = Session::with(counter(2.0));
     let shown = |session: &mut Session| pixel(&session.frame().picture, 3, 3)[..2].to_vec();
