@@ -22,6 +22,9 @@ fn banner<'a>(
         ui.set_min_width(ui.available_width());
         let row = ui.horizontal_wrapped(|ui| {
             ui.label(RichText::new(message).strong());
+            if answers.len() > 2 {
+                ui.end_row();
+            }
             answers.iter().fold(None, |chosen, &answer| ui.button(answer).clicked().then_some(answer).or(chosen))
         });
         more(ui);

@@ -4,7 +4,7 @@ use super::{Action, Editor, Pane, Request};
 use crate::language;
 use crate::text::{Buffer, Edit, Query, Selection, Step, Transaction, motion};
 use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{Button, Event, Frame, Key, Margin, Modifiers, Response, TextEdit, Ui};
+use eframe::egui::{Button, Event, Frame, Id, Key, Margin, Modifiers, Response, TextEdit, Ui};
 use std::ops::Range;
 
 #[derive(Default)]
@@ -12,8 +12,7 @@ pub struct Bar {
     open: Option<Purpose>,
     /// Its first field is to take the keyboard, with its text selected.
     pub wants_focus: bool,
-    /// Keys that came before the field was there to take them.
-    early: Vec<Event>,
+    keys: Keys,
     query: Query,
     replacement: String,
     line: String,
@@ -27,6 +26,15 @@ pub struct Bar {
     searched: Option<(u64, Query)>,
 }
 
+/// Keeps each key with the field or the code that it was typed for, when several come in one frame.
+#[derive(Default)]
+struct Keys {
+    /// For the next frame.
+    waiting: Vec<Event>,
+    /// The field that had the keyboard in the last frame.
+    holder: Option<Id>,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Purpose {
     Find,
@@ -38,7 +46,7 @@ enum Purpose {
 impl Bar {
     /// Whether it was open.
     pub fn close(&mut self) -> bool {
-        self.wants_focus = false;
+        (self.wants_focus, self.keys.holder) = (false, None);
         self.open.take().is_some()
     }
 
@@ -49,9 +57,8 @@ impl Bar {
 
     /// Keeps a key for the field that is about to open.
     pub fn defer(&mut self, event: &Event) -> bool {
-        let is_key = matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_));
-        self.early.extend(is_key.then(|| event.clone()));
-        is_key
+        self.keys.waiting.extend(is_key(event).then(|| event.clone()));
+        is_key(event)
     }
 
     fn search(&mut self, buffer: &Buffer) -> &[Range<usize>] {
@@ -68,19 +75,47 @@ impl Bar {
     }
 }
 
-/// A field that keeps the keyboard on Enter. Also tells whether Enter was pressed in it.
-fn field(ui: &mut Ui, name: &str, text: &mut String, take_focus: bool) -> (Response, bool) {
-    let id = Editor::id().with(name);
-    if take_focus {
-        let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
-        state.store(ui.ctx(), id);
-        ui.memory_mut(|memory| memory.request_focus(id));
+/// One of the bar's text fields.
+struct Field {
+    response: Response,
+    /// With these held.
+    entered: Option<Modifiers>,
+    escaped: bool,
+}
+
+impl Keys {
+    /// Takes Enter or Escape from the frame's events. What follows it may be meant for the code, and waits a frame.
+    fn field(&mut self, ui: &mut Ui, name: &str, text: &mut String, take_focus: bool) -> Field {
+        let id = Editor::id().with(name);
+        if take_focus {
+            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+            state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+            state.store(ui.ctx(), id);
+        }
+        // egui drops the focus at the start of a frame that has an Escape anywhere in it.
+        let is_escaping = self.holder == Some(id) && ui.input(|input| input.key_pressed(Key::Escape));
+        if take_focus || is_escaping {
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let has_focus = ui.memory(|memory| memory.has_focus(id));
+        self.holder = if has_focus { Some(id) } else { self.holder.filter(|&holder| holder != id) };
+        let ending = ui.input_mut(|input| {
+            let ends = |event: &Event| matches!(event, Event::Key { key: Key::Enter | Key::Escape, pressed: true, .. });
+            let at = input.events.iter().position(ends).filter(|_| has_focus)?;
+            self.waiting.extend(input.events.extract_if(at + 1.., |event| is_key(event)));
+            let Event::Key { key, modifiers, .. } = input.events.remove(at) else { return None };
+            Some((key, modifiers))
+        });
+        let width = (ui.available_width() - 330.0).clamp(90.0, 260.0);
+        let response =
+            ui.add(TextEdit::singleline(text).id(id).hint_text(name).desired_width(width)).accessible_name(name);
+        let entered = ending.filter(|(key, _)| *key == Key::Enter).map(|(_, modifiers)| modifiers);
+        Field { response, entered, escaped: ending.is_some() && entered.is_none() }
     }
-    let width = (ui.available_width() - 290.0).clamp(90.0, 280.0);
-    let response = ui.add(TextEdit::singleline(text).id(id).hint_text(name).desired_width(width).return_key(None));
-    let has_focus = ui.memory(|memory| memory.has_focus(id));
-    (response.accessible_name(name), has_focus && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter)))
+}
+
+fn is_key(event: &Event) -> bool {
+    matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_))
 }
 
 fn button(ui: &mut Ui, button: Button, name: &str) -> bool {
@@ -132,9 +167,9 @@ impl Pane<'_> {
     }
 
     pub(super) fn bar(&mut self, ui: &mut Ui) {
+        ui.input_mut(|input| drop(input.events.splice(..0, self.editor.bar.keys.waiting.drain(..))));
         let Some(purpose) = self.editor.bar.open else { return };
         let take_focus = std::mem::take(&mut self.editor.bar.wants_focus);
-        ui.input_mut(|input| drop(input.events.splice(..0, self.editor.bar.early.drain(..))));
         let frame = Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(8, 4));
         frame.show(ui, |ui| {
             ui.set_min_width(ui.available_width());
@@ -164,13 +199,15 @@ impl Pane<'_> {
     }
 
     /// The keys that still work while one of the bar's fields has the keyboard.
-    fn bar_keys(&mut self, ui: &Ui, field: &Response) {
-        // Escape has taken the keyboard from the field already.
-        if field.lost_focus() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
+    fn bar_keys(&mut self, ui: &Ui, field: &Field) {
+        if field.escaped {
             self.leave_bar();
         }
+        if !self.editor.bar.keys.waiting.is_empty() {
+            ui.ctx().request_repaint();
+        }
         let actions = [Action::FindPrevious, Action::FindNext, Action::Replace, Action::Find, Action::GoToLine];
-        for action in actions.into_iter().filter(|_| field.has_focus()) {
+        for action in actions.into_iter().filter(|_| field.response.has_focus()) {
             let keys = action.shortcuts(ui.ctx().os().is_mac());
             if keys.iter().any(|keys| ui.input_mut(|input| input.consume_shortcut(keys))) {
                 self.editor.queued.push(action);
@@ -178,18 +215,18 @@ impl Pane<'_> {
         }
     }
 
-    fn find_row(&mut self, ui: &mut Ui, take_focus: bool) -> Response {
+    fn find_row(&mut self, ui: &mut Ui, take_focus: bool) -> Field {
         let query = &mut self.editor.bar.query;
         let before = query.clone();
-        let (response, entered) = field(ui, "Find", &mut query.text, take_focus);
+        let field = self.editor.bar.keys.field(ui, "Find", &mut query.text, take_focus);
         query.match_case ^= button(ui, Button::selectable(query.match_case, "Aa"), "Match case");
         query.whole_word ^= button(ui, Button::selectable(query.whole_word, "Word"), "Whole words only");
         if *query != before {
             self.find_from(self.buffer.selections().primary().range().start, true);
         }
-        let shift = ui.input(|input| input.modifiers.shift);
-        let back = button(ui, Button::new("⏶"), "Previous match (Shift+Enter)") || (entered && shift);
-        if button(ui, Button::new("⏷"), "Next match (Enter)") || entered || back {
+        let back = button(ui, Button::new("Previous"), "Previous match (Shift+Enter)")
+            || field.entered.is_some_and(|held| held.shift);
+        if button(ui, Button::new("Next"), "Next match (Enter)") || field.entered.is_some() || back {
             self.find_next(!back);
         }
         let (selected, is_blank) = (self.buffer.selections().primary().range(), self.editor.bar.query.text.is_empty());
@@ -200,12 +237,13 @@ impl Pane<'_> {
             Err(_) if found.is_empty() => _ = ui.colored_label(ui.visuals().warn_fg_color, "No matches"),
             Err(_) => _ = ui.weak(format!("{} found", found.len())),
         }
-        response
+        field
     }
 
     fn replace_row(&mut self, ui: &mut Ui) {
-        let (response, entered) = field(ui, "Replace with", &mut self.editor.bar.replacement, false);
-        let (one, all) = (ui.button("Replace").clicked() || entered, ui.button("Replace all").clicked());
+        let field = self.editor.bar.keys.field(ui, "Replace with", &mut self.editor.bar.replacement, false);
+        let (one, all) =
+            (ui.button("Replace").clicked() || field.entered.is_some(), ui.button("Replace all").clicked());
         if one || all {
             let (selected, text) = (self.buffer.selections().primary().range(), self.editor.bar.replacement.clone());
             let wanted = self.editor.bar.search(self.buffer).iter().filter(|found| all || **found == selected);
@@ -214,16 +252,16 @@ impl Pane<'_> {
                 self.find_next(true);
             }
         }
-        self.bar_keys(ui, &response);
+        self.bar_keys(ui, &field);
     }
 
-    fn rename_row(&mut self, ui: &mut Ui, take_focus: bool) -> Response {
-        let (response, entered) = field(ui, "New name", &mut self.editor.bar.name, take_focus);
+    fn rename_row(&mut self, ui: &mut Ui, take_focus: bool) -> Field {
+        let field = self.editor.bar.keys.field(ui, "New name", &mut self.editor.bar.name, take_focus);
         let (link, start) = (self.link(), self.buffer.selections().primary().range().start);
         let bar = &mut self.editor.bar;
-        bar.wants_rename |=
-            ui.button("Rename").on_hover_text("In every file that uses it (Enter)").clicked() || entered;
-        bar.refusal.take_if(|_| response.changed());
+        bar.wants_rename |= ui.button("Rename").on_hover_text("In every file that uses it (Enter)").clicked()
+            || field.entered.is_some();
+        bar.refusal.take_if(|_| field.response.changed());
         if let Some(build) = self.decorations.build.filter(|_| link.is_fresh() && std::mem::take(&mut bar.wants_rename))
         {
             match language::rename(build, &link.place(&(start..start)), bar.name.trim()) {
@@ -234,14 +272,14 @@ impl Pane<'_> {
                 Err(why) => bar.refusal = Some(why),
             }
         }
-        response
+        field
     }
 
-    fn line_row(&mut self, ui: &mut Ui, take_focus: bool) -> Response {
-        let (response, entered) = field(ui, "Go to line", &mut self.editor.bar.line, take_focus);
+    fn line_row(&mut self, ui: &mut Ui, take_focus: bool) -> Field {
+        let field = self.editor.bar.keys.field(ui, "Go to line", &mut self.editor.bar.line, take_focus);
         ui.weak(format!("1 to {}, or line:column", self.buffer.line_count()));
         let mut numbers = self.editor.bar.line.split([':', ',']).map(|number| number.trim().parse::<usize>().ok());
-        if let Some(line) = numbers.next().flatten().filter(|_| entered || response.changed()) {
+        if let Some(line) = numbers.next().flatten().filter(|_| field.entered.is_some() || field.response.changed()) {
             let line = self.buffer.line(line.clamp(1, self.buffer.line_count()) - 1);
             let text = &self.buffer.text()[line.clone()];
             let within = match numbers.next().flatten() {
@@ -250,9 +288,9 @@ impl Pane<'_> {
             };
             self.editor.select(self.buffer, Selection::caret(line.start + within));
         }
-        if entered {
+        if field.entered.is_some() {
             self.leave_bar();
         }
-        response
+        field
     }
 }

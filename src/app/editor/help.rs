@@ -1,7 +1,7 @@
 //! Help that floats by the caret: the signature of the call that it is in, and short answers to commands.
 
 use super::colours::colour;
-use super::scanner::{Mode, scan};
+use super::scanner::{Kind, Mode, scan};
 use super::{Editor, Link, Pane, Request};
 use crate::language::{self, Hover, SignatureHelp};
 use crate::text::{Selection, motion};
@@ -42,6 +42,12 @@ pub fn code(ui: &Ui, text: &str, size: f32, marked: Range<usize>) -> LayoutJob {
     let (mut job, mut at) = (LayoutJob::default(), 0);
     while at < text.len() {
         let (length, kind, _) = scan(&text[at..], Mode::Shader);
+        // Signatures write `floatN` for a float or any vector of them.
+        let kind = if kind == Kind::Plain && text[at..at + length].ends_with('N') {
+            scan(&text[at..at + length.max(2) - 1], Mode::Shader).1
+        } else {
+            kind
+        };
         let mut format = TextFormat::simple(FontId::monospace(size), colour(kind, ui.visuals()));
         if marked.contains(&at) {
             format.background = ui.visuals().hyperlink_color.gamma_multiply(0.2);

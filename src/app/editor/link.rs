@@ -38,6 +38,10 @@ impl Link {
         self.forward.from() == self.forward.to()
     }
 
+    pub fn built_length(&self) -> usize {
+        self.forward.from().len()
+    }
+
     /// `None` for a place in another file, or one whose text is gone.
     pub fn range(&self, place: &Place) -> Option<Range<usize>> {
         self.forward.follow(&Some(place).filter(|place| place.path == self.path)?.range)

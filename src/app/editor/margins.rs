@@ -4,7 +4,8 @@ use super::layout::Row;
 use super::paint::severity_colour;
 use super::picker::Picker;
 use super::{Editor, Link, Pane, Picture};
-use crate::source::Severity;
+use crate::build::Build;
+use crate::source::{Place, Severity};
 use crate::text::motion::indentation;
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
@@ -44,8 +45,8 @@ impl Pane<'_> {
         let marks: Vec<_> =
             problems.iter().map(|(&line, problem)| (line, severity_colour(problem.0, ui.visuals()))).collect();
         self.gutter(ui, link, &marks);
-        self.line_ends(ui, link, &problems);
         self.pictures(ui, link);
+        self.line_ends(ui, link, &problems);
         self.editor.view.bars(ui, Editor::id(), self.buffer, &marks);
     }
 
@@ -170,6 +171,22 @@ impl Pane<'_> {
         }
     }
 
+    /// Where X-ray's pictures will be, on and near the screen. It is known before they come, so that rows do not jump.
+    pub(super) fn pictured(&mut self, link: &Link) -> Vec<usize> {
+        let Some(build) = self.decorations.build.filter(|_| self.decorations.xray) else { return Vec::new() };
+        let near = link.place(&self.editor.view.surroundings(self.buffer));
+        let all = self.editor.known_assignments.ask(
+            build,
+            Place::new(&near.path, 0..link.built_length()),
+            Build::assignments,
+        );
+        let from = all.partition_point(|place| place.range.start < near.range.start);
+        let places = all[from..].iter().take_while(|place| place.range.start <= near.range.end);
+        let mut starts: Vec<_> = places.filter_map(|place| Some(link.near(place)?.start)).collect();
+        starts.sort_unstable();
+        starts
+    }
+
     fn pictures(&mut self, ui: &Ui, link: &Link) {
         let view = &self.editor.view;
         let painter = ui.painter_at(view.pictures);
@@ -183,6 +200,13 @@ impl Pane<'_> {
         }
         for (row, pictures) in rows.into_values() {
             let strip = view.strip(row, view.pictures);
+            let (end, faint) =
+                (view.point(row, row.column(row.bytes.end) + 1).x, ui.visuals().weak_text_color().gamma_multiply(0.18));
+            ui.painter_at(view.text).hline(
+                end.min(strip.left())..=strip.left(),
+                strip.center().y,
+                Stroke::new(1.0, faint),
+            );
             let width = strip.width() / pictures.len() as f32;
             for (index, (picture, range)) in pictures.into_iter().enumerate() {
                 let room =

@@ -10,10 +10,12 @@ mod completion;
 mod help;
 mod hover;
 mod keyboard;
+mod known;
 mod layout;
 mod link;
 mod margins;
 mod numbers;
+mod pads;
 mod paint;
 mod picker;
 mod pointer;
@@ -23,7 +25,7 @@ mod view;
 pub use action::Action;
 pub(super) use link::Link;
 
-use crate::build::Build;
+use crate::build::{Build, NumberGroup};
 use crate::source::{Diagnostic, Place};
 use crate::text::{Buffer, Selections};
 use eframe::egui::{Color32, Id, Rect, Response, Role, Sense, TextureId, Ui, WidgetInfo};
@@ -114,7 +116,8 @@ pub struct Editor {
     pointer: pointer::Pointer,
     nudge: Option<numbers::Nudge>,
     picker: Option<picker::Picker>,
-    known_groups: picker::KnownGroups,
+    known_groups: known::Known<NumberGroup>,
+    known_assignments: known::Known<Place>,
     bar: bar::Bar,
     completing: Option<completion::Completing>,
     help: help::Help,
@@ -145,6 +148,7 @@ impl Default for Editor {
             nudge: None,
             picker: None,
             known_groups: Default::default(),
+            known_assignments: Default::default(),
             bar: Default::default(),
             completing: None,
             help: Default::default(),
@@ -215,9 +219,10 @@ impl Pane<'_> {
         self.pointer(ui, &response, whole);
         self.keyboard(ui);
         self.picker(ui);
-        self.editor.view.settle(self.buffer);
-
         let link = self.link();
+        let pictured = self.pictured(&link);
+        self.editor.view.settle(self.buffer, &pictured);
+
         self.paint(ui, whole, &link);
         self.margins(ui, &link);
         self.hover(ui, &response, &link);

@@ -1,18 +1,14 @@
 //! Swatches for colours and pads for `vec2`s, and the popups that edit their literals.
 
+use super::pads::{Pad, largest, on_screen};
 use super::{Link, Pane, numbers};
-use crate::build::{Build, NumberGroup};
-use crate::source::Place;
+use crate::build::Build;
 use crate::text::Buffer;
 use crate::text::number::{Literal, Scrub};
-use eframe::egui::color_picker::{Alpha, color_picker_hsva_2d};
-use eframe::egui::ecolor::Hsva;
 use eframe::egui::{
-    Color32, CursorIcon, DragValue, Label, Painter, Popup, PopupCloseBehavior, Rect, RichText, Role, Sense, Stroke,
-    StrokeKind, Ui, Vec2, Visuals, WidgetInfo, vec2,
+    Label, Painter, Popup, PopupCloseBehavior, Rect, RectAlign, RichText, Sense, Stroke, StrokeKind, Ui, Visuals, vec2,
 };
 use std::ops::Range;
-use std::sync::Arc;
 
 /// A constructor made of literals, as it stands in the buffer now.
 pub struct Group {
@@ -22,44 +18,16 @@ pub struct Group {
     is_colour: bool,
 }
 
-/// The build's last answer, since finding it takes a walk over the whole shader.
-#[derive(Default)]
-pub struct KnownGroups(Option<(Arc<str>, Place, Vec<NumberGroup>)>);
-
-impl KnownGroups {
-    fn within(&mut self, build: &Build, place: Place) -> &[NumberGroup] {
-        let Some(text) = build.text(&place.path) else { return &[] };
-        self.0.take_if(|(known, asked, _)| !Arc::ptr_eq(known, &text) || *asked != place);
-        &self.0.get_or_insert_with(|| (text, place.clone(), build.number_groups(&place))).2
-    }
-}
-
 pub struct Picker {
     scrub: Scrub,
     values: Vec<f64>,
-    form: Form,
+    pad: Pad,
     /// Fixed when it opens, so that it does not slide about as the text changes length.
     anchor: Option<Rect>,
     /// After its last edit. Any other edit closes it.
     revision: u64,
+    is_by_key: bool,
     wants_focus: bool,
-}
-
-enum Form {
-    /// Hue is kept here, since gray and black have none. `scale` is for colours brighter than white.
-    Colour { hsva: Hsva, scale: f64 },
-    /// The pad runs this far from zero.
-    Pad { reach: f64 },
-}
-
-/// A shader's output goes to the screen unchanged, so its values are taken as sRGB.
-fn bytes(values: &[f64], scale: f64) -> [u8; 4] {
-    let part = |index: usize| values.get(index).map_or(1.0, |value| if index < 3 { value / scale } else { *value });
-    std::array::from_fn(|index| (part(index) * 255.0).round() as u8)
-}
-
-fn largest(values: &[f64]) -> f64 {
-    values.iter().fold(1.0, |largest, value| value.abs().max(largest))
 }
 
 impl Group {
@@ -70,8 +38,7 @@ impl Group {
     pub fn paint(&self, painter: &Painter, rect: Rect, visuals: &Visuals, is_hovered: bool) {
         let ink = if is_hovered { visuals.strong_text_color() } else { visuals.weak_text_color() };
         if self.is_colour {
-            let [red, green, blue, _] = bytes(&self.values, 1.0);
-            painter.rect_filled(rect, 3.0, Color32::from_rgb(red, green, blue));
+            painter.rect_filled(rect, 3.0, on_screen(std::array::from_fn(|index| self.values[index] as f32)));
         } else {
             let point = vec2(self.values[0] as f32, -self.values[1] as f32) / largest(&self.values) as f32;
             painter.circle_filled(rect.center() + point * rect.width() * 0.25, 1.6, ink);
@@ -82,73 +49,25 @@ impl Group {
 
 impl Picker {
     pub fn new(buffer: &mut Buffer, group: &Group, anchor: Option<Rect>) -> Option<Self> {
-        let form = if group.is_colour {
-            let scale = largest(&group.values[..3]);
-            Form::Colour { hsva: Hsva::from_srgba_unmultiplied(bytes(&group.values, scale)), scale }
-        } else {
-            Form::Pad { reach: 2f64.powf(largest(&group.values).log2().ceil()) }
-        };
+        let pad = Pad::new(&group.values, group.is_colour);
         let scrub = numbers::begin(buffer, group.literals.iter().cloned())?;
         Some(Self {
             scrub,
             values: group.values.clone(),
-            form,
+            pad,
             anchor,
             revision: buffer.revision(),
+            is_by_key: anchor.is_none(),
             wants_focus: anchor.is_none(),
         })
     }
-
-    fn ui(&mut self, ui: &mut Ui) {
-        match &mut self.form {
-            Form::Colour { hsva, scale } => {
-                let before = hsva.to_srgba_unmultiplied();
-                ui.spacing_mut().slider_width = 240.0;
-                color_picker_hsva_2d(ui, hsva, if self.values.len() == 4 { Alpha::OnlyBlend } else { Alpha::Opaque });
-                let changes = before.into_iter().zip(hsva.to_srgba_unmultiplied());
-                for (index, (value, (old, new))) in self.values.iter_mut().zip(changes).enumerate() {
-                    if old != new {
-                        *value = (f64::from(new) / 2.55 * if index < 3 { *scale } else { 1.0 }).round() / 100.0;
-                    }
-                }
-            }
-            Form::Pad { reach } => pad(ui, &mut self.values, *reach),
-        }
-    }
-}
-
-fn pad(ui: &mut Ui, values: &mut [f64], reach: f64) {
-    let (rect, response) = ui.allocate_exact_size(Vec2::splat(176.0), Sense::CLICK | Sense::DRAG);
-    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Pad"));
-    let per_unit = vec2(1.0, -1.0) * rect.width() / 2.0 / reach as f32;
-    let grain = 10f64.powf(reach.log10().floor() - 2.0);
-    // A drag may run on past the edge.
-    if let Some(pointer) = response.on_hover_cursor(CursorIcon::Crosshair).interact_pointer_pos() {
-        let point = (pointer - rect.center()) / per_unit;
-        values.copy_from_slice(&[point.x, point.y].map(|part| (f64::from(part) / grain).round() * grain));
-    }
-    let (painter, visuals) = (ui.painter(), ui.visuals());
-    let line = visuals.widgets.noninteractive.bg_stroke;
-    painter.rect(rect, 4.0, visuals.extreme_bg_color, line, StrokeKind::Inside);
-    painter.hline(rect.x_range(), rect.center().y, line);
-    painter.vline(rect.center().x, rect.y_range(), line);
-    let point = rect.clamp(rect.center() + vec2(values[0] as f32, values[1] as f32) * per_unit);
-    painter.line_segment([rect.center(), point], Stroke::new(1.0, visuals.hyperlink_color));
-    painter.circle_filled(point, 4.5, visuals.hyperlink_color);
-    ui.horizontal(|ui| {
-        for (value, name) in values.iter_mut().zip(["x", "y"]) {
-            let label = ui.label(name);
-            ui.add(DragValue::new(value).speed(grain)).labelled_by(label.id);
-        }
-        ui.weak(format!("±{reach}"));
-    });
 }
 
 impl Pane<'_> {
     /// The colours and points within some bytes.
     pub(super) fn groups(&mut self, link: &Link, within: &Range<usize>) -> Vec<Group> {
         let Some(build) = self.decorations.build else { return Vec::new() };
-        let found = self.editor.known_groups.within(build, link.place(within));
+        let found = self.editor.known_groups.ask(build, link.place(within), Build::number_groups);
         let wanted =
             found.iter().filter(|group| if group.colour { group.components >= 3 } else { group.components == 2 });
         let current = wanted.filter_map(|group| {
@@ -189,14 +108,19 @@ impl Pane<'_> {
             .accessible_name("Picker")
             .open_bool(&mut is_open)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            // Towards the code, so as not to cover the picture.
+            .align(RectAlign::BOTTOM_END)
             .gap(4.0)
             .show(|ui| {
                 // Opened from the keyboard, it takes the keyboard, so that Tab goes on to its fields.
-                let title = ui.add(Label::new(RichText::new("Escape closes").weak().small()).sense(Sense::FOCUSABLE));
-                if std::mem::take(&mut picker.wants_focus) {
-                    title.request_focus();
+                if picker.is_by_key {
+                    let hint = RichText::new("Tab to the fields; Escape closes").weak().small();
+                    let hint = ui.add(Label::new(hint).sense(Sense::FOCUSABLE));
+                    if std::mem::take(&mut picker.wants_focus) {
+                        hint.request_focus();
+                    }
                 }
-                picker.ui(ui);
+                picker.pad.ui(ui, &mut picker.values);
             });
         let (is_pressed, is_down) = ui.input(|input| (input.pointer.primary_pressed(), input.pointer.primary_down()));
         if is_pressed {
@@ -207,10 +131,10 @@ impl Pane<'_> {
         }
         self.report.dragging |= is_down;
         picker.revision = self.buffer.revision();
-        if is_open {
-            self.editor.picker = Some(picker);
-        } else if !ui.input(|input| input.pointer.any_click()) {
+        // Undo must still reach the code after a drag in the picker.
+        if ui.memory(|memory| memory.focused().is_none()) || !(is_open || ui.input(|input| input.pointer.any_click())) {
             self.editor.focus();
         }
+        self.editor.picker = is_open.then_some(picker);
     }
 }

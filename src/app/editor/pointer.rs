@@ -109,7 +109,7 @@ impl Pane<'_> {
         if ui.rect_contains_pointer(whole) && !self.wheel_number(ui) {
             let (scroll, zoom) =
                 ui.input_mut(|input| (std::mem::take(&mut input.smooth_scroll_delta), input.zoom_delta()));
-            self.editor.view.scroll -= scroll / self.editor.view.cell;
+            self.editor.view.scroll_by(-scroll);
             self.settings.zoom(zoom);
         }
 
@@ -186,7 +186,7 @@ impl Pane<'_> {
         let view = &mut self.editor.view;
         let beyond = position - view.text.clamp(position);
         if beyond != Vec2::ZERO && matches!(self.editor.pointer.drag, Some(Drag::Select { .. } | Drag::Column(_))) {
-            view.scroll += beyond / view.cell * 12.0 * ui.input(|input| input.stable_dt.min(0.1));
+            view.scroll_by(beyond * 12.0 * ui.input(|input| input.stable_dt.min(0.1)));
             ui.ctx().request_repaint();
         }
     }

@@ -9,9 +9,9 @@ use std::ops::Range;
 
 const BAR: f32 = 10.0;
 /// Between the gutter and the first column, so that a caret there is not cut.
-pub const INSET: f32 = 4.0;
-/// Rows are this much taller when they have pictures beside them.
-const XRAY_STRETCH: f32 = 1.6;
+const INSET: f32 = 4.0;
+/// A row with a picture beside it is taller by this many rows.
+const STRETCH: f32 = 1.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reveal {
@@ -35,6 +35,8 @@ pub struct View {
     pub scroll: Vec2,
     /// What to do about the caret at the next [`View::settle`].
     pub reveal: Option<Reveal>,
+    /// The rows that have pictures, among those on or near the screen. In order.
+    tall: Vec<usize>,
     whole: Rect,
     pixels_per_point: f32,
 }
@@ -53,6 +55,7 @@ impl Default for View {
             rows,
             scroll,
             reveal: None,
+            tall: Vec::new(),
             whole: none,
             pixels_per_point: 1.0,
         }
@@ -64,12 +67,12 @@ impl View {
         (self.whole, self.pixels_per_point) = (whole, ui.pixels_per_point());
         self.font = FontId::monospace(settings.font_size);
         let width = ui.ctx().fonts_mut(|fonts| fonts.glyph_width(&self.font, 'm')).max(2.0);
-        let height = settings.font_size * 1.45 * if xray { XRAY_STRETCH } else { 1.0 };
+        let height = settings.font_size * 1.45;
         self.cell = vec2(width, height).round_to_pixels(self.pixels_per_point);
 
         let digits = (buffer.line_count().ilog10() + 1).max(2);
         let (left, right) = (whole.left() + (digits as f32 + 3.0) * self.cell.x, whole.right() - BAR);
-        let pictures = right - if xray { self.cell.y * 1.8 } else { 0.0 };
+        let pictures = right - if xray { self.cell.y * 3.4 } else { 0.0 };
         let strip = |from: f32, to: f32| Rect::from_x_y_ranges(from..=to.max(from), whole.y_range());
         (self.gutter, self.text, self.pictures) =
             (strip(whole.left(), left), strip(left, pictures), strip(pictures, right));
@@ -97,46 +100,81 @@ impl View {
     fn limit(&self, buffer: &Buffer) -> Vec2 {
         let widest = self.rows.iter().map(|row| row.column(row.bytes.end)).max().unwrap_or(0) as f32;
         let across = if self.layout.wrap().is_some() { 0.0 } else { widest + 4.0 - self.size().x };
-        let down = self.layout.row_count(buffer) as f32 - self.size().y;
-        vec2(across.max(0.0), if down > 0.0 { down + self.size().y / 2.0 } else { 0.0 })
+        let height = self.depth(self.layout.row_count(buffer) as f32);
+        vec2(across.max(0.0), if height > self.size().y { self.row_at(height - self.size().y / 2.0) } else { 0.0 })
     }
 
-    /// Scrolls to the caret if that was asked for, and finds the rows on screen.
-    pub fn settle(&mut self, buffer: &Buffer) {
+    /// How far down a row begins, in the heights of plain rows. Both may have a fraction.
+    fn depth(&self, row: f32) -> f32 {
+        row + STRETCH * self.tall.iter().map(|&tall| (row - tall as f32).clamp(0.0, 1.0)).sum::<f32>()
+    }
+
+    /// The inverse of [`View::depth`].
+    fn row_at(&self, depth: f32) -> f32 {
+        let passed = |(above, &tall): (usize, &usize)| (depth - tall as f32 - above as f32 * STRETCH) / (1.0 + STRETCH);
+        depth - STRETCH * self.tall.iter().enumerate().map(|tall| passed(tall).clamp(0.0, 1.0)).sum::<f32>()
+    }
+
+    /// Scrolls by some points, as far as the eye can tell.
+    pub fn scroll_by(&mut self, points: Vec2) {
+        let cells = points / self.cell;
+        self.scroll = vec2(self.scroll.x + cells.x, self.row_at(self.depth(self.scroll.y) + cells.y));
+    }
+
+    /// The bytes within a screenful of what will show after the next [`View::settle`].
+    pub fn surroundings(&mut self, buffer: &Buffer) -> Range<usize> {
         self.refresh(buffer);
+        let caret = self.reveal.map(|_| self.layout.row_of(buffer, buffer.selections().primary().head).index);
+        let (middle, reach) = (caret.unwrap_or(self.scroll.y as usize), 2 * self.size().y as usize + 2);
+        self.layout.row(buffer, middle.saturating_sub(reach)).bytes.start
+            ..self.layout.row(buffer, middle + reach).bytes.end
+    }
+
+    /// Scrolls to the caret if that was asked for, and finds the rows on screen. `pictured` are bytes, in order.
+    pub fn settle(&mut self, buffer: &Buffer, pictured: &[usize]) {
+        self.refresh(buffer);
+        self.tall = pictured.iter().map(|&at| self.layout.row_of(buffer, at).index).collect();
+        self.tall.dedup();
         let size = self.size();
         if let Some(reveal) = self.reveal.take() {
             let head = buffer.selections().primary().head;
             let row = self.layout.row_of(buffer, head);
-            let caret = vec2(row.column(head) as f32, row.index as f32);
-            let is_hidden = caret.y < self.scroll.y || caret.y + 1.0 > self.scroll.y + size.y;
-            if reveal == Reveal::Centre && is_hidden {
-                self.scroll.y = (caret.y - size.y / 2.0).round();
+            let start = vec2(row.column(head) as f32, self.depth(row.index as f32));
+            let end = vec2(start.x + 1.0, self.depth(row.index as f32 + 1.0));
+            let mut corner = vec2(self.scroll.x, self.depth(self.scroll.y));
+            if reveal == Reveal::Centre && (start.y < corner.y || end.y > corner.y + size.y) {
+                corner.y = (start.y - size.y / 2.0).round();
             }
             let margin = vec2(3.0, 1.0).min(size / 4.0);
-            self.scroll = self.scroll.max(caret + Vec2::ONE + margin - size).min(caret - margin);
+            corner = corner.max(end + margin - size).min(start - margin);
+            self.scroll = vec2(corner.x, self.row_at(corner.y));
         }
-        self.scroll.y = self.scroll.y.clamp(0.0, self.limit(buffer).y);
-        let end = ((self.scroll.y + size.y) as usize + 2).min(self.layout.row_count(buffer));
+        self.scroll.y = self.scroll.y.min(self.limit(buffer).y).max(0.0);
+        let end = (self.row_at(self.depth(self.scroll.y) + size.y) as usize + 2).min(self.layout.row_count(buffer));
         self.rows = (self.scroll.y as usize..end).map(|index| self.layout.row(buffer, index)).collect();
         self.scroll.x = self.scroll.x.clamp(0.0, self.limit(buffer).x);
     }
 
-    /// The top left corner of a cell.
-    pub fn point(&self, row: &Row, column: usize) -> Pos2 {
-        let cells = vec2(column as f32, row.index as f32) - self.scroll;
+    fn on_screen(&self, column: f32, depth: f32) -> Pos2 {
+        let cells = vec2(column - self.scroll.x, depth - self.depth(self.scroll.y));
         (self.text.min + Vec2::splat(INSET) + cells * self.cell).round_to_pixels(self.pixels_per_point)
+    }
+
+    /// The top left corner of a cell. In a tall row, the cells run along the middle.
+    pub fn point(&self, row: &Row, column: usize) -> Pos2 {
+        self.on_screen(column as f32, self.depth(row.index as f32 + 0.5) - 0.5)
     }
 
     /// A row's share of a column of the pane.
     pub fn strip(&self, row: &Row, column: Rect) -> Rect {
-        let top = self.point(row, 0).y;
-        Rect::from_x_y_ranges(column.x_range(), top..=top + self.cell.y)
+        let [top, bottom] = [row.index, row.index + 1].map(|edge| self.on_screen(0.0, self.depth(edge as f32)).y);
+        Rect::from_x_y_ranges(column.x_range(), top..=bottom)
     }
 
     /// In cells from the start of the text.
     pub fn cells(&self, point: Pos2) -> Vec2 {
-        (point - self.text.min - Vec2::splat(INSET)) / self.cell + self.scroll
+        let cells = (point - self.text.min - Vec2::splat(INSET)) / self.cell;
+        vec2(self.scroll.x + cells.x, self.row_at(self.depth(self.scroll.y) + cells.y))
     }
 
     /// The nearest place for a caret.
@@ -159,11 +197,8 @@ impl View {
         self.rows[..self.rows.partition_point(|row| row.bytes.start <= at)].last().filter(|row| at <= row.bytes.end)
     }
 
-    /// The glyphs' share of a row, which is less than all of it beside pictures.
     fn band(&self, row: &Row, columns: Range<usize>) -> Rect {
-        let rect = Rect::from_min_size(self.point(row, columns.start), vec2(columns.len() as f32, 1.0) * self.cell);
-        let spare = (self.cell.y - self.font.size * 1.5).max(0.0) / 2.0;
-        rect.shrink2(vec2(0.0, spare.round_to_pixels(self.pixels_per_point)))
+        Rect::from_min_size(self.point(row, columns.start), vec2(columns.len() as f32, 1.0) * self.cell)
     }
 
     /// A rectangle of no width, if the caret is on screen.

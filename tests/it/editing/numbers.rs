@@ -1,7 +1,6 @@
 use super::pane::{CTRL, NONE, Pane};
 use eframe::egui::{Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, TouchPhase, vec2};
 use egui_kittest::kittest::Queryable;
-use fescue::app::editor::Editor;
 use fescue::build::ControlKind;
 
 const SHADER: &str = "const float power = 10.0;
@@ -78,10 +77,24 @@ fn a_swatch_opens_a_picker_that_writes_the_colour() {
     let mut pane = Pane::with(SHADER);
     pane.press("Pick this colour");
     assert_eq!(pane.text(), SHADER, "opening it changes nothing");
-    // The top left of the square is white, whatever the hue.
-    let middle = pane.harness.ctx.memory(|memory| memory.area_rect(Editor::id().with("picker"))).unwrap().center();
-    pane.drag(NONE, &[middle, middle - vec2(300.0, 300.0)]);
-    assert_eq!(pane.text(), SHADER.replace("0.2, 0.4, 0.6", "1.00, 1.00, 1.00"));
+    let [square, hue] = ["Saturation and brightness", "Hue"].map(|name| pane.harness.get_by_label(name).rect());
+    pane.drag(NONE, &[square.center(), square.right_top() + vec2(50.0, -50.0)]);
+    assert_eq!(pane.text(), SHADER.replace("0.2, 0.4, 0.6", "0.00, 0.50, 1.00"));
+    pane.drag(NONE, &[hue.center()]);
+    assert_eq!(pane.text(), SHADER.replace("0.2, 0.4, 0.6", "0.00, 1.00, 1.00"));
+    pane.key(CTRL, Key::Z);
+    assert_eq!(pane.text(), SHADER.replace("0.2, 0.4, 0.6", "0.00, 0.50, 1.00"));
+}
+
+#[test]
+fn a_picker_can_be_worked_by_keyboard() {
+    let mut pane = Pane::with(SHADER);
+    pane.click(NONE, "centre");
+    pane.key(CTRL, Key::K);
+    pane.key(NONE, Key::Tab);
+    pane.write("3\n");
+    pane.key(NONE, Key::Escape);
+    assert_eq!((pane.text(), pane.report().focused), (&*SHADER.replace("0.5, 0.25", "3.00, 0.25"), true));
 }
 
 #[test]

@@ -119,11 +119,16 @@ fn find_replace_and_go_to_line() {
 }
 
 #[test]
-fn keys_that_follow_a_shortcut_in_the_same_frame_go_to_its_field() {
-    let mut pane = Pane::with("\nspeed");
-    let find = Event::Key { key: Key::F, physical_key: None, pressed: true, repeat: false, modifiers: CTRL };
-    pane.send([find, Event::Text("spe".into())]);
-    assert_eq!((pane.text(), pane.selected()), ("\nspeed", "spe"));
+fn keys_go_where_they_were_meant_to_however_the_frames_fall() {
+    let key = |modifiers, key| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    let text = |text: &str| Event::Text(text.into());
+    let keys = [key(CTRL, Key::F), text("spe"), key(NONE, Key::Enter), key(NONE, Key::Escape), text("X")];
+    for split in 0..keys.len() {
+        let mut pane = Pane::with("\nspeed speed");
+        pane.send(keys[..split].to_vec());
+        pane.send(keys[split..].to_vec());
+        assert_eq!(pane.text(), "\nspeed Xed", "split at {split}");
+    }
 }
 
 #[test]
@@ -198,6 +203,10 @@ fn the_gutter_mutes_and_a_picture_probes() {
     pane.window().pictures =
         vec![Picture { place: place.clone(), texture: TextureId::default(), uv: Rect::ZERO, aspect: 1.5 }];
     pane.settle();
+    let rows = ["void", "float", "a *=", "gl_", "}"].map(|code| pane.point(code).y);
+    assert!(rows[2] - rows[1] > 40.0 && rows[1] - rows[0] < 35.0, "only rows with pictures are tall: {rows:?}");
+    pane.click(NONE, "gl_");
+    assert_eq!(pane.position(), (4, 5));
     pane.drag(NONE, &[[20.0, pane.point("a *=").y].into()]);
     pane.press("Probe a *= 2.0 on line 3");
     let reports = &pane.window().reports;
