@@ -18,6 +18,8 @@ use std::time::{Duration, Instant};
 const MOTION: Duration = Duration::from_millis(250);
 /// How long motion must stop before the picture is refined.
 const STILLNESS: Duration = Duration::from_millis(120);
+/// How long the window has the machine to itself, to paint a small frame before refinement begins.
+const HEAD_START: Duration = Duration::from_millis(15);
 /// How long a new program gets to show that, like the last, it needs no small frame.
 const AUDITION: Duration = Duration::from_millis(25);
 
@@ -258,6 +260,6 @@ impl Director<'_> {
 impl Shown {
     fn refine_at(&self) -> Option<Instant> {
         let may_move_on = self.moving || self.subject.traits.uses.clock;
-        (self.level > 0).then(|| self.sent + if may_move_on { STILLNESS } else { Duration::ZERO })
+        (self.level > 0).then(|| self.sent + if may_move_on { STILLNESS } else { HEAD_START })
     }
 }

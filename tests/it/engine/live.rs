@@ -135,6 +135,39 @@ fn beside_state_a_small_frame_has_some_of_the_full_picture_s_pixels() {
 }
 
 #[test]
+fn the_picture_keeps_moving_during_a_long_compile() {
+    let mut session = Session::with(painted("vec4(time)"));
+    let old = session.frame().of.serial;
+    // No driver has this program in its cache on disk.
+    let turns: String =
+        (0..400).map(|_| format!("colour = sin(colour.yzwx * {:?} + time);", fastrand::f32())).collect();
+    session.submit(Plan::single(vec![flat("", &format!("colour = gl_FragCoord; {turns}"))]));
+    let frames = std::iter::repeat_with(|| {
+        session.tick();
+        session.frame_where(|_| true)
+    });
+    assert!(frames.take_while(|frame| frame.of.serial == old).count() >= 3);
+}
+
+#[test]
+fn a_plan_that_was_compiled_ahead_shows_nothing_and_then_compiles_nothing() {
+    let mut session = Session::with(painted("vec4(0)"));
+    session.frame();
+    // Nothing tells when the work ahead is done, so a busy machine gets longer and longer.
+    let ready = (0..7).any(|attempt| {
+        let plan = painted(&format!("vec4({attempt}.25)"));
+        session.client.warm(plan.clone());
+        std::thread::sleep(Duration::from_millis(200 << attempt));
+        assert_eq!(session.leftovers(), []);
+        session.submit(plan);
+        let compile_time = session.compile_time();
+        session.frame();
+        compile_time.is_zero()
+    });
+    assert!(ready);
+}
+
+#[test]
 fn feedback_moves_only_with_the_frame_and_survives_reload_and_resize() {
     let mut session = Session::with(counter(2.0));
     let shown = |session: &mut Session| pixel(&session.frame().picture, 3, 3)[..2].to_vec();
