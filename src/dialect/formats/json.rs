@@ -70,7 +70,11 @@ fn list(json: &Value) -> &[Value] {
 
 /// The site writes every setting as a string, and its API writes some as numbers.
 fn word(json: &Value) -> String {
-    json.as_str().map_or_else(|| json.to_string(), str::to_owned)
+    json.as_str().map_or_else(|| json.as_f64().map(|it| it.to_string()).unwrap_or_default(), |it| it.trim().into())
+}
+
+fn channel_of(input: &Value) -> Option<usize> {
+    word(&input["channel"]).parse().ok().filter(|channel| *channel < CHANNELS.len())
 }
 
 /// The string values of this key, in the file's order.
@@ -96,6 +100,12 @@ fn open_toy(file: &Snippet, all: &[(Value, Snippet)], opening: &mut Opening) {
     else {
         return opening.refuse(&file.path, "this export has no Image pass");
     };
+    if let Some((_, code)) =
+        all.iter().find(|(pass, _)| list(&pass["inputs"]).iter().any(|it| channel_of(it).is_none()))
+    {
+        let error = Diagnostic::error("an input of this pass has no `channel` from 0 to 3");
+        return opening.diagnostics.push(error.at(code.place(0..0)));
+    }
     for (kind, message) in [("sound", "the Sound pass is not played"), ("cubemap", "the Cube A pass is not drawn")] {
         opening.diagnostics.extend(of_type(kind).map(|(_, code)| Diagnostic::note(message).at(code.place(0..0))));
     }
@@ -109,7 +119,7 @@ fn open_toy(file: &Snippet, all: &[(Value, Snippet)], opening: &mut Opening) {
         let fragment = of_type("common").map(|(_, common)| common).chain([code]).cloned().collect();
         let mut draw = Draw::full_screen(Shaders { fragment, host: Some(&Shadertoy), ..Shaders::default() });
         for (channel, name) in CHANNELS.iter().enumerate() {
-            let input = list(&pass["inputs"]).iter().find(|it| word(&it["channel"]) == channel.to_string());
+            let input = list(&pass["inputs"]).iter().find(|it| channel_of(it) == Some(channel));
             let (sampler, texture) =
                 input.map_or_else(|| ("sampler2D", unbound()), |input| channel_texture(input, &ids));
             draw.shaders.defines.push((sampler_macro(channel), sampler.into()));
@@ -132,7 +142,7 @@ fn unbound() -> Texture {
 
 /// A channel's sampler type, and what it reads.
 fn channel_texture(input: &Value, buffers: &[String]) -> (&'static str, Texture) {
-    let (kind, id) = (word(input.get("type").unwrap_or(&input["ctype"])), word(&input["id"]));
+    let (kind, id) = (word(input.get("type").unwrap_or(&input["ctype"])).to_lowercase(), word(&input["id"]));
     let noise =
         NOISES.iter().find(|(ids, ..)| ids.contains(&&*id)).map(|&(_, size, gray)| ImageSource::Noise { size, gray });
     let source = match &*kind {

@@ -44,6 +44,8 @@ fn an_export_is_probed_and_blamed_within_its_strings() {
     assert_near(&probed["max"], &[0.2]);
     let broken = text.replace("+ 1.;", "+ slip;");
     assert_eq!(first_error(&Folder::with(&[("toy.json", &broken)]), "toy.json").0 as usize, line_of(&broken, "slip"));
+    let unplugged = text.replace("\"channel\": 3", "\"channel\": null");
+    assert!(first_error(&Folder::with(&[("toy.json", &unplugged)]), "toy.json").1.contains("channel"));
     let cut = text.replacen("\"Count\"", "Count", 1);
     assert_eq!(first_error(&Folder::with(&[("toy.json", &cut)]), "toy.json").0 as usize, line_of(&cut, "Count"));
 }
@@ -92,6 +94,7 @@ fn with_script(name: &str, text: &str) -> Folder {
 fn a_script_runs_with_its_pieces_and_values() {
     for (name, text) in [
         ("m.js", SCRIPT.into()),
+        ("m.ts", SCRIPT.replace('\n', "\r")),
         ("M.HTML", format!("<p>`<script type=module>{SCRIPT}</script>").replace('\n', "\r\n")),
     ] {
         let folder = with_script(name, &text);

@@ -217,7 +217,7 @@ const ISF: &str = r#"/*{ "INPUTS": [
 ], "PASSES": [{"TARGET": "small", "WIDTH": "floor($WIDTH / 4.0)", "HEIGHT": "$filter"}, {}] }*/
 void main() {
   if (PASSINDEX == 0) gl_FragColor = vec4(RENDERSIZE.x * RENDERSIZE.y / 96.0);
-  else gl_FragColor = ink + vec4(time, IMG_NORM_PIXEL(small, vv_FragNormCoord).x, 0, 0) * float(filter == 3);
+  else gl_FragColor = ink + vec4(time, IMG_NORM_PIXEL(small, vv_FragNormCoord, -9.).x, 0, 0) * float(filter == 3);
 }"#;
 
 #[test]

@@ -6,8 +6,8 @@ use std::ops::Range;
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"\s+")]
 pub enum Kind {
-    #[token("//", |lexer| skip_to(lexer, "\n"))]
-    #[token("/*", |lexer| skip_to(lexer, "*/"))]
+    #[token("//", skip_line)]
+    #[token("/*", skip_block)]
     Comment,
     #[regex(r"[A-Za-z_$][A-Za-z0-9_$]*")]
     Word,
@@ -23,9 +23,14 @@ pub enum Kind {
     Other,
 }
 
-fn skip_to(lexer: &mut logos::Lexer<Kind>, end: &str) {
+fn skip_line(lexer: &mut logos::Lexer<Kind>) {
     let rest = lexer.remainder();
-    lexer.bump(rest.find(end).map_or(rest.len(), |at| at + end.len()));
+    lexer.bump(rest.find(['\r', '\n']).unwrap_or(rest.len()));
+}
+
+fn skip_block(lexer: &mut logos::Lexer<Kind>) {
+    let rest = lexer.remainder();
+    lexer.bump(rest.find("*/").map_or(rest.len(), |at| at + 2));
 }
 
 /// The length of a template's run, with the delimiter that ends it.
@@ -50,7 +55,7 @@ fn pattern_length(rest: &str) -> Option<usize> {
             b'\\' => drop(bytes.next()),
             b'[' | b']' => in_class = byte == b'[',
             b'/' if !in_class => return Some(at + 1),
-            b'\n' => break,
+            b'\r' | b'\n' => break,
             _ => {}
         }
     }
