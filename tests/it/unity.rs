@@ -1,1 +1,222 @@
-//! End-to-end tests: unity.
+//! ShaderLab files, drawn and probed for real. Each expected value is worked out from Cg's own rules.
+
+use crate::support::{Folder, assert_colour, assert_near, difference};
+
+/// Spreads the Plane over the whole picture.
+const COVER: &str = "float4 cover(float4 at : POSITION) : SV_POSITION { return float4(at.xz / 5, 0, 1); }";
+
+fn shader(properties: &str, sub_shader: &str) -> String {
+    format!("Shader \"Test\" {{ Properties {{ {properties} }} SubShader {{ {sub_shader} }} }}")
+}
+
+/// A pass over the whole picture. `code` starts on its fourth line.
+fn pass(state: &str, code: &str) -> String {
+    format!(
+        "Pass {{ Cull Off {state} CGPROGRAM\n#pragma vertex cover\n#pragma fragment frag\n{code}\n{COVER}\nENDCG }}"
+    )
+}
+
+fn flat(state: &str, colour: &str) -> String {
+    pass(state, &format!("fixed4 frag() : SV_Target {{ return {colour}; }}"))
+}
+
+fn folder(properties: &str, sub_shader: &str) -> Folder {
+    Folder::with(&[("a.shader", &shader(properties, sub_shader))])
+}
+
+#[test]
+fn arithmetic_is_that_of_cg() {
+    let cases: &[(&str, [i8; 4])] = &[
+        ("float f = a.wzyx; r = f;", [4; 4]),
+        ("r.xy = a * a.zwx;", [3, 8, 0, 0]),
+        ("r = float4(7 / 2, n / 2, n % 3, fmod(n, 4));", [3, -3, -1, -3]),
+        ("r = a > 2 && a < 4 ? a : -1;", [-1, -1, 3, -1]),
+        ("r = float4(mul(m, a.xy), mul(a.xy, m));", [5, 11, 7, 10]),
+        ("r = float4(mul(m, m)[0], (m * m)[1]);", [7, 10, 9, 16]),
+        ("r = float4(m[0][1], m._m10, m._11_22);", [2, 3, 1, 4]),
+        ("float2x3 h = { 1, 2, 3, 4, 5, 6 }; r = float4(mul(h, a), mul(a, h).yz);", [14, 32, 12, 15]),
+        ("float2x2 all = 3; r = float4(all[0], all[1]) + 24 / mul(m, 2)[1].x;", [7; 4]),
+        ("int i = 7; i *= a.x / 2; float x = 7; x %= -4; r.xy = float2(i, x);", [3, 3, 0, 0]),
+        ("r = float4(round(a.x + 1.5), sign(n) / 2, (bool)n + true, !n);", [2, 0, 2, 0]),
+        ("Pair p = (Pair)0; split(a, p.low, r.w); r.xyz = float3(p.low, p.count);", [2, 4, 0, 3]),
+        ("for (int i = 0; i < 2.5; i++) r.x += i; r.y = i;", [3, 3, 0, 0]),
+        ("_Gain += 1; r = _Gain * STEPS[a.x] + 1.xxxx;", [19; 4]),
+        (
+            "float mix = 2, vec2 = 3, input = 1; r.xy = lerp(float2(mix, vec2), fract(input), 0) + fract(a);",
+            [3, 4, 0, 0],
+        ),
+    ];
+    let mut code = "float _Gain; static const int STEPS[] = { 5, 6 }; struct Pair { half2 low; int count; };
+        void split(float3 x, out float2 low, inout float rest, float by = 2) { low = x * by; rest += x.z; }
+        float fract(float x) { return lerp(x, frac(x), 0); }
+        float4 frag(float4 at : SV_POSITION) : SV_Target {
+        float4 a = float4(1, 2, 3, 4) * step(0, at.x), r = 0; int n = -7 * a.x; float2x2 m = float2x2(a);\n"
+        .to_owned();
+    code.extend(cases.iter().enumerate().map(|(x, (case, _))| format!("if ((int)at.x == {x}) {{ {case} }}\n")));
+    code += "return (r + 100) / 255 * (at.y < 1) + (r.wwww + 100) / 255 * (at.y > 1); }";
+    let picture = folder("_Gain (\"\", Float) = 2", &pass("", &code)).render(&["a.shader", "--size", "16x2"]);
+    for (x, (case, wanted)) in (0..).zip(cases) {
+        let (first, last) = (picture.get_pixel(x, 1), picture.get_pixel(x, 0));
+        assert_eq!(
+            [first[0], first[1], first[2], last[0]].map(|it| i16::from(it) - 100),
+            wanted.map(i16::from),
+            "{case}"
+        );
+    }
+}
+
+#[test]
+fn probes_read_what_unity_would_compute() {
+    let code = "#define HALF(x) (x / 2)\nfloat4 frag() : SV_Target {\nfloat2x3 m = float2x3(1, 2, 3, 4, 5, 6);\n\
+                float t = mul(m, HALF(_Time.yzw));\nreturn t; }";
+    let folder = folder("", &pass("", code));
+    let at = |line, expression| folder.probe("a.shader", line, expression, &["--time", "2"])["max"].clone();
+    assert_near(&at(6, "m[1]"), &[4.0, 5.0, 6.0]);
+    assert_near(&at(7, "HALF(_Time.yzw)"), &[1.0, 2.0, 3.0]);
+    assert_near(&at(7, "mul(m, HALF(_Time.yzw))"), &[14.0, 32.0]);
+    assert_near(&at(7, "t"), &[14.0]);
+    assert_near(&at(7, "lerp(m[1], _SinTime.w, float3(0, 0, 1)) + _Time"), &[4.1, 7.0, 4.0 + 2f64.sin()]);
+}
+
+#[test]
+fn the_plane_faces_up_in_a_left_handed_world() {
+    let code = |cull: &str| {
+        format!(
+            "Pass {{ Cull {cull} CGPROGRAM\n#pragma vertex vert_img\n#pragma fragment frag\n#include \"UnityCG.cginc\"\n\
+             fixed4 frag(v2f_img i, fixed side : VFACE) : SV_Target {{\nreturn float4(i.uv > 0.5, side, 1); }}\nENDCG }}"
+        )
+    };
+    let folder = folder("", &code("Back"));
+    let picture = folder.render(&["a.shader"]);
+    // u grows to the right and v upwards, so a texture reads as it should.
+    assert_colour(&picture, 22, 26, &[0.0, 0.0, 1.0]);
+    assert_colour(&picture, 42, 38, &[1.0, 1.0, 1.0]);
+    // The camera's right is -x, as it looks along -z.
+    assert_near(&folder.probe("a.shader", 6, "sign(UNITY_MATRIX_V[0].x)", &[])["max"], &[-1.0]);
+    // The last column of a view matrix holds its translation.
+    assert_near(
+        &folder.probe("a.shader", 6, "mul(UNITY_MATRIX_V, float4(_WorldSpaceCameraPos, 1))", &[])["max"],
+        &[0.0, 0.0, 0.0, 1.0],
+    );
+    folder.write("a.shader", shader("", &code("Front")));
+    let culled = folder.render(&["a.shader"]);
+    assert_eq!(culled.get_pixel(32, 32), culled.get_pixel(0, 0));
+}
+
+#[test]
+fn passes_run_in_order_with_their_state() {
+    let passes = [
+        flat("", "float4(0.2, 0.2, 0.2, 1)"),
+        flat("Blend One One ColorMask RG", "0.4"),
+        flat("Blend DstColor Zero", "float4(1, 0.5, 1, 1)"),
+        flat("ZTest Less", "1"),
+        flat("Tags { \"LightMode\" = \"ShadowCaster\" }", "1"),
+        "Pass { ColorMask 0 }".into(),
+    ];
+    assert_colour(&folder("", &passes.concat()).render(&["a.shader"]), 32, 32, &[0.6, 0.3, 0.2, 1.0]);
+}
+
+#[test]
+fn properties_includes_and_keywords_reach_the_code() {
+    let properties =
+        "_Tint (\"\", Color) = (0.5, 1, 1, 1) _Map (\"\", 2D) = \"bump\" {} [Toggle] _Dim (\"\", Float) = 1";
+    let code =
+        "#pragma shader_feature _DIM_ON\n#pragma multi_compile ONE TWO\nfixed4 frag() : SV_Target { return shade(); }";
+    let folder = folder(properties, &(pass("", code) + " CGINCLUDE\n#include \"lib/a.cginc\"\nENDCG"));
+    let library = "fixed4 _Tint; sampler2D _Map; float4 _Map_ST, _Map_TexelSize;\nfloat4 shade() {\n\
+                   #if _DIM_ON && ONE\nreturn _Tint * tex2D(_Map, 0) * _Map_ST.x;\n#else\nreturn _Map_TexelSize.xyzw;\n#endif\n}";
+    folder.write("lib/a.cginc", library);
+    assert_colour(&folder.render(&["a.shader"]), 9, 9, &[0.25, 0.5, 1.0]);
+    assert_colour(&folder.render(&["a.shader", "--set", "_Tint=1,0,0.5,1"]), 9, 9, &[0.5, 0.0, 0.5]);
+    image::RgbImage::new(4, 2).save(folder.path().join("t.png")).unwrap();
+    assert_colour(&folder.render(&["a.shader", "-D", "TWO", "--texture", "_Map=t.png"]), 9, 9, &[0.25, 0.5, 1.0]);
+    folder.write("Assets/deep/b.shader", shader("", &pass("", "#include \"Assets/b.cginc\"")));
+    folder.write("Assets/b.cginc", "fixed4 frag() : SV_Target { return 0.5; }");
+    assert_colour(&folder.render(&["Assets/deep/b.shader"]), 9, 9, &[0.5; 3]);
+    folder.write("lib/a.cginc", library.replace("_Tint *", "_Tnit *"));
+    assert!(folder.fails(&["check", "a.shader"]).contains("a.cginc:4"));
+}
+
+/// The colour of a surface on the Plane, in a scene whose one light stands at 60 degrees from its normal.
+fn lit(pragma: &str, code: &str) -> image::RgbaImage {
+    let program = format!(
+        "CGPROGRAM\n#pragma surface surf {pragma}\nstruct Input {{ float2 uv_MainTex; float extra; }};\n{code}\nENDCG"
+    );
+    let folder = folder("_SpecColor (\"\", Color) = (1, 0, 0, 1) _Cutoff (\"\", Float) = 0.5", &program);
+    let scene = "(version: 1, objects: [(fragment: \"a.shader\")], background: (0, 0, 1), ambient: 0.1,
+        lights: [(position: (0, 1, 1.7320508), colour: 1)], camera: (position: (0, 100, -173.20508), look_at: (0, 0, 0), fov: 1, left_handed: true))";
+    folder.write("scene.ron", scene);
+    folder.render(&["scene.ron", "--size", "9x9"])
+}
+
+#[test]
+fn surfaces_are_lit_by_their_model() {
+    let surf = |body: &str| format!("void surf(Input IN, inout SurfaceOutput o) {{ o.Albedo = 0.5; {body} }}");
+    let custom = "half4 LightingFlat(SurfaceOutput s, half3 light, half atten) { return half4(light.yzx * atten * s.Albedo, 1); }";
+    let moves = "void vert(inout appdata_full v, out Input o) { UNITY_INITIALIZE_OUTPUT(Input, o); o.extra = 0.25; v.normal *= -1; }";
+    let last = "void last(Input IN, SurfaceOutput o, inout fixed4 c) { c.r = 1; }";
+    let cases = [
+        ("Lambert", surf("o.Emission.g = 0.5;"), [0.3, 0.8, 0.3]),
+        ("Lambert noambient finalcolor:last", surf("") + last, [1.0, 0.25, 0.25]),
+        // The eye stands where the light is mirrored to.
+        ("BlinnPhong", surf("o.Specular = 0.1; o.Gloss = 0.5;"), [0.8, 0.3, 0.3]),
+        ("Flat", surf("") + custom, [0.3, 0.483, 0.05]),
+        ("Lambert vertex:vert", surf("o.Emission.r = IN.extra;") + moves, [0.3, 0.05, 0.05]),
+        // The Plane's bitangent is -z, so this normal points at the light.
+        ("Lambert", surf("o.Normal = float3(0, -1.732, 1);"), [0.55; 3]),
+        ("Lambert alpha:fade", surf("o.Alpha = 0.5;"), [0.15, 0.15, 0.65]),
+        ("Lambert alphatest:_Cutoff", surf("o.Alpha = 0.4;"), [0.0, 0.0, 1.0]),
+    ];
+    for (pragma, code, wanted) in cases {
+        println!("{pragma}");
+        assert_colour(&lit(pragma, &code), 4, 4, &wanted);
+    }
+}
+
+#[test]
+fn a_standard_metal_shines_in_its_own_colour() {
+    let centre = |metallic: f32, smoothness: f32| {
+        let body = format!("o.Albedo = float3(0.8, 0, 0); o.Metallic = {metallic}; o.Smoothness = {smoothness};");
+        lit("Standard", &format!("void surf(Input IN, inout SurfaceOutputStandard o) {{ {body} }}")).get_pixel(4, 4).0
+    };
+    let (chalk, plastic, metal) = (centre(0.0, 0.0), centre(0.0, 0.5), centre(1.0, 0.5));
+    assert!(chalk[0] > 90 && chalk[1] < 40, "{chalk:?}");
+    assert!(plastic[1] > chalk[1] + 40, "{plastic:?}");
+    assert!(metal[0] > 240 && metal[1] < plastic[1] / 2, "{metal:?}");
+}
+
+#[test]
+fn a_scene_draws_materials_by_their_queues() {
+    let material =
+        |queue: &str, colour: &str| shader("", &format!("Tags {{ \"Queue\" = \"{queue}\" }} {}", flat("", colour)));
+    let scene = "(version: 1, objects: [(fragment: \"late.shader\"), (fragment: \"early.shader\")])";
+    let folder = Folder::with(&[
+        ("late.shader", &material("Overlay", "float4(0, 1, 0, 1)")),
+        ("early.shader", &material("Background", "1")),
+        ("scene.ron", scene),
+    ]);
+    assert_colour(&folder.render(&["scene.ron"]), 9, 9, &[0.0, 1.0, 0.0]);
+}
+
+#[test]
+fn an_endless_loop_is_an_error_at_its_line() {
+    let code = "float4 frag(float4 at : SV_POSITION) : SV_Target { float s = 0;\n[loop] while (at.x > 0)\ns += sin(s + 1);\nreturn s; }";
+    let said = folder("", &pass("", code)).fails(&["render", "a.shader", "--size", "8x8", "-o", "a.png"]);
+    assert!(said.contains("a.shader:5") && said.contains("does not end"), "{said}");
+}
+
+/// The worked example, as the manual prints it.
+#[test]
+fn the_manuals_two_waves_differ_as_it_says() {
+    let manual = include_str!("../../docs/unity.md");
+    let text = manual.split("```hlsl\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    let folder = Folder::with(&[("ripple.shader", text)]);
+    let line = |code: &str| text.lines().position(|line| line.contains(code)).unwrap() + 1;
+    let most =
+        |code: &str, expression: &str, more: &[&str]| folder.probe("ripple.shader", line(code), expression, more);
+    assert_near(&most("float lift", "lift", &[])["max"], &[0.6 * (-5f64).sin()]);
+    let w = most("o.position =", "o.position.w", &[]);
+    assert!(w["min"][0].as_f64().unwrap() > 10.0, "{w}");
+    let late = folder.render(&["ripple.shader", "--set", "_InClipSpace=1"]);
+    assert!(difference(&folder.render(&["ripple.shader"]), &late) > 0.002);
+}

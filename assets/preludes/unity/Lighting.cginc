@@ -59,21 +59,36 @@ UnityGI UnityGlobalIllumination(UnityGIInput data, float occlusion, float3 norma
     return gi;
 }
 
+float4 UnityLambertLight(SurfaceOutput s, UnityLight light) {
+    return float4(s.Albedo * light.color * max(dot(s.Normal, light.dir), 0), s.Alpha);
+}
+
+float4 UnityBlinnPhongLight(SurfaceOutput s, float3 toEye, UnityLight light) {
+    float aligned = max(dot(s.Normal, normalize(light.dir + toEye)), 1e-6);
+    return UnityLambertLight(s, light) + float4(light.color * _SpecColor.rgb * s.Gloss * pow(aligned, 128 * s.Specular), 0);
+}
+
 float4 LightingLambert(SurfaceOutput s, UnityGI gi) {
-    return float4(s.Albedo * (gi.light.color * max(dot(s.Normal, gi.light.dir), 0) + gi.indirect.diffuse), s.Alpha);
+    return UnityLambertLight(s, gi.light) + float4(s.Albedo * gi.indirect.diffuse, 0);
 }
 
 float4 LightingBlinnPhong(SurfaceOutput s, float3 toEye, UnityGI gi) {
-    float aligned = max(dot(s.Normal, normalize(gi.light.dir + toEye)), 1e-6);
-    return LightingLambert(s, gi) + float4(gi.light.color * _SpecColor.rgb * s.Gloss * pow(aligned, 128 * s.Specular), 0);
+    return UnityBlinnPhongLight(s, toEye, gi.light) + float4(s.Albedo * gi.indirect.diffuse, 0);
+}
+
+// Glass lets less of its own colour through, and reflects as much as ever.
+float3 PreMultiplyAlpha(float3 diffuse, float alpha, float unreflected, out float covers) {
+#ifdef _ALPHAPREMULTIPLY_ON
+    covers = lerp(1, alpha, unreflected);
+    return diffuse * alpha;
+#else
+    covers = alpha;
+    return diffuse;
+#endif
 }
 
 float4 fescue_Shade(float3 diffuse, float3 specular, float unreflected, float smoothness, float alpha, float3 normal, float3 toEye, UnityGI gi) {
-#ifdef _ALPHAPREMULTIPLY_ON
-    // Glass lets less of its own colour through, and reflects as much as ever.
-    diffuse *= alpha;
-    alpha = lerp(1, alpha, unreflected);
-#endif
+    diffuse = PreMultiplyAlpha(diffuse, alpha, unreflected, alpha);
     return float4(UNITY_BRDF_PBS(diffuse, specular, unreflected, smoothness, normalize(normal), toEye, gi.light, gi.indirect).rgb, alpha);
 }
 

@@ -114,6 +114,10 @@ static float4 UNITY_LIGHTMODEL_AMBIENT = float4(fescue_Ambient, 1);
 #define unity_AmbientSky UNITY_LIGHTMODEL_AMBIENT
 #define unity_AmbientEquator UNITY_LIGHTMODEL_AMBIENT
 #define unity_AmbientGround UNITY_LIGHTMODEL_AMBIENT
+static float4 unity_SHAr = float4(0, 0, 0, fescue_Ambient.r);
+static float4 unity_SHAg = float4(0, 0, 0, fescue_Ambient.g);
+static float4 unity_SHAb = float4(0, 0, 0, fescue_Ambient.b);
+static const float4 unity_SHBr = 0, unity_SHBg = 0, unity_SHBb = 0, unity_SHC = 0;
 static const float4 unity_FogColor = 0;
 static const float4 unity_FogParams = 0;
 TextureCube unity_SpecCube0;

@@ -6,7 +6,7 @@
 use super::intrinsics;
 use crate::plan::Scalar;
 use crate::syntax::{Glsl, Language, Tree, Type};
-use Type::{Array, Matrix, Vector};
+use Type::{Matrix, Vector};
 
 /// Among overloads, repeating a scalar is worse than any change of scalar type, and dropping components is worse still.
 const SPLAT: u32 = 16;
@@ -83,15 +83,11 @@ pub fn matrix_elements(of: &Type, name: &str) -> Option<Vec<(u8, u8)>> {
     (elements.len() <= 4 && elements.iter().all(|(row, column)| *row < rows && *column < columns)).then_some(elements)
 }
 
-/// A type's name in Cg, with `name` where a declaration would have it.
+/// Declares `name`, in Cg.
 pub fn declaration(tree: &Tree, ty: &Type, name: &str) -> String {
-    let base = match ty {
-        Array(element, length) => return declaration(tree, element, &format!("{name}[{}]", length.unwrap_or(1))),
-        Vector(scalar, size @ 2..) => format!("{}{size}", tree.type_name(&Vector(*scalar, 1))),
-        Matrix(rows, columns) => format!("float{rows}x{columns}"),
-        other => tree.type_name(other),
-    };
-    if name.is_empty() || name.starts_with('[') { base + name } else { format!("{base} {name}") }
+    let spelled = tree.type_name(ty);
+    let (element, lengths) = spelled.split_at(spelled.find('[').unwrap_or(spelled.len()));
+    format!("{element} {name}{lengths}")
 }
 
 impl Language for Cg {

@@ -2,7 +2,6 @@
 
 use super::cg::declaration;
 use super::pragmas::Pragmas;
-use super::translate::blame;
 use crate::plan::{Scalar, Stage};
 use crate::source::{Diagnostic, Place, likely_spelling};
 use crate::syntax::{SymbolId, SymbolKind, Token, Type, Unit};
@@ -62,7 +61,7 @@ fn stage_function(unit: &Unit, stage: Stage) -> Outcome<SymbolId> {
         return function(unit, "", word);
     }
     let first_pragma = pragmas.0.iter().flatten().find_map(|word| unit.code.sources.place(word.span));
-    let first_word = || (0..unit.code.tokens.len()).find_map(|token| blame(unit, token));
+    let first_word = || (0..unit.code.tokens.len()).find_map(|token| unit.blame(token));
     let file = || unit.code.sources.0.iter().find(|file| file.user).map(|file| Place::new(&file.path, 0..0));
     let message =
         "this program needs `#pragma vertex NAME` and `#pragma fragment NAME`, or `#pragma surface NAME MODEL`";
@@ -154,7 +153,7 @@ impl<'a> Main<'a> {
     pub fn error(&self, symbol: SymbolId, message: impl Into<String>) -> Box<Diagnostic> {
         Box::new(
             Diagnostic::error(message)
-                .at(blame(self.unit, self.unit.tree[symbol].token).or_else(|| pragma_place(self.unit))),
+                .at(self.unit.blame(self.unit.tree[symbol].token).or_else(|| pragma_place(self.unit))),
         )
     }
 

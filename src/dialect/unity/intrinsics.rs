@@ -55,9 +55,29 @@ static UNASKED: LazyLock<FxHashSet<SmolStr>> = LazyLock::new(|| {
     calls.map(|pair| pair[0].text.clone()).collect()
 });
 
-pub fn names() -> impl Iterator<Item = &'static str> {
-    TABLE.keys().copied().chain(["mul", "transpose"])
-}
+/// Cg's keywords, and its functions with their signatures: what to offer, and to suggest for a slip.
+pub static VOCABULARY: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| {
+    let keywords = "float float2 float3 float4 half half2 half3 half4 fixed fixed2 fixed3 fixed4 int int2 int3 int4 uint bool \
+        float2x2 float3x3 float4x4 void sampler2D sampler3D samplerCUBE static const uniform in out inout struct if else for \
+        while do switch case default return break continue discard true false";
+    let plain = |word: &'static str| match word {
+        "T" => "floatN",
+        "I" => "intN",
+        "U" => "uintN",
+        "B" => "boolN",
+        "M" => "floatNxN",
+        other => other,
+    };
+    let signature = |row: &Row| {
+        let parameters = row.parameters.iter().map(|it| it.declaration(plain(it.ty)));
+        (row.name, format!("{} {}({})", plain(row.result), row.name, parameters.collect::<Vec<_>>().join(", ")))
+    };
+    let rows = TABLE.values().flatten().filter(|row| !row.name.starts_with('.') && !row.name.starts_with("fescue"));
+    let by_shape = [("mul", "product mul(left, right)".into()), ("transpose", "floatMxN transpose(floatNxM m)".into())];
+    let mut functions: Vec<_> = rows.map(signature).chain(by_shape).collect();
+    functions.sort_by_key(|(name, _)| (name.len(), *name));
+    keywords.split_whitespace().map(|word| (word, String::new())).chain(functions).collect()
+});
 
 pub fn exists(name: &str) -> bool {
     TABLE.contains_key(name) || matches!(name, "mul" | "transpose")
@@ -81,6 +101,12 @@ fn generic(letter: &str, size: u8) -> Option<Type> {
         _ => return None,
     };
     Some(Type::Vector(scalar, size))
+}
+
+impl Parameter {
+    fn declaration(&self, ty: &str) -> String {
+        format!("{}{ty} {}", if self.writes { "out " } else { "" }, self.name)
+    }
 }
 
 impl Row {
@@ -142,8 +168,7 @@ impl Fit {
     /// The definition of a helper function, given its body.
     pub fn helper(&self, body: &str) -> Vec<Token> {
         let parameters = self.row.parameters.iter().zip(&self.parameters);
-        let parameters =
-            parameters.map(|(it, ty)| format!("{}{} {}", if it.writes { "out " } else { "" }, glsl_name(ty), it.name));
+        let parameters = parameters.map(|(it, ty)| it.declaration(&glsl_name(ty)));
         self.tokens(&format!(
             "{} {}({}){body}",
             glsl_name(&self.result),

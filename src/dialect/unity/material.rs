@@ -49,7 +49,9 @@ pub fn unfold(opening: &mut Opening) {
 }
 
 fn read(file: &Snippet, opening: &mut Opening) -> Option<Material> {
-    lab::read(file).map_err(|error| opening.diagnostics.push(*error)).ok()
+    let mut material = lab::read(file).map_err(|error| opening.diagnostics.push(*error)).ok()?;
+    opening.diagnostics.append(&mut material.warnings);
+    Some(material)
 }
 
 /// What the object states for itself wins over the material.

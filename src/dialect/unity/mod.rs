@@ -13,6 +13,7 @@ mod lower;
 mod material;
 mod pragmas;
 mod surface;
+mod tidy;
 mod translate;
 
 pub use lab::is_shader_lab;
@@ -22,6 +23,7 @@ use super::{Clues, Host, Shaders, Wrapping};
 use crate::plan::{Binding, Draw, Stage, Texture};
 use crate::syntax::{HostFile, Preprocessed, Type};
 use pragmas::Pragmas;
+use std::path::{Path, PathBuf};
 
 pub struct Unity;
 
@@ -45,6 +47,13 @@ impl Host for Unity {
 
     fn include(&self, name: &str) -> Option<HostFile> {
         library::include(name)
+    }
+
+    /// A path may start from the project, which holds `Assets`, or from the shader, in a nested include too.
+    fn include_folders(&self, file: &Path) -> Vec<PathBuf> {
+        let whole = std::path::absolute(file).unwrap_or_default();
+        let assets = file.ancestors().chain(whole.ancestors()).find(|folder| folder.ends_with("Assets"));
+        [Some(file), assets].into_iter().filter_map(|it| Some(it?.parent()?.to_owned())).collect()
     }
 
     fn translate(&self, code: Preprocessed, stage: Stage) -> Preprocessed {

@@ -5,10 +5,11 @@
 use super::cg::Cg;
 use super::library::{OTHER_PIPELINES, TESSELLATION};
 use super::pragmas::Pragmas;
-use super::{entry, lower, surface};
+use super::{entry, intrinsics, lower, surface, tidy};
 use crate::plan::Stage;
-use crate::source::{Diagnostic, Place};
-use crate::syntax::{Preprocessed, Span, Token, TokenKind, Unit};
+use crate::source::Diagnostic;
+use crate::syntax::{Preprocessed, Token, Unit};
+use std::sync::Arc;
 
 pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
     // What is out of scope gets one message, and none for what follows from it.
@@ -18,7 +19,7 @@ pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
     if let Some(refusal) = by_include.cloned().or(by_pragma) {
         code.diagnostics = vec![refusal];
     }
-    code.tokens = tidy(std::mem::take(&mut code.tokens));
+    code.tokens = tidy::plain(std::mem::take(&mut code.tokens));
     let mut unit = Unit::parse(code, &Cg, stage);
     let main = match &unit.code.diagnostics[..] {
         [] => main_of(&unit).map_err(|error| vec![*error]),
@@ -26,13 +27,16 @@ pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
     };
     let lowered = match main {
         Ok(main) => {
+            tidy::free_counters(&mut unit);
             unit.code.tokens.extend(Token::generated(&main));
             unit = Unit::parse(unit.code, &Cg, stage);
             lower::lower(&unit, entry::pragma_place(&unit))
         }
         Err(errors) => Err(errors),
     };
-    let mut code = unit.code;
+    let mut code = Preprocessed { tokens: Vec::new(), ..unit.code.clone() };
+    unit.code.vocabulary = &intrinsics::VOCABULARY;
+    code.original = Some(Arc::new(unit));
     code.tokens = lowered.unwrap_or_else(|errors| {
         code.diagnostics.extend(errors);
         Vec::new()
@@ -42,74 +46,20 @@ pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
 
 fn main_of(unit: &Unit) -> Result<String, Box<Diagnostic>> {
     if let Some((at, wanted)) = unit.tree.problems.first() {
-        return Err(Box::new(syntax_error(unit, *at, wanted)));
+        let is_buffer =
+            |token: &usize| unit.text(*token).ends_with("Buffer") || unit.text(*token).starts_with("RWTexture");
+        if let Some(token) = (at.saturating_sub(1)..=*at).find(is_buffer) {
+            let message =
+                format!("Fescue has no {}, since that is filled by a script or a compute shader", unit.text(token));
+            return Err(Box::new(Diagnostic::error(message).at(unit.blame(token))));
+        }
+        return Err(Box::new(
+            unit.syntax_error(*at, wanted)
+                .unwrap_or_else(|| Diagnostic::error(format!("syntax error: expected {wanted}")).at(unit.blame(*at))),
+        ));
     }
     match Pragmas(&unit.code.directives.pragmas).surface() {
         Some(pragma) => surface::main(unit, pragma),
         None => entry::main(unit),
     }
-}
-
-/// Where the user spelled a token, or else the macro call that it comes from.
-pub fn blame(unit: &Unit, token: usize) -> Option<Place> {
-    unit.spelling(token).or_else(|| unit.place_of(token..token + 1))
-}
-
-fn syntax_error(unit: &Unit, at: usize, wanted: &str) -> Diagnostic {
-    let last = (0..at).rev().find_map(|token| Some((token, unit.place_of(token..token + 1)?)));
-    match last {
-        // A missing `;` belongs to the line before.
-        Some((token, place)) if ["`;`", "`)`", "`]`"].contains(&wanted) => {
-            let (written, closer) = (unit.text(token), wanted.trim_matches('`'));
-            let error = Diagnostic::error(format!("syntax error: expected {wanted} after `{written}`")).at(place);
-            let is_plain = unit.code.tokens[token].expansion == 0;
-            if is_plain { error.with_fix(format!("Add {closer}"), format!("{written}{closer}")) } else { error }
-        }
-        _ => {
-            let found = unit.code.tokens.get(at).map_or("the end".into(), |token| format!("`{}`", token.text));
-            let place = blame(unit, at).or(last.map(|(_, place)| place));
-            Diagnostic::error(format!("syntax error: expected {wanted}, but found {found}")).at(place)
-        }
-    }
-}
-
-/// Says in plainer Cg the few things that the parser has no rule for.
-fn tidy(tokens: Vec<Token>) -> Vec<Token> {
-    let mut tidied: Vec<Token> = Vec::with_capacity(tokens.len());
-    // For each open brace, the word that it belongs to, if that is `struct` or `cbuffer`.
-    let mut braces: Vec<&str> = Vec::new();
-    for token in tokens {
-        let back = |steps: usize| tidied.len().checked_sub(steps).map_or("", |at| &*tidied[at].text);
-        match &*token.text {
-            "{" if back(2) == "cbuffer" => {
-                braces.push("cbuffer");
-                tidied.truncate(tidied.len() - 2);
-                continue;
-            }
-            "{" => braces.push(if back(2) == "struct" { "struct" } else { "" }),
-            "}" if braces.pop() == Some("cbuffer") => continue,
-            // What is left of a macro that stands for nothing.
-            ";" if braces.last() == Some(&"struct") && matches!(back(1), ";" | "{") => continue,
-            word if back(1) == "unsigned" && word.starts_with("int") => {
-                let span = tidied.pop().map_or(token.span, |it| it.span.join(token.span));
-                tidied.push(Token { text: format!("u{word}").into(), span, ..token });
-                continue;
-            }
-            _ => {}
-        }
-        // The lexer gives the dot of `1.xxx` to the number.
-        if let Some(number) = tidied.last_mut().filter(|it| it.kind == TokenKind::Number && it.text.ends_with('.'))
-            && token.is_word()
-            && number.span != Span::NONE
-            && number.span.end == token.span.start
-        {
-            let mut dot = Token { kind: TokenKind::Punctuation, text: ".".into(), ..number.clone() };
-            number.text = number.text.trim_end_matches('.').into();
-            number.span.end -= 1;
-            dot.span.start = number.span.end;
-            tidied.push(dot);
-        }
-        tidied.push(token);
-    }
-    tidied
 }

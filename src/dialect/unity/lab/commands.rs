@@ -97,6 +97,7 @@ impl Default for Settings {
 pub struct Commands<'a, 'b> {
     pub words: &'b mut Words<'a>,
     pub properties: &'b [Property],
+    pub warnings: &'b mut Vec<Diagnostic>,
 }
 
 impl Settings {
@@ -123,12 +124,19 @@ impl Commands<'_, '_> {
             "colormask" => settings.state.colour_mask = self.colour_mask()?,
             "stencil" => settings.stencil_test = self.stencil()?,
             "offset" => {
-                self.argument()?;
+                let slope = self.number()?;
                 self.words.expect(",")?;
-                self.argument()?;
+                if (slope, self.number()?) != (0.0, 0.0) {
+                    self.warn(command, "Fescue leaves depths as they are, so Offset does nothing here");
+                }
+            }
+            "alphatomask" => {
+                if self.choice(SWITCHES)? {
+                    self.warn(command, "AlphaToMask does nothing in Fescue; call clip() to cut pixels out");
+                }
             }
             "fog" | "bindchannels" => drop(self.words.group("{", "}")?),
-            "name" | "lod" | "zclip" | "alphatomask" | "conservative" | "separatespecular" => self.argument()?,
+            "name" | "lod" | "zclip" | "conservative" | "separatespecular" => self.argument()?,
             "lighting" | "alphatest" if self.words.eat("Off") => {}
             name @ ("lighting" | "alphatest" | "colormaterial" | "color" | "material" | "settexture") => {
                 if name != "material" {
@@ -136,7 +144,7 @@ impl Commands<'_, '_> {
                 }
                 match name {
                     "alphatest" => self.argument()?,
-                    "material" | "settexture" => drop(self.words.group("{", "}")?),
+                    "material" | "settexture" if self.words.is_at("{") => drop(self.words.group("{", "}")?),
                     _ => {}
                 }
                 let message = format!(
@@ -156,6 +164,14 @@ impl Commands<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    fn warn(&mut self, command: &Word, message: &str) {
+        self.warnings.push(Diagnostic::warning(message).at(self.words.file.place(command.range.clone())));
+    }
+
+    fn number(&mut self) -> Outcome<f64> {
+        self.property()?.map_or_else(|| self.words.number(), Ok)
     }
 
     /// Passes one value of any kind.

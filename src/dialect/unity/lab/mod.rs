@@ -24,6 +24,8 @@ pub struct Material {
     pub properties: Vec<Property>,
     pub passes: Vec<Pass>,
     pub queue: i32,
+    /// Commands that have no effect here.
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub struct Pass {
@@ -40,7 +42,8 @@ pub fn is_shader_lab(file: &Snippet) -> bool {
 }
 
 pub fn read(file: &Snippet) -> Outcome<Material> {
-    let mut reader = Reader { words: Words::of(file)?, properties: Vec::new(), sub_shaders: Vec::new() };
+    let mut reader =
+        Reader { words: Words::of(file)?, properties: Vec::new(), sub_shaders: Vec::new(), warnings: Vec::new() };
     let start = reader.words.expect("Shader")?;
     reader.words.quoted()?;
     reader.shader(Settings::default(), true)?;
@@ -59,7 +62,7 @@ pub fn read(file: &Snippet) -> Outcome<Material> {
     }
     let passes =
         sub_shader.passes.iter().map(|(word, state)| Pass { state: *state, code: reader.code_of(word) }).collect();
-    Ok(Material { properties: reader.properties, passes, queue: sub_shader.queue })
+    Ok(Material { properties: reader.properties, passes, queue: sub_shader.queue, warnings: reader.warnings })
 }
 
 #[derive(Default)]
@@ -89,6 +92,7 @@ struct Reader<'a> {
     words: Words<'a>,
     properties: Vec<Property>,
     sub_shaders: Vec<SubShader<'a>>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Reader<'a> {
@@ -107,7 +111,8 @@ impl<'a> Reader<'a> {
     }
 
     fn command(&mut self, word: &Word, settings: &mut Settings) -> Outcome<()> {
-        Commands { words: &mut self.words, properties: &self.properties }.read(word, settings)
+        Commands { words: &mut self.words, properties: &self.properties, warnings: &mut self.warnings }
+            .read(word, settings)
     }
 
     /// The block of the shader, or of a Category in it.
@@ -146,7 +151,11 @@ impl<'a> Reader<'a> {
                     sub_shader.add(word, own);
                 }
                 "pass" => {
+                    let known = self.warnings.len();
                     let (word, own) = self.pass(word, settings.clone())?;
+                    if !own.is_drawn {
+                        self.warnings.truncate(known);
+                    }
                     sub_shader.add(word, own);
                 }
                 "grabpass" => {

@@ -2,39 +2,21 @@
 
 use super::Lowering;
 use super::code::Code;
-use crate::dialect::unity::translate::blame;
-use crate::dialect::unity::{cg, intrinsics};
+use crate::dialect::unity::intrinsics;
 use crate::source::{Diagnostic, likely_spelling};
 use crate::syntax::{SymbolKind, Type};
 
 /// More would bury the first, and each search for a likely spelling reads every name.
 const MOST_FAULTS: usize = 20;
 
-const COMMON_TYPES: &[&str] = &[
-    "float",
-    "float2",
-    "float3",
-    "float4",
-    "half",
-    "half2",
-    "half3",
-    "half4",
-    "fixed",
-    "fixed2",
-    "fixed3",
-    "fixed4",
-    "sampler2D",
-    "return",
-];
-
 impl Lowering<'_> {
     pub fn cg_name(&self, ty: &Type) -> String {
-        cg::declaration(&self.unit.tree, ty, "")
+        self.unit.tree.type_name(ty)
     }
 
     pub fn fault(&mut self, at: usize, message: impl Into<String>) -> Code {
         if self.errors.len() < MOST_FAULTS {
-            self.errors.push(Diagnostic::error(message).at(blame(self.unit, at).or_else(|| self.pragma.clone())));
+            self.errors.push(Diagnostic::error(message).at(self.unit.blame(at).or_else(|| self.pragma.clone())));
         }
         Code::default()
     }
@@ -46,6 +28,9 @@ impl Lowering<'_> {
         }
         let near = likely_spelling(self.unit.text(at), candidates);
         message.extend(near.map(|near| format!("; did you mean `{near}`?")));
+        if near.is_none() && self.unit.text(at).to_lowercase().starts_with("unity") {
+            message += "; either an #include is missing, or this is not among the parts of Unity that Fescue has";
+        }
         self.fault(at, message);
         if let Some(near) = near.filter(|_| self.unit.spelling(at).is_some()) {
             let fixed = self.errors.pop().map(|error| error.with_fix(format!("Use {near}"), near));
@@ -59,7 +44,7 @@ impl Lowering<'_> {
         let in_scope =
             unit.tree.symbols.iter().filter(|it| it.token < at && at < it.scope_end && it.kind != SymbolKind::Field);
         let macros = unit.code.directives.macros.iter().map(|it| &*it.name.text);
-        let built_in = intrinsics::names().chain(COMMON_TYPES.iter().copied()).map(|name| -> &str { name });
+        let built_in = intrinsics::VOCABULARY.iter().map(|(name, _)| -> &str { name });
         let candidates = in_scope.rev().map(|it| &*it.name).chain(macros).chain(built_in);
         self.misspelt(
             at,

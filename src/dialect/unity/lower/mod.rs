@@ -22,6 +22,11 @@ use code::Code;
 use items::Storage;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// Default arguments and matrix swizzles repeat code, and can do so within each other.
+const GROWTH_LIMIT: usize = 500_000;
+/// What an expression may add to its operands without counting as repetition.
+const TOKENS_PER_EXPRESSION: usize = 32;
+
 struct Lowering<'a> {
     unit: &'a Unit,
     /// To blame for generated code.
@@ -66,9 +71,19 @@ pub fn lower(unit: &Unit, pragma: Option<Place>) -> Result<Vec<Token>, Vec<Diagn
     };
     lowering.choose_names(&reached);
     lowering.check_types();
+    let mut grown = 0;
     for (id, expression) in tree.all_expressions().filter(|(_, it)| checked.contains(&tree[it.statement].item)) {
         lowering.item = tree[expression.statement].item;
+        let parts: usize = expression.operands().iter().map(|it| lowering.codes[it.0].tokens.len()).sum();
         lowering.codes[id.0] = lowering.expression(id);
+        grown += lowering.codes[id.0].tokens.len().saturating_sub(parts + TOKENS_PER_EXPRESSION);
+        if grown > GROWTH_LIMIT {
+            lowering.fault(
+                expression.tokens.start,
+                format!("the GLSL grows past its limit of {GROWTH_LIMIT} repeated tokens here"),
+            );
+            break;
+        }
         if expression.parent.is_none() {
             lowering.settle(id);
         }

@@ -1,0 +1,75 @@
+//! Says in plainer Cg the few things that the parser has no rule for.
+
+use crate::syntax::{ExprKind, Loop, Span, StmtKind, Token, TokenKind, Unit};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+
+/// `cbuffer`, `unsigned`, `1.xxx`, and a spare `;` in a struct.
+pub fn plain(tokens: Vec<Token>) -> Vec<Token> {
+    let mut tidied: Vec<Token> = Vec::with_capacity(tokens.len());
+    // For each open brace, the word that it belongs to, if that is `struct` or `cbuffer`.
+    let mut braces: Vec<&str> = Vec::new();
+    for token in tokens {
+        let back = |steps: usize| tidied.len().checked_sub(steps).map_or("", |at| &*tidied[at].text);
+        match &*token.text {
+            "{" if back(2) == "cbuffer" => {
+                braces.push("cbuffer");
+                tidied.truncate(tidied.len() - 2);
+                continue;
+            }
+            "{" => braces.push(if back(2) == "struct" { "struct" } else { "" }),
+            "}" if braces.pop() == Some("cbuffer") => continue,
+            // What is left of a macro that stands for nothing.
+            ";" if braces.last() == Some(&"struct") && matches!(back(1), ";" | "{") => continue,
+            word if back(1) == "unsigned" && word.starts_with("int") => {
+                let span = tidied.pop().map_or(token.span, |it| it.span.join(token.span));
+                tidied.push(Token { text: format!("u{word}").into(), span, ..token });
+                continue;
+            }
+            _ => {}
+        }
+        // The lexer gives the dot of `1.xxx` to the number.
+        if let Some(number) = tidied.last_mut().filter(|it| it.kind == TokenKind::Number && it.text.ends_with('.'))
+            && token.is_word()
+            && number.span != Span::NONE
+            && number.span.end == token.span.start
+        {
+            let mut dot = Token { kind: TokenKind::Punctuation, text: ".".into(), ..number.clone() };
+            number.text = number.text.trim_end_matches('.').into();
+            number.span.end -= 1;
+            dot.span.start = number.span.end;
+            tidied.push(dot);
+        }
+        tidied.push(token);
+    }
+    tidied
+}
+
+/// In Cg, a `for` loop's counter outlives the loop. Where later code relies on that, its declaration
+/// moves before the loop. The tree is stale afterwards.
+pub fn free_counters(unit: &mut Unit) {
+    let tree = &unit.tree;
+    let mut counters: FxHashMap<&str, Vec<_>> = FxHashMap::default();
+    for statement in &tree.statements {
+        let (StmtKind::Loop(Loop { start: Some(start), .. }), Some(block)) = (&statement.kind, statement.parent) else {
+            continue;
+        };
+        for counter in tree.variables(*start).iter().filter(|_| matches!(tree[block].kind, StmtKind::Block(_))) {
+            let outlives = statement.tokens.end..tree[block].tokens.end;
+            counters.entry(&tree[*counter].name).or_default().push((
+                outlives,
+                statement.tokens.start,
+                tree[*start].tokens.end,
+            ));
+        }
+    }
+    let unknown =
+        tree.expressions.iter().filter(|it| matches!(it.kind, ExprKind::Name(None))).map(|it| it.tokens.start);
+    let meant = |at: usize| counters.get(unit.text(at))?.iter().rfind(|(outlives, ..)| outlives.contains(&at));
+    let headers: BTreeSet<_> = unknown.filter_map(meant).map(|(_, start, end)| (*start, *end)).collect();
+    for (start, end) in headers.into_iter().rev() {
+        // `for ( int i = 0 ;` becomes `int i = 0 ; for ( ;`
+        unit.code.tokens[start..end].rotate_left(2);
+        unit.code.tokens.splice(end..end, Token::generated(";"));
+    }
+}
