@@ -217,7 +217,7 @@ impl App {
             point: probing.point,
             pins: probing.pins.iter().filter(|_| pins).map(|pin| (pin.id, pin.look)).collect(),
             pin_height: pixels(panels::pins::HEIGHT),
-            line_height: xray.then(|| pixels(self.documents.settings.font_size * 3.0)),
+            line_height: xray.then(|| pixels(self.documents.settings.font_size * 3.1)),
         }
     }
 }

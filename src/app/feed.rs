@@ -156,13 +156,14 @@ impl Feed {
 
     fn take_frame(&mut self, context: &Context, mut frame: Frame) {
         let image = image(std::mem::take(&mut frame.picture));
+        // Pixel for pixel there is nothing to blend, and a software driver then paints much faster.
+        let is_exact = frame.scale >= 1.0 && !matches!(frame.show, Show::Buffer(_));
+        let filter = if is_exact { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
         match &mut self.picture {
             // Filling a texture costs less than making it anew.
-            Some(handle) if handle.resolution() == image.resolution() => {
-                handle.set_partial([0, 0], image, TextureOptions::LINEAR);
-            }
-            Some(handle) => handle.set(image, TextureOptions::LINEAR),
-            None => self.picture = Some(context.load_texture("picture", image, TextureOptions::LINEAR)),
+            Some(handle) if handle.resolution() == image.resolution() => handle.set_partial([0, 0], image, filter),
+            Some(handle) => handle.set(image, filter),
+            None => self.picture = Some(context.load_texture("picture", image, filter)),
         }
         let now = Instant::now();
         self.frame_times.push_back(now);

@@ -67,7 +67,14 @@ pub fn run(launch: Launch) -> Result<(), String> {
         ..Default::default()
     };
     let context = app.context.clone();
-    eframe::run_native_ext("Fescue", options, Some(context), Box::new(|_| Ok(Box::new(app)))).map_err(|error| {
+    let create: eframe::AppCreator = Box::new(|creation| {
+        // eframe shows a window after its first frame, which X11 then has to paint again.
+        if let Some(window) = creation.winit_window().filter(|_| cfg!(target_os = "linux")) {
+            window.set_visible(true);
+        }
+        Ok(Box::new(app))
+    });
+    eframe::run_native_ext("Fescue", options, Some(context), create).map_err(|error| {
         format!(
             "cannot open a window: {error}\nThe editor needs a display and an OpenGL driver (on Debian or Ubuntu: \
              apt install libegl1 libgl1 libgl1-mesa-dri libxkbcommon-x11-0). `fescue render` needs no display."
@@ -97,6 +104,8 @@ pub struct App {
     panels: panels::State,
     /// It asks for a snapshot of the rest while it is being shown.
     export: RefCell<export_dialog::ExportDialog>,
+    /// Keys that came after a shortcut, in the same frame.
+    waiting_keys: Vec<egui::Event>,
     mode: Mode,
     /// Not when the command line chose the size.
     remembers_size: bool,
@@ -134,6 +143,7 @@ impl App {
             panels: Default::default(),
             export: export_dialog::ExportDialog::new(binary).into(),
             draft: None,
+            waiting_keys: Vec::new(),
             notice: None,
             context,
             memory,

@@ -84,15 +84,19 @@ impl App {
 
     /// A NaN from the vertex shader spoils the fragment shader too, so vertices are searched first.
     pub(super) fn find_nan(&mut self) {
+        if self.probing.hunt.is_some() {
+            return;
+        }
         if self.feed.has_errors() || self.pause_reason().is_some() {
             return self.notify("The search for a NaN needs a shader that runs.");
         }
         self.probing.hunt = Some(Stage::Vertex);
+        self.probing.hunt_after = self.built.as_ref().map_or(0, |built| built.serial);
         self.notify("Looking for a NaN…");
     }
 
     fn is_hunting_in(&self, built: &Built) -> bool {
-        let focus = built.granted.wishes.focus.as_ref();
+        let focus = built.granted.wishes.focus.as_ref().filter(|_| built.serial > self.probing.hunt_after);
         self.probing.hunt.is_some_and(|stage| focus.is_some_and(|it| it.probe.subject == Subject::FirstNan(stage)))
     }
 

@@ -4,7 +4,7 @@ use super::anchor::{Anchor, Tracked};
 use super::pipeline::{Built, Wishes};
 use super::session::rename;
 use crate::build::{Build, Probe, Subject};
-use crate::engine::{Look, Mapping, Point};
+use crate::engine::{Look, Mapping, Point, Serial};
 use crate::plan::{Pick, Stage};
 use crate::source::Place;
 use std::path::Path;
@@ -42,6 +42,8 @@ pub struct Probing {
     pub refusal: Option<String>,
     /// The stage that is being searched for its first NaN.
     pub hunt: Option<Stage>,
+    /// The newest plan when that search began. Answers to an earlier search may still be on their way.
+    pub hunt_after: Serial,
     /// The caret has moved since a probe was chosen.
     pub caret_moved: bool,
     chosen: Option<Tracked>,

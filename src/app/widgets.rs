@@ -86,6 +86,12 @@ pub fn brief(number: f64) -> String {
     }
 }
 
+/// The first of 1, 2, 5, 10, 20 and so on, at any scale, that is no less than a positive number.
+pub fn round_up(least: f64) -> f64 {
+    let decade = 10f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&round| round >= least).unwrap_or(10.0 * decade)
+}
+
 /// One number bare, and several in brackets.
 pub fn tuple(components: impl IntoIterator<Item = String>) -> String {
     match &components.into_iter().collect::<Vec<_>>()[..] {

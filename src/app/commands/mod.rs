@@ -7,7 +7,9 @@ pub use table::*;
 
 use super::icons::Icon;
 use super::{App, editor, widgets};
-use eframe::egui::{Button, Context, Event, Key, KeyboardShortcut, ModifierNames, Modifiers, Response, Ui};
+use eframe::egui::{
+    Button, Context, Event, FocusDirection, Key, KeyboardShortcut, ModifierNames, Modifiers, Response, Ui,
+};
 
 #[derive(Clone, Copy)]
 pub struct Command {
@@ -123,25 +125,36 @@ pub fn all() -> impl Iterator<Item = (&'static str, &'static Command)> {
     MENUS.iter().flat_map(|(menu, groups)| groups.iter().flatten().map(move |command| (*menu, command)))
 }
 
-/// Runs the commands whose keys were pressed, and hides those keys from the panels.
+/// Runs the command whose keys were pressed, and hides those keys from the panels.
+///
+/// One slow frame may bring typing and shortcuts together, and their order matters: a save must hold what was
+/// typed before it. So a frame gets either one shortcut or the typing up to it, and the rest waits for the next.
 pub fn follow_keys(app: &mut App) {
-    if app.context.memory(|memory| memory.top_modal_layer().is_some()) {
-        return;
-    }
     let mac = usize::from(app.context.os().is_mac());
-    let mut pressed: Vec<&Command> = Vec::new();
-    app.context.input_mut(|input| {
-        input.events.retain(|event| {
-            let Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
-            let fits = |keys: KeyboardShortcut| keys.logical_key == *key && modifiers.matches_exact(keys.modifiers);
-            let command = all().find(|(_, command)| command.keys.is_some_and(|keys| fits(keys[mac])));
-            pressed.extend(command.map(|(_, command)| command));
-            command.is_none()
-        });
-    });
-    for command in pressed {
-        // Tab in a shortcut must not move the keyboard on as well.
-        app.context.memory_mut(|memory| memory.move_focus(eframe::egui::FocusDirection::None));
+    let is_modal = app.context.memory(|memory| memory.top_modal_layer().is_some());
+    let command_of = |event: &Event| {
+        let Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
+        let fits = |keys: KeyboardShortcut| keys.logical_key == *key && modifiers.matches_exact(keys.modifiers);
+        all().map(|(_, command)| command).find(|command| !is_modal && command.keys.is_some_and(|keys| fits(keys[mac])))
+    };
+    let is_typing = |event: &Event| {
+        matches!(event, Event::Key { .. } | Event::Text(_) | Event::Ime(_) | Event::Cut | Event::Copy | Event::Paste(_))
+    };
+    let mut keys = std::mem::take(&mut app.waiting_keys);
+    app.context.input_mut(|input| keys.extend(input.events.extract_if(.., |event| is_typing(event))));
+
+    let mut command = None;
+    if let Some(at) = keys.iter().position(|event| command_of(event).is_some()) {
+        app.waiting_keys = keys.split_off(at);
+        if keys.iter().all(|event| matches!(event, Event::Key { pressed: false, .. })) {
+            command = command_of(&app.waiting_keys.remove(0));
+        }
+        app.context.request_repaint();
+    }
+    app.context.input_mut(|input| input.events.extend(keys));
+    if let Some(command) = command {
+        // Tab or an arrow in a shortcut must not move the keyboard on as well.
+        app.context.memory_mut(|memory| memory.move_focus(FocusDirection::None));
         command.run(app);
     }
 }

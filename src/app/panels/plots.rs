@@ -3,11 +3,11 @@
 use super::overlays::sample_text;
 use crate::app::icons::Icon;
 use crate::app::probing::Plot as Kind;
-use crate::app::widgets::{brief, tab, tuple};
+use crate::app::widgets::{brief, round_up, tab, tuple};
 use crate::app::{App, commands, theme};
 use crate::engine::{Channel, Histogram, Point, Sample, Statistics};
 use eframe::egui::{Align, Color32, Label, Layout, RichText, TextStyle, Ui, vec2};
-use egui_plot::{Bar, BarChart, Line, Plot, PlotUi};
+use egui_plot::{Bar, BarChart, GridInput, GridMark, Line, Plot, PlotUi};
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     ui.spacing_mut().item_spacing.y = 4.0;
@@ -76,11 +76,19 @@ fn colour(ui: &Ui, component: usize, of: usize) -> Color32 {
 
 fn plot<'a>(ui: &mut Ui, y_axis: bool, content: impl FnOnce(&mut PlotUi<'a>) + 'a) {
     ui.style_mut().override_text_style = Some(TextStyle::Small);
+    let grid = ui.visuals().widgets.hovered.bg_fill;
     let still = Plot::new("plot").allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     let plot = still.allow_axis_zoom_drag(false).height(ui.available_height().max(64.0)).min_size(vec2(64.0, 48.0));
-    let plot =
-        plot.show_axes([true, y_axis]).show_grid([false, y_axis]).grid_spacing(12.0..=90.0).y_axis_min_width(28.0);
+    let plot = plot.show_axes([true, y_axis]).show_grid([false, y_axis]).grid_spacing(4.0..=8.0).y_axis_min_width(28.0);
+    let plot = plot.x_grid_spacer(|axis| marks(axis, 5.0)).y_grid_spacer(|axis| marks(axis, 3.0)).grid_color(grid);
     plot.set_margin_fraction(vec2(0.03, 0.08)).show(ui, content).response.accessible_name("Plot");
+}
+
+/// At most so many steps, at round values. The plots are too small for the usual powers of ten.
+fn marks(GridInput { bounds: (low, high), .. }: GridInput, most: f64) -> Vec<GridMark> {
+    let step_size = round_up((high - low) / most);
+    let values = (0..=most as u8).map(|step| ((low / step_size).ceil() + f64::from(step)) * step_size);
+    values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
 }
 
 fn bars(ui: &mut Ui, Histogram { range: [low, high], counts }: &Histogram) {

@@ -1,6 +1,7 @@
 //! The widget that fits a value's type: slider, checkbox, menu, colour, or rows of numbers.
 
 use crate::app::theme;
+use crate::app::widgets::round_up;
 use crate::build::Widget;
 use crate::plan::Scalar;
 use eframe::egui::color_picker::{Alpha, color_picker_color32};
@@ -11,10 +12,6 @@ const NUMBER_WIDTH: f32 = 62.0;
 /// A range with round ends that holds the values with room to spare.
 pub fn guess_range(values: &[f64], scalar: Scalar) -> (f64, f64) {
     let largest = values.iter().filter(|value| value.is_finite()).fold(0.0, |most, value| value.abs().max(most));
-    let round_up = |least: f64| {
-        let decade = 10f64.powf(least.log10().floor());
-        [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&end| end >= least).unwrap_or(10.0 * decade)
-    };
     let high = match scalar {
         Scalar::Int | Scalar::Uint => round_up((2.0 * largest).max(10.0)),
         _ if largest == 0.0 || (0.1..1.0).contains(&largest) => 1.0,

@@ -2,7 +2,7 @@
 
 use super::driver::{CTRL, Window, solid};
 use crate::support::Folder;
-use eframe::egui::{Key, Modifiers, vec2};
+use eframe::egui::{Event, Key, Modifiers, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use fescue::app::Launch;
 use std::time::Duration;
@@ -208,4 +208,15 @@ fn a_shader_that_took_the_engine_down_twice_opens_paused() {
     assert!(window.picture().is_none());
     window.click("Try again");
     window.until_colour(RED);
+}
+
+#[test]
+fn typing_and_shortcuts_in_one_slow_frame_keep_their_order() {
+    let folder = Folder::with(&[("a.frag", &solid("1.0, 0.0, 0.0"))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_colour(RED);
+    let save = Event::Key { key: Key::S, physical_key: None, pressed: true, repeat: false, modifiers: CTRL };
+    window.harness.input_mut().events.extend([Event::Text("// before".into()), save, Event::Text(" after".into())]);
+    window.until("all is typed", |window| window.text().starts_with("// before after"));
+    assert!(std::fs::read_to_string(folder.path().join("a.frag")).unwrap().starts_with("// beforevoid"));
 }
