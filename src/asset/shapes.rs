@@ -109,6 +109,11 @@ fn resize(mesh: &mut Mesh, size: Vec3) {
     let for_normals = vec3(size.y * size.z, size.z * size.x, size.x * size.y);
     mesh.positions.iter_mut().for_each(|position| *position *= size);
     mesh.normals.iter_mut().for_each(|normal| *normal = (*normal * for_normals).normalize_or(*normal));
+    // A mirror image would otherwise face inwards.
+    if size.element_product() < 0.0 {
+        mesh.normals.iter_mut().for_each(|normal| *normal = -*normal);
+        mesh.indices.chunks_exact_mut(3).for_each(|corners| corners.swap(1, 2));
+    }
 }
 
 #[cfg(test)]
@@ -133,6 +138,16 @@ mod tests {
             (Shape::UnityPlane, vec2(0.0, 1.0), vec3(5.0, 0.0, -5.0)),
         ] {
             assert!(at_uv(shape, uv).abs_diff_eq(position, 1e-5), "{shape:?} at {uv}");
+        }
+    }
+
+    #[test]
+    fn a_mirrored_sphere_still_faces_outwards() {
+        let mesh = build(Shape::Sphere, Some((8, 4)), Some(vec3(-1.0, 1.0, 1.0))).unwrap();
+        assert!(mesh.positions.iter().zip(&mesh.normals).all(|(position, normal)| position.dot(*normal) > 0.99));
+        for corners in mesh.indices.chunks(3) {
+            let [a, b, c] = [0, 1, 2].map(|at| mesh.positions[corners[at] as usize]);
+            assert!((b - a).cross(c - a).dot(a + b + c) >= 0.0);
         }
     }
 

@@ -2,9 +2,10 @@
 
 use super::{Build, Pair};
 use crate::dialect::{self, Clues, HOSTS, Host, Opening, Recipe, Shaders, Wrapping, host_named};
-use crate::plan::{AssetFile, Draw, Geometry, ImageSource, Plan, Stage, TextureSource};
+use crate::plan::{AssetFile, Draw, Geometry, ImageSource, MeshSource, Plan, Shape, Stage, TextureSource};
 use crate::scene;
 use crate::source::{Diagnostic, Files, extension};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
@@ -56,6 +57,9 @@ impl Build {
         let mut plan = plan.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))?;
         let forced = options.dialect.as_deref().and_then(|name| self.or_report(host_named(name)));
         self.apply_mesh(&options, files, &mut plan);
+        if plan.camera.left_handed {
+            plan.passes.iter_mut().flat_map(|pass| &mut pass.draws).for_each(mirror_shape);
+        }
 
         // Clues are gathered once for a draw, and again only for the passes that its host adds.
         let mut known: Vec<Clues> = Vec::new();
@@ -162,6 +166,15 @@ impl Build {
             stages: if order[0] == Stage::Vertex { [written, other] } else { [other, written] },
             source: source.clone(),
         }
+    }
+}
+
+/// The built-in shapes are right-handed: in Unity's world, their textures would read backwards.
+fn mirror_shape(draw: &mut Draw<Shaders>) {
+    if let Geometry::Mesh { mesh: MeshSource::Shape { shape, size, .. }, .. } = &mut draw.geometry
+        && *shape != Shape::UnityPlane
+    {
+        *size = Some(size.unwrap_or(Vec3::ONE) * Vec3::new(-1.0, 1.0, 1.0));
     }
 }
 

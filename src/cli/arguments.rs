@@ -3,13 +3,11 @@
 use super::report::{self, Failure};
 use crate::build::{Build, Options, Prepared, Variant};
 use crate::engine::Engine;
+use crate::export::SIDE_LIMIT;
 use crate::plan::Fault;
 use crate::project::Disk;
 use clap::Args;
 use std::path::PathBuf;
-
-/// The longest side of a picture, in pixels.
-pub const SIDE_LIMIT: u32 = 16_384;
 
 #[derive(Args, Clone)]
 pub struct SceneOptions {
