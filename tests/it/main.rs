@@ -6,6 +6,7 @@ mod editing;
 mod engine;
 mod export;
 mod files;
+mod layers;
 mod probe;
 mod scenes;
 pub mod support;
