@@ -143,19 +143,25 @@ pub fn follow_keys(app: &mut App) {
     let mut keys = std::mem::take(&mut app.waiting_keys);
     app.context.input_mut(|input| keys.extend(input.events.extract_if(.., |event| is_typing(event))));
 
-    let mut command = None;
-    if let Some(at) = keys.iter().position(|event| command_of(event).is_some()) {
-        app.waiting_keys = keys.split_off(at);
-        if keys.iter().all(|event| matches!(event, Event::Key { pressed: false, .. })) {
-            command = command_of(&app.waiting_keys.remove(0));
+    let mut run = None;
+    if let Some((at, command)) = keys.iter().enumerate().find_map(|(at, event)| Some((at, command_of(event)?))) {
+        let is_release = |event: &Event| matches!(event, Event::Key { pressed: false, .. });
+        let is_again = |event: &Event| command_of(event).is_some_and(|next| next.title == command.title);
+        let mut end = at;
+        if keys[..at].iter().all(is_release) {
+            // A held key repeats faster than slow frames come, and must not go on after it is let go.
+            end += keys[at..].iter().take_while(|event| is_release(event) || is_again(event)).count();
+            run = Some((command, keys[at..end].iter().filter(|event| is_again(event)).count()));
         }
+        app.waiting_keys = keys.split_off(end);
+        keys.retain(|event| !is_again(event));
         app.context.request_repaint();
     }
     app.context.input_mut(|input| input.events.extend(keys));
-    if let Some(command) = command {
+    if let Some((command, times)) = run {
         // Tab or an arrow in a shortcut must not move the keyboard on as well.
         app.context.memory_mut(|memory| memory.move_focus(FocusDirection::None));
-        command.run(app);
+        (0..times).for_each(|_| command.run(app));
     }
 }
 

@@ -81,6 +81,7 @@ fn plot<'a>(ui: &mut Ui, y_axis: bool, content: impl FnOnce(&mut PlotUi<'a>) + '
     let plot = still.allow_axis_zoom_drag(false).height(ui.available_height().max(64.0)).min_size(vec2(64.0, 48.0));
     let plot = plot.show_axes([true, y_axis]).show_grid([false, y_axis]).grid_spacing(4.0..=8.0).y_axis_min_width(28.0);
     let plot = plot.x_grid_spacer(|axis| marks(axis, 5.0)).y_grid_spacer(|axis| marks(axis, 3.0)).grid_color(grid);
+    let plot = plot.x_axis_formatter(|mark, _| label(mark)).y_axis_formatter(|mark, _| label(mark));
     plot.set_margin_fraction(vec2(0.03, 0.08)).show(ui, content).response.accessible_name("Plot");
 }
 
@@ -89,6 +90,13 @@ fn marks(GridInput { bounds: (low, high), .. }: GridInput, most: f64) -> Vec<Gri
     let step_size = round_up((high - low) / most);
     let values = (0..=most as u8).map(|step| ((low / step_size).ceil() + f64::from(step)) * step_size);
     values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
+}
+
+/// With as many decimals as the step has.
+fn label(GridMark { value, step_size }: GridMark) -> String {
+    let decimals = (-step_size.log10() - 1e-6).ceil().max(0.0) as usize;
+    // Adding zero takes the sign off -0.
+    format!("{:.decimals$}", value + 0.0)
 }
 
 fn bars(ui: &mut Ui, Histogram { range: [low, high], counts }: &Histogram) {
@@ -117,4 +125,18 @@ fn curves(ui: &mut Ui, channel: Channel, samples: impl Iterator<Item = (f64, Sam
         lines.extend(runs.map(|run| Line::new("", run.to_vec()).color(colour(ui, component, components)).width(1.5)));
     }
     plot(ui, true, |plot| lines.into_iter().for_each(|line| plot.line(line)));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn axes_are_labelled_at_round_values() {
+        let labels =
+            |bounds| marks(GridInput { bounds, base_step_size: 0.0 }, 5.0).into_iter().map(label).collect::<Vec<_>>();
+        assert_eq!(labels((-0.03, 1.03)), ["0.0", "0.5", "1.0"]);
+        assert_eq!(labels((0.18, 0.62)), ["0.2", "0.3", "0.4", "0.5", "0.6"]);
+        assert_eq!(labels((-20.0, 700.0)), ["0", "200", "400", "600"]);
+    }
 }

@@ -114,7 +114,11 @@ fn the_clock_pauses_steps_and_resets() {
     window.click("Play or pause");
     window.click("Reset");
     window.until_colour([0.0; 3]);
-    (0..3).for_each(|_| window.press(CTRL, Key::Period));
+    // A held key's repeats all count in the frame that brings them.
+    let step = Event::Key { key: Key::Period, physical_key: None, pressed: true, repeat: true, modifiers: CTRL };
+    window.harness.input_mut().events.extend([step.clone(), step.clone(), step]);
+    window.harness.run_steps(2);
+    assert_eq!(clock(&window), 0.05);
     window.until_colour([0.3, 0.0, 0.0]);
 }
 
