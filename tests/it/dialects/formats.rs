@@ -148,3 +148,10 @@ fn a_pages_pairs_are_matched_by_name() {
         assert_eq!(built.generated().iter().filter(|(_, code)| code.contains(number)).count(), 2);
     }
 }
+
+#[test]
+fn a_fix_stays_inside_its_string() {
+    let text = "fs = 'precision highp float; void main() { float a = 1' + '; gl_FragColor = vec' + '4(a); }';";
+    let fix = build(&[("m.js", text)]).diagnostics.remove(0).fix.unwrap();
+    assert_eq!((&text[fix.place.range], &*fix.text), ("1", "1.0"));
+}

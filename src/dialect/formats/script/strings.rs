@@ -143,6 +143,11 @@ impl<'a> Script<'a> {
             let next = self
                 .term()
                 .unwrap_or_else(|| Value { unknown: Some(self.bytes(start..start + 1)), ..Value::default() });
+            // Without a space, the last token would reach over the quotes into the next string.
+            let joins = |it: char| it.is_ascii_alphanumeric() || "_.(".contains(it);
+            if sum.text.text.ends_with(joins) && !next.text.text.starts_with(joins) {
+                sum.text.push_at_end(" ");
+            }
             sum.text.append(&next.text);
             sum.inherit_doubts(next);
         }
