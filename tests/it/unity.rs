@@ -34,6 +34,7 @@ fn arithmetic_is_that_of_cg() {
         ("r = float4(mul(m, a.xy), mul(a.xy, m));", [5, 11, 7, 10]),
         ("r = float4(mul(m, m)[0], (m * m)[1]);", [7, 10, 9, 16]),
         ("r = float4(m[0][1], m._m10, m._11_22);", [2, 3, 1, 4]),
+        ("float2x2 z = m; z._m01_m11 = 9; z._11_21 *= a; r = float4(z[0], z[1]);", [1, 9, 6, 9]),
         ("float2x3 h = { 1, 2, 3, 4, 5, 6 }; r = float4(mul(h, a), mul(a, h).yz);", [14, 32, 12, 15]),
         ("float2x2 all = 3; r = float4(all[0], all[1]) + 24 / mul(m, 2)[1].x;", [7; 4]),
         ("int i = 7; i *= a.x / 2; float x = 7; x %= -4; r.xy = float2(i, x);", [3, 3, 0, 0]),
@@ -54,7 +55,7 @@ fn arithmetic_is_that_of_cg() {
         .to_owned();
     code.extend(cases.iter().enumerate().map(|(x, (case, _))| format!("if ((int)at.x == {x}) {{ {case} }}\n")));
     code += "return (r + 100) / 255 * (at.y < 1) + (r.wwww + 100) / 255 * (at.y > 1); }";
-    let picture = folder("_Gain (\"\", Float) = 2", &pass("", &code)).render(&["a.shader", "--size", "16x2"]);
+    let picture = folder("_Gain (\"\", Float) = 2", &pass("", &code)).render(&["a.shader", "--size", "32x2"]);
     for (x, (case, wanted)) in (0..).zip(cases) {
         let (first, last) = (picture.get_pixel(x, 1), picture.get_pixel(x, 0));
         assert_eq!(

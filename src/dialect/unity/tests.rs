@@ -114,6 +114,7 @@ fn faults_are_told_once_in_the_words_of_cg() {
         (shader("", "float c = i.uv.z + 1;"), 7, "a float2 has no member `z`"),
         (shader("", "float4 c = float4(i.uv, 1);"), 7, "a float4 needs 4 numbers, not 3"),
         (shader("", "float c = dot(i.uv);"), 7, "`dot` does not take (float2)"),
+        (shader("", "float2(1, 2) = i.uv;"), 7, "only a variable, or a part of one, can be assigned to"),
         (shader("", "float c = 1"), 7, "syntax error: expected `;` after `1`"),
         (shader("float unused() { return nothing; }", ""), 5, "`nothing` is not declared"),
         (
@@ -235,6 +236,7 @@ fn damaged() -> impl Strategy<Value = String> {
 #[test]
 fn the_shader_that_is_damaged_starts_valid() {
     assert_eq!(errors(RICH), []);
+    assert_eq!(errors(&RICH.replace("Toggle(ON)", "Toggle({)")), []);
 }
 
 proptest! {

@@ -2,7 +2,7 @@
 
 use super::words::{Outcome, Words};
 use crate::dialect::Hint;
-use crate::syntax::lexer::Lexeme;
+use crate::syntax::lexer::{Lexeme, lex};
 
 pub struct Property {
     pub hint: Hint,
@@ -68,6 +68,8 @@ fn property(words: &mut Words) -> Outcome<Property> {
     while words.peek().is_some_and(|word| word.lexeme == Lexeme::Punctuation) && (words.eat(";") || words.eat(",")) {}
     let mut property = Property { hint, value, keyword: None };
     attributes.iter().for_each(|attribute| property.take(attribute));
+    // What is not a name cannot be a macro.
+    property.keyword.take_if(|keyword| !lex(keyword).map(|(lexeme, _)| lexeme).eq([Lexeme::Word]));
     Ok(property)
 }
 

@@ -53,7 +53,7 @@ impl<'a> Lowering<'a> {
                 ..self.take(*left).infix(self.token(after(left)).clone(), self.take(*right), ty)
             },
             ExprKind::Choice(condition, then, otherwise) => self.choice([*condition, *then, *otherwise], ty),
-            ExprKind::Member(of) => self.member(expression, *of),
+            ExprKind::Member(of) => self.member(id, *of),
             ExprKind::Index(of, _) if ty == Type::Unknown => {
                 self.fault(after(of), format!("a {} has no elements to index", self.cg_name(&tree[*of].ty)))
             }
@@ -123,12 +123,19 @@ impl<'a> Lowering<'a> {
         let at = self.unit.tree[target].tokens.end;
         let (sign, ty) = (self.token(at), &self.unit.tree[target].ty);
         let (operator, left) = (sign.text.trim_end_matches('='), self.take(target));
+        if !matches!(self.unit.tree[self.unit.tree.root(target)].kind, ExprKind::Name(_)) {
+            return self.fault(at, "only a variable, or a part of one, can be assigned to");
+        }
+        let scattered = self.scattered(target);
         let in_place = cg::operation(operator, ty, &self.unit.tree[value].ty).filter(|it| {
             let differs = operator == "%" || (operator == "*" && matches!(it.sides[1], Type::Matrix(..)));
-            it.result == *ty && !differs
+            it.result == *ty && !differs && scattered.is_none()
         });
         let code = match in_place {
-            _ if operator.is_empty() => left.infix(sign.clone(), self.take_as(value, ty), ty.clone()),
+            _ if operator.is_empty() => {
+                let value = self.take_as(value, ty);
+                self.store(left, scattered, sign.clone(), value)
+            }
             Some(operation) => left.infix(sign.clone(), self.take_as(value, &operation.sides[1]), ty.clone()),
             // A scalar takes the first component, whichever side is cut down first.
             None if matches!((ty, &self.unit.tree[value].ty), (&Type::FLOAT, Type::Vector(..)))
@@ -143,9 +150,11 @@ impl<'a> Lowering<'a> {
                 );
             }
             None => {
-                let sides = [left.echo(), self.take(value).tightened()];
+                let old = scattered.as_ref().map_or_else(|| left.echo(), |elements| self.gather(left.echo(), elements));
+                let sides = [old, self.take(value).tightened()];
                 let result = self.binary(at, operator, sides);
-                left.infix(respell(sign, "="), self.convert(result, ty, at), ty.clone())
+                let value = self.convert(result, ty, at);
+                self.store(left, scattered, respell(sign, "="), value)
             }
         };
         Code { constant: false, ..code }
@@ -168,32 +177,6 @@ impl<'a> Lowering<'a> {
             Type::Void,
         );
         start.infix(self.token(colon).clone(), self.take_as(parts[2], &ty), ty)
-    }
-
-    fn member(&mut self, expression: &Expr, of: ExprId) -> Code {
-        let (ends, ty, at) = (self.ends(expression), expression.ty.clone(), expression.tokens.end - 1);
-        let code = self.take(of);
-        if ty == Type::Unknown {
-            return self.no_member(at, &code.ty);
-        } else if let Type::Vector(_, 1) = code.ty {
-            // GLSL 3.30 has no swizzles of scalars. Brackets leave `a.x` something to write to.
-            return if ty == code.ty { Code::call("", [code], ty) } else { self.construct(&ty, [code]) }.placed(ends);
-        }
-        let Some(elements) = cg::matrix_elements(&code.ty, &ends[1].text) else {
-            let mut code = code.tightened();
-            code.tokens.extend([self.token(at - 1).clone(), self.word(at)]);
-            return Code { ty, ..code };
-        };
-        let letters: String = elements.iter().map(|(_, column)| char::from(b"xyzw"[usize::from(*column)])).collect();
-        if elements.iter().all(|(row, _)| *row == elements[0].0) {
-            return code.suffixed(&format!("[{}].{letters}", elements[0].0), ty).placed(ends);
-        }
-        let copies = [code.clone()].into_iter().chain(std::iter::repeat(code.echo()));
-        let parts = elements
-            .iter()
-            .zip(copies)
-            .map(|((row, column), copy)| copy.suffixed(&format!("[{row}][{column}]"), Type::FLOAT));
-        self.construct(&ty, parts).placed(ends)
     }
 
     fn cast(&mut self, expression: &Expr, operand: ExprId) -> Code {

@@ -16,7 +16,10 @@ impl Lowering<'_> {
 
     pub fn fault(&mut self, at: usize, message: impl Into<String>) -> Code {
         if self.errors.len() < MOST_FAULTS {
-            self.errors.push(Diagnostic::error(message).at(self.unit.blame(at).or_else(|| self.pragma.clone())));
+            self.errors.push(
+                Diagnostic::error(message.into().replace("a int", "an int"))
+                    .at(self.unit.blame(at).or_else(|| self.pragma.clone())),
+            );
         }
         Code::default()
     }

@@ -9,6 +9,7 @@ mod code;
 mod expression;
 mod faults;
 mod items;
+mod members;
 
 use super::cg::SAMPLER_STATE;
 use super::entry::MAIN;
