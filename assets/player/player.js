@@ -89,7 +89,6 @@ class Player {
       if (clear) gl.clearBufferfv(gl.COLOR, at, clear);
       else this.#copy(colours[0].texture, gl.COLOR_ATTACHMENT0, size);
     });
-    gl.drawBuffers(slots);
     if (depth) {
       const isFresh = layers[0].depths.length === 0;
       attach(gl.DEPTH_ATTACHMENT, layers[0].depth()[1].texture);
@@ -101,7 +100,11 @@ class Player {
     const squeeze = (scene.aspect * this.size[1]) / this.size[0];
     const lens = scene.framed && squeeze > 1 ? [1, 1 / squeeze] : [squeeze, 1];
     const input = (/** @type {string} */ name) => inputs.read(name, size);
-    for (const draw of draws) draw.run((texture) => this.#find(texture), { input, lens }, inputs.frame === 0);
+    for (const draw of draws) {
+      // WebGL refuses a draw whose shader leaves an active target unwritten.
+      gl.drawBuffers(slots.map((slot, at) => (draw.data.outputs.includes(at) ? slot : gl.NONE)));
+      draw.run((texture) => this.#find(texture), { input, lens }, inputs.frame === 0);
+    }
 
     for (const slot of [...slots, gl.DEPTH_ATTACHMENT]) attach(slot, null);
     if (depth) layers[0].depths.reverse();

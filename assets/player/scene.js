@@ -44,6 +44,7 @@
  * @typedef {object} DrawData
  * @property {string} vertex
  * @property {string} fragment
+ * @property {number[]} outputs The locations that the fragment shader writes.
  * @property {[string, Binding][]} uniforms
  * @property {TextureData[]} textures
  * @property {ShapeData} shape

@@ -35,3 +35,13 @@ pub fn on_interrupt(answer: impl FnMut() + Send + 'static) {
         ignore_hang_up();
     }
 }
+
+/// A frame then passes in a few writes, and not in dozens that each wake the reader.
+#[cfg(target_os = "linux")]
+pub fn widen_pipe(pipe: &std::process::ChildStdin) {
+    // SAFETY: the descriptor is open, and a refusal changes nothing.
+    unsafe { libc::fcntl(std::os::fd::AsRawFd::as_raw_fd(pipe), libc::F_SETPIPE_SZ, 1 << 20) };
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn widen_pipe(_: &std::process::ChildStdin) {}

@@ -4,7 +4,7 @@ use super::Snapshot;
 use crate::engine::Inputs;
 use crate::export::{FORMATS, Format, Kind, SIDE_LIMIT, SUPERSAMPLE_LIMIT, Settings, Shown};
 use crate::project::{absolute, is_example};
-use eframe::egui::{ComboBox, DragValue, Grid, Label, RichText, Slider, TextEdit, Ui};
+use eframe::egui::{ComboBox, DragValue, Grid, Label, Response, RichText, TextEdit, Ui};
 use std::path::{Path, PathBuf};
 
 const SIZES: [(&str, [u32; 2]); 5] = [
@@ -142,14 +142,15 @@ impl Form {
     fn picture_rows(&mut self, ui: &mut Ui, snapshot: &Snapshot) {
         let (format, moves, fields) = (self.format, self.moves(), &mut self.fields);
         row(ui, "Size", "In pixels", |ui| {
-            for side in &mut fields.size {
-                ui.add(DragValue::new(side).range(1..=SIDE_LIMIT));
+            for (side, name) in fields.size.iter_mut().zip(["Width", "Height"]) {
+                named(ui.add(DragValue::new(side).range(1..=SIDE_LIMIT)), name);
             }
-            ComboBox::from_id_salt("sizes").selected_text("Usual sizes").show_ui(ui, |ui| {
+            let sizes = ComboBox::from_id_salt("sizes").selected_text("Usual sizes").show_ui(ui, |ui| {
                 for (name, size) in [("As in the window", snapshot.inputs.size)].into_iter().chain(SIZES) {
                     ui.selectable_value(&mut fields.size, size, name);
                 }
             });
+            named(sizes.response, "Usual sizes");
         });
         if format.kind() == Kind::Still {
             row(ui, "Frames", "One picture, or a numbered file for each frame", |ui| {
@@ -159,9 +160,18 @@ impl Form {
         }
         if moves {
             row(ui, "Time", "The last moment is left out, so one whole period loops cleanly", |ui| {
-                ui.add(DragValue::new(&mut fields.start).range(0.0..=1e6).speed(0.05).prefix("from ").suffix(" s"));
-                ui.add(DragValue::new(&mut fields.length).range(0.0..=1e6).speed(0.05).prefix("for ").suffix(" s"));
-                ui.add(DragValue::new(&mut fields.rate).range(1.0..=240.0).prefix("at ").suffix(" fps"));
+                named(
+                    ui.add(DragValue::new(&mut fields.start).range(0.0..=1e6).speed(0.05).prefix("from ").suffix(" s")),
+                    "Start",
+                );
+                named(
+                    ui.add(DragValue::new(&mut fields.length).range(0.0..=1e6).speed(0.05).prefix("for ").suffix(" s")),
+                    "Length",
+                );
+                named(
+                    ui.add(DragValue::new(&mut fields.rate).range(1.0..=240.0).prefix("at ").suffix(" fps")),
+                    "Frames a second",
+                );
             });
         }
         if snapshot.shown == Shown::Colour {
@@ -179,7 +189,7 @@ impl Form {
         }
         if format.is_lossy {
             row(ui, "Quality", "Higher makes a larger file", |ui| {
-                _ = ui.add(Slider::new(&mut fields.quality, 1..=100))
+                named(ui.add(DragValue::new(&mut fields.quality).range(1..=100)), "Quality")
             });
         }
     }
@@ -214,4 +224,10 @@ fn row(ui: &mut Ui, label: &str, help: &str, fields: impl FnOnce(&mut Ui)) {
     ui.label(label).on_hover_text(help);
     ui.horizontal(fields);
     ui.end_row();
+}
+
+/// For screen readers, and as the tooltip.
+fn named(field: Response, name: &str) {
+    field.ctx.accesskit_node_builder(field.id, |node| node.set_label(name));
+    field.on_hover_text(name);
 }

@@ -1,7 +1,7 @@
 //! Sends frames down a pipe to the user's ffmpeg.
 
 use super::{Error, Frames, Settings, Staged};
-use crate::export::{lock, output::Helper};
+use crate::export::{lock, output::Helper, process::widen_pipe};
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::process::{ChildStdin, Command, Stdio};
@@ -79,6 +79,7 @@ fn start([width, height]: [u32; 2], settings: &Settings, staged: &Staged, codec:
     let mut child = lock(&process.0);
     let (input, mut errors) = child.stdin.take().zip(child.stderr.take()).expect("both were piped");
     drop(child);
+    widen_pipe(&input);
     let errors = std::thread::spawn(move || {
         let mut said = Vec::new();
         _ = errors.by_ref().take(2000).read_to_end(&mut said);

@@ -1,6 +1,6 @@
 //! A looping GIF. The frames are drawn twice: first to choose one palette for all, so that nothing flickers.
 
-use super::palette::{Census, Palette};
+use super::palette::{Census, Palette, SPARE};
 use super::{Error, Format, Frames, Remarks, Settings, Staged, Writer};
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use std::io::{BufWriter, Write};
@@ -21,16 +21,18 @@ fn record(frames: &mut Frames, settings: &Settings, staged: &Staged) -> Result<R
     let mut palette = Palette::from(census);
 
     let failure = |error: EncodingError| staged.failure(error);
-    let mut encoder = Encoder::new(BufWriter::new(&staged.file), size.0, size.1, palette.bytes()).map_err(failure)?;
+    let mut encoder = Encoder::new(BufWriter::new(&staged.file), size.0, size.1, &palette.bytes()).map_err(failure)?;
     encoder.set_repeat(Repeat::Infinite).map_err(failure)?;
-    let mut delays = delays(settings.rate.min(FASTEST));
+    let (mut delays, mut shown) = (delays(settings.rate.min(FASTEST)), Vec::new());
     frames.in_order(|picture| {
+        let before = std::mem::replace(&mut shown, palette.indices(&picture));
         let frame = Frame {
             width: size.0,
             height: size.1,
             delay: delays.next().unwrap_or_default(),
             dispose: DisposalMethod::Keep,
-            buffer: palette.indices(&picture).into(),
+            transparent: (!before.is_empty()).then_some(SPARE),
+            buffer: changes(&shown, &before).into(),
             ..Frame::default()
         };
         encoder.write_frame(&frame).map_err(failure)
@@ -39,6 +41,18 @@ fn record(frames: &mut Frames, settings: &Settings, staged: &Staged) -> Result<R
 
     let remark = format!("a GIF shows at most {FASTEST} frames a second, so it has every frame but plays slower");
     Ok(if settings.rate > FASTEST { vec![remark] } else { Vec::new() })
+}
+
+/// Stretches that are as before become transparent, which packs far smaller. Short ones would break up patterns.
+fn changes(now: &[u8], before: &[u8]) -> Vec<u8> {
+    const STRETCH: usize = 32;
+    let mut changes = now.to_vec();
+    for (stretch, old) in changes.chunks_mut(STRETCH).zip(before.chunks(STRETCH)) {
+        if stretch == old {
+            stretch.fill(SPARE);
+        }
+    }
+    changes
 }
 
 /// Each frame's start is rounded, and not its length, so the errors do not add up.

@@ -7,7 +7,7 @@ pub const FORMAT: Format = Format { is_lossy: true, ..Format::new("mp4", "MP4", 
 
 fn record(frames: &mut Frames, settings: &Settings, staged: &Staged) -> Result<Remarks, Error> {
     // 0 would be lossless, which few players can show.
-    let loss = 12 + (100 - u32::from(settings.quality)) * 2 / 5;
+    let loss = 16 + (100 - u32::from(settings.quality)) * 2 / 5;
     let size = ffmpeg::record(frames, settings, staged, |[width, height]| Codec {
         filters: match (width % 2, height % 2) {
             (0, 0) => String::new(),
@@ -15,7 +15,9 @@ fn record(frames: &mut Frames, settings: &Settings, staged: &Staged) -> Result<R
                 format!("pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear,")
             }
         },
-        arguments: format!("-c:v libx264 -preset veryfast -crf {loss} -pix_fmt yuv420p -movflags +faststart -f mp4"),
+        arguments: format!(
+            "-c:v libx264 -preset superfast -bf 0 -crf {loss} -pix_fmt yuv420p -movflags +faststart -f mp4"
+        ),
     })?;
     let [width, height] = size.map(|side| side.next_multiple_of(2));
     let remark = format!("MP4 needs even sides, so the film is {width}x{height}: its last row or column is repeated");

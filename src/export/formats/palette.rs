@@ -1,11 +1,15 @@
-//! 256 colours for a whole film, and a dither that stays still where the picture does.
+//! 255 colours for a whole film, and a dither that stays still where the picture does.
 
 use color_quant::NeuQuant;
 use glam::IVec3;
 use image::RgbaImage;
 use rustc_hash::FxHashSet;
 
-const COLOURS: usize = 256;
+const COLOURS: usize = 255;
+/// The one index that is no colour.
+pub const SPARE: u8 = 255;
+/// An error whose square is no larger cannot be seen, and dithering it would only swell the file.
+const UNSEEN: i32 = 6;
 /// Pixels that stand for the whole film.
 const SAMPLES: usize = 200_000;
 const REFINEMENTS: usize = 3;
@@ -91,8 +95,9 @@ impl Palette {
         Self::new(colours.map(|colour| colour.as_u8vec3().into()).collect())
     }
 
-    pub fn bytes(&self) -> &[u8] {
-        self.colours.as_flattened()
+    /// Red, green and blue for all 256 indices.
+    pub fn bytes(&self) -> Vec<u8> {
+        self.colours.iter().flatten().copied().chain(std::iter::repeat(0)).take(3 * (COLOURS + 1)).collect()
     }
 
     fn nearest(&self, wanted: IVec3) -> usize {
@@ -116,6 +121,9 @@ impl Palette {
     fn mix(&self, wanted: IVec3) -> [u8; 4] {
         let first = self.nearest(wanted);
         let error = wanted - vector(self.colours[first]);
+        if error.length_squared() <= UNSEEN {
+            return [first as u8, 0, 0, 1];
+        }
         let beyond = [1, 3, 8].into_iter().map(|reach| self.nearest(wanted + error * reach));
         let second = beyond.into_iter().find(|index| *index != first).unwrap_or(first);
         let step = vector(self.colours[second]) - vector(self.colours[first]);

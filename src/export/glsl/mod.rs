@@ -13,7 +13,8 @@ pub mod web;
 use crate::plan::{DrawId, Fault, Stage};
 use crate::source::{LineIndex, MemoryFiles};
 use crate::syntax::{
-    ExprId, Glsl, Includes, Piece, Role, Snippet, StmtId, SymbolId, SymbolKind, Type, Unit, preprocess,
+    Callee, Expr, ExprId, ExprKind, Glsl, Includes, Piece, Role, Snippet, StmtId, Symbol, SymbolId, SymbolKind, Type,
+    Unit, preprocess,
 };
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
@@ -91,6 +92,8 @@ struct Code<'a> {
     texts: Vec<String>,
     /// By expression: whether the target takes it as constant.
     constant: Vec<bool>,
+    /// Functions that return nothing, yet are called beside a `,` or within `?:`. They are given a result.
+    chained: FxHashSet<SymbolId>,
     globals: String,
     /// What each function was asked for by, and its text.
     helpers: Vec<(String, String)>,
@@ -113,17 +116,33 @@ fn print<T: Target>(unit: &Unit, target: &mut T) -> Result<String, Refusal> {
 
     let (globals, helpers, helper_calls, main_start, main_end) = Default::default();
     let (texts, constant) = (vec![String::new(); tree.expressions.len()], vec![false; tree.expressions.len()]);
-    let mut code =
-        Code { unit, names: names::<T>(unit), texts, constant, globals, helpers, helper_calls, main_start, main_end };
+    let chained = tree.expressions.iter().filter(|it| it.ty == Type::Void && it.parent.is_some());
+    let callee =
+        |it: &Expr| if let ExprKind::Call(Callee::Function(callee), _) = it.kind { Some(callee) } else { None };
+    let chained = chained.filter_map(callee).collect();
+    let mut code = Code {
+        unit,
+        names: names::<T>(unit),
+        texts,
+        constant,
+        chained,
+        globals,
+        helpers,
+        helper_calls,
+        main_start,
+        main_end,
+    };
     let symbols = || tree.all_symbols().filter(|(_, symbol)| items.contains(&tree[symbol.statement].item));
     symbols().try_for_each(|(id, _)| check::<T>(unit, id))?;
     expressions::print_all(&mut code, target, &items)?;
 
-    // Every struct is declared at the top, where helpers can name it.
-    for (id, symbol) in symbols().filter(|(_, symbol)| symbol.kind == SymbolKind::Struct) {
+    let temporaries = std::mem::take(&mut code.globals);
+    // Every struct is declared at the top, where helpers can name it. A block of varyings becomes one too.
+    for (id, symbol) in symbols().filter(|(_, symbol)| matches!(symbol.kind, SymbolKind::Struct | SymbolKind::Block)) {
         let fields: String = symbol.members.iter().map(|field| code.typed(*field) + "; ").collect();
         code.globals += &format!("/*{}*/struct {} {{ {fields}}};\n", symbol.token, code.names[id.0]);
     }
+    code.globals += &temporaries;
     let mut initialisers = String::new();
     for (id, symbol) in tree.globals().filter(|(id, _)| needed.contains(id)) {
         match symbol.kind {
@@ -148,7 +167,9 @@ fn check<T: Target>(unit: &Unit, id: SymbolId) -> Result<(), Refusal> {
     let is_leftover = symbol.kind == SymbolKind::Field && unit.text(symbol.token + 1) == "(";
     let lacking = match &symbol.ty {
         _ if is_leftover => return Ok(()),
-        _ if symbol.kind == SymbolKind::Block => "interface blocks",
+        _ if symbol.kind == SymbolKind::BlockMember => "storage buffers, or blocks with no name of their own",
+        ty if symbol.kind == SymbolKind::Uniform && unit.is_block(ty) => "uniform blocks",
+        ty if matches!(ty.element(), Type::Opaque(name) if name.contains("image")) => "images that a shader writes to",
         ty if *ty.element() == Type::Unknown => "double precision, or this type",
         Type::Array(_, None) => "arrays of no plain length",
         _ => return Ok(()),
@@ -160,7 +181,7 @@ fn names<T: Target>(unit: &Unit) -> Vec<String> {
     let tree = &unit.tree;
     let structs = tree.symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Struct);
     let structs: FxHashSet<&str> = structs.map(|symbol| &*symbol.name).collect();
-    let name = |(id, symbol): (SymbolId, &crate::syntax::Symbol)| {
+    let name = |(id, symbol): (SymbolId, &Symbol)| {
         let is_local = tree[symbol.statement].parent.is_some();
         let may_clash = match symbol.kind {
             SymbolKind::Struct => is_local,
@@ -213,6 +234,14 @@ impl Code<'_> {
 
     fn has_qualifier(&self, symbol: SymbolId, word: &str) -> bool {
         self.unit.tree[symbol].specifier.clone().any(|token| self.unit.text(token) == word)
+    }
+
+    /// The name by which the other stage knows a varying: for a block, that of its type.
+    fn link_name(&self, varying: SymbolId) -> &str {
+        match &self.unit.tree[varying].ty {
+            ty @ Type::Struct(block) if self.unit.is_block(ty) => &self.names[block.0],
+            _ => &self.names[varying.0],
+        }
     }
 
     /// A fragment output's location: as it is stated, or else by its order.

@@ -1,7 +1,7 @@
 //! Declarations, functions and statements.
 
 use super::{Code, Target};
-use crate::syntax::{ExprId, ExprKind, Loop, StmtId, StmtKind, SymbolId, SymbolKind, Type};
+use crate::syntax::{ExprId, ExprKind, Glsl, Language, Loop, StmtId, StmtKind, SymbolId, SymbolKind, Type};
 
 impl Code<'_> {
     /// Declares a global. Gives the statement that sets it, where its value is not constant.
@@ -33,13 +33,21 @@ impl Code<'_> {
         });
         let parameters = parameters.collect::<Vec<_>>().join(", ");
         let body = tree.body_of(id).map_or(";".into(), |body| self.statement(body));
-        format!("/*{}*/{} {}({parameters}) {body}\n", symbol.token, self.spell(&symbol.ty), self.names[id.0])
+        let (result, body) = match self.chained.contains(&id) {
+            true => ("bool".into(), format!("{{ {body} return true; }}")),
+            false => (self.spell(&symbol.ty), body),
+        };
+        format!("/*{}*/{result} {}({parameters}) {body}\n", symbol.token, self.names[id.0])
     }
 
     pub(super) fn statement(&mut self, id: StmtId) -> String {
         let (unit, statement) = (self.unit, &self.unit.tree[id]);
         let text = match &statement.kind {
-            StmtKind::Block(all) => format!("{{\n{}}}", all.iter().map(|it| self.statement(*it)).collect::<String>()),
+            StmtKind::Block(all) => {
+                // naga refuses some code that cannot be reached.
+                let reached = all.iter().position(|it| self.leaves(*it)).map_or(all.len(), |last| last + 1);
+                format!("{{\n{}}}", all[..reached].iter().map(|it| self.statement(*it)).collect::<String>())
+            }
             StmtKind::Declaration { variables, .. } => variables.iter().map(|it| self.variable(*it)).collect(),
             StmtKind::Expression(expression) => self.take(*expression) + ";",
             StmtKind::If { condition, then, otherwise } => {
@@ -54,6 +62,9 @@ impl Code<'_> {
             }
             StmtKind::Loop(parts) => self.looped(unit.text(statement.tokens.start), parts),
             StmtKind::Switch { on, body } => self.switch(*on, *body),
+            StmtKind::Return(None) if unit.tree.function_of(id).is_some_and(|it| self.chained.contains(&it)) => {
+                "return true;".into()
+            }
             StmtKind::Return(value) => format!("return {};", value.map(|it| self.take(it)).unwrap_or_default()),
             StmtKind::Break | StmtKind::Continue | StmtKind::Discard => {
                 format!("{};", unit.text(statement.tokens.start))
@@ -71,6 +82,12 @@ impl Code<'_> {
     fn looped(&mut self, keyword: &str, parts: &Loop) -> String {
         let [condition, step] =
             [parts.condition, parts.step].map(|part| part.map(|it| self.take(it)).unwrap_or_default());
+        // naga takes a condition that starts with a type, as `float(i) < n` does, for a declaration.
+        let condition = if condition.split_once('(').is_some_and(|(word, _)| Glsl.type_named(word).is_some()) {
+            format!("({condition})")
+        } else {
+            condition
+        };
         let body = self.braced(parts.body);
         let Some(start) = parts.start else {
             return if keyword == "do" {

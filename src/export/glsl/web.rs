@@ -56,13 +56,15 @@ pub struct Translated {
     pub text: String,
     /// By the names that the plan knows them by.
     pub samplers: Vec<(String, Type)>,
+    /// The locations that a fragment shader writes.
+    pub outputs: Vec<usize>,
 }
 
 /// `is_set` tells whether the page gives a uniform a value. One that it does not keeps its initialiser.
 pub fn translate(unit: &Unit, is_set: &dyn Fn(&str) -> bool) -> Result<Translated, Refusal> {
-    let mut web = Web { is_set, samplers: Vec::new() };
+    let mut web = Web { is_set, samplers: Vec::new(), outputs: Vec::new() };
     let text = print(unit, &mut web)?;
-    Ok(Translated { text: crate::rewrite::readable(&text), samplers: web.samplers })
+    Ok(Translated { text: crate::rewrite::readable(&text), samplers: web.samplers, outputs: web.outputs })
 }
 
 /// WebGL keeps names with two underscores, and those that start with its own, for itself.
@@ -77,6 +79,7 @@ fn lacking(token: usize, what: impl std::fmt::Display) -> Refusal {
 struct Web<'a> {
     is_set: &'a dyn Fn(&str) -> bool,
     samplers: Vec<(String, Type)>,
+    outputs: Vec<usize>,
 }
 
 impl Web<'_> {
@@ -144,8 +147,11 @@ impl Target for Web<'_> {
         if let Some(word) = ["noperspective", "sample"].into_iter().find(|word| code.has_qualifier(id, word)) {
             return Err(lacking(symbol.token, format!("`{word}` varyings")));
         }
-        let is_whole = symbol.ty.scalars().is_some_and(|(scalar, _)| scalar != Scalar::Float);
-        let smoothing = if is_whole || code.has_qualifier(id, "flat") { "flat " } else { "" };
+        if let (Type::Struct(block), true) = (&symbol.ty, code.unit.is_block(&symbol.ty)) {
+            declare_block(code, id, *block);
+            return Ok(());
+        }
+        let smoothing = smoothing(code, id);
         let qualifiers = match (symbol.kind, stage) {
             _ if symbol.name.starts_with("gl_") => return Ok(()),
             (SymbolKind::Uniform, _) if symbol.initialiser.is_some() && !(self.is_set)(&symbol.name) => {
@@ -163,7 +169,12 @@ impl Target for Web<'_> {
             (SymbolKind::Input, Stage::Vertex) => "in".into(),
             (SymbolKind::Input, _) => format!("{smoothing}in"),
             (_, Stage::Vertex) => format!("{smoothing}out"),
-            _ => format!("layout(location = {}) out", code.output_location(id)),
+            _ => {
+                let first = code.output_location(id);
+                let count = if let Type::Array(_, Some(length)) = symbol.ty { length as usize } else { 1 };
+                self.outputs.extend(first..first + count);
+                format!("layout(location = {first}) out")
+            }
         };
         code.globals += &format!("{qualifiers} {};\n", code.typed(id));
         Ok(())
@@ -194,10 +205,6 @@ impl Target for Web<'_> {
                 let types = [Type::BOOL, ty.clone(), ty.clone()];
                 Ok(Some(code.call_helper("choose", ty, &types, "if (a) return b; return c;", operands)))
             }
-            (ExprKind::Comma(..), _) if is_whole_statement(unit, id) => Ok(Some(operands.join("; "))),
-            (ExprKind::Comma(..), _) if code.operand_types(id).contains(&Type::Void) => {
-                Err(lacking(token, "`,` beside a call that returns nothing"))
-            }
             (ExprKind::Call(Callee::Free, _), _) => Self::built_in(code, id, operands),
             _ => Ok(None),
         }
@@ -210,9 +217,25 @@ impl Target for Web<'_> {
     }
 }
 
-/// Whether only commas stand between it and an expression statement.
-fn is_whole_statement(unit: &Unit, id: ExprId) -> bool {
-    let tree = &unit.tree;
-    matches!(tree[tree[id].statement].kind, crate::syntax::StmtKind::Expression(_))
-        && tree.ancestors(id).all(|it| matches!(tree[it].kind, ExprKind::Comma(..)))
+fn smoothing(code: &Code, varying: SymbolId) -> &'static str {
+    let is_whole = code.unit.tree[varying].ty.scalars().is_some_and(|(scalar, _)| scalar != Scalar::Float);
+    if is_whole || code.has_qualifier(varying, "flat") { "flat " } else { "" }
+}
+
+/// A block of varyings becomes a plain struct, and each member travels alone.
+fn declare_block(code: &mut Code, variable: SymbolId, block: SymbolId) {
+    let tree = &code.unit.tree;
+    code.globals += &format!("{};\n", code.typed(variable));
+    for field in &tree[block].members {
+        let member = format!("{}.{}", code.names[variable.0], code.names[field.0]);
+        let alone = name(&format!("_fe_{}_{}", code.link_name(variable), code.names[field.0]));
+        let (smoothing, declarator) = (smoothing(code, *field), code.declarator(&tree[*field].ty, &alone));
+        if tree[variable].kind == SymbolKind::Input {
+            code.globals += &format!("{smoothing}in {declarator};\n");
+            code.main_start += &format!("{member} = {alone};\n");
+        } else {
+            code.globals += &format!("{smoothing}out {declarator};\n");
+            code.main_end += &format!("{alone} = {member};\n");
+        }
+    }
 }

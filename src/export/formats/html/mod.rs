@@ -128,6 +128,7 @@ impl Page<'_> {
         Ok(json!({
             "vertex": vertex.text,
             "fragment": fragment.text,
+            "outputs": fragment.outputs,
             "uniforms": uniforms.iter().map(|(name, it)| json!([web::name(name), it])).collect::<Json>(),
             "textures": textures,
             "shape": shape.describe(draw, &vertex.text, &self.view, &mut self.blobs),

@@ -4,9 +4,10 @@ mod listing;
 mod stage;
 
 use super::{Error, Format, Job, Remarks, Translation, Writer};
-use crate::export::glsl::Source;
-use crate::export::glsl::vulkan::{Interface, Vulkan};
+use crate::export::glsl::vulkan::{self, Interface};
+use crate::export::glsl::{Refusal, Source};
 use crate::plan::Stage;
+use crate::syntax::Unit;
 use naga::Module;
 use naga::valid::ModuleInfo;
 
@@ -34,18 +35,20 @@ pub fn translate(job: &Job) -> Result<Translated, Error> {
     let several = plan.draws().count() > 1;
     for ((id, draw), number) in plan.draws().zip(1..) {
         let program = &draw.shaders.colour;
-        let mut vulkan = Vulkan::new(!plan.passes[id.pass].targets.is_empty(), Interface::default());
+        let (mut interface, off_screen) = (Interface::default(), !plan.passes[id.pass].targets.is_empty());
         listing += &listing::draw(plan, id, draw, number);
         for (stage, text, short) in [(Stage::Fragment, &program.fragment, "fs"), (Stage::Vertex, &program.vertex, "vs")]
         {
             let source = Source::read(text, id, stage);
-            vulkan.interface.next_stage();
+            interface.next_stage();
             let prefix = if several { format!("draw{number}_{short}_") } else { format!("{short}_") };
             // The names of a lone fragment shader, which is what most people came for, stay as they are.
             let is_plain = !several && stage == Stage::Fragment;
-            let written = vulkan.translate(&source.unit).and_then(|glsl| stage::write(&glsl, stage, &prefix, is_plain));
+            let written = with_retries(&source.unit, off_screen, &mut interface, |glsl| {
+                stage::write(glsl, stage, &prefix, is_plain)
+            });
             let (wgsl, module) = written.map_err(|refusal| source.fault(refusal))?;
-            listing += &listing::stage(job, draw, &vulkan.interface, &module);
+            listing += &listing::stage(job, draw, &interface, &module);
             code += &format!("\n{wgsl}");
         }
         // Each vertex shader sets the size once before the user's code runs.
@@ -60,4 +63,30 @@ pub fn translate(job: &Job) -> Result<Translated, Error> {
     let text = format!("{comment}\ndiagnostic(off, derivative_uniformity);\n{code}");
     let module = stage::read_back(&text).map_err(|reason| format!("the joined WGSL is not valid: {reason}"))?;
     Ok(Translated { text, listing, module, remarks })
+}
+
+/// naga works out constants as it reads, and refuses results that GLSL allows, such as those of
+/// `0.0 / 0.0`. So a statement that it blames is tried again with its numbers hidden.
+fn with_retries<T>(
+    unit: &Unit,
+    off_screen: bool,
+    interface: &mut Interface,
+    write: impl Fn(&str) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    const MOST_STATEMENTS: usize = 100;
+    let (before, mut unfolded) = (interface.clone(), Vec::new());
+    loop {
+        *interface = before.clone();
+        let refusal = match write(&vulkan::translate(unit, off_screen, interface, &unfolded)?) {
+            Ok(written) => return Ok(written),
+            Err(refusal) => refusal,
+        };
+        let blamed = unit.tree.all_statements().rev().find(|(_, it)| it.tokens.contains(&refusal.token));
+        // The end of a statement, such as a loop's step, comes after the marks of those within it.
+        let next = blamed.and_then(|(id, _)| unit.tree.enclosing(id).find(|it| !unfolded.contains(it)));
+        match next {
+            Some(next) if unfolded.len() < MOST_STATEMENTS => unfolded.push(next),
+            _ => return Err(refusal),
+        }
+    }
 }

@@ -3,10 +3,10 @@
 use crate::export::glsl::Refusal;
 use crate::plan::Stage;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use naga::{AddressSpace, Module, ShaderStage, Span, WithSpan};
+use naga::{AddressSpace, Block, Module, ShaderStage, Span, Statement, WithSpan};
 
 fn validate(module: &Module) -> Result<ModuleInfo, Box<WithSpan<naga::valid::ValidationError>>> {
-    Validator::new(ValidationFlags::all(), Capabilities::default()).validate(module).map_err(Box::from)
+    Validator::new(ValidationFlags::all(), Capabilities::default()).validate(module)
 }
 
 /// An error with all its causes.
@@ -35,6 +35,7 @@ pub fn write(glsl: &str, stage: Stage, prefix: &str, is_plain: bool) -> Result<(
         let first = failure.errors.first();
         refusal(first.map_or(Span::UNDEFINED, |it| it.meta), first.map(ToString::to_string).unwrap_or_default())
     })?;
+    module.functions.iter_mut().for_each(|(_, function)| close_cases(&mut function.body));
     let own = if is_plain { "" } else { prefix };
     rename(&mut module, own);
     module.entry_points.iter_mut().for_each(|entry| entry.name = format!("{prefix}main"));
@@ -44,6 +45,8 @@ pub fn write(glsl: &str, stage: Stage, prefix: &str, is_plain: bool) -> Result<(
     })?;
     let wgsl = naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty());
     let wgsl = wgsl.map_err(|error| refusal(Span::UNDEFINED, in_full(&error)))?;
+    // The shortest digits of the largest float lie above it, which browsers refuse.
+    let wgsl = wgsl.replace(&format!("{}f", f32::MAX), "0x1.fffffep+127f");
     // The writer makes these names itself.
     let wgsl = ["FragmentOutput", "VertexOutput", "_naga_"].into_iter().fold(wgsl, |text, name| {
         text.replace(&format!(" {name}"), &format!(" {own}{name}"))
@@ -51,6 +54,21 @@ pub fn write(glsl: &str, stage: Stage, prefix: &str, is_plain: bool) -> Result<(
     });
     let (module, _) = read_back(&wgsl).map_err(|reason| refusal(Span::UNDEFINED, reason))?;
     Ok((wgsl, module))
+}
+
+/// No case that we print falls through, but naga takes one that ends in `return` to do so.
+fn close_cases(block: &mut Block) {
+    for statement in block.iter_mut() {
+        match statement {
+            Statement::Block(inner) | Statement::Loop { body: inner, .. } => close_cases(inner),
+            Statement::If { accept, reject, .. } => [accept, reject].into_iter().for_each(close_cases),
+            Statement::Switch { cases, .. } => cases.iter_mut().for_each(|case| {
+                case.fall_through &= case.body.is_empty();
+                close_cases(&mut case.body);
+            }),
+            _ => {}
+        }
+    }
 }
 
 fn rename(module: &mut Module, prefix: &str) {

@@ -3,7 +3,7 @@
 use super::Code;
 use super::interface::split;
 use crate::plan::{Scalar, Stage};
-use crate::syntax::{Callee, ExprId, ExprKind, Type};
+use crate::syntax::{Callee, ExprId, ExprKind, StmtKind, Type};
 
 pub(super) fn fill(code: &mut Code, id: ExprId, operands: &[String]) -> Option<String> {
     let (unit, expression) = (code.unit, &code.unit.tree[id]);
@@ -14,6 +14,15 @@ pub(super) fn fill(code: &mut Code, id: ExprId, operands: &[String]) -> Option<S
             Some(look_up(code, id, &types[0], operands))
         }
         (ExprKind::Call(Callee::Free, _), ..) => built_in(code, id, &types, operands),
+        (ExprKind::Call(Callee::Function(_), _), ..) => through_copies(code, id, operands),
+        (ExprKind::Literal, ..) if unit.text(expression.tokens.start).parse().is_ok_and(f32::is_infinite) => {
+            let bits = [Type::Vector(Scalar::Uint, 1)];
+            Some(code.call_helper("from_bits", ty, &bits, "return uintBitsToFloat(a);", &["0x7f800000u".into()]))
+        }
+        (ExprKind::Binary(..), "%", [a, b]) if types[0] != types[1] => {
+            Some(format!("({0}({a}) % {0}({b}))", code.spell(ty)))
+        }
+        (ExprKind::Assign(..), "%=", [a, b]) if types[0] != types[1] => Some(format!("{a} %= {}({b})", code.spell(ty))),
         (ExprKind::Prefix(_), "-", [value]) if matches!(ty, Type::Vector(Scalar::Uint, _)) => {
             Some(code.call_helper("negate", ty, &types, "return 0u - a;", std::slice::from_ref(value)))
         }
@@ -34,6 +43,39 @@ pub(super) fn fill(code: &mut Code, id: ExprId, operands: &[String]) -> Option<S
         }
         _ => None,
     }
+}
+
+/// naga cannot write SPIR-V for a call that writes to a field or an element, so it writes to a copy.
+fn through_copies(code: &mut Code, call: ExprId, arguments: &[String]) -> Option<String> {
+    let (unit, tree) = (code.unit, &code.unit.tree);
+    let is_part = |id: &ExprId| match tree[*id].kind {
+        ExprKind::Member(whole) => matches!(tree[whole].ty, Type::Struct(_)),
+        ref kind => matches!(kind, ExprKind::Index(..)),
+    };
+    let parts: Vec<_> = unit.targets(call).into_iter().filter(|it| is_part(it) && unit.is_pure(*it)).collect();
+    let is_statement =
+        tree[call].parent.is_none() && matches!(tree[tree[call].statement].kind, StmtKind::Expression(_));
+    if parts.is_empty() || (!is_statement && tree[call].ty == Type::Void) {
+        return None;
+    }
+    let (mut arguments, mut before, mut after) = (arguments.to_vec(), Vec::new(), Vec::new());
+    let declare = |code: &mut Code, id: ExprId| {
+        let name = format!("_fe_copy{}", id.0);
+        code.globals += &format!("{};\n", code.declarator(&tree[id].ty, &name));
+        name
+    };
+    for (id, argument) in tree[call].operands().into_iter().zip(&mut arguments).filter(|(id, _)| parts.contains(id)) {
+        let copy = declare(code, id);
+        before.push(format!("{copy} = {argument}"));
+        after.push(format!("{argument} = {copy}"));
+        *argument = copy;
+    }
+    let text = code.spliced(call, arguments);
+    if is_statement {
+        return Some(format!("{}; {text}; {}", before.join("; "), after.join("; ")));
+    }
+    let result = declare(code, call);
+    Some(format!("({}, {result} = {text}, {}, {result})", before.join(", "), after.join(", ")))
 }
 
 /// naga builds a matrix only from scalars or whole columns, and nothing else from a matrix.
@@ -93,7 +135,15 @@ fn built_in(code: &mut Code, id: ExprId, given: &[Type], arguments: &[String]) -
         format!("{}({})", code.spell(ty), (0..columns).map(column).collect::<Vec<_>>().join(", "))
     };
     let alike = vec![floats.clone(); given.len()];
+    let values: Vec<_> = code.unit.tree[id].operands().into_iter().map(|it| code.unit.tree[it].value).collect();
     let (types, value) = match (name, size) {
+        // WGSL refuses constant bounds that are the wrong way round, or edges that are one.
+        ("clamp", _) if matches!(values[..], [_, Some(low), Some(high)] if low > high) => {
+            return Some(format!("min(max({}, {}), {})", arguments[0], arguments[1], arguments[2]));
+        }
+        ("smoothstep", _) if matches!(values[..], [Some(low), Some(high), _] if low as f32 == high as f32) => {
+            return Some(format!("step({}, {})", arguments[0], arguments[2]));
+        }
         ("dot", 1) => (alike, "a * b".into()),
         ("length", 1) => (alike, "abs(a)".into()),
         ("distance", 1) => (alike, "abs(a - b)".into()),

@@ -8,6 +8,7 @@ use crate::syntax::{SymbolId, SymbolKind, Type};
 pub const TARGET_HEIGHT: &str = "target_height";
 
 /// A member of the block of uniforms.
+#[derive(Clone)]
 pub struct Member {
     /// As the plan knows it, such as `lights[1].colour`.
     pub origin: String,
@@ -15,7 +16,7 @@ pub struct Member {
     declaration: String,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Interface {
     /// The first that is free. A stage's block of uniforms takes the first, used or not.
     next_binding: u32,
@@ -159,16 +160,18 @@ impl Interface {
         for (index, (part, ty)) in vectors.into_iter().enumerate() {
             let own = if part == name { part.clone() } else { format!("{name}_part{index}") };
             let is_whole = !matches!(ty, Type::Vector(Scalar::Float, _));
+            let link = part.replacen(&name, code.link_name(id), 1);
+            let fields = if let Type::Struct(block) = &symbol.ty { &code.unit.tree[*block].members[..] } else { &[] };
+            let field = fields.iter().find(|it| part.split(['.', '[']).nth(1) == Some(&code.names[it.0]));
+            let is = |word| code.has_qualifier(id, word) || field.is_some_and(|field| code.has_qualifier(*field, word));
             let (location, smoothing) = match (code.unit.stage, is_input) {
                 (Stage::Fragment, false) => (code.output_location(id) + index, ""),
                 (Stage::Vertex, true) => {
                     self.attributes.push((part.clone(), code.spell(&ty), self.attributes.len()));
                     (self.attributes.len() - 1, "")
                 }
-                _ if is_whole || code.has_qualifier(id, "flat") => (self.location(&part), "flat "),
-                _ => {
-                    (self.location(&part), if code.has_qualifier(id, "noperspective") { "noperspective " } else { "" })
-                }
+                _ if is_whole || is("flat") => (self.location(&link), "flat "),
+                _ => (self.location(&link), if is("noperspective") { "noperspective " } else { "" }),
             };
             let direction = if is_input { "in" } else { "out" };
             code.globals +=

@@ -8,29 +8,37 @@ mod interface;
 
 use super::{Code, Refusal, Target, print};
 use crate::plan::Stage;
-use crate::syntax::{ExprId, ExprKind, SymbolId, SymbolKind, Type, Unit};
+use crate::syntax::{Callee, ExprId, ExprKind, Glsl, Language, StmtId, SymbolId, SymbolKind, Type, Unit};
 pub use interface::{Interface, Member, TARGET_HEIGHT};
 
 /// Words that Vulkan or naga keeps, beyond desktop GLSL's.
 const RESERVED: [&str; 8] =
     ["sampler", "samplerShadow", "float16_t", "barrier", "Uniforms", "uniforms", TARGET_HEIGHT, "std140"];
 
-pub struct Vulkan {
-    /// Whether it draws to a buffer, whose rows keep OpenGL's order, and not to the picture.
-    pub off_screen: bool,
-    pub interface: Interface,
+struct Vulkan<'a> {
+    off_screen: bool,
+    interface: &'a mut Interface,
+    unfolded: &'a [StmtId],
     /// The built-in variables that were replaced.
     replaced: Vec<&'static str>,
 }
 
-impl Vulkan {
-    /// The stages of a draw share the numbering of bindings and varyings.
-    pub fn new(off_screen: bool, interface: Interface) -> Self {
-        Self { off_screen, interface, replaced: Vec::new() }
-    }
+/// `off_screen` tells that it draws to a buffer, whose rows keep OpenGL's order.
+/// The numbers of the `unfolded` statements are hidden from naga until the shader runs.
+pub fn translate(
+    unit: &Unit,
+    off_screen: bool,
+    interface: &mut Interface,
+    unfolded: &[StmtId],
+) -> Result<String, Refusal> {
+    print(unit, &mut Vulkan { off_screen, interface, unfolded, replaced: Vec::new() })
+}
 
-    pub fn translate(&mut self, unit: &Unit) -> Result<String, Refusal> {
-        print(unit, self)
+impl Vulkan<'_> {
+    fn hides(&self, unit: &Unit, id: ExprId) -> bool {
+        let tree = &unit.tree;
+        let is_constant = if let ExprKind::Name(Some(symbol)) = tree[id].kind { tree[symbol].constant } else { true };
+        is_constant && self.unfolded.contains(&tree[id].statement) && !tree.ancestors(id).any(|it| unit.is_fixed(it))
     }
 
     fn variable(&mut self, name: &str) -> Option<String> {
@@ -47,15 +55,12 @@ impl Vulkan {
     }
 }
 
-impl Target for Vulkan {
+impl Target for Vulkan<'_> {
     const TITLE: &'static str = "WGSL or SPIR-V";
 
     fn name(name: &str) -> String {
-        let is_texture_type = name.trim_start_matches(['i', 'u']).strip_prefix("texture").is_some_and(|rest| {
-            Type::Unknown
-                != crate::syntax::Language::type_named(&crate::syntax::Glsl, &format!("sampler{rest}"))
-                    .unwrap_or_default()
-        });
+        let is_texture_type =
+            name.contains("texture") && Glsl.type_named(&name.replace("texture", "sampler")).is_some();
         if RESERVED.contains(&name) || is_texture_type { format!("{name}_fe") } else { name.into() }
     }
 
@@ -64,7 +69,7 @@ impl Target for Vulkan {
         let is_plain = |id: ExprId| matches!(unit.tree[id].ty, Type::Vector(..));
         match &expression.kind {
             ExprKind::Literal | ExprKind::Bracketed(_) | ExprKind::List(_) => true,
-            ExprKind::Call(crate::syntax::Callee::Constructor, _) => true,
+            ExprKind::Call(Callee::Constructor, _) => true,
             ExprKind::Prefix(operand) => is_plain(*operand),
             ExprKind::Binary(left, right) => {
                 is_plain(*left) && is_plain(*right) && "+-*/".contains(unit.operator(expression))
@@ -86,6 +91,10 @@ impl Target for Vulkan {
         let name = unit.text(expression.tokens.start);
         Ok(match (&expression.kind, &expression.ty) {
             (ExprKind::Name(None), _) => self.variable(name),
+            (ExprKind::Literal | ExprKind::Name(_), ty @ Type::Vector(..)) if self.hides(unit, id) => {
+                let value = [code.spliced(id, Vec::new())];
+                Some(code.call_helper("unfolded", ty, std::slice::from_ref(ty), "return a;", &value))
+            }
             // A sampler is always an argument, so it can become two.
             (ExprKind::Name(Some(symbol)), Type::Opaque(_)) => Some(interface::pair(&code.names[symbol.0])),
             (ExprKind::Index(_, index), Type::Opaque(_)) => {
