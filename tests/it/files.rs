@@ -208,12 +208,12 @@ fn type_for_ever(folder: &Path) {
     let ((mut documents, start), path) = (resume(folder), folder.join("a.frag"));
     for count in start + 1.. {
         documents.set_text(&path, &typed(count), None);
-        documents.overlay().text(&path).unwrap();
-        println!("\nran {count}");
         if count % 3 == 0 {
             documents.save();
-            println!("saved {count}");
+            println!("\nsaved {count}");
         }
+        documents.overlay().text(&path).unwrap();
+        println!("\nran {count}");
     }
 }
 

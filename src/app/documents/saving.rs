@@ -35,6 +35,7 @@ pub(super) enum Closing {
 
 impl Documents {
     pub fn save(&mut self) {
+        self.cancel_saving();
         if let Some(document) = self.active() {
             self.resume(Save::of(document.path()));
         }
@@ -45,6 +46,7 @@ impl Documents {
     }
 
     pub fn save_as(&mut self) {
+        self.cancel_saving();
         if let Some(document) = self.active() {
             self.dialog = Some(Dialog::ask(Purpose::SaveAs(document.path().to_owned())));
         }
@@ -52,6 +54,7 @@ impl Documents {
 
     /// Asks for a path, and answers with [`Event::Open`].
     pub fn ask_open(&mut self) {
+        self.cancel_saving();
         let beside = self.active().map(|document| document.path().to_owned()).unwrap_or_default();
         self.dialog = Some(Dialog::ask(Purpose::Open(beside)));
     }
@@ -115,8 +118,9 @@ impl Documents {
         self.journal.receipt().wait();
     }
 
+    /// Drops any question that is open, with the saving and closing that waited on it.
     pub(super) fn cancel_saving(&mut self) {
-        self.saving = Saving::default();
+        (self.saving, self.dialog) = (Saving::default(), None);
     }
 
     pub(super) fn resume(&mut self, save: Save) {
@@ -135,8 +139,13 @@ impl Documents {
             };
             return;
         }
-        if let Some(closing) = self.saving.then.take() {
-            self.close(closing);
+        match self.saving.then.take() {
+            // Something changed while a question was open, and closing would give it up unasked.
+            Some(closing) if self.at_stake(&closing).iter().any(|path| self.journalled.contains_key(path)) => {
+                self.dialog = Some(Dialog::Close(closing));
+            }
+            Some(closing) => self.close(closing),
+            None => {}
         }
     }
 
@@ -147,6 +156,8 @@ impl Documents {
         if other.is_some_and(|other| self.tabs[other].document.is_unsaved()) {
             return Err(io::Error::other("that file is open in another tab, with unsaved changes").into());
         }
+        // After a kill, a journal older than the file would look like a rival edit.
+        self.journal.receipt().wait();
         self.tabs[index].document.save_as(&target, save.consent)?;
         self.tabs[index].is_recovered = false;
         if let Some(other) = other {

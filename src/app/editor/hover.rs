@@ -7,17 +7,21 @@ use super::scanner::Kind;
 use super::{Link, Pane};
 use crate::language::{self, Hover};
 use crate::text::motion;
-use eframe::egui::{Response, Stroke, Tooltip, Ui};
+use eframe::egui::{Event, Response, Stroke, Tooltip, Ui};
 
 #[derive(Default)]
 pub struct Hovered {
     /// The revision, the start of the word, and whether the build was up to date.
     question: Option<(u64, usize, bool)>,
     answer: Option<Hover>,
+    /// A key was pressed since the pointer last moved, so the pointer is only lying there.
+    pub is_parked: bool,
 }
 
 impl Pane<'_> {
     pub(super) fn hover(&mut self, ui: &Ui, response: &Response, link: &Link) {
+        self.editor.hovered.is_parked &=
+            !ui.input(|input| input.events.iter().any(|event| matches!(event, Event::PointerMoved(_))));
         let Some(point) = response.hover_pos() else { return };
         let Some(at) = self.editor.view.character_at(self.buffer, point) else { return };
         self.report.hovered = Some(link.place(&(at..at)));
@@ -32,7 +36,7 @@ impl Pane<'_> {
         let problems: Vec<_> =
             self.decorations.diagnostics.iter().filter(|found| found.place.as_ref().is_some_and(covers)).collect();
         let is_resting = !ui.input(|input| input.modifiers.any()) && Tooltip::should_show_tooltip(response, false);
-        if !is_resting || self.editor.completing.is_some() {
+        if !is_resting || self.editor.completing.is_some() || self.editor.hovered.is_parked {
             return;
         }
         let about = self.about(link, at);

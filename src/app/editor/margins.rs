@@ -155,10 +155,10 @@ impl Pane<'_> {
             let is_value = problem.is_none();
             let Some((note, colour)) = problem.or(value).filter(|_| row.ends_line()) else { continue };
             let font = if is_value { FontId::monospace(side) } else { FontId::proportional(side) };
-            let mut job = LayoutJob::simple_singleline(note, font, colour);
-            // A message is in the list of problems too, but a value is nowhere else, so it may cover the code's end.
-            let room = if is_value { strip.width() * 0.7 } else { strip.right() - left - 3.0 * gap };
-            if room < 4.0 * side {
+            let mut job = LayoutJob::simple_singleline(note.clone(), font, colour);
+            // A message is in the list of problems too. A value is nowhere else, so at least its ellipsis shows.
+            let room = (strip.right() - left - 2.0 * gap).max(side);
+            if room < 4.0 * side && !is_value {
                 continue;
             }
             job.wrap = TextWrapping::truncate_at_width(room);
@@ -167,6 +167,9 @@ impl Pane<'_> {
                 pos2((left + gap).min(strip.right() - galley.size().x - gap), strip.center().y - galley.size().y / 2.0);
             let plate = Rect::from_min_size(corner, galley.size()).expand2(vec2(gap, 1.0));
             painter.rect_filled(plate, 3.0, visuals.extreme_bg_color.blend(colour.gamma_multiply(0.12)));
+            if galley.elided {
+                ui.interact(plate, Editor::id().with(("note", row.index)), Sense::hover()).on_hover_text(note);
+            }
             painter.galley(corner, galley, colour);
         }
     }

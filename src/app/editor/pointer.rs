@@ -200,7 +200,10 @@ impl Pane<'_> {
         }
         response.context_menu(|ui| {
             for action in MENU {
-                let keys = action.shortcuts(ui.ctx().os().is_mac()).first().map(|keys| ui.ctx().format_shortcut(keys));
+                let keys = action
+                    .shortcuts(ui.ctx().os().is_mac())
+                    .first()
+                    .map(|keys| ui.ctx().format_shortcut(keys).replace("Slash", "/"));
                 if ui.add(Button::new(action.title()).shortcut_text(keys.unwrap_or_default())).clicked() {
                     self.editor.run(action);
                 }

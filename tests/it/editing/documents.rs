@@ -112,6 +112,20 @@ fn a_refused_save_offers_a_way_on() {
 }
 
 #[test]
+fn a_close_that_was_interrupted_gives_nothing_up() {
+    let mut pane = Pane::open(Folder::with(&[("b.frag", "b")]), "example:grass");
+    pane.write("//!");
+    pane.act(|documents, _| assert!(!documents.request_close()));
+    pane.press("Save");
+    let other = pane.folder.path().join("b.frag");
+    pane.act(|documents, _| {
+        documents.open(&other);
+        documents.save();
+    });
+    assert!(pane.window().documents.any_unsaved() && !pane.window().events.contains(&Event::MayClose));
+}
+
+#[test]
 fn includes_get_tabs_that_can_be_closed() {
     let mut pane = Pane::open(Folder::with(&[("a.frag", "#include \"b.glsl\"\n"), ("b.glsl", "// b")]), "a.frag");
     pane.press("b.glsl");

@@ -73,6 +73,9 @@ fn a_name_is_explained_under_the_pointer_and_at_the_caret() {
     pane.send([Event::PointerMoved(pane.point("smoothstep"))]);
     pane.harness.run_steps(60);
     assert!(pane.shows("float smoothstep(float"));
+    pane.key(NONE, Key::ArrowRight);
+    pane.harness.run_steps(60);
+    assert!(!pane.shows("float smoothstep(float"), "a key puts it away until the pointer moves");
     pane.click(NONE, "place.x");
     pane.key(CTRL, Key::I);
     assert!(pane.shows("vec2 place"));
