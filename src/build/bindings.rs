@@ -98,6 +98,12 @@ impl Build {
         found.unwrap_or_else(|| TextureSource::Image(ImageSource::Pattern).into())
     }
 
+    pub(super) fn reads_resolution(&self, draw: &Draw<Pair>) -> bool {
+        let unit = &self.shaders[draw.shaders.stages[1]].unit;
+        let mut used = slots(unit).into_iter().filter(|slot| unit.reachable().contains(&slot.symbol));
+        used.any(|slot| matches!(self.binding(draw, &slot), Some(Binding::Input { input: Input::Resolution, .. })))
+    }
+
     pub(super) fn per_instance(&self, draw: &Draw<Pair>, units: [&Unit; 2]) -> [Option<PerInstance>; 2] {
         let uniforms = units.map(|unit| {
             let used = unit.reachable();

@@ -21,6 +21,8 @@ pub struct Variant {
     pub muted: Vec<Place>,
     /// Add the uniforms for drawing in tiles.
     pub tiled: bool,
+    /// Let the engine draw fewer pixels where it cannot just tell the shader a smaller size.
+    pub sparse: bool,
     /// Leave the loop guard out, for code that will run elsewhere.
     pub unguarded: bool,
 }
@@ -65,10 +67,20 @@ impl Build {
         let mut printed = FxHashMap::default();
         let plan = outline.map(|id, draw| {
             let stages = draw.shaders.stages;
-            let colour = self.print(draw, stages.map(|at| self.shaders[at].unit.clone()), [None, None], variant, extra);
+            // A shader that is told its size, and shares no pixels with a buffer, can simply be told a smaller one.
+            let scales = outline.buffers.is_empty() && self.reads_resolution(draw);
+            let sparse = variant.sparse && !scales && outline.passes[id.pass].targets.is_empty();
+            let colour = self.print(draw, stages.map(|at| self.plain_unit(at)), [None, None], sparse, variant, extra);
             let ids = sites.ids_for(id, stages);
             let probe = (!ids.is_empty()).then(|| {
-                self.print(draw, stages.map(|at| sites.unit(at)), sites.probing(stages).map(Some), variant, extra)
+                self.print(
+                    draw,
+                    stages.map(|at| sites.unit(at)),
+                    sites.probing(stages).map(Some),
+                    variant.sparse,
+                    variant,
+                    extra,
+                )
             });
             let mut finished = draw.with_shaders(Programs {
                 colour: program(&colour),
@@ -96,6 +108,7 @@ impl Build {
         draw: &Draw<Pair>,
         units: [Arc<Unit>; 2],
         mut probing: [Option<Probing>; 2],
+        sparse: bool,
         variant: &Variant,
         extra: &dyn Fn(&mut Edits),
     ) -> [Printed; 2] {
@@ -108,6 +121,7 @@ impl Build {
                 probing: probing[at].take(),
                 per_instance: per_instance[at].take(),
                 tiled: variant.tiled,
+                sparse,
                 unguarded: variant.unguarded,
             };
             let mut edits = rewrite::edit(&unit, &wanted);

@@ -91,6 +91,20 @@ fn the_default_value_is_test_value_then_uv_then_brightness() {
 }
 
 #[test]
+fn only_a_shader_that_cannot_be_told_a_smaller_size_is_drawn_sparsely() {
+    let variant = Variant { sparse: true, probes: vec![Subject::Brightness.into()], ..Variant::default() };
+    let of = |divisor: &str| {
+        programs(
+            &build(&format!("uniform vec2 r; void main() {{ gl_FragColor.xy = gl_FragCoord.xy / {divisor}; }}")),
+            &variant,
+        )
+    };
+    let (told, probe) = of("r");
+    assert!(!told.draws_sparsely() && probe.unwrap().draws_sparsely());
+    assert!(of("512.0").0.draws_sparsely());
+}
+
+#[test]
 fn comments_and_spacing_change_no_program() {
     let plain = |code: &str| programs(&build(code), &Variant::default());
     assert_eq!(
@@ -239,7 +253,7 @@ proptest! {
         subjects.extend([Subject::Watch(whole.clone(), watch), Subject::FirstNan(Stage::Fragment)]);
         subjects.extend(build.values(&whole).into_iter().chain(build.snap(&whole)).map(Subject::Code));
         let muted = build.statement(&whole).into_iter().collect();
-        let variant = Variant { probes: subjects.into_iter().map(Probe::from).collect(), muted, live: (0..9).collect(), tiled: true, unguarded: false };
+        let variant = Variant { probes: subjects.into_iter().map(Probe::from).collect(), muted, live: (0..9).collect(), tiled: true, sparse: false, unguarded: false };
         match build.prepare(&variant) {
             Some(prepared) => prop_assert_eq!(prepared.readings.len(), variant.probes.len()),
             None => prop_assert!(build.diagnostics.iter().any(Diagnostic::is_error)),

@@ -35,6 +35,7 @@ pub struct Wanted<'a> {
     pub probing: Option<Probing<'a>>,
     pub per_instance: Option<PerInstance>,
     pub tiled: bool,
+    pub sparse: bool,
     pub unguarded: bool,
 }
 
@@ -45,6 +46,8 @@ pub fn edit<'a>(unit: &'a Unit, wanted: &Wanted) -> Edits<'a> {
     legacy::modernise(&mut edits, wanted.probing.is_some());
     if wanted.tiled {
         tile(&mut edits);
+    } else if wanted.sparse && unit.code.tokens.iter().any(|token| token.is("gl_FragCoord")) {
+        spread(&mut edits);
     }
     if let Some(per_instance) = &wanted.per_instance {
         instances::apply(&mut edits, per_instance);
@@ -78,4 +81,11 @@ fn tile(edits: &mut Edits) {
         edits.header += &format!("uniform vec2 {origin};\n");
         edits.replace_word("gl_FragCoord", &format!("(gl_FragCoord + vec4({origin}, 0.0, 0.0))"));
     }
+}
+
+/// Lets the engine draw only some of a picture's pixels, without the shader noticing.
+fn spread(edits: &mut Edits) {
+    let step = abi::PIXEL_STEP;
+    edits.header += &format!("uniform vec2 {step};\n");
+    edits.replace_word("gl_FragCoord", &format!("vec4(floor(gl_FragCoord.xy * {step}) + 0.5, gl_FragCoord.zw)"));
 }

@@ -98,7 +98,7 @@ impl Company {
         let mut probes = self.probes(build, wishes);
         probes.extend(wishes.focus.as_ref().and_then(|focus| focus.in_build(build).ok()));
         let muted = wishes.muted.iter().filter_map(|anchor| build.statement(&anchor.in_build(build)?));
-        Variant { probes, live, muted: muted.collect(), ..Variant::default() }
+        Variant { probes, live, muted: muted.collect(), sparse: true, ..Variant::default() }
     }
 
     /// Finds each wish among the readings that were prepared for [`Company::variant`].
