@@ -10,6 +10,7 @@ mod locate;
 mod log;
 mod numbers;
 mod outline;
+mod pace;
 mod prepare;
 mod selection;
 mod sites;

@@ -28,6 +28,8 @@ fn values(unit: &Unit) -> impl Iterator<Item = (Span, Anchor)> {
         expressions.flat_map(|(id, _)| unit.expression_spans(id).map(move |span| (span, Anchor::Expression(id))));
     let declared =
         unit.tree.all_symbols().filter(|(_, it)| it.kind.is_variable() && !it.name.is_empty() && is_value(&it.ty));
+    let is_prototype = |statement: StmtId| matches!(unit.tree[statement].kind, StmtKind::Function { body: None, .. });
+    let declared = declared.filter(move |(_, it)| !is_prototype(it.statement));
     expressions.chain(declared.map(|(id, it)| (unit.code.tokens[it.token].span, Anchor::Declared(id))))
 }
 

@@ -105,6 +105,24 @@ fn only_a_shader_that_cannot_be_told_a_smaller_size_is_drawn_sparsely() {
 }
 
 #[test]
+fn only_factors_of_time_set_the_pace() {
+    let cases = [
+        ("x = sin(time * k) * 2.0;", true),
+        ("x = sin(time * 2.0) * k; // time * k", false),
+        ("x = (time + 1.0) * 2.0 / (k + 1.0);", true),
+        ("x = time + k;", false),
+        ("float t = time * 0.5; x = cos(k * t);", true),
+        ("float wave = sin(time); x = wave * k;", false),
+        ("x = swing(time);", true),
+    ];
+    for (body, wanted) in cases {
+        let code = format!("uniform float time; const float k = $3.0$; float swing(float t) {{ return t * k; }} void main() {{ float x; {body} }}");
+        let (build, number) = marked(&code);
+        assert_eq!((build.name_sets_pace("k"), build.number_sets_pace(&number)), (wanted, wanted), "{body}");
+    }
+}
+
+#[test]
 fn comments_and_spacing_change_no_program() {
     let plain = |code: &str| programs(&build(code), &Variant::default());
     assert_eq!(

@@ -21,7 +21,7 @@ mod values;
 mod wire;
 
 pub use crate::gpu::{Driver, Tile};
-pub use child::serve;
+pub use child::{end_process, serve};
 pub use client::{Client, Deadlines};
 pub use direct::{Engine, Pending};
 pub use inputs::{Inputs, Keys, Mouse};

@@ -13,6 +13,8 @@ mod screen;
 mod side;
 mod subject;
 
+pub use process::end as end_process;
+
 use super::load::Library;
 use super::shared::SharedFrame;
 use super::wire::{self, Order, Reply};
