@@ -20,6 +20,8 @@ pub use self::image::{Image, ImageKind, Pixels};
 pub use bounds::Bounds;
 pub use instances::Placement;
 pub use mesh::Mesh;
+pub use model::parts_of;
+pub use shapes::segments_of;
 pub use values::{Rate, Values};
 
 use std::path::Path;

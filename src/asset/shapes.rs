@@ -18,7 +18,8 @@ pub fn full_screen() -> Mesh {
     }
 }
 
-pub fn build(shape: Shape, segments: Option<(u32, u32)>, size: Option<Vec3>) -> Result<Mesh, String> {
+/// The columns and rows that a shape gets. The error says that they are too many.
+pub fn segments_of(shape: Shape, segments: Option<(u32, u32)>) -> Result<(u32, u32), String> {
     let (usual, least, sheets) = match shape {
         Shape::Plane => ((64, 64), (1, 1), 1),
         Shape::Sphere => ((128, 64), (3, 2), 1),
@@ -32,7 +33,11 @@ pub fn build(shape: Shape, segments: Option<(u32, u32)>, size: Option<Vec3>) -> 
     let vertices = (columns as usize + 1).saturating_mul(rows as usize + 1).saturating_mul(sheets);
     check_limit(vertices, limits::VERTICES, "vertices")
         .map_err(|why| format!("{columns} by {rows} segments: {why}"))?;
+    Ok((columns, rows))
+}
 
+pub fn build(shape: Shape, segments: Option<(u32, u32)>, size: Option<Vec3>) -> Result<Mesh, String> {
+    let (columns, rows) = segments_of(shape, segments)?;
     let mut mesh = Mesh::default();
     let mut sheet = |columns, surface: &dyn Fn(Vec2) -> (Vec3, Vec3)| add_sheet(&mut mesh, columns, rows, surface);
     match shape {

@@ -4,7 +4,7 @@ use super::formats::Writer;
 use super::frames::Frames;
 use super::names::Pattern;
 use super::output::Guard;
-use super::{Error, Format, Kind, Outcome, Progress, tiles};
+use super::{Error, Format, Kind, Outcome, Progress, process, reach, tiles};
 use crate::build::{Build, Prepared, Probe, Variant};
 use crate::engine::{Engine, Inputs, Look, Show, View};
 use crate::plan::{Fault, Plan};
@@ -16,7 +16,7 @@ use std::path::PathBuf;
 /// The longest side of a picture, in pixels.
 pub const SIDE_LIMIT: u32 = 16_384;
 /// The most frames in one job.
-pub const FRAME_LIMIT: u32 = 1_000_000;
+const FRAME_LIMIT: u32 = 1_000_000;
 pub const SUPERSAMPLE_LIMIT: u32 = 8;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -176,7 +176,8 @@ impl Job {
             let_alpha_through(&mut plan);
         }
         let view = View { show, look: settings.look };
-        Ok((Self { settings, plan, view, title: title(build), inputs: build.dependencies.clone() }, prepared))
+        let inputs = build.dependencies.iter().cloned().chain(reach::assets(&plan)).collect();
+        Ok((Self { settings, plan, view, title: title(build), inputs }, prepared))
     }
 
     /// Does the work in this process, and waits for it.
@@ -209,7 +210,7 @@ impl Job {
                 if !faults.iter().all(Fault::is_note) {
                     return Err(faults.into());
                 }
-                let (bytes, remarks) = on_a_deep_stack(|| translate(self))?;
+                let (bytes, remarks) = process::contain(|| translate(self))?;
                 guard.write(&settings.output, |file| std::io::Write::write_all(file, &bytes))?;
                 remarks
             }
@@ -222,15 +223,6 @@ impl Job {
         let passes = self.plan.passes.iter().filter(|pass| pass.targets.is_empty());
         passes.flat_map(|pass| &pass.draws).any(|draw| draw.state.blend.is_some())
     }
-}
-
-/// naga recurses over expressions, and may panic on one that it did not expect.
-fn on_a_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, work);
-        let ended = thread.map_err(|error| format!("the translation cannot start: {error}"))?.join();
-        ended.unwrap_or_else(|_| Err(Error::Failed("the translator broke down on this shader".into())))
-    })
 }
 
 /// The shaders' own alpha counts, and a black background becomes none.

@@ -23,7 +23,7 @@ pub fn abandon(status: i32) -> ! {
     let unfinished = lock(&UNFINISHED);
     unfinished.writers.iter().filter_map(Weak::upgrade).for_each(|writer| stop(&writer));
     unfinished.files.iter().for_each(|file| _ = std::fs::remove_file(file));
-    super::process::leave(status)
+    crate::engine::end_process(status)
 }
 
 fn stop(writer: &Mutex<Child>) {

@@ -1,16 +1,8 @@
-//! Set-up and ending of the process that exports.
+//! Set-up of the process that exports: priority, signals, pipes and panics.
 #![allow(unsafe_code)]
 
-/// Ends at once. A driver's exit handlers would wait for the draw that is under way, or crash beside it.
-pub fn leave(status: i32) -> ! {
-    #[cfg(unix)]
-    // SAFETY: it ends the process, and touches no memory.
-    unsafe {
-        libc::_exit(status)
-    }
-    #[cfg(not(unix))]
-    std::process::exit(status)
-}
+use super::Error;
+use std::{panic, thread};
 
 /// Lets the editor and its picture go first.
 pub fn lower_priority() {
@@ -45,3 +37,36 @@ pub fn widen_pipe(pipe: &std::process::ChildStdin) {
 
 #[cfg(not(target_os = "linux"))]
 pub fn widen_pipe(_: &std::process::ChildStdin) {}
+
+/// Runs a translation on a deep stack, and makes an error of its panic. naga recurses over
+/// expressions, and may panic on one that it did not expect.
+pub fn contain<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    const NAME: &str = "translator";
+    static QUIETEN: std::sync::Once = std::sync::Once::new();
+    QUIETEN.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if thread::current().name() != Some(NAME) {
+                report(panic);
+            }
+        }));
+    });
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().name(NAME.into()).stack_size(256 << 20).spawn_scoped(scope, work);
+        thread.map_err(|error| format!("the translation cannot start: {error}"))?.join().unwrap_or_else(|panic| {
+            let reason = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Err(format!("the translator broke down on this shader: {}", reason.unwrap_or("no reason given")).into())
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_translators_panic_is_an_error_with_its_reason() {
+        let outcome = contain::<()>(|| panic!("no such type"));
+        assert_eq!(outcome, Err(Error::Failed("the translator broke down on this shader: no such type".into())));
+    }
+}

@@ -3,8 +3,9 @@
 //! A stranger's scene can name any file of the user's, by `..`, a whole path or a link.
 
 use super::{Format, Job, Kind};
+use crate::asset::parts_of;
 use crate::build::{Build, Options};
-use crate::plan::{AssetFile, Layout, MeshSource, Plan, TextureSource};
+use crate::plan::{Layout, MeshSource, Plan, TextureSource};
 use crate::project::is_example;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -35,17 +36,29 @@ impl Reach {
         let folders = projects.filter_map(|path| if path.is_dir() { Some(&**path) } else { path.parent() });
         let folders: Vec<_> = folders.chain(options.include_folders.iter().map(|it| &**it)).filter_map(real).collect();
         let named = paths.iter().chain(options.textures.iter().map(|(_, file)| file)).map(|it| &**it);
-        let named: Vec<_> = named.chain(options.mesh.as_ref().map(Path::new)).filter_map(real).collect();
+        let with_parts = |path: &Path| {
+            // Choosing a model chooses its buffers, but not what they link to beyond its folder.
+            let home = path.parent().and_then(real);
+            let is_at_home = move |part: &PathBuf| home.as_ref().is_some_and(|home| part.starts_with(home));
+            parts_of(path)
+                .into_iter()
+                .filter_map(|part| real(&part))
+                .filter(is_at_home)
+                .chain(real(path))
+                .collect::<Vec<_>>()
+        };
+        let named: Vec<_> = named.chain(options.mesh.as_ref().map(Path::new)).flat_map(with_parts).collect();
 
-        let assets = plan.into_iter().flat_map(assets).map(|file| &file.path);
-        let embedded: BTreeSet<_> = build.documents.iter().chain(assets).filter_map(|path| real(path)).collect();
+        let assets = plan.map(assets).unwrap_or_default();
+        let embedded: BTreeSet<_> = build.documents.iter().chain(&assets).filter_map(|path| real(path)).collect();
         let outside = embedded.into_iter().filter(|file| !folders.iter().any(|folder| file.starts_with(folder)));
         let (chosen, unasked) = outside.partition(|file| named.contains(file));
         Self { chosen, unasked }
     }
 }
 
-fn assets(plan: &Plan) -> Vec<&AssetFile> {
+/// Every file that the plan's meshes and images are read from.
+pub(super) fn assets(plan: &Plan) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for (_, draw) in plan.draws() {
         files.extend(draw.geometry.files());
@@ -58,5 +71,6 @@ fn assets(plan: &Plan) -> Vec<&AssetFile> {
             }
         }
     }
-    files
+    let paths: BTreeSet<_> = files.into_iter().map(|file| &file.path).collect();
+    paths.into_iter().flat_map(|path| parts_of(path).into_iter().chain([path.clone()])).collect()
 }

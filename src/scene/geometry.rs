@@ -4,7 +4,7 @@ use super::asset_file;
 use super::reader::Reader;
 use super::syntax::{Node, Value};
 use super::value::{Result, same_word};
-use crate::asset::limits;
+use crate::asset::{limits, segments_of};
 use crate::plan::{Geometry, Instances, Layout, MeshSource, Shape};
 use crate::source::{Files, likely_spelling, normalize};
 use std::path::Path;
@@ -50,13 +50,15 @@ impl Reader<'_> {
                 return Ok(shape.into());
             }
             let fields = node.fields(&node.name, &["segments", "size"])?;
-            let segments = fields
-                .get("segments", |pair| pair.several::<_, 2>(|count| count.whole(1..=limits::VERTICES as u32)))?;
+            let segments = fields.get("segments", |pair| {
+                let counts = pair.several::<_, 2>(|count| count.whole(1..=limits::VERTICES as u32))?.into();
+                segments_of(shape, Some(counts)).map_err(|reason| pair.wrong(reason))
+            })?;
             let size = fields.get("size", |size| match size.items() {
                 [_, _] if shape == Shape::Plane => size.pair().map(|(width, height)| glam::vec3(width, height, 1.0)),
                 _ => size.vector(),
             })?;
-            return Ok(MeshSource::Shape { shape, segments: segments.map(Into::into), size });
+            return Ok(MeshSource::Shape { shape, segments, size });
         }
         if matches!(&node.value, Value::Text(text) if text.contains('.')) {
             self.file(node).map(MeshSource::File)

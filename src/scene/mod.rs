@@ -31,7 +31,6 @@ pub struct Scene {
     pub diagnostics: Vec<Diagnostic>,
     /// Every file that the scene names, missing ones included.
     pub files: Vec<PathBuf>,
-    pub camera_stated: bool,
 }
 
 /// An object's shaders. At least one stage is named.

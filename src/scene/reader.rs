@@ -28,7 +28,7 @@ pub struct Reader<'a> {
 pub fn read(path: &Path, text: &str, files: &dyn Files) -> Scene {
     let mut reader = Reader { path, text, files, named_files: Vec::new(), buffers: Vec::new(), mistakes: Vec::new() };
     let outcome = syntax::parse(text).and_then(|root| reader.scene(&root));
-    let (plan, camera_stated) = reader.note(outcome).unzip();
+    let plan = reader.note(outcome);
     let diagnostic = |mistake: &Mistake| {
         let diagnostic = Diagnostic::error(&mistake.message).at(reader.place(&mistake.range));
         match &mistake.fix {
@@ -39,7 +39,7 @@ pub fn read(path: &Path, text: &str, files: &dyn Files) -> Scene {
     let mut diagnostics: Vec<_> = reader.mistakes.iter().map(diagnostic).collect();
     diagnostics.sort_by_key(|diagnostic| diagnostic.place.as_ref().map(|place| place.range.start));
     let plan = plan.filter(|_| diagnostics.is_empty());
-    Scene { plan, diagnostics, files: reader.named_files, camera_stated: camera_stated.unwrap_or(false) }
+    Scene { plan, diagnostics, files: reader.named_files }
 }
 
 impl Reader<'_> {
@@ -68,8 +68,7 @@ impl Reader<'_> {
         outcome.map_err(|mistake| self.mistakes.push(mistake)).ok()
     }
 
-    /// The plan, and whether the scene states its camera.
-    fn scene(&mut self, root: &Node) -> Result<(Plan<Shaders>, bool)> {
+    fn scene(&mut self, root: &Node) -> Result<Plan<Shaders>> {
         // The version comes first: a newer scene's fields would look like slips.
         if let Some(version) =
             root.entries(|_, _| false).unwrap_or_default().iter().find(|entry| entry.key == "version")
@@ -104,7 +103,7 @@ impl Reader<'_> {
             ambient: fields.or("ambient", plan.lights.ambient, light_colour)?,
             lights: fields.or("lights", plan.lights.lights, |lights| lights.items().iter().map(light).collect())?,
         };
-        Ok((plan, fields.node("camera").is_some()))
+        Ok(plan)
     }
 
     fn draws(&mut self, objects: &Node, repeat: usize, drawn: &mut usize) -> Result<Vec<Draw<Shaders>>> {

@@ -126,6 +126,7 @@ fn mistakes_say_what_is_wanted() {
     for (right, wrong, line, words) in [
         ("version: 1,", "version: 2, future: 1,", 3, "update Fescue"),
         ("1_000", "1e9", 17, "limit"),
+        ("(8, 4)", "(60000, 60000)", 14, "limit"),
         ("bits: 32", "bits: 24", 8, "8, 16 or 32"),
         ("(64, 32)", "512", 8, "(width, height)"),
         ("(1, 0, 0)", "(1, 0)", 16, "3 numbers"),

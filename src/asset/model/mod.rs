@@ -7,7 +7,7 @@ mod three;
 
 use super::{Flaw, Mesh, image, points, read};
 use crate::source::extension;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub fn load(path: &Path) -> Result<Mesh, String> {
     read(path, |bytes| {
@@ -21,6 +21,16 @@ pub fn load(path: &Path) -> Result<Mesh, String> {
         };
         check(mesh)
     })
+}
+
+/// The other files that loading this one reads. None for a broken model, which will not load.
+pub fn parts_of(path: &Path) -> Vec<PathBuf> {
+    match extension(path).as_str() {
+        "gltf" | "glb" => {
+            read(path, |bytes| gltf::buffer_files(bytes, path.parent().unwrap_or(path))).unwrap_or_default()
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn check(mesh: Mesh) -> Result<Mesh, Flaw> {

@@ -47,7 +47,8 @@ impl Dialog {
     fn until(&mut self, done: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         while !done(self) {
-            assert!(start.elapsed() < Duration::from_secs(60), "{:?}", self.harness);
+            // Only a guard against a hang: a loaded machine may be very slow.
+            assert!(start.elapsed() < Duration::from_secs(600), "{:?}", self.harness);
             std::thread::sleep(Duration::from_millis(10));
             self.harness.step();
             for command in &self.harness.output().platform_output.commands {

@@ -9,6 +9,83 @@ fn swatch(folder: &Folder, name: &str) -> Vec<u8> {
     read(folder, name)
 }
 
+const PLACED: &str = "void main() { gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }";
+
+/// A glTF triangle whose corners are the 36 bytes of this file.
+fn model(buffer: &str) -> String {
+    format!(
+        r#"{{"asset":{{"version":"2.0"}},"meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}}}}]}}],
+        "accessors":[{{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}}],
+        "bufferViews":[{{"buffer":0,"byteLength":36}}],"buffers":[{{"byteLength":36,"uri":"{buffer}"}}]}}"#
+    )
+}
+
+fn corners() -> Vec<u8> {
+    [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes).concat()
+}
+
+#[test]
+fn a_models_buffer_is_an_input_whatever_its_name() {
+    let folder =
+        Folder::with(&[("a.vert", PLACED), ("scene.ron", r#"(objects: [(vertex: "a.vert", mesh: "a.gltf")])"#)]);
+    for buffer in ["a.bin", "data/a.bin", "a.dat"] {
+        folder.write("a.gltf", model(buffer));
+        folder.write(buffer, corners());
+        for project in ["scene.ron", "a.vert --mesh a.gltf"] {
+            let command = format!("export {project} --to html -o {buffer}");
+            assert!(folder.fails(&words(&command)).contains("own inputs"), "{command}");
+        }
+        assert_eq!(read(&folder, buffer), corners());
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn no_link_carries_a_file_into_a_page_unasked() {
+    let folder = Folder::with(&[
+        ("p/a.vert", PLACED),
+        ("p/t.frag", TEXTURED),
+        ("p/linked.gltf", &model("near.bin")),
+        ("p/deep.gltf", &model("near/corners.bin")),
+        ("private/whole.gltf", &model("corners.bin")),
+        ("private/mesh.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
+        ("private/code.frag", CLOCK),
+    ]);
+    folder.write("private/corners.bin", corners());
+    swatch(&folder, "private/photo.png");
+    for (link, file) in [
+        ("near", ""),
+        ("near.bin", "corners.bin"),
+        ("near.obj", "mesh.obj"),
+        ("near.png", "photo.png"),
+        ("near.frag", "code.frag"),
+    ] {
+        std::os::unix::fs::symlink(format!("../private/{file}"), folder.path().join("p").join(link)).unwrap();
+    }
+    for (object, named) in [
+        (r#"vertex: "a.vert", mesh: "linked.gltf""#, "corners.bin"),
+        (r#"vertex: "a.vert", mesh: "deep.gltf""#, "corners.bin"),
+        (r#"vertex: "a.vert", mesh: Box, morph_to: "linked.gltf""#, "corners.bin"),
+        (r#"vertex: "a.vert", instances: (count: 2, surface: "linked.gltf")"#, "corners.bin"),
+        (r#"vertex: "a.vert", mesh: "near.obj""#, "mesh.obj"),
+        (r#"vertex: "a.vert", mesh: "near.png""#, "photo.png"),
+        (r#"fragment: "t.frag", textures: {"image": "near.png"}"#, "photo.png"),
+        (r#"fragment: "t.frag", textures: {"image": "near/photo.png"}"#, "photo.png"),
+        (r#"fragment: "near.frag""#, "code.frag"),
+    ] {
+        folder.write("p/scene.ron", format!("(objects: [({object})])"));
+        let refusal = folder.fails(&words("export p -o a.html"));
+        assert!(refusal.contains("--embed-outside") && refusal.contains(named), "{object}: {refusal}");
+    }
+    assert!(folder.fails(&words("export p/a.vert --mesh p/linked.gltf -o a.html")).contains("corners.bin"));
+    assert_eq!(listing(&folder), ["p", "private"]);
+
+    for allowed in ["--mesh p/linked.gltf --embed-outside", "--mesh private/whole.gltf"] {
+        let ran = folder.run(&words(&format!("export p/a.vert {allowed} -o a.html")));
+        assert_eq!((ran.status, ran.err.contains("corners.bin")), (0, true), "{allowed}: {}", ran.err);
+    }
+}
+
 #[test]
 fn no_input_is_overwritten_under_any_name() {
     let page = r#"<script type="x-shader/x-fragment">void main() { gl_FragColor = vec4(1.0); }</script>"#;

@@ -1,19 +1,21 @@
 //! glTF and GLB: the scene's meshes as one, each where its node puts it.
 //!
 //! The `gltf` crate reads the container and the document. Its checked view refuses custom
-//! attributes and panics on a bad index, so accessors are followed here. Buffers come from the
-//! file itself, from `data:` addresses, or from within the model's own folder.
+//! attributes and panics on a bad index, so accessors are followed here.
 
-use super::{Flaw, Mesh, json_flaw, no_such, text};
+mod container;
+
+pub use container::buffer_files;
+
+use super::{Flaw, Mesh, json_flaw, no_such};
 use crate::asset::{check_limit, limits};
 use ::gltf::json::accessor::ComponentType;
 use ::gltf::json::validation::{Checked, USize64};
 use ::gltf::json::{self, Index, Root};
-use base64::prelude::*;
 use glam::{Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::path::{Component, Path};
+use std::path::Path;
 
 const MOST_ATTRIBUTES: usize = 64;
 const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
@@ -43,23 +45,13 @@ struct Document {
 }
 
 pub fn parse(bytes: &[u8], folder: &Path) -> Result<Mesh, Flaw> {
-    let (source, mut blob) = match bytes.first_chunk::<12>() {
-        Some(&[b'g', b'l', b'T', b'F', .., a, b, c, d]) if u32::from_le_bytes([a, b, c, d]) >= 12 => {
-            let glb = ::gltf::Glb::from_slice(bytes).map_err(|error| format!("the GLB file is damaged: {error}"))?;
-            (text(&glb.json)?, glb.bin.map(|blob| blob.into_owned()))
-        }
-        _ => (text(bytes)?, None),
-    };
+    let (source, blob) = container::open(bytes)?;
     let root: Root = serde_json::from_str(&source).map_err(json_flaw)?;
     let Meshes { meshes } = serde_json::from_str(&source).map_err(json_flaw)?;
     if let Some(name) = root.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str())) {
         return Err(format!("the model needs {name}: export it without compression").into());
     }
-    let buffers = root.buffers.iter().map(|buffer| match &buffer.uri {
-        Some(address) => fetch(address, folder),
-        None => blob.take().ok_or_else(|| "a buffer has no data".into()),
-    });
-    let document = Document { buffers: buffers.collect::<Result<_, _>>()?, root };
+    let document = Document { buffers: container::buffers(&source, blob, folder)?, root };
 
     let mut whole = Mesh::default();
     for (mesh, matrix) in document.placed_meshes()? {
@@ -69,33 +61,6 @@ pub fn parse(bytes: &[u8], folder: &Path) -> Result<Mesh, Flaw> {
         }
     }
     Ok(whole)
-}
-
-fn fetch(address: &str, folder: &Path) -> Result<Vec<u8>, String> {
-    if address.starts_with("data:") {
-        let data = address.split_once(";base64,").and_then(|(_, data)| BASE64_STANDARD.decode(data).ok());
-        return data.ok_or_else(|| "a buffer's `data:` address is not base64".into());
-    }
-    let name = unescape(address);
-    let stays_inside =
-        Path::new(&name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-    if !stays_inside || name.contains(':') {
-        return Err(format!("the buffer {name} is outside the model's folder"));
-    }
-    crate::project::read_bytes(&folder.join(&name)).map_err(|error| format!("cannot read its buffer {name}: {error}"))
-}
-
-/// `a%20b.bin` is `a b.bin`.
-fn unescape(address: &str) -> String {
-    let mut pieces = address.split('%');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        let escaped = piece.split_at_checked(2).and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest)));
-        let (byte, rest) = escaped.unwrap_or((b'%', piece));
-        bytes.push(byte);
-        bytes.extend(rest.bytes());
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 fn item<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, String> {
@@ -259,6 +224,7 @@ impl Document {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use base64::prelude::*;
 
     /// Three positions, then three normalised bytes.
     fn buffer() -> Vec<u8> {
