@@ -1,9 +1,10 @@
 //! GLSL that declares all that it uses.
 
 use crate::dialect::browser::{self, Home};
-use crate::dialect::{Clues, Host};
+use crate::dialect::{Clues, Host, usual};
+use crate::plan::{Binding, Input};
 use crate::source::Diagnostic;
-use crate::syntax::Unit;
+use crate::syntax::{Type, Unit};
 
 pub struct Plain;
 
@@ -18,6 +19,10 @@ impl Host for Plain {
 
     fn recognise(&self, _: &Clues) -> bool {
         true
+    }
+
+    fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {
+        if name == "mouse" && *ty == Type::vec(2) { Some(Input::MouseCentred.into()) } else { usual::uniform(name, ty) }
     }
 
     fn remarks(&self, unit: &Unit) -> Vec<Diagnostic> {

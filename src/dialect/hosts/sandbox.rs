@@ -1,5 +1,6 @@
 //! GLSL Sandbox, which is also twigl's classic mode.
 
+use super::Plain;
 use crate::dialect::browser::{self, Home};
 use crate::dialect::clues::first_token;
 use crate::dialect::{Clues, Host, Shaders, passes, usual};
@@ -27,7 +28,9 @@ impl Host for Sandbox {
 
     fn recognise(&self, clues: &Clues) -> bool {
         let is_web = |unit: &Unit| unit.code.directives.version.is_none();
-        let is_usual = clues.has_uniform("resolution") && (clues.has_uniform("time") || clues.has_uniform("mouse"));
+        let has_names = clues.has_uniform("resolution") && (clues.has_uniform("time") || clues.has_uniform("mouse"));
+        // Sandbox needs a precision, so code without one only shares its names.
+        let is_usual = has_names && (clues.mentions("precision") || clues.tested().any(|word| word == "GL_ES"));
         clues.lone_fragment().is_some_and(|unit| {
             back_buffer(clues).is_some()
                 || (is_web(unit) && (is_usual || clues.declares(SymbolKind::Input, "surfacePosition")))
@@ -43,14 +46,12 @@ impl Host for Sandbox {
             "surfaceSize" => {
                 Some(Binding::Input { input: Input::Aspect, scale: [1.0, 0.0, 0.0, 0.0], offset: [0.0, 1.0, 0.0, 0.0] })
             }
-            "mouse" if *ty == Type::vec(2) => Some(Input::MouseCentred.into()),
             "frame" if *ty == Type::FLOAT => Some(usual::scaled(Input::Frame, 1.0, 1.0)),
-            _ => usual::uniform(name, ty),
+            _ => Plain.uniform(name, ty),
         }
     }
 
     fn remarks(&self, unit: &Unit) -> Vec<Diagnostic> {
-        // Sandbox needs a precision, so code without one only shares its names.
         let has_precision = first_token(unit, "precision").is_some();
         browser::remarks(unit, if has_precision { Home::WebGl1 } else { Home::Unknown })
     }

@@ -79,6 +79,30 @@ fn each_host_blames_the_users_line() {
 }
 
 #[test]
+fn sandbox_needs_more_than_its_usual_names() {
+    let code =
+        "uniform float time; uniform vec2 resolution, mouse;\nvoid main() { gl_FragColor = vec4(mouse, time, 1); }";
+    for (opening, host) in [
+        ("", "GLSL"),
+        ("precision mediump float;\n", "GLSL Sandbox"),
+        ("#ifdef GL_ES\nprecision mediump float;\n#endif\n", "GLSL Sandbox"),
+    ] {
+        let code = format!("{opening}{code}");
+        assert_eq!(build(&[("a.frag", &code)]).host, host, "{code}");
+        assert_colour(&draw("a.frag", &code, &[]), 9, 9, &[0.5, 0.5, 0.0]);
+    }
+}
+
+#[test]
+fn no_example_passes_for_sandbox() {
+    for name in fescue::project::example_names() {
+        let paths = [format!("example:{name}").into()];
+        let host = fescue::build::Build::new(&paths, &Default::default(), &fescue::project::Disk).host;
+        assert!(matches!(host, "GLSL" | "three.js"), "{name}: {host}");
+    }
+}
+
+#[test]
 fn comments_name_no_host() {
     let code =
         "/*{\"ISFVSN\": \"2\"}*/\n// mainImage iTime TDDeform(P) fGlobalTime\nvoid main() { gl_FragColor = vec4(1); }";
