@@ -6,7 +6,7 @@
 use super::Bounds;
 use crate::plan::Camera;
 use glam::camera::rh::{proj::opengl::perspective, view::look_to_mat4};
-use glam::{Mat4, Quat, Vec2, Vec3};
+use glam::{Mat3, Mat4, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -36,6 +36,18 @@ pub struct View {
     pub target: Vec3,
     pub near: f32,
     pub far: f32,
+}
+
+impl View {
+    /// Takes a model's normals into view space.
+    pub fn normal_matrix(&self, model: Mat4) -> Mat4 {
+        Mat4::from_mat3(Mat3::from_mat4(inverse(self.view * model)).transpose())
+    }
+}
+
+/// An object scaled flat has no inverse, and gets the identity.
+pub fn inverse(matrix: Mat4) -> Mat4 {
+    matrix.try_inverse().unwrap_or(Mat4::IDENTITY)
 }
 
 impl Orbit {

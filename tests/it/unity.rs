@@ -221,3 +221,16 @@ fn the_manuals_two_waves_differ_as_it_says() {
     let late = folder.render(&["ripple.shader", "--set", "_InClipSpace=1"]);
     assert!(difference(&folder.render(&["ripple.shader"]), &late) > 0.002);
 }
+
+#[test]
+fn a_texture_reads_from_left_to_right_on_the_built_in_shapes() {
+    let code = "struct V { float4 at : SV_POSITION; float2 uv : TEXCOORD0; };
+        V vert(float4 at : POSITION, float2 uv : TEXCOORD0) { V o; o.at = UnityObjectToClipPos(at); o.uv = uv; return o; }
+        fixed4 frag(V i) : SV_Target { return fixed4(ddx(i.uv.x) * ddy(i.uv.y) > ddy(i.uv.x) * ddx(i.uv.y), 1, 0, 1); }";
+    let folder =
+        folder("", &format!("Pass {{ CGPROGRAM\n#pragma vertex vert\n#pragma fragment frag\n{code}\nENDCG }}"));
+    for mesh in ["unity-plane", "sphere", "box", "plane"] {
+        // Yellow where u and v turn as x and y do, and green for a mirror image.
+        assert_eq!(folder.render(&["a.shader", "--mesh", mesh]).get_pixel(32, 32).0, [255, 255, 0, 255], "{mesh}");
+    }
+}

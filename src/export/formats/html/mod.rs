@@ -28,7 +28,7 @@ const PLAYER: [&str; 5] = [
     include_str!("../../../../assets/player/draw.js"),
     include_str!("../../../../assets/player/player.js"),
 ];
-/// Browsers hold no longer string.
+/// About the longest string that a browser holds.
 const PAGE_LIMIT: usize = 500 << 20;
 
 struct Page<'a> {
@@ -80,15 +80,17 @@ fn write(job: &Job) -> Translation {
             _ => part.into(),
         };
     }
-    if text.len() > PAGE_LIMIT {
-        return Err(format!(
-            "the page would be {} MiB, and browsers open no more than {}",
-            text.len() >> 20,
-            PAGE_LIMIT >> 20
-        )
-        .into());
-    }
+    check_size(text.len())?;
     Ok((text.into(), Vec::new()))
+}
+
+fn check_size(bytes: usize) -> Result<(), String> {
+    let (size, limit) = (bytes >> 20, PAGE_LIMIT >> 20);
+    if bytes > PAGE_LIMIT {
+        Err(format!("the page would be at least {size} MiB, and browsers open no more than {limit}"))
+    } else {
+        Ok(())
+    }
 }
 
 impl Page<'_> {
@@ -124,6 +126,9 @@ impl Page<'_> {
                 textures.push(self.images.texture(name, texture, sampler.map(|(_, ty)| ty), &mut self.blobs)?);
             }
         }
+        let shape = shape.describe(draw, &vertex.text, &self.view, &mut self.blobs);
+        // Refused now, before more draws are added and the arrays are copied into the page.
+        check_size(self.blobs.0.iter().map(String::len).sum())?;
         let mirrored = job.plan.camera.left_handed != (draw.transform.determinant() < 0.0);
         Ok(json!({
             "vertex": vertex.text,
@@ -131,7 +136,7 @@ impl Page<'_> {
             "outputs": fragment.outputs,
             "uniforms": uniforms.iter().map(|(name, it)| json!([web::name(name), it])).collect::<Json>(),
             "textures": textures,
-            "shape": shape.describe(draw, &vertex.text, &self.view, &mut self.blobs),
+            "shape": shape,
             "state": state::describe(&draw.state, mirrored && draw.geometry != Geometry::FullScreen),
         }))
     }

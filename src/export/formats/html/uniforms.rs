@@ -1,10 +1,10 @@
 //! Each uniform's numbers, or the name of the input that the page follows for it.
 
 use super::{Job, Shape};
-use crate::asset::camera::View;
+use crate::asset::camera::{View, inverse};
 use crate::export::glsl::web;
 use crate::plan::{Binding, Draw, Input};
-use glam::{Mat3, Mat4, Vec3};
+use glam::{Mat4, Vec3};
 use serde_json::{Value as Json, json};
 
 /// By the plan's names. Of two that set the same numbers, the later wins.
@@ -33,7 +33,6 @@ pub fn measures(draw: &Draw, sampler: &str) -> bool {
 fn input(job: &Job, draw: &Draw, shape: &Shape, view: &View, input: &Input) -> Json {
     let (model, lights) = (draw.transform, &job.plan.lights);
     let matrix = |matrix: Mat4, projects: bool| json!({"matrix": matrix.to_cols_array(), "projects": projects});
-    let inverse = |matrix: Mat4| matrix.try_inverse().unwrap_or(Mat4::IDENTITY);
     let triple = |vector: Vec3| json!({"vector": vector.extend(0.0).to_array()});
     let count = |count: usize| json!({"vector": [count, count, count, count]});
     let light = |index: u8| lights.lights.get(usize::from(index));
@@ -42,7 +41,7 @@ fn input(job: &Job, draw: &Draw, shape: &Shape, view: &View, input: &Input) -> J
         Input::ModelInverse => matrix(inverse(model), false),
         Input::View => matrix(view.view, false),
         Input::ModelView => matrix(view.view * model, false),
-        Input::NormalMatrix => matrix(Mat4::from_mat3(Mat3::from_mat4(inverse(view.view * model)).transpose()), false),
+        Input::NormalMatrix => matrix(view.normal_matrix(model), false),
         Input::Projection => matrix(view.projection, true),
         Input::ModelViewProjection => matrix(view.projection * view.view * model, true),
         Input::CameraPosition => triple(view.eye),
