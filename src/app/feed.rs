@@ -1,11 +1,11 @@
 //! The engine's events, digested into what the panels show.
 
-use super::anchor::{Anchor, carry_diagnostic};
-use super::pipeline::{Built, Resolved, Viewing};
+use super::anchor::carry_diagnostic;
+use super::pipeline::{Built, Line, Resolved, Viewing};
 use crate::build::Build;
 use crate::engine::{
-    Driver, Event, Frame, Hint, Histogram, Moment, Picture, Point, Sample, Serial, Show, Statistics, Thumbnail, Value,
-    Vertex,
+    Driver, Event, Frame, Hint, Histogram, Mark, Moment, Picture, Point, Sample, Serial, Show, Statistics, Thumbnail,
+    Value, Vertex,
 };
 use crate::plan::Reading;
 use crate::source::Diagnostic;
@@ -43,6 +43,8 @@ pub struct Feed {
     pub picture: Option<TextureHandle>,
     /// The last frame, less its pixels.
     pub frame: Option<Frame>,
+    /// It shows values, and some of it has none.
+    pub has_gaps: bool,
     /// Errors first, at their places in the newest build.
     pub problems: Vec<Diagnostic>,
     /// Of the last plan that needed any compiling.
@@ -54,8 +56,9 @@ pub struct Feed {
     pub measures: Measures,
     /// Where the pinned point is, as shares of the picture from the bottom left.
     pub point: Option<(Point, [f32; 2])>,
-    pub line_values: Vec<(Anchor, Sample)>,
-    pub line_pictures: Vec<(Anchor, Miniature)>,
+    /// With the point at which they were read.
+    pub line_values: Option<(Point, Vec<(Line, Sample)>)>,
+    pub line_pictures: Vec<(Line, Miniature)>,
     pub pin_pictures: BTreeMap<u32, Miniature>,
     /// Those that the engine may still speak of, oldest first.
     plans: Vec<Arc<Built>>,
@@ -155,6 +158,7 @@ impl Feed {
     }
 
     fn take_frame(&mut self, context: &Context, mut frame: Frame) {
+        self.has_gaps = frame.show != Show::Colour && has_gaps(&frame.picture);
         let image = image(std::mem::take(&mut frame.picture));
         // Pixel for pixel there is nothing to blend, and a software driver then paints much faster.
         let is_exact = frame.scale >= 1.0 && !matches!(frame.show, Show::Buffer(_));
@@ -194,9 +198,8 @@ impl Feed {
         let moved = self.point.is_some_and(|(old, _)| old != point);
         self.point = position.map(|position| (point, position));
         if let Some(built) = self.plan(of.serial).filter(|built| !built.granted.lines.is_empty()) {
-            let lines = built.granted.lines.iter();
-            self.line_values =
-                lines.filter_map(|(anchor, reading)| Some((anchor.clone(), sample(*reading)?))).collect();
+            let values = built.granted.lines.iter().filter_map(|line| Some((line.clone(), sample(line.reading)?)));
+            self.line_values = Some((point, values.collect()));
         }
         let Some(sample) = self.shown().and_then(|shown| sample(shown.reading)) else { return };
         let series = &mut self.measures.series;
@@ -214,14 +217,19 @@ impl Feed {
             }
         }
         let lines = &built.granted.lines;
-        let is_line = |(_, reading): &&(Anchor, Reading)| viewing.line_thumbnail(*reading) == Some(thumbnail);
-        if let Some((anchor, _)) = lines.iter().find(is_line) {
+        if let Some(line) = lines.iter().find(|line| viewing.line_thumbnail(line.reading) == Some(thumbnail)) {
             // Other lines keep their last pictures through an edit, until their own new ones come.
-            let still_wanted = |place| place != anchor.place && lines.iter().any(|(line, _)| line.place == place);
-            self.line_pictures.retain(|(old, _)| old.in_build(&built.build).is_some_and(still_wanted));
-            self.line_pictures.push((anchor.clone(), miniature.clone()));
+            let still_wanted = |place| place != line.anchor.place && lines.iter().any(|it| it.anchor.place == place);
+            self.line_pictures.retain(|(old, _)| old.anchor.in_build(&built.build).is_some_and(still_wanted));
+            self.line_pictures.push((line.clone(), miniature.clone()));
         }
     }
+}
+
+/// Statistics cannot tell, since those of a vertex value count no pixels. One pixel may have the colour by chance.
+fn has_gaps(picture: &Picture) -> bool {
+    let [red, green, blue] = Mark::Uncovered.colour(0, 0);
+    picture.pixels.as_chunks().0.contains(&[u32::from_ne_bytes([red, green, blue, 255]); 4])
 }
 
 fn image(Picture { size, pixels }: Picture) -> ColorImage {

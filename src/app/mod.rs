@@ -16,7 +16,6 @@ mod feed;
 mod icons;
 mod layout;
 mod memory;
-mod pace;
 mod panels;
 mod pipeline;
 mod pointing;

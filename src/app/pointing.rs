@@ -112,8 +112,9 @@ impl App {
         let Some(built) = self.feed.plan(serial).filter(|built| self.is_hunting_in(built)).cloned() else { return };
         let first = statistics.min.first().copied().flatten();
         let Some(place) = first.and_then(|index| built.prepared.as_ref()?.suspects.get(index as usize)) else {
-            // A small first frame may have missed it.
-            let is_whole = self.feed.frame.as_ref().is_some_and(|frame| frame.scale >= 1.0);
+            // A small first frame may have missed it, and the last whole frame may be from before the search.
+            let whole = self.feed.frame.as_ref().filter(|frame| frame.scale >= 1.0);
+            let is_whole = whole.and_then(|it| self.feed.plan(it.of.serial)).is_some_and(|it| self.is_hunting_in(it));
             return if is_whole {
                 self.hunt_next("No NaN is made in this frame.")
             };

@@ -121,6 +121,8 @@ fn paint(visuals: &mut Visuals, palette: &Palette) {
     let line = Stroke::new(1.0, palette.line);
     visuals.widgets.noninteractive = widget(palette.panel, line, palette.text);
     visuals.widgets.inactive = widget(palette.control, Stroke::NONE, palette.text);
+    // A checkbox has no text of its own to set it off from a dialog.
+    visuals.widgets.inactive.bg_fill = palette.hovered;
     visuals.widgets.hovered = widget(palette.hovered, Stroke::NONE, palette.strong);
     // Also the look of the control that has the keyboard.
     visuals.widgets.active = widget(palette.hovered, Stroke::new(1.0, palette.accent), palette.strong);

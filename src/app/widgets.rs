@@ -5,6 +5,7 @@ use eframe::egui::accesskit::Role;
 use eframe::egui::{
     Align, Button, Color32, Frame, Layout, Margin, Rect, Response, RichText, Sense, Ui, UiBuilder, WidgetInfo, vec2,
 };
+use std::path::{Path, PathBuf};
 
 /// A square button with a picture. `name` is what a screen reader says.
 pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str, lit: bool) -> Response {
@@ -21,9 +22,14 @@ pub fn icon(ui: &mut Ui, icon: Icon, colour: Color32) {
     icon.paint(ui.painter(), rect.center(), colour);
 }
 
+/// Marks the button of a dialog that most people want.
+pub fn usual_answer<'a>(ui: &Ui, button: Button<'a>) -> Button<'a> {
+    button.stroke((1.0, super::theme::accent(ui.visuals())))
+}
+
 /// Buttons that are joined into one control.
 pub fn joined(ui: &mut Ui, buttons: impl FnOnce(&mut Ui)) {
-    Frame::new().fill(ui.visuals().widgets.inactive.bg_fill).corner_radius(4).show(ui, |ui| {
+    Frame::new().fill(ui.visuals().widgets.inactive.weak_bg_fill).corner_radius(4).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.horizontal(buttons);
     });
@@ -100,8 +106,15 @@ pub fn tuple(components: impl IntoIterator<Item = String>) -> String {
     }
 }
 
+/// A path as people type it: with quotation marks from a file manager, or `~` from a shell.
+pub fn typed_path(text: &str) -> PathBuf {
+    let typed = Path::new(text.trim().trim_matches(['"', '\'']));
+    let at_home = typed.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+    at_home.unwrap_or_else(|| typed.into())
+}
+
 /// The last part of a path, or of an example's name.
-pub fn file_name(path: &std::path::Path) -> String {
+pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 

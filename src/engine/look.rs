@@ -21,6 +21,8 @@ pub enum Mapping {
     Gray,
     /// The smallest value is black and the largest white.
     Fitted,
+    /// 0 to 1, stretched to hold what lies outside, so that a colour looks like itself.
+    Widened,
     /// These values are black and white.
     Range([f64; 2]),
     /// Blue below zero and orange above, fitted.
@@ -146,6 +148,10 @@ impl Look {
                 [low, high] if low < high => [low, high],
                 [only, _] => [only.min(0.0), only.max(1.0)],
             },
+            Mapping::Widened => {
+                let [low, high] = extent();
+                [low.min(0.0), high.max(1.0)]
+            }
             Mapping::Signed => {
                 let [low, high] = extent();
                 let reach = positive(high.max(-low));

@@ -1,8 +1,8 @@
 //! News about files that the user should see, but that stops no work: collisions, lost files, recovered text.
 
-use super::dialogs::name;
 use super::saving::Save;
 use super::{Documents, Tab};
+use crate::app::widgets::file_name;
 use crate::text::{Collision, Keep};
 use eframe::egui::{Color32, Frame, Label, Margin, RichText, ScrollArea, Ui};
 use std::io::ErrorKind;
@@ -125,7 +125,7 @@ impl Documents {
         if tabs.is_empty() {
             return;
         }
-        let names: Vec<_> = tabs.iter().map(|tab| name(tab.document.path())).collect();
+        let names: Vec<_> = tabs.iter().map(|tab| file_name(tab.document.path())).collect();
         let message = format!("Your unsaved changes to {} were recovered.", names.join(", "));
         let Some(answer) = banner(ui, tint, message, &["Keep them", "Discard them"], |_| {}) else { return };
         for tab in &mut tabs {

@@ -4,6 +4,7 @@
 
 use super::saving::{Closing, Save};
 use super::{Documents, Event};
+use crate::app::widgets::{file_name, typed_path, usual_answer};
 use crate::project::{Consent, SaveError, absolute, example_of, is_example};
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Align, Button, Context, Frame, Id, Key, Layout, Modal, Modifiers, RichText, TextEdit, Ui};
@@ -45,11 +46,8 @@ impl Dialog {
 }
 
 impl Ask {
-    /// The field as people fill it in: with quotation marks from a file manager, or `~` from a shell.
     fn path(&self) -> PathBuf {
-        let typed = Path::new(self.field.trim().trim_matches(['"', '\'']));
-        let at_home = typed.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-        absolute(at_home.as_deref().unwrap_or(typed))
+        absolute(&typed_path(&self.field))
     }
 
     fn browse(&self, wants_folder: bool) -> Option<PathBuf> {
@@ -61,7 +59,7 @@ impl Ask {
             Purpose::SaveAs(_) if wants_folder => {
                 Some(chooser.pick_folder()?.join(path.file_name().unwrap_or_default()))
             }
-            Purpose::SaveAs(_) => chooser.set_file_name(name(&path)).save_file(),
+            Purpose::SaveAs(_) => chooser.set_file_name(file_name(&path)).save_file(),
         }
     }
 
@@ -101,10 +99,6 @@ impl Ask {
     }
 }
 
-pub(super) fn name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
-}
-
 fn title(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).strong().size(16.0));
 }
@@ -117,8 +111,7 @@ fn choice<'a>(ui: &mut Ui, answers: &[&'a str]) -> Option<&'a str> {
             let mut chosen = None;
             for (index, &answer) in answers.iter().chain(&["Cancel"]).enumerate() {
                 let button = Button::new(answer).min_size([72.0, 24.0].into());
-                let response =
-                    ui.add(if index == 0 { button.stroke((1.0, ui.visuals().hyperlink_color)) } else { button });
+                let response = ui.add(if index == 0 { usual_answer(ui, button) } else { button });
                 let is_free =
                     ui.memory(|memory| memory.focused().is_none_or(|id| id == crate::app::editor::Editor::id()));
                 if index == 0 && is_free {
@@ -168,7 +161,7 @@ impl Documents {
                 "Save",
             ),
             (Purpose::SaveAs(path), None) => {
-                (format!("Save {} as", name(path)), "The old file stays as it was last saved.", "Save")
+                (format!("Save {} as", file_name(path)), "The old file stays as it was last saved.", "Save")
             }
         };
         title(ui, heading);
@@ -198,7 +191,7 @@ impl Documents {
             _ if path.is_dir() => return Err("That is a folder. Add a name for the file.".into()),
             (Purpose::SaveAs(from), None) => {
                 if path != *from && path.exists() && ask.replaces.replace(path.clone()).as_ref() != Some(&path) {
-                    return Err(format!("{} exists already. Replace it?", name(&path)));
+                    return Err(format!("{} exists already. Replace it?", file_name(&path)));
                 }
                 self.resume(Save { target: Some(path), ..Save::of(from) });
             }
@@ -207,7 +200,7 @@ impl Documents {
     }
 
     fn ask_close(&mut self, ui: &mut Ui, closing: Closing) -> Option<&'static str> {
-        let names: Vec<_> = self.at_stake(&closing).iter().map(|path| name(path)).collect();
+        let names: Vec<_> = self.at_stake(&closing).iter().map(|path| file_name(path)).collect();
         title(ui, "Save your changes?");
         ui.label(format!("{} {} unsaved changes.", names.join(", "), if names.len() == 1 { "has" } else { "have" }));
         let answer = choice(ui, &["Save", "Don't save"]);
@@ -221,7 +214,7 @@ impl Documents {
     }
 
     fn refused(&mut self, ui: &mut Ui, save: Save, error: SaveError) -> Option<&'static str> {
-        title(ui, format!("{} was not saved", name(save.target.as_ref().unwrap_or(&save.path))));
+        title(ui, format!("{} was not saved", file_name(save.target.as_ref().unwrap_or(&save.path))));
         ui.label(error.to_string());
         ui.weak("Your text is still here, and the file is as it was.");
         let answers: &[_] = match error {

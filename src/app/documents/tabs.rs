@@ -45,7 +45,7 @@ impl Documents {
     fn title(&self, document: &Document) -> String {
         let namesakes = self.tabs.iter().filter(|tab| tab.document.path().file_name() == document.path().file_name());
         match document.path().parent().filter(|_| namesakes.count() > 1) {
-            Some(folder) => format!("{}/{}", super::dialogs::name(folder), document.name()),
+            Some(folder) => format!("{}/{}", crate::app::widgets::file_name(folder), document.name()),
             None => document.name(),
         }
     }

@@ -109,13 +109,17 @@ impl Keys {
         let width = (ui.available_width() - 330.0).clamp(90.0, 260.0);
         let response =
             ui.add(TextEdit::singleline(text).id(id).hint_text(name).desired_width(width)).accessible_name(name);
+        if ending.is_some() {
+            // A text field leaves the keys that it has read, and the code may get the keyboard within this frame.
+            ui.input_mut(|input| input.events.retain(|event| !is_key(event)));
+        }
         let entered = ending.filter(|(key, _)| *key == Key::Enter).map(|(_, modifiers)| modifiers);
         Field { response, entered, escaped: ending.is_some() && entered.is_none() }
     }
 }
 
 fn is_key(event: &Event) -> bool {
-    matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_))
+    matches!(event, Event::Key { .. } | Event::Text(_) | Event::Cut | Event::Copy | Event::Paste(_))
 }
 
 fn button(ui: &mut Ui, button: Button, name: &str) -> bool {

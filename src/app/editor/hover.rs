@@ -24,7 +24,6 @@ impl Pane<'_> {
             !ui.input(|input| input.events.iter().any(|event| matches!(event, Event::PointerMoved(_))));
         let Some(point) = response.hover_pos() else { return };
         let Some(at) = self.editor.view.character_at(self.buffer, point) else { return };
-        self.report.hovered = Some(link.place(&(at..at)));
         let number = self.editor.pointer.number(self.buffer).or_else(|| self.literal_under(point));
         self.report.numbers.extend(number.iter().map(|range| link.place(range)));
         for rect in number.iter().flat_map(|range| self.editor.view.rects(range)) {

@@ -23,7 +23,9 @@ mod scanner;
 mod view;
 
 pub use action::Action;
+pub(super) use help::code as coloured_code;
 pub(super) use link::Link;
+pub(super) use pads::{Pad, on_screen};
 
 use crate::build::{Build, NumberGroup};
 use crate::source::{Diagnostic, Place};
@@ -63,6 +65,8 @@ pub struct Decorations<'a> {
     pub muted: &'a [Place],
     /// Text for the end of each place's line.
     pub values: &'a [(Place, String)],
+    /// Most lines will have a value: wrap them early enough to leave room for it.
+    pub many_values: bool,
     /// Make room for pictures.
     pub xray: bool,
     pub pictures: &'a [Picture],
@@ -85,8 +89,6 @@ pub struct Report {
     /// The primary selection, or the caret as an empty range.
     pub selection: Option<Place>,
     pub visible: Option<Place>,
-    /// An empty range, before the character under the pointer.
-    pub hovered: Option<Place>,
     /// The literals that are likely to change next: at the caret, under the pointer, or in an open picker.
     pub numbers: Vec<Place>,
     /// A number is being dragged.
@@ -208,7 +210,7 @@ impl Pane<'_> {
         self.bar(ui);
         let whole = ui.available_rect_before_wrap();
         ui.advance_cursor_after_rect(whole);
-        self.editor.view.arrange(ui, whole, self.buffer, self.settings, self.decorations.xray);
+        self.editor.view.arrange(ui, whole, self.buffer, self.settings, self.decorations);
         let response = ui.interact(self.editor.view.text, Editor::id(), Sense::click_and_drag());
         if ui.memory(|memory| memory.allows_interaction(ui.layer_id())) && std::mem::take(&mut self.editor.wants_focus)
         {

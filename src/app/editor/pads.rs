@@ -10,6 +10,7 @@ use eframe::egui::{
 
 const WIDTH: f32 = 216.0;
 
+#[derive(Clone)]
 pub enum Pad {
     /// Hue is kept here, since gray and black have none. `scale` is for colours brighter than white.
     Colour { hsv: (f32, f32, f32), scale: f64 },

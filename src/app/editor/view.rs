@@ -1,7 +1,7 @@
 //! Which part of the text is on screen, and where: scrolling, and the way between bytes and points.
 
-use super::Settings;
 use super::layout::{Layout, Row};
+use super::{Decorations, Settings};
 use crate::text::Buffer;
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{Color32, FontId, Id, Pos2, Rect, Role, Sense, Ui, Vec2, WidgetInfo, pos2, vec2};
@@ -12,6 +12,8 @@ const BAR: f32 = 10.0;
 const INSET: f32 = 4.0;
 /// A row with a picture beside it is taller by this many rows.
 const STRETCH: f32 = 1.2;
+/// Enough for one number after the longest row.
+const VALUE_COLUMNS: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reveal {
@@ -63,7 +65,7 @@ impl Default for View {
 }
 
 impl View {
-    pub fn arrange(&mut self, ui: &Ui, whole: Rect, buffer: &Buffer, settings: &Settings, xray: bool) {
+    pub fn arrange(&mut self, ui: &Ui, whole: Rect, buffer: &Buffer, settings: &Settings, decorations: &Decorations) {
         (self.whole, self.pixels_per_point) = (whole, ui.pixels_per_point());
         self.font = FontId::monospace(settings.font_size);
         let width = ui.ctx().fonts_mut(|fonts| fonts.glyph_width(&self.font, 'm')).max(2.0);
@@ -72,13 +74,14 @@ impl View {
 
         let digits = (buffer.line_count().ilog10() + 1).max(2);
         let (left, right) = (whole.left() + (digits as f32 + 3.0) * self.cell.x, whole.right() - BAR);
-        let pictures = right - if xray { self.cell.y * 3.4 } else { 0.0 };
+        let pictures = right - if decorations.xray { self.cell.y * 3.4 } else { 0.0 };
         let strip = |from: f32, to: f32| Rect::from_x_y_ranges(from..=to.max(from), whole.y_range());
         (self.gutter, self.text, self.pictures) =
             (strip(whole.left(), left), strip(left, pictures), strip(pictures, right));
 
         self.refresh(buffer);
-        let wrap = settings.wrap.then(|| (self.size().x as usize).saturating_sub(1).max(8));
+        let spare = if decorations.many_values { VALUE_COLUMNS } else { 1 };
+        let wrap = settings.wrap.then(|| (self.size().x as usize).saturating_sub(spare).max(8));
         if wrap != self.layout.wrap() {
             let top = self.layout.row(buffer, self.scroll.y as usize).bytes.start;
             self.layout.update(buffer, wrap);

@@ -1,11 +1,12 @@
 //! The dialog's fields.
 
 use super::Snapshot;
+use crate::app::widgets::{file_name, joined, typed_path};
 use crate::engine::Inputs;
 use crate::export::{FORMATS, Format, Kind, SIDE_LIMIT, SUPERSAMPLE_LIMIT, Settings, Shown};
 use crate::project::{absolute, is_example};
 use eframe::egui::{ComboBox, DragValue, Grid, Label, Response, RichText, TextEdit, Ui};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const SIZES: [(&str, [u32; 2]); 5] = [
     ("HD, 1280 × 720", [1280, 720]),
@@ -68,7 +69,7 @@ impl Form {
 
     pub fn settings(&self, snapshot: &Snapshot) -> Settings {
         let Fields { ref file, size, start, length, rate, alpha, supersample, quality, .. } = self.fields;
-        let mut output = self.folder.join(file.trim());
+        let mut output = self.folder.join(typed_path(file));
         if !self.format.extensions.contains(&&*crate::source::extension(&output)) {
             output.add_extension(self.format.extensions[0]);
         }
@@ -89,7 +90,7 @@ impl Form {
     pub fn show(&mut self, ui: &mut Ui, snapshot: &Snapshot) -> bool {
         let before = (self.format, self.fields.clone());
         Grid::new("export").num_columns(2).spacing([12.0, 8.0]).show(ui, |ui| {
-            self.format_row(ui);
+            self.format_rows(ui);
             if self.format.kind() != Kind::Code {
                 self.picture_rows(ui, snapshot);
             }
@@ -122,21 +123,22 @@ impl Form {
         self.fields.file = format!("{stem}{number}.{}", self.format.extensions[0]);
     }
 
-    fn format_row(&mut self, ui: &mut Ui) {
-        ui.label("Format");
-        ui.vertical(|ui| {
-            for kind in [Kind::Still, Kind::Film, Kind::Code] {
-                ui.horizontal(|ui| {
-                    for format in FORMATS.iter().filter(|format| format.kind() == kind) {
-                        let button = ui.selectable_label(format.name == self.format.name, format.title);
-                        if button.on_hover_text(format!("A .{} file", format.extensions[0])).clicked() {
-                            self.format = format;
-                        }
+    fn format_rows(&mut self, ui: &mut Ui) {
+        let kinds = [
+            (Kind::Still, "Picture", "One frame, or a file for each"),
+            (Kind::Film, "Film", "A stretch of time, in one file"),
+            (Kind::Code, "Code", "To run the shaders somewhere else"),
+        ];
+        for (kind, title, help) in kinds {
+            choices(ui, title, help, |ui| {
+                for format in FORMATS.iter().filter(|format| format.kind() == kind) {
+                    let button = ui.selectable_label(format.name == self.format.name, format.title);
+                    if button.on_hover_text(format!("A .{} file", format.extensions[0])).clicked() {
+                        self.format = format;
                     }
-                });
-            }
-        });
-        ui.end_row();
+                }
+            });
+        }
     }
 
     fn picture_rows(&mut self, ui: &mut Ui, snapshot: &Snapshot) {
@@ -153,29 +155,26 @@ impl Form {
             named(sizes.response, "Usual sizes");
         });
         if format.kind() == Kind::Still {
-            row(ui, "Frames", "One picture, or a numbered file for each frame", |ui| {
+            choices(ui, "Frames", "One picture, or a numbered file for each frame", |ui| {
                 ui.selectable_value(&mut fields.sequence, false, "This moment");
                 ui.selectable_value(&mut fields.sequence, true, "A sequence");
             });
         }
         if moves {
             row(ui, "Time", "The last moment is left out, so one whole period loops cleanly", |ui| {
-                named(
-                    ui.add(DragValue::new(&mut fields.start).range(0.0..=1e6).speed(0.05).prefix("from ").suffix(" s")),
-                    "Start",
-                );
-                named(
-                    ui.add(DragValue::new(&mut fields.length).range(0.0..=1e6).speed(0.05).prefix("for ").suffix(" s")),
-                    "Length",
-                );
-                named(
-                    ui.add(DragValue::new(&mut fields.rate).range(1.0..=240.0).prefix("at ").suffix(" fps")),
-                    "Frames a second",
-                );
+                let parts = [
+                    ("from", &mut fields.start, 0.0..=1e6, 0.05, " s", "Start"),
+                    ("for", &mut fields.length, 0.0..=1e6, 0.05, " s", "Length"),
+                    ("at", &mut fields.rate, 1.0..=240.0, 1.0, " fps", "Frames a second"),
+                ];
+                for (word, value, range, speed, unit, name) in parts {
+                    ui.weak(word);
+                    named(ui.add(DragValue::new(value).range(range).speed(speed).suffix(unit)), name);
+                }
             });
         }
         if snapshot.shown == Shown::Colour {
-            row(ui, "Smoothing", "Draws so many times as large each way, and averages", |ui| {
+            choices(ui, "Smoothing", "Draws so many times as large each way, and averages", |ui| {
                 for factor in (0..=SUPERSAMPLE_LIMIT.ilog2()).map(|doublings| 1 << doublings) {
                     let name = if factor == 1 { "Off".into() } else { format!("{factor}×") };
                     ui.selectable_value(&mut fields.supersample, factor, name);
@@ -199,13 +198,13 @@ impl Form {
         ui.horizontal(|ui| {
             ui.add(TextEdit::singleline(&mut self.fields.file).desired_width(220.0)).labelled_by(label.id);
             if ui.button("Choose…").on_hover_text("Pick the folder and the name").clicked() {
-                let now = self.folder.join(self.fields.file.trim());
+                let now = self.folder.join(typed_path(&self.fields.file));
                 let picker = rfd::FileDialog::new()
                     .add_filter(self.format.title, self.format.extensions)
                     .set_directory(now.parent().unwrap_or(&self.folder))
-                    .set_file_name(name_of(&now));
+                    .set_file_name(file_name(&now));
                 if let Some(chosen) = picker.save_file() {
-                    (self.fields.file, self.folder) = (name_of(&chosen), chosen.with_file_name(""));
+                    (self.fields.file, self.folder) = (file_name(&chosen), chosen.with_file_name(""));
                 }
             }
         });
@@ -216,14 +215,14 @@ impl Form {
     }
 }
 
-fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into()
-}
-
 fn row(ui: &mut Ui, label: &str, help: &str, fields: impl FnOnce(&mut Ui)) {
     ui.label(label).on_hover_text(help);
     ui.horizontal(fields);
     ui.end_row();
+}
+
+fn choices(ui: &mut Ui, label: &str, help: &str, buttons: impl FnOnce(&mut Ui)) {
+    row(ui, label, help, |ui| joined(ui, buttons));
 }
 
 /// For screen readers, and as the tooltip.

@@ -3,11 +3,12 @@
 mod form;
 mod task;
 
+use crate::app::widgets::usual_answer;
 use crate::build::{Build, Options};
 use crate::engine::{Inputs, Look};
 use crate::export::{Format, Kind, Progress, Settings, Shown};
 use crate::source::{Diagnostic, Place};
-use eframe::egui::{Align2, Button, Context, ProgressBar, Ui, Window};
+use eframe::egui::{Align, Button, Context, Key, Layout, ProgressBar, Ui, Window, pos2};
 use form::Form;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -31,6 +32,9 @@ pub struct Snapshot {
 pub struct ExportDialog {
     binary: PathBuf,
     open: bool,
+    wants_keyboard: bool,
+    /// In the last frame, since egui drops the focus before a frame with an Escape in it.
+    had_keyboard: bool,
     /// Made when the dialog first shows a project.
     form: Option<Form>,
     task: Option<Task>,
@@ -39,11 +43,11 @@ pub struct ExportDialog {
 
 impl ExportDialog {
     pub fn new(binary: PathBuf) -> Self {
-        Self { binary, open: false, form: None, task: None, last: None }
+        Self { binary, open: false, wants_keyboard: false, had_keyboard: false, form: None, task: None, last: None }
     }
 
     pub fn open(&mut self) {
-        self.open = true;
+        (self.open, self.wants_keyboard) = (true, true);
     }
 
     pub fn is_busy(&self) -> bool {
@@ -65,11 +69,9 @@ impl ExportDialog {
             (self.task, self.last) = (None, Some(ending));
         }
         if self.open {
-            let (mut open, snapshot) = (true, snapshot());
-            let window = Window::new("Export").open(&mut open).collapsible(false).resizable(false);
-            let window = window.pivot(Align2::CENTER_CENTER).default_pos(context.content_rect().center());
-            window.show(context, |ui| self.contents(ui, snapshot));
-            self.open = open;
+            // Over the code, so that the picture stays in view. It grows downwards, so its rows stay under the pointer.
+            let window = Window::new("Export").title_bar(false).resizable(false).default_pos(pos2(40.0, 64.0));
+            window.show(context, |ui| self.contents(ui, snapshot()));
         }
         notice
     }
@@ -82,8 +84,22 @@ impl ExportDialog {
         self.task = Some(Task::start(context.clone(), self.binary.clone(), snapshot, settings, destination));
     }
 
+    fn heading(&mut self, ui: &mut Ui) {
+        ui.heading("Export");
+        let close = ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Close")).inner;
+        if ui.is_visible() && std::mem::take(&mut self.wants_keyboard) {
+            close.request_focus();
+        }
+        self.open = !(close.clicked() || (self.had_keyboard && ui.input(|input| input.key_pressed(Key::Escape))));
+        let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+        let is_editing = ui.ctx().text_edit_focused() || ui.ctx().any_popup_open();
+        self.had_keyboard = !is_editing && focused.is_some_and(|it| it.layer_id == ui.layer_id());
+    }
+
     fn contents(&mut self, ui: &mut Ui, snapshot: Option<Snapshot>) {
         ui.set_width(400.0);
+        ui.horizontal(|ui| self.heading(ui));
+        ui.add_space(4.0);
         if let Some(snapshot) = &snapshot {
             self.form.take_if(|form| form.project != snapshot.paths);
             let form = self.form.get_or_insert_with(|| Form::new(snapshot));
@@ -122,7 +138,7 @@ impl ExportDialog {
         }
         let is_still = form.format.kind() == Kind::Still && settings.frames.is_none();
         let chosen = ui.horizontal(|ui| {
-            let export = ui.add_enabled(problem.is_none(), Button::new(label));
+            let export = ui.add_enabled(problem.is_none(), usual_answer(ui, Button::new(label)));
             let export = export.on_hover_text("Write the file. You can go on editing meanwhile.");
             let copy = is_still.then(|| {
                 let copy = ui.add_enabled(!has_errors, Button::new("Copy to the clipboard"));

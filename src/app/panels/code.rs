@@ -4,11 +4,12 @@ use super::{lesson, overlays};
 use crate::app::anchor::{Tracked, carry_diagnostic};
 use crate::app::editor::{Decorations, Picture};
 use crate::app::layout::Mode;
+use crate::app::pipeline::Line;
 use crate::app::pointing::carry_report;
 use crate::app::widgets::{brief, tuple};
-use crate::app::{App, commands, pace, theme};
+use crate::app::{App, commands, theme};
 use crate::build::{Build, Subject};
-use crate::engine::Sample;
+use crate::engine::{Sample, Value};
 use crate::plan::Scalar;
 use crate::project::{is_example, read_bytes};
 use crate::source::Diagnostic;
@@ -57,7 +58,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let report = &app.report;
     if report.dragging && revision != app.documents.revision() {
         app.exchange.flush = true;
-        if report.numbers.iter().any(|number| pace::number_sets_pace(&build, number)) {
+        if report.numbers.iter().any(|number| build.number_sets_pace(number)) {
             app.clock.stay_near_zero(app.tuning.tempo);
         }
     }
@@ -79,16 +80,17 @@ fn widget(app: &mut App, ui: &mut Ui, build: &Build, problems: Option<&[Diagnost
 
     let mut values = Vec::new();
     let mut pictures = Vec::new();
-    for (anchor, miniature) in feed.line_pictures.iter().filter(|_| probing.xray) {
-        let Some(place) = anchor.in_build(build) else { continue };
+    for (line, miniature) in feed.line_pictures.iter().filter(|_| probing.xray) {
+        let Some(place) = line.anchor.in_build(build) else { continue };
         // A picture of one flat value says less than the value does.
         let constant = miniature.constant.filter(|_| probing.point.is_none());
-        values.extend(constant.map(|value| (place.clone(), inline_text(Sample::Reached(value)))));
+        values.extend(constant.map(|value| (place.clone(), inline_text(line, exact(value)))));
         let (texture, uv) = (&miniature.texture, Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0));
         pictures.push(Picture { place, texture: texture.id(), uv, aspect: texture.aspect_ratio() });
     }
-    let at_point = feed.line_values.iter().filter(|_| probing.point.is_some());
-    values.extend(at_point.filter_map(|(anchor, sample)| Some((anchor.in_build(build)?, inline_text(*sample)))));
+    for (line, sample) in feed.line_values.iter().filter(|it| probing.point == Some(it.0)).flat_map(|it| &it.1) {
+        values.extend(line.anchor.in_build(build).map(|place| (place, inline_text(line, short(*sample)))));
+    }
 
     let decorations = Decorations {
         build: Some(build),
@@ -97,6 +99,7 @@ fn widget(app: &mut App, ui: &mut Ui, build: &Build, problems: Option<&[Diagnost
         pins: &pins,
         muted: &muted,
         values: &values,
+        many_values: probing.point.is_some(),
         xray: probing.xray,
         pictures: &pictures,
         transparent: app.mode == Mode::Performance,
@@ -104,9 +107,19 @@ fn widget(app: &mut App, ui: &mut Ui, build: &Build, problems: Option<&[Diagnost
     app.report = app.documents.editor_ui(ui, &decorations);
 }
 
-fn inline_text(sample: Sample) -> String {
+fn inline_text(line: &Line, value: String) -> String {
+    line.member.as_ref().map(|member| format!("{member}: ")).unwrap_or_default() + &value
+}
+
+fn exact(value: Value) -> String {
+    if value.kind.components > 1 { format!("({value})") } else { value.to_string() }
+}
+
+/// For a value that may change in every frame.
+fn short(sample: Sample) -> String {
     match sample {
         Sample::Reached(value) if value.kind.scalar == Scalar::Float => tuple(value.numbers().map(brief)),
+        Sample::Reached(value) => exact(value),
         _ => overlays::sample_text(sample),
     }
 }

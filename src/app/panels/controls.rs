@@ -1,12 +1,13 @@
 //! The Controls panel: a widget for each uniform, constant and sampler, with no set-up.
 
 use super::{textures, transport, value_editor};
+use crate::app::App;
 use crate::app::icons::Icon;
 use crate::app::memory::Tuned;
 use crate::app::pipeline::Built;
 use crate::app::widgets::icon_button;
-use crate::app::{App, pace};
 use crate::build::{Build, Control, ControlKind, Number, Widget};
+use crate::text::number::Literal;
 use eframe::egui::{Align, Label, Layout, RichText, Sense, Ui, vec2};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -120,7 +121,7 @@ fn edit(
         return None;
     }
     app.panels.controls.held = ui.input(|input| input.pointer.any_down());
-    if pace::name_sets_pace(build, &control.name) {
+    if build.name_sets_pace(&control.name) {
         app.clock.stay_near_zero(app.tuning.tempo);
     }
     Some(values)
@@ -134,10 +135,16 @@ fn uniform(app: &mut App, ui: &mut Ui, build: &Build, control: &Control, shape: 
     }
 }
 
+/// Its value has been rounded to 32 bits, and writing that back would change digits that the user never touched.
+fn as_written(build: &Build, Number { place, value, .. }: &Number) -> f64 {
+    let literal = build.text(&place.path).and_then(|text| Literal::parse(text.get(place.range.clone())?));
+    literal.map_or(*value, |literal| literal.value)
+}
+
 fn constant(app: &mut App, ui: &mut Ui, build: &Build, index: usize, shape: &Widget, numbers: &[Number]) {
     let before = match &app.panels.controls.unbuilt {
         Some((which, values, _)) if *which == index && values.len() == numbers.len() => values.clone(),
-        _ => numbers.iter().map(|number| number.value).collect(),
+        _ => numbers.iter().map(|number| as_written(build, number)).collect(),
     };
     // `vec3(0.5)` has one number to move.
     let shape = Widget { components: numbers.len(), ..shape.clone() };

@@ -1,9 +1,10 @@
 //! The generated GLSL, to read and to copy.
 
 use super::Outcome;
+use crate::app::editor::coloured_code;
 use crate::app::widgets::tab;
 use crate::build::Build;
-use eframe::egui::{Align, Frame, Label, Layout, RichText, ScrollArea, TextStyle, Ui, vec2};
+use eframe::egui::{Align, Frame, Label, Layout, ScrollArea, TextStyle, Ui, vec2};
 
 pub struct Generated {
     /// Each with its title.
@@ -43,6 +44,7 @@ impl Generated {
             return None;
         };
         let lines: Vec<_> = text.lines().collect();
+        let size = TextStyle::Monospace.resolve(ui.style()).size;
         let height = ui.ctx().content_rect().height() - 210.0;
         Frame::new().fill(ui.visuals().extreme_bg_color).inner_margin(8).corner_radius(4).show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(0.0, 2.0);
@@ -53,7 +55,7 @@ impl Generated {
                 .min_scrolled_height(height);
             area.show_rows(ui, ui.text_style_height(&TextStyle::Monospace), lines.len(), |ui, rows| {
                 for line in &lines[rows] {
-                    ui.add(Label::new(RichText::new(*line).monospace()).extend().selectable(true));
+                    ui.add(Label::new(coloured_code(ui, line, size, 0..0)).extend().selectable(true));
                 }
             });
         });

@@ -96,7 +96,7 @@ fn legend(app: &App, ui: &mut Ui) {
     let statistics = app.feed.measures.statistics.as_ref().map(|(statistics, _)| statistics);
     let occurs = |mark: &&Mark| match (mark, statistics) {
         (Mark::Below | Mark::Above, _) => true,
-        (Mark::Uncovered, _) => frame.uses.camera,
+        (Mark::Uncovered, _) => app.feed.has_gaps,
         (Mark::Nan, Some(all)) => all.nan > 0,
         (Mark::Infinity, Some(all)) => all.infinite > 0,
         (Mark::Unreached, Some(all)) => all.reached < all.covered,

@@ -9,17 +9,9 @@ use crate::engine::{Channel, Histogram, Point, Sample, Statistics};
 use eframe::egui::{Align, Color32, Label, Layout, RichText, TextStyle, Ui, vec2};
 use egui_plot::{Bar, BarChart, GridInput, GridMark, Line, Plot, PlotUi};
 
-pub fn show(app: &mut App, ui: &mut Ui) {
+pub fn show(app: &mut App, ui: &mut Ui, components: u8) {
     ui.spacing_mut().item_spacing.y = 4.0;
-    // The line keeps its room, so that nothing jumps while figures are on their way.
-    let text =
-        app.feed.measures.statistics.as_ref().map(|(statistics, _)| extremes(statistics, brief)).unwrap_or_default();
-    let line = ui.add(Label::new(RichText::new(text).monospace()).truncate().show_tooltip_when_elided(false));
-    if let Some((statistics, _)) = &app.feed.measures.statistics {
-        // Whole numbers may have more digits than a float holds.
-        let exact = |number: f64| if number.fract() == 0.0 { brief(number) } else { (number as f32).to_string() };
-        line.on_hover_ui(|ui| _ = ui.monospace(extremes(statistics, exact).replace("  ", "\n")));
-    }
+    figures(ui, app.feed.measures.statistics.as_ref().map(|(statistics, _)| statistics), components);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.spacing_mut().button_padding.x = 6.0;
@@ -41,6 +33,25 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         (Kind::Time, ..) if app.probing.point.is_some() => curves(ui, channel, measures.series.iter().copied()),
         (Kind::Time, ..) => drop(ui.weak("Click the picture to pin a pixel or a vertex, and see its value over time.")),
         _ => {}
+    }
+}
+
+/// The lines keep their room, so that nothing jumps while figures are on their way.
+fn figures(ui: &mut Ui, statistics: Option<&Statistics>, components: u8) {
+    /// What a component's minimum and maximum take, in points.
+    const WIDTH: f32 = 145.0;
+    let text = statistics.map(|statistics| extremes(statistics, brief)).unwrap_or_default();
+    let lines = match text.split_once("  ").unwrap_or((&text, "")) {
+        (min, rest) if f32::from(components) * WIDTH > ui.available_width() => vec![min, rest],
+        _ => vec![&*text],
+    };
+    // Whole numbers may have more digits than a float holds.
+    let exact = |number: f64| if number.fract() == 0.0 { brief(number) } else { (number as f32).to_string() };
+    for line in lines {
+        let line = ui.add(Label::new(RichText::new(line).monospace()).truncate().show_tooltip_when_elided(false));
+        if let Some(statistics) = statistics {
+            line.on_hover_ui(|ui| _ = ui.monospace(extremes(statistics, exact).replace("  ", "\n")));
+        }
     }
 }
 
@@ -78,7 +89,7 @@ fn plot<'a>(ui: &mut Ui, y_axis: bool, content: impl FnOnce(&mut PlotUi<'a>) + '
     ui.style_mut().override_text_style = Some(TextStyle::Small);
     let grid = ui.visuals().widgets.hovered.bg_fill;
     let still = Plot::new("plot").allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
-    let plot = still.allow_axis_zoom_drag(false).height(ui.available_height().max(64.0)).min_size(vec2(64.0, 48.0));
+    let plot = still.allow_axis_zoom_drag(false).height(ui.available_height().max(56.0)).min_size(vec2(64.0, 48.0));
     let plot = plot.show_axes([true, y_axis]).show_grid([false, y_axis]).grid_spacing(4.0..=8.0).y_axis_min_width(28.0);
     let plot = plot.x_grid_spacer(|axis| marks(axis, 5.0)).y_grid_spacer(|axis| marks(axis, 3.0)).grid_color(grid);
     let plot = plot.x_axis_formatter(|mark, _| label(mark)).y_axis_formatter(|mark, _| label(mark));
@@ -100,12 +111,16 @@ fn label(GridMark { value, step_size }: GridMark) -> String {
 }
 
 fn bars(ui: &mut Ui, Histogram { range: [low, high], counts }: &Histogram) {
-    let width = if high > low { (high - low) / Histogram::BINS as f64 } else { 0.02 };
+    // A constant fills the first bin, and stands in the middle of the plot.
+    let span = if high > low { high - low } else { low.abs().max(1.0) };
+    let width = span / Histogram::BINS as f64;
+    let (first, turn) = if high > low { (0.5, 0) } else { (0.0, Histogram::BINS / 2) };
     let chart = |(component, bins): (usize, &Vec<u32>)| {
         // The square root keeps rare values visible beside a flat background's.
         let fill = colour(ui, component, counts.len()).gamma_multiply(if counts.len() > 1 { 0.5 } else { 0.85 });
         let bar = |(bin, &count)| {
-            Bar::new(low + (bin as f64 + 0.5) * width, f64::from(count).sqrt()).width(width * 0.85).fill(fill)
+            let along = ((bin + turn) % Histogram::BINS) as f64 - turn as f64 + first;
+            Bar::new(low + along * width, f64::from(count).sqrt()).width(width * 0.85).fill(fill)
         };
         let bars = bins.iter().enumerate().map(bar).collect();
         BarChart::new("", bars).allow_hover(false)

@@ -35,7 +35,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     if app.feed.has_errors() {
         ui.weak("Values will show when the errors are fixed.");
     } else {
-        plots::show(app, ui);
+        plots::show(app, ui, components);
     }
 }
 
@@ -61,7 +61,7 @@ fn subject_row(app: &mut App, ui: &mut Ui, build: &Build, resolved: Option<&Reso
     let row = vec2(ui.available_width(), ui.spacing().interact_size.y);
     let (list, rest) = ui.allocate_space(row).1.split_left_right_at_fraction(0.5);
     region(ui, "variables", list.expand(1.0), Margin::same(1), |ui| {
-        let title = RichText::new(resolved.map_or("", |it| &it.info.label)).monospace();
+        let title = RichText::new(resolved.or(app.feed.shown()).map_or("", |it| &it.info.label)).monospace();
         let list = ComboBox::from_id_salt("variable").width(list.width() - 6.0).truncate().selected_text(title);
         let response = list.show_ui(ui, |ui| variables(app, ui, build)).response;
         response.accessible_name("Variable").on_hover_text("Choose a variable, or click one in the code");
@@ -156,8 +156,11 @@ fn pick_list(ui: &mut Ui, pick: &mut Pick) {
 }
 
 fn look_row(ui: &mut Ui, look: &mut Look, components: u8) {
+    /// The width that the looks and a `vec4`'s channels take side by side.
+    const ONE_ROW: f32 = 500.0;
+    let is_wide = ui.available_width() >= ONE_ROW;
+    ui.spacing_mut().button_padding.x = 6.0;
     ui.horizontal(|ui| {
-        ui.spacing_mut().button_padding.x = 6.0;
         let mappings = [
             (Mapping::Gray, "0..1", "0 and below are black, 1 and above white"),
             (Mapping::Fitted, "Fit", "The smallest value is black, the largest white"),
@@ -169,12 +172,21 @@ fn look_row(ui: &mut Ui, look: &mut Look, components: u8) {
             ui.toggle_value(&mut look.contours, "Contours").on_hover_text("Lines at round values");
             ui.toggle_value(&mut look.tint, "Tint").on_hover_text("Blue below the range, red above it");
         });
+        if is_wide {
+            channels(ui, &mut look.channel, components);
+        }
     });
+    if !is_wide {
+        channels(ui, &mut look.channel, components);
+    }
+}
+
+fn channels(ui: &mut Ui, channel: &mut Channel, components: u8) {
     if components > 1 {
         let parts = (0..components).zip(["x", "y", "z", "w"]);
         let parts = parts.map(|(index, name)| (Channel::Component(index), name, "This component alone"));
         let colour = (Channel::Colour, "As colour", "x, y and z as red, green and blue");
         let length = (Channel::Length, "Length", "The vector's length");
-        segments(ui, &mut look.channel, &[colour].into_iter().chain(parts).chain([length]).collect::<Vec<_>>());
+        segments(ui, channel, &[colour].into_iter().chain(parts).chain([length]).collect::<Vec<_>>());
     }
 }

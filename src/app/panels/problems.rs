@@ -17,7 +17,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     ui.spacing_mut().item_spacing.y = 3.0;
     ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
         let problems: Vec<_> = app.feed.problems.iter().take(MOST_LISTED).cloned().collect();
-        let offer = build.fits_grass && !app.tuning.on_grass && !app.feed.has_errors();
+        // Other hosts bring a mesh that suits their shaders. For them the button is in the Scene panel.
+        let offer = build.fits_grass && build.host == "three.js" && !app.tuning.on_grass && !app.feed.has_errors();
         if offer {
             ui.horizontal_wrapped(|ui| {
                 commands::button(app, ui, &commands::ON_GRASS);

@@ -22,7 +22,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         commands::button(app, ui, &commands::ON_GRASS);
     }
     if app.feed.frame.as_ref().is_some_and(|frame| frame.uses.camera) || app.tuning.mesh.is_some() {
-        mesh_list(app, ui);
+        ui.horizontal(|ui| mesh_list(app, ui));
     }
     ui.weak("These shaders have no scene.ron, which holds meshes, instances, passes and a camera. Every example has one to start from.");
 }
@@ -30,13 +30,14 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 fn mesh_list(app: &mut App, ui: &mut Ui) {
     let mut mesh = app.tuning.mesh.clone();
     let title = mesh.as_ref().map_or("default".into(), |mesh| widgets::file_name(mesh.as_ref()));
-    let list = ComboBox::from_label("Mesh").selected_text(title).show_ui(ui, |ui| {
+    let label = ui.label("Mesh");
+    let list = ComboBox::from_id_salt("mesh").selected_text(title).show_ui(ui, |ui| {
         ui.selectable_value(&mut mesh, None, "default");
         for (name, _) in Shape::NAMED {
             ui.selectable_value(&mut mesh, Some(name.into()), name);
         }
     });
-    list.response.on_hover_text("Or drop an OBJ, PLY or glTF file on the window");
+    list.response.labelled_by(label.id).on_hover_text("Or drop an OBJ, PLY or glTF file on the window");
     if mesh != app.tuning.mesh {
         app.tuning.mesh = mesh;
         app.rebuild();

@@ -1,11 +1,11 @@
 //! The widget that fits a value's type: slider, checkbox, menu, colour, or rows of numbers.
 
+use crate::app::editor::{Pad, on_screen};
 use crate::app::theme;
 use crate::app::widgets::round_up;
 use crate::build::Widget;
 use crate::plan::Scalar;
-use eframe::egui::color_picker::{Alpha, color_picker_color32};
-use eframe::egui::{Button, Color32, ComboBox, DragValue, Popup, PopupCloseBehavior, Slider, SliderClamping, Ui, vec2};
+use eframe::egui::{Button, ComboBox, DragValue, Popup, PopupCloseBehavior, Slider, SliderClamping, Ui, vec2};
 
 const NUMBER_WIDTH: f32 = 62.0;
 
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, name: &str, shape: &Widget, range: (f64, f64), values: 
         }
         _ => {
             ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
-            if shape.colour && values.len() >= 3 {
+            if shape.colour && matches!(values.len(), 3 | 4) {
                 swatch(ui, name, values);
             }
             let columns = if values.len() == 9 { 3 } else { values.len().clamp(1, 4) };
@@ -96,6 +96,7 @@ fn number(ui: &mut Ui, name: &str, scalar: Scalar, range: (f64, f64), value: &mu
         _ => field.max_decimals(0).range(i32::MIN..=i32::MAX),
     };
     ui.spacing_mut().button_padding.x = 2.0;
+    ui.spacing_mut().interact_size.x = width;
     let response = ui.add_sized(vec2(width, ui.spacing().interact_size.y), field.clip_text(true));
     if response.accessible_name(name).on_hover_text("Drag, or click to type any value").changed() && edited.is_finite()
     {
@@ -118,19 +119,16 @@ fn menu(ui: &mut Ui, name: &str, entries: &[(String, f64)], value: &mut f64) {
     list.response.accessible_name(name);
 }
 
-/// Shaders write to the screen with no conversion, so their numbers are sRGB as they stand.
 fn swatch(ui: &mut Ui, name: &str, values: &mut [f64]) {
-    let [red, green, blue] = [0, 1, 2].map(|index| (values[index] * 255.0).round() as u8);
-    let mut colour = Color32::from_rgb(red, green, blue);
-    let button = Button::new("").fill(colour).stroke(ui.visuals().window_stroke).min_size(vec2(34.0, 22.0));
+    let colour = on_screen(std::array::from_fn(|index| values[index] as f32));
+    let button = Button::new("").fill(colour).stroke(ui.visuals().window_stroke).min_size(vec2(26.0, 22.0));
     let button = ui.add(button).accessible_name(format!("{name} colour")).on_hover_text("Pick a colour");
-    Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-        ui.spacing_mut().slider_width = 220.0;
-        if color_picker_color32(ui, &mut colour, Alpha::Opaque) {
-            for (value, byte) in values.iter_mut().zip(&colour.to_array()[..3]) {
-                *value = (f64::from(*byte) / 0.255).round() / 1000.0;
-            }
-        }
+    Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).style(|_: &mut _| {}).show(|ui| {
+        // The pad knows a gray's hue, which holds until something else changes the values.
+        let kept = ui.data(|data| data.get_temp::<(Pad, Vec<f64>)>(button.id)).filter(|(_, kept)| kept == values);
+        let mut pad = kept.map_or_else(|| Pad::new(values, true), |(pad, _)| pad);
+        pad.ui(ui, values);
+        ui.data_mut(|data| data.insert_temp(button.id, (pad, values.to_vec())));
     });
 }
 

@@ -7,7 +7,7 @@ mod probes;
 mod viewing;
 mod worker;
 
-pub use probes::{Granted, Resolved, Wishes};
+pub use probes::{Granted, Line, Resolved, Wishes};
 pub use viewing::Viewing;
 
 use super::anchor::Anchor;

@@ -47,6 +47,15 @@ impl Resolved {
     }
 }
 
+/// An assignment on screen.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub anchor: Anchor,
+    pub reading: Reading,
+    /// Of a matrix or a struct, only this first member is read.
+    pub member: Option<String>,
+}
+
 /// The answer to [`Wishes`]. An error says why that probe cannot be shown.
 #[derive(Clone, Debug, Default)]
 pub struct Granted {
@@ -54,7 +63,7 @@ pub struct Granted {
     pub focus: Option<Result<Resolved, String>>,
     /// Empty while the user types, like `lines`.
     pub pins: Vec<(u32, Result<Resolved, String>)>,
-    pub lines: Vec<(Anchor, Reading)>,
+    pub lines: Vec<Line>,
 }
 
 /// The probes that ride along with the focus.
@@ -113,7 +122,8 @@ impl Company {
         let line = |place: Place| {
             let wanted = |it: &Probe| place_of(&it.subject) == Some(&place) && *it == it.subject.clone().into();
             let reading = readings().find(|(probe, _)| wanted(probe))?.1.clone().ok()?;
-            Some((Anchor::new(build, place)?, reading))
+            let member = build.describe(&Subject::Code(place.clone())).ok()?.members.into_iter().next();
+            Some(Line { anchor: Anchor::new(build, place)?, reading, member })
         };
         Granted {
             wishes: wishes.clone(),

@@ -23,8 +23,9 @@ pub struct Viewing {
 impl Viewing {
     pub fn line_thumbnail(&self, reading: Reading) -> Option<Thumbnail> {
         // Few values stay within 0..1, and so small a picture has no legend to tell of the rest.
-        let look = Look { mapping: Mapping::Fitted, ..Look::default() };
-        Some(Thumbnail { reading, look, height: self.line_height? })
+        // A vector's components share one range, and fitting it would turn any colour into a pure one.
+        let mapping = if reading.kind.components > 1 { Mapping::Widened } else { Mapping::Fitted };
+        Some(Thumbnail { reading, look: Look { mapping, ..Look::default() }, height: self.line_height? })
     }
 
     pub fn pin_thumbnail(&self, id: u32, reading: Reading) -> Option<Thumbnail> {
@@ -41,7 +42,7 @@ impl Viewing {
         let values = show != Show::Colour;
 
         let pins = || granted.pins.iter().filter_map(|(id, pin)| Some((*id, pin.as_ref().ok()?.reading)));
-        let lines = || granted.lines.iter().map(|(_, reading)| *reading);
+        let lines = || granted.lines.iter().map(|line| line.reading);
         let pin_thumbnails = pins().filter_map(|(id, reading)| self.pin_thumbnail(id, reading));
         let queries = Queries {
             statistics: self.statistics && values,

@@ -129,6 +129,13 @@ fn keys_go_where_they_were_meant_to_however_the_frames_fall() {
         pane.send(keys[split..].to_vec());
         assert_eq!(pane.text(), "\nspeed Xed", "split at {split}");
     }
+    let keys = [key(CTRL, Key::J), text("2"), key(NONE, Key::Enter), text("X")];
+    for split in 0..keys.len() {
+        let mut pane = Pane::with("\nspeed");
+        pane.send(keys[..split].to_vec());
+        pane.send(keys[split..].to_vec());
+        assert_eq!(pane.text(), "\nXspeed", "split at {split}");
+    }
 }
 
 #[test]

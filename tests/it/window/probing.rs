@@ -27,8 +27,13 @@ fn open() -> (Folder, Window) {
 }
 
 fn shows_gray(window: &Window, gray: f32) -> bool {
+    shows(window, [gray; 3])
+}
+
+/// Whether a pin or a line has a picture of this colour.
+fn shows(window: &Window, colour: [f32; 3]) -> bool {
     let miniatures = window.textures_named("miniature");
-    miniatures.iter().map(|it| it.pixels()[0]).any(|it| is_near([it.r(), it.g(), it.b()], [gray; 3]))
+    miniatures.iter().map(|it| it.pixels()[0]).any(|it| is_near([it.r(), it.g(), it.b()], colour))
 }
 
 #[test]
@@ -123,12 +128,44 @@ fn xray_pictures_each_assignment_and_muting_edits_nothing() {
 }
 
 #[test]
+fn xray_shows_a_vector_as_its_own_colour() {
+    let shader = "void main() {\n vec2 centre = vec2(0.5, 0.4);\n gl_FragColor = centre.xxxx;\n}\n";
+    let folder = Folder::with(&[("a.frag", shader)]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.click("X-ray");
+    window.until("the line has its picture", |window| shows(window, [0.5, 0.4, 0.0]));
+}
+
+#[test]
+fn the_legend_names_undrawn_pixels_only_when_there_are_some() {
+    // Both use the camera, and the first covers the picture all the same.
+    let vertex = |spread: f32| {
+        format!(
+            "varying float testValue;\nvoid main() {{\n testValue = {spread:?} / 100.0;\n \
+             gl_Position = vec4(position.xy * {spread:?}, 1e-6 * modelViewMatrix[3].z, 1.0);\n}}"
+        )
+    };
+    let folder = Folder::with(&[("a.vert", &vertex(50.0)), ("a.frag", &super::driver::solid("1.0, 0.0, 1.0"))]);
+    let mut window = Window::open(&folder, "a.vert");
+    window.until_colour(MAGENTA);
+    window.click("Grayscale");
+    window.until_colour([0.5; 3]);
+    assert!(window.says("testValue") && !window.says("nothing drawn"));
+    folder.write("a.vert", vertex(0.5));
+    window.until_says("nothing drawn");
+}
+
+#[test]
 fn find_first_nan_goes_to_the_line_that_makes_it() {
     let (folder, mut window) = open();
     window.command("Find first NaN");
     window.until_says("No NaN is made");
-    folder.write("a.frag", SHADER.replace("quarter * 2.0", "sqrt(100.0 - gl_FragCoord.x)"));
-    window.until("the file is read", |window| window.text().contains("sqrt"));
+    let spoiled = SHADER.replace("quarter * 2.0", "sqrt(100.0 - gl_FragCoord.x)");
+    folder.write("a.frag", spoiled.replace("vec4(colour, 1.0)", "vec4(colour.brg * vec3(0, 1, 0), 1.0)"));
+    // The file may have been read while it was still empty, and a search needs a shader that runs.
+    window.until("the new text runs", |window| {
+        window.pixel(0.5, 0.5).is_some_and(|it| it[1] == 255) && window.says("No problems")
+    });
     window.command("Find first NaN");
     window.until_says("The first NaN is made here");
     window.until_says("Line 3,");

@@ -2,7 +2,7 @@
 
 use super::driver::{CTRL, Window, solid};
 use crate::support::Folder;
-use eframe::egui::{Event, Key, Modifiers, vec2};
+use eframe::egui::{Event, Key, Modifiers, Role, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use fescue::app::Launch;
 use std::time::Duration;
@@ -104,6 +104,38 @@ fn a_drag_of_a_constant_is_written_into_the_text_as_one_undo_step() {
     window.press(CTRL, Key::Z);
     assert_eq!(window.text(), text);
     window.until_colour([0.0; 3]);
+}
+
+#[test]
+fn a_constant_is_picked_as_a_colour_and_its_other_digits_stay() {
+    let text = format!("const vec3 skyColour = vec3(0.0, 0.0, 0.123456789);\n{}", solid("skyColour"));
+    let folder = Folder::with(&[("a.frag", &text)]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.enter("skyColour r", "0.5");
+    assert!(window.text().contains("vec3(0.5, 0.0, 0.123456789)"), "{}", window.text());
+    window.click("skyColour colour");
+    let square = window.rect("Saturation and brightness");
+    window.drag(&[square.center(), square.left_top() - vec2(4.0, 4.0)]);
+    window.until_colour([1.0; 3]);
+}
+
+#[test]
+fn the_export_dialog_takes_the_keyboard_and_writes_a_clip() {
+    let folder = Folder::with(&[("a.frag", &solid("1.0, 0.0, 0.0"))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_colour(RED);
+    window.press(CTRL, Key::E);
+    window.until_says("Smoothing");
+    window.harness.run_steps(3);
+    window.press(Modifiers::NONE, Key::Escape);
+    assert!(!window.says("Smoothing"));
+
+    window.press(CTRL, Key::E);
+    window.click("GIF");
+    window.enter("Frames a second", "1");
+    window.harness.get_by_role_and_label(Role::Button, "Export").click();
+    window.until_says("Exported");
+    assert!(std::fs::read(folder.path().join("a.gif")).unwrap().starts_with(b"GIF89a"));
 }
 
 #[test]
