@@ -7,7 +7,7 @@ use crate::dialect::Host;
 use crate::plan::{Attribute, Binding, Draw, ImageSource, Input, Programs, Stage, Texture, TextureSource};
 use crate::rewrite::{Emitted, INSTANCE_ROWS, PerInstance, glsl_name};
 use crate::source::{Diagnostic, likely_spelling};
-use crate::syntax::{Symbol, SymbolId, SymbolKind, Type, Unit};
+use crate::syntax::{StmtKind, Symbol, SymbolId, SymbolKind, Type, Unit};
 
 /// The most members that one uniform is split into.
 const MEMBER_LIMIT: usize = 256;
@@ -22,15 +22,17 @@ pub(super) struct Slot {
 
 pub(super) fn slots(unit: &Unit) -> Vec<Slot> {
     let mut slots = Vec::new();
-    for (symbol, uniform) in
-        unit.tree.globals().filter(|(_, it)| it.kind == SymbolKind::Uniform && !unit.is_block(&it.ty))
-    {
-        let mut pending = vec![Slot {
-            symbol,
-            name: uniform.name.to_string(),
-            glsl: glsl_name(unit, symbol),
-            ty: uniform.ty.clone(),
-        }];
+    let is_uniform = |it: &Symbol| match (it.kind, &unit.tree[it.statement].kind) {
+        (SymbolKind::BlockMember, StmtKind::Declaration { qualifiers, .. }) => qualifiers.clone().any(|token| unit.text(token) == "uniform"),
+        (kind, _) => kind == SymbolKind::Uniform,
+    };
+    for (symbol, uniform) in unit.tree.globals().filter(|(_, it)| is_uniform(it)) {
+        // GL knows a block's members by the block's name, not by its instance's.
+        let named = match uniform.ty {
+            Type::Struct(block) if unit.is_block(&uniform.ty) => block,
+            _ => symbol,
+        };
+        let mut pending = vec![Slot { symbol, name: uniform.name.to_string(), glsl: glsl_name(unit, named), ty: uniform.ty.clone() }];
         for _ in 0..MEMBER_LIMIT {
             let Some(slot) = pending.pop() else { break };
             let part = |name: &str, glsl: &str, ty: &Type| Slot {

@@ -31,7 +31,8 @@ impl Prepared {
                             .at(keyword.and_then(|(unit, token)| unit.blame(token).or_else(|| top_of(unit)))),
                     );
                 }
-                Fault::Asset { message } | Fault::Engine { message } => found.push(Diagnostic::error(message)),
+                Fault::Asset { message } => found.push(Diagnostic::error(message)),
+ Fault::Engine { message } => found.push(Diagnostic::error(format!("{}: {message}", self.title))),
                 Fault::Note { message } => found.push(Diagnostic::note(users_name(message))),
             }
         }

@@ -35,6 +35,8 @@ pub struct Prepared {
     pub suspects: Vec<Place>,
     /// By draw, and by whether it is the probe program.
     printed: FxHashMap<(DrawId, bool), [Printed; 2]>,
+    /// The scene or the first shader, to name in a fault that has no place.
+    pub(super) title: String,
 }
 
 /// A stage as the driver gets it.
@@ -100,7 +102,8 @@ impl Build {
             printed.extend(probe.map(|probe| ((id, true), probe)));
             finished
         });
-        Some(Prepared { plan, readings: sites.readings, suspects: sites.suspects, printed })
+        let title = self.scene.as_ref().or(self.documents.first()).map(|path| path.display().to_string()).unwrap_or_default();
+        Some(Prepared { plan, readings: sites.readings, suspects: sites.suspects, printed, title })
     }
 
     fn print(

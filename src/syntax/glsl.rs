@@ -33,13 +33,13 @@ impl Glsl {
         "writeonly",
     ];
 
-    /// Words that desktop GLSL keeps for itself, though WebGL, Cg or an older version leaves them free.
+    /// Words that desktop GLSL or its drivers keep, though WebGL, Cg or an older version leaves them free.
     const RESERVED: &[&str] = &[
         "active",
         "asm",
         "atomic_uint",
         "case",
-        "cast",
+        "cast", "char",
         "class",
         "common",
         "default",

@@ -56,7 +56,7 @@ fn everything_starts_at_zero() {
 
 #[test]
 fn names_that_desktop_glsl_keeps_are_free() {
-    let code = "uniform float filter; uniform sampler2D texture; struct Ray { float sample; }; float min = 0.5;
+    let code = "uniform float filter; uniform sampler2D texture; struct Ray { float sample; }; float min = 0.5, char = 1e100;
         float inverse(float x) { return 1.0 - x; }
         void main() { Ray input = Ray(0.25); float flat = texture2D(texture, vec2(0.0)).a;
           gl_FragColor = vec4(inverse(input.sample), filter, min * flat, 1.0); }";
@@ -89,6 +89,13 @@ fn set_reaches_uniforms_members_and_constants() {
     assert!(folder.fails(&["check", "a.frag", "--set", "gian=1"]).contains("did you mean `gain`"));
     assert!(folder.fails(&["check", "a.frag", "--set", "gain=1,2"]).contains("takes 1"));
     assert_eq!(folder.run(&["check", "a.frag", "--set", "gain"]).status, 2);
+}
+
+#[test]
+fn a_uniform_blocks_members_are_set_like_any_other() {
+    let code = "uniform Bare { float time; float red; }; uniform Named { float green; } named;
+        void main() { gl_FragColor = vec4(red, named.green, time, 1.0); }";
+    draws(code, &["--set", "red=0.25", "--set", "named.green=0.5", "--time", "0.75"], &[0.25, 0.5, 0.75]);
 }
 
 #[test]

@@ -61,7 +61,8 @@ fn a_child_that_stops_answering_is_replaced() {
     assert!(signal("STOP", stopped));
     session.tick();
     assert!(restart(&mut session).contains("answering"));
-    assert_eq!(pixel(&session.frame().picture, 0, 0)[0], 26);
+    // A tenth of 255 is 25.5, which a driver may round either way.
+    assert!(matches!(pixel(&session.frame().picture, 0, 0)[0], 25 | 26));
     assert!(!signal("0", stopped));
 }
 
