@@ -125,7 +125,9 @@ impl Build {
             return known;
         }
         let unit = self.read(&recipe, files, &[]);
-        self.diagnostics.extend(unit.code.diagnostics.iter().cloned());
+        // A fault that shows only in the host's code still comes from this shader.
+        let top = recipe.code.last().map(|code| code.place(0..0));
+        self.diagnostics.extend(unit.code.diagnostics.iter().map(|it| it.clone().at(it.place.clone().or(top.clone()))));
         if let (Some(first), []) = (recipe.code.last(), &unit.code.diagnostics[..]) {
             self.diagnostics.extend(recipe.host.remarks(&unit));
             if unit.is_understood() && unit.tree.function_named("main").is_none() {

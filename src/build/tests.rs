@@ -123,6 +123,13 @@ fn only_factors_of_time_set_the_pace() {
 }
 
 #[test]
+fn a_fault_in_the_hosts_code_still_has_a_place() {
+    let options = Options { defines: vec![("gl_FragColor".into(), "@".into())], ..Options::default() };
+    let files = MemoryFiles::new([("a.frag", "void mainImage(out vec4 o, vec2 u) {}")]);
+    assert_eq!(Build::new(&["a.frag".into()], &options, &files).diagnostics[0].place, Some(Place::new("a.frag", 0..0)));
+}
+
+#[test]
 fn comments_and_spacing_change_no_program() {
     let plain = |code: &str| programs(&build(code), &Variant::default());
     assert_eq!(

@@ -2,7 +2,6 @@
 #![allow(unsafe_code)]
 
 use super::platform::{ADVICE, Display, Native};
-use super::uniform::Doubles;
 use glow::HasContext;
 use serde::{Deserialize, Serialize};
 use std::cell::{Cell, RefCell};
@@ -27,7 +26,6 @@ pub struct Driver {
 /// One share group on the best device that there is.
 pub struct Gpu {
     gl: glow::Context,
-    pub(super) doubles: Doubles,
     driver: Driver,
     /// The parent of every context. It is never current, which some drivers ask of a parent.
     root: Mutex<Native>,
@@ -117,10 +115,9 @@ impl Gpu {
             display.release(&native);
             return Err(format!("{} has only OpenGL {}.{}", driver.renderer, gl.version().major, gl.version().minor));
         }
-        let doubles = Doubles::load(|name| display.function(name));
         let (garbage, objects) = Default::default();
         Context::set_up(
-            Arc::new(Self { gl, doubles, driver, root: Mutex::new(root), display, version, garbage, objects }),
+            Arc::new(Self { gl, driver, root: Mutex::new(root), display, version, garbage, objects }),
             native,
         )
     }

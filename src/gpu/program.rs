@@ -142,7 +142,7 @@ impl Context {
             for active in (0..captures).filter_map(|index| gl.get_transform_feedback_varying(name, index)) {
                 let Some(kind) = Numeric::of(active.tftype) else { continue };
                 program.captured.push(Captured { name: active.name, kind, offset: program.capture_stride });
-                program.capture_stride += kind.components() * kind.bytes() * active.size as usize;
+                program.capture_stride += kind.components() * Numeric::BYTES * active.size as usize;
             }
         }
         program

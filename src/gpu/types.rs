@@ -7,7 +7,6 @@ use crate::plan::Scalar;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Numeric {
     pub scalar: Scalar,
-    pub double: bool,
     pub columns: u8,
     pub rows: u8,
 }
@@ -20,6 +19,9 @@ pub struct SamplerKind {
 }
 
 impl Numeric {
+    /// Of one component.
+    pub(super) const BYTES: usize = 4;
+
     pub(super) fn of(code: u32) -> Option<Self> {
         use glow::*;
         let floats = [
@@ -28,32 +30,20 @@ impl Numeric {
             [0, FLOAT_MAT3x2, FLOAT_MAT3, FLOAT_MAT3x4],
             [0, FLOAT_MAT4x2, FLOAT_MAT4x3, FLOAT_MAT4],
         ];
-        let doubles = [
-            [DOUBLE, DOUBLE_VEC2, DOUBLE_VEC3, DOUBLE_VEC4],
-            [0, DOUBLE_MAT2, DOUBLE_MAT2x3, DOUBLE_MAT2x4],
-            [0, DOUBLE_MAT3x2, DOUBLE_MAT3, DOUBLE_MAT3x4],
-            [0, DOUBLE_MAT4x2, DOUBLE_MAT4x3, DOUBLE_MAT4],
+        let families: [(Scalar, &[[u32; 4]]); 4] = [
+            (Scalar::Float, &floats),
+            (Scalar::Int, &[[INT, INT_VEC2, INT_VEC3, INT_VEC4]]),
+            (Scalar::Uint, &[[UNSIGNED_INT, UNSIGNED_INT_VEC2, UNSIGNED_INT_VEC3, UNSIGNED_INT_VEC4]]),
+            (Scalar::Bool, &[[BOOL, BOOL_VEC2, BOOL_VEC3, BOOL_VEC4]]),
         ];
-        let families: [(Scalar, bool, &[[u32; 4]]); 5] = [
-            (Scalar::Float, false, &floats),
-            (Scalar::Float, true, &doubles),
-            (Scalar::Int, false, &[[INT, INT_VEC2, INT_VEC3, INT_VEC4]]),
-            (Scalar::Uint, false, &[[UNSIGNED_INT, UNSIGNED_INT_VEC2, UNSIGNED_INT_VEC3, UNSIGNED_INT_VEC4]]),
-            (Scalar::Bool, false, &[[BOOL, BOOL_VEC2, BOOL_VEC3, BOOL_VEC4]]),
-        ];
-        families.into_iter().find_map(|(scalar, double, codes)| {
+        families.into_iter().find_map(|(scalar, codes)| {
             let index = codes.as_flattened().iter().position(|&listed| listed == code)? as u8;
-            Some(Self { scalar, double, columns: index / 4 + 1, rows: index % 4 + 1 })
+            Some(Self { scalar, columns: index / 4 + 1, rows: index % 4 + 1 })
         })
     }
 
     pub fn components(self) -> usize {
         usize::from(self.columns * self.rows)
-    }
-
-    /// Of one component.
-    pub(super) fn bytes(self) -> usize {
-        if self.double { 8 } else { 4 }
     }
 }
 

@@ -1,11 +1,10 @@
-//! Uniforms of every numeric type, loose or in blocks, all set from lists of `f64`.
+//! Uniforms of every 32-bit type, loose or in blocks, all set from lists of `f64`.
 #![allow(unsafe_code)]
 
 use super::program::{element_name, plain_name};
 use super::{Buffer, Context, Numeric, Program};
 use crate::plan::Scalar;
 use glow::HasContext;
-use std::ffi::{CStr, CString, c_void};
 
 pub struct Uniform {
     pub name: String,
@@ -30,27 +29,6 @@ enum Home {
 /// A uniform block. Its binding is its index.
 pub(super) struct Block {
     bytes: usize,
-}
-
-/// The functions for `double` uniforms, which glow lacks. They are null before OpenGL 4.
-pub(super) struct Doubles {
-    get: usize,
-    /// By columns and rows, less one.
-    set: [[usize; 4]; 4],
-}
-
-impl Doubles {
-    pub fn load(function: impl Fn(&CStr) -> *const c_void) -> Self {
-        let address = |name: String| CString::new(name).map_or(0, |name| function(&name) as usize);
-        let setter = |columns: usize, rows: usize| match (columns, rows) {
-            (1, _) => address(format!("glUniform{rows}dv")),
-            (_, 1) => 0,
-            _ if columns == rows => address(format!("glUniformMatrix{rows}dv")),
-            _ => address(format!("glUniformMatrix{columns}x{rows}dv")),
-        };
-        let set = std::array::from_fn(|column| std::array::from_fn(|row| setter(column + 1, row + 1)));
-        Self { get: address("glGetUniformdv".into()), set }
-    }
 }
 
 impl Context {
@@ -86,7 +64,7 @@ impl Context {
                         .map(|it| ask(it) as usize);
                 let by_row = ask(glow::UNIFORM_IS_ROW_MAJOR) != 0;
                 let (column_step, row_step) =
-                    if by_row { (kind.bytes(), matrix_step) } else { (matrix_step, kind.bytes()) };
+                    if by_row { (Numeric::BYTES, matrix_step) } else { (matrix_step, Numeric::BYTES) };
                 Home::Block { index, offset, element_step, column_step, row_step }
             } else {
                 for (element, numbers) in initial.chunks_mut(kind.components()).enumerate() {
@@ -102,15 +80,10 @@ impl Context {
 
     fn get_uniform(&self, program: glow::Program, location: &glow::UniformLocation, kind: Numeric) -> [f64; 16] {
         let gl = self.gl();
-        let (mut bits, mut doubles) = ([0_u32; 16], [0.0; 16]);
-        // SAFETY: no type has more than 16 components. A program with a double has the functions for doubles.
+        let mut bits = [0_u32; 16];
+        // SAFETY: no type has more than 16 components.
         unsafe {
             match kind.scalar {
-                _ if kind.double => {
-                    let get: extern "system" fn(u32, u32, *mut f64) = std::mem::transmute(self.gpu.doubles.get);
-                    get(program.0.get(), location.0, doubles.as_mut_ptr());
-                    return doubles;
-                }
                 Scalar::Float => gl.get_uniform_f32(program, location, bytemuck::cast_slice_mut(&mut bits)),
                 Scalar::Uint => gl.get_uniform_u32(program, location, &mut bits),
                 Scalar::Int | Scalar::Bool => {
@@ -134,9 +107,8 @@ impl Context {
                         let (element, within) = (place / kind.components(), place % kind.components());
                         let (column, row) = (within / usize::from(kind.rows), within % usize::from(kind.rows));
                         let start = offset + element * element_step + column * column_step + row * row_step;
-                        let (double, single) = (number.to_ne_bytes(), kind.scalar.encode(number).to_ne_bytes());
-                        if let Some(bytes) = blocks[index].get_mut(start..start + kind.bytes()) {
-                            bytes.copy_from_slice(if kind.double { &double } else { &single });
+                        if let Some(bytes) = blocks[index].get_mut(start..start + Numeric::BYTES) {
+                            bytes.copy_from_slice(&kind.scalar.encode(number).to_ne_bytes());
                         }
                     }
                 }
@@ -152,9 +124,6 @@ impl Context {
     }
 
     fn set_loose(&self, location: &glow::UniformLocation, kind: Numeric, numbers: impl Iterator<Item = f64>) {
-        if kind.double {
-            return self.set_doubles(location, kind, &numbers.collect::<Vec<_>>());
-        }
         let bits: Vec<u32> = numbers.map(|number| kind.scalar.encode(number)).collect();
         let (floats, ints): (&[f32], &[i32]) = (bytemuck::cast_slice(&bits), bytemuck::cast_slice(&bits));
         let (gl, at) = (self.gl(), Some(location));
@@ -182,21 +151,6 @@ impl Context {
                 (_, _, 2) => gl.uniform_2_i32_slice(at, ints),
                 (_, _, 3) => gl.uniform_3_i32_slice(at, ints),
                 _ => gl.uniform_4_i32_slice(at, ints),
-            }
-        }
-    }
-
-    fn set_doubles(&self, location: &glow::UniformLocation, kind: Numeric, numbers: &[f64]) {
-        let function = self.gpu.doubles.set[usize::from(kind.columns - 1)][usize::from(kind.rows - 1)];
-        let count = (numbers.len() / kind.components()) as i32;
-        // SAFETY: a program with a double has the functions for doubles, and these are their signatures.
-        unsafe {
-            if kind.columns == 1 {
-                let set: extern "system" fn(u32, i32, *const f64) = std::mem::transmute(function);
-                set(location.0, count, numbers.as_ptr());
-            } else {
-                let set: extern "system" fn(u32, i32, u8, *const f64) = std::mem::transmute(function);
-                set(location.0, count, 0, numbers.as_ptr());
             }
         }
     }

@@ -1,10 +1,11 @@
 //! The numbers that each uniform gets.
 
 use super::setting::{Place, Setting};
+use crate::asset::camera::inverse;
 use crate::engine::load::{Bound, element_of};
 use crate::gpu::{Numeric, Uniform};
 use crate::plan::{Binding, DrawId, Input, abi};
-use glam::{Mat3, Mat4, Vec3};
+use glam::{Mat4, Vec3};
 
 enum Numbers {
     Vector([f64; 4]),
@@ -87,9 +88,7 @@ impl Setting {
             Input::Projection => Numbers::Matrix(view.projection),
             Input::ModelView => Numbers::Matrix(view.view * model),
             Input::ModelViewProjection => Numbers::Matrix(view.projection * view.view * model),
-            Input::NormalMatrix => {
-                Numbers::Matrix(Mat4::from_mat3(Mat3::from_mat4(inverse(view.view * model)).transpose()))
-            }
+            Input::NormalMatrix => Numbers::Matrix(view.normal_matrix(model)),
             Input::CameraPosition => triple(view.eye),
             Input::CameraClip => pair(view.near.into(), view.far.into()),
             Input::LightPosition(index) => triple(light(index).map_or(Vec3::ZERO, |light| light.position)),
@@ -97,11 +96,6 @@ impl Setting {
             Input::Ambient => triple(lights.ambient),
         }
     }
-}
-
-/// An object scaled flat has no inverse.
-fn inverse(matrix: Mat4) -> Mat4 {
-    matrix.try_inverse().unwrap_or(Mat4::IDENTITY)
 }
 
 /// The matrix's upper left corner, as large as the uniform.

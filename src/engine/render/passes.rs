@@ -196,7 +196,7 @@ impl Renderer {
         }
         let stride = program.capture_stride;
         let buffer = self.pool.buffer(&self.gl, stride * count as usize)?;
-        for output in program.captured.iter().filter(|output| !output.kind.double) {
+        for output in &program.captured {
             let (components, offset) = (output.kind.rows, output.offset);
             let stream = Stream::Buffer { buffer: buffer.clone(), components, offset, stride, per_instance: false };
             memory.streams.insert((id, output.name.clone()), (stream, output.kind.scalar, count));

@@ -23,18 +23,17 @@ fn floats_are_not_clamped_and_nan_is_kept() {
 #[test]
 fn uniforms_of_every_type_are_set_and_initialisers_come_back() {
     let declarations =
-        "uniform ivec2 whole; uniform uint large; uniform bool yes; uniform mat2x3 matrix; uniform double fine;
+        "uniform ivec2 whole; uniform uint large; uniform bool yes; uniform mat2x3 matrix;
         uniform vec2 list[3]; uniform float kept = 0.5; struct Lamp { float power; }; uniform Lamp lamps[2];
         layout(std140) uniform Block { float first; layout(row_major) mat2 turned; };";
-    let test = "whole == ivec2(-3, 0) && large == 4000000007u && yes && matrix[1][2] == 6.0 && fine == 0.1lf
+    let test = "whole == ivec2(-3, 0) && large == 4000000007u && yes && matrix[1][2] == 6.0
         && list[0].y == 2.0 && list[2].x == 7.0 && lamps[1].power == 4.0 && first == 9.0 && turned[1][0] == 3.0";
     let mut draw = flat(declarations, &format!("colour = vec4({test}, kept, 0, 1);"));
-    let values: [(&str, &[f64]); 10] = [
+    let values: [(&str, &[f64]); 9] = [
         ("whole", &[-3.0]),
         ("large", &[4_000_000_007.0]),
         ("yes", &[1.0]),
         ("matrix", &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]),
-        ("fine", &[0.1]),
         ("list[2]", &[7.0]),
         ("list", &[1.0, 2.0]),
         ("lamps[1].power", &[4.0]),
