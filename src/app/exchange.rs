@@ -67,6 +67,7 @@ impl App {
                 }
                 Event::Paused(_) => self.tuning.crashed |= !self.exchange.cancelled,
                 Event::Statistics { of, statistics, .. } => self.follow_hunt(of.serial, statistics),
+                Event::Hover { pixel, vertex, .. } => self.probing.follow_hover(*pixel, vertex.map(|it| it.0)),
                 _ => {}
             }
             if let Some(notice) = self.feed.take(&self.context, event, self.built.as_deref(), &viewing) {

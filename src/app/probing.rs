@@ -4,7 +4,7 @@ use super::anchor::{Anchor, Tracked};
 use super::pipeline::{Built, Wishes};
 use super::session::rename;
 use crate::build::{Build, Probe, Subject};
-use crate::engine::{Look, Mapping, Point, Serial};
+use crate::engine::{Look, Mapping, Point, Serial, Vertex};
 use crate::plan::{Pick, Stage};
 use crate::source::Place;
 use std::path::Path;
@@ -35,6 +35,8 @@ pub struct Probing {
     pub pins: Vec<Pin>,
     pub xray: bool,
     pub point: Option<Point>,
+    /// The point was clicked before the vertex under the pointer was known.
+    pub awaits_vertex: bool,
     pub muted: Vec<Anchor>,
     /// The text of the watch field.
     pub watch: String,
@@ -141,6 +143,13 @@ impl Probing {
             _ => {}
         }
         (self.chosen, self.grayscale, self.refusal, self.caret_moved) = (Some(tracked), true, None, false);
+    }
+
+    /// Takes the engine's word on what is under the pointer.
+    pub fn follow_hover(&mut self, pixel: [u32; 2], vertex: Option<Vertex>) {
+        if self.point == Some(Point::Pixel(pixel)) && std::mem::take(&mut self.awaits_vertex) {
+            self.point = vertex.map(Point::Vertex).or(self.point);
+        }
     }
 
     /// Changes the member or the pick of the probe.

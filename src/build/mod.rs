@@ -86,7 +86,7 @@ impl Build {
             build.check_names(options);
             build.check_varyings();
         }
-        build.order_draws();
+        build.order_draws(options);
         build.diagnostics = explain::without_repeats(std::mem::take(&mut build.diagnostics));
         build
     }
@@ -164,11 +164,11 @@ impl Build {
     }
 
     /// In a scene, what blends is drawn over what does not.
-    fn order_draws(&mut self) {
+    fn order_draws(&mut self, options: &Options) {
+        let is_scene = self.scene.is_some() || (self.fits_grass && options.on_grass);
         for pass in self.plan.iter_mut().flat_map(|plan| &mut plan.passes) {
             let is_from_scene = |pair: &Pair| pair.source.stated.blend;
-            pass.draws
-                .sort_by_key(|draw| draw.state.blend.is_some() && is_from_scene(&draw.shaders) && self.scene.is_some());
+            pass.draws.sort_by_key(|draw| draw.state.blend.is_some() && is_from_scene(&draw.shaders) && is_scene);
         }
     }
 }

@@ -155,7 +155,8 @@ impl ExportDialog {
 
 fn progress(ui: &mut Ui, task: &Task) {
     let Progress { done, total } = task.progress();
-    let text = if total > 1 { format!("{done} of {total}") } else { "Working…".into() };
+    // A GIF goes through its frames twice, so a count would not match its length.
+    let text = if total > 1 { format!("{}%", 100 * done / total) } else { "Working…".into() };
     ui.add(ProgressBar::new(done as f32 / total.max(1) as f32).text(text));
     if ui.button("Cancel").on_hover_text("Stop, and keep no unfinished file").clicked() {
         task.cancel();

@@ -85,9 +85,10 @@ fn follow_pointer(app: &mut App, ui: &Ui, response: &Response) {
 
     let pins = app.probing.grayscale || ui.input(|input| input.modifiers.alt);
     if let Some(pixel) = view.hover.filter(|_| clicked && pins) {
-        let hover = app.feed.measures.hover.as_ref().filter(|hover| hover.pixel == pixel && app.probing.grayscale);
-        let vertex = hover.and_then(|hover| hover.vertex).map(|(vertex, _)| Point::Vertex(vertex));
-        app.probing.point = vertex.or(Some(Point::Pixel(pixel)));
+        (app.probing.point, app.probing.awaits_vertex) = (Some(Point::Pixel(pixel)), app.probing.grayscale);
+        if let Some(hover) = &app.feed.measures.hover {
+            app.probing.follow_hover(hover.pixel, hover.vertex.map(|(vertex, _)| vertex));
+        }
     }
 }
 

@@ -87,8 +87,10 @@ fn the_window_and_the_command_line_read_the_same_values() {
     for (x, y) in [(17u16, 40u16), (301, 222)] {
         window.harness.hover_at(picture.left_bottom() + vec2(f32::from(x) + 0.5, -f32::from(y) - 0.5));
         let prefix = format!("pixel {x}, {y}: ");
-        window.until_says(&prefix);
-        let shown: f32 = window.words().iter().find_map(|words| words.strip_prefix(&prefix)?.parse().ok()).unwrap();
+        // The label of a small first frame has a second line, and so is no number.
+        let read = |window: &Window| window.words().iter().find_map(|words| words.strip_prefix(&prefix)?.parse().ok());
+        window.until("the value shows at full size", |window| read(window).is_some());
+        let shown: f32 = read(&window).unwrap();
         let at = format!("{x},{y}");
         let printed =
             folder.ok(&["probe", "a.frag", "--line", "6", "--expr", "across", "--size", &size, "--at", &at, "--json"]);
@@ -181,10 +183,9 @@ fn grayscale_starts_on_the_test_value_of_a_vertex_shader() {
     window.click("Grayscale");
     window.until_colour([0.4; 3]);
 
-    let centre = window.rect("Picture").center();
-    window.harness.hover_at(centre);
+    // The pointer does not rest first, so the vertex under it is not yet known.
+    window.click("Picture");
     window.until_says("\nvertex ");
-    window.drag(&[centre]);
     window.until("a vertex is pinned", |window| window.words().iter().any(|words| words.starts_with("vertex ")));
 }
 

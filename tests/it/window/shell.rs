@@ -88,6 +88,7 @@ fn the_host_is_named_and_can_be_overridden_and_a_pair_can_go_on_the_grass() {
     let corner = window.pixel(0.02, 0.98);
     window.click("Put it on the grass field");
     window.until("the sky shows", |window| window.pixel(0.02, 0.98) != corner);
+    window.until("the tufts stand in front of the land", |window| window.pixel(0.5, 0.1) == Some([255, 0, 255]));
     window.command("Put it on the grass field");
 
     window.click("three.js");
@@ -138,6 +139,7 @@ fn the_layout_and_the_theme_are_remembered() {
     drop(window);
 
     let mut window = Window::open(&folder, "a.frag");
+    window.until_colour([1.0, 0.0, 0.0]);
     assert!((window.rect("Picture").left() - (edge.x - 100.0)).abs() <= 1.0);
     assert_eq!(window.harness.ctx.theme(), egui::Theme::Light);
     window.press(Modifiers::NONE, Key::F11);
