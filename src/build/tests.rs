@@ -82,6 +82,21 @@ fn what_cannot_be_probed_says_why() {
 }
 
 #[test]
+fn a_value_that_hangs_on_the_order_of_evaluation_is_refused() {
+    let cases = [
+        ("vec2($uv.x * 2.0$, uv.x += 1.0);", false),
+        ("$uv.x$ + uv.y++;", false),
+        ("$vec2(uv.x, uv.x += 1.0)$;", true),
+        ("$uv.x$ > 0.0 ? uv.x++ : 0.0;", true),
+        ("uv = $uv$ * 2.0, uv.x++;", true),
+    ];
+    for (body, allowed) in cases {
+        let (build, place) = marked(&in_main(body));
+        assert_eq!(build.describe(&Subject::Code(place)).is_ok(), allowed, "{body}");
+    }
+}
+
+#[test]
 fn the_default_value_is_test_value_then_uv_then_brightness() {
     let default = |code: &str| build(code).variables().remove(0);
     let variable = |name: &str| Subject::Variable(Stage::Fragment, name.into());
@@ -255,7 +270,7 @@ proptest! {
         let (build, whole) = (build(&code), Place::new("a.frag", 0..code.len()));
         let probes: Vec<Probe> = build.values(&whole).into_iter().map(|it| Subject::Code(it).into()).collect();
         let variant = Variant { probes, ..Variant::default() };
-        prop_assert!(build.prepare(&variant).unwrap().readings.iter().all(Result::is_ok));
+        prop_assert!(build.prepare(&variant).unwrap().readings.iter().all(|it| it.as_ref().err().is_none_or(|reason| reason.contains("comes first"))));
         let probed = programs(&build, &variant).1.unwrap().fragment;
         let mut emitted = Token::generated(&probed);
         let written = build.units().next().unwrap().code.tokens.iter().filter(|it| !matches!(&*it.text, "main" | "discard"));
