@@ -23,7 +23,9 @@ pub(super) struct Slot {
 pub(super) fn slots(unit: &Unit) -> Vec<Slot> {
     let mut slots = Vec::new();
     let is_uniform = |it: &Symbol| match (it.kind, &unit.tree[it.statement].kind) {
-        (SymbolKind::BlockMember, StmtKind::Declaration { qualifiers, .. }) => qualifiers.clone().any(|token| unit.text(token) == "uniform"),
+        (SymbolKind::BlockMember, StmtKind::Declaration { qualifiers, .. }) => {
+            qualifiers.clone().any(|token| unit.text(token) == "uniform")
+        }
         (kind, _) => kind == SymbolKind::Uniform,
     };
     for (symbol, uniform) in unit.tree.globals().filter(|(_, it)| is_uniform(it)) {
@@ -32,7 +34,8 @@ pub(super) fn slots(unit: &Unit) -> Vec<Slot> {
             Type::Struct(block) if unit.is_block(&uniform.ty) => block,
             _ => symbol,
         };
-        let mut pending = vec![Slot { symbol, name: uniform.name.to_string(), glsl: glsl_name(unit, named), ty: uniform.ty.clone() }];
+        let mut pending =
+            vec![Slot { symbol, name: uniform.name.to_string(), glsl: glsl_name(unit, named), ty: uniform.ty.clone() }];
         for _ in 0..MEMBER_LIMIT {
             let Some(slot) = pending.pop() else { break };
             let part = |name: &str, glsl: &str, ty: &Type| Slot {

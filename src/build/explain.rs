@@ -32,7 +32,7 @@ impl Prepared {
                     );
                 }
                 Fault::Asset { message } => found.push(Diagnostic::error(message)),
- Fault::Engine { message } => found.push(Diagnostic::error(format!("{}: {message}", self.title))),
+                Fault::Engine { message } => found.push(Diagnostic::error(format!("{}: {message}", self.title))),
                 Fault::Note { message } => found.push(Diagnostic::note(users_name(message))),
             }
         }

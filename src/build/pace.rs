@@ -13,23 +13,30 @@ use rustc_hash::FxHashSet;
 impl Build {
     /// Whether the uniform of this name multiplies or divides time.
     pub fn name_sets_pace(&self, name: &str) -> bool {
-        self.any_factor(|unit, factor| matches!(unit.tree[factor].kind, ExprKind::Name(Some(it)) if unit.tree[it].name == name))
+        self.any_factor(
+            |unit, factor| matches!(unit.tree[factor].kind, ExprKind::Name(Some(it)) if unit.tree[it].name == name),
+        )
     }
 
     /// Whether the literal here multiplies or divides time, itself or through a variable.
     pub fn number_sets_pace(&self, number: &Place) -> bool {
         self.any_factor(|unit, factor| {
             let spelling = || unit.spelling(unit.tree[factor].tokens.start);
-            matches!(unit.tree[factor].kind, ExprKind::Literal) && spelling().is_some_and(|it| number.covers(&it) || it.covers(number))
+            matches!(unit.tree[factor].kind, ExprKind::Literal)
+                && spelling().is_some_and(|it| number.covers(&it) || it.covers(number))
         })
     }
 
     fn any_factor(&self, test: impl Fn(&Unit, ExprId) -> bool) -> bool {
         let draws = self.plan.iter().flat_map(|plan| plan.draws());
-        draws.flat_map(|(_, draw)| draw.shaders.stages.map(|stage| (draw, &*self.shaders[stage].unit))).any(|(draw, unit)| {
-            let clocks = slots(unit).into_iter().filter(|slot| matches!(self.binding(draw, slot), Some(Binding::Input { input: Input::Time, .. })));
-            factors(unit, clocks.map(|slot| slot.symbol).collect()).any(|factor| test(unit, factor))
-        })
+        draws.flat_map(|(_, draw)| draw.shaders.stages.map(|stage| (draw, &*self.shaders[stage].unit))).any(
+            |(draw, unit)| {
+                let clocks = slots(unit)
+                    .into_iter()
+                    .filter(|slot| matches!(self.binding(draw, slot), Some(Binding::Input { input: Input::Time, .. })));
+                factors(unit, clocks.map(|slot| slot.symbol).collect()).any(|factor| test(unit, factor))
+            },
+        )
     }
 }
 
@@ -41,9 +48,18 @@ fn growing(unit: &Unit, mut clocks: FxHashSet<SymbolId>) -> Vec<bool> {
     for _ in 0..4 {
         for (id, expression) in tree.all_expressions() {
             grows[id.0] = match &expression.kind {
-                ExprKind::Name(Some(symbol)) => clocks.contains(symbol) || tree[*symbol].initialiser.is_some_and(|it| grows[it.0]),
+                ExprKind::Name(Some(symbol)) => {
+                    clocks.contains(symbol) || tree[*symbol].initialiser.is_some_and(|it| grows[it.0])
+                }
                 ExprKind::Call(Callee::Function(function), arguments) => {
-                    clocks.extend(tree[*function].members.iter().zip(arguments).filter(|(_, it)| grows[it.0]).map(|(parameter, _)| parameter));
+                    clocks.extend(
+                        tree[*function]
+                            .members
+                            .iter()
+                            .zip(arguments)
+                            .filter(|(_, it)| grows[it.0])
+                            .map(|(parameter, _)| parameter),
+                    );
                     false
                 }
                 ExprKind::Call(Callee::Free, _) => false,

@@ -102,7 +102,8 @@ impl Build {
             printed.extend(probe.map(|probe| ((id, true), probe)));
             finished
         });
-        let title = self.scene.as_ref().or(self.documents.first()).map(|path| path.display().to_string()).unwrap_or_default();
+        let title =
+            self.scene.as_ref().or(self.documents.first()).map(|path| path.display().to_string()).unwrap_or_default();
         Some(Prepared { plan, readings: sites.readings, suspects: sites.suspects, printed, title })
     }
 

@@ -131,7 +131,9 @@ fn only_factors_of_time_set_the_pace() {
         ("x = swing(time);", true),
     ];
     for (body, wanted) in cases {
-        let code = format!("uniform float time; const float k = $3.0$; float swing(float t) {{ return t * k; }} void main() {{ float x; {body} }}");
+        let code = format!(
+            "uniform float time; const float k = $3.0$; float swing(float t) {{ return t * k; }} void main() {{ float x; {body} }}"
+        );
         let (build, number) = marked(&code);
         assert_eq!((build.name_sets_pace("k"), build.number_sets_pace(&number)), (wanted, wanted), "{body}");
     }

@@ -25,7 +25,11 @@ pub(super) fn modernise(edits: &mut Edits, captive: bool) {
             ("gl_FragColor", _) if is_fragment => COLOUR,
             ("gl_FragData", _) if is_fragment => DATA,
             // NVIDIA refuses a literal that a float cannot hold.
-            (word, _) if word.starts_with(|it: char| it.is_ascii_digit()) && word.parse().is_ok_and(f32::is_infinite) => "3.4028234e38",
+            (word, _)
+                if word.starts_with(|it: char| it.is_ascii_digit()) && word.parse().is_ok_and(f32::is_infinite) =>
+            {
+                "3.4028234e38"
+            }
             (word, _) => builtins::modern_name(word),
         };
         if modern != unit.text(token) {

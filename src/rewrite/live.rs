@@ -28,7 +28,8 @@ pub fn literals(unit: &Unit) -> Vec<Literal> {
         // Cg's `2` and `0.5h` are respelled, so the text need not be the token's own.
         let file = unit.code.sources.user_file(digits.span)?;
         let written = file.text.get(digits.span.range())?;
-        let is_plain = written.starts_with(|it: char| it.is_ascii_digit() || it == '.') && !written.contains(['"', '\'', '`', '$']);
+        let is_plain = written.starts_with(|it: char| it.is_ascii_digit() || it == '.')
+            && !written.contains(['"', '\'', '`', '$']);
         if written != digits.text && !is_plain {
             return None;
         }

@@ -56,10 +56,15 @@ impl Unit {
     /// Drivers differ on which comes first.
     pub fn depends_on_order(&self, expression: ExprId) -> bool {
         let tree = &self.tree;
-        let reads = |symbol: SymbolId| tree[expression].tokens.clone().any(|token| tree.roles[token] == Role::Symbol(symbol));
-        let is_ordered = |id: ExprId| matches!(tree[id].kind, ExprKind::Comma(..) | ExprKind::Choice(..)) || matches!(self.operator(&tree[id]), "&&" | "||");
+        let reads =
+            |symbol: SymbolId| tree[expression].tokens.clone().any(|token| tree.roles[token] == Role::Symbol(symbol));
+        let is_ordered = |id: ExprId| {
+            matches!(tree[id].kind, ExprKind::Comma(..) | ExprKind::Choice(..))
+                || matches!(self.operator(&tree[id]), "&&" | "||")
+        };
         tree.ancestors(expression).skip(1).filter(|outer| !is_ordered(*outer)).any(|outer| {
-            let later = tree[outer].operands().into_iter().filter(|it| tree[*it].tokens.start >= tree[expression].tokens.end);
+            let later =
+                tree[outer].operands().into_iter().filter(|it| tree[*it].tokens.start >= tree[expression].tokens.end);
             let mut written = later.flat_map(|it| tree.descendants(it)).flat_map(|it| self.targets(it));
             written.any(|target| tree.root_symbol(target).is_some_and(reads))
         })

@@ -56,7 +56,8 @@ fn everything_starts_at_zero() {
 
 #[test]
 fn names_that_desktop_glsl_keeps_are_free() {
-    let code = "uniform float filter; uniform sampler2D texture; struct Ray { float sample; }; float min = 0.5, char = 1e100;
+    let code =
+        "uniform float filter; uniform sampler2D texture; struct Ray { float sample; }; float min = 0.5, char = 1e100;
         float inverse(float x) { return 1.0 - x; }
         void main() { Ray input = Ray(0.25); float flat = texture2D(texture, vec2(0.0)).a;
           gl_FragColor = vec4(inverse(input.sample), filter, min * flat, 1.0); }";

@@ -38,7 +38,9 @@ pub fn main(unit: &Unit, pragma: Surface) -> Outcome<String> {
     let (input, output) = match unit.tree[surface].members[..] {
         [input, output] if is_struct(&input) && is_struct(&output) => (input, output),
         _ => {
-            return Err(main.error(surface, "a surface function takes two structs: `(Input IN, inout SurfaceOutput o)`"));
+            return Err(
+                main.error(surface, "a surface function takes two structs: `(Input IN, inout SurfaceOutput o)`")
+            );
         }
     };
     let mut writer = Writer { main, unit, pragma, output };

@@ -22,8 +22,7 @@ fn floats_are_not_clamped_and_nan_is_kept() {
 
 #[test]
 fn uniforms_of_every_type_are_set_and_initialisers_come_back() {
-    let declarations =
-        "uniform ivec2 whole; uniform uint large; uniform bool yes; uniform mat2x3 matrix;
+    let declarations = "uniform ivec2 whole; uniform uint large; uniform bool yes; uniform mat2x3 matrix;
         uniform vec2 list[3]; uniform float kept = 0.5; struct Lamp { float power; }; uniform Lamp lamps[2];
         layout(std140) uniform Block { float first; layout(row_major) mat2 turned; };";
     let test = "whole == ivec2(-3, 0) && large == 4000000007u && yes && matrix[1][2] == 6.0
