@@ -24,7 +24,7 @@ pub use prepare::{Prepared, Variant};
 
 use crate::dialect::{HOSTS, Recipe, Shaders};
 use crate::plan::{Plan, Stage};
-use crate::source::{Diagnostic, Files, MemoryFiles, Place};
+use crate::source::{Diagnostic, Files, MemoryFiles, Place, ReadOnce};
 use crate::syntax::{Injection, Snippet, Unit};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -77,6 +77,7 @@ pub fn dialects() -> Vec<(&'static str, &'static str)> {
 
 impl Build {
     pub fn new(paths: &[PathBuf], options: &Options, files: &dyn Files) -> Self {
+        let files = &ReadOnce::new(files);
         let mut build = Self { set: options.set.clone(), ..Self::default() };
         build.plan = build.outline(paths, options, files);
         build.gather_files(files);

@@ -147,6 +147,25 @@ fn a_fault_in_the_hosts_code_still_has_a_place() {
 }
 
 #[test]
+fn a_file_that_changes_during_a_build_is_read_once() {
+    struct Growing(std::cell::Cell<usize>);
+    impl Files for Growing {
+        fn text(&self, path: &Path) -> std::io::Result<Arc<str>> {
+            let main = "#include \"b\"\nvoid main() {}";
+            Ok(if path.ends_with("b") { " ".repeat(self.0.replace(self.0.get() + 1)).into() } else { main.into() })
+        }
+        fn list(&self, _: &Path) -> std::io::Result<Vec<PathBuf>> {
+            Err(std::io::ErrorKind::NotFound.into())
+        }
+        fn stamp(&self, _: &Path) -> Option<u64> {
+            Some(0)
+        }
+    }
+    let build = Build::new(&["a.frag".into()], &Options::default(), &Growing(0.into()));
+    assert_eq!(build.text("b".as_ref()).as_deref(), Some(""));
+}
+
+#[test]
 fn comments_and_spacing_change_no_program() {
     let plain = |code: &str| programs(&build(code), &Variant::default());
     assert_eq!(

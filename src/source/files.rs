@@ -1,6 +1,10 @@
 //! A view of the file system, so that disk, unsaved buffers and tests share one path.
 
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -40,6 +44,36 @@ impl Files for MemoryFiles {
     fn stamp(&self, path: &Path) -> Option<u64> {
         use std::hash::BuildHasher;
         self.0.get(path).map(|text| rustc_hash::FxBuildHasher.hash_one(text))
+    }
+}
+
+/// Reads each file once, so that all who ask see the same text however it changes meanwhile.
+pub struct ReadOnce<'a> {
+    files: &'a dyn Files,
+    texts: RefCell<FxHashMap<OsString, Arc<str>>>,
+    stamps: RefCell<FxHashMap<OsString, Option<u64>>>,
+}
+
+impl<'a> ReadOnce<'a> {
+    pub fn new(files: &'a dyn Files) -> Self {
+        Self { files, texts: RefCell::default(), stamps: RefCell::default() }
+    }
+}
+
+impl Files for ReadOnce<'_> {
+    fn text(&self, path: &Path) -> io::Result<Arc<str>> {
+        Ok(match self.texts.borrow_mut().entry(path.into()) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(self.files.text(path)?).clone(),
+        })
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        self.files.list(folder)
+    }
+
+    fn stamp(&self, path: &Path) -> Option<u64> {
+        *self.stamps.borrow_mut().entry(path.into()).or_insert_with(|| self.files.stamp(path))
     }
 }
 

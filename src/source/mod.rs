@@ -5,7 +5,7 @@ mod files;
 mod lines;
 
 pub use diagnostic::{Diagnostic, Fix, Severity, likely_spelling};
-pub use files::{Files, MemoryFiles, extension, normalize};
+pub use files::{Files, MemoryFiles, ReadOnce, extension, normalize};
 pub use lines::LineIndex;
 
 use std::ops::Range;

@@ -41,7 +41,7 @@ fn macros_expand_as_in_c() {
         ("#define F(x) x\nF(1\n#if 0\n+ 2\n#else\n+ 3\n#endif\n)", "1 + 3"),
         ("#define L 1 \\\r\n + 2 // note \\\n still a note\nL\n__LINE__", "1 + 2 5"),
         ("#define N 3\n#if N * 2 > 5 && !defined(M)\na\n#elif 1\nb\n#endif", "a"),
-        ("#if 0\n#if 1\na\n#else\nb\n#endif\n#nonsense\n#elif UNSET\nc\n#else\nd\n#endif", "d"),
+        ("#if 0\n#if 1\na\n#else\nb\n#endif\n#nonsense\nx #endif\n#elif UNSET\nc\n#else\nd\n#endif", "d"),
         ("/** a **/ x /* b */ y\u{a0}z\u{3000}", "x y z"),
         ("#version 300 es\n#if __VERSION__ == 300 && GL_ES\nes\n#endif", "es"),
     ];
@@ -112,6 +112,11 @@ fn half_typed_code_keeps_its_names() {
     assert!(!unit.is_understood());
     let names: Vec<_> = unit.tree.symbols.iter().map(|symbol| &*symbol.name).collect();
     assert_eq!(names, ["main", "p", "d", "e", "later"]);
+}
+
+#[test]
+fn a_group_that_is_never_closed_is_a_problem() {
+    assert_eq!(unit("layout(location = 0 out vec4 c;").tree.problems[0].1, "`)`");
 }
 
 #[test]

@@ -134,7 +134,9 @@ pub struct Sources(pub Vec<SourceFile>);
 
 impl Sources {
     pub(super) fn add(&mut self, path: &Path, text: &Arc<str>, user: bool) -> u32 {
-        self.find(path).filter(|_| user).unwrap_or_else(|| {
+        // Comparing bytes is much quicker than comparing paths, and includes are already normalised.
+        let known = self.0.iter().position(|file| user && file.user && file.path.as_os_str() == path.as_os_str());
+        known.map(|at| at as u32).unwrap_or_else(|| {
             self.0.push(SourceFile { path: path.to_owned(), text: text.clone(), user });
             self.0.len() as u32 - 1
         })

@@ -117,6 +117,9 @@ impl<'a> Parser<'a> {
             depth = depth + usize::from(self.text(0) == open) - usize::from(self.text(0) == close);
             self.at += 1;
         }
+        if depth > 0 {
+            self.problem(&format!("`{close}`"));
+        }
     }
 
     /// Runs `inner` one level deeper. Past the limit, the rest of the text is given up.

@@ -159,11 +159,15 @@ impl Reader<'_> {
         let code = snippet.code();
         let injections: Vec<_> = self.injections.iter().filter(|it| user && it.at.path == snippet.path).collect();
         let mut branches: Vec<Branch> = Vec::new();
-        let mut line = Vec::new();
+        let (mut line, mut skipping) = (Vec::new(), false);
         for (lexeme, range) in lex(code).chain([(Lexeme::Newline, code.len()..code.len())]) {
             let span = Span { file, start: snippet.offset(range.start) as u32, end: snippet.offset(range.end) as u32 };
             let text = &code[range];
-            if let Some(token) = Token::new(lexeme, text, span) {
+            let is_skipped = line.is_empty() && text != "#" && branches.last().is_some_and(|branch| !branch.active);
+            if is_skipped && !lexeme.is_blank() {
+                // A library's guarded files are passed over many times, so no tokens are made of them.
+                skipping = true;
+            } else if let Some(token) = Token::new(lexeme, text, span).filter(|_| !skipping) {
                 line.push(token);
                 for injection in injections.iter().filter(|it| it.at.range.start == span.end as usize) {
                     line.extend(self.injected(&injection.code));
@@ -177,6 +181,7 @@ impl Reader<'_> {
                     self.waiting.append(&mut line);
                 }
                 line.clear();
+                skipping = false;
             }
         }
         if let Some(branch) = branches.pop() {
