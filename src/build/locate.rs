@@ -117,7 +117,7 @@ impl Build {
             return Ok(only);
         }
         let ranked = holding.into_iter().map(|(at, unit, span)| {
-            let touches = |it: Span| it.file == span.file && it.start <= span.end && span.start <= it.end;
+            let touches = |it: Span| it.touches(span);
             let statement = match subject {
                 Subject::Code(_) => anchors_at(unit, span).first().map(|anchor| anchor.statement(unit)),
                 _ => unit

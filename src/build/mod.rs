@@ -23,7 +23,7 @@ pub use outline::Options;
 pub use prepare::{Prepared, Variant};
 
 use crate::dialect::{HOSTS, Recipe, Shaders};
-use crate::plan::{Plan, Stage};
+use crate::plan::Plan;
 use crate::source::{Diagnostic, Files, MemoryFiles, Place, ReadOnce};
 use crate::syntax::{Injection, Snippet, Unit};
 use std::collections::BTreeSet;
@@ -132,7 +132,7 @@ impl Build {
         if let (Some(first), []) = (recipe.code.last(), &unit.code.diagnostics[..]) {
             self.diagnostics.extend(recipe.host.remarks(&unit));
             if unit.is_understood() && unit.tree.function_named("main").is_none() {
-                let stage = if recipe.stage == Stage::Vertex { "vertex" } else { "fragment" };
+                let stage = recipe.stage.name();
                 self.diagnostics
                     .push(Diagnostic::error(format!("this {stage} shader has no `void main()`")).at(first.place(0..0)));
             }

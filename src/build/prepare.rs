@@ -3,7 +3,7 @@
 use super::numbers::Numbers;
 use super::sites::Sites;
 use super::{Build, Pair, Probe};
-use crate::plan::{Binding, Draw, DrawId, Plan, Program, Programs, Reading, Stage};
+use crate::plan::{Binding, Draw, DrawId, Plan, Program, Programs, Reading};
 use crate::rewrite::{self, Edits, Emitted, Probing, Wanted};
 use crate::source::{Diagnostic, Place};
 use crate::syntax::Unit;
@@ -139,8 +139,7 @@ impl Build {
         let written =
             self.shaders.iter().filter_map(|shader| Some((shader.recipe.code.last()?.path.file_name()?, &shader.unit)));
         let listings = written.map(|(name, unit)| {
-            let title =
-                format!("{} ({})", name.display(), if unit.stage == Stage::Vertex { "vertex" } else { "fragment" });
+            let title = format!("{} ({})", name.display(), unit.stage.name());
             (title, rewrite::readable(&rewrite::edit(unit, &Wanted::default()).emit().text))
         });
         listings.collect()

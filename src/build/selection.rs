@@ -51,9 +51,7 @@ pub(super) fn results(unit: &Unit) -> Vec<(Span, Anchor)> {
 
 fn can_mute(unit: &Unit, statement: StmtId) -> bool {
     let tree = &unit.tree;
-    let is_in_header = tree[statement]
-        .parent
-        .is_none_or(|it| matches!(&tree[it].kind, StmtKind::Loop(parts) if parts.start == Some(statement)));
+    let is_in_header = tree[statement].parent.is_none() || tree.starts_loop(statement);
     let has_values = !tree.declares_constants(statement)
         && tree.variables(statement).iter().any(|it| tree[*it].initialiser.is_some());
     !is_in_header && (has_values || matches!(tree[statement].kind, StmtKind::Expression(_) | StmtKind::Discard))
@@ -66,10 +64,6 @@ pub(super) fn mutable_at(unit: &Unit, place: &Place) -> Vec<StmtId> {
         unit.span_of(unit.tree[*id].tokens.clone()).is_some_and(|it| (it.file, it.start) == (span.file, span.start))
     };
     unit.tree.all_statements().map(|(id, _)| id).filter(|id| can_mute(unit, *id)).filter(starts_here).collect()
-}
-
-fn overlaps(a: Span, b: Span) -> bool {
-    a.file == b.file && a.start <= b.end && b.start <= a.end
 }
 
 impl Build {
@@ -160,7 +154,7 @@ impl Build {
             self.holding(at).find_map(|(unit, span)| {
                 let mutable = unit.tree.all_statements().filter(|(id, _)| can_mute(unit, *id));
                 let found =
-                    mutable.filter_map(|(_, it)| unit.span_of(it.tokens.clone())).find(|it| overlaps(*it, span))?;
+                    mutable.filter_map(|(_, it)| unit.span_of(it.tokens.clone())).find(|it| it.touches(span))?;
                 unit.code.sources.place(found)
             })
         };
@@ -198,9 +192,8 @@ impl Build {
             |unit: &Unit, anchor: Anchor| if let Anchor::Expression(id) = anchor { unit.writer_of(id) } else { None };
         // In `for (int i = 0; ...; i++)`, people mean the turns, not the value after the last.
         let in_header = |unit: &Unit, anchor: Anchor| {
-            let statement = &unit.tree[anchor.statement(unit)];
-            let is_loop = |it: &crate::syntax::Stmt| matches!(it.kind, StmtKind::Loop(_));
-            is_loop(statement) || statement.parent.is_some_and(|it| matches!(&unit.tree[it].kind, StmtKind::Loop(parts) if parts.start == Some(anchor.statement(unit))))
+            let statement = anchor.statement(unit);
+            matches!(unit.tree[statement].kind, StmtKind::Loop(_)) || unit.tree.starts_loop(statement)
         };
         let is_set =
             |unit: &Unit, anchor: Anchor| matches!(anchor, Anchor::Declared(_)) || writer(unit, anchor).is_some();

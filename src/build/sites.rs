@@ -28,8 +28,6 @@ struct Key {
     member: String,
 }
 
-const UINT: ValueKind = ValueKind { scalar: Scalar::Uint, components: 1 };
-
 impl Sites {
     pub fn new(build: &Build, probes: &[Probe]) -> Self {
         let homes: Vec<_> = probes.iter().map(|probe| build.shader_of(&probe.subject)).collect();
@@ -103,7 +101,7 @@ impl Sites {
             sites.readings.push(found.map(|(pass, id, stage, kind)| {
                 let pick = if matches!(probe.subject, Subject::FirstNan(_)) { Pick::Nth(1) } else { probe.pick };
                 let kind = match (pick, kind.scalar) {
-                    (Pick::Count, _) => UINT,
+                    (Pick::Count, _) => ValueKind::UINT,
                     (Pick::Sum, Scalar::Bool) => ValueKind { scalar: Scalar::Uint, ..kind },
                     _ => kind,
                 };
@@ -152,7 +150,7 @@ impl Sites {
                 self.suspects.push(place);
             }
         }
-        Ok((pass, id, stage, UINT))
+        Ok((pass, id, stage, ValueKind::UINT))
     }
 
     pub fn unit(&self, shader: usize) -> Arc<Unit> {

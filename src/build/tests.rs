@@ -1,7 +1,7 @@
 //! What can be checked with no driver. `$` marks a caret, and two of them a selection.
 
 use super::*;
-use crate::plan::{Fault, Pick, Program};
+use crate::plan::{Fault, Pick, Program, Stage};
 use crate::syntax::tests::{seeded, soup};
 use crate::syntax::{Token, tests::unit};
 use proptest::prelude::*;

@@ -84,7 +84,7 @@ fn inject(unit: &Unit, place: &Place, text: &str, index: usize) -> Result<Vec<In
 fn spot_for(unit: &Unit, span: Span) -> Option<Spot> {
     let tree = &unit.tree;
     let extent = |id: StmtId| unit.span_of(tree[id].tokens.clone()).filter(|it| it.file == span.file);
-    let touches = |id: &StmtId| extent(*id).is_some_and(|it| it.start <= span.end && span.start <= it.end);
+    let touches = |id: &StmtId| extent(*id).is_some_and(|it| it.touches(span));
     let into = |body: StmtId| {
         if matches!(tree[body].kind, StmtKind::Block(_)) {
             Spot::Within(tree[body].tokens.start)
@@ -94,11 +94,8 @@ fn spot_for(unit: &Unit, span: Span) -> Option<Spot> {
     };
     // Statements come before their parts, so the last is the innermost and latest.
     let touched = || tree.all_statements().rev().map(|(id, _)| id).filter(touches);
-    let starts_loop = |id: StmtId| {
-        tree[id].parent.is_some_and(|it| matches!(&tree[it].kind, StmtKind::Loop(parts) if parts.start == Some(id)))
-    };
     let Some(statement) =
-        touched().find(|id| !starts_loop(*id) && matches!(tree[tree[*id].item].kind, StmtKind::Function { .. }))
+        touched().find(|id| !tree.starts_loop(*id) && matches!(tree[tree[*id].item].kind, StmtKind::Function { .. }))
     else {
         // Outside any function, watch as the shader starts.
         return entry_points(unit).first().and_then(|entry| tree.body_of(*entry)).map(into);

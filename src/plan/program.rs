@@ -9,6 +9,12 @@ pub enum Stage {
     Fragment,
 }
 
+impl Stage {
+    pub fn name(self) -> &'static str {
+        if self == Self::Vertex { "vertex" } else { "fragment" }
+    }
+}
+
 /// GLSL with no `#version`. The engine puts exactly one line before it, naming the highest core
 /// version that it has. Equal text is the same program, so the text is the key of every cache.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

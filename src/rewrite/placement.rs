@@ -151,11 +151,9 @@ fn place_expression(unit: &Unit, id: ExprId) -> Result<Placement, &'static str> 
 
 fn after_statement(unit: &Unit, statement: StmtId, read: Read) -> Result<Placement, &'static str> {
     let tree = &unit.tree;
-    match (tree[statement].parent.map(|parent| &tree[parent].kind), &tree[statement].kind) {
+    match (tree[statement].parent, &tree[statement].kind) {
         (None, _) => Ok(Placement::MainStart(read)),
-        (Some(StmtKind::Loop(parts)), _) if parts.start == Some(statement) => {
-            Err("a constant at the start of a `for` has no place after it")
-        }
+        _ if tree.starts_loop(statement) => Err("a constant at the start of a `for` has no place after it"),
         (_, StmtKind::Declaration { .. } | StmtKind::Case) => Ok(Placement::AfterStatement(statement, read)),
         _ => Err("this value cannot be passed to a function here"),
     }

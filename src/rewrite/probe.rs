@@ -42,8 +42,6 @@ pub struct Probing<'a> {
     pub has_vertex_sites: bool,
 }
 
-const UINT: ValueKind = ValueKind { scalar: Scalar::Uint, components: 1 };
-
 impl Site {
     /// The call that records a value.
     fn call(&self, value: &str) -> String {
@@ -155,7 +153,7 @@ pub(super) fn deliver(edits: &mut Edits, probing: &Probing) {
         &format!("uniform ivec3 {SELECT};\nuvec4 _fe_bits = uvec4(0u);\nint _fe_count = 0;\nbool _fe_gone = false;\n");
     let colour = colour_output(unit);
     let hunts = probing.sites.iter().any(|site| site.suspect.is_some());
-    let kinds = probing.sites.iter().map(|site| if site.suspect.is_some() { UINT } else { site.kind });
+    let kinds = probing.sites.iter().map(|site| if site.suspect.is_some() { ValueKind::UINT } else { site.kind });
     let for_colour =
         colour.iter().flat_map(|_| [1, 4].map(|components| ValueKind { scalar: Scalar::Float, components }));
     for (scalar, components) in kinds.chain(for_colour).map(|it| (it.scalar, it.components)).collect::<BTreeSet<_>>() {

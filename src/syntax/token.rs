@@ -27,6 +27,11 @@ impl Span {
         self.file == other.file && self.start <= other.start && other.end <= self.end
     }
 
+    /// Whether they overlap or meet.
+    pub fn touches(self, other: Self) -> bool {
+        self.file == other.file && self.start <= other.end && other.start <= self.end
+    }
+
     /// The span over both. Spans in two files cannot be joined, so the first stands.
     pub fn join(self, other: Self) -> Self {
         match self {

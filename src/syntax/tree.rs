@@ -241,6 +241,13 @@ impl Tree {
         (0..=expression.0).rev().map(ExprId).take_while(move |id| self[*id].tokens.start >= start)
     }
 
+    /// Whether a statement is the first clause of a `for`.
+    pub fn starts_loop(&self, statement: StmtId) -> bool {
+        self[statement]
+            .parent
+            .is_some_and(|it| matches!(&self[it].kind, StmtKind::Loop(parts) if parts.start == Some(statement)))
+    }
+
     /// The function whose body holds a statement.
     pub fn function_of(&self, statement: StmtId) -> Option<SymbolId> {
         match self[self[statement].item].kind {

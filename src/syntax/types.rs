@@ -77,6 +77,8 @@ impl Type {
 }
 
 impl ValueKind {
+    pub const UINT: Self = Self { scalar: Scalar::Uint, components: 1 };
+
     pub fn glsl_name(self) -> String {
         let (scalar, prefix) = match self.scalar {
             Scalar::Float => ("float", ""),

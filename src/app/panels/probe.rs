@@ -8,7 +8,7 @@ use crate::app::pipeline::Resolved;
 use crate::app::widgets::{joined, region, segments};
 use crate::build::{Build, Subject};
 use crate::engine::{Channel, Look, Mapping};
-use crate::plan::{Pick, Stage};
+use crate::plan::Pick;
 use eframe::egui::{
     Align, Button, ComboBox, DragValue, Id, Key, Layout, Margin, RichText, TextEdit, TextStyle, Ui, vec2,
 };
@@ -79,7 +79,7 @@ fn variables(app: &mut App, ui: &mut Ui, build: &Build) {
     let current = app.probing.focus().map(|focus| focus.probe.subject.clone());
     for subject in build.variables() {
         let Ok(info) = build.describe(&subject) else { continue };
-        let stage = if info.stage == Stage::Vertex { "vertex" } else { "fragment" };
+        let stage = info.stage.name();
         let entry = Button::selectable(current.as_ref() == Some(&subject), RichText::new(&info.label).monospace());
         if ui.add(entry.shortcut_text(format!("{}, {stage}", info.type_name))).accessible_name(info.label).clicked() {
             app.probing.choose(build, subject);

@@ -34,12 +34,8 @@ pub struct Main<'a> {
 /// The pragma that names this stage's function: what is to blame for generated code.
 pub fn pragma_place(unit: &Unit) -> Option<Place> {
     let pragmas = Pragmas(&unit.code.directives.pragmas);
-    let words = pragmas.named("surface").or(pragmas.named(pragma_name(unit.stage)))?;
+    let words = pragmas.named("surface").or(pragmas.named(unit.stage.name()))?;
     unit.code.sources.place(words.first()?.span.join(words.last()?.span))
-}
-
-fn pragma_name(stage: Stage) -> &'static str {
-    if stage == Stage::Vertex { "vertex" } else { "fragment" }
 }
 
 /// The function that a pragma's word names, with a prefix.
@@ -56,7 +52,7 @@ pub fn function(unit: &Unit, prefix: &str, word: &Token) -> Outcome<SymbolId> {
 }
 
 fn stage_function(unit: &Unit, stage: Stage) -> Outcome<SymbolId> {
-    let (pragmas, name) = (Pragmas(&unit.code.directives.pragmas), pragma_name(stage));
+    let (pragmas, name) = (Pragmas(&unit.code.directives.pragmas), stage.name());
     if let Some([word, ..]) = pragmas.named(name) {
         return function(unit, "", word);
     }
