@@ -32,8 +32,3 @@ pub use values::{Histogram, Sample, Statistics, Value, Values};
 
 /// The hidden argument with which [`Client`] starts the binary. It must lead to [`serve`].
 pub const SERVE_ARGUMENT: &str = "engine";
-
-/// A panic elsewhere leaves the data usable: the child process ends at one, and the rest only reads and replaces.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

@@ -3,11 +3,12 @@
 
 use super::platform::{ADVICE, Display, Native};
 use glow::HasContext;
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
 
 /// Asked for in turn, before 3.3: NVIDIA gives exactly the version that is named.
 const NEWER_VERSIONS: [[u8; 2]; 7] = [[4, 6], [4, 5], [4, 4], [4, 3], [4, 2], [4, 1], [4, 0]];
@@ -54,7 +55,7 @@ pub(super) struct Owner {
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        self.garbage.lock().unwrap_or_else(PoisonError::into_inner).push(self.name);
+        self.garbage.lock().push(self.name);
     }
 }
 
@@ -128,8 +129,7 @@ impl Gpu {
 
     /// Another context of the group, current on this thread.
     pub fn context(self: &Arc<Self>) -> Result<Context, String> {
-        let native =
-            self.display.create(self.version, Some(&self.root.lock().unwrap_or_else(PoisonError::into_inner)))?;
+        let native = self.display.create(self.version, Some(&self.root.lock()))?;
         CURRENT.set(0);
         self.display.make_current(&native)?;
         Context::set_up(self.clone(), native)
@@ -209,7 +209,7 @@ impl Context {
 
     /// Deletes the objects that have been dropped.
     pub fn collect(&self) {
-        let names = std::mem::take(&mut *self.garbage.lock().unwrap_or_else(PoisonError::into_inner));
+        let names = std::mem::take(&mut *self.garbage.lock());
         self.gpu.objects.fetch_sub(names.len(), Relaxed);
         for name in names {
             let gl = self.gl();

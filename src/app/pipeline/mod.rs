@@ -14,9 +14,10 @@ use super::anchor::Anchor;
 use crate::build::{Build, Options, Prepared};
 use crate::engine::{Client, Deadlines, Event, Request, Serial};
 use crate::project::Overlay;
+use parking_lot::Mutex;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -106,17 +107,13 @@ struct State {
 }
 
 impl Shared {
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Only a frame wakes the window at once. Other events wait a moment, to be painted along with one.
     fn gather_events(&self) {
         const CAN_WAIT: Duration = Duration::from_millis(40);
         let is_frame = |event: &Event| matches!(event, Event::Frame(_));
         let events = self.engine.events();
         let has_frame = events.iter().any(is_frame);
-        let mut state = self.state();
+        let mut state = self.state.lock();
         state.news.events.retain(|event| !(has_frame && is_frame(event)));
         state.news.events.extend(events);
         drop(state);
@@ -178,7 +175,7 @@ impl Pipeline {
 
     /// `viewing` supplies the request's view and queries, for this plan and for those to come.
     pub fn show(&self, mut request: Request, viewing: Viewing) {
-        let mut state = self.shared.state();
+        let mut state = self.shared.state.lock();
         if let Some(built) = &state.submitted {
             (request.view, request.queries) = viewing.of(built);
         }
@@ -187,7 +184,7 @@ impl Pipeline {
     }
 
     pub fn news(&self) -> News {
-        std::mem::take(&mut self.shared.state().news)
+        std::mem::take(&mut self.shared.state.lock().news)
     }
 
     fn send(&self, message: Message) {

@@ -25,11 +25,11 @@ pub(super) fn spawn(shared: Arc<Shared>, sender: Sender<Message>, inbox: Receive
     let work = move || {
         let listener = shared.clone();
         let watcher = Watcher::new(move |paths| {
-            listener.state().news.changed_files.extend(paths);
+            listener.state.lock().news.changed_files.extend(paths);
             drop(sender.send(Message::FilesChanged));
         });
         let failed = |error| format!("Saves by other programs will not be seen: {error}");
-        let watcher = watcher.map_err(|error| shared.state().news.notice = Some(failed(error))).ok();
+        let watcher = watcher.map_err(|error| shared.state.lock().news.notice = Some(failed(error))).ok();
         Worker::default().run(&shared, watcher.as_ref(), &inbox);
     };
     // The front end recurses through nested code.
@@ -97,7 +97,7 @@ impl Worker {
             self.catch_up(shared, &build);
             if let Some((revision, unsaved)) = draft {
                 let build = Build::new(&self.source.project.paths, &self.source.project.options, &unsaved);
-                shared.state().news.draft = Some((revision, build.into()));
+                shared.state.lock().news.draft = Some((revision, build.into()));
                 (shared.wake)(Duration::ZERO);
             }
         }
@@ -137,7 +137,7 @@ impl Worker {
         let variant = self.company.variant(build, &self.wishes, Vec::new());
         // With no probes there is none to keep, and nothing to gain by finding out.
         let new = (self.live.is_empty() && !variant.probes.is_empty()).then(|| build.prepare(&variant)).flatten();
-        let old = shared.state().submitted.clone();
+        let old = shared.state.lock().submitted.clone();
         new.zip(old.as_ref().and_then(|old| old.prepared.as_ref())).is_some_and(|(new, old)| new.plan == old.plan)
     }
 
@@ -208,7 +208,7 @@ impl Worker {
             granted: granted.unwrap_or_default(),
         });
 
-        let mut state = shared.state();
+        let mut state = shared.state.lock();
         if let Some(prepared) = &built.prepared {
             let (view, queries) = state.viewing.of(&built);
             let submit = if looks_the_same { Client::submit_quietly } else { Client::submit };

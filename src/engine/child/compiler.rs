@@ -2,9 +2,9 @@
 
 use super::desk::Lane;
 use super::{Office, process, wait};
-use crate::engine::lock;
 use crate::engine::render::warm;
 use crate::gpu::Context;
+use parking_lot::MutexGuard;
 use std::cell::LazyCell;
 use std::time::Duration;
 
@@ -23,26 +23,24 @@ pub fn run(office: &Office, lane: Lane, eager: bool) -> ! {
         library.stock();
     }
     let mut stocked = true;
-    let mut desk = lock(&office.desk);
+    let mut desk = office.desk.lock();
     loop {
         match desk.take_job(lane) {
             Ok(job) => {
-                drop(desk);
-                library.fill(&gl, &job.loaded, job.part, |bound| _ = warm(&gl, &job.loaded, job.part, bound));
-                office.update(|desk| desk.finish_job(job));
+                MutexGuard::unlocked(&mut desk, || {
+                    library.fill(&gl, &job.loaded, job.part, |bound| _ = warm(&gl, &job.loaded, job.part, bound));
+                    office.update(|desk| desk.finish_job(job));
+                });
                 stocked = false;
-                desk = lock(&office.desk);
             }
             Err(None) if !stocked => {
-                desk = wait(&office.to_compile, desk, Some(BREATHER));
+                wait(&office.to_compile, &mut desk, Some(BREATHER));
                 if !desk.has_jobs() {
-                    drop(desk);
-                    library.stock();
+                    MutexGuard::unlocked(&mut desk, || library.stock());
                     stocked = true;
-                    desk = lock(&office.desk);
                 }
             }
-            Err(limit) => desk = wait(&office.to_compile, desk, limit),
+            Err(limit) => wait(&office.to_compile, &mut desk, limit),
         }
     }
 }

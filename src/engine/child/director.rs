@@ -66,19 +66,19 @@ pub fn run(office: &Office, gl: Context, screen: Screen) -> ! {
     };
     loop {
         let (wanted, version) = {
-            let mut desk = lock(&office.desk);
+            let mut desk = office.desk.lock();
             let wanted = desk.wanted();
             wanted.iter().for_each(|wanted| desk.begin_band(wanted.serial));
             (wanted, desk.version)
         };
         let again = wanted.and_then(|wanted| director.work(&wanted, version));
         director.renderer.gl.collect();
-        let mut desk = lock(&office.desk);
+        let mut desk = office.desk.lock();
         desk.drawing = None;
         let pause = again.map(|again| again.saturating_duration_since(Instant::now()));
         if desk.version == version && pause != Some(Duration::ZERO) {
             desk.idle_at = again.is_none().then_some(version);
-            drop(wait(&office.to_draw, desk, pause));
+            wait(&office.to_draw, &mut desk, pause);
         }
     }
 }
@@ -239,7 +239,7 @@ impl Director<'_> {
             objects: self.renderer.gl.gpu().objects(),
         };
         self.office.reply(&Reply::Frame { frame, top_first: show != Show::Colour });
-        if !lock(&self.office.desk).has_drawn(wanted.serial) {
+        if !self.office.desk.lock().has_drawn(wanted.serial) {
             self.office.update(|desk| desk.drew(wanted.serial, Vec::new()));
         }
         (shown.look, shown.blank, shown.sent) = (look, blank, Instant::now());

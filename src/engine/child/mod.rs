@@ -15,14 +15,15 @@ mod subject;
 
 pub use process::end as end_process;
 
+use super::Event;
 use super::load::Library;
 use super::shared::SharedFrame;
 use super::wire::{self, Order, Reply};
-use super::{Event, lock};
 use crate::gpu::Gpu;
 use desk::{Desk, Lane};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::fs::File;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
 /// What the threads share.
@@ -37,7 +38,7 @@ struct Office {
 
 impl Office {
     fn reply(&self, reply: &Reply) {
-        if wire::send(&mut *lock(&self.replies), reply).is_err() {
+        if wire::send(&mut *self.replies.lock(), reply).is_err() {
             process::end(0);
         }
     }
@@ -48,7 +49,7 @@ impl Office {
 
     /// Changes the desk, and does what follows from that.
     fn update(&self, change: impl FnOnce(&mut Desk)) {
-        let mut desk = lock(&self.desk);
+        let mut desk = self.desk.lock();
         change(&mut desk);
         if let Some((_, library)) = self.graphics.get() {
             desk.settle(library).into_iter().for_each(|event| self.tell(event));
@@ -60,10 +61,10 @@ impl Office {
     }
 }
 
-fn wait<'a>(signal: &Condvar, desk: MutexGuard<'a, Desk>, limit: Option<Duration>) -> MutexGuard<'a, Desk> {
+fn wait(signal: &Condvar, desk: &mut MutexGuard<Desk>, limit: Option<Duration>) {
     match limit {
-        Some(limit) => signal.wait_timeout(desk, limit).unwrap_or_else(PoisonError::into_inner).0,
-        None => signal.wait(desk).unwrap_or_else(PoisonError::into_inner),
+        Some(limit) => _ = signal.wait_for(desk, limit),
+        None => signal.wait(desk),
     }
 }
 
@@ -105,7 +106,7 @@ pub fn serve() -> ! {
                 Order::Request(serial, request) => office.update(|desk| desk.request(serial, *request)),
                 Order::Taken => _ = taken.send(()),
                 Order::Ping => {
-                    let pulse = lock(&office.desk).pulse();
+                    let pulse = office.desk.lock().pulse();
                     office.reply(&Reply::Pulse(pulse));
                 }
             }

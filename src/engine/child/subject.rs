@@ -4,7 +4,7 @@ use super::Office;
 use super::desk::Wanted;
 use crate::engine::load::{Scaling, Traits};
 use crate::engine::render::Pace;
-use crate::engine::{Inputs, Show, lock};
+use crate::engine::{Inputs, Show};
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
@@ -77,7 +77,7 @@ pub enum Yield {
 pub fn pace<'a>(office: &'a Office, wanted: &'a Wanted, version: u64, manner: Yield) -> Pace<'a> {
     let (started, checked) = (Instant::now(), Cell::new(version));
     let interrupted = move || {
-        let mut desk = lock(&office.desk);
+        let mut desk = office.desk.lock();
         desk.begin_band(wanted.serial);
         let since = |overtaken: &dyn Fn(Wanted) -> bool| {
             checked.replace(desk.version) != desk.version && desk.wanted().is_none_or(overtaken)

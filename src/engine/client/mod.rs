@@ -7,12 +7,13 @@ mod link;
 mod supervisor;
 
 use super::wire::{Pulse, Submission};
-use super::{Event, Queries, Request, Serial, View, lock};
+use super::{Event, Queries, Request, Serial, View};
 use crate::plan::{Fault, Plan};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::mem::discriminant;
 use std::path::PathBuf;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -123,7 +124,7 @@ impl State {
 impl Shared {
     /// Changes the state, and tells whoever should know.
     fn update(&self, change: impl FnOnce(&mut State)) {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         let before = state.events.len();
         change(&mut state);
         // While events wait to be fetched, the window has been woken already.
@@ -136,9 +137,9 @@ impl Shared {
     }
 
     fn wait_until(&self, ready: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
-        self.changed
-            .wait_while(lock(&self.state), |state| !ready(state))
-            .unwrap_or_else(std::sync::PoisonError::into_inner)
+        let mut state = self.state.lock();
+        self.changed.wait_while(&mut state, |state| !ready(state));
+        state
     }
 }
 
@@ -184,7 +185,7 @@ impl Client {
     /// Call it as often as you like: an equal request costs a comparison. `serial` names the plan that
     /// its readings belong to; for any other plan, only its look and its inputs count.
     pub fn request(&self, serial: Serial, request: &Request) {
-        if lock(&self.shared.state).request.as_ref().is_some_and(|old| (old.0, &old.1) == (serial, request)) {
+        if self.shared.state.lock().request.as_ref().is_some_and(|old| (old.0, &old.1) == (serial, request)) {
             return;
         }
         self.shared.update(|state| {
@@ -199,7 +200,7 @@ impl Client {
 
     /// What has happened since the last call, in order. Of frames, only the newest is kept.
     pub fn events(&self) -> Vec<Event> {
-        std::mem::take(&mut lock(&self.shared.state).events)
+        std::mem::take(&mut self.shared.state.lock().events)
     }
 
     /// Gives up on slow work: ends the child and pauses. Before the first plan, it makes that plan open paused.
@@ -219,7 +220,7 @@ impl Client {
 
     /// The child's process id, while there is one.
     pub fn process_id(&self) -> Option<u32> {
-        lock(&self.shared.state).child.id
+        self.shared.state.lock().child.id
     }
 }
 

@@ -2,11 +2,10 @@
 
 use super::{Child, Deadlines, Pause, Shared, State, Unsent, fingerprint, link};
 use crate::engine::shared::SharedFrame;
-use crate::engine::{Event, SERVE_ARGUMENT, lock};
+use crate::engine::{Event, SERVE_ARGUMENT};
 use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 
 /// How often a busy child is asked how it is getting on.
@@ -112,15 +111,10 @@ fn watch(shared: &Shared, deadlines: Deadlines) -> End {
     let ended = |state: &State| state.closing || state.pause.is_some() || state.child.gone;
     let (mut unanswered, mut draw, mut compile) = (None::<Duration>, Stuck::default(), Stuck::default());
     loop {
-        let state = shared.wait_until(|state| ended(state) || state.child.busy);
+        let mut state = shared.wait_until(|state| ended(state) || state.child.busy);
         let started = Instant::now();
-        drop(
-            shared
-                .changed
-                .wait_timeout_while(state, TICK, |state| !ended(state))
-                .unwrap_or_else(PoisonError::into_inner),
-        );
-        let (passed, mut state) = (started.elapsed().min(TICK * 2), lock(&shared.state));
+        shared.changed.wait_while_for(&mut state, |state| !ended(state), TICK);
+        let passed = started.elapsed().min(TICK * 2);
         if ended(&state) {
             return if state.child.gone && !state.closing { End::Died } else { End::Asked };
         }

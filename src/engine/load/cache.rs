@@ -1,8 +1,8 @@
 //! Keeps what is in use, and a few recent things besides, so that memory stays flat.
 
-use crate::engine::lock;
 use crate::gpu::Context;
-use std::sync::{Arc, Mutex, OnceLock};
+use parking_lot::Mutex;
+use std::sync::{Arc, OnceLock};
 
 /// How many failures are remembered.
 const FAILURES: usize = 8;
@@ -29,7 +29,7 @@ impl<K: PartialEq, T, E: Clone> Cache<K, T, E> {
         key: K,
         make: impl FnOnce(&Context) -> Result<T, E>,
     ) -> Option<Result<Arc<T>, E>> {
-        let mut entries = lock(&self.entries);
+        let mut entries = self.entries.lock();
         let cell = match entries.iter().position(|entry| entry.0 == key) {
             Some(index) => entries.remove(index).1,
             None => gl.map(|_| Cell::default())?,
@@ -58,6 +58,6 @@ impl<K: PartialEq, T, E: Clone> Cache<K, T, E> {
 
     /// The most recent good thing whose key passes the test.
     pub fn last_good(&self, test: impl Fn(&K) -> bool) -> Option<Arc<T>> {
-        lock(&self.entries).iter().rev().filter(|entry| test(&entry.0)).find_map(|entry| entry.1.get()?.clone().ok())
+        self.entries.lock().iter().rev().filter(|entry| test(&entry.0)).find_map(|entry| entry.1.get()?.clone().ok())
     }
 }

@@ -4,9 +4,9 @@
 //! So a program is linked and first drawn in a context of its own, on a compiling thread. The drawing
 //! thread then borrows that context for the program's draws, and never compiles.
 
-use crate::engine::lock;
 use crate::gpu::{Context, Gpu};
-use std::sync::{Arc, Mutex};
+use parking_lot::Mutex;
+use std::sync::Arc;
 
 pub struct Homes {
     gpu: Arc<Gpu>,
@@ -25,18 +25,18 @@ impl Homes {
     }
 
     pub fn take(self: &Arc<Self>) -> Result<Home, String> {
-        let spare = lock(&self.spare).pop();
+        let spare = self.spare.lock().pop();
         let context = spare.map_or_else(|| self.gpu.context().map(Context::private), Ok)?;
         Ok(Home { context: Mutex::new(Some(context)), homes: self.clone() })
     }
 
     /// Makes sure that the next program need not wait for a context.
     pub fn stock(&self) {
-        if lock(&self.spare).is_empty()
+        if self.spare.lock().is_empty()
             && let Ok(context) = self.gpu.context()
         {
             context.release();
-            lock(&self.spare).push(context.private());
+            self.spare.lock().push(context.private());
         }
     }
 }
@@ -45,7 +45,7 @@ impl Home {
     /// Works in this context, after `from` has finished. The work is finished on return.
     pub fn visit<R>(&self, from: &Context, work: impl FnOnce(&Context) -> R) -> R {
         from.release();
-        let context = lock(&self.context);
+        let context = self.context.lock();
         let context = context.as_ref().expect("only dropping takes the context");
         context.collect();
         let result = work(context);
@@ -56,6 +56,6 @@ impl Home {
 
 impl Drop for Home {
     fn drop(&mut self) {
-        lock(&self.homes.spare).extend(lock(&self.context).take());
+        self.homes.spare.lock().extend(self.context.lock().take());
     }
 }
