@@ -4,7 +4,9 @@
 use fescue::asset::{Mesh, Placement, Rate};
 use fescue::gpu::{Context, Gpu};
 use fescue::plan::{Binding, Cull, Draw, Input};
-use glow::HasContext;
+use glow::{HasContext, PixelUnpackData};
+use image::DynamicImage;
+use std::time::{Duration, Instant};
 
 pub struct Bare(Context);
 
@@ -18,6 +20,10 @@ pub struct Bound<'a> {
     vertex_array: glow::VertexArray,
     indices: i32,
     instances: i32,
+    texture: Option<glow::Texture>,
+    pub link_time: Duration,
+    /// Of the vertices and the instances.
+    pub upload_time: Duration,
 }
 
 /// A driver's cache on disk would hide its compiles.
@@ -39,11 +45,12 @@ impl Bare {
         format!("{}, GLSL {}, {cores} cores", driver.renderer, driver.glsl)
     }
 
-    /// Compiles and links, and sets up a target. The draw's uniforms may be the resolution and 4 by 4 matrices.
+    /// Compiles and links, and sets up a target. Of uniforms, it sets the resolution and 4 by 4 matrices.
     pub fn bind(&self, draw: &Draw, size: [u32; 2]) -> Bound<'_> {
         let (gl, driver, shaders) = (self.0.gl(), self.0.gpu().driver(), &draw.shaders.colour);
         let (mesh, [width, height]) = (Mesh::load(&draw.geometry).unwrap(), size.map(u32::cast_signed));
         let placement = draw.instances.as_ref().map(|instances| Placement::new(instances).unwrap());
+        let started = Instant::now();
         // SAFETY: the context is current, and every attribute has a buffer that is long enough.
         unsafe {
             let program = gl.create_program().unwrap();
@@ -56,12 +63,21 @@ impl Bare {
             }
             gl.link_program(program);
             assert!(gl.get_program_link_status(program), "{}", gl.get_program_info_log(program));
+            let link_time = started.elapsed();
             gl.use_program(Some(program));
             for (name, binding) in &draw.uniforms {
                 let location = gl.get_uniform_location(program, name);
                 match binding {
                     Binding::Input { input: Input::Resolution, .. } => {
-                        gl.uniform_2_f32(location.as_ref(), width as f32, height as f32)
+                        // It is a vec2 or a vec3, and the wrong call does nothing.
+                        gl.uniform_2_f32(location.as_ref(), width as f32, height as f32);
+                        gl.uniform_3_f32(location.as_ref(), width as f32, height as f32, 1.0);
+                        gl.get_error();
+                    }
+                    Binding::Input {
+                        input: Input::Model | Input::View | Input::ModelView | Input::Projection, ..
+                    } => {
+                        gl.uniform_matrix_4_f32_slice(location.as_ref(), false, glam::Mat4::IDENTITY.as_ref());
                     }
                     Binding::Value(matrix) if matrix.len() == 16 => {
                         gl.uniform_matrix_4_f32_slice(
@@ -100,10 +116,12 @@ impl Bare {
             ];
             switches.into_iter().for_each(|(feature, on)| if on { gl.enable(feature) } else { gl.disable(feature) });
 
-            let mut buffers = Vec::new();
+            let (mut buffers, mut upload_time) = (Vec::new(), Duration::ZERO);
             let mut upload = |target, bytes: &[u8]| {
+                let started = Instant::now();
                 gl.bind_buffer(target, Some(*buffers.push_mut(gl.create_buffer().unwrap())));
                 gl.buffer_data_u8_slice(target, bytes, glow::STATIC_DRAW);
+                upload_time += started.elapsed();
             };
             let indices =
                 if mesh.indices.is_empty() { (0..mesh.vertex_count() as u32).collect() } else { mesh.indices.clone() };
@@ -128,12 +146,43 @@ impl Bare {
                 );
             }
             let instances = placement.map_or(1, |placement| placement.count() as i32);
-            Bound { gl, program, buffers, targets, framebuffer, vertex_array, indices: indices.len() as i32, instances }
+            let (indices, texture) = (indices.len() as i32, None);
+            Bound {
+                gl,
+                program,
+                buffers,
+                targets,
+                framebuffer,
+                vertex_array,
+                indices,
+                instances,
+                texture,
+                link_time,
+                upload_time,
+            }
         }
     }
 }
 
 impl Bound<'_> {
+    /// Gives its samplers a picture, just as it was decoded, with mipmaps.
+    pub fn sample(&mut self, image: &DynamicImage) {
+        let (gl, colour) = (self.gl, image.color());
+        let layout = if colour.has_alpha() { glow::RGBA } else { glow::RGB };
+        let floats = colour.bytes_per_pixel() > 4;
+        let (internal, scalar) = if floats { (glow::RGBA32F, glow::FLOAT) } else { (glow::RGBA8, glow::UNSIGNED_BYTE) };
+        let (width, height) = (image.width() as i32, image.height() as i32);
+        let texels = PixelUnpackData::Slice(Some(image.as_bytes()));
+        // SAFETY: the context is current, and the image has three or four channels of that scalar.
+        unsafe {
+            self.texture = gl.create_texture().ok();
+            gl.bind_texture(glow::TEXTURE_2D, self.texture);
+            gl.tex_image_2d(glow::TEXTURE_2D, 0, internal as i32, width, height, 0, layout, scalar, texels);
+            gl.generate_mipmap(glow::TEXTURE_2D);
+            gl.finish();
+        }
+    }
+
     /// Clears, draws and waits.
     pub fn frame(&self) {
         // SAFETY: the context is current, and `bind` has set everything.
@@ -153,6 +202,7 @@ impl Drop for Bound<'_> {
             self.gl.delete_program(self.program);
             self.buffers.iter().for_each(|&buffer| self.gl.delete_buffer(buffer));
             self.targets.iter().for_each(|&target| self.gl.delete_renderbuffer(target));
+            self.texture.iter().for_each(|&texture| self.gl.delete_texture(texture));
             self.gl.delete_framebuffer(self.framebuffer);
             self.gl.delete_vertex_array(self.vertex_array);
         }

@@ -3,7 +3,8 @@
 //! `cargo bench --bench stages -- [--size WxH]... [--runs N] [SECTION]...`
 //!
 //! The binary is its own engine process and holds its shaders, so it can be copied to another machine.
-//! Figures are medians, in milliseconds unless they say otherwise. The window's own painting is not included.
+//! Figures are medians, in milliseconds unless they say otherwise. The sections from `commands` on run the real
+//! program; the others leave out the window's own painting.
 
 mod bare;
 mod edits;
@@ -11,6 +12,7 @@ mod probes;
 mod rig;
 mod scenes;
 mod shaders;
+mod wide;
 
 use clap::{Parser, ValueEnum};
 use fescue::engine;
@@ -28,6 +30,15 @@ enum Section {
     Particles,
     /// Memory and GL objects over 1,000 reloads.
     Reloads,
+    /// `check`, `render` and `probe`, for each host and each kind of asset.
+    Commands,
+    Exports,
+    /// The same projects in the real window. It needs Xvfb and xdotool, as `keystroke` does.
+    #[cfg(target_os = "linux")]
+    Window,
+    /// Typing beside a very slow shader.
+    #[cfg(target_os = "linux")]
+    Keystroke,
 }
 
 #[derive(Parser)]
@@ -38,6 +49,8 @@ struct Arguments {
     size: Vec<[u32; 2]>,
     #[arg(long, default_value_t = 11)]
     runs: usize,
+    #[command(flatten)]
+    wide: wide::Wide,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -55,8 +68,11 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
 }
 
 fn main() {
-    if std::env::args().nth(1).as_deref() == Some(engine::SERVE_ARGUMENT) {
-        engine::serve();
+    match std::env::args().nth(1).as_deref() {
+        Some(engine::SERVE_ARGUMENT) => engine::serve(),
+        Some(wide::floors::START_ARGUMENT) => return drop(bare::Bare::new()),
+        Some(wide::floors::WINDOW_ARGUMENT) => return wide::floors::bare_window(),
+        _ => {}
     }
     let arguments = Arguments::parse();
     bare::disable_shader_caches();
@@ -74,6 +90,12 @@ fn main() {
                 Section::Prairie => scenes::prairie(setup, &bare),
                 Section::Particles => scenes::particles(setup),
                 Section::Reloads => edits::reloads(setup),
+                Section::Commands => wide::commands(&arguments.wide, &bare, setup.runs),
+                Section::Exports => wide::exports(&arguments.wide, &bare, setup.runs),
+                #[cfg(target_os = "linux")]
+                Section::Window => wide::window::window(&arguments.wide, &bare, setup.runs),
+                #[cfg(target_os = "linux")]
+                Section::Keystroke => wide::window::keystroke(&arguments.wide),
             }
         }
     }

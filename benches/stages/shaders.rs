@@ -16,6 +16,12 @@ pub fn small(code: u64, number: f32, animated: bool) -> String {
     format!("{HEADER}void main() {{\n{}", ending(&colour, number, animated))
 }
 
+/// Cheap to draw, and with enough detail and motion to be work for an encoder.
+pub const RIPPLES: &str = "uniform vec2 resolution;\nuniform float time;\nvoid main() {
+    vec2 at = (gl_FragCoord.xy - 0.5 * resolution) / resolution.y;
+    float wave = sin(40.0 * length(at) - 4.0 * time) + sin(30.0 * length(at - 0.3) + 3.0 * time);
+    gl_FragColor = vec4(0.5 + 0.5 * cos(wave + vec3(0.0, 1.0, 2.0)), 1.0);\n}\n";
+
 const SHAPES: &str = "
 float ball(vec3 q) { return length(q) - 0.5; }
 float crate(vec3 q) { return length(max(abs(q) - 0.35, 0.0)) - 0.04; }

@@ -6,4 +6,5 @@ mod running;
 #[cfg(target_os = "linux")]
 mod screen;
 mod shell;
-mod timings;
+#[cfg(target_os = "linux")]
+mod xvfb;

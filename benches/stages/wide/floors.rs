@@ -1,0 +1,58 @@
+//! What the driver and the file alone need for a case.
+
+use super::cases::Case;
+use super::{SIZE, median};
+use crate::bare::Bare;
+use crate::rig::{plain, timed};
+use eframe::egui::{CentralPanel, Color32, Frame, ViewportBuilder};
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+/// With these as its first argument, this binary only starts OpenGL, or only shows a window.
+pub const START_ARGUMENT: &str = "bare-start";
+pub const WINDOW_ARGUMENT: &str = "bare-window";
+
+pub struct Floors {
+    /// Reading and decoding the asset, and giving it to the driver.
+    pub asset: Duration,
+    pub link: Duration,
+    /// With the compiling that the driver leaves until then.
+    pub first_frame: Duration,
+    pub frame: Duration,
+}
+
+impl Floors {
+    pub fn measure(case: &Case, folder: &Path, bare: &Bare, runs: usize) -> Self {
+        let run = |edit| {
+            std::fs::write(folder.join(case.file), case.edited(edit).0).unwrap();
+            let plan = plain(&case.build(folder));
+            let read = || case.asset.and_then(|asset| asset.read(&std::fs::read(folder.join(asset.file())).unwrap()));
+            let (image, read) = timed(read);
+            let mut bound = bare.bind(&plan.passes[0].draws[0], SIZE);
+            let ((), texture) = timed(|| image.iter().for_each(|image| bound.sample(image)));
+            [read + texture + bound.upload_time, bound.link_time, timed(|| bound.frame()).1, timed(|| bound.frame()).1]
+        };
+        let all: Vec<_> = (1..=runs).map(run).collect();
+        let [asset, link, first_frame, frame] = std::array::from_fn(|at| median(all.iter().map(|times| times[at])));
+        Self { asset, link, first_frame, frame }
+    }
+
+    pub fn new_program(&self) -> Duration {
+        self.link + self.first_frame
+    }
+}
+
+pub fn this_binary(argument: &str) -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.arg(argument);
+    command
+}
+
+pub fn bare_window() {
+    let viewport = ViewportBuilder::default().with_inner_size([1280.0, 720.0]);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let fill =
+        |ui: &mut _, _: &mut _| _ = CentralPanel::default().frame(Frame::new().fill(Color32::RED)).show(ui, |_| {});
+    eframe::run_ui_native("Bare", options, fill).unwrap();
+}

@@ -1,0 +1,124 @@
+//! The real window with its panels, under Xvfb: from a start, a save or a key to pixels on the screen.
+
+use super::cases::{GREENS, PROBED};
+use super::xvfb::Screen;
+use super::{Wide, floors, heading, median, row, time_command};
+use crate::bare::Bare;
+use crate::rig::timed;
+use eframe::egui::{Pos2, Rect, pos2};
+use std::path::Path;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+const PICTURE: Pos2 = pos2(960.0, 200.0);
+const FIRST_LINE: Rect = Rect::from_min_max(pos2(60.0, 62.0), pos2(500.0, 84.0));
+/// A column of pixels that crosses X-ray's pictures.
+const MINIATURES: Rect = Rect::from_min_max(pos2(560.0, 62.0), pos2(561.0, 600.0));
+/// Longer than anything that the window puts off.
+const REST: Duration = Duration::from_millis(900);
+
+/// As an editor that saves by renaming does. Gives the moment at which the file changed.
+fn save(path: &Path, content: impl AsRef<[u8]>) -> Instant {
+    std::fs::write(path.with_extension("new"), content).unwrap();
+    std::fs::rename(path.with_extension("new"), path).unwrap();
+    Instant::now()
+}
+
+pub fn window(wide: &Wide, bare: &Bare, runs: usize) {
+    let memory = tempfile::tempdir().unwrap();
+    let mut screen = Screen::start(memory.path());
+    let start = time_command(&mut floors::this_binary(floors::START_ARGUMENT), runs);
+    let open = |screen: &Screen, command: &mut _, colour| {
+        screen.until_colour(PICTURE, [0.0; 3]);
+        timed(|| (screen.open(command), screen.until_colour(PICTURE, colour)).0)
+    };
+    let bare_window = |_| open(&screen, &mut floors::this_binary(floors::WINDOW_ARGUMENT), [1.0, 0.0, 0.0]).1;
+    let bare_window = median((0..runs).map(bare_window));
+    println!("\nA bare window takes {bare_window:.0?}");
+    heading(&["open", "save code", "save asset", "probe", "X-ray"]);
+
+    for (case, folder, floors) in wide.projects(bare, runs) {
+        let (folder, rest) = (folder.path(), || sleep(REST + floors.new_program()));
+        let versions = case.asset.map(|asset| (folder.join(asset.file()), GREENS.map(|green| asset.bytes(green))));
+        let run = |_| {
+            _ = std::fs::remove_dir_all(folder.join("state"));
+            case.write(folder);
+            versions.iter().for_each(|(path, versions)| _ = save(path, &versions[0]));
+            let first = [case.edited(0).1, GREENS[0], 0.5];
+            let (_editor, opened) = open(&screen, wide.command(folder).args(case.paths(folder)), first);
+            screen.focus();
+            rest();
+            let (code, level) = case.edited(1);
+            let (saved, mut colour) = (save(&folder.join(case.file), code), [level, GREENS[0], 0.5]);
+            screen.until_colour(PICTURE, colour);
+            let edited = saved.elapsed();
+            let replaced = versions.as_ref().map(|(path, versions)| {
+                rest();
+                colour[1] = GREENS[1];
+                let saved = save(path, &versions[1]);
+                screen.until_colour(PICTURE, colour);
+                saved.elapsed()
+            });
+            rest();
+            let ((), probed) = timed(|| {
+                screen.act("key --delay 0 ctrl+g");
+                screen.until_colour(PICTURE, [PROBED; 3]);
+            });
+            screen.act("key ctrl+g ctrl+End");
+            screen.until_colour(PICTURE, colour);
+            rest();
+            screen.act("key --delay 0 F7");
+            [Some(opened), Some(edited), replaced, Some(probed), Some(settling(&screen, REST + 3 * probed))]
+        };
+        let all: Vec<_> = (0..runs).map(run).collect();
+        let opening = bare_window.max(start + floors.asset + floors.new_program());
+        let least =
+            [opening, floors.new_program(), floors.asset + floors.frame, floors.new_program(), floors.new_program()];
+        let cell = |at: usize| all[0][at].map(|_| (median(all.iter().filter_map(|times| times[at])), least[at]));
+        row(&case.name, (0..least.len()).map(cell));
+    }
+}
+
+/// How long it is until X-ray's pictures last change, where `quiet` then passes with no change.
+fn settling(screen: &Screen, quiet: Duration) -> Duration {
+    let (started, mut seen, mut changed) = (Instant::now(), screen.region(MINIATURES), Instant::now());
+    while changed.elapsed() < quiet {
+        sleep(Duration::from_millis(8));
+        let now = screen.region(MINIATURES);
+        if now != seen {
+            (seen, changed) = (now, Instant::now());
+        }
+    }
+    changed - started
+}
+
+/// From the key's press at the X server to the changed pixels of its line. Each key makes new code to compile.
+pub fn keystroke(wide: &Wide) {
+    let folder = tempfile::tempdir().unwrap();
+    let shader = "float k = 1.0;\nuniform float time;\nvoid main() {\n float x = gl_FragCoord.x + gl_FragCoord.y + time;\n \
+        for (int i = 0; i < 2600; i++) x = sin(x * 1.7) + cos(x + k);\n gl_FragColor = vec4(0, 0, 1, 1) + x * 1e-4;\n}\n";
+    std::fs::write(folder.path().join("a.frag"), shader).unwrap();
+    let frame = time_command(wide.command(folder.path()).args("render a.frag -o a.png --size 640x360".split(' ')), 1);
+
+    let mut screen = Screen::start(folder.path());
+    let _editor = screen.open(wide.command(folder.path()).arg("a.frag"));
+    screen.until_colour(PICTURE, [0.0, 0.0, 1.0]);
+    screen.focus();
+    screen.act(
+        "key ctrl+shift+p\nsleep 0.5\ntype \"Lock full\"\nsleep 0.5\nkey Return\nsleep 0.5\nkey ctrl+Home End Left",
+    );
+    sleep(Duration::from_secs(4));
+    let mut chance = fastrand::Rng::with_seed(1);
+    let type_one = |key| {
+        sleep(Duration::from_millis(chance.u64(150..450)));
+        let (before, start) = (screen.region(FIRST_LINE), Instant::now());
+        screen.act(&format!("key --delay 0 {key}"));
+        screen.until("the key shows", FIRST_LINE, |now| now != before);
+        start.elapsed()
+    };
+    let times: Vec<_> = ["0x002a", "2"].repeat(20).into_iter().map(type_one).collect();
+    let (usual, worst) = (median(times.iter().copied()), times.iter().max().unwrap());
+    println!(
+        "\nA key shows in {usual:.0?}, at worst {worst:.0?}, beside a shader that `render` takes {frame:.1?} over"
+    );
+}
