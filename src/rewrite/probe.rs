@@ -8,7 +8,7 @@ use super::zero::zero;
 use super::{Anchor, Edits};
 use crate::plan::abi::{COVERED, REACHED, SELECT, VERTEX_BITS, VERTEX_STATE};
 use crate::plan::{Scalar, Stage, ValueKind};
-use crate::syntax::{Callee, ExprId, ExprKind, StmtKind, SymbolId, SymbolKind};
+use crate::syntax::{ExprId, StmtKind};
 use std::collections::BTreeSet;
 
 /// A site's number. Its low bits tell the shader how to deliver the value.
@@ -120,7 +120,7 @@ fn isolate_watches(edits: &mut Edits, sites: &[Site]) {
             .map(|it| format!("{SELECT}.x == {}", it.id.0))
             .collect();
         let (mut save, mut restore) = (String::new(), String::new());
-        for symbol in changed_by(edits, watch) {
+        for symbol in unit.changed_by(watch).into_iter().filter(|symbol| !unit.is_block(&unit.tree[*symbol].ty)) {
             let name = glsl_name(unit, symbol);
             save += &format!("{} _fe_was{} = {name}; ", type_name(unit, &unit.tree[symbol].ty), symbol.0);
             restore += &format!("{name} = _fe_was{}; ", symbol.0);
@@ -128,22 +128,6 @@ fn isolate_watches(edits: &mut Edits, sites: &[Site]) {
         let statement = unit.tree[unit.tree[watch].statement].tokens.clone();
         edits.wrap(statement, format!("{{ if ({}) {{ {save}", selected.join(" || ")), format!("{restore} }} }}"));
     }
-}
-
-fn changed_by(edits: &Edits, expression: ExprId) -> BTreeSet<SymbolId> {
-    let (unit, tree) = (edits.unit, &edits.unit.tree);
-    let called = tree.descendants(expression).filter_map(|id| match tree[id].kind {
-        ExprKind::Call(Callee::Function(function), _) => Some(tree[function].statement),
-        _ => None,
-    });
-    let needed = unit.needed_by(called);
-    let changed = unit.writes().filter_map(|(writer, target)| {
-        let symbol = tree.root_symbol(target)?;
-        let is_shared = matches!(tree[symbol].kind, SymbolKind::Global | SymbolKind::Output);
-        let in_callee = tree.function_of(tree[writer].statement).is_some_and(|function| needed.contains(&function));
-        (tree[expression].tokens.contains(&tree[writer].tokens.start) || (is_shared && in_callee)).then_some(symbol)
-    });
-    changed.filter(|symbol| !unit.is_block(&tree[*symbol].ty)).collect()
 }
 
 /// Declares the recorders, and hands the recorded value on as `main` ends.

@@ -2,6 +2,7 @@
 
 use super::{Callee, ExprId, ExprKind, Role, StmtId, StmtKind, Symbol, SymbolId, SymbolKind, Type, Unit, builtins};
 use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 
 impl Unit {
     /// The operands that this expression itself writes to.
@@ -52,22 +53,47 @@ impl Unit {
         self.tree.descendants(expression).all(|id| !calls(id) && self.targets(id).is_empty())
     }
 
-    /// Whether it reads a variable that a later operand writes, as `g` does in `vec2(g, g += 1.0)`.
-    /// Drivers differ on which comes first.
+    /// The variables that its own text writes to.
+    fn written_in(&self, expression: ExprId) -> impl Iterator<Item = SymbolId> {
+        self.tree.descendants(expression).flat_map(|it| self.targets(it)).filter_map(|it| self.tree.root_symbol(it))
+    }
+
+    /// The variables that evaluating it may change, itself or through the functions that it calls.
+    pub fn changed_by(&self, expression: ExprId) -> BTreeSet<SymbolId> {
+        let tree = &self.tree;
+        let called = self.needed_by(tree.descendants(expression).filter_map(|id| match tree[id].kind {
+            ExprKind::Call(Callee::Function(function), _) => Some(tree[function].statement),
+            _ => None,
+        }));
+        let in_callees = (!called.is_empty()).then(|| self.writes()).into_iter().flatten();
+        let in_callees = in_callees
+            .filter(|(writer, _)| tree.function_of(tree[*writer].statement).is_some_and(|it| called.contains(&it)))
+            .filter_map(|(_, target)| tree.root_symbol(target).filter(|symbol| tree[*symbol].is_shared()));
+        self.written_in(expression).chain(in_callees).collect()
+    }
+
+    /// Whether it reads a variable that a later operand writes, as `g` does in `vec2(g, g += 1.0)`, or in
+    /// `vec2(g, next())` where `next` changes it. Drivers differ on which comes first.
     pub fn depends_on_order(&self, expression: ExprId) -> bool {
         let tree = &self.tree;
-        let reads =
-            |symbol: SymbolId| tree[expression].tokens.clone().any(|token| tree.roles[token] == Role::Symbol(symbol));
+        let names = tree.descendants(expression).filter_map(|id| match tree[id].kind {
+            ExprKind::Name(symbol) => symbol,
+            _ => None,
+        });
+        let read: FxHashSet<SymbolId> = names.collect();
+        // Following calls costs a walk over all the code, and no function can change a local.
+        let calls_matter = read.iter().any(|symbol| tree[*symbol].is_shared());
+        let changes_it = |operand: ExprId| {
+            self.written_in(operand).any(|symbol| read.contains(&symbol))
+                || (calls_matter && self.changed_by(operand).iter().any(|symbol| read.contains(symbol)))
+        };
         let is_ordered = |id: ExprId| {
             matches!(tree[id].kind, ExprKind::Comma(..) | ExprKind::Choice(..))
                 || matches!(self.operator(&tree[id]), "&&" | "||")
         };
-        tree.ancestors(expression).skip(1).filter(|outer| !is_ordered(*outer)).any(|outer| {
-            let later =
-                tree[outer].operands().into_iter().filter(|it| tree[*it].tokens.start >= tree[expression].tokens.end);
-            let mut written = later.flat_map(|it| tree.descendants(it)).flat_map(|it| self.targets(it));
-            written.any(|target| tree.root_symbol(target).is_some_and(reads))
-        })
+        let operands =
+            tree.ancestors(expression).skip(1).filter(|it| !is_ordered(*it)).flat_map(|it| tree[it].operands());
+        operands.filter(|it| tree[*it].tokens.start >= tree[expression].tokens.end).any(changes_it)
     }
 
     /// The symbols that these top-level statements name, directly or through others.

@@ -197,6 +197,13 @@ pub struct Symbol {
     pub semantic: Option<SmolStr>,
 }
 
+impl Symbol {
+    /// Whether any function may write to it.
+    pub fn is_shared(&self) -> bool {
+        matches!(self.kind, SymbolKind::Global | SymbolKind::Output) && !self.constant
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SymbolKind {
     Local,

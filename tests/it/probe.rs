@@ -277,3 +277,21 @@ fn the_first_nan_is_traced_to_its_line() {
     assert_eq!((found.reached, found.min[0]), (32, found.max[0]));
     assert_eq!(&code[prepared.suspects[found.min[0].unwrap() as usize].range.clone()], "root");
 }
+
+#[test]
+fn a_read_that_a_later_operand_or_call_may_overtake_is_refused() {
+    let code = "float seed = 1.0, still = 5.0;
+void advance() { seed += 1.0; }
+float next() { advance(); return seed; }
+void main() {
+  vec2 a = vec2(seed * 2.0, next());
+  float g = 3.0; vec2 b = vec2(g * 2.0, g += 1.0);
+  vec3 c = vec3(still * 2.0, next(), seed * 3.0);
+  gl_FragColor = vec4(a + b, c.xy);
+}";
+    for (line, expression) in [("5", "seed * 2.0"), ("6", "g * 2.0")] {
+        let said = Folder::with(&[("a.frag", code)]).fails(&["probe", "a.frag", "--line", line, "--expr", expression]);
+        assert!(said.contains("split the statement"), "{said}");
+    }
+    reads(code, &[(7, "still * 2.0", "last", &[10.0]), (7, "seed * 3.0", "last", &[9.0])]);
+}
