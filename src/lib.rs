@@ -1,5 +1,7 @@
 //! Fescue, a live-coding GLSL editor. docs/architecture.md gives the modules and their rules.
 
+#[cfg(target_os = "linux")]
+mod allocator;
 pub mod app;
 pub mod asset;
 pub mod build;
