@@ -58,11 +58,16 @@ impl Image {
                 (RgbaImage::from_fn(512, 2, level).into(), false, false)
             }
         };
-        let mut layers = if kind == ImageKind::Cube { cube::faces(&picture) } else { vec![picture] };
-        if flip && kind != ImageKind::Cube {
-            layers[0].apply_orientation(image::metadata::Orientation::FlipVertical);
+        if kind == ImageKind::Cube {
+            return Ok(Self::stack(cube::faces(&picture), srgb));
         }
-        Ok(Self::stack(layers, srgb))
+        let mut image = Self::stack(vec![picture], srgb);
+        match &mut image.pixels {
+            Pixels::Bytes(bytes) if flip => swap_rows(bytes, image.width),
+            Pixels::Floats(floats) if flip => swap_rows(floats, image.width),
+            _ => {}
+        }
+        Ok(image)
     }
 
     /// The first layer, no larger than `side`, with v = 1 at the top.
@@ -89,6 +94,14 @@ impl Image {
             Pixels::Bytes(concatenate(layers.into_iter().map(|layer| layer.into_rgba8().into_raw())))
         };
         Self { width, height, layers: count, pixels, srgb: srgb && !deep }
+    }
+}
+
+/// Turns a picture upside down. The `image` crate does so a pixel at a time, which takes ten times as long.
+fn swap_rows<T>(channels: &mut [T], width: u32) {
+    let mut rows = channels.chunks_mut(4 * width as usize);
+    while let (Some(top), Some(bottom)) = (rows.next(), rows.next_back()) {
+        top.swap_with_slice(bottom);
     }
 }
 
@@ -177,11 +190,12 @@ mod tests {
     #[test]
     fn flip_puts_the_bottom_row_first() {
         let (top, bottom) = ([255, 0, 0, 255], [0, 0, 255, 128]);
-        let picture = RgbaImage::from_vec(1, 2, [top, bottom].concat()).unwrap();
+        let middle = [9; 4];
+        let picture = RgbaImage::from_vec(1, 3, [top, middle, bottom].concat()).unwrap();
         for format in [ImageFormat::Png, ImageFormat::WebP] {
             let pixels = |flip| load(picture.clone().into(), format, flip, false).unwrap().pixels;
-            assert_eq!(pixels(true), Pixels::Bytes([bottom, top].concat()));
-            assert_eq!(pixels(false), Pixels::Bytes([top, bottom].concat()));
+            assert_eq!(pixels(true), Pixels::Bytes([bottom, middle, top].concat()));
+            assert_eq!(pixels(false), Pixels::Bytes([top, middle, bottom].concat()));
         }
     }
 

@@ -3,7 +3,7 @@
 use super::{Bounds, check_limit, limits, model, points, shapes};
 use crate::plan::{Geometry, MeshSource};
 use glam::{Vec2, Vec3, Vec4};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::BTreeMap;
 
 /// Each list has an entry for every vertex, or is empty where the source has no such data.
@@ -99,6 +99,10 @@ impl Mesh {
         if part.normals.is_empty() {
             part.normals = part.smooth_normals();
         }
+        if old == 0 && self.named.is_empty() {
+            *self = part;
+            return Ok(());
+        }
         join(&mut self.normals, old, &part.normals, new, Vec3::Z);
         join(&mut self.uvs, old, &part.uvs, new, Vec2::ZERO);
         join(&mut self.colours, old, &part.colours, new, Vec4::ONE);
@@ -125,17 +129,19 @@ impl Mesh {
             let [a, b, c] = corners.map(|corner| self.positions[corner]);
             corners.into_iter().for_each(|corner| sums[corner] += (b - a).cross(c - a));
         }
-        let key = |position: &Vec3| (*position + 0.0).to_array().map(f32::to_bits);
-        let mut welded = FxHashMap::<[u32; 3], Vec3>::default();
-        for (position, sum) in self.positions.iter().zip(&sums) {
-            *welded.entry(key(position)).or_default() += *sum;
-        }
-        let normal = |(position, own): (&Vec3, &Vec3)| {
-            let (own, shared) = (own.normalize_or(Vec3::Z), welded[&key(position)].normalize_or_zero());
+        // Each vertex is welded to the first that stands in its place.
+        let mut firsts = FxHashMap::with_capacity_and_hasher(sums.len(), FxBuildHasher);
+        let first =
+            |(position, at): (&Vec3, u32)| *firsts.entry((*position + 0.0).to_array().map(f32::to_bits)).or_insert(at);
+        let firsts: Vec<u32> = self.positions.iter().zip(0..).map(first).collect();
+        let mut welded = vec![Vec3::ZERO; sums.len()];
+        firsts.iter().zip(&sums).for_each(|(&first, sum)| welded[first as usize] += *sum);
+        let normal = |(first, own): (u32, Vec3)| {
+            let (own, shared) = (own.normalize_or(Vec3::Z), welded[first as usize].normalize_or_zero());
             // A sharp corner, or the other side of a sheet, keeps its own normal.
             if own.dot(shared) > 0.8 { shared } else { own }
         };
-        self.positions.iter().zip(&sums).map(normal).collect()
+        firsts.into_iter().zip(sums).map(normal).collect()
     }
 
     /// The direction in which u grows. w times normal × tangent is the direction in which v grows.

@@ -5,10 +5,22 @@ use glam::{Vec2, Vec3};
 /// Cutting ears takes cubic time at worst, so a larger face is drawn as a fan.
 const MOST_CORNERS_TO_CUT: usize = 256;
 
-/// Adds the triangles of a face, which may be concave. `corners` must index `positions`.
-pub fn triangulate(corners: &[u32], positions: &[Vec3], out: &mut Vec<u32>) {
+/// `corners` holds one face after another, each of its size. They must index `positions`.
+pub fn triangulate_all(mut corners: &[u32], sizes: &[u32], positions: &[Vec3]) -> Vec<u32> {
+    let mut triangles = Vec::with_capacity(corners.len());
+    for face in sizes.iter().map_while(|&size| corners.split_off(..size as usize)) {
+        triangulate(face, positions, &mut triangles);
+    }
+    triangles
+}
+
+/// Adds the triangles of a face, which may be concave.
+fn triangulate(corners: &[u32], positions: &[Vec3], out: &mut Vec<u32>) {
+    if corners.len() <= 3 {
+        return out.extend(corners.first_chunk::<3>().into_iter().flatten());
+    }
     let mut left = corners.to_vec();
-    if (4..=MOST_CORNERS_TO_CUT).contains(&left.len()) {
+    if left.len() <= MOST_CORNERS_TO_CUT {
         let point = |corner: u32| positions[corner as usize] - positions[corners[0] as usize];
         let normal: Vec3 = corners.windows(2).map(|pair| point(pair[0]).cross(point(pair[1]))).sum();
         let normal = normal.normalize_or(Vec3::Z);

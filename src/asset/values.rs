@@ -33,8 +33,10 @@ impl Values {
     }
 
     fn generate<T: bytemuck::Pod>(rate: Rate, count: usize, element: impl Fn(usize) -> T) -> Self {
-        let elements: Vec<T> = (0..count).map(element).collect();
-        Self::new(rate, &elements)
+        let components = size_of::<T>() / 4;
+        let mut data = Vec::with_capacity(count * components);
+        (0..count).for_each(|index| data.extend_from_slice(bytemuck::cast_slice(&[element(index)])));
+        Self { components, data, rate, note: None }
     }
 
     /// Fills `out` with the elements that `order` names.

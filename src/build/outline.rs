@@ -1,6 +1,7 @@
 //! Opens the paths, applies the options, and lets each draw's host fill in the rest.
 
 use super::{Build, Pair};
+use crate::asset::IMAGE_EXTENSIONS;
 use crate::dialect::{self, Clues, HOSTS, Host, Opening, Recipe, Shaders, Wrapping, host_named};
 use crate::plan::{AssetFile, Draw, Geometry, ImageSource, MeshSource, Plan, Shape, Stage, TextureSource};
 use crate::scene;
@@ -30,7 +31,7 @@ impl Options {
         let (mut rest, mut images) = (Vec::new(), 0..);
         for path in paths {
             match &*extension(path) {
-                "png" | "jpg" | "jpeg" | "webp" | "exr" | "hdr" if paths.len() > 1 => {
+                image if IMAGE_EXTENSIONS.contains(&image) && paths.len() > 1 => {
                     self.textures.extend(images.next().map(|index| (format!("u_tex{index}"), path.clone())));
                 }
                 "obj" | "ply" | "gltf" | "glb" if paths.len() > 1 => self.mesh = Some(path.to_string_lossy().into()),

@@ -43,10 +43,10 @@ fn check(mesh: Mesh) -> Result<Mesh, Flaw> {
     }
 }
 
-/// With every line ending in LF.
+/// Its lines end in LF or CRLF.
 fn text(bytes: &[u8]) -> Result<String, String> {
     let (text, _) = crate::project::decode(bytes).map_err(|error| error.to_string())?;
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
 }
 
 fn json_flaw(error: serde_json::Error) -> Flaw {

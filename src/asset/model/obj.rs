@@ -1,20 +1,12 @@
 //! Wavefront OBJ, through `tobj`. Materials are left out, and all groups make one mesh.
 
 use super::{Flaw, Mesh, no_such};
-use crate::asset::{check_limit, limits, polygon::triangulate};
+use crate::asset::{check_limit, limits, polygon::triangulate_all};
 use glam::Vec3;
-use std::fmt::Write;
-use std::io::Cursor;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
 pub fn parse(text: &str) -> Result<Mesh, Flaw> {
-    let Geometry { text, lines, is_cloud } = geometry(text)?;
-    let mut reader = Cursor::new(text.as_bytes());
-    let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-    let (models, _) = tobj::load_obj_buf(&mut reader, &options, |_| Ok(Default::default())).map_err(|error| {
-        let read = text.as_bytes()[..reader.position() as usize].iter().filter(|&&byte| byte == b'\n').count();
-        Flaw::at(lines.get(read.wrapping_sub(1)).copied(), format!("this line cannot be read ({error})"))
-    })?;
-
+    let (models, is_cloud) = read_in_two_threads(text).map_or_else(|| read_in_step(text), Ok)?;
     let mut whole = Mesh::default();
     for tobj::Model { mesh, .. } in models {
         let mut part = Mesh {
@@ -27,11 +19,7 @@ pub fn parse(text: &str) -> Result<Mesh, Flaw> {
         if mesh.face_arities.is_empty() && !is_cloud {
             part.indices = mesh.indices;
         } else if !is_cloud {
-            mesh.face_arities.iter().fold(mesh.indices.as_slice(), |rest, &corners| {
-                let (face, rest) = rest.split_at(corners as usize);
-                triangulate(face, &part.positions, &mut part.indices);
-                rest
-            });
+            part.indices = triangulate_all(&mesh.indices, &mesh.face_arities, &part.positions);
         }
         whole.append(part)?;
     }
@@ -42,72 +30,149 @@ pub fn parse(text: &str) -> Result<Mesh, Flaw> {
     Ok(whole)
 }
 
-/// The lines that `tobj` is to read.
-struct Geometry {
-    text: String,
-    /// The file's line for each of them.
-    lines: Vec<usize>,
-    /// There are no faces, so one that holds every vertex stands in.
-    is_cloud: bool,
+/// The models, and whether the file has no faces.
+type Content = (Vec<tobj::Model>, bool);
+
+fn load(statements: &mut impl BufRead) -> Result<Vec<tobj::Model>, tobj::LoadError> {
+    let options = tobj::LoadOptions { single_index: true, ..Default::default() };
+    Ok(tobj::load_obj_buf(statements, &options, |_| Ok(Default::default()))?.0)
 }
 
-/// `tobj` gives no lines, trips on trailing comments, drops vertices that no face uses, and lets
-/// uvs slip where only some faces of a group have them. This pass sees to all that.
-fn geometry(source: &str) -> Result<Geometry, Flaw> {
-    const LISTS: [(&str, &str); 3] = [("v", "vertex"), ("vt", "uv"), ("vn", "normal")];
-    let (mut text, mut lines, mut counts, mut last_form) = (String::new(), Vec::new(), [0usize; 3], None);
-    let mut joined = String::new();
-    for (line, number) in source.lines().zip(1..) {
-        let line = line.split('#').next().unwrap_or_default().trim();
-        joined.push_str(line.trim_end_matches('\\'));
-        joined.push(' ');
-        if line.ends_with('\\') {
-            continue;
+/// Our checks take a third of the time, so they run ahead. That loses track of a mistake's line.
+fn read_in_two_threads(text: &str) -> Option<Content> {
+    let (reader, mut writer) =
+        io::pipe().ok().map(|(reader, writer)| (BufReader::new(reader), BufWriter::new(writer)))?;
+    std::thread::scope(|threads| {
+        let checks = threads.spawn(move || {
+            let mut lines = Lines::new(text);
+            io::copy(&mut lines, &mut writer).and_then(|_| writer.flush()).map(|()| lines.form.is_none())
+        });
+        // The reader is dropped first, or the writer could wait for it for ever.
+        let models = load(&mut { reader });
+        models.ok().zip(checks.join().ok()?.ok())
+    })
+}
+
+fn read_in_step(text: &str) -> Result<Content, Flaw> {
+    let mut lines = Lines::new(text);
+    let models = load(&mut lines).map_err(|error| {
+        Flaw::at(lines.number, lines.fault.take().unwrap_or_else(|| format!("this line cannot be read ({error})")))
+    })?;
+    Ok((models, lines.form.is_none()))
+}
+
+/// The keyword of each list that a corner indexes, and what its entries are called.
+const LISTS: [(&str, &str); 3] = [("v", "vertex"), ("vt", "uv"), ("vn", "normal")];
+
+/// Which lists a corner indexes.
+type Form = [bool; 3];
+
+/// What `tobj` is given to read, a statement at a time.
+///
+/// It gives no lines, trips on trailing comments, drops vertices that no face uses, and lets uvs
+/// slip where only some faces of a group have them. This sees to all that.
+struct Lines<'a> {
+    /// `None` after the last.
+    source: Option<std::str::Lines<'a>>,
+    /// Of the line that was last taken from it.
+    number: usize,
+    statement: String,
+    /// How many of the statement's bytes have been read.
+    consumed: usize,
+    counts: [usize; 3],
+    /// That of the last face.
+    form: Option<Form>,
+    fault: Option<String>,
+}
+
+impl<'a> Lines<'a> {
+    fn new(text: &'a str) -> Self {
+        let (number, statement, consumed, counts, form, fault) = Default::default();
+        Self { source: Some(text.lines()), number, statement, consumed, counts, form, fault }
+    }
+
+    /// Takes a line, and those that a backslash joins to it. The statement is empty if it is not geometry.
+    fn advance(&mut self) -> Result<(), String> {
+        self.statement.clear();
+        self.consumed = 0;
+        loop {
+            let Some(line) = self.source.as_mut().and_then(Iterator::next) else {
+                self.finish();
+                return Ok(());
+            };
+            self.number += 1;
+            let line = line.split_once('#').map_or(line, |(code, _)| code).trim();
+            self.statement.extend([line.trim_end_matches('\\'), " "]);
+            if !line.ends_with('\\') {
+                break;
+            }
         }
-        let mut words = joined.split_whitespace();
+        self.statement.push('\n');
+        let mut words = self.statement.split_whitespace();
         let keyword = words.next().unwrap_or_default();
-        let list = LISTS.iter().position(|list| list.0 == keyword);
-        if let Some(list) = list {
-            counts[list] += 1;
-            check_limit(counts[list], limits::VERTICES, "vertices")?;
+        if let Some(list) = LISTS.iter().position(|list| list.0 == keyword) {
+            self.counts[list] += 1;
+            check_limit(self.counts[list], limits::VERTICES, "vertices")?;
         } else if keyword == "f" {
-            let mut forms = words.map(|corner| {
-                let mut form = [false; 3];
-                for (list, index) in corner.split('/').enumerate().take(3).filter(|it| it.0 == 0 || !it.1.is_empty()) {
-                    form[list] = list == 0 || counts[list] > 0;
-                    let exists = |index: isize| (1..=counts[list]).contains(&index.unsigned_abs());
-                    if form[list] && !index.parse().is_ok_and(exists) {
-                        return Err(Flaw::at(number, no_such(LISTS[list].1, index, counts[list])));
-                    }
-                }
-                Ok(form)
-            });
-            let form = forms.next().ok_or(Flaw::at(number, "a face has no corners"))??;
-            for other in forms {
-                if other? != form {
-                    return Err(Flaw::at(number, "only some corners of this face have a uv or a normal"));
+            let form = self.form_of(words.next().ok_or("a face has no corners")?)?;
+            for corner in words {
+                if self.form_of(corner)? != form {
+                    return Err("only some corners of this face have a uv or a normal".into());
                 }
             }
-            if last_form.replace(form) != Some(form) {
-                text.push_str("g\n");
-                lines.push(number);
+            if self.form.replace(form) != Some(form) {
+                self.statement.insert_str(0, "g\n");
+            }
+        } else {
+            self.statement.clear();
+        }
+        Ok(())
+    }
+
+    /// Fails unless all that the corner indexes exists.
+    fn form_of(&self, corner: &str) -> Result<Form, String> {
+        let mut form = Form::default();
+        // On words so short, an array's plain search is the quicker.
+        for (list, index) in corner.split(['/']).enumerate().take(LISTS.len()) {
+            form[list] = list == 0 || (!index.is_empty() && self.counts[list] > 0);
+            let exists = |index: isize| (1..=self.counts[list]).contains(&index.unsigned_abs());
+            if form[list] && !index.parse().is_ok_and(exists) {
+                return Err(no_such(LISTS[list].1, index, self.counts[list]));
             }
         }
-        if list.is_some() || keyword == "f" {
-            text.extend([&joined, "\n"]);
-            lines.push(number);
-        }
-        joined.clear();
+        Ok(form)
     }
-    let is_cloud = last_form.is_none();
-    if is_cloud {
-        text.push('f');
-        for vertex in 1..=counts[0] {
-            let _ =
-                if counts[2] == counts[0] { write!(text, " {vertex}//{vertex}") } else { write!(text, " {vertex}") };
+
+    /// Where there are no faces, one that holds every vertex stands in.
+    fn finish(&mut self) {
+        self.source = None;
+        self.statement.clear();
+        if self.form.is_none() {
+            let [vertices, _, normals] = self.counts;
+            let corner = |at| if normals == vertices { format!(" {at}//{at}") } else { format!(" {at}") };
+            self.statement.push('f');
+            self.statement.extend((1..=vertices).map(corner));
         }
     }
-    Ok(Geometry { text, lines, is_cloud })
+}
+
+impl BufRead for Lines<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        while self.consumed == self.statement.len() && self.source.is_some() {
+            self.advance().map_err(|fault| io::Error::other(self.fault.insert(fault).clone()))?;
+        }
+        Ok(&self.statement.as_bytes()[self.consumed..])
+    }
+
+    fn consume(&mut self, bytes: usize) {
+        self.consumed += bytes;
+    }
+}
+
+impl Read for Lines<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        self.fill_buf()?.read(into).inspect(|&bytes| self.consume(bytes))
+    }
 }
 
 #[cfg(test)]
@@ -143,5 +208,7 @@ mod tests {
         let wrong_index = parse(&format!("{SQUARE}\nf 1 2 9\n")).unwrap_err();
         assert_eq!(wrong_index, Flaw::at(7, "a face uses vertex 9, and there are 4"));
         assert_eq!(parse("# one\nv 0 0 0\n\nv 1,5 0 0\nv 0 1 0\nf 1 2 3").unwrap_err().line, Some(4));
+        let early_in_a_long_file = format!("v 0 0 0\nv 0 x 0\n{}", "v 1 1 1\n".repeat(50_000));
+        assert_eq!(parse(&early_in_a_long_file).unwrap_err().line, Some(2));
     }
 }

@@ -1,22 +1,30 @@
 //! PLY, as text or binary, through `ply-rs-bw`. Other vertex properties become named attributes.
 
 use super::{Flaw, Mesh, no_such, text};
-use crate::asset::{check_limit, limits, polygon::triangulate};
+use crate::asset::{check_limit, limits, polygon::triangulate_all};
 use glam::{Vec2, Vec3, Vec4};
 use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{ElementDef, Encoding, Property, PropertyAccess, PropertyAccessResult, PropertyType, ScalarType};
+use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
-/// An element's properties, in the header's order.
-struct Row(Vec<Property>);
+#[derive(Default)]
+struct Row {
+    /// Each property, in the header's order. A list counts as 0.
+    numbers: SmallVec<[f32; 16]>,
+    corners: Option<Property>,
+}
 
 impl PropertyAccess for Row {
     fn new() -> Self {
-        Self(Vec::new())
+        Self::default()
     }
 
-    fn set_property(&mut self, _: &str, property: Property) -> PropertyAccessResult {
-        self.0.push(property);
+    fn set_property(&mut self, name: &str, property: Property) -> PropertyAccessResult {
+        self.numbers.push(property.to_f32_lossy().unwrap_or(0.0));
+        if name.starts_with("vertex_ind") {
+            self.corners.get_or_insert(property);
+        }
         PropertyAccessResult::Set
     }
 }
@@ -32,16 +40,16 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, Flaw> {
     let mut lines = after_header.filter(|(line, _)| !line.trim().is_empty());
 
     let mut columns = Vec::new();
-    let mut faces = Vec::new();
+    // All faces' corners, and how many each has.
+    let (mut all_corners, mut faces) = (Vec::new(), Vec::new());
     let vertices = header.elements.get("vertex").ok_or("the header has no `element vertex`")?;
     check_limit(vertices.count, limits::VERTICES, "vertices")?;
     columns.resize(vertices.properties.len(), Vec::new());
     for element in header.elements.values().filter(|element| !element.properties.is_empty()) {
         check_limit(element.count, limits::TRIANGLES, "elements")?;
-        let corners = element.properties.keys().position(|name| name.starts_with("vertex_ind"));
         for done in 0..element.count {
             let ends = || format!("the file ends after {done} of its {} `{}` elements", element.count, element.name);
-            let (Row(row), line) = match header.encoding {
+            let (row, line) = match header.encoding {
                 Encoding::Ascii => {
                     let (line, number) = lines.next().ok_or_else(ends)?;
                     let row =
@@ -56,23 +64,20 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, Flaw> {
                 }
             };
             if element.name == "vertex" {
-                columns
-                    .iter_mut()
-                    .zip(row)
-                    .for_each(|(column, value)| column.push(value.to_f32_lossy().unwrap_or(0.0)));
-            } else if let Some(corners) = corners.filter(|_| element.name == "face") {
-                let face = row[corners]
-                    .to_u32_list()
-                    .ok_or(Flaw::at(line, "a face's corners must be whole numbers from 0"))?;
+                columns.iter_mut().zip(&row.numbers).for_each(|(column, &number)| column.push(number));
+            } else if let Some(corners) = row.corners.filter(|_| element.name == "face") {
+                let face = corners.to_u32_list();
+                let face = face.ok_or_else(|| Flaw::at(line, "a face's corners must be whole numbers from 0"))?;
                 if let Some(wrong) = face.iter().find(|&&corner| corner as usize >= vertices.count) {
                     return Err(Flaw::at(line, no_such("vertex", wrong, vertices.count) + ", counted from 0"));
                 }
-                faces.push(face);
+                faces.push(face.len() as u32);
+                all_corners.extend(face);
             }
         }
     }
     let mut mesh = from_columns(vertices, columns)?;
-    faces.iter().for_each(|face| triangulate(face, &mesh.positions, &mut mesh.indices));
+    mesh.indices = triangulate_all(&all_corners, &faces, &mesh.positions);
     Ok(mesh)
 }
 

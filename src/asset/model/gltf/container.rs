@@ -5,6 +5,7 @@ use crate::asset::model::{json_flaw, text};
 use crate::asset::{Flaw, check_limit};
 use crate::project::{FILE_LIMIT, read_bytes};
 use base64::prelude::*;
+use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
@@ -47,7 +48,7 @@ fn addresses(source: &str) -> Result<Vec<Address>, Flaw> {
         None => Ok(Address::Blob),
         Some(uri) if uri.starts_with("data:") => Ok(Address::Data(uri)),
         Some(uri) => {
-            let name = unescape(&uri);
+            let name = percent_decode_str(&uri).decode_utf8_lossy().into_owned();
             let descends = |part| matches!(part, Component::Normal(_) | Component::CurDir);
             if !Path::new(&name).components().all(descends) || name.contains(':') {
                 return Err(format!("the buffer {name} is outside the model's folder").into());
@@ -58,18 +59,18 @@ fn addresses(source: &str) -> Result<Vec<Address>, Flaw> {
     buffers.into_iter().map(address).collect()
 }
 
-pub fn buffers(source: &str, mut blob: Blob<'_>, folder: &Path) -> Result<Vec<Vec<u8>>, Flaw> {
+pub fn buffers<'a>(source: &str, mut blob: Blob<'a>, folder: &Path) -> Result<Vec<Cow<'a, [u8]>>, Flaw> {
     let (mut buffers, mut total) = (Vec::new(), 0);
     for address in addresses(source)? {
         let bytes = match address {
-            Address::Blob => blob.take().ok_or("a buffer has no data")?.into_owned(),
+            Address::Blob => blob.take().ok_or("a buffer has no data")?,
             Address::Data(uri) => {
                 let data = uri.split_once(";base64,").and_then(|(_, data)| BASE64_STANDARD.decode(data).ok());
-                data.ok_or("a buffer's `data:` address is not base64")?
+                data.ok_or("a buffer's `data:` address is not base64")?.into()
             }
-            Address::File(name) => {
-                read_bytes(&folder.join(&name)).map_err(|error| format!("cannot read its buffer {name}: {error}"))?
-            }
+            Address::File(name) => read_bytes(&folder.join(&name))
+                .map_err(|error| format!("cannot read its buffer {name}: {error}"))?
+                .into(),
         };
         // A short model can name one large file many times.
         total += bytes.len();
@@ -83,17 +84,4 @@ pub fn buffers(source: &str, mut blob: Blob<'_>, folder: &Path) -> Result<Vec<Ve
 pub fn buffer_files(bytes: &[u8], folder: &Path) -> Result<Vec<PathBuf>, Flaw> {
     let file = |address| if let Address::File(name) = address { Some(folder.join(name)) } else { None };
     Ok(addresses(&open(bytes)?.0)?.into_iter().filter_map(file).collect())
-}
-
-/// `a%20b.bin` is `a b.bin`.
-fn unescape(address: &str) -> String {
-    let mut pieces = address.split('%');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        let escaped = piece.split_at_checked(2).and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest)));
-        let (byte, rest) = escaped.unwrap_or((b'%', piece));
-        bytes.push(byte);
-        bytes.extend(rest.bytes());
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -14,6 +14,7 @@ use ::gltf::json::validation::{Checked, USize64};
 use ::gltf::json::{self, Index, Root};
 use glam::{Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
 use serde::Deserialize;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -39,9 +40,9 @@ struct Primitive {
     mode: Option<u32>,
 }
 
-struct Document {
+struct Document<'a> {
     root: Root,
-    buffers: Vec<Vec<u8>>,
+    buffers: Vec<Cow<'a, [u8]>>,
 }
 
 pub fn parse(bytes: &[u8], folder: &Path) -> Result<Mesh, Flaw> {
@@ -74,7 +75,15 @@ fn valid<T>(checked: Checked<T>) -> Result<T, String> {
     }
 }
 
-impl Document {
+fn convert<'a, const BYTES: usize, T: Into<f64>>(
+    elements: impl Iterator<Item = &'a [u8]>,
+    read: impl Fn([u8; BYTES]) -> T,
+    numbers: &mut Vec<f64>,
+) {
+    elements.flat_map(|element| element.as_chunks().0).for_each(|&bytes| numbers.push(read(bytes).into()));
+}
+
+impl Document<'_> {
     /// Each mesh of the scene, with its matrix. A file with no scene gives its meshes as they are.
     fn placed_meshes(&self) -> Result<Vec<(usize, Mat4)>, String> {
         let Some(scene) = self.root.scenes.get(self.root.scene.map_or(0, |scene| scene.value())) else {
@@ -140,7 +149,7 @@ impl Document {
             return Err(no_such("vertex", wrong, count));
         }
         let triples = corners.windows(3);
-        let triangles: Vec<[u32; 3]> = match primitive.mode.unwrap_or(json::mesh::TRIANGLES) {
+        let mut triangles: Vec<[u32; 3]> = match primitive.mode.unwrap_or(json::mesh::TRIANGLES) {
             json::mesh::TRIANGLES => corners.as_chunks().0.to_vec(),
             json::mesh::TRIANGLE_STRIP => {
                 triples.enumerate().map(|(at, it)| [it[at % 2], it[1 - at % 2], it[2]]).collect()
@@ -148,8 +157,10 @@ impl Document {
             json::mesh::TRIANGLE_FAN => triples.map(|it| [corners[0], it[1], it[2]]).collect(),
             _ => Vec::new(),
         };
-        mesh.indices =
-            triangles.into_iter().flat_map(|[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] }).collect();
+        if mirrored {
+            triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+        mesh.indices = triangles.into_flattened();
         Ok(mesh)
     }
 
@@ -161,7 +172,7 @@ impl Document {
         check_limit(count.saturating_mul(components), 3 * limits::TRIANGLES, "numbers in an accessor")?;
         check_limit(components, 4, "components")?;
         // An accessor with no view costs the file nothing, however much memory it asks for.
-        if count > self.buffers.iter().map(Vec::len).sum() {
+        if count > self.buffers.iter().map(|buffer| buffer.len()).sum() {
             return Err(format!("accessor {index} has more values than the buffers have bytes"));
         }
         let mut data = match accessor.buffer_view {
@@ -203,21 +214,17 @@ impl Document {
             .and_then(|bytes| bytes.get(offset.0 as usize..view.byte_length.0 as usize))
             .filter(|bytes| count == 0 || bytes.len() >= size && (bytes.len() - size) / stride >= count - 1)
             .ok_or("an accessor reads past the end of its buffer")?;
-        let number = |bytes: &[u8]| {
-            let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
-            match kind {
-                ComponentType::F32 => f32::from_bits(bits).into(),
-                ComponentType::I8 => (bits as i8).into(),
-                ComponentType::I16 => (bits as i16).into(),
-                _ => f64::from(bits),
-            }
-        };
-        Ok(bytes
-            .chunks(stride)
-            .take(count)
-            .flat_map(|element| element[..size].chunks(kind.size()))
-            .map(number)
-            .collect())
+        let elements = bytes.chunks(stride).take(count).map(|element| &element[..size]);
+        let mut numbers = Vec::with_capacity(count * components);
+        match kind {
+            ComponentType::I8 => convert(elements, i8::from_le_bytes, &mut numbers),
+            ComponentType::U8 => convert(elements, u8::from_le_bytes, &mut numbers),
+            ComponentType::I16 => convert(elements, i16::from_le_bytes, &mut numbers),
+            ComponentType::U16 => convert(elements, u16::from_le_bytes, &mut numbers),
+            ComponentType::U32 => convert(elements, u32::from_le_bytes, &mut numbers),
+            ComponentType::F32 => convert(elements, f32::from_le_bytes, &mut numbers),
+        }
+        Ok(numbers)
     }
 }
 
