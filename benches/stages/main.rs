@@ -90,10 +90,10 @@ fn main() {
                 Section::Prairie => scenes::prairie(setup, &bare),
                 Section::Particles => scenes::particles(setup),
                 Section::Reloads => edits::reloads(setup),
-                Section::Commands => wide::commands(&arguments.wide, &bare, setup.runs),
+                Section::Commands => wide::commands(&arguments.wide, setup.runs),
                 Section::Exports => wide::exports(&arguments.wide, &bare, setup.runs),
                 #[cfg(target_os = "linux")]
-                Section::Window => wide::window::window(&arguments.wide, &bare, setup.runs),
+                Section::Window => wide::window::window(&arguments.wide, setup.runs),
                 #[cfg(target_os = "linux")]
                 Section::Keystroke => wide::window::keystroke(&arguments.wide),
             }

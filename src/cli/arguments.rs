@@ -82,8 +82,7 @@ pub struct Loaded<'a> {
 impl<'a> Loaded<'a> {
     pub fn new(build: &'a Build, variant: &Variant) -> Result<Self, Failure> {
         let prepared = build.prepare(variant).ok_or("there is nothing to draw")?;
-        let mut engine = Engine::new()?;
-        engine.load(prepared.plan.clone());
+        let engine = Engine::with(prepared.plan.clone())?;
         Ok(Self { build, prepared, engine })
     }
 

@@ -37,8 +37,17 @@ impl From<Stop> for Vec<Fault> {
 impl Engine {
     /// With no usable OpenGL, the error says what to install.
     pub fn new() -> Result<Self, String> {
-        let (renderer, loaded) = (Renderer::new(Gpu::open()?), Loaded::new(Plan::single(Vec::new())));
-        Ok(Self { renderer, library: Library::new(), loaded, reached: None })
+        Self::with(Plan::single(Vec::new()))
+    }
+
+    /// Like [`Engine::new`] and [`Engine::load`], but the plan's meshes are read while OpenGL starts.
+    pub fn with(plan: Plan) -> Result<Self, String> {
+        let (library, loaded) = (Library::new(), Loaded::new(plan));
+        let gl = std::thread::scope(|threads| {
+            threads.spawn(|| library.fill_shapes(&loaded));
+            Gpu::open()
+        })?;
+        Ok(Self { renderer: Renderer::new(gl), library, loaded, reached: None })
     }
 
     pub fn driver(&self) -> &Driver {
@@ -52,7 +61,11 @@ impl Engine {
 
     /// Makes this the plan to draw, from frame 0. Programs are compiled when first needed.
     pub fn load(&mut self, plan: Plan) {
-        (self.loaded, self.reached) = (Loaded::new(plan), None);
+        let loaded = Loaded::new(plan);
+        if loaded.plan != self.loaded.plan {
+            self.loaded = loaded;
+        }
+        self.reached = None;
     }
 
     /// Loads every asset, and compiles and links every program, but draws nothing. Notes are included.

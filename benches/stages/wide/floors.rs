@@ -23,12 +23,14 @@ pub struct Floors {
 }
 
 impl Floors {
-    pub fn measure(case: &Case, folder: &Path, bare: &Bare, runs: usize) -> Self {
+    pub fn measure(case: &Case, folder: &Path, runs: usize) -> Self {
         let run = |edit| {
             std::fs::write(folder.join(case.file), case.edited(edit).0).unwrap();
             let plan = plain(&case.build(folder));
             let read = || case.asset.and_then(|asset| asset.read(&std::fs::read(folder.join(asset.file())).unwrap()));
             let (image, read) = timed(read);
+            // A driver keeps its own small programs, such as the one that makes mipmaps, for each context.
+            let bare = Bare::new();
             let mut bound = bare.bind(&plan.passes[0].draws[0], SIZE);
             let ((), texture) = timed(|| image.iter().for_each(|image| bound.sample(image)));
             [read + texture + bound.upload_time, bound.link_time, timed(|| bound.frame()).1, timed(|| bound.frame()).1]

@@ -14,7 +14,6 @@ mod xvfb;
 
 pub use exports::exports;
 
-use crate::bare::Bare;
 use crate::rig::timed;
 use cases::{Case, GREENS};
 use clap::Args;
@@ -46,14 +45,14 @@ impl Wide {
     }
 
     /// Each in a folder of its own, with its floors.
-    fn projects(&self, bare: &Bare, runs: usize) -> impl Iterator<Item = (Case, TempDir, Floors)> {
+    fn projects(&self, runs: usize) -> impl Iterator<Item = (Case, TempDir, Floors)> {
         cases::all(self.header.as_deref()).into_iter().filter(|case| self.wants(&case.name)).map(move |case| {
             let folder = tempfile::tempdir().unwrap();
             case.write(folder.path());
             if let Some(asset) = case.asset {
                 std::fs::write(folder.path().join(asset.file()), asset.bytes(GREENS[0])).unwrap();
             }
-            let floors = Floors::measure(&case, folder.path(), bare, runs);
+            let floors = Floors::measure(&case, folder.path(), runs);
             (case, folder, floors)
         })
     }
@@ -65,11 +64,11 @@ impl Wide {
     }
 }
 
-pub fn commands(wide: &Wide, bare: &Bare, runs: usize) {
+pub fn commands(wide: &Wide, runs: usize) {
     let start = time_command(&mut floors::this_binary(floors::START_ARGUMENT), runs);
     println!("\nStarting OpenGL takes {start:.0?}");
     heading(&["check", "render", "probe"]);
-    for (case, folder, floors) in wide.projects(bare, runs) {
+    for (case, folder, floors) in wide.projects(runs) {
         let time = |arguments: &str| {
             let mut command = wide.command(folder.path());
             time_command(command.args(arguments.split(' ')).args(case.paths(folder.path())), runs)

@@ -3,7 +3,6 @@
 use super::cases::{GREENS, PROBED};
 use super::xvfb::Screen;
 use super::{Wide, floors, heading, median, row, time_command};
-use crate::bare::Bare;
 use crate::rig::timed;
 use eframe::egui::{Pos2, Rect, pos2};
 use std::path::Path;
@@ -24,7 +23,7 @@ fn save(path: &Path, content: impl AsRef<[u8]>) -> Instant {
     Instant::now()
 }
 
-pub fn window(wide: &Wide, bare: &Bare, runs: usize) {
+pub fn window(wide: &Wide, runs: usize) {
     let memory = tempfile::tempdir().unwrap();
     let mut screen = Screen::start(memory.path());
     let start = time_command(&mut floors::this_binary(floors::START_ARGUMENT), runs);
@@ -37,7 +36,7 @@ pub fn window(wide: &Wide, bare: &Bare, runs: usize) {
     println!("\nA bare window takes {bare_window:.0?}");
     heading(&["open", "save code", "save asset", "probe", "X-ray"]);
 
-    for (case, folder, floors) in wide.projects(bare, runs) {
+    for (case, folder, floors) in wide.projects(runs) {
         let (folder, rest) = (folder.path(), || sleep(REST + floors.new_program()));
         let versions = case.asset.map(|asset| (folder.join(asset.file()), GREENS.map(|green| asset.bytes(green))));
         let run = |_| {

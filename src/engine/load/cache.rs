@@ -21,21 +21,31 @@ impl<K: PartialEq, T, E: Clone> Cache<K, T, E> {
         Self { entries: Mutex::default(), spare }
     }
 
-    /// With a context, makes the thing if need be, or waits for the thread that is making it.
-    /// With none, it never waits, and gives only what is ready.
+    /// With a context, makes the thing if need be, and finishes it for all other contexts. With none, gives what is ready.
     pub fn get(
         &self,
         gl: Option<&Context>,
         key: K,
         make: impl FnOnce(&Context) -> Result<T, E>,
     ) -> Option<Result<Arc<T>, E>> {
+        let Some(gl) = gl else { return self.ready(&key) };
+        Some(self.make(key, || make(gl).inspect(|_| gl.finish())))
+    }
+
+    /// It never waits.
+    pub fn ready(&self, key: &K) -> Option<Result<Arc<T>, E>> {
         let mut entries = self.entries.lock();
-        let cell = match entries.iter().position(|entry| entry.0 == key) {
-            Some(index) => entries.remove(index).1,
-            None => gl.map(|_| Cell::default())?,
-        };
+        let index = entries.iter().position(|entry| entry.0 == *key)?;
+        entries[index..].rotate_left(1);
+        entries.last()?.1.get().cloned()
+    }
+
+    /// Makes the thing if need be, or waits for the thread that is making it.
+    pub fn make(&self, key: K, make: impl FnOnce() -> Result<T, E>) -> Result<Arc<T>, E> {
+        let mut entries = self.entries.lock();
+        let known = entries.iter().position(|entry| entry.0 == key);
+        let cell = known.map(|index| entries.remove(index).1).unwrap_or_default();
         entries.push((key, cell.clone()));
-        let Some(gl) = gl else { return cell.get().cloned() };
         let in_use =
             |cell: &Cell<T, E>| cell.get().is_none_or(|made| made.as_ref().is_ok_and(|it| Arc::strong_count(it) > 1));
         // What is in use is recent, however long ago it was asked for.
@@ -48,12 +58,7 @@ impl<K: PartialEq, T, E: Clone> Cache<K, T, E> {
             evicted.extend(entries.extract_if(.., |entry| unused(&entry.1)).take(excess));
         }
         drop((entries, evicted));
-        let made = cell.get_or_init(|| {
-            let made = make(gl).map(Arc::new);
-            gl.finish();
-            made
-        });
-        Some(made.clone())
+        cell.get_or_init(|| make().map(Arc::new)).clone()
     }
 
     /// The most recent good thing whose key passes the test.

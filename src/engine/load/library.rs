@@ -100,7 +100,7 @@ impl Library {
             None => None,
         };
         if slot.shape.get().is_none() {
-            _ = slot.shape.set(self.shape(gl, draw)?);
+            _ = slot.shape.set(self.shape(draw, gl.is_some())?);
         }
         let outcome = match (linked, loaded.shape(id)) {
             (None, _) => return Some(()),
@@ -157,11 +157,18 @@ impl Library {
         })
     }
 
-    fn shape(&self, gl: Option<&Context>, draw: &Draw) -> Option<Outcome<Shape>> {
-        let made = self.shapes.get(gl, (draw.geometry.clone(), draw.instances.clone()), |gl| {
-            let mesh = self.meshes.get(Some(gl), draw.geometry.clone(), |_| Mesh::load(&draw.geometry));
-            Shape::new(mesh.expect("with a context there is always an answer")?, draw.instances.as_ref())
-        })?;
+    /// Loads all of a plan's meshes and instances, which needs no context.
+    pub fn fill_shapes(&self, loaded: &Loaded) {
+        for (id, draw) in loaded.draws() {
+            _ = self.shape(draw, true).map(|shape| loaded.slots[id.pass][id.draw].shape.set(shape));
+        }
+    }
+
+    fn shape(&self, draw: &Draw, may_wait: bool) -> Option<Outcome<Shape>> {
+        let key = (draw.geometry.clone(), draw.instances.clone());
+        let mesh = || self.meshes.make(draw.geometry.clone(), || Mesh::load(&draw.geometry));
+        let shape = || Shape::new(mesh()?, draw.instances.as_ref());
+        let made = if may_wait { self.shapes.make(key, shape) } else { self.shapes.ready(&key)? };
         let files = draw.geometry.files();
         let earlier = |(geometry, _): &(Geometry, _)| !files.is_empty() && same_paths(&geometry.files(), &files);
         Some(Outcome::or_last_good(made, || self.shapes.last_good(earlier)))

@@ -8,8 +8,11 @@ use crate::gpu::Tile;
 use crate::plan::{Reading, abi};
 use glam::Vec4;
 
-/// How many vertices are captured at a time, unless there are more instances than that.
+/// How many vertices are captured at a time, over all instances.
 const BATCH: u32 = 1 << 18;
+/// Each batch goes through every instance, which costs more than a few vertices do. So it may grow to this for them.
+const LARGEST_BATCH: u32 = 1 << 22;
+const FEW_VERTICES: u32 = 8;
 
 #[derive(Clone, Copy)]
 pub struct Captured {
@@ -48,7 +51,8 @@ impl Renderer {
         let target = setting.blank_target(gl, &mut self.pool, pass, part.1, [1, 1])?;
         let (position, bits, state) =
             (bound.captured_position(), bound.captured(abi::VERTEX_BITS), bound.captured(abi::VERTEX_STATE));
-        let batch = (BATCH / instances).clamp(1, range.len().max(1) as u32);
+        let batch = (BATCH / instances).max((LARGEST_BATCH / instances).min(FEW_VERTICES));
+        let batch = batch.clamp(1, range.len().max(1) as u32);
         let buffer = std::sync::Arc::new(gl.empty_buffer(batch as usize * instances as usize * words * 4, true)?);
         for first in range.clone().step_by(batch as usize) {
             if interrupt.is_some_and(|pace| (pace.interrupted)()) {
