@@ -2,11 +2,13 @@
 
 use super::{decode, examples, is_example};
 use crate::source::{Files, normalize};
+use parking_lot::Mutex;
+use rustc_hash::FxBuildHasher;
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 /// The most bytes in a shader, page or scene.
@@ -19,7 +21,7 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 pub fn read_text(path: &Path) -> io::Result<String> {
-    Ok(decode(&read_within(path, SOURCE_LIMIT)?)?.0)
+    Ok(decode(&read_within(path, SOURCE_LIMIT)?)?.0.into_owned())
 }
 
 pub(super) fn read_within(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
@@ -66,7 +68,7 @@ pub fn state_folder() -> PathBuf {
 }
 
 pub(super) fn digest(bytes: &[u8]) -> u64 {
-    rustc_hash::FxBuildHasher.hash_one(bytes)
+    FxBuildHasher.hash_one(bytes)
 }
 
 /// The real file system, and the examples.
@@ -89,28 +91,30 @@ impl Files for Disk {
         Ok(entries)
     }
 
-    /// A hash of the content. Times alone would miss the second of two saves within one tick of the clock.
+    /// A hash of the content. Times alone would miss the second of two saves within one tick of the clock, but they
+    /// will do for a file that is long past that when it is first seen.
     fn stamp(&self, path: &Path) -> Option<u64> {
+        static SEEN: Mutex<BTreeMap<PathBuf, Option<(Signature, u64)>>> = Mutex::new(BTreeMap::new());
         type Signature = (u64, Option<SystemTime>, Option<SystemTime>);
-        static SETTLED: Mutex<BTreeMap<PathBuf, (Signature, u64)>> = Mutex::new(BTreeMap::new());
         const COARSEST_TICK: Duration = Duration::from_secs(2);
-        let settled = || SETTLED.lock().unwrap_or_else(PoisonError::into_inner);
 
         if is_example(path) {
             return examples::read(path).ok().map(digest);
         }
         let metadata = std::fs::metadata(path).ok().filter(|metadata| !metadata.is_dir())?;
         let signature = (metadata.len(), metadata.modified().ok(), metadata.created().ok());
-        if let Some(&(_, stamp)) = settled().get(path).filter(|known| known.0 == signature) {
-            return Some(stamp);
-        }
-        let age = signature.1.and_then(|modified| modified.elapsed().ok());
-        // A file that cannot be read still exists: whoever reads it will say what is wrong.
-        let Ok(bytes) = read_bytes(path) else { return Some(metadata.len()) };
-        let stamp = digest(&bytes);
-        if age.is_some_and(|age| age > COARSEST_TICK) {
-            settled().insert(path.to_owned(), (signature, stamp));
-        }
+        let is_settled = signature.1.and_then(|time| time.elapsed().ok()).is_some_and(|age| age > COARSEST_TICK);
+        let seen = SEEN.lock().get(path).copied();
+        let stamp = match seen {
+            Some(Some((known, stamp))) if known == signature => return Some(stamp),
+            None if is_settled => FxBuildHasher.hash_one(signature),
+            _ => match read_bytes(path) {
+                Ok(bytes) => digest(&bytes),
+                // It still exists: whoever reads it will say what is wrong.
+                Err(_) => return Some(metadata.len()),
+            },
+        };
+        SEEN.lock().insert(path.to_owned(), is_settled.then_some((signature, stamp)));
         Some(stamp)
     }
 }

@@ -24,7 +24,7 @@ impl Stored {
     fn read(path: &Path) -> io::Result<Self> {
         let bytes = read_within(path, SOURCE_LIMIT)?;
         let (text, encoding) = decode(&bytes)?;
-        Ok(Self { bytes, text: text.into(), encoding })
+        Ok(Self { text: text.into(), bytes, encoding })
     }
 
     /// Whether writing the text would give these very bytes back.

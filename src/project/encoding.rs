@@ -2,6 +2,7 @@
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EncoderResult, UTF_8, UTF_16BE, UTF_16LE};
+use std::borrow::Cow;
 use std::io;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +18,7 @@ impl Default for Encoding {
 }
 
 /// The text has no BOM and keeps its line ends.
-pub fn decode(bytes: &[u8]) -> io::Result<(String, Encoding)> {
+pub fn decode(bytes: &[u8]) -> io::Result<(Cow<'_, str>, Encoding)> {
     let (scheme, bom_length) = encoding_rs::Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
     let (text, _) = scheme.decode_without_bom_handling(&bytes[bom_length..]);
     // Some tools end a file with a C string's terminator, which is harmless.
@@ -25,7 +26,7 @@ pub fn decode(bytes: &[u8]) -> io::Result<(String, Encoding)> {
         let why = "it holds zero bytes, so it is not text, or is UTF-16 with no byte order mark; save it as UTF-8";
         return Err(io::Error::new(io::ErrorKind::InvalidData, why));
     }
-    Ok((text.into_owned(), Encoding { scheme, bom: bom_length > 0 }))
+    Ok((text, Encoding { scheme, bom: bom_length > 0 }))
 }
 
 fn guess(bytes: &[u8]) -> &'static encoding_rs::Encoding {
@@ -36,8 +37,8 @@ fn guess(bytes: &[u8]) -> &'static encoding_rs::Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     let likeliest = detector.guess(None, Utf8Detection::Allow);
-    // In Shift_JIS, 表 and 能 end in the byte of a backslash. A short comment gives the detector little to go on, and if it
-    // guessed a Western encoding, that backslash would hide the next line of code.
+    // In Shift_JIS, 表 and 能 end in the byte of a backslash. A short comment gives the detector little to go on,
+    // and if it guessed a Western encoding, that backslash would hide the next line of code.
     let hides_line = bytes.windows(3).any(|three| matches!(three, [0x81..=0xfc, b'\\', b'\r' | b'\n']));
     if hides_line && likeliest.is_single_byte() { detector.guess(Some(b"jp"), Utf8Detection::Allow) } else { likeliest }
 }
@@ -88,7 +89,7 @@ mod tests {
         ];
         for (name, bytes) in forms {
             let (read, encoding) = decode(&bytes).unwrap();
-            assert_eq!((read.as_str(), encoding.name()), (text, name));
+            assert_eq!((&*read, encoding.name()), (text, name));
             assert_eq!(encoding.encode(text), Ok(bytes));
         }
     }

@@ -142,6 +142,22 @@ fn quick_saves_of_the_same_length_change_the_stamp() {
 }
 
 #[test]
+fn a_stamp_stays_as_its_file_grows_old_and_changes_with_it() {
+    let folder = Folder::with(&[("old.obj", "a"), ("new.obj", "a")]);
+    let age = |path: &Path| {
+        let long_ago = std::time::SystemTime::now() - Duration::from_secs(60);
+        fs::File::options().append(true).open(path).unwrap().set_modified(long_ago).unwrap();
+    };
+    let [old, new] = ["old.obj", "new.obj"].map(|name| folder.path().join(name));
+    age(&old);
+    let first = [&old, &new].map(|path| Disk.stamp(path));
+    age(&new);
+    assert_eq!([&old, &new].map(|path| Disk.stamp(path)), first);
+    fs::write(&old, "b").unwrap();
+    assert_ne!(Disk.stamp(&old), first[0]);
+}
+
+#[test]
 fn the_journal_of_a_running_editor_is_left_alone_and_that_of_a_dead_one_is_merged() {
     let (folder, path, mut document) = opened("a\nb\nc\n");
     let (first, second) = (Journal::new(folder.path()), Journal::new(folder.path()));

@@ -46,7 +46,7 @@ fn check(mesh: Mesh) -> Result<Mesh, Flaw> {
 /// Its lines end in LF or CRLF.
 fn text(bytes: &[u8]) -> Result<String, String> {
     let (text, _) = crate::project::decode(bytes).map_err(|error| error.to_string())?;
-    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
+    Ok(if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") })
 }
 
 fn json_flaw(error: serde_json::Error) -> Flaw {
