@@ -4,11 +4,12 @@
 //! is free was left by an editor that is gone. A thread does the writing, so that typing never waits for the disk.
 
 use super::entry::{self, Unsaved};
-use std::collections::BTreeMap;
+use parking_lot::{Condvar, Mutex, MutexGuard};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// Entries are pushed through to the disk itself once writing has paused for this long.
@@ -33,13 +34,10 @@ struct Shared {
 }
 
 impl Shared {
-    fn lock(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn wait(&self, limit: Duration, until: impl Fn(&Queue) -> bool) -> MutexGuard<'_, Queue> {
-        let waited = self.changed.wait_timeout_while(self.lock(), limit, |queue| !until(queue));
-        waited.unwrap_or_else(PoisonError::into_inner).0
+        let mut queue = self.queue.lock();
+        self.changed.wait_while_for(&mut queue, |queue| !until(queue), limit);
+        queue
     }
 }
 
@@ -75,19 +73,19 @@ impl Journal {
     }
 
     fn ask(&self, request: impl FnOnce(&mut Queue)) {
-        let mut queue = self.shared.lock();
+        let mut queue = self.shared.queue.lock();
         request(&mut queue);
         queue.asked += 1;
         self.shared.changed.notify_all();
     }
 
     pub fn receipt(&self) -> Receipt {
-        Receipt(self.shared.clone(), self.shared.lock().asked)
+        Receipt(self.shared.clone(), self.shared.queue.lock().asked)
     }
 
     /// Why unsaved text is not safe at present.
     pub fn failure(&self) -> Option<String> {
-        self.shared.lock().failure.clone()
+        self.shared.queue.lock().failure.clone()
     }
 
     /// The entries of editors that are gone, oldest first, each with the file that it is for.
@@ -106,7 +104,7 @@ impl Journal {
             }
             found.extend(entries.into_iter().filter_map(|file| Some((entry::subject(&file)?, file))));
         }
-        let adopted = self.shared.lock().adopted.clone();
+        let adopted = self.shared.queue.lock().adopted.clone();
         found.retain(|(_, file)| !adopted.contains(file));
         found.sort_by_cached_key(|(_, file)| file.metadata().and_then(|file| file.modified()).ok());
         found
@@ -114,7 +112,7 @@ impl Journal {
 
     /// The files that have text waiting to be recovered.
     pub fn abandoned(&self) -> Vec<PathBuf> {
-        let paths: std::collections::BTreeSet<_> = self.orphans().into_iter().map(|(path, _)| path).collect();
+        let paths: BTreeSet<_> = self.orphans().into_iter().map(|(path, _)| path).collect();
         paths.into_iter().collect()
     }
 
@@ -158,22 +156,20 @@ impl Writer {
             drop(queue);
 
             is_synced = work.is_empty();
-            let failed: Vec<_> = work
-                .into_iter()
-                .filter_map(|(path, unsaved)| {
-                    self.store(&path, unsaved.as_ref()).err().map(|error| (path, unsaved, error))
-                })
-                .collect();
+            let mut failed = Vec::new();
+            for (path, unsaved) in work {
+                if let Err(error) = self.store(&path, unsaved.as_ref()) {
+                    failed.push((path, unsaved, error));
+                }
+            }
             if is_synced || closing || !adopted.is_empty() {
-                self.files
-                    .values()
-                    .for_each(|file| drop(File::options().append(true).open(file).map(|file| file.sync_data())));
+                self.sync();
             }
             if failed.is_empty() {
                 adopted.iter().for_each(|file| drop(fs::remove_file(file)));
             }
 
-            let mut queue = shared.lock();
+            let mut queue = shared.queue.lock();
             queue.failure = failed.first().map(|(_, _, error)| format!("{}: {error}", self.root.display()));
             if failed.is_empty() {
                 queue.adopted.drain(..adopted.len());
@@ -191,6 +187,12 @@ impl Writer {
         if let Some((folder, lock)) = self.home.filter(|_| self.files.is_empty()) {
             drop(lock);
             let _ = fs::remove_dir_all(folder);
+        }
+    }
+
+    fn sync(&self) {
+        for file in self.files.values() {
+            let _ = File::options().append(true).open(file).and_then(|file| file.sync_data());
         }
     }
 
