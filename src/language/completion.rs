@@ -1,5 +1,6 @@
 //! What can be written at the caret.
 
+use super::hover::definition_of;
 use super::signature::built_in_signatures;
 use super::{Caret, comment_on, declaration};
 use crate::build::Build;
@@ -12,8 +13,9 @@ const MOST_ITEMS: usize = 200;
 const COMMON_KEYWORDS: &str =
     "float vec2 vec3 vec4 int bool mat2 mat3 mat4 void uniform varying const if else for return true false";
 /// These come after the functions.
-const OTHER_KEYWORDS: &str = "uint ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 bvec2 bvec3 bvec4 sampler2D sampler3D samplerCube attribute in \
-    out inout struct while do switch case default break continue discard precision highp mediump lowp flat layout";
+const OTHER_KEYWORDS: &str = "uint ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 bvec2 bvec3 bvec4 sampler2D sampler3D \
+    samplerCube attribute in out inout struct while do switch case default break continue discard precision highp \
+    mediump lowp flat layout";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Completions {
@@ -71,69 +73,67 @@ pub fn complete(build: &Build, at: &Place) -> Option<Completions> {
     if last.as_ref().is_some_and(is_silent) || declares {
         return None;
     }
-    let candidates = if head[..start].ends_with('.') { members(caret, start, typed) } else { names(caret, start) };
-
     let lower = typed.to_lowercase();
     let rank = |label: &str| {
         let folded = label.to_lowercase();
-        [label.starts_with(typed), folded.starts_with(&lower), lower.len() > 2 && folded.contains(&lower)]
-            .iter()
-            .position(|fits| *fits)
+        let fits = [label.starts_with(typed), folded.starts_with(&lower), lower.len() > 2 && folded.contains(&lower)];
+        fits.iter().position(|fits| *fits)
     };
+    let fits = |label: &str| rank(label).is_some();
+    let mut items = if head[..start].ends_with('.') { members(caret, start, typed) } else { names(caret, start, fits) };
     let mut seen = FxHashSet::default();
-    let mut items: Vec<_> =
-        candidates.into_iter().filter(|it| rank(&it.label).is_some() && seen.insert(it.label.clone())).collect();
-    items.sort_by_key(|it| (it.label != typed, rank(&it.label)));
+    items.retain(|it| fits(&it.label) && seen.insert(it.label.clone()));
+    items.sort_by_cached_key(|it| (it.label != typed, rank(&it.label)));
     items.truncate(MOST_ITEMS);
     Some(Completions { replace: Place::new(&at.path, start..at.range.start), items })
 }
 
-/// The nearest first: locals, the user's globals, the host's inputs, then the language's own.
-fn names(caret: Caret, start: usize) -> Vec<Completion> {
-    let unit = caret.unit;
-    let first_users =
-        || (0..unit.code.tokens.len()).find(|token| unit.user_span(*token).is_some()).unwrap_or(unit.code.tokens.len());
-    let here = caret
-        .before
-        .map_or_else(first_users, |token| token + usize::from(unit.code.tokens[token].span.start as usize != start));
-    let in_scope = unit.tree.all_symbols().rev().filter(|(_, it)| {
-        let is_named = !matches!(it.kind, SymbolKind::Field | SymbolKind::Block)
-            && !it.name.is_empty()
-            && !it.name.starts_with("_fe")
-            && !it.name.starts_with("fescue_");
-        let is_open = it.scope_end > here
-            || it.scope_end >= unit.code.tokens.len()
-                && (unit.tree[it.statement].parent.is_none() || !unit.is_understood());
-        is_named && it.token < here && is_open && it.name != "main"
+/// The symbols that a word at `start` could name, the latest first.
+fn in_scope(Caret { unit, before, .. }: Caret<'_>, start: usize) -> impl Iterator<Item = SymbolId> {
+    let tokens = &unit.code.tokens;
+    let here = match before {
+        Some(token) => token + usize::from(tokens[token].span.start as usize != start),
+        None => (0..tokens.len()).find(|token| unit.user_span(*token).is_some()).unwrap_or(tokens.len()),
+    };
+    let visible = unit.tree.all_symbols().rev().filter(move |(_, symbol)| {
+        let is_generated = symbol.name.starts_with("_fe") || symbol.name.starts_with("fescue_");
+        let is_member = matches!(symbol.kind, SymbolKind::Field | SymbolKind::Block);
+        let is_global = unit.tree[symbol.statement].parent.is_none();
+        // In half-typed code, a block may run to the end of the file.
+        let runs_on = symbol.scope_end >= tokens.len() && (is_global || !unit.is_understood());
+        let is_open = symbol.token < here && (symbol.scope_end > here || runs_on);
+        is_open && !is_generated && !is_member && !matches!(&*symbol.name, "" | "main")
     });
-    let mut items: Vec<_> = in_scope.map(|(id, _)| symbol_item(unit, id)).collect();
-    let macros = unit
-        .code
-        .directives
-        .macros
-        .iter()
-        .rev()
-        .filter(|it| !it.name.text.starts_with("__") && !it.name.text.starts_with("GL_"));
-    items.extend(macros.map(|it| item(&it.name.text, CompletionKind::Macro, super::hover::definition_of(it), "")));
+    visible.map(|(id, _)| id)
+}
+
+/// The nearest first: locals, the user's globals, the host's inputs, then the language's own.
+/// A library has thousands, so only those that `fit` are described.
+fn names(caret: Caret, start: usize, fits: impl Fn(&str) -> bool) -> Vec<Completion> {
+    let unit = caret.unit;
+    let symbols = in_scope(caret, start).filter(|id| fits(&unit.tree[*id].name));
+    let mut items: Vec<_> = symbols.map(|id| symbol_item(unit, id)).collect();
+
+    let is_offered = |name: &str| fits(name) && !name.starts_with("__") && !name.starts_with("GL_");
+    let macros = unit.code.directives.macros.iter().rev().filter(|it| is_offered(&it.name.text));
+    items.extend(macros.map(|it| item(&it.name.text, CompletionKind::Macro, definition_of(it), "")));
     if unit.tree.is_cg {
         let kind = |detail: &str| if detail.is_empty() { CompletionKind::Keyword } else { CompletionKind::Function };
         items.extend(unit.code.vocabulary.iter().map(|(word, detail)| item(word, kind(detail), detail, "")));
         return items;
     }
+
     let keywords = |all: &'static str| all.split_whitespace().map(|word| item(word, CompletionKind::Keyword, "", ""));
     items.extend(keywords(COMMON_KEYWORDS));
-    let mut functions: Vec<_> = builtins::functions().collect();
+    let mut functions: Vec<_> = builtins::functions().filter(|it| fits(it.name)).collect();
     functions.sort_by_key(|it| (it.name.len(), it.name));
-    items.extend(
-        functions
-            .iter()
-            .map(|it| item(it.name, CompletionKind::Function, built_in_signatures(it).remove(0).label, it.help)),
-    );
-    items.extend(
-        builtins::variables()
-            .iter()
-            .map(|it| item(it.name, CompletionKind::Variable, unit.tree.type_name(&it.ty), it.help)),
-    );
+    for function in functions {
+        let signature = built_in_signatures(function).remove(0);
+        items.push(item(function.name, CompletionKind::Function, signature.label, function.help));
+    }
+    for variable in builtins::variables() {
+        items.push(item(variable.name, CompletionKind::Variable, unit.tree.type_name(&variable.ty), variable.help));
+    }
     items.extend(keywords(OTHER_KEYWORDS));
     items
 }
@@ -153,24 +153,25 @@ fn members(caret: Caret, start: usize, typed: &str) -> Vec<Completion> {
             vec![item("length", CompletionKind::Function, "int length()", "How many elements the array has.")]
         }
         Some(&Type::Vector(scalar, size)) => {
-            let sets = ["xyzw", "rgba"].map(|set| &set[..size.into()]);
-            let usual = sets.iter().flat_map(|set| {
-                set.chars().map(String::from).chain((2..=set.len()).map(|length| set[..length].into()))
-            });
-            // What is typed so far, if it is a swizzle, and each way to go on from it.
-            let fitting = sets
-                .iter()
-                .filter(|set| (1..=4).contains(&typed.len()) && typed.chars().all(|letter| set.contains(letter)));
-            let longer = fitting.flat_map(|set| {
-                [typed.to_owned()].into_iter().chain(set.chars().map(|letter| format!("{typed}{letter}")))
-            });
-            let swizzles = usual.chain(longer).filter(|it| it.len() <= 4);
-            swizzles
-                .map(|it| {
-                    item(&it, CompletionKind::Member, unit.tree.type_name(&Type::Vector(scalar, it.len() as u8)), "")
-                })
-                .collect()
+            let type_of = |swizzle: &str| unit.tree.type_name(&Type::Vector(scalar, swizzle.len() as u8));
+            swizzles(size.into(), typed).iter().map(|it| item(it, CompletionKind::Member, type_of(it), "")).collect()
         }
         _ => Vec::new(),
     }
+}
+
+/// The usual ones of a vector; then what is typed so far, if it is one, and each way to go on from it.
+fn swizzles(size: usize, typed: &str) -> Vec<String> {
+    let sets = ["xyzw", "rgba"].map(|set| &set[..size]);
+    let mut found = Vec::new();
+    for set in sets {
+        found.extend(set.chars().map(String::from));
+        found.extend((2..=size).map(|length| set[..length].to_owned()));
+    }
+    if let Some(set) = sets.iter().find(|set| !typed.is_empty() && typed.chars().all(|letter| set.contains(letter))) {
+        found.push(typed.to_owned());
+        found.extend(set.chars().map(|letter| format!("{typed}{letter}")));
+    }
+    found.retain(|swizzle| swizzle.len() <= 4);
+    found
 }

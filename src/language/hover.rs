@@ -33,23 +33,15 @@ pub fn hover(build: &Build, at: &Place) -> Option<Hover> {
     let name = unit.text(word);
     let (code, help, graph) = match (unit.tree.roles[word], builtins::function(name), builtins::variable(name)) {
         (Role::Symbol(symbol), ..) => {
-            let comment = comment_on(unit, symbol);
-            (
-                declaration(unit, symbol),
-                if comment.is_empty() && !unit.is_users(symbol) {
-                    format!("Given by {}.", build.host)
-                } else {
-                    comment
-                },
-                None,
-            )
+            let mut help = comment_on(unit, symbol);
+            if help.is_empty() && !unit.is_users(symbol) {
+                help = format!("Given by {}.", build.host);
+            }
+            (declaration(unit, symbol), help, None)
         }
         (Role::Member, ..) => {
-            let member = unit
-                .tree
-                .expressions
-                .iter()
-                .find(|it| matches!(it.kind, ExprKind::Member(_)) && it.tokens.end == word + 1)?;
+            let mut members = unit.tree.expressions.iter().filter(|it| matches!(it.kind, ExprKind::Member(_)));
+            let member = members.find(|it| it.tokens.end == word + 1)?;
             (format!("{} {name}", unit.tree.type_name(&member.ty)), String::new(), None)
         }
         (_, None, _) if unit.tree.is_cg => {
@@ -69,26 +61,17 @@ pub fn hover(build: &Build, at: &Place) -> Option<Hover> {
 
 /// A built-in with the types of this very call.
 fn as_called(unit: &Unit, name: usize) -> Option<String> {
-    unit.tree.expressions.iter().find_map(|call| match &call.kind {
+    let (tree, function) = (&unit.tree, builtins::function(unit.text(name))?);
+    let (result, arguments) = tree.expressions.iter().find_map(|call| match &call.kind {
         ExprKind::Call(_, arguments) if call.tokens.start == name && call.ty != Type::Unknown => {
-            let signatures = &builtins::function(unit.text(name))?.signatures;
-            let parameters = &signatures
-                .iter()
-                .filter(|it| it.parameters.len() >= arguments.len())
-                .min_by_key(|it| it.parameters.len())?
-                .parameters;
-            let names = parameters.iter().filter_map(|it| it.trim_end_matches('?').rsplit(' ').next());
-            let typed = arguments
-                .iter()
-                .zip(names)
-                .map(|(argument, name)| format!("{} {name}", unit.tree.type_name(&unit.tree[*argument].ty)));
-            Some(format!(
-                "{} {}({})",
-                unit.tree.type_name(&call.ty),
-                unit.text(name),
-                typed.collect::<Vec<_>>().join(", ")
-            ))
+            Some((tree.type_name(&call.ty), arguments))
         }
         _ => None,
-    })
+    })?;
+    let long_enough = function.signatures.iter().filter(|it| it.parameters.len() >= arguments.len());
+    let parameters = &long_enough.min_by_key(|it| it.parameters.len())?.parameters;
+    let names = parameters.iter().filter_map(|it| it.trim_end_matches('?').rsplit(' ').next());
+    let types = arguments.iter().map(|argument| tree.type_name(&tree[*argument].ty));
+    let typed: Vec<_> = types.zip(names).map(|(ty, name)| format!("{ty} {name}")).collect();
+    Some(format!("{result} {}({})", function.name, typed.join(", ")))
 }

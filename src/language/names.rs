@@ -1,6 +1,6 @@
 //! Where a name is declared, and everywhere that it is used.
 
-use super::Caret;
+use super::{Caret, units};
 use crate::build::Build;
 use crate::source::Place;
 use crate::syntax::lexer::{Lexeme, lex};
@@ -26,61 +26,68 @@ pub fn definition(build: &Build, at: &Place) -> Option<Place> {
 
 /// Every place to put the new name, in order; or why it cannot be done.
 pub fn rename(build: &Build, at: &Place, new: &str) -> Result<Vec<Place>, String> {
-    let declared = definition(build, at)
-        .filter(|it| !it.range.is_empty())
-        .ok_or("only a name that your own code declares can be renamed")?;
+    let declared = definition(build, at).filter(|it| !it.range.is_empty());
+    let declared = declared.ok_or("only a name that your own code declares can be renamed")?;
     let text = build.text(&declared.path).unwrap_or_default();
-    let old = &text[declared.range.clone()];
-    let is_keyword =
-        ["if", "else", "for", "while", "do", "return", "break", "continue", "discard", "struct", "true", "false"]
-            .contains(&new);
-    if !lex(new).map(|(lexeme, _)| lexeme).eq([Lexeme::Word])
-        || Glsl::reserves(new)
-        || is_keyword
-        || new.starts_with("gl_")
-    {
+    let old = text.get(declared.range.clone()).unwrap_or_default();
+    if !can_be_name(new) {
         return Err(format!("`{new}` cannot be a name in GLSL"));
     }
-    // A uniform or a varying is one thing with its namesake in the other stage.
-    let is_shared = |kind: SymbolKind| matches!(kind, SymbolKind::Uniform | SymbolKind::Input | SymbolKind::Output);
-    let is_declared = |unit: &Unit, id: SymbolId| unit.spelling(unit.tree[id].token).as_ref() == Some(&declared);
-    let symbol = super::units(build)
-        .find_map(|unit| unit.tree.all_symbols().find(|(id, _)| is_declared(unit, *id)).map(|(_, it)| (unit, it)));
+    let is_declared = |unit: &Unit, id: SymbolId| {
+        unit.tree[id].name == old && unit.spelling(unit.tree[id].token).as_ref() == Some(&declared)
+    };
+    // `None` for a macro.
+    let symbol = units(build).find_map(|unit| {
+        unit.tree.all_symbols().find(|(id, _)| is_declared(unit, *id)).map(|(_, symbol)| (unit, symbol))
+    });
     let shared = symbol.is_some_and(|(_, it)| is_shared(it.kind));
+
     let mut places = Vec::new();
-    for unit in super::units(build) {
-        let is_meant = |id: SymbolId| {
-            unit.tree[id].name == old
-                && (is_declared(unit, id) || (shared && is_shared(unit.tree[id].kind) && unit.is_users(id)))
-        };
-        let uses: Vec<_> = (0..unit.tree.roles.len())
-            .filter(|at| matches!(unit.tree.roles[*at], Role::Symbol(id) if is_meant(id)))
-            .collect();
+    for unit in units(build) {
+        let is_twin = |id: SymbolId| shared && unit.tree[id].name == old && is_shared(unit.tree[id].kind);
+        let is_meant = |id: SymbolId| is_declared(unit, id) || (is_twin(id) && unit.is_users(id));
+        let is_use = |token: &usize| matches!(unit.tree.roles[*token], Role::Symbol(id) if is_meant(id));
+        let uses: Vec<_> = (0..unit.tree.roles.len()).filter(is_use).collect();
         let is_macro_here = symbol.is_none() && unit.code.sources.find(&declared.path).is_some();
-        let scope = unit
-            .tree
-            .all_symbols()
-            .filter(|(id, _)| is_meant(*id))
-            .map(|(_, it)| (it.kind, it.token..it.scope_end))
-            .next();
+        let meant = unit.tree.all_symbols().find(|(id, _)| is_meant(*id));
+        let scope = meant.map(|(_, it)| (it.kind, it.token..it.scope_end));
         if new != old && (is_macro_here || !uses.is_empty()) && is_taken(unit, new, scope) {
             return Err(format!("`{new}` is in use here already"));
         }
         places.extend(uses.into_iter().filter_map(|token| unit.spelling(token)));
     }
     // Skipped branches and unused macros have no tree, so a global's name is followed there by its spelling.
-    if symbol.is_none_or(|(unit, it)| {
+    let is_global = symbol.is_none_or(|(unit, it)| {
         unit.tree[it.statement].parent.is_none() && !matches!(it.kind, SymbolKind::Field | SymbolKind::Parameter { .. })
-    }) {
+    });
+    if is_global {
         places.extend(unparsed_uses(build, old));
     }
-    places.extend(build.scene_names().filter(|(name, _)| shared && *name == old).filter_map(|(_, place)| {
-        let start = place.range.start + build.text(&place.path)?.get(place.range.clone())?.find(old)?;
-        Some(Place::new(&place.path, start..start + old.len()))
-    }));
-    places.sort_by_key(|place| (place.path.clone(), place.range.start));
+    if shared {
+        places.extend(uses_in_scene(build, old));
+    }
+    places.sort_by(|a, b| (&a.path, a.range.start).cmp(&(&b.path, b.range.start)));
     places.dedup();
     Ok(places)
+}
+
+fn can_be_name(word: &str) -> bool {
+    const KEYWORDS: [&str; 12] =
+        ["if", "else", "for", "while", "do", "return", "break", "continue", "discard", "struct", "true", "false"];
+    let is_one_word = lex(word).map(|(lexeme, _)| lexeme).eq([Lexeme::Word]);
+    is_one_word && !Glsl::reserves(word) && !KEYWORDS.contains(&word) && !word.starts_with("gl_")
+}
+
+/// A uniform or a varying is one thing with its namesake in the other stage.
+fn is_shared(kind: SymbolKind) -> bool {
+    matches!(kind, SymbolKind::Uniform | SymbolKind::Input | SymbolKind::Output)
+}
+
+fn uses_in_scene(build: &Build, name: &str) -> impl Iterator<Item = Place> {
+    build.scene_names().filter(move |(it, _)| it == name).filter_map(move |(_, place)| {
+        let start = place.range.start + build.text(&place.path)?.get(place.range.clone())?.find(name)?;
+        Some(Place::new(&place.path, start..start + name.len()))
+    })
 }
 
 /// Whether the new name already stands anywhere that the renamed one is visible. A macro has no scope.
@@ -104,7 +111,7 @@ fn is_taken(unit: &Unit, new: &str, scope: Option<(SymbolKind, std::ops::Range<u
 }
 
 fn unparsed_uses(build: &Build, name: &str) -> Vec<Place> {
-    let words = super::units(build).flat_map(|unit| {
+    let words = units(build).flat_map(|unit| {
         (0..unit.code.tokens.len()).filter(move |it| unit.text(*it) == name).filter_map(|it| unit.spelling(it))
     });
     let parsed: FxHashSet<Place> = words.collect();
@@ -113,11 +120,9 @@ fn unparsed_uses(build: &Build, name: &str) -> Vec<Place> {
         let code = snippet.code();
         let mut last = "";
         for (_, range) in lex(code).filter(|(lexeme, _)| !lexeme.is_blank()) {
-            found.extend(
-                (&code[range.clone()] == name && last != ".")
-                    .then(|| snippet.place(range.clone()))
-                    .filter(|place| !parsed.contains(place)),
-            );
+            if &code[range.clone()] == name && last != "." {
+                found.extend(Some(snippet.place(range.clone())).filter(|place| !parsed.contains(place)));
+            }
             last = &code[range];
         }
     }

@@ -3,6 +3,7 @@
 use super::*;
 use crate::build::Options;
 use crate::source::MemoryFiles;
+use crate::syntax::tests::{seeded, soup};
 use proptest::prelude::*;
 
 fn at(files: &[(&str, &str)]) -> (Build, Place) {
@@ -19,7 +20,8 @@ fn offered(code: &str) -> Vec<String> {
 
 #[test]
 fn names_in_scope_come_nearest_first() {
-    let code = "uniform float spin; void f() { float spent; }\nvoid main() { { float spare; } float speed = 1.; x = sp$\n float spot; }";
+    let code = "uniform float spin; void f() { float spent; }\n\
+                void main() { { float spare; } float speed = 1.; x = sp$\n float spot; }";
     assert_eq!(offered(code), ["speed", "spin"]);
     assert_eq!(offered("void main() { float a = smoo$")[0], "smoothstep");
     assert_eq!(offered("void mainImage(out vec4 o, vec2 u) { o = iRes$ }"), ["iResolution"]);
@@ -101,9 +103,9 @@ fn rename_follows_scopes_stages_and_skipped_branches() {
 }
 
 proptest! {
-    #![proptest_config(crate::syntax::tests::seeded())]
+    #![proptest_config(seeded())]
     #[test]
-    fn answers_stay_within_half_typed_text(before in crate::syntax::tests::soup(), after in crate::syntax::tests::soup()) {
+    fn answers_stay_within_half_typed_text(before in soup(), after in soup()) {
         let (build, caret) = at(&[("a.frag", &format!("void main() {{ vec3 a; {before}${after}"))]);
         let text = build.text(&caret.path).unwrap();
         let mut places = rename(&build, &caret, "other").unwrap_or_default();
