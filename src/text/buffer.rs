@@ -18,7 +18,7 @@ pub struct Buffer {
     /// The rope in one piece, made once a revision and shared with the compiler and the journal.
     flat: OnceCell<Arc<str>>,
     selections: Selections,
-    style: Style,
+    pub(super) style: Style,
     history: History,
     revision: u64,
     /// Earlier versions, oldest first, each with the way to the next. Ropes share what they have in common.

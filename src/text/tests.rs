@@ -66,6 +66,15 @@ fn new_lines_follow_the_files_own_style() {
 }
 
 #[test]
+fn a_paste_over_everything_brings_its_own_indentation() {
+    let paste_and_type = |buffer: &mut Buffer| {
+        buffer.paste("a {\n\tb {", false);
+        buffer.new_line();
+    };
+    check("«x {\r\n  y»", paste_and_type, "a {\r\n\tb {\r\n\t\t|");
+}
+
+#[test]
 fn lines_move_copy_and_go() {
     check("a\nb|\ncc", |buffer| buffer.move_lines(true), "a\ncc\nb|");
     check("aa\r\n«b\r\nc»", |buffer| buffer.move_lines(false), "«b\r\nc»\r\naa");
@@ -163,8 +172,22 @@ fn operate(buffer: &mut Buffer, (operation, a, b, text): &(u8, usize, usize, Str
     }
 }
 
+fn seeded() -> Config {
+    Config { cases: 400, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}
+
+/// Numbered lines, each kept (0), changed by `who` (1) or deleted (2).
+fn version(choices: &[u8], who: &str) -> String {
+    let line = |(index, choice): (usize, &u8)| match choice {
+        0 => format!("{index}\n"),
+        1 => format!("{who}{index}\n"),
+        _ => String::new(),
+    };
+    choices.iter().enumerate().map(line).collect()
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn any_editing_can_be_undone_and_redone(
@@ -203,13 +226,10 @@ proptest! {
         mine in prop::collection::vec(0..3u8, 8),
         theirs in prop::collection::vec(0..3u8, 8),
     ) {
-        let version = |choices: &[u8], who: &str| -> String {
-            let line = |(index, choice): (usize, &u8)| [format!("{index}\n"), format!("{who}{index}\n"), String::new()][*choice as usize].clone();
-            choices.iter().enumerate().map(line).collect()
-        };
         let (mine, theirs) = (version(&mine, "mine"), version(&theirs, "theirs"));
         let merged = merge(&version(&[0; 8], ""), &mine, &theirs, Keep::Both).text;
-        prop_assert!(mine.lines().chain(theirs.lines()).filter(|line| line.len() > 1).all(|line| merged.contains(line)));
+        let mut changed = mine.lines().chain(theirs.lines()).filter(|line| line.len() > 1);
+        prop_assert!(changed.all(|line| merged.contains(line)));
     }
 
     #[test]

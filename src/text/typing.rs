@@ -154,6 +154,10 @@ impl Buffer {
         self.selections().all().iter().all(|selection| selection.is_empty())
     }
 
+    pub fn is_all_selected(&self) -> bool {
+        self.selections().primary().range() == (0..self.text().len())
+    }
+
     /// What Copy puts on the clipboard, with LF for line ends.
     pub fn copy(&self) -> String {
         let text = self.text();
@@ -172,6 +176,9 @@ impl Buffer {
     /// With as many lines as carets, each caret gets one. `whole_lines` go in above the caret's line.
     pub fn paste(&mut self, pasted: &str, whole_lines: bool) {
         let pasted = self.style().adopt(&pasted.replace('\0', ""));
+        if self.is_all_selected() {
+            self.style = self.style.learn(&pasted);
+        }
         let parts: Vec<_> = pasted.trim_end_matches(['\r', '\n']).split(self.style().line_end).collect();
         if parts.len() > 1 && parts.len() == self.selections().all().len() {
             let mut parts = parts.into_iter();
