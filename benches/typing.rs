@@ -1,4 +1,5 @@
 //! What a keystroke and a scroll cost the window's thread: the edit, the journal's hand-over, layout and triangles.
+//! And what the help costs that it works out: completion, hover, search, rename, and the generated GLSL.
 //!
 //! Run with `cargo bench --bench typing`.
 
@@ -8,17 +9,74 @@ use eframe::egui::{
 use fescue::app::documents::Documents;
 use fescue::app::editor::Decorations;
 use fescue::build::{Build, Options};
-use fescue::source::Place;
+use fescue::language;
+use fescue::source::{MemoryFiles, Place};
+use fescue::text::Query;
+use std::hint::black_box;
 use std::time::Instant;
 
 const ROUNDS: usize = 200;
 
+fn function(index: usize) -> String {
+    format!(
+        "vec3 f{index}(vec2 p) {{
+    // 草 sways
+    p += vec2(0.5, 0.25) * sin(p.yx * 3.0);
+    return vec3(0.2, 0.6, 0.1) * length(p);
+}}
+"
+    )
+}
+
 fn main() -> std::io::Result<()> {
-    let function = |index| {
-        format!(
-            "vec3 f{index}(vec2 p) {{\n    // 草 sways\n    p += vec2(0.5, 0.25) * sin(p.yx * 3.0);\n    return vec3(0.2, 0.6, 0.1) * length(p);\n}}\n"
-        )
-    };
+    keys_and_scrolling()?;
+    help();
+    Ok(())
+}
+
+fn help() {
+    const MAIN: &str =
+        "void main() { vec3 c = f0(gl_FragCoord.xy); gl_FragColor = vec4(smoothstep(0.0, 1.0, c), 1.0); }";
+    let functions = |indices: std::ops::Range<usize>| indices.map(function).collect::<String>();
+    let library = (0..200).map(|file| (format!("lib/{file}.glsl"), functions(file * 5..file * 5 + 5)));
+    let library: Vec<_> = library.collect();
+    let includes: String = library.iter().map(|(name, _)| format!("#include \"{name}\"\n")).collect();
+    let shaders = [("30 lines", functions(0..6)), ("3,000 lines", functions(0..600)), ("200 includes", includes)];
+
+    let titles = ["complete f", "complete .", "hover", "search", "rename", "generated"];
+    println!("\n{:<16}{}", "ms, median", titles.map(|title| format!("{title:>12}")).concat());
+    for (name, head) in shaders {
+        let text = head + MAIN;
+        let files = library.iter().map(|(name, text)| (&**name, &**text)).chain([("a.frag", &*text)]);
+        let build = Build::new(&["a.frag".into()], &Options::default(), &MemoryFiles::new(files));
+        let after = |code: &str| text.rfind(code).map(|at| at + code.len()).map(|at| Place::new("a.frag", at..at));
+        let [call, dot, built_in] =
+            ["c = f", "gl_FragCoord.", "smooth"].map(|code| after(code).expect("it is in MAIN"));
+        let query = Query { text: "E".into(), ..Query::default() };
+        let times = [
+            median(|| language::complete(&build, &call).is_some_and(|list| !list.items.is_empty())),
+            median(|| language::complete(&build, &dot).is_some_and(|list| !list.items.is_empty())),
+            median(|| language::hover(&build, &built_in).is_some()),
+            median(|| !query.find(&text).is_empty()),
+            median(|| language::rename(&build, &call, "other").is_ok_and(|places| places.len() == 2)),
+            median(|| !build.generated().is_empty()),
+        ];
+        println!("{name:<16}{}", times.map(|time| format!("{time:>12.2}")).concat());
+    }
+}
+
+/// `work` tells whether it found its answer.
+fn median(work: impl Fn() -> bool) -> f64 {
+    let mut times = [0.0; 21].map(|_| {
+        let start = Instant::now();
+        assert!(black_box(work()), "there was no answer to time");
+        start.elapsed().as_secs_f64() * 1e3
+    });
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+fn keys_and_scrolling() -> std::io::Result<()> {
     let long: String = (0..2000).map(function).collect();
     let golfed = "o+=sin(o.yzwx*2.)/vec4(1,2,3,4);".repeat(3200);
     let files = [
@@ -61,7 +119,7 @@ fn measure(text: &str, wrap: bool) -> std::io::Result<[Vec<f64>; 2]> {
             documents.banners_ui(ui);
             documents.editor_ui(ui, &Decorations { build: Some(build), ..Decorations::default() });
         });
-        std::hint::black_box((documents.overlay(), context.tessellate(std::mem::take(&mut output.shapes), 1.0)));
+        black_box((documents.overlay(), context.tessellate(std::mem::take(&mut output.shapes), 1.0)));
         output.drop_without_applying_deltas();
         start.elapsed().as_secs_f64() * 1e3
     };
