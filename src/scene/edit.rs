@@ -1,7 +1,6 @@
 //! Changes to a scene's text that leave everything else, comments included, as the user wrote it.
 
-use super::syntax::{self, Entry, Node, Value};
-use super::value::same_word;
+use super::syntax::{self, Node, Value};
 use std::ops::Range;
 use std::path::Path;
 
@@ -60,17 +59,17 @@ impl<'a> Outline<'a> {
 
     pub fn summaries(&self) -> Vec<Summary> {
         let summary = |(pass, object): (&Node, &Node)| {
-            let textures = field(object, "textures").map_or(&[][..], entries);
-            let count = field(object, "instances").map(|instances| main_part(instances, "count"));
+            let textures = object.field("textures").map_or(&[][..], Node::written);
+            let count = object.field("instances").map(|instances| main_part(instances, "count"));
             Summary {
-                buffer: field(pass, "buffer").and_then(|buffer| buffer.items().first()).map(|name| name.word().into()),
+                buffer: pass.field("buffer").and_then(|buffer| buffer.items().first()).map(|name| name.word().into()),
                 shaders: ["vertex", "fragment"]
                     .iter()
-                    .filter_map(|stage| Some(field(object, stage)?.word().into()))
+                    .filter_map(|stage| Some(object.field(stage)?.word().into()))
                     .collect(),
-                mesh: field(object, "mesh").map(|mesh| mesh.word().into()),
+                mesh: object.field("mesh").map(|mesh| mesh.word().into()),
                 count: count.and_then(|count| count.whole(0..=u32::MAX).ok()),
-                blend: field(object, "blend").map(|blend| blend.word().into()),
+                blend: object.field("blend").map(|blend| blend.word().into()),
                 textures: textures.iter().map(|it| (it.key.clone(), image_part(&it.value).word().into())).collect(),
             }
         };
@@ -80,7 +79,7 @@ impl<'a> Outline<'a> {
     /// `object` counts as [`Outline::summaries`] does.
     pub fn change(&self, object: usize, change: &Change) -> Option<Replacement> {
         let (_, object) = self.objects().nth(object)?;
-        let set = |key: &str, value: String, part: fn(&Node) -> &Node| match field(object, key) {
+        let set = |key: &str, value: String, part: fn(&Node) -> &Node| match object.field(key) {
             Some(old) => Replacement { range: part(old).range.clone(), text: value },
             None => self.append(object, &format!("{key}: {value}")),
         };
@@ -88,17 +87,17 @@ impl<'a> Outline<'a> {
             Change::Shape(shape) => set("mesh", (*shape).into(), |mesh| mesh),
             Change::MeshFile(file) => set("mesh", quoted(file), |mesh| mesh),
             Change::Blend(mode) => set("blend", (*mode).into(), |blend| blend),
-            Change::Count(count) => match field(object, "instances") {
-                Some(fields @ Node { value: Value::Entries(_), .. }) if field(fields, "count").is_none() => {
+            Change::Count(count) => match object.field("instances") {
+                Some(fields @ Node { value: Value::Entries(_), .. }) if fields.field("count").is_none() => {
                     self.append(fields, &format!("count: {count}"))
                 }
                 _ => set("instances", count.to_string(), |instances| main_part(instances, "count")),
             },
             Change::Texture { sampler, file } => {
                 let entry = format!("{}: {}", quoted(sampler), quoted(file));
-                match field(object, "textures").filter(|textures| matches!(textures.value, Value::Entries(_))) {
+                match object.field("textures").filter(|textures| matches!(textures.value, Value::Entries(_))) {
                     None => set("textures", format!("{{ {entry} }}"), |textures| textures),
-                    Some(textures) => match entries(textures).iter().find(|old| old.key == *sampler) {
+                    Some(textures) => match textures.written().iter().find(|old| old.key == *sampler) {
                         Some(old) => Replacement { range: image_part(&old.value).range.clone(), text: quoted(file) },
                         None if self.text[textures.range.clone()].starts_with('{') => self.append(textures, &entry),
                         None => self.append(textures, &format!("{sampler}: {}", quoted(file))),
@@ -110,16 +109,16 @@ impl<'a> Outline<'a> {
 
     /// Each object, with the pass or the scene that holds it.
     fn objects(&self) -> impl Iterator<Item = (&Node, &Node)> {
-        let passes = [&self.root].into_iter().chain(field(&self.root, "passes").map_or(&[][..], Node::items));
-        let objects = passes
-            .flat_map(|pass| field(pass, "objects").map_or(&[][..], Node::items).iter().map(move |it| (pass, it)));
+        let passes = [&self.root].into_iter().chain(self.root.field("passes").map_or(&[][..], Node::items));
+        let objects =
+            passes.flat_map(|pass| pass.field("objects").map_or(&[][..], Node::items).iter().map(move |it| (pass, it)));
         objects.filter(|(_, object)| matches!(object.value, Value::Entries(_)))
     }
 
     /// Adds a last entry, on a line of its own if the closing bracket has one.
     fn append(&self, container: &Node, entry: &str) -> Replacement {
         let close = container.range.end - 1;
-        let Some(last) = entries(container).last() else {
+        let Some(last) = container.written().last() else {
             return Replacement { range: close..close, text: entry.into() };
         };
         let end = last.value.range.end;
@@ -150,17 +149,9 @@ pub(super) fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-fn entries(node: &Node) -> &[Entry] {
-    node.entries(|_, _| false).unwrap_or_default()
-}
-
-fn field<'a>(node: &'a Node, name: &str) -> Option<&'a Node> {
-    entries(node).iter().find(|entry| same_word(&entry.key, name)).map(|entry| &entry.value)
-}
-
 /// The field, or the node itself where a plain value stands for it.
 fn main_part<'a>(node: &'a Node, name: &str) -> &'a Node {
-    field(node, name).unwrap_or(node)
+    node.field(name).unwrap_or(node)
 }
 
 /// The file of an `Image`, so that its settings stay. For other textures, the whole.
@@ -188,7 +179,8 @@ mod tests {
 
     #[test]
     fn a_value_is_replaced_where_it_stands() {
-        let text = r#"(objects: [(instances: (count: /* 草 */ 5, grid: 2), textures: {"t": Image(file: "a.png", wrap: Repeat)})])"#;
+        let text = r#"(objects: [(instances: (count: /* 草 */ 5, grid: 2),
+            textures: {"t": Image(file: "a.png", wrap: Repeat)})])"#;
         assert_eq!(changed(text, 0, Change::Count(70)), text.replace('5', "70"));
         assert_eq!(changed(text, 0, texture("t")), text.replace("a.png", r#"new \"1\".png"#));
     }
@@ -211,7 +203,8 @@ mod tests {
 
     #[test]
     fn objects_in_passes_come_after_the_pictures() {
-        let text = r#"(passes: [(buffer: "a", objects: [(fragment: "step.frag")])], objects: [(vertex: "b.vert", mesh: Torus)])"#;
+        let text = r#"(passes: [(buffer: "a", objects: [(fragment: "step.frag")])],
+            objects: [(vertex: "b.vert", mesh: Torus)])"#;
         let text = changed(&changed(text, 1, texture("one")), 1, texture("two"));
         let summaries = Outline::new(&text).unwrap().summaries();
         assert_eq!((summaries[0].mesh.as_deref(), summaries[1].buffer.as_deref()), (Some("Torus"), Some("a")));

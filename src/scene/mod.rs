@@ -42,8 +42,6 @@ pub struct Shaders {
     pub dialect_place: Option<Place>,
     pub defines: Vec<(String, String)>,
     pub stated: Stated,
-    /// Where the object starts.
-    pub place: Place,
     /// The uniforms, textures and attributes that the object sets.
     pub names: Vec<(String, Place)>,
 }

@@ -61,7 +61,6 @@ impl Reader<'_> {
             dialect_place: fields.node("dialect").map(|dialect| self.place(&dialect.range)),
             defines: by_name(defines?, |entry| define(entry, self.text))?,
             stated,
-            place: self.place(&node.head()),
             names: names.map(|entry| (entry.key.clone(), self.place(&entry.key_range))).collect(),
         };
         Ok(Draw {

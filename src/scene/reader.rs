@@ -70,14 +70,12 @@ impl Reader<'_> {
 
     fn scene(&mut self, root: &Node) -> Result<Plan<Shaders>> {
         // The version comes first: a newer scene's fields would look like slips.
-        if let Some(version) =
-            root.entries(|_, _| false).unwrap_or_default().iter().find(|entry| entry.key == "version")
-        {
-            let format = version.value.whole(1..=u32::MAX)?;
+        if let Some(version) = root.field("version") {
+            let format = version.whole(1..=u32::MAX)?;
             if format > VERSION {
                 let message =
                     format!("this scene has format {format}, and this Fescue reads up to {VERSION}: update Fescue");
-                return Err(version.value.wrong(message));
+                return Err(version.wrong(message));
             }
         }
         let fields = root.fields("a scene", SCENE_FIELDS)?;

@@ -36,11 +36,7 @@ pub fn read(fields: &Fields, geometry: &Geometry) -> Result<(RenderState, Stated
     let primitive = fields.get("primitive", |primitive| primitive.choice("a primitive", &PRIMITIVES))?;
     // Blended instances are sorted, which needs them to write no depth.
     let sorted = blend.flatten().is_some() && fields.node("instances").is_some();
-    let depth =
-        fields.get(
-            "depth",
-            |depth| if depth.is("true") { Ok(DEPTHS[0].1) } else { switch(depth, "a depth mode", &DEPTHS) },
-        )?;
+    let depth = fields.get("depth", |depth| switch(depth, "a depth mode", &DEPTHS))?;
     let depth = depth.or(sorted.then_some((Compare::LessEqual, false)));
     let (depth_test, depth_write) = depth.unwrap_or((usual.depth_test, usual.depth_write));
     let state = RenderState {
@@ -55,10 +51,10 @@ pub fn read(fields: &Fields, geometry: &Geometry) -> Result<(RenderState, Stated
     Ok((state, Stated { geometry: false, blend, depth, cull, primitive }))
 }
 
-/// A choice whose `Off` may also be spelled `None` or `false`.
+/// A choice whose `Off` may also be spelled `None` or `false`, and whose `On` may be `true`.
 fn switch<T: Clone>(node: &Node, what: &str, choices: &[(&str, T)]) -> Result<T> {
-    match choices.iter().find(|choice| choice.0 == "Off" && node.is_off()) {
-        Some(off) => Ok(off.1.clone()),
+    match choices.iter().find(|(name, _)| (*name == "Off" && node.is_off()) || (*name == "On" && node.is("true"))) {
+        Some((_, meant)) => Ok(meant.clone()),
         None => node.choice(what, choices),
     }
 }

@@ -201,9 +201,13 @@ fn end_of_code(text: &str) -> usize {
     let mut text = text.trim_end();
     loop {
         let line = text.rfind('\n').map_or(0, |at| at + 1);
-        let outside_quotes = |at: &usize| text[line..*at].matches('"').count().is_multiple_of(2);
-        match text[line..].match_indices("//").map(|(at, _)| line + at).find(outside_quotes) {
-            Some(comment) => text = text[..comment].trim_end(),
+        let mut in_quotes = false;
+        let starts_comment = |pair: &[u8]| {
+            in_quotes ^= pair[0] == b'"';
+            !in_quotes && pair == b"//"
+        };
+        match text.as_bytes()[line..].windows(2).position(starts_comment) {
+            Some(comment) => text = text[..line + comment].trim_end(),
             None => return text.len(),
         }
     }

@@ -1,9 +1,9 @@
 use super::*;
 use crate::plan::*;
 use crate::source::{LineIndex, MemoryFiles};
+use crate::syntax::tests::seeded;
 use glam::{Vec3, vec3};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 const FULL: &str = r##"// Most of what a scene can say.
 (
@@ -125,6 +125,7 @@ fn a_slip_is_shown_at_its_line_and_its_fix_mends_it() {
 fn mistakes_say_what_is_wanted() {
     for (right, wrong, line, words) in [
         ("version: 1,", "version: 2, future: 1,", 3, "update Fescue"),
+        ("version: 1,", "Version: 2,", 3, "update Fescue"),
         ("1_000", "1e9", 17, "limit"),
         ("(8, 4)", "(60000, 60000)", 14, "limit"),
         ("bits: 32", "bits: 24", 8, "8, 16 or 32"),
@@ -142,6 +143,12 @@ fn mistakes_say_what_is_wanted() {
         let at = LineIndex::new(&text).position(diagnostic.place.as_ref().unwrap().range.start).0;
         assert!(at == line && diagnostic.message.contains(words), "{wrong}: line {at}: {}", diagnostic.message);
     }
+}
+
+#[test]
+fn slashes_in_a_text_are_no_comment_however_many() {
+    let text = format!("(objects: \"{}\" // mine\n passes: [])", "/".repeat(500_000));
+    assert_eq!(read(&text).diagnostics.remove(0).fix.unwrap().place.range.start, text.find(" // mine").unwrap());
 }
 
 #[test]
@@ -176,16 +183,19 @@ const PIECES: [&str; 16] =
     ["", "(", ")", "[]", "{", ",", ":", "\"", "..", "-1", "1e99", "é", "\u{3000}", "//", "None", "\r"];
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
-    fn a_damaged_scene_runs_or_points_into_its_text(edits in prop::collection::vec((0..FULL.len(), 0..6usize, 0..PIECES.len()), 1..3)) {
+    fn a_damaged_scene_runs_or_points_into_its_text(
+        edits in prop::collection::vec((0..FULL.len(), 0..6usize, 0..PIECES.len()), 1..3),
+    ) {
         let mut text = FULL.to_owned();
         for (at, removed, piece) in edits {
             text.replace_range(text.floor_char_boundary(at)..text.floor_char_boundary(at + removed), PIECES[piece]);
         }
         let scene = read(&text);
         prop_assert_eq!(scene.plan.is_some(), scene.diagnostics.is_empty());
-        prop_assert!(scene.diagnostics.iter().all(|it| it.place.as_ref().is_some_and(|place| text.get(place.range.clone()).is_some())));
+        let is_within = |place: &Place| text.get(place.range.clone()).is_some();
+        prop_assert!(scene.diagnostics.iter().all(|it| it.place.as_ref().is_some_and(is_within)));
     }
 }

@@ -117,6 +117,16 @@ impl Node {
         }
     }
 
+    /// Its entries as they are written, with no checks. None, for another kind of node.
+    pub fn written(&self) -> &[Entry] {
+        if let Value::Entries(entries) = &self.value { entries } else { &[] }
+    }
+
+    /// One field, whatever is wrong with the others.
+    pub fn field(&self, name: &str) -> Option<&Node> {
+        self.written().iter().find(|entry| same_word(&entry.key, name)).map(|entry| &entry.value)
+    }
+
     /// The items of a list. Anything else is a list of one.
     pub fn items(&self) -> &[Node] {
         match &self.value {
