@@ -62,7 +62,8 @@ float _fe_simplex(vec4 p) {
     vec4 within = p - cell + dot(cell, vec4(0.138196601125011));
     // How many of the other components each one beats. The earlier wins a tie.
     vec3 x = step(within.yzw, within.xxx), rest = step(within.zww, within.yyz);
-    vec4 rank = vec4(x.x + x.y + x.z, 1.0 - x.x + rest.x + rest.y, 2.0 - x.y - rest.x + rest.z, 3.0 - x.z - rest.y - rest.z);
+    vec4 rank = vec4(x.x + x.y + x.z, 1.0 - x.x + rest.x + rest.y, 2.0 - x.y - rest.x + rest.z,
+        3.0 - x.z - rest.y - rest.z);
     return 49.0 * (_fe_corner(cell, vec4(0.0), within) + _fe_corner(cell, step(2.5, rank), within)
         + _fe_corner(cell, step(1.5, rank), within) + _fe_corner(cell, step(0.5, rank), within)
         + _fe_corner(cell, vec4(1.0), within));

@@ -34,7 +34,9 @@ vec3 inverseTransformDirection(vec3 direction, mat4 by) { return normalize(direc
 vec2 equirectUv(vec3 to) { return 0.5 + vec2(0.5 * atan(to.z, to.x), asin(clamp(to.y, -1.0, 1.0))) / PI; }
 vec3 BRDF_Lambert(vec3 albedo) { return albedo / PI; }
 float F_Schlick(float head_on, float grazing, float cosine) { return mix(head_on, grazing, pow(1.0 - cosine, 5.0)); }
-vec3 F_Schlick(vec3 head_on, float grazing, float cosine) { return mix(head_on, vec3(grazing), pow(1.0 - cosine, 5.0)); }
+vec3 F_Schlick(vec3 head_on, float grazing, float cosine) {
+    return mix(head_on, vec3(grazing), pow(1.0 - cosine, 5.0));
+}
 
 //: packing
 vec3 packNormalToRGB(vec3 direction) { return 0.5 + 0.5 * normalize(direction); }
@@ -174,7 +176,8 @@ vec3 BRDF_Diffuse_Lambert(vec3 albedo) { return albedo / PI; }
 float D_BlinnPhong(float power, float cosine) { return (1.0 + 0.5 * power) / PI * pow(cosine, power); }
 vec3 BRDF_BlinnPhong(vec3 to_light, vec3 to_eye, vec3 facing, vec3 tint, float power) {
     vec3 between = normalize(to_light + to_eye);
-    return 0.25 * F_Schlick(tint, 1.0, saturate(dot(to_eye, between))) * D_BlinnPhong(power, saturate(dot(facing, between)));
+    vec3 mirrored = F_Schlick(tint, 1.0, saturate(dot(to_eye, between)));
+    return 0.25 * mirrored * D_BlinnPhong(power, saturate(dot(facing, between)));
 }
 //: lights_pars lights_pars_begin
 struct DirectionalLight { vec3 direction, color; };
@@ -237,7 +240,8 @@ vec3 ReinhardToneMapping(vec3 light) { return 1.0 - 1.0 / (1.0 + light * toneMap
 //: lightmap_pars_fragment lightprobes_pars_fragment lights_fragment_end lights_fragment_maps lights_pars_maps
 //: logdepthbuf_fragment logdepthbuf_pars_fragment logdepthbuf_pars_vertex logdepthbuf_vertex metalnessmap_pars_fragment
 //: morphcolor_vertex morphinstance_vertex morphnormal_vertex morphtarget_pars_vertex morphtarget_vertex
-//: normal_fragment_maps normalmap_pars_fragment roughnessmap_pars_fragment shadowmap_pars_fragment shadowmap_pars_vertex
-//: shadowmap_vertex skinbase_vertex skinning_pars_vertex skinning_vertex skinnormal_vertex specularmap_pars_fragment
-//: tonemapping_fragment transmission_fragment transmission_pars_fragment uv2_pars_fragment uv2_pars_vertex uv2_vertex
+//: normal_fragment_maps normalmap_pars_fragment roughnessmap_pars_fragment shadowmap_pars_fragment
+//: shadowmap_pars_vertex shadowmap_vertex skinbase_vertex skinning_pars_vertex skinning_vertex skinnormal_vertex
+//: specularmap_pars_fragment tonemapping_fragment transmission_fragment transmission_pars_fragment
+//: uv2_pars_fragment uv2_pars_vertex uv2_vertex
 // These features are off.

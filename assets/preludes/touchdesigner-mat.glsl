@@ -28,10 +28,12 @@ struct TDCameraInfo { vec4 nearFar, fog, fogColor; int renderTOPCameraIndex; };
 TDCameraInfo uTDCamInfos[1] = TDCameraInfo[1](
     TDCameraInfo(vec4(_fe_clip, _fe_clip.y - _fe_clip.x, 1.0 / (_fe_clip.y - _fe_clip.x)), vec4(0.0), vec4(0.0), 0));
 struct TDLight { vec4 position; vec3 direction, diffuse; };
-TDLight uTDLights[1] = TDLight[1](TDLight(vec4(_fe_light_position, 1.0), -normalize(_fe_light_position), _fe_light_colour));
+TDLight uTDLights[1] = TDLight[1](
+    TDLight(vec4(_fe_light_position, 1.0), -normalize(_fe_light_position), _fe_light_colour));
 
 struct TDPhongResult { vec3 diffuse, specular, specular2; float shadowStrength; };
-TDPhongResult TDLighting(int light, vec3 at, vec3 normal, float shadow, vec3 shade, vec3 to_eye, float power, float power2) {
+TDPhongResult TDLighting(int light, vec3 at, vec3 normal, float shadow, vec3 shade, vec3 to_eye, float power,
+                         float power2) {
     vec3 to_light = normalize(_fe_light_position - at);
     float facing = max(dot(normal, to_light), 0.0), aligned = max(dot(normal, normalize(to_light + to_eye)), 1e-6);
     vec3 lit = _fe_light_colour * sign(facing);
@@ -57,7 +59,9 @@ void TDLighting(out vec3 diffuse, out vec3 specular, int light, vec3 at, vec3 no
 void TDLighting(out vec3 diffuse, int light, vec3 at, vec3 normal, float shadow, vec3 shade) {
     diffuse = TDLighting(light, at, normal, shadow, shade, normal, 1.0, 1.0).diffuse;
 }
-void TDLighting(out vec3 diffuse, int light, vec3 at, vec3 normal) { TDLighting(diffuse, light, at, normal, 0.0, vec3(0.0)); }
+void TDLighting(out vec3 diffuse, int light, vec3 at, vec3 normal) {
+    TDLighting(diffuse, light, at, normal, 0.0, vec3(0.0));
+}
 
 // The Phong highlight whose width matches the roughness.
 struct TDPBRResult { vec3 diffuse, specular; float shadowStrength; };
@@ -72,7 +76,8 @@ void TDLightingPBR(out vec3 diffuse, out vec3 specular, int light, vec3 albedo, 
     TDPBRResult result = TDLightingPBR(light, albedo, tint, at, normal, shadow, shade, to_eye, roughness);
     diffuse = result.diffuse, specular = result.specular;
 }
-TDPBRResult TDEnvLightingPBR(int light, vec3 albedo, vec3 tint, vec3 normal, vec3 to_eye, float roughness, float occlusion) {
+TDPBRResult TDEnvLightingPBR(int light, vec3 albedo, vec3 tint, vec3 normal, vec3 to_eye, float roughness,
+                             float occlusion) {
     return TDPBRResult(vec3(0.0), vec3(0.0), 0.0);
 }
 void TDEnvLightingPBR(out vec3 diffuse, out vec3 specular, int light, vec3 albedo, vec3 tint, vec3 normal, vec3 to_eye,

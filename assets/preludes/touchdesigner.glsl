@@ -45,13 +45,17 @@ mat3 TDCreateRotMatrix(vec3 start, vec3 end) {
     vec3 axis = cross(start, end);
     return length(axis) < 1e-6 ? mat3(1.0) : _fe_turn(atan(length(axis), dot(start, end)), normalize(axis));
 }
-mat3 TDCreateTBNMatrix(vec3 normal, vec3 tangent, float hand) { return mat3(tangent, hand * cross(normal, tangent), normal); }
+mat3 TDCreateTBNMatrix(vec3 normal, vec3 tangent, float hand) {
+    return mat3(tangent, hand * cross(normal, tangent), normal);
+}
 
 vec3 TDEquirectangularToCubeMap(vec2 uv) {
     vec2 angles = 3.14159265 * vec2(2.0 * uv.x, uv.y - 0.5);
     return vec3(cos(angles.x) * cos(angles.y), sin(angles.y), sin(angles.x) * cos(angles.y));
 }
-vec2 TDCubeMapToEquirectangular(vec3 to) { return vec2(fract(atan(to.z, to.x) / 6.28318531), 0.5 + asin(to.y) / 3.14159265); }
+vec2 TDCubeMapToEquirectangular(vec3 to) {
+    return vec2(fract(atan(to.z, to.x) / 6.28318531), 0.5 + asin(to.y) / 3.14159265);
+}
 vec2 TDCubeMapToEquirectangular(vec3 to, out float bias) { bias = 0.0; return TDCubeMapToEquirectangular(to); }
 
 #ifdef TD_VERTEX_SHADER

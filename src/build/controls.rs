@@ -3,10 +3,9 @@
 use super::bindings::{Slot, slots};
 use super::numbers::{Number, is_colour_name};
 use super::{Build, Pair};
-use crate::dialect::Hint;
+use crate::dialect::{Hint, comment_on_line};
 use crate::plan::{Binding, Draw, Input, Scalar, Texture, TextureSource};
 use crate::source::Place;
-use crate::syntax::lexer::{Lexeme, lex};
 use crate::syntax::{Callee, ExprId, ExprKind, Glsl, SymbolId, SymbolKind, Token, Type, Unit};
 
 /// Larger arrays get no widget.
@@ -73,12 +72,20 @@ impl Build {
             }
         }
         // A host that lists its inputs gives their order.
-        let hints: Vec<_> =
-            self.plan.iter().flat_map(|plan| plan.draws()).flat_map(|(_, draw)| &draw.shaders.source.hints).collect();
+        let hints: Vec<_> = self.hints().collect();
         controls.sort_by_cached_key(|control| {
             hints.iter().position(|hint| hint.name == control.name).unwrap_or(usize::MAX)
         });
         controls
+    }
+
+    fn hints(&self) -> impl Iterator<Item = &Hint> {
+        self.plan.iter().flat_map(|plan| plan.draws()).flat_map(|(_, draw)| &draw.shaders.source.hints)
+    }
+
+    /// Whether a uniform chooses code or render state, and so must be among [`tuned`](super::Options::tuned).
+    pub fn value_rebuilds(&self, name: &str) -> bool {
+        self.hints().any(|hint| hint.rebuilds && hint.name == name)
     }
 
     fn uniform_control(&self, draw: &Draw<Pair>, unit: &Unit, slot: &Slot, is_used: bool) -> Option<Control> {
@@ -158,9 +165,7 @@ impl Build {
     /// The text of the first comment on the rest of the line.
     fn comment_after(&self, place: &Place) -> &str {
         let rest = self.texts.0.get(&place.path).and_then(|text| text.get(place.range.end..)).unwrap_or_default();
-        let mut line = lex(rest).take(64).take_while(|(lexeme, _)| *lexeme != Lexeme::Newline);
-        line.find(|(lexeme, _)| lexeme.is_comment())
-            .map_or("", |(_, range)| rest[range].trim_matches(['/', '*']).trim())
+        comment_on_line(rest).unwrap_or_default()
     }
 
     /// The uniforms that nothing sets, and so are 0.

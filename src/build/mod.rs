@@ -87,7 +87,7 @@ impl Build {
             build.check_names(options);
             build.check_varyings();
         }
-        build.order_draws(options);
+        build.order_draws();
         build.diagnostics = explain::without_repeats(std::mem::take(&mut build.diagnostics));
         build
     }
@@ -164,12 +164,10 @@ impl Build {
         self.dependencies = seen.into_iter().collect();
     }
 
-    /// In a scene, what blends is drawn over what does not.
-    fn order_draws(&mut self, options: &Options) {
-        let is_scene = self.scene.is_some() || (self.fits_grass && options.on_grass);
+    /// What a scene says to blend is drawn over the rest. A host's own blending moves nothing.
+    fn order_draws(&mut self) {
         for pass in self.plan.iter_mut().flat_map(|plan| &mut plan.passes) {
-            let is_from_scene = |pair: &Pair| pair.source.stated.blend;
-            pass.draws.sort_by_key(|draw| draw.state.blend.is_some() && is_from_scene(&draw.shaders) && is_scene);
+            pass.draws.sort_by_key(|draw| draw.shaders.source.stated.blend && draw.state.blend.is_some());
         }
     }
 }

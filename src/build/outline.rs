@@ -2,7 +2,7 @@
 
 use super::{Build, Pair};
 use crate::asset::IMAGE_EXTENSIONS;
-use crate::dialect::{self, Clues, HOSTS, Host, Opening, Recipe, Shaders, Wrapping, host_named};
+use crate::dialect::{Clues, HOSTS, Host, Opening, Recipe, Shaders, Wrapping, host_named};
 use crate::plan::{AssetFile, Draw, Geometry, ImageSource, MeshSource, Plan, Shape, Stage, TextureSource};
 use crate::scene;
 use crate::source::{Diagnostic, Files, extension};
@@ -14,6 +14,8 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Options {
     pub set: Vec<(String, Vec<f64>)>,
+    /// Widgets' values, of which only those that [rebuild](Build::value_rebuilds) count. They change no default.
+    pub tuned: Vec<(String, Vec<f64>)>,
     pub textures: Vec<(String, PathBuf)>,
     pub mesh: Option<String>,
     pub dialect: Option<String>,
@@ -45,7 +47,9 @@ impl Options {
 impl Build {
     pub(super) fn outline(&mut self, paths: &[PathBuf], options: &Options, files: &dyn Files) -> Option<Plan<Pair>> {
         let mut options = options.clone();
-        let mut opening = dialect::open(&options.absorb(paths), options.choice, files);
+        let values = [&options.set[..], &options.tuned].concat();
+        let mut opening =
+            Opening { choice: options.choice, values, ..Opening::new(files) }.open(&options.absorb(paths));
         self.fits_grass =
             opening.bare && opening.plan.iter().flat_map(Plan::draws).all(|(_, it)| !it.shaders.vertex.is_empty());
         if self.fits_grass && options.on_grass {
@@ -206,7 +210,7 @@ fn furnish(host: &dyn Host, clues: &Clues, draw: &mut Draw<Shaders>) {
 
 /// Gives the built-in field's tufts the user's shaders.
 fn plant_on_grass(opening: &mut Opening) {
-    let Some(mut field) = dialect::open(&["example:grass".into()], 0, opening.files).plan else { return };
+    let Some(mut field) = Opening::new(opening.files).open(&["example:grass".into()]).plan else { return };
     let Some(users) = opening.plan.iter().flat_map(Plan::draws).next().map(|(_, draw)| draw.shaders.clone()) else {
         return;
     };

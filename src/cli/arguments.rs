@@ -39,6 +39,7 @@ impl From<SceneOptions> for Options {
         let definition = |text: &String| assignment(text).unwrap_or_else(|_| (text.clone(), "1".into()));
         Self {
             set: given.set,
+            tuned: Vec::new(),
             textures: given.texture.into_iter().map(|(name, file)| (name, file.into())).collect(),
             mesh: given.mesh,
             dialect: given.dialect,

@@ -3,11 +3,10 @@
 //! There are none unless the code is plainly meant for WebGL, and none where a type is unknown.
 
 use super::clues::first_token;
-use crate::plan::{Scalar, Stage};
+use super::conversions::{scalar, wanted_types};
+use crate::plan::{Scalar, Stage, ValueKind};
 use crate::source::Diagnostic;
-use crate::syntax::{
-    Callee, Expr, ExprId, ExprKind, Glsl, Language, Role, StmtKind, SymbolKind, TokenKind, Type, Unit, builtins,
-};
+use crate::syntax::{ExprId, Role, StmtKind, Symbol, SymbolKind, TokenKind, Type, Unit, builtins};
 
 /// More would only bury the other problems.
 const MOST: usize = 100;
@@ -37,7 +36,7 @@ pub fn remarks(unit: &Unit, home: Home) -> Vec<Diagnostic> {
         (None, Home::Unknown) => Home::Web,
         (None, home) => home,
     };
-    let mut found: Vec<_> = conversions(unit).into_iter().filter_map(|(id, to)| conversion(unit, id, to)).collect();
+    let mut found: Vec<_> = conversions(unit).collect();
     match home {
         Home::WebGl1 if is_old => found.extend(too_new(unit)),
         Home::WebGl2 => found.extend(too_old(unit)),
@@ -52,70 +51,23 @@ pub fn remarks(unit: &Unit, home: Home) -> Vec<Diagnostic> {
     found
 }
 
-fn scalar(ty: &Type) -> Option<Scalar> {
-    match ty {
-        Type::Vector(scalar, _) => Some(*scalar),
-        Type::Matrix(..) => Some(Scalar::Float),
-        _ => None,
-    }
-}
-
-/// Each expression that stands where a certain scalar type is needed.
-fn conversions(unit: &Unit) -> Vec<(ExprId, Scalar)> {
-    let tree = &unit.tree;
-    let mut needs: Vec<(ExprId, Option<Scalar>)> = Vec::new();
-    let of = |id: &ExprId| scalar(&tree[*id].ty);
-    for expression in tree.expressions.iter().filter(|it| !matches!(unit.operator(it), "<<" | ">>" | "<<=" | ">>=")) {
-        match (&expression.kind, &expression.ty) {
-            (ExprKind::Binary(a, b) | ExprKind::Choice(_, a, b), _) => needs.extend([(*a, of(b)), (*b, of(a))]),
-            (ExprKind::Assign(target, value), _) => needs.push((*value, of(target))),
-            (ExprKind::Call(Callee::Function(_), _), Type::Unknown) => {}
-            (ExprKind::Call(Callee::Function(owner), given), _)
-            | (ExprKind::Call(Callee::Constructor, given), Type::Struct(owner)) => {
-                needs.extend(given.iter().zip(&tree[*owner].members).map(|(id, it)| (*id, scalar(&tree[*it].ty))));
-            }
-            (ExprKind::Call(Callee::Constructor, given), Type::Array(element, _)) => {
-                needs.extend(given.iter().map(|id| (*id, scalar(element))));
-            }
-            (ExprKind::Call(Callee::Free, given), _) => needs.extend(built_in_needs(unit, expression, given)),
-            _ => {}
+/// A warning for each integer that stands where a wider type is needed.
+fn conversions(unit: &Unit) -> impl Iterator<Item = Diagnostic> {
+    let wanted = unit.tree.all_expressions().zip(wanted_types(unit));
+    wanted.filter_map(|((id, expression), wanted)| match (&expression.ty, wanted) {
+        (&Type::Vector(from @ (Scalar::Int | Scalar::Uint), size), Type::Vector(to, _)) if from < to => {
+            conversion(unit, id, ValueKind { scalar: to, components: size })
         }
-    }
-    needs.extend(tree.symbols.iter().filter_map(|it| Some((it.initialiser?, scalar(&it.ty)))));
-    needs.extend(tree.all_statements().filter_map(|(id, statement)| match statement.kind {
-        StmtKind::Return(value) => Some((value?, scalar(&tree[tree.function_of(id)?].ty))),
         _ => None,
-    }));
-    let is_widened = |(id, to): &(ExprId, Scalar)| of(id).is_some_and(|from| Scalar::Bool < from && from < *to);
-    needs.into_iter().filter_map(|(id, to)| Some((id, to?))).filter(is_widened).collect()
+    })
 }
 
-/// The arguments that make a built-in's call cheaper by being floats.
-fn built_in_needs(unit: &Unit, call: &Expr, given: &[ExprId]) -> Vec<(ExprId, Option<Scalar>)> {
-    let types: Vec<Type> = given.iter().map(|id| unit.tree[*id].ty.clone()).collect();
-    let cost = |types: &[Type]| Glsl.built_in(unit.text(call.tokens.start), types).map(|(_, cost)| cost);
-    // These take integers too, if they are given nothing else.
-    let name = unit.text(call.tokens.start);
-    let is_generic = name.contains("Than") || matches!(name, "equal" | "notEqual");
-    let has_float = types.iter().any(|ty| scalar(ty) == Some(Scalar::Float));
-    let Some(now @ 1..) = cost(&types).filter(|_| has_float || !is_generic) else { return Vec::new() };
-    let is_converted = |at: &usize| {
-        let mut tried = types.clone();
-        if let Type::Vector(scalar, _) = &mut tried[*at] {
-            *scalar = Scalar::Float;
-        }
-        cost(&tried).is_some_and(|then| then < now)
-    };
-    (0..given.len()).filter(is_converted).map(|at| (given[at], Some(Scalar::Float))).collect()
-}
-
-fn conversion(unit: &Unit, id: ExprId, to: Scalar) -> Option<Diagnostic> {
+fn conversion(unit: &Unit, id: ExprId, to: ValueKind) -> Option<Diagnostic> {
     let span = unit.expression_spans(id).next()?;
     let text = unit.code.sources.user_file(span)?.text.get(span.range())?;
-    let Type::Vector(_, size) = unit.tree[id].ty else { return None };
-    let [from, wanted] = [&unit.tree[id].ty, &Type::Vector(to, size)].map(|ty| unit.tree.type_name(ty));
+    let (from, wanted) = (unit.tree.type_name(&unit.tree[id].ty), to.glsl_name());
     let is_decimal = text.parse::<i64>().is_ok_and(|number| number.to_string() == text);
-    let (fixed, label) = match to {
+    let (fixed, label) = match to.scalar {
         Scalar::Float if is_decimal => (format!("{text}.0"), format!("Write {text}.0")),
         Scalar::Uint if is_decimal => (format!("{text}u"), format!("Write {text}u")),
         _ => (format!("{wanted}({text})"), format!("Wrap it in {wanted}()")),
@@ -149,16 +101,18 @@ fn too_new(unit: &Unit) -> Vec<Diagnostic> {
         "isnan",
         "isinf",
     ];
+    let cube = Type::Opaque("samplerCube".into());
+    let is_cube = |at: usize| matches!(unit.tree.roles.get(at), Some(Role::Symbol(it)) if unit.tree[*it].ty == cube);
     let tokens = unit.code.tokens.iter().zip(&unit.tree.roles).enumerate();
     let found = tokens.filter_map(|(at, (token, role))| {
         let word = &*token.text;
         let lacks = || Some(Diagnostic::warning(format!("WebGL 1 has no `{word}`")).at(unit.spelling(at)?));
         match (word, role) {
-            ("%" | "%=" | "&" | "|" | "^" | "<<" | ">>" | "~", _) | ("while" | "switch" | "uint", Role::None) => lacks(),
+            ("%" | "%=" | "&" | "|" | "^" | "<<" | ">>" | "~", _) => lacks(),
+            ("while" | "switch" | "uint", Role::None) => lacks(),
             (_, Role::Free) if FUNCTIONS.contains(&word) => lacks(),
             ("texture", Role::Free) => {
-                let is_cube = matches!(unit.tree.roles.get(at + 2), Some(Role::Symbol(it)) if unit.tree[*it].ty == Type::Opaque("samplerCube".into()));
-                let old = if is_cube { "textureCube" } else { "texture2D" };
+                let old = if is_cube(at + 2) { "textureCube" } else { "texture2D" };
                 rename(unit, at, format!("in WebGL 1, `texture` is called `{old}`"), old)
             }
             _ if token.kind == TokenKind::Number && !word.contains(['x', 'X']) => {
@@ -186,7 +140,7 @@ fn too_old(unit: &Unit) -> Vec<Diagnostic> {
 }
 
 fn missing_precision(unit: &Unit) -> Option<Diagnostic> {
-    let unqualified = |it: &&crate::syntax::Symbol| {
+    let unqualified = |it: &&Symbol| {
         it.kind != SymbolKind::Field
             && scalar(&it.ty) == Some(Scalar::Float)
             && !it.specifier.clone().any(|token| matches!(unit.text(token), "lowp" | "mediump" | "highp"))

@@ -5,7 +5,7 @@ use super::{Recipe, Shaders, Wrapping};
 use crate::plan::Stage;
 use crate::source::{Files, Place};
 use crate::syntax::lexer::{Lexeme, lex};
-use crate::syntax::{Role, Symbol, SymbolKind, Unit};
+use crate::syntax::{Role, Snippet, Symbol, SymbolKind, Unit};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 use std::path::PathBuf;
@@ -113,7 +113,12 @@ pub(super) fn first_token(unit: &Unit, word: &str) -> Option<usize> {
 }
 
 /// The text of the first comment, if it starts on the first line.
-pub(super) fn comment_on_line(code: &str) -> Option<&str> {
+pub fn comment_on_line(code: &str) -> Option<&str> {
     let mut line = lex(code).take(256).take_while(|(lexeme, _)| *lexeme != Lexeme::Newline);
     line.find(|(lexeme, _)| lexeme.is_comment()).map(|(_, range)| code[range].trim_matches(['/', '*']).trim())
+}
+
+/// Where a file first spells this text, in a comment or anywhere.
+pub(super) fn place_of(text: &str, file: &Snippet) -> Option<Place> {
+    file.code().find(text).map(|at| file.place(at..at + text.len()))
 }

@@ -12,6 +12,7 @@ macro_rules! prelude {
 
 mod browser;
 mod clues;
+mod conversions;
 mod formats;
 mod hosts;
 mod passes;
@@ -20,8 +21,9 @@ mod stand_in;
 mod unity;
 pub mod usual;
 
-pub use clues::Clues;
-pub use formats::{Opening, open};
+pub use clues::{Clues, comment_on_line};
+pub use conversions::wanted_types;
+pub use formats::{Opening, extension_for};
 pub use hosts::{HOSTS, host_named};
 pub use recipe::Recipe;
 
@@ -62,6 +64,8 @@ pub struct Hint {
     pub colour: bool,
     pub range: Option<(f64, f64)>,
     pub menu: Vec<(String, f64)>,
+    /// The value chooses code or render state, so a new one needs a new build: see [`Opening::values`].
+    pub rebuilds: bool,
 }
 
 /// The host's code before and after a stage.

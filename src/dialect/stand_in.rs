@@ -70,8 +70,6 @@ fn fragment_for(vertex: &Unit) -> String {
     match outputs(vertex).find(|(name, size)| *size > 2 && plain_name(name).contains("col")) {
         Some((name, 4)) => format!("in vec4 {name};\nvoid main() {{ gl_FragColor = {name}; }}\n"),
         Some((name, _)) => format!("in vec3 {name};\nvoid main() {{ gl_FragColor = vec4({name}, 1.0); }}\n"),
-        None => "void main() {\nfloat w = 1.0 / gl_FragCoord.w;\nfloat slope = length(vec2(dFdx(w), dFdy(w))) / w * 600.0;\n\
-                 gl_FragColor = vec4(vec3(0.25 + 0.7 * inversesqrt(1.0 + slope * slope)), 1.0);\n}\n"
-            .into(),
+        None => prelude!("lit-from-the-eye.frag").into(),
     }
 }

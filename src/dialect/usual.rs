@@ -5,7 +5,7 @@ use crate::plan::{
     Attribute, Binding, Blend, Draw, Filter, Geometry, ImageSource, Input, MeshSource, Primitive, RenderState, Scalar,
     Shape, Stage, Texture, TextureSource, Wrap,
 };
-use crate::syntax::{Stmt, StmtKind, SymbolKind, Type, Unit};
+use crate::syntax::{Stmt, StmtKind, Symbol, SymbolKind, Type, Unit};
 
 /// `u_modelMatrix`, `uModelMatrix` and `model_matrix` are all `modelmatrix`.
 pub fn plain_name(name: &str) -> String {
@@ -56,27 +56,20 @@ pub fn uniform(name: &str, ty: &Type) -> Option<Binding> {
 
 pub fn attribute(name: &str) -> Option<Attribute> {
     let plain = plain_name(name.trim_start_matches("_fe_"));
-    Some(
-        match plain
-            .strip_prefix("vertex")
-            .filter(|rest| rest.len() > 1 && !matches!(*rest, "id" | "index"))
-            .unwrap_or(&plain)
-        {
-            "position" | "pos" | "vertex" => Attribute::Position,
-            "normal" => Attribute::Normal,
-            "uv" | "uv0" | "uv1" | "uv2" | "uv3" | "texcoord" | "texcoords" | "texcoord0" | "texturecoord" => {
-                Attribute::Uv
-            }
-            "color" | "colour" | "customcolor" => Attribute::Colour,
-            "tangent" => Attribute::Tangent,
-            "targetposition" => Attribute::TargetPosition,
-            "targetcolor" | "targetcolour" => Attribute::TargetColour,
-            "vertexid" | "vertexindex" => Attribute::VertexIndex,
-            "instanceindex" | "instanceid" => Attribute::InstanceIndex,
-            "instancerandom" => Attribute::InstanceRandom,
-            _ => return None,
-        },
-    )
+    let bare = plain.strip_prefix("vertex").filter(|rest| rest.len() > 1 && !matches!(*rest, "id" | "index"));
+    Some(match bare.unwrap_or(&plain) {
+        "position" | "pos" | "vertex" => Attribute::Position,
+        "normal" => Attribute::Normal,
+        "uv" | "uv0" | "uv1" | "uv2" | "uv3" | "texcoord" | "texcoords" | "texcoord0" | "texturecoord" => Attribute::Uv,
+        "color" | "colour" | "customcolor" => Attribute::Colour,
+        "tangent" => Attribute::Tangent,
+        "targetposition" => Attribute::TargetPosition,
+        "targetcolor" | "targetcolour" => Attribute::TargetColour,
+        "vertexid" | "vertexindex" => Attribute::VertexIndex,
+        "instanceindex" | "instanceid" => Attribute::InstanceIndex,
+        "instancerandom" => Attribute::InstanceRandom,
+        _ => return None,
+    })
 }
 
 /// `input * scale + offset`, the same for every component.
@@ -118,7 +111,7 @@ pub fn furnish(clues: &Clues, draw: &mut Draw<Shaders>) {
         draw.state =
             if on_screen { RenderState::FLAT } else { RenderState { blend: Some(Blend::ALPHA), ..RenderState::SOLID } };
     } else if clues.expects("gl_PointSize") {
-        let is_resolution = |it: &crate::syntax::Symbol| uniform(&it.name, &it.ty) == Some(Input::Resolution.into());
+        let is_resolution = |it: &Symbol| uniform(&it.name, &it.ty) == Some(Input::Resolution.into());
         let pixel_units = clues.globals(SymbolKind::Uniform).any(is_resolution);
         draw.geometry = MeshSource::SamplePoints { pixel_units }.into();
         draw.state =

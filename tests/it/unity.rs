@@ -41,6 +41,17 @@ fn arithmetic_is_that_of_cg() {
         ("r = float4(round(a.x + 1.5), sign(n) / 2, (bool)n + true, !n);", [2, 0, 2, 0]),
         ("Pair p = (Pair)0; split(a, p.low, r.w); r.xyz = float3(p.low, p.count);", [2, 4, 0, 3]),
         ("for (int i = 0; i < 2.5; i++) r.x += i; r.y = i;", [3, 3, 0, 0]),
+        ("r = round(float4(pow(-a.y, 3), pow(-a.xy, 2), pow(-a.x, -1)));", [-8, 1, 4, -1]),
+        (
+            "matrix w = 2; vector<int, 3> k = a + 0.5; matrix<half, 2, 2> q = m; r = vector(w._44, k.yz, q._21);",
+            [2, 2, 3, 3],
+        ),
+        ("Line l = { a.xy, a.zw }; Box b = { (Point)a.y, 7 }; r = float4(l[1], b.Point.y, b.k);", [3, 4, 2, 7]),
+        (
+            "{ typedef int Point; Point k = 2.5; r.x = k; } Point p = CORNERS[1];
+             Tagged t = { 9 }; r.yzw = float3(p, t.k);",
+            [2, 7, 8, 9],
+        ),
         ("_Gain += 1; r = _Gain * STEPS[a.x] + 1.xxxx;", [19; 4]),
         (
             "float mix = 2, vec2 = 3, input = 1; r.xy = lerp(float2(mix, vec2), fract(input), 0) + fract(a);",
@@ -48,6 +59,9 @@ fn arithmetic_is_that_of_cg() {
         ),
     ];
     let mut code = "float _Gain; static const int STEPS[] = { 5, 6 }; struct Pair { half2 low; int count; };
+        typedef float2 Point, Line[2]; static const Line CORNERS = { 5, 6, 7, 8 };
+        cbuffer Spare : register(b0) { int z; };
+        typedef struct { float2 Point; unsigned k; } Box; typedef struct Tag { int k; } Tagged;
         void split(float3 x, out float2 low, inout float rest, float by = 2) { low = x * by; rest += x.z; }
         float fract(float x) { return lerp(x, frac(x), 0); }
         float4 frag(float4 at : SV_POSITION) : SV_Target {
@@ -83,8 +97,9 @@ fn probes_read_what_unity_would_compute() {
 fn the_plane_faces_up_in_a_left_handed_world() {
     let code = |cull: &str| {
         format!(
-            "Pass {{ Cull {cull} CGPROGRAM\n#pragma vertex vert_img\n#pragma fragment frag\n#include \"UnityCG.cginc\"\n\
-             fixed4 frag(v2f_img i, fixed side : VFACE) : SV_Target {{\nreturn float4(i.uv > 0.5, side, 1); }}\nENDCG }}"
+            "Pass {{ Cull {cull} CGPROGRAM\n#pragma vertex vert_img\n#pragma fragment frag\n\
+             #include \"UnityCG.cginc\"\nfixed4 frag(v2f_img i, fixed side : VFACE) : SV_Target {{\n\
+             return float4(i.uv > 0.5, side, 1); }}\nENDCG }}"
         )
     };
     let folder = folder("", &code("Back"));
@@ -125,7 +140,8 @@ fn properties_includes_and_keywords_reach_the_code() {
         "#pragma shader_feature _DIM_ON\n#pragma multi_compile ONE TWO\nfixed4 frag() : SV_Target { return shade(); }";
     let folder = folder(properties, &(pass("", code) + " CGINCLUDE\n#include \"lib/a.cginc\"\nENDCG"));
     let library = "fixed4 _Tint; sampler2D _Map; float4 _Map_ST, _Map_TexelSize;\nfloat4 shade() {\n\
-                   #if _DIM_ON && ONE\nreturn _Tint * tex2D(_Map, 0) * _Map_ST.x;\n#else\nreturn _Map_TexelSize.xyzw;\n#endif\n}";
+                   #if _DIM_ON && ONE\nreturn _Tint * tex2D(_Map, 0) * _Map_ST.x;\n\
+                   #else\nreturn _Map_TexelSize.xyzw;\n#endif\n}";
     folder.write("lib/a.cginc", library);
     assert_colour(&folder.render(&["a.shader"]), 9, 9, &[0.25, 0.5, 1.0]);
     assert_colour(&folder.render(&["a.shader", "--set", "_Tint=1,0,0.5,1"]), 9, 9, &[0.5, 0.0, 0.5]);
@@ -138,6 +154,32 @@ fn properties_includes_and_keywords_reach_the_code() {
     assert!(folder.fails(&["check", "a.shader"]).contains("a.cginc:4"));
 }
 
+#[test]
+fn keywords_and_state_follow_their_properties() {
+    let properties = r#"[Toggle] _Red ("", Float) = 1 [KeywordEnum(Low, High)] _Green ("", Float) = 0
+        [Toggle(UNLISTED)] _Blue ("", Float) = 1 _Mask ("", Float) = 15"#;
+    let code = "#pragma shader_feature _RED_ON\n#pragma multi_compile _GREEN_LOW _GREEN_HIGH
+        fixed4 frag() : SV_Target { fixed4 c = 0;
+        #ifdef _RED_ON\nc.r = 1;\n#endif
+        #ifdef _GREEN_HIGH\nc.g = 1;\n#endif
+        #ifdef UNLISTED\nc.b = 1;\n#endif
+        return c; }";
+    let folder = folder(properties, &pass("ColorMask [_Mask]", code));
+    folder.write("scene.ron", r#"(objects: [(fragment: "a.shader", uniforms: { "_Green": 1 })])"#);
+    for (arguments, wanted) in [
+        ("a.shader", [1.0, 0.0, 0.0]),
+        ("a.shader --set _Red=0 --set _Green=1", [0.0, 1.0, 0.0]),
+        ("a.shader -D _GREEN_HIGH", [1.0, 1.0, 0.0]),
+        ("scene.ron", [1.0, 1.0, 0.0]),
+        ("scene.ron --set _Green=0", [1.0, 0.0, 0.0]),
+        ("scene.ron --set _Mask=4", [0.0, 1.0, 0.0]),
+    ] {
+        println!("{arguments}");
+        assert_colour(&folder.render(&arguments.split(' ').collect::<Vec<_>>()), 9, 9, &wanted);
+    }
+    assert_eq!(folder.run(&["check", "scene.ron"]).err, "");
+}
+
 /// The colour of a surface on the Plane, in a scene whose one light stands at 60 degrees from its normal.
 fn lit(pragma: &str, code: &str) -> image::RgbaImage {
     let program = format!(
@@ -145,7 +187,8 @@ fn lit(pragma: &str, code: &str) -> image::RgbaImage {
     );
     let folder = folder("_SpecColor (\"\", Color) = (1, 0, 0, 1) _Cutoff (\"\", Float) = 0.5", &program);
     let scene = "(version: 1, objects: [(fragment: \"a.shader\")], background: (0, 0, 1), ambient: 0.1,
-        lights: [(position: (0, 1, 1.7320508), colour: 1)], camera: (position: (0, 100, -173.20508), look_at: (0, 0, 0), fov: 1, left_handed: true))";
+        lights: [(position: (0, 1, 1.7320508), colour: 1)],
+        camera: (position: (0, 100, -173.20508), look_at: (0, 0, 0), fov: 1, left_handed: true))";
     folder.write("scene.ron", scene);
     folder.render(&["scene.ron", "--size", "9x9"])
 }
@@ -153,8 +196,10 @@ fn lit(pragma: &str, code: &str) -> image::RgbaImage {
 #[test]
 fn surfaces_are_lit_by_their_model() {
     let surf = |body: &str| format!("void surf(Input IN, inout SurfaceOutput o) {{ o.Albedo = 0.5; {body} }}");
-    let custom = "half4 LightingFlat(SurfaceOutput s, half3 light, half atten) { return half4(light.yzx * atten * s.Albedo, 1); }";
-    let moves = "void vert(inout appdata_full v, out Input o) { UNITY_INITIALIZE_OUTPUT(Input, o); o.extra = 0.25; v.normal *= -1; }";
+    let custom = "half4 LightingFlat(SurfaceOutput s, half3 light, half atten) {
+        return half4(light.yzx * atten * s.Albedo, 1); }";
+    let moves = "void vert(inout appdata_full v, out Input o) {
+        UNITY_INITIALIZE_OUTPUT(Input, o); o.extra = 0.25; v.normal *= -1; }";
     let last = "void last(Input IN, SurfaceOutput o, inout fixed4 c) { c.r = 1; }";
     let cases = [
         ("Lambert", surf("o.Emission.g = 0.5;"), [0.3, 0.8, 0.3]),
@@ -201,7 +246,8 @@ fn a_scene_draws_materials_by_their_queues() {
 
 #[test]
 fn an_endless_loop_is_an_error_at_its_line() {
-    let code = "float4 frag(float4 at : SV_POSITION) : SV_Target { float s = 0;\n[loop] while (at.x > 0)\ns += sin(s + 1);\nreturn s; }";
+    let code = "float4 frag(float4 at : SV_POSITION) : SV_Target { float s = 0;\n\
+                [loop] while (at.x > 0)\ns += sin(s + 1);\nreturn s; }";
     let said = folder("", &pass("", code)).fails(&["render", "a.shader", "--size", "8x8", "-o", "a.png"]);
     assert!(said.contains("a.shader:5") && said.contains("does not end"), "{said}");
 }
@@ -225,8 +271,10 @@ fn the_manuals_two_waves_differ_as_it_says() {
 #[test]
 fn a_texture_reads_from_left_to_right_on_the_built_in_shapes() {
     let code = "struct V { float4 at : SV_POSITION; float2 uv : TEXCOORD0; };
-        V vert(float4 at : POSITION, float2 uv : TEXCOORD0) { V o; o.at = UnityObjectToClipPos(at); o.uv = uv; return o; }
-        fixed4 frag(V i) : SV_Target { return fixed4(ddx(i.uv.x) * ddy(i.uv.y) > ddy(i.uv.x) * ddx(i.uv.y), 1, 0, 1); }";
+        V vert(float4 at : POSITION, float2 uv : TEXCOORD0) {
+            V o; o.at = UnityObjectToClipPos(at); o.uv = uv; return o; }
+        fixed4 frag(V i) : SV_Target {
+            return fixed4(ddx(i.uv.x) * ddy(i.uv.y) > ddy(i.uv.x) * ddx(i.uv.y), 1, 0, 1); }";
     let folder =
         folder("", &format!("Pass {{ CGPROGRAM\n#pragma vertex vert\n#pragma fragment frag\n{code}\nENDCG }}"));
     for mesh in ["unity-plane", "sphere", "box", "plane"] {

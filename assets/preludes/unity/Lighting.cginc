@@ -8,8 +8,12 @@ float4 _LightColor0;
 float4 _SpecColor;
 
 struct SurfaceOutput { float3 Albedo; float3 Normal; float3 Emission; float Specular; float Gloss; float Alpha; };
-struct SurfaceOutputStandard { float3 Albedo; float3 Normal; float3 Emission; float Metallic; float Smoothness; float Occlusion; float Alpha; };
-struct SurfaceOutputStandardSpecular { float3 Albedo; float3 Specular; float3 Normal; float3 Emission; float Smoothness; float Occlusion; float Alpha; };
+struct SurfaceOutputStandard {
+    float3 Albedo; float3 Normal; float3 Emission; float Metallic; float Smoothness; float Occlusion; float Alpha;
+};
+struct SurfaceOutputStandardSpecular {
+    float3 Albedo; float3 Specular; float3 Normal; float3 Emission; float Smoothness; float Occlusion; float Alpha;
+};
 struct UnityLight { float3 color; float3 dir; float ndotl; };
 struct UnityIndirect { float3 diffuse; float3 specular; };
 struct UnityGI { UnityLight light; UnityIndirect indirect; };
@@ -38,7 +42,8 @@ float3 DiffuseAndSpecularFromMetallic(float3 albedo, float metallic, out float3 
     return albedo * unreflected;
 }
 
-float4 UNITY_BRDF_PBS(float3 diffuse, float3 specular, float unreflected, float smoothness, float3 normal, float3 toEye, UnityLight light, UnityIndirect around) {
+float4 UNITY_BRDF_PBS(float3 diffuse, float3 specular, float unreflected, float smoothness, float3 normal,
+                      float3 toEye, UnityLight light, UnityIndirect around) {
     float3 halfway = Unity_SafeNormalize(light.dir + toEye);
     float facingLight = DotClamped(normal, light.dir);
     float facingEye = abs(dot(normal, toEye));
@@ -49,7 +54,8 @@ float4 UNITY_BRDF_PBS(float3 diffuse, float3 specular, float unreflected, float 
     // The root takes the highlight to gamma space.
     float highlight = any(specular) * sqrt(spread * spread / (2 * hidden + 1e-5));
     float3 direct = diffuse + highlight * FresnelTerm(specular, DotClamped(light.dir, halfway));
-    float3 mirrored = FresnelLerp(specular, saturate(smoothness + 1 - unreflected), facingEye) * (1 - 0.28 * rough * (1 - smoothness));
+    float3 mirrored = FresnelLerp(specular, saturate(smoothness + 1 - unreflected), facingEye);
+    mirrored *= 1 - 0.28 * rough * (1 - smoothness);
     return float4(direct * light.color * facingLight + diffuse * around.diffuse + mirrored * around.specular, 1);
 }
 
@@ -65,7 +71,8 @@ float4 UnityLambertLight(SurfaceOutput s, UnityLight light) {
 
 float4 UnityBlinnPhongLight(SurfaceOutput s, float3 toEye, UnityLight light) {
     float aligned = max(dot(s.Normal, normalize(light.dir + toEye)), 1e-6);
-    return UnityLambertLight(s, light) + float4(light.color * _SpecColor.rgb * s.Gloss * pow(aligned, 128 * s.Specular), 0);
+    float3 highlight = light.color * _SpecColor.rgb * s.Gloss * pow(aligned, 128 * s.Specular);
+    return UnityLambertLight(s, light) + float4(highlight, 0);
 }
 
 float4 LightingLambert(SurfaceOutput s, UnityGI gi) {
@@ -87,9 +94,12 @@ float3 PreMultiplyAlpha(float3 diffuse, float alpha, float unreflected, out floa
 #endif
 }
 
-float4 fescue_Shade(float3 diffuse, float3 specular, float unreflected, float smoothness, float alpha, float3 normal, float3 toEye, UnityGI gi) {
+float4 fescue_Shade(float3 diffuse, float3 specular, float unreflected, float smoothness, float alpha,
+                    float3 normal, float3 toEye, UnityGI gi) {
     diffuse = PreMultiplyAlpha(diffuse, alpha, unreflected, alpha);
-    return float4(UNITY_BRDF_PBS(diffuse, specular, unreflected, smoothness, normalize(normal), toEye, gi.light, gi.indirect).rgb, alpha);
+    normal = normalize(normal);
+    float3 shaded = UNITY_BRDF_PBS(diffuse, specular, unreflected, smoothness, normal, toEye, gi.light, gi.indirect);
+    return float4(shaded, alpha);
 }
 
 float4 LightingStandard(SurfaceOutputStandard s, float3 toEye, UnityGI gi) {
@@ -105,10 +115,18 @@ float4 LightingStandardSpecular(SurfaceOutputStandardSpecular s, float3 toEye, U
     return fescue_Shade(diffuse, s.Specular, unreflected, s.Smoothness, s.Alpha, s.Normal, toEye, gi);
 }
 
-void LightingLambert_GI(SurfaceOutput s, UnityGIInput data, inout UnityGI gi) { gi = UnityGlobalIllumination(data, 1, s.Normal); }
-void LightingBlinnPhong_GI(SurfaceOutput s, UnityGIInput data, inout UnityGI gi) { gi = UnityGlobalIllumination(data, 1, s.Normal); }
-void LightingStandard_GI(SurfaceOutputStandard s, UnityGIInput data, inout UnityGI gi) { gi = UnityGlobalIllumination(data, s.Occlusion, s.Normal); }
-void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular s, UnityGIInput data, inout UnityGI gi) { gi = UnityGlobalIllumination(data, s.Occlusion, s.Normal); }
+void LightingLambert_GI(SurfaceOutput s, UnityGIInput data, inout UnityGI gi) {
+    gi = UnityGlobalIllumination(data, 1, s.Normal);
+}
+void LightingBlinnPhong_GI(SurfaceOutput s, UnityGIInput data, inout UnityGI gi) {
+    gi = UnityGlobalIllumination(data, 1, s.Normal);
+}
+void LightingStandard_GI(SurfaceOutputStandard s, UnityGIInput data, inout UnityGI gi) {
+    gi = UnityGlobalIllumination(data, s.Occlusion, s.Normal);
+}
+void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular s, UnityGIInput data, inout UnityGI gi) {
+    gi = UnityGlobalIllumination(data, s.Occlusion, s.Normal);
+}
 
 // For a surface shader's Input. The rows are the tangent, the bitangent and the normal.
 #define INTERNAL_DATA float3x3 fescue_frame;

@@ -9,6 +9,8 @@ use std::ops::Range;
 
 /// Pairing compares each shader with each other.
 const MOST: usize = 2000;
+const NONE_FOUND: &str =
+    "no shader here: there is no <script type=\"x-shader/x-fragment\">, nor a string that holds a `void main()`";
 
 pub struct Found {
     pub name: String,
@@ -25,18 +27,16 @@ pub struct Chosen {
 }
 
 impl Found {
-    /// `kind` is a script's type.
+    /// `kind` is a script's type. A name such as `vertigo` may mislead, so it counts last.
     pub fn new(name: &str, kind: &str, code: Snippet) -> Self {
-        let label = format!("{kind} {name}").to_lowercase();
-        let stage = match (label.find("vert"), label.find("frag")) {
-            (Some(_), None)
-                if !label.contains("invert") && !label.contains("convert") && !label.contains("vertical") =>
-            {
-                Stage::Vertex
-            }
-            (None, Some(_)) => Stage::Fragment,
-            _ => pair::stage_by_code(code.code()),
+        let by_label = |label: &str| {
+            let is_vertex =
+                label.contains("vert") && !["invert", "convert", "vertical"].iter().any(|it| label.contains(it));
+            if label.contains("frag") { Some(Stage::Fragment) } else { is_vertex.then_some(Stage::Vertex) }
         };
+        let stage =
+            by_label(kind).or_else(|| pair::stage_by_code(code.code())).or_else(|| by_label(&name.to_lowercase()));
+        let stage = stage.unwrap_or(Stage::Fragment);
         Self { name: name.into(), stage, code, problem: None }
     }
 
@@ -62,12 +62,11 @@ pub fn is_shader(code: &str) -> bool {
 }
 
 pub fn choose(file: &Snippet, mut found: Vec<Found>, opening: &mut Opening) -> Option<Chosen> {
-    if found.is_empty() || found.len() > MOST {
-        let none = "no shader here: there is no <script type=\"x-shader/x-fragment\">, nor a string that holds a `void main()`";
-        opening.refuse(
-            &file.path,
-            &if found.is_empty() { none.into() } else { format!("it passes the limit of {MOST} shaders") },
-        );
+    if found.is_empty() {
+        opening.refuse(&file.path, NONE_FOUND);
+        return None;
+    } else if found.len() > MOST {
+        opening.refuse(&file.path, &format!("it passes the limit of {MOST} shaders"));
         return None;
     }
     found.sort_by_key(Found::at);

@@ -37,6 +37,8 @@ pub struct Opening<'a> {
     pub files: &'a dyn Files,
     /// Which of [`Opening::choices`] to open.
     pub choice: usize,
+    /// What the user has set, for the values that [rebuild](super::Hint::rebuilds). The last of a name wins.
+    pub values: Vec<(String, Vec<f64>)>,
     pub choices: Vec<String>,
     pub plan: Option<Plan<Shaders>>,
     /// The plan is one bare draw, for its host to arrange.
@@ -48,26 +50,49 @@ pub struct Opening<'a> {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn open<'a>(paths: &[PathBuf], choice: usize, files: &'a dyn Files) -> Opening<'a> {
-    let (choices, plan, scene, documents, dependencies, diagnostics) = Default::default();
-    let mut opening =
-        Opening { files, choice, choices, plan, bare: false, scene, documents, dependencies, diagnostics };
-    let paths = match paths {
-        [folder] if files.list(folder).is_ok() => opening.within(folder),
-        _ => paths.to_vec(),
-    };
-    let snippets: Vec<Snippet> = paths.iter().filter_map(|path| opening.read(path)).collect();
-    match (&snippets[..], snippets.iter().find_map(|snippet| format_of(&snippet.path))) {
-        _ if snippets.len() < paths.len() || paths.is_empty() => {}
-        ([only], _) if super::unity::is_shader_lab(only) => super::unity::open(only, &mut opening),
-        ([only], Some(open)) => open(only, &mut opening),
-        (_, Some(_)) => opening.refuse(&paths[0], "only a vertex and a fragment shader can be opened together"),
-        (_, None) => pair::open(snippets, &mut opening),
+/// The extension of the file that this text is the whole of. `None` for a piece of code with no entry point.
+pub fn extension_for(text: &str) -> Option<&'static str> {
+    if text.trim_start().starts_with('<') && text.to_ascii_lowercase().contains("<script") {
+        Some("html")
+    } else if super::unity::is_shader_lab(text) {
+        Some("shader")
+    } else {
+        choice::is_shader(text).then(|| if pair::stage_by_code(text) == Some(Stage::Vertex) { "vert" } else { "frag" })
     }
-    opening
 }
 
-impl Opening<'_> {
+impl<'a> Opening<'a> {
+    pub fn new(files: &'a dyn Files) -> Self {
+        Self {
+            files,
+            choice: 0,
+            values: Vec::new(),
+            choices: Vec::new(),
+            plan: None,
+            bare: false,
+            scene: None,
+            documents: Vec::new(),
+            dependencies: Vec::new(),
+            diagnostics: Vec::new(),
+        }
+    }
+
+    pub fn open(mut self, paths: &[PathBuf]) -> Self {
+        let paths = match paths {
+            [folder] if self.files.list(folder).is_ok() => self.within(folder),
+            _ => paths.to_vec(),
+        };
+        let snippets: Vec<Snippet> = paths.iter().filter_map(|path| self.read(path)).collect();
+        match (&snippets[..], snippets.iter().find_map(|snippet| format_of(&snippet.path))) {
+            _ if snippets.len() < paths.len() || paths.is_empty() => {}
+            ([only], _) if super::unity::is_shader_lab(only.code()) => super::unity::open(only, &mut self),
+            ([only], Some(open)) => open(only, &mut self),
+            (_, Some(_)) => self.refuse(&paths[0], "only a vertex and a fragment shader can be opened together"),
+            (_, None) => pair::open(snippets, &mut self),
+        }
+        self
+    }
+
     /// Reads a text file, and lists it among the documents.
     pub fn read(&mut self, path: &Path) -> Option<Snippet> {
         if !self.documents.iter().any(|known| known == path) {

@@ -20,7 +20,7 @@ const STAGE_WORDS: [(&str, &str); 8] = [
     ("vs", "fs"),
 ];
 
-/// The stage that a file's name gives it, with each name that its partner may have, in lower case.
+/// The stage that a file's name gives it, with each name that its partner may have.
 fn by_name(path: &Path) -> Vec<(Stage, String)> {
     let written = path.file_name().unwrap_or_default().to_string_lossy();
     let name = written.to_ascii_lowercase();
@@ -34,20 +34,34 @@ fn by_name(path: &Path) -> Vec<(Stage, String)> {
             || (written[..at].ends_with(char::is_lowercase) && written[at..].starts_with(char::is_uppercase));
         let is_within =
             matches!(&*extension(path), "glsl" | "txt") && starts_word && !after.starts_with(char::is_alphabetic);
+        let (head, tail) = (&written[..at], &written[at + word.len()..]);
         (extension(path) == word || is_within)
-            .then(|| (stage, format!("{}{other}{}", &name[..at], &name[at + word.len()..])))
+            .then(|| (stage, format!("{head}{}{tail}", cased_like(&written[at..at + word.len()], other))))
     });
     found.collect()
+}
+
+/// A partner that does not exist yet is watched for under the name that its author would give it.
+fn cased_like(model: &str, word: &str) -> String {
+    match model.matches(char::is_uppercase).count() {
+        0 => word.into(),
+        1 => word[..1].to_uppercase() + &word[1..],
+        _ => word.to_uppercase(),
+    }
 }
 
 pub fn stage_by_name(path: &Path) -> Option<Stage> {
     by_name(path).first().map(|(stage, _)| *stage)
 }
 
-/// A vertex shader is one that sets a position, or has its host do so.
-pub fn stage_by_code(code: &str) -> Stage {
-    let sets_position = |word: &str| matches!(word, "gl_Position" | "project_vertex" | "isf_vertShaderInit");
-    if lex(code).any(|(_, range)| sets_position(&code[range])) { Stage::Vertex } else { Stage::Fragment }
+/// A vertex shader sets a position, or has its host do so. A fragment shader need not give itself away.
+pub fn stage_by_code(code: &str) -> Option<Stage> {
+    let stages = lex(code).filter_map(|(_, range)| match &code[range] {
+        "gl_Position" | "project_vertex" | "isf_vertShaderInit" => Some(Stage::Vertex),
+        "gl_FragColor" | "gl_FragData" | "gl_FragCoord" | "mainImage" => Some(Stage::Fragment),
+        _ => None,
+    });
+    stages.min()
 }
 
 /// The file of the other stage, beside this one.
@@ -66,7 +80,7 @@ pub fn partner(path: &Path, opening: &mut Opening) -> Option<PathBuf> {
         listed.iter().filter_map(|entry| entry.file_name()).find(|entry| entry.eq_ignore_ascii_case(name))
     });
     if found.is_none() {
-        opening.dependencies.extend(names.first().map(|(_, name)| folder.join(name)));
+        opening.dependencies.extend(names.iter().map(|(_, name)| folder.join(name)));
     }
     found.map(|entry| folder.join(entry))
 }
@@ -80,7 +94,7 @@ pub fn open(mut snippets: Vec<Snippet>, opening: &mut Opening) {
     }
     let mut shaders = Shaders::default();
     for snippet in snippets {
-        let stage = stage_by_name(&snippet.path).unwrap_or_else(|| stage_by_code(snippet.code()));
+        let stage = stage_by_name(&snippet.path).or_else(|| stage_by_code(snippet.code())).unwrap_or(Stage::Fragment);
         let geometry = snippet.path.with_extension("geom");
         if stage == Stage::Vertex && opening.files.stamp(&geometry).is_some() {
             let message = format!("{} is left out: geometry shaders are not supported", geometry.display());

@@ -1,9 +1,10 @@
 //! Pictures that a shader's own text names: ISF's `IMPORTED`, and glslCanvas's comment after a sampler.
 
 use super::Opening;
-use crate::dialect::Shaders;
-use crate::dialect::clues::comment_on_line;
+use crate::asset::IMAGE_EXTENSIONS;
+use crate::dialect::clues::place_of;
 use crate::dialect::hosts::isf::Header;
+use crate::dialect::{Shaders, comment_on_line};
 use crate::plan::{Filter, ImageSource, Texture, TextureSource, Wrap};
 use crate::scene::asset_file;
 use crate::source::{Diagnostic, extension, normalize};
@@ -15,8 +16,7 @@ fn commented(code: &str) -> Vec<(String, Vec<String>)> {
     let words: Vec<_> = lex(code).filter(|(lexeme, _)| !lexeme.is_blank()).map(|(_, range)| range).collect();
     let samplers = words.windows(3).filter(|it| &code[it[0].clone()] == "sampler2D" && &code[it[2].clone()] == ";");
     let named = samplers.filter_map(|it| Some((&code[it[1].clone()], comment_on_line(&code[it[2].end..])?)));
-    let is_picture =
-        |path: &str| matches!(&*extension(Path::new(path)), "png" | "jpg" | "jpeg" | "webp") && !path.contains(' ');
+    let is_picture = |path: &str| IMAGE_EXTENSIONS.contains(&&*extension(Path::new(path))) && !path.contains(' ');
     named.filter(|(_, path)| is_picture(path)).map(|(name, path)| (name.into(), vec![path.into()])).collect()
 }
 
@@ -41,10 +41,8 @@ pub fn named_by(shaders: &Shaders, opening: &mut Opening) -> Vec<(String, Textur
                 textures.push((name, Texture { source, filter: Filter::Linear, wrap }));
             }
             Err(reason) => {
-                let place = file.code().find(&paths[0]).map(|at| file.place(at..at + paths[0].len()));
-                opening
-                    .diagnostics
-                    .push(Diagnostic::note(format!("{reason}, so `{name}` has no picture of its own")).at(place));
+                let note = Diagnostic::note(format!("{reason}, so `{name}` has no picture of its own"));
+                opening.diagnostics.push(note.at(place_of(&paths[0], file)));
             }
         }
     }

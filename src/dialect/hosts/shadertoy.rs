@@ -8,6 +8,11 @@ use crate::syntax::{Callee, ExprId, ExprKind, Glsl, Preprocessed, Role, SymbolKi
 
 pub const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
 
+const MAIN: &str =
+    "void main() { vec4 _fe_o; vec2 _fe_u = gl_FragCoord.xy; mainImage(_fe_o, _fe_u); gl_FragColor = _fe_o; }";
+const STAND_IN: &str =
+    "reads a generated stand-in, since Shadertoy's media are not included; give it a picture of your own";
+
 /// The macro that names a channel's sampler type.
 pub fn sampler_macro(channel: usize) -> String {
     format!("_FE_SAMPLER_{channel}")
@@ -37,8 +42,7 @@ impl Host for Shadertoy {
             wrapping.prelude += &format!("#ifndef {ty}\n#define {ty} sampler2D\n#endif\nuniform {ty} {name};\n");
         }
         if stage == Stage::Fragment && !has_main(clues) {
-            wrapping.epilogue =
-                "void main() { vec4 _fe_o; vec2 _fe_u = gl_FragCoord.xy; mainImage(_fe_o, _fe_u); gl_FragColor = _fe_o; }".into();
+            wrapping.epilogue = MAIN.into();
             wrapping.epilogue_sees = &["mainImage"];
         }
         wrapping
@@ -101,9 +105,7 @@ impl Host for Shadertoy {
             let message = match draw.textures.iter().find(|it| it.0 == *name).map(|it| &it.1.source) {
                 Some(TextureSource::Image(ImageSource::Files { .. } | ImageSource::Solid(_))) => return None,
                 Some(TextureSource::Image(ImageSource::Silence)) => "is an audio input, which reads as silence",
-                Some(TextureSource::Image(_)) | None => {
-                    "reads a generated stand-in, since Shadertoy's media are not included; give it a picture of your own"
-                }
+                Some(TextureSource::Image(_)) | None => STAND_IN,
                 Some(_) => return None,
             };
             Some(Diagnostic::note(format!("`{name}` {message}")).at(clues.first_place(name)))

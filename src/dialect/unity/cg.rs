@@ -113,7 +113,7 @@ impl Language for Cg {
         let scalar = match base {
             "float" | "half" | "fixed" | "double" | "min16float" | "min10float" => Scalar::Float,
             "int" | "min16int" | "min12int" => Scalar::Int,
-            "uint" | "dword" | "min16uint" => Scalar::Uint,
+            "uint" | "unsigned" | "dword" | "min16uint" => Scalar::Uint,
             "bool" => Scalar::Bool,
             _ => return None,
         };

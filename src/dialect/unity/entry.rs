@@ -1,5 +1,6 @@
 //! Writes, in Cg, the `main` that joins a vertex or fragment function to its stage by semantics.
 
+use super::Outcome;
 use super::cg::declaration;
 use super::pragmas::Pragmas;
 use crate::plan::{Scalar, Stage};
@@ -11,8 +12,6 @@ pub const MAIN: &str = "fescue_main";
 
 /// Far more than a driver passes between stages.
 const MOST_LEAVES: usize = 512;
-
-pub type Outcome<T> = Result<T, Box<Diagnostic>>;
 
 /// A part of a value that is not a struct.
 pub struct Leaf {
@@ -163,9 +162,10 @@ impl<'a> Main<'a> {
 
     /// Declares a varying for this stage, interpolated as its field asks.
     pub fn varying(&mut self, name: &str, ty: &Type, like: Option<SymbolId>) {
-        let words =
-            like.into_iter().flat_map(|it| self.unit.tree[it].specifier.clone()).map(|token| self.unit.text(token));
-        let asked = { words }.find(|word| matches!(*word, "nointerpolation" | "noperspective" | "centroid"));
+        let specifier = like.map(|it| self.unit.tree[it].specifier.clone()).unwrap_or_default();
+        let asked = specifier
+            .map(|token| self.unit.text(token))
+            .find(|word| matches!(*word, "nointerpolation" | "noperspective" | "centroid"));
         let (ty, interpolation) = match *ty.element() {
             Type::Vector(Scalar::Bool, size) => (&Type::Vector(Scalar::Int, size), "nointerpolation"),
             Type::Vector(Scalar::Int | Scalar::Uint, _) => (ty, "nointerpolation"),
@@ -265,9 +265,8 @@ pub fn main(unit: &Unit) -> Outcome<String> {
             "SV_DEPTH0" | "DEPTH0" => main.set("gl_FragDepth", &leaf.path),
             _ if unit.tree[leaf.symbol].semantic.is_some() => {}
             _ => {
-                return Err(
-                    main.error(leaf.symbol, "a fragment function's result needs a semantic, such as `: SV_Target`")
-                );
+                let message = "a fragment function's result needs a semantic, such as `: SV_Target`";
+                return Err(main.error(leaf.symbol, message));
             }
         }
     }

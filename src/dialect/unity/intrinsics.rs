@@ -57,9 +57,9 @@ static UNASKED: LazyLock<FxHashSet<SmolStr>> = LazyLock::new(|| {
 
 /// Cg's keywords, and its functions with their signatures: what to offer, and to suggest for a slip.
 pub static VOCABULARY: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| {
-    let keywords = "float float2 float3 float4 half half2 half3 half4 fixed fixed2 fixed3 fixed4 int int2 int3 int4 uint bool \
-        float2x2 float3x3 float4x4 void sampler2D sampler3D samplerCUBE static const uniform in out inout struct if else for \
-        while do switch case default return break continue discard true false";
+    let keywords = "float float2 float3 float4 half half2 half3 half4 fixed fixed2 fixed3 fixed4 int int2 int3 int4 \
+        uint bool float2x2 float3x3 float4x4 void sampler2D sampler3D samplerCUBE static const uniform in out inout \
+        struct typedef if else for while do switch case default return break continue discard true false";
     let plain = |word: &'static str| match word {
         "T" => "floatN",
         "I" => "intN",

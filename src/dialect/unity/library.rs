@@ -1,6 +1,6 @@
 //! What Unity gives a shader: include files, built-in values and default textures.
 
-use super::pragmas::Pragmas;
+use super::pragmas::{Pragmas, SETTINGS};
 use crate::dialect::Shaders;
 use crate::plan::{Binding, Blend, Filter, ImageSource, Input, Stage, Texture, TextureSource, Wrap};
 use crate::syntax::HostFile;
@@ -17,6 +17,8 @@ pub fn prelude(stage: Stage, shaders: &Shaders, pragmas: Pragmas) -> String {
     let stage_name = if stage == Stage::Vertex { "VERTEX" } else { "FRAGMENT" };
     let mut prelude = format!("#define SHADER_STAGE_{stage_name} 1\n{}", prelude!("unity/variables.cginc"));
     prelude += &pragmas.choose_keywords(&shaders.defines);
+    let settings: Vec<_> = shaders.hints.iter().filter(|hint| hint.rebuilds).map(|hint| &*hint.name).collect();
+    prelude += &format!("#pragma {SETTINGS} {}\n", settings.join(" "));
     if let Some(surface) = pragmas.surface() {
         if surface.blend() == Some(Blend::PREMULTIPLIED) {
             prelude += "#define _ALPHAPREMULTIPLY_ON 1\n";

@@ -2,6 +2,7 @@
 
 use super::lab::{self, Material, Value};
 use super::library::plain_texture;
+use super::pragmas::WISHED;
 use super::{Unity, is_shader_lab};
 use crate::dialect::{Hint, Opening, Shaders};
 use crate::plan::{Binding, Camera, Draw, Geometry, MeshSource, Plan, RenderState, Shape};
@@ -13,8 +14,9 @@ const BACKDROP: [f32; 4] = [0.16, 0.2, 0.26, 1.0];
 
 /// A lone material, on Unity's Plane.
 pub fn open(file: &Snippet, opening: &mut Opening) {
-    let Some(material) = read(file, opening) else { return };
-    let mut plan = Plan::single(draws(&material, &Draw::full_screen(Shaders::default())));
+    let object = Draw::full_screen(Shaders::default());
+    let Some(material) = read(file, &object, opening) else { return };
+    let mut plan = Plan::single(draws(&material, &object));
     plan.passes[0].clear = Some(BACKDROP);
     plan.opaque = true;
     // From this side, the Plane's texture stands upright and reads from left to right.
@@ -27,12 +29,12 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
 pub fn unfold(opening: &mut Opening) {
     let Some(mut plan) = opening.plan.take() else { return };
     let file_of = |draw: &Draw<Shaders>| {
-        draw.shaders.fragment.iter().chain(&draw.shaders.vertex).find(|file| is_shader_lab(file)).cloned()
+        draw.shaders.fragment.iter().chain(&draw.shaders.vertex).find(|file| is_shader_lab(file.code())).cloned()
     };
     for pass in plan.passes.iter_mut().filter(|pass| pass.draws.iter().any(|draw| file_of(draw).is_some())) {
         let mut queued = Vec::new();
         for object in std::mem::take(&mut pass.draws) {
-            match file_of(&object).map(|file| read(&file, opening)) {
+            match file_of(&object).map(|file| read(&file, &object, opening)) {
                 Some(Some(material)) => queued.push((material.queue, draws(&material, &object))),
                 Some(None) => {}
                 // A backdrop stays behind everything.
@@ -48,8 +50,15 @@ pub fn unfold(opening: &mut Opening) {
     opening.plan = Some(plan);
 }
 
-fn read(file: &Snippet, opening: &mut Opening) -> Option<Material> {
-    let mut material = lab::read(file).map_err(|error| opening.diagnostics.push(*error)).ok()?;
+/// What the user sets wins over the object's uniforms.
+fn read(file: &Snippet, object: &Draw<Shaders>, opening: &mut Opening) -> Option<Material> {
+    let in_scene = object.uniforms.iter().filter_map(|(name, binding)| match binding {
+        Binding::Value(numbers) => Some((name, numbers)),
+        Binding::Input { .. } => None,
+    });
+    let set = opening.values.iter().rev().map(|(name, numbers)| (name, numbers)).chain(in_scene);
+    let given = |property: &str| set.clone().find(|(name, _)| *name == property)?.1.first().copied();
+    let mut material = lab::read(file, &given).map_err(|error| opening.diagnostics.push(*error)).ok()?;
     opening.diagnostics.append(&mut material.warnings);
     Some(material)
 }
@@ -62,8 +71,8 @@ fn draws(material: &Material, object: &Draw<Shaders>) -> Vec<Draw<Shaders>> {
         shared.geometry = MeshSource::from(Shape::UnityPlane).into();
     }
     shared.shaders.host = Some(&Unity);
-    let keywords = material.properties.iter().filter_map(|property| Some((property.keyword.clone()?, "1".into())));
-    shared.shaders.defines.splice(0..0, keywords);
+    let keywords = material.properties.iter().filter_map(|property| property.keyword.as_ref());
+    shared.shaders.defines.splice(0..0, keywords.map(|keyword| (format!("{WISHED}{keyword}"), "1".into())));
     for property in &material.properties {
         let name = property.hint.name.clone();
         shared.shaders.hints.push(property.hint.clone());

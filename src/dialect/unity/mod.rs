@@ -4,6 +4,7 @@
 //! `surface` writes a `main` in Cg from the pragmas, and `lower` turns the typed tree into GLSL
 //! tokens that keep their places in the user's text. What cannot be drawn rightly is refused.
 
+mod aliases;
 mod cg;
 mod entry;
 mod intrinsics;
@@ -21,9 +22,13 @@ pub use material::{open, unfold};
 
 use super::{Clues, Host, Shaders, Wrapping};
 use crate::plan::{Binding, Draw, Stage, Texture};
+use crate::source::Diagnostic;
 use crate::syntax::{HostFile, Preprocessed, Type};
 use pragmas::Pragmas;
 use std::path::{Path, PathBuf};
+
+/// Reading stops at the first fault.
+type Outcome<T> = Result<T, Box<Diagnostic>>;
 
 pub struct Unity;
 

@@ -5,6 +5,11 @@ use crate::dialect::Clues;
 use crate::plan::{Blend, Factor};
 use crate::syntax::{Span, Token};
 
+/// Starts the macro by which a property wishes for a keyword. As in Unity, only a pragma can then define it.
+pub const WISHED: &str = "FESCUE_WISHES_";
+/// Our own pragma, which lists the properties that choose keywords or render state.
+pub const SETTINGS: &str = "fescue_settings";
+
 #[derive(Clone, Copy)]
 pub struct Pragmas<'a>(pub &'a [Vec<Token>]);
 
@@ -44,26 +49,25 @@ impl<'a> Pragmas<'a> {
         })
     }
 
-    /// Directives that leave one keyword of each set on: the last that is defined, or else the first.
+    /// Directives that leave one keyword of each set on: the last that is defined or wished for, or else the first.
     pub fn choose_keywords(self, defines: &[(String, String)]) -> String {
         let mut directives = String::new();
         for (kind, keywords) in self.0.iter().filter_map(|line| line.split_first()) {
             let is_feature = kind.text.starts_with("shader_feature");
-            let mut suffixes = kind.text.strip_prefix("multi_compile").map(|rest| rest.split('_').skip(1));
             // Others, such as `multi_compile_fog`, stand for sets of Unity's own.
-            let is_plain = |suffix| matches!(suffix, "local" | "vertex" | "fragment");
-            if !is_feature && !suffixes.as_mut().is_some_and(|it| it.all(is_plain)) {
+            let is_plain =
+                |suffixes: &str| suffixes.split('_').all(|it| matches!(it, "" | "local" | "vertex" | "fragment"));
+            if !is_feature && !kind.text.strip_prefix("multi_compile").is_some_and(is_plain) {
                 continue;
             }
-            let mut defined: Vec<_> =
-                defines.iter().map(|(name, _)| name).filter(|name| keywords.iter().any(|it| it.is(name))).collect();
-            if let Some(chosen) = defined.pop() {
-                directives.extend(defined.iter().filter(|it| **it != chosen).map(|it| format!("#undef {it}\n")));
-            } else if let Some(first) = keywords.first().filter(|_| !is_feature || keywords.len() > 1)
-                && first.is_word()
-                && !first.text.trim_matches('_').is_empty()
-            {
-                directives += &format!("#define {} 1\n", first.text);
+            let asked = defines.iter().map(|(name, _)| name.strip_prefix(WISHED).unwrap_or(name));
+            let mut asked: Vec<_> = asked.filter(|name| keywords.iter().any(|it| it.is(name))).collect();
+            // A lone feature is off, and underscores stand for no keyword.
+            let first = keywords.first().filter(|it| it.is_word() && (!is_feature || keywords.len() > 1));
+            let usual = first.map(|it| &*it.text).filter(|it| !it.trim_matches('_').is_empty());
+            if let Some(chosen) = asked.pop().or(usual) {
+                directives.extend(asked.iter().filter(|it| **it != chosen).map(|it| format!("#undef {it}\n")));
+                directives += &format!("#ifndef {chosen}\n#define {chosen} 1\n#endif\n");
             }
         }
         directives

@@ -1,9 +1,10 @@
 //! Writes, in Cg, the two stages round a surface function: one directional light, and ambient light.
 
-use super::entry::{Leaf, Main, Outcome, attribute, fragment_value, function, leaves};
+use super::Outcome;
+use super::entry::{Leaf, Main, attribute, fragment_value, function, leaves};
 use super::pragmas::Surface;
 use crate::plan::Stage;
-use crate::syntax::{ExprKind, Role, SymbolId, SymbolKind, Type, Unit};
+use crate::syntax::{Expr, ExprKind, Role, SymbolId, SymbolKind, Type, Unit};
 
 const MESH: &str = "meshVertex";
 const INPUT: &str = "surfaceInput";
@@ -38,9 +39,8 @@ pub fn main(unit: &Unit, pragma: Surface) -> Outcome<String> {
     let (input, output) = match unit.tree[surface].members[..] {
         [input, output] if is_struct(&input) && is_struct(&output) => (input, output),
         _ => {
-            return Err(
-                main.error(surface, "a surface function takes two structs: `(Input IN, inout SurfaceOutput o)`")
-            );
+            let message = "a surface function takes two structs: `(Input IN, inout SurfaceOutput o)`";
+            return Err(main.error(surface, message));
         }
     };
     let mut writer = Writer { main, unit, pragma, output };
@@ -73,9 +73,8 @@ impl Writer<'_> {
     /// Whether the shader gives its own normal, which makes that and `viewDir` tangent-space ones.
     fn writes_normal(&self) -> bool {
         let (tree, Some(normal)) = (&self.unit.tree, self.output_field("Normal")) else { return false };
-        let names_it = |it: &crate::syntax::Expr| {
-            matches!(it.kind, ExprKind::Member(_)) && tree.roles[it.tokens.end - 1] == Role::Symbol(normal)
-        };
+        let names_it =
+            |it: &Expr| matches!(it.kind, ExprKind::Member(_)) && tree.roles[it.tokens.end - 1] == Role::Symbol(normal);
         // A lighting function's copy of the struct does not count.
         let is_shared = |root: SymbolId| matches!(tree[root].kind, SymbolKind::Parameter { writes: true, .. });
         tree.all_expressions().any(|(id, it)| {
@@ -126,9 +125,8 @@ impl Writer<'_> {
                 [data] => (data, MESH.into()),
                 [data, _] => (data, format!("{MESH}, {INPUT}")),
                 _ => {
-                    return Err(self
-                        .main
-                        .error(moves, "this function takes `(inout appdata_full v)`, and may add `out Input o`"));
+                    let message = "this function takes `(inout appdata_full v)`, and may add `out Input o`";
+                    return Err(self.main.error(moves, message));
                 }
             };
             mesh = leaves(self.unit, data, MESH);
@@ -167,12 +165,12 @@ impl Writer<'_> {
     fn fragment(&mut self, fields: &[(Source, Leaf)]) -> Outcome<()> {
         let (pragma, writes_normal) = (self.pragma, self.writes_normal());
         if ["Albedo", "Normal", "Emission", "Alpha"].iter().any(|name| self.output_field(name).is_none()) {
-            return Err(self
-                .main
-                .error(self.output, "a surface's output needs the fields Albedo, Normal, Emission and Alpha"));
+            let message = "a surface's output needs the fields Albedo, Normal, Emission and Alpha";
+            return Err(self.main.error(self.output, message));
         }
         self.main.body += "float3 towardsEye = normalize(_WorldSpaceCameraPos - v_worldPosition);
-            float3x3 surfaceFrame = { v_worldTangent.xyz, cross(v_worldNormal, v_worldTangent.xyz) * v_worldTangent.w, normalize(v_worldNormal) };";
+            float3 surfaceBitangent = cross(v_worldNormal, v_worldTangent.xyz) * v_worldTangent.w;
+            float3x3 surfaceFrame = { v_worldTangent.xyz, surfaceBitangent, normalize(v_worldNormal) };";
         for (source, leaf) in fields {
             self.main.set(&leaf.path, &if let Source::Pixel(value) = source { value.clone() } else { varying(leaf) });
         }
@@ -213,13 +211,15 @@ impl Writer<'_> {
             (false, 3) => "_WorldSpaceLightPos0.xyz, 1",
             (false, 4) => "_WorldSpaceLightPos0.xyz, towardsEye, 1",
             _ => {
-                let message = "a lighting function takes the surface, and then `lightDir, [viewDir,] atten` or `[viewDir,] UnityGI gi`";
+                let message = "a lighting function takes the surface, and then `lightDir, [viewDir,] atten` \
+                               or `[viewDir,] UnityGI gi`";
                 return Err(self.main.error(model, message));
             }
         };
         if takes_gi {
             self.main.body += &format!(
-                "UnityGIInput lightInput = {{ {{ _LightColor0.rgb, _WorldSpaceLightPos0.xyz, 0 }}, v_worldPosition, towardsEye, 1, {ambient} }};
+                "UnityLight mainLight = {{ _LightColor0.rgb, _WorldSpaceLightPos0.xyz, 0 }};
+                UnityGIInput lightInput = {{ mainLight, v_worldPosition, towardsEye, 1, {ambient} }};
                 UnityGI allLight = UnityGlobalIllumination(lightInput, 1, {OUTPUT}.Normal);"
             );
             if tree.function_named(&format!("{name}_GI")).is_some() {

@@ -17,12 +17,13 @@ fn build(text: &str) -> Build {
 /// `globals` is line 5, and `body` line 7.
 fn shader(globals: &str, body: &str) -> String {
     format!(
-        "Shader \"a\" {{ SubShader {{ Pass {{ {PROGRAM}{globals}\nfloat4 frag(v2f_img i) : SV_Target {{\n{body}\nreturn 0; }}\nENDCG }} }} }}"
+        "Shader \"a\" {{ SubShader {{ Pass {{ {PROGRAM}{globals}\nfloat4 frag(v2f_img i) : SV_Target {{\n\
+         {body}\nreturn 0; }}\nENDCG }} }} }}"
     )
 }
 
 fn read(text: &str) -> lab::Material {
-    lab::read(&Snippet::whole("a.shader", text.into())).map_err(|error| error.message).unwrap()
+    lab::read(&Snippet::whole("a.shader", text.into()), &|_| None).map_err(|error| error.message).unwrap()
 }
 
 /// Each error's line and message.
@@ -80,6 +81,18 @@ fn properties_become_widgets() {
     assert_eq!(widget("_Glow"), (None, true, 0, vec![1.0, 0.0, 0.25]));
     assert_eq!(widget("Mode"), (None, false, 2, vec![1.0]));
     assert!(controls.iter().any(|it| it.label == "Map" && matches!(it.kind, ControlKind::Texture(_))));
+}
+
+#[test]
+fn a_property_that_sets_state_gets_a_menu_though_no_code_declares_it() {
+    let text = shader("", "").replace("SubShader {", "Properties { _Side (\"\", Float) = 2 } SubShader { Cull [_Side]");
+    let ControlKind::Uniform { shape, default } = build(&text).controls.remove(0).kind else { panic!("no widget") };
+    assert_eq!((&*shape.menu[1].0, shape.menu.len(), default), ("Front", 3, vec![2.0]));
+
+    let options = Options { tuned: vec![("_Side".into(), vec![1.0])], ..Options::default() };
+    let tuned = Build::new(&["a.shader".into()], &options, &MemoryFiles::new([("a.shader", &*text)]));
+    assert!(tuned.value_rebuilds("_Side") && tuned.controls == build(&text).controls);
+    assert_eq!(tuned.prepare(&Variant::default()).unwrap().plan.passes[0].draws[0].state.cull, Cull::Front);
 }
 
 #[test]
@@ -212,14 +225,18 @@ fn the_whole_library_is_valid_cg() {
 const RICH: &str = r#"Shader "a" { Properties { [Toggle(ON)] _K ("K", Range(0, 1)) = 1 _T ("T", 2D) = "" {} }
 CGINCLUDE
 #define TWICE(x) (x * 2)
+typedef struct Tag { vector<int, 2> k; } Pair; typedef const Pair Row[2]; static Row g = { { 1 }, { 2 } };
 struct Input { float2 uv_T; float3 viewDir; INTERNAL_DATA }; sampler2D _T; float _K; static const int N[2] = { 1, 2 };
-float3 f(float3 a, out float b, float c = 1) { [unroll] for (int i = 0; i < N[1]; i++) a.x %= TWICE(c); b = i; return a > 0 ? a : -a; }
+float3 f(float3 a, out float b, float c = 1) {
+    [unroll] for (int i = 0; i < N[1]; i++) a.x %= TWICE(c); b = i; return a > 0 ? a : -a; }
 ENDCG
 SubShader { Tags { "Queue" = "Geometry+1" } Blend One [_K]
 CGPROGRAM
 #pragma surface s Standard vertex:v alpha
-void v(inout appdata_full d, out Input o) { o = (Input)0; float b; d.vertex.xyz += f(mul((float3x3)UNITY_MATRIX_M, d.normal), b); }
-void s(Input IN, inout SurfaceOutputStandard o) { float2x2 m = { 1, 2, _K, 4 }; switch (_K) { case 1: o.Albedo = m._m00_m11.x; } o.Normal = tex2D(_T, IN.uv_T); }
+void v(inout appdata_full d, out Input o) {
+    o = (Input)0; float b; d.vertex.xyz += f(mul((float3x3)UNITY_MATRIX_M, d.normal), b); }
+void s(Input IN, inout SurfaceOutputStandard o) { float2x2 m = { 1, 2, _K, 4 };
+    switch (_K) { case 1: o.Albedo = m._m00_m11.x; } o.Normal = tex2D(_T, IN.uv_T); }
 ENDCG } }"#;
 
 /// A valid shader with some of its lexemes dropped, or replaced by others of its own.
@@ -243,9 +260,12 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn any_text_is_read_or_refused_at_a_place(start in prop::sample::select(vec!["", "Shader \"a\" { Properties {", "Shader \"a\" { SubShader { Pass {"]), rest in "\\PC{0,40}") {
+    fn any_text_is_read_or_refused_at_a_place(
+        start in prop::sample::select(vec!["", "Shader \"a\" { Properties {", "Shader \"a\" { SubShader { Pass {"]),
+        rest in "\\PC{0,40}",
+    ) {
         let text = format!("{start}{rest}");
-        if let Err(error) = lab::read(&Snippet::whole("a.shader", text.as_str().into())) {
+        if let Err(error) = lab::read(&Snippet::whole("a.shader", text.as_str().into()), &|_| None) {
             prop_assert!(error.place.is_some_and(|place| text.get(place.range).is_some()));
         }
     }

@@ -4,7 +4,7 @@ use crate::syntax::{ExprKind, Loop, Span, StmtKind, Token, TokenKind, Unit};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
-/// `cbuffer`, `unsigned`, `1.xxx`, and a spare `;` in a struct.
+/// `cbuffer`, `unsigned int`, `vector<float, 3>`, `1.xxx`, and a spare `;` in a struct.
 pub fn plain(tokens: Vec<Token>) -> Vec<Token> {
     let mut tidied: Vec<Token> = Vec::with_capacity(tokens.len());
     // For each open brace, the word that it belongs to, if that is `struct` or `cbuffer`.
@@ -12,18 +12,26 @@ pub fn plain(tokens: Vec<Token>) -> Vec<Token> {
     for token in tokens {
         let back = |steps: usize| tidied.len().checked_sub(steps).map_or("", |at| &*tidied[at].text);
         match &*token.text {
-            "{" if back(2) == "cbuffer" => {
+            // Its name may have `: register(b0)` after it.
+            "{" if back(2) == "cbuffer" || (back(7) == "cbuffer" && back(5) == ":") => {
                 braces.push("cbuffer");
-                tidied.truncate(tidied.len() - 2);
+                tidied.truncate(tidied.len() - if back(2) == "cbuffer" { 2 } else { 7 });
                 continue;
             }
-            "{" => braces.push(if back(2) == "struct" { "struct" } else { "" }),
+            "{" => braces.push(if back(1) == "struct" || back(2) == "struct" { "struct" } else { "" }),
             "}" if braces.pop() == Some("cbuffer") => continue,
             // What is left of a macro that stands for nothing.
             ";" if braces.last() == Some(&"struct") && matches!(back(1), ";" | "{") => continue,
             word if back(1) == "unsigned" && word.starts_with("int") => {
-                let span = tidied.pop().map_or(token.span, |it| it.span.join(token.span));
-                tidied.push(Token { text: format!("u{word}").into(), span, ..token });
+                merge(format!("u{word}"), 1, token, &mut tidied);
+                continue;
+            }
+            ">" if back(5) == "vector" && back(4) == "<" => {
+                merge(format!("{}{}", back(3), back(1)), 5, token, &mut tidied);
+                continue;
+            }
+            ">" if back(7) == "matrix" && back(6) == "<" => {
+                merge(format!("{}{}x{}", back(5), back(3), back(1)), 7, token, &mut tidied);
                 continue;
             }
             _ => {}
@@ -43,6 +51,12 @@ pub fn plain(tokens: Vec<Token>) -> Vec<Token> {
         tidied.push(token);
     }
     tidied
+}
+
+/// Puts one word in place of a token and so many before it.
+fn merge(word: String, before: usize, last: Token, tidied: &mut Vec<Token>) {
+    let first = tidied.split_off(tidied.len() - before).remove(0);
+    tidied.push(Token { text: word.into(), span: first.span.join(last.span), ..first });
 }
 
 /// In Cg, a `for` loop's counter outlives the loop. Where later code relies on that, its declaration

@@ -4,8 +4,8 @@
 
 use super::cg::Cg;
 use super::library::{OTHER_PIPELINES, TESSELLATION};
-use super::pragmas::Pragmas;
-use super::{entry, intrinsics, lower, surface, tidy};
+use super::pragmas::{Pragmas, SETTINGS};
+use super::{Outcome, aliases, entry, intrinsics, lower, surface, tidy};
 use crate::plan::Stage;
 use crate::source::Diagnostic;
 use crate::syntax::{Preprocessed, Token, Unit};
@@ -19,7 +19,7 @@ pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
     if let Some(refusal) = by_include.cloned().or(by_pragma) {
         code.diagnostics = vec![refusal];
     }
-    code.tokens = tidy::plain(std::mem::take(&mut code.tokens));
+    code.tokens = aliases::expand(&tidy::plain(std::mem::take(&mut code.tokens)));
     let mut unit = Unit::parse(code, &Cg, stage);
     let main = match &unit.code.diagnostics[..] {
         [] => main_of(&unit).map_err(|error| vec![*error]),
@@ -30,7 +30,7 @@ pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
             tidy::free_counters(&mut unit);
             unit.code.tokens.extend(Token::generated(&main));
             unit = Unit::parse(unit.code, &Cg, stage);
-            lower::lower(&unit, entry::pragma_place(&unit))
+            lower::lower(&unit, entry::pragma_place(&unit)).map(|glsl| with_settings(glsl, &unit))
         }
         Err(errors) => Err(errors),
     };
@@ -44,7 +44,16 @@ pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
     code
 }
 
-fn main_of(unit: &Unit) -> Result<String, Box<Diagnostic>> {
+/// Declares the properties that only choose keywords or render state, so that they have widgets and can be set.
+fn with_settings(mut glsl: Vec<Token>, unit: &Unit) -> Vec<Token> {
+    let settings = Pragmas(&unit.code.directives.pragmas).named(SETTINGS).filter(|_| unit.stage == Stage::Fragment);
+    for name in settings.unwrap_or_default().iter().filter(|name| !unit.users_globals().contains(&name.text)) {
+        glsl.extend(Token::generated(&format!("uniform float {};", name.text)));
+    }
+    glsl
+}
+
+fn main_of(unit: &Unit) -> Outcome<String> {
     if let Some((at, wanted)) = unit.tree.problems.first() {
         let is_buffer =
             |token: &usize| unit.text(*token).ends_with("Buffer") || unit.text(*token).starts_with("RWTexture");
@@ -53,10 +62,8 @@ fn main_of(unit: &Unit) -> Result<String, Box<Diagnostic>> {
                 format!("Fescue has no {}, since that is filled by a script or a compute shader", unit.text(token));
             return Err(Box::new(Diagnostic::error(message).at(unit.blame(token))));
         }
-        return Err(Box::new(
-            unit.syntax_error(*at, wanted)
-                .unwrap_or_else(|| Diagnostic::error(format!("syntax error: expected {wanted}")).at(unit.blame(*at))),
-        ));
+        let plain = || Diagnostic::error(format!("syntax error: expected {wanted}")).at(unit.blame(*at));
+        return Err(Box::new(unit.syntax_error(*at, wanted).unwrap_or_else(plain)));
     }
     match Pragmas(&unit.code.directives.pragmas).surface() {
         Some(pragma) => surface::main(unit, pragma),

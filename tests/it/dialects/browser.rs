@@ -48,7 +48,8 @@ fn only_code_for_the_web_is_warned() {
 fn webgl_1_lacks_what_came_later() {
     let code =
         "#version 100\nuniform sampler2D s; void main() { vec2 p = vec2(.5f); gl_FragColor = tanh(texture(s, p)); }";
-    let right = "#version 100\nprecision highp float; uniform sampler2D s; void main() { vec2 p = vec2(.5); gl_FragColor = tanh(texture2D(s, p)); }";
+    let right = "#version 100\nprecision highp float; uniform sampler2D s; \
+                 void main() { vec2 p = vec2(.5); gl_FragColor = tanh(texture2D(s, p)); }";
     assert_eq!(fixed(code), right);
     let left: Vec<_> = build(&[("a.frag", right)]).diagnostics.into_iter().map(|it| it.message).collect();
     assert_eq!(left, ["WebGL 1 has no `tanh`"]);

@@ -7,7 +7,10 @@ use serde_json::json;
 
 /// In the form of the site's API. B is listed first, but must run after A.
 fn export(image: &str) -> String {
-    let input = |channel: u8, kind: &str, id: u32| json!({"channel": channel, "ctype": kind, "id": id, "sampler": {"filter": "nearest"}});
+    let input = |channel: u8, kind: &str, id: u32| {
+        let sampler = json!({"filter": "nearest"});
+        json!({"channel": channel, "ctype": kind, "id": id, "sampler": sampler})
+    };
     let buffer = |id: u32, step: &str| {
         let code = format!("void mainImage(out vec4 o, vec2 u) {{\r\n\to = LAST {step}; // \"草\"\r\n}}");
         json!({"type": "buffer", "code": code, "inputs": [input(0, "buffer", 257)], "outputs": [{"id": id}]})
@@ -23,7 +26,8 @@ fn export(image: &str) -> String {
 }
 
 const IMAGE: &str = "void mainImage(out vec4 o, vec2 u) {\n  float wave = texture(iChannel1, vec2(.3, .75)).x;\n  \
-                     o = vec4(LAST.x / 10., wave, texture(iChannel2, vec3(1)).a - texelFetch(iChannel3, ivec2(32, 0), 0).x, 0);\n}";
+                     o = vec4(LAST.x / 10., wave, texture(iChannel2, vec3(1)).a \
+                     - texelFetch(iChannel3, ivec2(32, 0), 0).x, 0);\n}";
 
 fn line_of(text: &str, part: &str) -> usize {
     text.lines().position(|line| line.contains(part)).unwrap() + 1
@@ -51,6 +55,12 @@ fn an_export_is_probed_and_blamed_within_its_strings() {
 }
 
 #[test]
+fn a_buffer_that_the_export_lacks_is_named() {
+    let said = build(&[("toy.json", &export(IMAGE).replacen("258", "260", 1))]).diagnostics;
+    assert!(said.iter().any(|it| it.message.starts_with("`iChannel0` names a buffer")), "{said:?}");
+}
+
+#[test]
 fn a_list_of_exports_gives_choices() {
     let text = format!("[{}, {}]", export(IMAGE), export(&IMAGE.replace("wave", "ripple")).replace("Count", "Other"));
     let built = build_with(&[("all.json", &text)], &Options { choice: 1, ..Options::default() });
@@ -62,10 +72,12 @@ fn a_list_of_exports_gives_choices() {
 fn vertex_art_keeps_its_settings() {
     let shader = "void main() {\n vec2 p = vec2(vertexId == 1., vertexId == 2.);\n gl_Position = vec4(p, 0, 1);\n \
                   v_color = vec4(vertexCount / 12., 0, 0, .5);\n}";
-    let art = json!({"settings": {"num": 3, "mode": "TRIANGLES", "backgroundColor": [0, 1, 0, 1], "shader": shader}});
-    let picture = draw("art.json", &art.to_string(), &[]);
-    assert_colour(&picture, 40, 40, &[0.25, 0.5, 0.0]);
-    assert_colour(&picture, 20, 20, &[0.0, 1.0, 0.0]);
+    for (count, colour) in [(json!(3), json!([0, 1, 0, 1])), (json!("3"), json!(["0", "1", "0"]))] {
+        let art = json!({"settings": {"num": count, "mode": "TRIANGLES", "backgroundColor": colour, "shader": shader}});
+        let picture = draw("art.json", &art.to_string(), &[]);
+        assert_colour(&picture, 40, 40, &[0.25, 0.5, 0.0]);
+        assert_colour(&picture, 20, 20, &[0.0, 1.0, 0.0]);
+    }
 }
 
 const SCRIPT: &str = r#"import tint from './tint.glsl?raw';
@@ -77,7 +89,7 @@ const helpers = /* glsl */ `
 export const material = {
   defines: { GAIN: 3 },
   uniforms: { level: { value: 0.75 }, time: { value: 9 } },
-  vertexShader: ["void main() {", "gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);", "}"].join("\n"),
+  vertexShader: ["void main() {", "gl_Position = projectionMatrix*modelViewMatrix*vec4(position, 1.);", "}"].join("\n"),
   fragmentShader: `uniform float level, time;
     ${helpers} ${tint}
     void main() {
@@ -113,6 +125,37 @@ fn what_only_running_could_tell_is_an_error_there() {
     let chosen = with_script("m.js", &SCRIPT.replace("${STEPS}", "${fast() ? '2' : '8'}"));
     assert_colour(&chosen.render(&["m.js"]), 32, 32, &[0.75, 0.5]);
     assert!(chosen.run(&["check", "m.js"]).err.contains("the first is used"));
+}
+
+#[test]
+fn a_shader_is_found_whole_whatever_its_name() {
+    for script in [
+        "const vertigo = 'void main() { gl_FragColor = vec4(0.5); }';",
+        "const K = -0.5, fs = `void main() { gl_FragColor = vec4(1.0 + ${K}); }`;",
+        "const head = 'const float K = 0.5;'; compile(gl, head + `void main() { gl_FragColor = vec4(K); }`);",
+    ] {
+        assert_colour(&draw("m.js", script, &[]), 0, 0, &[0.5; 3]);
+    }
+}
+
+#[test]
+fn a_partner_is_awaited_under_the_name_that_it_would_get() {
+    for (name, partner) in [("Wave.frag", "Wave.vert"), ("A.FS", "A.VS"), ("seaFragment.glsl", "seaVertex.glsl")] {
+        assert!(build(&[(name, "void main() {}")]).dependencies.contains(&partner.into()), "{name}");
+    }
+}
+
+#[test]
+fn pasted_text_tells_its_kind_of_file() {
+    for (text, extension) in [
+        ("\n<!doctype html><SCRIPT>", Some("html")),
+        ("// Mine\nShader \"a\" {}", Some("shader")),
+        ("void main() { gl_Position = vec4(1); }", Some("vert")),
+        ("void mainImage(out vec4 o, vec2 u) {}", Some("frag")),
+        ("float half_of(float x) { return x / 2.; }", None),
+    ] {
+        assert_eq!(fescue::dialect::extension_for(text), extension, "{text}");
+    }
 }
 
 #[test]

@@ -46,7 +46,8 @@ const HOSTS: &[(&str, &str, &str)] = &[
     (
         "vertexshaderart",
         "a.vert",
-        "void main() {\nfloat k = 3.0 * time;\ngl_Position = vec4(sin(vertexId), cos(k * vertexId), 0, 1); gl_PointSize = 2.0; }",
+        "void main() {\nfloat k = 3.0 * time;\n\
+         gl_Position = vec4(sin(vertexId), cos(k * vertexId), 0, 1); gl_PointSize = 2.0; }",
     ),
     (
         "three.js",
@@ -113,7 +114,8 @@ fn comments_name_no_host() {
 fn the_last_frame_comes_back_in_every_host_that_has_one() {
     for code in [
         "uniform sampler2D backbuffer; void main() { gl_FragColor = texture2D(backbuffer, vec2(.5)) + .2; }",
-        "uniform float t; uniform vec2 r; uniform sampler2D smp; void main() { gl_FragColor = texture2D(smp, r) + .2; }",
+        "uniform float t; uniform vec2 r; uniform sampler2D smp;
+         void main() { gl_FragColor = texture2D(smp, r) + .2; }",
         "o = texture(b, FC.xy / r) + .2;",
         "o1 = texture(b1, FC.xy / r) + 2.; o0 = o1 / 10.;",
         "uniform vec2 resolution; uniform sampler2D backbuffer; out vec4 outColor;
@@ -139,7 +141,8 @@ fn a_local_b_is_no_back_buffer() {
 #[test]
 fn twigls_library_turns_and_colours() {
     let code = "vec2 a = rotate2D(PI / 2.) * vec2(1, 0);\nvec3 c = rotate3D(PI2 / 4., vec3(0, 0, 5)) * vec3(1, 0, 2);\n\
-                vec3 h = hsv(4. / 3., .5, .8);\nvec3 n = vec3(snoise2D(FC.xy / 7.), snoise3D(FC.xyz / 7.), snoise4D(FC.xyyx / 7.));\no += f;";
+                vec3 h = hsv(4. / 3., .5, .8);\n\
+                vec3 n = vec3(snoise2D(FC.xy / 7.), snoise3D(FC.xyz / 7.), snoise4D(FC.xyyx / 7.));\no += f;";
     let folder = Folder::with(&[("a.glsl", code)]);
     for (line, name, wanted) in
         [(1, "a", &[0.0, 1.0][..]), (2, "c", &[0.0, 1.0, 2.0]), (3, "h", &[0.4, 0.8, 0.4]), (5, "f", &[1.0])]
@@ -165,7 +168,8 @@ fn pasted_channels_take_the_kind_that_the_code_needs() {
     let code = "vec4 sky(samplerCube s) { return texture(s, vec3(1)); }
                 void mainImage(out vec4 o, vec2 u) { vec3 d = vec3(u / iResolution.y, iTime);
                   o = texture(iChannel0, d) + texture(iChannel1, d / 32.) + sky(iChannel2);
-                  o = vec4(step(0., o.x), iChannelResolution[3].x / 1024., distance(texture(iChannel3, u / 256.), texture(iChannel3, u / 256. + 1.)), 0); }";
+                  o = vec4(step(0., o.x), iChannelResolution[3].x / 1024.,
+                    distance(texture(iChannel3, u / 256.), texture(iChannel3, u / 256. + 1.)), 0); }";
     assert_colour(&draw("a.glsl", code, &[]), 5, 5, &[1.0, 0.25, 0.0, 1.0]);
     let built = build(&[("a.glsl", code)]);
     assert_eq!(built.diagnostics.iter().filter(|it| it.message.contains("stand-in")).count(), 4);
@@ -199,7 +203,8 @@ fn three_chunks_light_a_material() {
     );
     let fragment = format!(
         "{}void main() {{ vec4 diffuseColor = vec4(0.5); ReflectedLight reflectedLight;\n{}\
-         vec3 outgoingLight = reflectedLight.directDiffuse + reflectedLight.indirectDiffuse; diffuseColor.a = 1.0;\n{}}}",
+         vec3 outgoingLight = reflectedLight.directDiffuse + reflectedLight.indirectDiffuse;
+         diffuseColor.a = 1.0;\n{}}}",
         chunks("common bsdfs lights_pars_begin normal_pars_fragment lights_lambert_pars_fragment"),
         chunks("normal_fragment_begin lights_lambert_fragment lights_fragment_begin lights_fragment_end"),
         chunks("opaque_fragment fog_fragment"),
@@ -211,8 +216,10 @@ fn three_chunks_light_a_material() {
 #[test]
 fn a_touchdesigner_material_is_lit_with_no_set_up() {
     let vertex = "out Vertex { vec3 at, normal; flat int camera; } o;
-                  void main() { o.at = TDDeform(P).xyz; o.normal = TDDeformNorm(N); o.camera = TDCameraIndex(); gl_Position = TDWorldToProj(o.at); }";
-    let fragment = "uniform vec4 uDiffuseColor; in Vertex { vec3 at, normal; flat int camera; } i; out vec4 c[TD_NUM_COLOR_BUFFERS];
+                  void main() { o.at = TDDeform(P).xyz; o.normal = TDDeformNorm(N);
+                    o.camera = TDCameraIndex(); gl_Position = TDWorldToProj(o.at); }";
+    let fragment = "uniform vec4 uDiffuseColor; in Vertex { vec3 at, normal; flat int camera; } i;
+                    out vec4 c[TD_NUM_COLOR_BUFFERS];
                     void main() { TDCheckDiscard(); vec3 diffuse = vec3(9), specular;
                       vec3 eye = normalize(uTDMats[i.camera].camInverse[3].xyz - i.at);
                       TDLighting(diffuse, specular, 0, i.at, i.normal, 1.0, vec3(0), eye, 10.0);
@@ -258,6 +265,16 @@ fn isf_inputs_are_widgets_and_passes_have_their_size() {
 }
 
 #[test]
+fn an_isf_size_that_cannot_be_followed_is_named() {
+    assert_eq!(build(&[("a.fs", ISF)]).diagnostics, []);
+    for formula in ["$WIDTH / 2", "sqrt($HEIGHT)", "$nothing"] {
+        let text = ISF.replace("$filter", formula);
+        let place = build(&[("a.fs", &text)]).diagnostics.remove(0).place.unwrap();
+        assert_eq!(&text[place.range], formula);
+    }
+}
+
+#[test]
 fn a_broken_isf_header_is_blamed_at_its_line() {
     let (line, message) = first_error(&Folder::with(&[("a.fs", &ISF.replace("\"color\",", "\"color\""))]), "a.fs");
     assert!(line == 4 && message.contains("JSON"), "{line}: {message}");
@@ -266,7 +283,8 @@ fn a_broken_isf_header_is_blamed_at_its_line() {
 #[test]
 fn isf_runs_its_vertex_shader_and_imports_pictures() {
     let fragment = r#"/*{"IMPORTED": {"paper": {"PATH": "red.png"}}}*/ varying float shifted;
-                      void main() { gl_FragColor = vec4(IMG_PIXEL(paper, vec2(1)).r, shifted, IMG_SIZE(paper).x / 8., 1); }"#;
+                      void main() {
+                        gl_FragColor = vec4(IMG_PIXEL(paper, vec2(1)).r, shifted, IMG_SIZE(paper).x / 8., 1); }"#;
     let vertex = "varying float shifted; void main() { isf_vertShaderInit(); shifted = isf_FragNormCoord.x + 0.25; }";
     let folder = Folder::with(&[("a.fs", fragment), ("a.vs", vertex)]);
     image::RgbImage::from_pixel(2, 2, [255, 0, 0].into()).save(folder.path().join("red.png")).unwrap();

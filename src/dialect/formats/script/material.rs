@@ -33,7 +33,8 @@ pub fn apply(script: &Script, within: Range<usize>, draw: &mut Draw<Shaders>) {
 }
 
 fn is_driven(binding: &Binding) -> bool {
-    matches!(binding, Binding::Input { input, .. } if input.follows_clock() || input.follows_mouse() || *input == Input::Resolution)
+    let Binding::Input { input, .. } = binding else { return false };
+    input.follows_clock() || input.follows_mouse() || *input == Input::Resolution
 }
 
 /// A number, a flag, a list of numbers, or a `new` vector or colour.

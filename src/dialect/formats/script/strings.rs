@@ -94,8 +94,10 @@ impl<'a> Script<'a> {
                     None
                 }
                 Some(Kind::Quoted | Kind::Template | Kind::Number) => self.sum(),
-                Some(Kind::Word) if self.word(start + 1) == "+" && !name.0.is_empty() => self.sum(),
-                _ if is_join => self.sum(),
+                Some(Kind::Word) if self.word(start + 1) == "+" && self.word(start.wrapping_sub(1)) != "." => {
+                    self.sum()
+                }
+                _ if is_join || (self.word(start) == "-" && !name.0.is_empty()) => self.sum(),
                 _ => None,
             };
             self.named.remove(&name);
@@ -164,15 +166,20 @@ impl<'a> Script<'a> {
                 self.at += 1;
             }
             Kind::Template if self.word(start).starts_with('`') => return Some(self.template()),
-            Kind::Number => {
-                self.at += 1;
-                return Some(self.computed(&self.word(start).parse::<f64>().ok()?.to_string(), start..start + 1));
-            }
+            Kind::Number => return self.number(start, 1.0),
+            _ if self.eat(&["-"]) => return self.number(start, -1.0),
             Kind::Word => return self.reference(),
             _ if self.eat(&["["]) => return self.joined(),
             _ => return None,
         }
         Some(value)
+    }
+
+    /// Spelled as JavaScript would, so `1.0` is `1`. `start` is its first token, which may be a sign.
+    fn number(&mut self, start: usize, sign: f64) -> Option<Value> {
+        let digits = self.word(self.at).parse::<f64>().ok().filter(|it| it.is_finite())?;
+        self.at += 1;
+        Some(self.computed(&(sign * digits).to_string(), start..self.at))
     }
 
     /// `a.b.name`, with perhaps `.toFixed(n)`; or one of three.js's chunks.

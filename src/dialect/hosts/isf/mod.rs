@@ -5,6 +5,7 @@ mod size;
 
 pub use header::Header;
 
+use crate::dialect::clues::place_of;
 use crate::dialect::{Clues, Hint, Host, Shaders, Wrapping, passes, usual};
 use crate::plan::{Binding, Draw, ImageSource, Input, Plan, Stage};
 use crate::source::Diagnostic;
@@ -62,7 +63,7 @@ impl Host for Isf {
                 None => draw.uniforms.push((input.name.clone(), Binding::Value(input.default))),
             }
             let header::Input { name, label, place, range, menu, kind, .. } = input;
-            draw.shaders.hints.push(Hint { name, label, place, colour: kind == "color", range, menu });
+            draw.shaders.hints.push(Hint { name, label, place, colour: kind == "color", range, menu, rebuilds: false });
         }
     }
 
@@ -99,9 +100,15 @@ impl Host for Isf {
             Ok(header) => header,
             Err(error) => return vec![*error],
         };
-        let heard = header.inputs.into_iter().filter(|input| input.kind.starts_with("audio"));
-        heard
-            .map(|it| Diagnostic::note(format!("`{}` is an audio input, which reads as silence", it.name)).at(it.place))
-            .collect()
+        let heard = header.inputs.iter().filter(|input| input.kind.starts_with("audio")).map(|it| {
+            Diagnostic::note(format!("`{}` is an audio input, which reads as silence", it.name)).at(it.place.clone())
+        });
+        let formulas = header.passes.iter().flat_map(|pass| size::unfollowed(pass, &header.inputs)).map(|formula| {
+            let message = format!(
+                "the size `{formula}` is not followed: a width must be linear in $WIDTH, and a height in $HEIGHT"
+            );
+            Diagnostic::warning(message).at(clues.shaders.fragment.first().and_then(|file| place_of(formula, file)))
+        });
+        heard.chain(formulas).collect()
     }
 }

@@ -8,26 +8,42 @@ use std::iter::Peekable;
 /// Two sides at which a formula is tried. Both divide evenly, so that rounding does not show.
 const SIDES: [f64; 2] = [720_720.0 * 256.0, 720_720.0 * 512.0];
 
-/// Each side is fitted with a line, in the picture's side. Inputs count at their defaults.
+/// A picture at which a fitted line is checked.
+const USUAL_PICTURE: [u32; 2] = [1280, 720];
+
+/// Inputs count at their defaults.
+fn work_out(formula: &str, [width, height]: [f64; 2], inputs: &[Input]) -> Option<f64> {
+    let variable = |name: &str| match name {
+        "WIDTH" => Some(width),
+        "HEIGHT" => Some(height),
+        _ => inputs.iter().find(|input| input.name == name)?.default.first().copied(),
+    };
+    let tokens: Vec<_> = Token::generated(formula).filter(|token| !token.is("$")).collect();
+    Formula { tokens: tokens.into_iter().peekable(), variable: &variable, depth: 0 }.operation(0)
+}
+
+/// Each side is fitted with a line, in the picture's side.
 pub fn of(pass: &Pass, inputs: &[Input]) -> BufferSize {
     let fit = |formula: &Option<String>| {
-        let at = |side: f64| {
-            let variable = |name: &str| match name {
-                "WIDTH" | "HEIGHT" => Some(side),
-                _ => inputs.iter().find(|input| input.name == name)?.default.first().copied(),
-            };
-            let tokens = Token::generated(formula.as_ref()?).filter(|token| !token.is("$")).collect::<Vec<_>>();
-            Formula { tokens: tokens.into_iter().peekable(), variable: &variable, depth: 0 }.operation(0)
-        };
+        let at = |side: f64| work_out(formula.as_ref()?, [side; 2], inputs);
         let (near, far) = (at(SIDES[0])?, at(SIDES[1])?);
         let scale = (far - near) / (SIDES[1] - SIDES[0]);
-        Some([scale as f32, (near - scale * SIDES[0]).round() as f32])
-            .filter(|line| line.iter().all(|it| it.is_finite()))
+        let line = [scale as f32, (near - scale * SIDES[0]).round() as f32];
+        line.iter().all(|it| it.is_finite()).then_some(line)
     };
     match pass.size.each_ref().map(|formula| fit(formula).unwrap_or([1.0, 0.0])) {
         [[0.0, width], [0.0, height]] => BufferSize::Pixels(width.max(1.0) as u32, height.max(1.0) as u32),
         [width, height] => BufferSize::Mixed { scale: [width[0], height[0]], pixels: [width[1], height[1]] },
     }
+}
+
+/// The formulas that their lines do not stand for.
+pub fn unfollowed<'a>(pass: &'a Pass, inputs: &[Input]) -> impl Iterator<Item = &'a str> {
+    let fitted = of(pass, inputs).beside(USUAL_PICTURE);
+    pass.size.iter().zip(fitted).filter_map(|(formula, side)| {
+        let (formula, picture) = (formula.as_deref()?, USUAL_PICTURE.map(f64::from));
+        work_out(formula, picture, inputs).is_none_or(|exact| (exact - f64::from(side)).abs() > 1.0).then_some(formula)
+    })
 }
 
 struct Formula<'a> {

@@ -1,7 +1,8 @@
 //! The commands that set state and tags. A block starts with those of the block round it.
 
-use super::properties::Property;
-use super::words::{Outcome, Word, Words};
+use super::Outcome;
+use super::properties::{Property, numbered};
+use super::words::{Word, Words};
 use crate::dialect::unity::library::OTHER_PIPELINES;
 use crate::plan::{Blend, BlendOperation, Compare, Cull, Factor, RenderState};
 use crate::source::{Diagnostic, likely_spelling};
@@ -19,8 +20,8 @@ const QUEUES: &[(&str, i32)] = &[
 /// Names for a setting. Their order is that of Unity's numbers, which a property can give.
 type Choices<T> = &'static [(&'static str, T)];
 
-const CULLS: Choices<Cull> = &[("Off", Cull::Off), ("Front", Cull::Front), ("Back", Cull::Back), ("False", Cull::Off)];
-const SWITCHES: Choices<bool> = &[("Off", false), ("On", true), ("False", false), ("True", true)];
+const CULLS: Choices<Cull> = &[("Off", Cull::Off), ("Front", Cull::Front), ("Back", Cull::Back)];
+const SWITCHES: Choices<bool> = &[("Off", false), ("On", true)];
 const COMPARISONS: Choices<Compare> = &[
     ("Off", Compare::Always),
     ("Never", Compare::Never),
@@ -31,7 +32,6 @@ const COMPARISONS: Choices<Compare> = &[
     ("NotEqual", Compare::NotEqual),
     ("GEqual", Compare::GreaterEqual),
     ("Always", Compare::Always),
-    ("On", Compare::LessEqual),
 ];
 const FACTORS: Choices<Factor> = &[
     ("Zero", Factor::Zero),
@@ -96,7 +96,7 @@ impl Default for Settings {
 
 pub struct Commands<'a, 'b> {
     pub words: &'b mut Words<'a>,
-    pub properties: &'b [Property],
+    pub properties: &'b mut [Property],
     pub warnings: &'b mut Vec<Diagnostic>,
 }
 
@@ -113,6 +113,7 @@ impl Commands<'_, '_> {
             "tags" => self.tags(settings)?,
             "cull" => settings.state.cull = self.choice(CULLS)?,
             "zwrite" => settings.state.depth_write = self.choice(SWITCHES)?,
+            "ztest" if self.words.eat("On") => settings.state.depth_test = Compare::LessEqual,
             "ztest" => settings.state.depth_test = self.choice(COMPARISONS)?,
             "blend" => settings.state.blend = self.blend()?,
             "blendop" => {
@@ -135,7 +136,7 @@ impl Commands<'_, '_> {
                     self.warn(command, "AlphaToMask does nothing in Fescue; call clip() to cut pixels out");
                 }
             }
-            "fog" | "bindchannels" => drop(self.words.group("{", "}")?),
+            "fog" | "bindchannels" | "packagerequirements" => drop(self.words.group("{", "}")?),
             "name" | "lod" | "zclip" | "conservative" | "separatespecular" => self.argument()?,
             "lighting" | "alphatest" if self.words.eat("Off") => {}
             name @ ("lighting" | "alphatest" | "colormaterial" | "color" | "material" | "settexture") => {
@@ -171,7 +172,7 @@ impl Commands<'_, '_> {
     }
 
     fn number(&mut self) -> Outcome<f64> {
-        self.property()?.map_or_else(|| self.words.number(), Ok)
+        self.property(&[])?.map_or_else(|| self.words.number(), Ok)
     }
 
     /// Passes one value of any kind.
@@ -186,24 +187,37 @@ impl Commands<'_, '_> {
         }
     }
 
-    /// The default of the property that `[_Name]` names, if that stands here.
-    fn property(&mut self) -> Outcome<Option<f64>> {
+    /// The value of the property that `[_Name]` names, if that stands here. Its widget offers the `names`.
+    fn property(&mut self, names: &[&str]) -> Outcome<Option<f64>> {
         if !self.words.eat("[") {
             return Ok(None);
         }
         let name = self.words.name("a property's name")?;
         self.words.expect("]")?;
-        let declared = self.properties.iter().find(|it| it.hint.name == name.text).and_then(Property::number);
-        // Unity sets this one itself, to LEqual. Any other that nothing sets is 0.
-        Ok(Some(declared.unwrap_or(if name.is("unity_GUIZTestMode") { 4.0 } else { 0.0 })))
+        let declared = self.properties.iter_mut().find(|it| it.hint.name == name.text);
+        let Some(Property { hint, number: Some(number), .. }) = declared else {
+            // Unity sets this one itself, to LEqual. Any other that nothing sets is 0.
+            return Ok(Some(if name.is("unity_GUIZTestMode") { 4.0 } else { 0.0 }));
+        };
+        hint.rebuilds = true;
+        if hint.menu.is_empty() {
+            hint.menu = numbered(names.iter().copied());
+        }
+        Ok(Some(*number))
     }
 
     fn choice<T: Copy>(&mut self, choices: Choices<T>) -> Outcome<T> {
-        let wanted = || format!("one of {}", choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", "));
-        let position = |word: &Word| choices.iter().position(|(name, _)| word.is(name));
-        let at = match self.property()? {
+        let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
+        let position = |word: &Word| {
+            let is =
+                |name: &str| word.is(name) || (name == "Off" && word.is("False")) || (name == "On" && word.is("True"));
+            names.iter().position(|name| is(name))
+        };
+        let at = match self.property(&names)? {
             Some(number) => Some(number as usize),
-            None => position(&self.words.take(&wanted(), |word| position(word).is_some())?),
+            None => {
+                position(&self.words.take(&format!("one of {}", names.join(", ")), |word| position(word).is_some())?)
+            }
         };
         Ok(choices[at.unwrap_or(0).min(choices.len() - 1)].1)
     }
@@ -220,7 +234,7 @@ impl Commands<'_, '_> {
     }
 
     fn colour_mask(&mut self) -> Outcome<[bool; 4]> {
-        if let Some(bits) = self.property()? {
+        if let Some(bits) = self.property(&[])? {
             return Ok([8, 4, 2, 1].map(|bit| bits as u8 & bit != 0));
         }
         let is_mask =
@@ -239,9 +253,8 @@ impl Commands<'_, '_> {
             if !setting.text.to_lowercase().starts_with("comp") {
                 self.argument()?;
             } else if self.choice(COMPARISONS)? != Compare::Always {
-                refusal = Some(
-                    self.words.error(&setting, "Fescue has no stencil buffer, so it cannot run this stencil test"),
-                );
+                let message = "Fescue has no stencil buffer, so it cannot run this stencil test";
+                refusal = Some(self.words.error(&setting, message));
             }
         }
         Ok(refusal)

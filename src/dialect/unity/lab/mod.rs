@@ -9,13 +9,14 @@ mod words;
 pub use commands::GEOMETRY_QUEUE;
 pub use properties::{Property, Value};
 
+use super::Outcome;
 use crate::plan::RenderState;
 use crate::source::Diagnostic;
 use crate::syntax::Snippet;
 use crate::syntax::lexer::{Lexeme, lex};
 use commands::{Commands, Settings};
 use std::ops::Range;
-use words::{Outcome, Word, Words};
+use words::{Word, Words};
 
 /// Each pass is compiled with all the shared code, so their number bounds the work.
 const PASS_LIMIT: usize = 64;
@@ -35,15 +36,23 @@ pub struct Pass {
 }
 
 /// Whether the text starts as ShaderLab does, whatever the file is called.
-pub fn is_shader_lab(file: &Snippet) -> bool {
-    let text = file.code();
+pub fn is_shader_lab(text: &str) -> bool {
     let mut lexemes = lex(text).filter(|(lexeme, _)| !lexeme.is_blank());
-    matches!((lexemes.next(), lexemes.next()), (Some((_, first)), Some((Lexeme::Text, _))) if text[first.clone()].eq_ignore_ascii_case("Shader"))
+    lexemes.next().is_some_and(|(_, first)| text[first].eq_ignore_ascii_case("Shader"))
+        && matches!(lexemes.next(), Some((Lexeme::Text, _)))
 }
 
-pub fn read(file: &Snippet) -> Outcome<Material> {
-    let mut reader =
-        Reader { words: Words::of(file)?, properties: Vec::new(), sub_shaders: Vec::new(), warnings: Vec::new() };
+/// What a property has been set to, in place of its default.
+pub type Given<'a> = &'a dyn Fn(&str) -> Option<f64>;
+
+pub fn read(file: &Snippet, given: Given) -> Outcome<Material> {
+    let mut reader = Reader {
+        words: Words::of(file)?,
+        given,
+        properties: Vec::new(),
+        sub_shaders: Vec::new(),
+        warnings: Vec::new(),
+    };
     let start = reader.words.expect("Shader")?;
     reader.words.quoted()?;
     reader.shader(Settings::default(), true)?;
@@ -90,6 +99,7 @@ impl<'a> SubShader<'a> {
 
 struct Reader<'a> {
     words: Words<'a>,
+    given: Given<'a>,
     properties: Vec<Property>,
     sub_shaders: Vec<SubShader<'a>>,
     warnings: Vec<Diagnostic>,
@@ -101,9 +111,8 @@ impl<'a> Reader<'a> {
         loop {
             let word = self.words.take("`}`", |_| true)?;
             if word.code.is_some() && word.text.starts_with("GLSL") {
-                return Err(self
-                    .words
-                    .error(&word, "Fescue reads Cg and HLSL within ShaderLab; put GLSL in a .vert and a .frag file"));
+                let message = "Fescue reads Cg and HLSL within ShaderLab; put GLSL in a .vert and a .frag file";
+                return Err(self.words.error(&word, message));
             } else if word.code.is_none() || word.text.ends_with("PROGRAM") {
                 return Ok(Some(word).filter(|word| !word.is("}")));
             }
@@ -111,7 +120,7 @@ impl<'a> Reader<'a> {
     }
 
     fn command(&mut self, word: &Word, settings: &mut Settings) -> Outcome<()> {
-        Commands { words: &mut self.words, properties: &self.properties, warnings: &mut self.warnings }
+        Commands { words: &mut self.words, properties: &mut self.properties, warnings: &mut self.warnings }
             .read(word, settings)
     }
 
@@ -120,7 +129,7 @@ impl<'a> Reader<'a> {
         self.words.expect("{")?;
         while let Some(word) = self.item()? {
             match &*word.text.to_lowercase() {
-                "properties" => self.properties.extend(properties::read(&mut self.words)?),
+                "properties" => self.properties.extend(properties::read(&mut self.words, self.given)?),
                 "category" if outermost => self.shader(settings.clone(), false)?,
                 "subshader" => self.sub_shader(settings.clone())?,
                 "fallback" if self.words.eat("Off") => {}
@@ -171,7 +180,6 @@ impl<'a> Reader<'a> {
                         );
                     }
                 }
-                "packagerequirements" => drop(self.words.group("{", "}")?),
                 _ => self.command(&word, &mut settings)?,
             }
         }

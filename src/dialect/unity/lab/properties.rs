@@ -1,13 +1,17 @@
 //! `[Attribute] _Name ("Label", Type) = default`
 
-use super::words::{Outcome, Words};
+use super::words::Words;
+use super::{Given, Outcome};
 use crate::dialect::Hint;
 use crate::syntax::lexer::{Lexeme, lex};
 
 pub struct Property {
     pub hint: Hint,
+    /// Its default.
     pub value: Value,
-    /// The keyword that its default value turns on.
+    /// The number that keywords and render state follow: what it was set to, or else its default.
+    pub number: Option<f64>,
+    /// The keyword that this number turns on.
     pub keyword: Option<String>,
 }
 
@@ -17,16 +21,16 @@ pub enum Value {
     Texture(String),
 }
 
-pub fn read(words: &mut Words) -> Outcome<Vec<Property>> {
+pub fn read(words: &mut Words, given: Given) -> Outcome<Vec<Property>> {
     let mut properties = Vec::new();
     words.expect("{")?;
     while !words.eat("}") {
-        properties.push(property(words)?);
+        properties.push(property(words, given)?);
     }
     Ok(properties)
 }
 
-fn property(words: &mut Words) -> Outcome<Property> {
+fn property(words: &mut Words, given: Given) -> Outcome<Property> {
     let mut attributes = Vec::new();
     while words.is_at("[") {
         attributes.push(words.group("[", "]")?);
@@ -38,7 +42,8 @@ fn property(words: &mut Words) -> Outcome<Property> {
     // `2D` and `3D` are a number and a word to the lexer.
     let has_axes = words.eat("2") || words.eat("3");
     let kind = words.name("a property's type")?;
-    let mut hint = Hint { name: name.text.into(), label, place: Some(words.file.place(name.range)), ..Hint::default() };
+    let mut hint =
+        Hint { name: name.text.into(), label, place: Some(words.file.place(name.range.clone())), ..Hint::default() };
     if kind.is("Range") {
         let [a, b] = words.numbers()?[..] else { return Err(words.error(&kind, "a Range takes two numbers")) };
         hint.range = Some((a.min(b), a.max(b))).filter(|_| a != b);
@@ -65,38 +70,40 @@ fn property(words: &mut Words) -> Outcome<Property> {
             return Err(words.error(&kind, message));
         }
     };
-    while words.peek().is_some_and(|word| word.lexeme == Lexeme::Punctuation) && (words.eat(";") || words.eat(",")) {}
-    let mut property = Property { hint, value, keyword: None };
+    while words.eat(";") || words.eat(",") {}
+    let number = match &value {
+        Value::Numbers(default) => given(name.text).or(default.first().copied()),
+        Value::Texture(_) => None,
+    };
+    let mut property = Property { hint, value, number, keyword: None };
     attributes.iter().for_each(|attribute| property.take(attribute));
     // What is not a name cannot be a macro.
     property.keyword.take_if(|keyword| !lex(keyword).map(|(lexeme, _)| lexeme).eq([Lexeme::Word]));
     Ok(property)
 }
 
-impl Property {
-    pub fn number(&self) -> Option<f64> {
-        if let Value::Numbers(numbers) = &self.value { numbers.first().copied() } else { None }
-    }
+/// A menu whose values count from 0.
+pub fn numbered<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<(String, f64)> {
+    names.into_iter().zip(0..).map(|(name, at)| (name.into(), f64::from(at))).collect()
+}
 
+impl Property {
     /// Takes the menu and the keyword that an attribute gives.
     fn take(&mut self, attribute: &str) {
-        let Some(default) = self.number() else { return };
+        let Some(number) = self.number else { return };
         let mut parts = attribute.split(['(', ',', ')']).map(str::trim).filter(|part| !part.is_empty());
         let (kind, arguments): (_, Vec<_>) = (parts.next().unwrap_or_default(), parts.collect());
         let keyword = |suffix: &str| format!("{}_{suffix}", self.hint.name).to_uppercase().replace(' ', "_");
-        let numbered =
-            |names: &[&str]| names.iter().zip(0..).map(|(name, at)| (name.to_string(), f64::from(at))).collect();
         match kind.strip_prefix("Material").unwrap_or(kind) {
             kind @ ("Toggle" | "ToggleOff" | "ToggleUI") => {
-                let (suffix, is_on) =
-                    if kind == "ToggleOff" { ("OFF", default == 0.0) } else { ("ON", default != 0.0) };
+                let (suffix, is_on) = if kind == "ToggleOff" { ("OFF", number == 0.0) } else { ("ON", number != 0.0) };
                 let named = arguments.first().map_or_else(|| keyword(suffix), |name| name.to_string());
-                self.keyword = (is_on && kind != "ToggleUI").then_some(named);
-                self.hint.menu = numbered(&["Off", "On"]);
+                (self.hint.menu, self.hint.rebuilds) = (numbered(["Off", "On"]), kind != "ToggleUI");
+                self.keyword = (is_on && self.hint.rebuilds).then_some(named);
             }
             "KeywordEnum" => {
-                self.keyword = arguments.get(default as usize).map(|name| keyword(name));
-                self.hint.menu = numbered(&arguments);
+                self.keyword = arguments.get(number as usize).map(|name| keyword(name));
+                (self.hint.menu, self.hint.rebuilds) = (numbered(arguments), true);
             }
             "Enum" => {
                 let pairs = arguments.chunks_exact(2);

@@ -1,11 +1,10 @@
 //! ShaderLab's words. Its keywords ignore case, and a block of Cg counts as one word.
 
+use super::Outcome;
 use crate::source::Diagnostic;
 use crate::syntax::Snippet;
 use crate::syntax::lexer::{Lexeme, lex};
 use std::ops::Range;
-
-pub type Outcome<T> = Result<T, Box<Diagnostic>>;
 
 #[derive(Clone)]
 pub struct Word<'a> {
@@ -50,7 +49,7 @@ impl<'a> Words<'a> {
         Box::new(Diagnostic::error(message).at(self.file.place(word.range.clone())))
     }
 
-    pub fn peek(&self) -> Option<&Word<'a>> {
+    fn peek(&self) -> Option<&Word<'a>> {
         self.all.get(self.at)
     }
 

@@ -20,8 +20,21 @@ impl Lowering<'_> {
             (_, "transpose", &[matrix]) if expression.ty != Type::Unknown => {
                 Code::call("transpose", [self.take(matrix)], expression.ty.clone()).placed(ends)
             }
+            (_, "pow", &[base, exponent]) if self.is_multiplied_out(expression, base, exponent) => {
+                let arguments = vec![self.take(base), self.take(exponent)];
+                self.intrinsic(at, "fescue_power", arguments).placed(ends)
+            }
             _ => self.intrinsic_call(expression, at, "", arguments),
         }
+    }
+
+    /// Unity's compiler turns a small whole power into products, so that its base may be below zero.
+    fn is_multiplied_out(&self, call: &Expr, base: ExprId, exponent: ExprId) -> bool {
+        let (Some(power), Type::Vector(_, size)) = (self.unit.tree[exponent].value, &call.ty) else { return false };
+        let whole = power.abs() as u32;
+        let allowed = u32::from(if power > 0.0 { 2 * size + 1 } else { size + 1 });
+        let is_small = whole.checked_ilog2().is_some_and(|squarings| squarings + whole.count_ones() - 1 <= allowed);
+        power.fract() == 0.0 && is_small && !self.codes[base.0].constant
     }
 
     fn function_call(&mut self, call: &Expr, function: SymbolId, arguments: &[ExprId]) -> Code {

@@ -158,6 +158,11 @@ impl Lowering<'_> {
             _ => String::new(),
         };
         out.extend(generated(&format!("{qualifiers} {}", self.type_name(symbol.ty.element()))));
+        // A `typedef` leaves its lengths beside the type.
+        let lengths = symbol.specifier.clone().rev().take_while(|at| !matches!(self.unit.text(*at), "}" | ">"));
+        if let Some(first) = lengths.filter(|at| self.unit.text(*at) == "[").last() {
+            self.copy(first..symbol.specifier.end, out);
+        }
         let name_at = out.len();
         self.copy(symbol.declarator.clone(), out);
         if storage == Storage::TexelSize {

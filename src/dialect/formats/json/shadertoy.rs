@@ -1,17 +1,13 @@
-//! JSON exports: Shadertoy's, with its passes and channels, and vertexshaderart's.
+//! Shadertoy's export, from the site or its API, with its passes and channels.
 
-use super::Opening;
-use super::script::{Kind, lex};
-use super::text::Text;
+use super::{Opening, list, strings_named, word};
 use crate::dialect::Shaders;
 use crate::dialect::hosts::shadertoy::{CHANNELS, Shadertoy, sampler_macro};
-use crate::dialect::hosts::vertexshaderart::VertexShaderArt;
 use crate::dialect::passes::{self, WHOLE};
-use crate::plan::{Binding, Draw, Filter, Geometry, ImageSource, Plan, Primitive, Texture, TextureSource, Wrap};
-use crate::source::{Diagnostic, LineIndex};
+use crate::plan::{Draw, Filter, ImageSource, Plan, Texture, TextureSource, Wrap};
+use crate::source::Diagnostic;
 use crate::syntax::Snippet;
 use serde_json::Value;
-use std::ops::Range;
 
 /// Buffers A to D, by the ids of the site and of its API.
 const BUFFER_IDS: [[&str; 2]; 4] = [["4dXGR8", "257"], ["XsXGR8", "258"], ["4sXGR8", "259"], ["XdfGR8", "260"]];
@@ -27,25 +23,11 @@ const NOISES: [([&str; 2], u32, bool); 7] = [
     (["XdX3Rr", "40"], 32, false),
 ];
 
-/// The error of some JSON within a file's code, at its own place.
-pub fn json_error(file: &Snippet, json: Range<usize>, error: &serde_json::Error, what: &str) -> Diagnostic {
-    let text = &file.code()[json.clone()];
-    let line = LineIndex::new(text).line(error.line()).unwrap_or(text.len()..text.len());
-    let at = json.start + text.floor_char_boundary(line.end.min(line.start + error.column().saturating_sub(1)));
-    let message = error.to_string();
-    let reason = message.rsplit_once(" at line ").map_or(&*message, |(reason, _)| reason);
-    Diagnostic::error(format!("{what} is not valid JSON: {reason}")).at(file.place(at..at))
-}
+/// A pass, with its code.
+type Pass<'a> = (&'a Value, Snippet);
 
-pub fn open(file: &Snippet, opening: &mut Opening) {
-    let json: Value = match serde_json::from_str(&file.text) {
-        Ok(json) => json,
-        Err(error) => return opening.diagnostics.push(json_error(file, file.range.clone(), &error, "this file")),
-    };
-    if let Some(code) = strings_named(file, "shader").next().filter(|_| json["settings"].is_object()) {
-        return open_art(code, &json["settings"], opening);
-    }
-    let listed = json.get("shaders").unwrap_or(&json);
+pub fn open(file: &Snippet, json: &Value, opening: &mut Opening) {
+    let listed = json.get("shaders").unwrap_or(json);
     let all = listed.as_array().map_or(std::slice::from_ref(listed), Vec::as_slice);
     let toys: Vec<_> =
         all.iter().map(|it| it.get("Shader").unwrap_or(it)).filter(|it| it["renderpass"].is_array()).collect();
@@ -55,45 +37,25 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
         opening.choices = toys.iter().map(|it| it["info"]["name"].as_str().unwrap_or("Untitled").into()).collect();
     }
     let index = opening.choice.min(toys.len() - 1);
-    let written = |toy: &&Value| -> Vec<Value> {
-        list(&toy["renderpass"]).iter().filter(|it| it["code"].is_string()).cloned().collect()
-    };
     // The parser does not say where a string is, but the passes' code comes in the order of the passes.
-    let earlier: usize = toys[..index].iter().map(|toy| written(toy).len()).sum();
-    let passes: Vec<_> = written(&toys[index]).into_iter().zip(strings_named(file, "code").skip(earlier)).collect();
+    let earlier = toys[..index].iter().flat_map(|toy| written_passes(toy)).count();
+    let passes: Vec<_> = written_passes(toys[index]).zip(strings_named(file, "code").skip(earlier)).collect();
     open_toy(file, &passes, opening);
 }
 
-fn list(json: &Value) -> &[Value] {
-    json.as_array().map(Vec::as_slice).unwrap_or_default()
-}
-
-/// The site writes every setting as a string, and its API writes some as numbers.
-fn word(json: &Value) -> String {
-    json.as_str().map_or_else(|| json.as_f64().map(|it| it.to_string()).unwrap_or_default(), |it| it.trim().into())
+fn written_passes(toy: &Value) -> impl Iterator<Item = &Value> {
+    list(&toy["renderpass"]).iter().filter(|pass| pass["code"].is_string())
 }
 
 fn channel_of(input: &Value) -> Option<usize> {
     word(&input["channel"]).parse().ok().filter(|channel| *channel < CHANNELS.len())
 }
 
-/// The string values of this key, in the file's order.
-fn strings_named<'a>(file: &'a Snippet, key: &str) -> impl Iterator<Item = Snippet> + 'a {
-    let tokens = lex(&file.text, file.range.clone());
-    let is_entry = |it: &&[(Kind, Range<usize>)]| {
-        file.text[it[0].1.clone()].trim_matches('"') == key
-            && &file.text[it[1].1.clone()] == ":"
-            && it[2].0 == Kind::Quoted
-    };
-    let values: Vec<_> = tokens.windows(3).filter(is_entry).map(|it| it[2].1.clone()).collect();
-    values.into_iter().map(|quoted| {
-        let mut text = Text::default();
-        text.push_escaped(&file.text, quoted.start + 1..quoted.end - 1);
-        text.snippet(file)
-    })
+fn kind_of(input: &Value) -> String {
+    word(input.get("type").unwrap_or(&input["ctype"])).to_lowercase()
 }
 
-fn open_toy(file: &Snippet, all: &[(Value, Snippet)], opening: &mut Opening) {
+fn open_toy(file: &Snippet, all: &[Pass], opening: &mut Opening) {
     let of_type = |kind: &'static str| all.iter().filter(move |(pass, _)| pass["type"] == kind);
     let Some(image) =
         of_type("image").next().or(all.first().filter(|(pass, _)| all.len() == 1 && pass["type"].is_null()))
@@ -114,8 +76,15 @@ fn open_toy(file: &Snippet, all: &[(Value, Snippet)], opening: &mut Opening) {
     let mut buffers: Vec<_> = of_type("buffer").take(BUFFER_IDS.len()).collect();
     buffers.sort_by_key(|(pass, _)| letter(&id(pass)));
     let ids: Vec<_> = buffers.iter().map(|(pass, _)| id(pass)).collect();
+    for (pass, code) in all {
+        let is_lost = |input: &&Value| kind_of(input) == "buffer" && !ids.contains(&word(&input["id"]));
+        for channel in list(&pass["inputs"]).iter().filter(is_lost).filter_map(channel_of) {
+            let message = format!("`iChannel{channel}` names a buffer that this export lacks, so it reads as black");
+            opening.diagnostics.push(Diagnostic::warning(message).at(code.place(0..0)));
+        }
+    }
 
-    let draw = |(pass, code): &(Value, Snippet)| {
+    let draw = |(pass, code): &Pass| {
         let fragment = of_type("common").map(|(_, common)| common).chain([code]).cloned().collect();
         let mut draw = Draw::full_screen(Shaders { fragment, host: Some(&Shadertoy), ..Shaders::default() });
         for (channel, name) in CHANNELS.iter().enumerate() {
@@ -142,7 +111,7 @@ fn unbound() -> Texture {
 
 /// A channel's sampler type, and what it reads.
 fn channel_texture(input: &Value, buffers: &[String]) -> (&'static str, Texture) {
-    let (kind, id) = (word(input.get("type").unwrap_or(&input["ctype"])).to_lowercase(), word(&input["id"]));
+    let (kind, id) = (kind_of(input), word(&input["id"]));
     let noise =
         NOISES.iter().find(|(ids, ..)| ids.contains(&&*id)).map(|&(_, size, gray)| ImageSource::Noise { size, gray });
     let source = match &*kind {
@@ -167,28 +136,4 @@ fn channel_texture(input: &Value, buffers: &[String]) -> (&'static str, Texture)
         _ => "sampler2D",
     };
     (sampler, Texture { source, filter, wrap: if repeats { Wrap::Repeat } else { Wrap::Clamp } })
-}
-
-fn open_art(code: Snippet, settings: &Value, opening: &mut Opening) {
-    let mut draw =
-        Draw::full_screen(Shaders { vertex: vec![code], host: Some(&VertexShaderArt), ..Shaders::default() });
-    if let Some(count) = settings["num"].as_f64() {
-        (draw.geometry, draw.shaders.stated.geometry) = (Geometry::Vertices(count as u32), true);
-    }
-    draw.state.primitive = match &*word(&settings["mode"]) {
-        "POINTS" => Some(Primitive::Points),
-        "LINES" => Some(Primitive::Lines),
-        "LINE_STRIP" => Some(Primitive::LineStrip),
-        "LINE_LOOP" => Some(Primitive::LineLoop),
-        "TRIANGLES" => Some(Primitive::Triangles),
-        "TRI_STRIP" => Some(Primitive::TriangleStrip),
-        "TRI_FAN" => Some(Primitive::TriangleFan),
-        _ => None,
-    };
-    draw.shaders.stated.primitive = draw.state.primitive.is_some();
-    let background = serde_json::from_value(settings["backgroundColor"].clone()).unwrap_or([0.0f32, 0.0, 0.0, 1.0]);
-    draw.uniforms.push(("background".into(), Binding::Value(background.map(f64::from).into())));
-    let mut plan = Plan { opaque: true, ..Plan::single(vec![draw]) };
-    plan.passes[0].clear = Some(background);
-    opening.plan = Some(plan);
 }

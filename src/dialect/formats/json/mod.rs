@@ -1,0 +1,58 @@
+//! JSON exports, whose shaders are read and edited within their strings.
+
+mod shadertoy;
+mod vertexshaderart;
+
+use super::Opening;
+use super::script::{Kind, lex};
+use super::text::Text;
+use crate::source::{Diagnostic, LineIndex};
+use crate::syntax::Snippet;
+use serde_json::Value;
+use std::ops::Range;
+
+/// The error of some JSON within a file's code, at its own place.
+pub fn json_error(file: &Snippet, json: Range<usize>, error: &serde_json::Error, what: &str) -> Diagnostic {
+    let text = &file.code()[json.clone()];
+    let line = LineIndex::new(text).line(error.line()).unwrap_or(text.len()..text.len());
+    let at = json.start + text.floor_char_boundary(line.end.min(line.start + error.column().saturating_sub(1)));
+    let message = error.to_string();
+    let reason = message.rsplit_once(" at line ").map_or(&*message, |(reason, _)| reason);
+    Diagnostic::error(format!("{what} is not valid JSON: {reason}")).at(file.place(at..at))
+}
+
+pub fn open(file: &Snippet, opening: &mut Opening) {
+    let json: Value = match serde_json::from_str(&file.text) {
+        Ok(json) => json,
+        Err(error) => return opening.diagnostics.push(json_error(file, file.range.clone(), &error, "this file")),
+    };
+    match json["settings"].is_object().then(|| strings_named(file, "shader").next()).flatten() {
+        Some(code) => vertexshaderart::open(file, code, &json["settings"], opening),
+        None => shadertoy::open(file, &json, opening),
+    }
+}
+
+fn list(json: &Value) -> &[Value] {
+    json.as_array().map(Vec::as_slice).unwrap_or_default()
+}
+
+/// A setting may be written as a string or as a number.
+fn word(json: &Value) -> String {
+    json.as_str().map_or_else(|| json.as_f64().map(|it| it.to_string()).unwrap_or_default(), |it| it.trim().into())
+}
+
+/// The string values of this key, in the file's order.
+fn strings_named<'a>(file: &'a Snippet, key: &str) -> impl Iterator<Item = Snippet> + 'a {
+    let tokens = lex(&file.text, file.range.clone());
+    let is_entry = |it: &&[(Kind, Range<usize>)]| {
+        file.text[it[0].1.clone()].trim_matches('"') == key
+            && &file.text[it[1].1.clone()] == ":"
+            && it[2].0 == Kind::Quoted
+    };
+    let values: Vec<_> = tokens.windows(3).filter(is_entry).map(|it| it[2].1.clone()).collect();
+    values.into_iter().map(|quoted| {
+        let mut text = Text::default();
+        text.push_escaped(&file.text, quoted.start + 1..quoted.end - 1);
+        text.snippet(file)
+    })
+}
