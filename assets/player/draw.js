@@ -53,7 +53,9 @@ function makeSampler(gl, { filter, wrap, compare }) {
   const sampler = gl.createSampler();
   gl.samplerParameteri(sampler, gl.TEXTURE_MIN_FILTER, gl[filter]);
   gl.samplerParameteri(sampler, gl.TEXTURE_MAG_FILTER, filter === "NEAREST" ? gl.NEAREST : gl.LINEAR);
-  for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R]) gl.samplerParameteri(sampler, axis, gl[wrap]);
+  for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R]) {
+    gl.samplerParameteri(sampler, axis, gl[wrap]);
+  }
   if (compare) gl.samplerParameteri(sampler, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
   return sampler;
 }
@@ -97,7 +99,10 @@ export class Draw {
     });
     this.attributes = this.#loadAttributes(attributes, blobs);
     const indexData = indices === null ? null : decode(blobs[indices]);
-    this.indices = indexData && { buffer: upload(gl, gl.ELEMENT_ARRAY_BUFFER, indexData), count: indexData.byteLength / 4 };
+    this.indices = indexData && {
+      buffer: upload(gl, gl.ELEMENT_ARRAY_BUFFER, indexData),
+      count: indexData.byteLength / 4,
+    };
 
     this.stride = 0;
     /** @type {Map<string | null, {components: number, offset: number}>} */
@@ -107,8 +112,9 @@ export class Draw {
       this.outputs.set(name, { components, offset: this.stride });
       this.stride += 4 * components;
     });
+    const blank = () => upload(gl, gl.ARRAY_BUFFER, new Uint8Array(this.stride * vertices));
     /** What the last frame's vertices wrote, then a spare. */
-    this.captures = captured.length ? [0, 1].map(() => upload(gl, gl.ARRAY_BUFFER, new Uint8Array(this.stride * vertices))) : [];
+    this.captures = captured.length ? [blank(), blank()] : [];
   }
 
   /**
@@ -144,7 +150,9 @@ export class Draw {
     const stream = output ? { ...output, buffer: this.captures[0], stride: this.stride, divisor: 0 } : first;
     if (kind.columns > 1) {
       // Nothing gives a matrix, so it reads as the identity.
-      for (let at = 0; at < kind.columns; at++) gl.vertexAttrib4fv(location + at, [0, 1, 2, 3].map((row) => Number(row === at)));
+      for (let at = 0; at < kind.columns; at++) {
+        gl.vertexAttrib4fv(location + at, [0, 1, 2, 3].map((row) => Number(row === at)));
+      }
     } else if (stream instanceof Float32Array) {
       const numbers = [0, 0, 0, 1].map((otherwise, at) => stream[at] ?? otherwise);
       if (kind.scalar === "f") gl.vertexAttrib4fv(location, numbers);
@@ -152,8 +160,9 @@ export class Draw {
     } else {
       const { buffer, components, stride, offset, divisor } = stream;
       gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
-      if (kind.scalar === "f") gl.vertexAttribPointer(location, components, gl.FLOAT, false, stride, offset);
-      else gl.vertexAttribIPointer(location, components, kind.scalar === "i" ? gl.INT : gl.UNSIGNED_INT, stride, offset);
+      const type = { f: gl.FLOAT, i: gl.INT, ui: gl.UNSIGNED_INT }[kind.scalar];
+      if (kind.scalar === "f") gl.vertexAttribPointer(location, components, type, false, stride, offset);
+      else gl.vertexAttribIPointer(location, components, type, stride, offset);
       gl.vertexAttribDivisor(location, divisor);
       gl.enableVertexAttribArray(location);
       gl.bindBuffer(gl.ARRAY_BUFFER, null);

@@ -124,15 +124,17 @@ class Player {
     gl.colorMask(true, true, true, true);
     this.#copy(layers[layers.length - 1].colours[0].texture, gl.COLOR_ATTACHMENT0, this.size);
     const error = inputs.frame === 0 ? gl.getError() : gl.NO_ERROR;
-    if (error !== gl.NO_ERROR) throw new Error(`WebGL could not draw this scene (error ${error}); the console says why.`);
+    if (error !== gl.NO_ERROR) {
+      throw new Error(`WebGL could not draw this scene (error ${error}); the console says why.`);
+    }
     inputs.endFrame();
   }
 
   /** @param {number} time */
   showMoment(time) {
     const { inputs, scene } = this;
-    const keepsState =
-      scene.layers.length > 1 || scene.passes.some(({ clear }) => !clear) || this.draws.flat().some((it) => it.captures.length);
+    const feedsVertices = this.draws.flat().some(({ captures }) => captures.length);
+    const keepsState = feedsVertices || scene.layers.length > 1 || scene.passes.some(({ clear }) => !clear);
     const last = Math.max(0, Math.round(time * RATE));
     inputs.frame = keepsState ? 0 : last;
     while (inputs.frame <= last) {
@@ -167,8 +169,8 @@ function start() {
   const wishes = new URLSearchParams(location.hash.slice(1));
   const fixed = /^([1-9]\d*)x([1-9]\d*)$/.exec(wishes.get("size") ?? "")?.slice(1).map(Number);
   if (fixed) [canvas.style.width, canvas.style.height] = fixed.map((side) => `${side}px`);
-  const fit = () =>
-    player.resize(fixed ?? [canvas.clientWidth, canvas.clientHeight].map((side) => Math.max(1, Math.round(side * devicePixelRatio))));
+  const inPixels = (/** @type {number} */ side) => Math.max(1, Math.round(side * devicePixelRatio));
+  const fit = () => player.resize(fixed ?? [canvas.clientWidth, canvas.clientHeight].map(inPixels));
   canvas.addEventListener("webglcontextlost", () => reporting(() => {
     throw new Error("The browser stopped this page's drawing. Reload it to try again.");
   }));

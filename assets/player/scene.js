@@ -1,8 +1,10 @@
 // The form of the data that src/export/formats/html writes. Only the type checker reads this file.
 
+/** @typedef {WebGL2RenderingContext} Gl */
+
 /**
  * The name of one of WebGL's constants.
- * @typedef {{[K in keyof WebGL2RenderingContext]: WebGL2RenderingContext[K] extends number ? K : never}[keyof WebGL2RenderingContext]} Constant
+ * @typedef {{[K in keyof Gl]: Gl[K] extends number ? K : never}[keyof Gl]} Constant
  */
 
 /**

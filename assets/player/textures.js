@@ -32,7 +32,9 @@ export function need(gl, name) {
 export function allocate(gl, target, format, [width, height, layers = 1], mipmaps) {
   const texture = gl.createTexture();
   const longest = Math.max(width, height, target === gl.TEXTURE_3D ? layers : 1);
-  if (longest > gl.getParameter(gl.MAX_TEXTURE_SIZE)) throw new Error(`A side of ${longest} is too long for this browser.`);
+  if (longest > gl.getParameter(gl.MAX_TEXTURE_SIZE)) {
+    throw new Error(`A side of ${longest} is too long for this browser.`);
+  }
   const levels = mipmaps ? 32 - Math.clz32(longest) : 1;
   gl.bindTexture(target, texture);
   if (target === gl.TEXTURE_3D || target === gl.TEXTURE_2D_ARRAY) {
@@ -102,7 +104,9 @@ export class Layer {
   /** The latest, then the spare. They are made when first needed. */
   depth() {
     const { gl } = this;
-    while (this.depths.length < 2) this.depths.push(allocate(gl, gl.TEXTURE_2D, gl.DEPTH_COMPONENT32F, this.size, false));
+    while (this.depths.length < 2) {
+      this.depths.push(allocate(gl, gl.TEXTURE_2D, gl.DEPTH_COMPONENT32F, this.size, false));
+    }
     return this.depths;
   }
 

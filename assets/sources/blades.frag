@@ -32,7 +32,8 @@ vec4 paint(vec2 uv) {
         float head = clamp((t - 0.84) / 0.16, 0.0, 1.0);
         float grains = 0.35 + 0.65 * fract(t * 62.0 - abs(x) * 55.0 + 0.5 * step(0.0, x));
         if (t < 1.0 && abs(x) < 0.0035 + 0.015 * sqrt(sin(3.14159 * head) + 0.001) * grains * step(0.001, head)) {
-            picture = vec4(mix(green(uv.y), vec3(0.92, 0.86, 0.62) * (0.8 + 0.2 * grains), smoothstep(0.6, 0.9, t)), 1.0);
+            vec3 straw = vec3(0.92, 0.86, 0.62) * (0.8 + 0.2 * grains);
+            picture = vec4(mix(green(uv.y), straw, smoothstep(0.6, 0.9, t)), 1.0);
         }
     }
 

@@ -21,7 +21,8 @@ void main() {
         }
     }
     if (radius < 0.17) {
-        colour.rgb = vec3(1.0, 0.88, 0.45) * (0.85 + 0.25 * sin(turn * 50.27 + radius * 70.0) * sin(turn * 81.68 - radius * 70.0));
+        float spirals = sin(turn * 50.27 + radius * 70.0) * sin(turn * 81.68 - radius * 70.0);
+        colour.rgb = vec3(1.0, 0.88, 0.45) * (0.85 + 0.25 * spirals);
     }
     gl_FragColor = colour;
 }

@@ -6,8 +6,10 @@ use super::report::Failure;
 use crate::engine::Inputs;
 use crate::export::{Format, Kind, SUPERSAMPLE_LIMIT, Settings, Shown};
 use clap::{Args, value_parser};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
+
+const SUPERSAMPLES: RangeInclusive<i64> = 1..=SUPERSAMPLE_LIMIT as i64;
 
 #[derive(Args)]
 pub struct Render {
@@ -31,7 +33,7 @@ pub struct Render {
     #[arg(long)]
     alpha: bool,
     /// Draw N times as large each way, and average
-    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..=i64::from(SUPERSAMPLE_LIMIT)))]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(SUPERSAMPLES))]
     supersample: u32,
     /// From 1 to 100 (JPEG, MP4, WebM)
     #[arg(long, value_name = "Q", default_value_t = Settings::QUALITY, value_parser = value_parser!(u8).range(1..=100))]

@@ -3,12 +3,11 @@
 //! The job goes down the child's standard input, and closing that cancels it: so the child also ends
 //! when its parent does. Progress and the outcome come back as lines of JSON.
 
-use super::{Error, Job, Outcome, Progress, abandon, lock, output, process};
+use super::{Error, Job, Outcome, Progress, abandon, output, process};
 use serde::{Deserialize, Serialize};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -59,14 +58,14 @@ pub fn run(binary: &Path, job: &Job, cancelled: &AtomicBool, report: &(dyn Fn(Pr
     // A child that does not listen has ended, which the loop below finds.
     _ = input.as_mut().map(|input| input.write_all(&[&(bytes.len() as u64).to_le_bytes(), &bytes[..]].concat()));
 
-    let outcome = Mutex::new(None);
+    let mut outcome = None;
     let status = std::thread::scope(|scope| {
         scope.spawn(|| {
             // A driver may print lines of its own.
             for line in messages.into_iter().flat_map(|it| BufReader::new(it).split(b'\n')).map_while(Result::ok) {
                 match serde_json::from_slice(&line) {
                     Ok(Message::Progress(progress)) => report(progress),
-                    Ok(Message::Ended(ended)) => *lock(&outcome) = Some(ended),
+                    Ok(Message::Ended(ended)) => outcome = Some(ended),
                     Err(_) => {}
                 }
             }
@@ -85,7 +84,7 @@ pub fn run(binary: &Path, job: &Job, cancelled: &AtomicBool, report: &(dyn Fn(Pr
             std::thread::sleep(Duration::from_millis(15));
         }
     });
-    lock(&outcome).take().unwrap_or_else(|| {
+    outcome.unwrap_or_else(|| {
         output::sweep(&job.settings.output, child.id());
         Err(Error::Failed(match cancelled.load(Relaxed) {
             true => "it was cancelled".into(),

@@ -4,12 +4,13 @@
 //! held, so memory does not grow with the film's length.
 
 use super::tiles::{self, Canvas, Piece};
-use super::{Error, Job, Progress, lock};
+use super::{Error, Job, Progress};
 use crate::engine::{Engine, Inputs, Pending, Show};
 use crate::plan::Reading;
 use image::{DynamicImage, RgbaImage};
+use parking_lot::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, mpsc};
 
 /// Encoders are added only while their frames fit in this many bytes.
 const ENCODING_BYTES: usize = 256 << 20;
@@ -71,7 +72,7 @@ impl<'a> Frames<'a> {
             for mut encode in encoders {
                 let receiver = receiver.clone();
                 threads.push(scope.spawn(move || {
-                    let mut frames = std::iter::from_fn(|| lock(&receiver).recv().ok());
+                    let mut frames = std::iter::from_fn(|| receiver.lock().recv().ok());
                     let outcome = frames.try_for_each(|(number, picture)| {
                         encode(number, if divide { straightened(picture) } else { picture })
                     });

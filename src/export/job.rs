@@ -182,15 +182,19 @@ impl Job {
 
     /// Does the work in this process, and waits for it.
     pub fn run(&self, progress: &dyn Fn(Progress)) -> Outcome {
-        self.run_in(&mut Engine::new()?, progress)
+        self.run_loaded(&mut Engine::with(self.plan.clone())?, progress)
     }
 
     /// With an engine whose programs may be compiled already.
     pub fn run_in(&self, engine: &mut Engine, progress: &dyn Fn(Progress)) -> Outcome {
+        engine.load(self.plan.clone());
+        self.run_loaded(engine, progress)
+    }
+
+    fn run_loaded(&self, engine: &mut Engine, progress: &dyn Fn(Progress)) -> Outcome {
         let (format, settings) = (Format::named(&self.settings.format)?, &self.settings);
         let guard = Guard::new(&self.inputs);
         settings.outputs().try_for_each(|path| guard.check(&path).map(drop))?;
-        engine.load(self.plan.clone());
         let remarks = match format.writer {
             Writer::Still { floats, encode } => {
                 Frames::new(self, engine, progress).share(floats, |number, picture| {
@@ -238,6 +242,6 @@ fn let_alpha_through(plan: &mut Plan) {
 /// What to call a project: its scene's folder, or its first file.
 pub fn title(build: &Build) -> String {
     let folder = build.scene.as_ref().and_then(|scene| Some(crate::project::absolute(scene).parent()?.to_owned()));
-    let named = folder.or(build.documents.first().cloned()).unwrap_or_default();
-    named.file_stem().unwrap_or_default().to_string_lossy().trim_start_matches("example:").into()
+    let name = folder.as_ref().map_or_else(|| build.documents.first()?.file_stem(), |folder| folder.file_name());
+    name.unwrap_or_default().to_string_lossy().trim_start_matches("example:").into()
 }

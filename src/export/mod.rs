@@ -54,8 +54,3 @@ pub struct Progress {
 
 /// A finished job gives the [`Fault::Note`]s that it met.
 pub type Outcome = Result<Vec<Fault>, Error>;
-
-/// Cleaning up must work after a panic, and no holder leaves its data half changed.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

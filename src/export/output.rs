@@ -1,13 +1,14 @@
 //! Writes beside the target and then renames, so that a file is whole or untouched.
 
-use super::{Error, lock};
+use super::Error;
 use crate::project::is_example;
+use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 use std::process::Child;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Weak};
 
 /// What must not outlive this process.
 struct Unfinished {
@@ -20,14 +21,14 @@ static UNFINISHED: Mutex<Unfinished> = Mutex::new(Unfinished { files: BTreeSet::
 /// Removes every half-written file and ends the process. It needs no help from the thread that
 /// draws, which may be deep in a driver.
 pub fn abandon(status: i32) -> ! {
-    let unfinished = lock(&UNFINISHED);
+    let unfinished = UNFINISHED.lock();
     unfinished.writers.iter().filter_map(Weak::upgrade).for_each(|writer| stop(&writer));
     unfinished.files.iter().for_each(|file| _ = std::fs::remove_file(file));
     crate::engine::end_process(status)
 }
 
 fn stop(writer: &Mutex<Child>) {
-    let mut writer = lock(writer);
+    let mut writer = writer.lock();
     _ = writer.kill();
     _ = writer.wait();
 }
@@ -37,7 +38,7 @@ pub struct Helper(pub Arc<Mutex<Child>>);
 
 impl Helper {
     pub fn start(command: &mut std::process::Command) -> io::Result<Self> {
-        let mut unfinished = lock(&UNFINISHED);
+        let mut unfinished = UNFINISHED.lock();
         let child = Arc::new(Mutex::new(command.spawn()?));
         unfinished.writers.push(Arc::downgrade(&child));
         Ok(Self(child))
@@ -101,7 +102,7 @@ impl Guard {
             std::fs::create_dir_all(folder).map_err(|error| cannot_write(path, error))?;
         }
         let target = self.check(path)?;
-        let mut unfinished = lock(&UNFINISHED);
+        let mut unfinished = UNFINISHED.lock();
         let staged = tempfile::Builder::new()
             .prefix(&prefix(std::process::id()))
             .suffix(".part")
@@ -146,7 +147,7 @@ impl Staged {
             _ = self.file.set_permissions(old.permissions());
             self.file.sync_data().map_err(|error| self.failure(error))?;
         }
-        let _not_while_abandoning = lock(&UNFINISHED);
+        let _not_while_abandoning = UNFINISHED.lock();
         std::fs::rename(&self.temporary, &self.target).map_err(|error| self.failure(error))
     }
 }
@@ -154,6 +155,6 @@ impl Staged {
 impl Drop for Staged {
     fn drop(&mut self) {
         _ = std::fs::remove_file(&self.temporary);
-        lock(&UNFINISHED).files.remove(&self.temporary);
+        UNFINISHED.lock().files.remove(&self.temporary);
     }
 }

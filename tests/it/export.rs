@@ -22,7 +22,8 @@ const SLOW: &str = "uniform float time;\nvoid main() {\n  float sum = time;
 const FEEDBACK: [(&str, &str); 3] = [
     (
         "scene.ron",
-        r#"(passes: [(buffer: "sum", bits: 32, objects: [(fragment: "add.frag")])], objects: [(fragment: "show.frag")])"#,
+        r#"(passes: [(buffer: "sum", bits: 32, objects: [(fragment: "add.frag")])],
+            objects: [(fragment: "show.frag")])"#,
     ),
     (
         "add.frag",
@@ -45,6 +46,7 @@ uniform mat2 turn = mat2(1.0);
 uniform sampler2D image;
 out vec4 colour;
 struct Hit { float t; vec2 uv; };
+struct Path { float steps[2]; };
 float later(const in float x);
 float twice = gain * 2;
 int calls;
@@ -70,6 +72,11 @@ void main() {
   float never = on ? 0.0 : 0.0 / 0.0;
   float red = half_of.xx.y * a__b + weights[1] + calls + never;
   float green = pick(1) * hit.t * dot(1.0, 1.0) * m[1][1] * (isnan(red) ? 0 : 1);
+  Path path = Path(float[](1, 1));
+  path.steps[0].x = refract(-1.0, 1.0, path.steps[1]);
+  int k = 1;
+  switch (k) { case 1: int k = 2; red *= k / 2 * -path.steps[0]; break; default: red = 0; }
+  if (any(equal(uvec2(16777217u + calls), uvec2(16777216u)))) green = 0;
   colour = vec4(red, green, later(list.length()) * float(-1u > 0u) * alpha_of(image), 1);
 }
 float later(const in float x) { return max(fma(x, 0.25, 0), 0); }

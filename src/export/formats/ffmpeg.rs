@@ -1,7 +1,7 @@
 //! Sends frames down a pipe to the user's ffmpeg.
 
 use super::{Error, Frames, Settings, Staged};
-use crate::export::{lock, output::Helper, process::widen_pipe};
+use crate::export::{output::Helper, process::widen_pipe};
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::process::{ChildStdin, Command, Stdio};
@@ -48,7 +48,7 @@ pub fn record(
     if let Some(Running { input, errors, process }) = running.filter(|_| sent.is_ok() || has_left) {
         drop(input);
         let said = errors.join().unwrap_or_default();
-        let status = lock(&process.0).wait().map_err(|error| staged.failure(error))?;
+        let status = process.0.lock().wait().map_err(|error| staged.failure(error))?;
         // Some versions say that the file's end could not be written, and still exit with 0.
         if !status.success() || said.contains("Error") {
             return Err(staged.failure(format!("ffmpeg failed ({status}): {}", said.trim())));
@@ -76,7 +76,7 @@ fn start([width, height]: [u32; 2], settings: &Settings, staged: &Staged, codec:
         io::ErrorKind::NotFound => MISSING.to_owned(),
         _ => format!("ffmpeg cannot be started: {error}"),
     })?;
-    let mut child = lock(&process.0);
+    let mut child = process.0.lock();
     let (input, mut errors) = child.stdin.take().zip(child.stderr.take()).expect("both were piped");
     drop(child);
     widen_pipe(&input);

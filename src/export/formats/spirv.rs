@@ -23,7 +23,7 @@ fn write(job: &Job) -> Translation {
     while let Some(word) = words.get(at).filter(|word| LEADING.contains(&(*word & 0xffff))) {
         at += (word >> 16) as usize;
     }
-    words.splice(at..at, listing.lines().filter(|line| !line.is_empty()).flat_map(comment));
+    words.splice(at..at, listing.iter().filter(|line| !line.is_empty()).flat_map(|line| comment(line)));
     Ok((words.into_iter().flat_map(u32::to_le_bytes).collect(), remarks))
 }
 

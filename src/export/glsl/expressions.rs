@@ -1,6 +1,7 @@
 //! Expressions, printed from the inside out.
 
-use super::{Code, Refusal, Target, conversions};
+use super::{Code, Refusal, Target};
+use crate::dialect::wanted_types;
 use crate::plan::Scalar;
 use crate::syntax::{Callee, ExprId, ExprKind, Glsl, Language, Role, StmtId, Type};
 use std::collections::BTreeSet;
@@ -8,7 +9,7 @@ use std::collections::BTreeSet;
 /// Fills in the text of each expression within these top-level statements.
 pub(super) fn print_all<T: Target>(code: &mut Code, target: &mut T, items: &BTreeSet<StmtId>) -> Result<(), Refusal> {
     let (unit, tree) = (code.unit, &code.unit.tree);
-    let wanted = conversions::wanted(unit);
+    let wanted = wanted_types(unit);
     for (id, expression) in tree.all_expressions().filter(|(_, it)| items.contains(&tree[it.statement].item)) {
         let (operands, wanted, calls_before) = (expression.operands(), &wanted[id.0], code.helper_calls);
         let mut texts: Vec<String> = operands.iter().map(|operand| code.take(*operand)).collect();
@@ -68,6 +69,8 @@ impl Code<'_> {
         let (unit, expression) = (self.unit, &self.unit.tree[id]);
         let call = |ty: &Type| format!("{}({})", self.spell(ty), operands.join(", "));
         match (&expression.kind, &self.operand_types(id)[..]) {
+            // Alone, a scalar's `.x` may be written to.
+            (ExprKind::Member(_), [own @ Type::Vector(_, 1)]) if *own == expression.ty => format!("({})", operands[0]),
             (ExprKind::Call(Callee::Constructor, _), _) | (ExprKind::Member(_), [Type::Vector(_, 1)]) => {
                 call(&expression.ty)
             }

@@ -4,7 +4,6 @@
 //! along. What both targets want is done here: only reachable code, every conversion spelled out,
 //! callees before callers, and global initialisers that are not constant run at the start of `main`.
 
-mod conversions;
 mod expressions;
 mod statements;
 pub mod vulkan;
@@ -13,8 +12,8 @@ pub mod web;
 use crate::plan::{DrawId, Fault, Stage};
 use crate::source::{LineIndex, MemoryFiles};
 use crate::syntax::{
-    Callee, Expr, ExprId, ExprKind, Glsl, Includes, Piece, Role, Snippet, StmtId, Symbol, SymbolId, SymbolKind, Type,
-    Unit, preprocess,
+    Callee, Expr, ExprId, ExprKind, Glsl, Includes, Piece, Role, Snippet, StmtId, StmtKind, Symbol, SymbolId,
+    SymbolKind, Type, Unit, preprocess,
 };
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
@@ -181,10 +180,14 @@ fn names<T: Target>(unit: &Unit) -> Vec<String> {
     let tree = &unit.tree;
     let structs = tree.symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Struct);
     let structs: FxHashSet<&str> = structs.map(|symbol| &*symbol.name).collect();
+    let is_in_switch =
+        |id| tree.enclosing(id).nth(2).is_some_and(|it| matches!(tree[it].kind, StmtKind::Switch { .. }));
     let name = |(id, symbol): (SymbolId, &Symbol)| {
         let is_local = tree[symbol.statement].parent.is_some();
         let may_clash = match symbol.kind {
             SymbolKind::Struct => is_local,
+            // It is declared before its switch.
+            SymbolKind::Local if is_in_switch(symbol.statement) => true,
             SymbolKind::Local | SymbolKind::Parameter { .. } => structs.contains(&*symbol.name),
             _ => false,
         };
@@ -208,6 +211,11 @@ fn place(unit: &Unit, function: SymbolId, placed: &mut FxHashSet<SymbolId>, sort
         }
         sorted.push(function);
     }
+}
+
+/// The name of a helper function's parameter: `a`, `b`, `c` and so on.
+fn parameter(at: usize) -> String {
+    ('a'..='z').nth(at).map_or_else(|| format!("a{at}"), String::from)
 }
 
 impl Code<'_> {
@@ -252,10 +260,9 @@ impl Code<'_> {
         stated.and_then(|token| unit.text(token + 2).parse().ok()).unwrap_or_else(earlier)
     }
 
-    /// A call of a function with this body, whose parameters are `a`, `b`, `c` and so on.
+    /// A call of a function with this body, which names its parameters as [`parameter`] does.
     fn call_helper(&mut self, name: &str, result: &Type, types: &[Type], body: &str, arguments: &[String]) -> String {
-        let parameters: Vec<_> =
-            types.iter().zip('a'..).map(|(ty, name)| self.declarator(ty, &name.to_string())).collect();
+        let parameters: Vec<_> = types.iter().enumerate().map(|(at, ty)| self.declarator(ty, &parameter(at))).collect();
         let (result, rest) = (self.spell(result), format!("({}) {{ {body} }}\n", parameters.join(", ")));
         let key = format!("{result} {name}{rest}");
         let index = self.helpers.iter().position(|(known, _)| *known == key).unwrap_or(self.helpers.len());

@@ -205,6 +205,14 @@ impl Target for Web<'_> {
                 let types = [Type::BOOL, ty.clone(), ty.clone()];
                 Ok(Some(code.call_helper("choose", ty, &types, "if (a) return b; return c;", operands)))
             }
+            (ExprKind::Call(Callee::Function(function), given), _) => {
+                let (tree, written) = (&unit.tree, unit.targets(id));
+                let mut pairs = given.iter().zip(&tree[*function].members);
+                match pairs.find(|(it, parameter)| written.contains(it) && tree[**it].ty != tree[**parameter].ty) {
+                    Some((it, _)) => Err(lacking(tree[*it].tokens.start, "conversion of an `out` argument")),
+                    None => Ok(None),
+                }
+            }
             (ExprKind::Call(Callee::Free, _), _) => Self::built_in(code, id, operands),
             _ => Ok(None),
         }

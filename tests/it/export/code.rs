@@ -61,14 +61,25 @@ fn spirv_has_the_entry_points_and_the_listing() {
 
 #[test]
 fn a_refusal_names_the_users_line() {
-    let shader = "#version 430\nuniform sampler2D all[2];\nuniform int n;\nout vec4 o;\nvoid main() {\n  o = texture(all[n], vec2(0));\n}";
+    let shader = "#version 430\nuniform sampler2D all[2];\nuniform int n;\nout vec4 o;\n\
+                  void main() {\n  o = texture(all[n], vec2(0));\n}";
     let said = Folder::with(&[("a.frag", shader)]).fails(&words("export a.frag -o a.wgsl"));
     assert!(said.contains("arrays of samplers") && said.contains("a.frag:6"), "{said}");
 }
 
 #[test]
 fn constants_that_browsers_refuse_are_said_another_way() {
-    let shader = "uniform float x;\nvoid main() { gl_FragColor = vec4(clamp(x, 5, 1), smoothstep(.5, .5, x), min(x, 3.402823466e38), 1); }";
+    let shader = "uniform float x;\nvoid main() {
+        gl_FragColor = vec4(clamp(x, 5, 1), smoothstep(.5, .5, x), min(x, 3.402823466e38), 1); }";
     let (text, _) = wgsl(&Folder::with(&[("a.frag", shader)]), "a.frag");
     assert!(!text.contains("clamp(") && !text.contains("smoothstep(") && text.contains("0x1.fffffep+127f"), "{text}");
+}
+
+#[test]
+fn the_users_text_stays_in_the_comment() {
+    let scene = r#"(objects: [(fragment: "a.frag", uniforms: { "size": TextureSize("a\rfn b() {}\nfn c() {}") })])"#;
+    let shader = "uniform vec2 size;\nvoid main() { gl_FragColor = size.xyxy; }";
+    let folder = Folder::with(&[("v1.2/scene.ron", scene), ("v1.2/a.frag", shader)]);
+    let (text, _) = wgsl(&folder, "v1.2");
+    assert!(text.starts_with("// v1.2, exported") && text.contains("a fn b() {}\n// fn c() {}"), "{text}");
 }

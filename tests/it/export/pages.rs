@@ -65,7 +65,8 @@ fn blocks_of_varyings_and_every_kind_of_image_are_carried() {
 void main() { sent.uv = position.xy * 0.5 + 0.5; sent.kind = 2; gl_Position = vec4(position, 1.0); }";
     let fragment = "in Data { vec2 uv; flat int kind; } got;\nuniform sampler2D glass;\nuniform samplerCube sky;
 uniform sampler3D fog;\nvoid main() {\n  vec3 p = vec3(got.uv, 0.3);
-  gl_FragColor = vec4(texture(glass, p.xy).r * got.kind, textureLod(sky, p - 0.5, 0.0).g, texelFetch(fog, ivec3(p * 8), 0).b, 1);\n}";
+  gl_FragColor = vec4(texture(glass, p.xy).r * got.kind, textureLod(sky, p - 0.5, 0.0).g,
+    texelFetch(fog, ivec3(p * 8), 0).b, 1);\n}";
     let scene = r#"(objects: [(vertex: "a.vert", fragment: "a.frag", mesh: Screen, blend: Off,
         textures: {"glass": "clear.png", "fog": Noise(8)})])"#;
     let folder = Folder::with(&[("a.vert", vertex), ("a.frag", fragment), ("scene.ron", scene)]);
@@ -105,6 +106,7 @@ fn what_webgl_lacks_is_refused_by_name_at_its_line() {
         ("", "vec4(bitCount(int(gl_FragCoord.x)))", "bitCount"),
         ("", "vec4(gl_PrimitiveID)", "gl_PrimitiveID"),
         ("uniform sampler2DRect s;", "texture(s, vec2(0))", "sampler2DRect"),
+        ("float one(out int k) { k = 1; return 1.; } float f;", "vec4(one(f))", "`out` argument"),
         ("uniform double d;", "vec4(d)", "double"),
     ] {
         let shader = format!("#version 430\nout vec4 o;\n{declaration} void main() {{ o = {value}; }}\n");

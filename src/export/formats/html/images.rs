@@ -46,9 +46,8 @@ impl Images {
             Wrap::Repeat => "REPEAT",
             Wrap::Mirror => "MIRRORED_REPEAT",
         };
-        Ok(
-            json!({"name": web::name(name), "source": source, "index": index, "filter": filter, "wrap": wrap, "compare": compare}),
-        )
+        let name = web::name(name);
+        Ok(json!({"name": name, "source": source, "index": index, "filter": filter, "wrap": wrap, "compare": compare}))
     }
 
     fn image(&mut self, name: &str, source: &ImageSource, sampler: &str, blobs: &mut Blobs) -> Result<usize, String> {

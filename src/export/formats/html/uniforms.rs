@@ -26,8 +26,10 @@ pub fn describe(job: &Job, draw: &Draw, shape: &Shape, view: &View) -> Vec<(Stri
 
 /// Whether a uniform asks for the size of this sampler's texture.
 pub fn measures(draw: &Draw, sampler: &str) -> bool {
-    let asks = |binding: &Binding| matches!(binding, Binding::Input { input: Input::TextureSize(name), .. } if name == sampler);
-    draw.uniforms.iter().any(|(_, binding)| asks(binding))
+    draw.uniforms.iter().any(|(_, binding)| match binding {
+        Binding::Input { input: Input::TextureSize(name), .. } => name == sampler,
+        _ => false,
+    })
 }
 
 fn input(job: &Job, draw: &Draw, shape: &Shape, view: &View, input: &Input) -> Json {

@@ -6,9 +6,9 @@ use crate::plan::{Binding, Draw, DrawId, Geometry, ImageSource, Input, Plan, Tex
 use naga::common::wgsl::TypeContext;
 use naga::{AddressSpace, Module, TypeInner};
 
-/// A user's name for something must not end the comment's line.
-fn one_line(text: &str) -> String {
-    text.replace(|it: char| it.is_control() || matches!(it, '\u{2028}' | '\u{2029}'), " ")
+/// WGSL ends a comment at any kind of line break, and a user's name for something may hold one.
+pub fn lines(listing: &str) -> impl Iterator<Item = String> {
+    listing.lines().map(|line| line.replace(|it: char| it.is_control() || matches!(it, '\u{2028}' | '\u{2029}'), " "))
 }
 
 pub fn opening(job: &Job) -> String {
@@ -16,19 +16,19 @@ pub fn opening(job: &Job) -> String {
         "{}, exported by Fescue.\n\n\
          The shaders keep OpenGL's conventions and convert for themselves: pass OpenGL's matrices,\n\
          and upload images with their bottom row first.\n",
-        one_line(&job.title)
+        job.title
     );
     if !job.plan.buffers.is_empty() {
         text += "A buffer is drawn bottom row first too, so there the front faces are the clockwise ones.\n\n";
     }
     for buffer in &job.plan.buffers {
-        text += &format!("Buffer {}: {} bits a channel, {:?}\n", one_line(&buffer.name), buffer.bits, buffer.size);
+        text += &format!("Buffer {}: {} bits a channel, {:?}\n", buffer.name, buffer.bits, buffer.size);
     }
     text
 }
 
 pub fn draw(plan: &Plan, id: DrawId, draw: &Draw, number: usize) -> String {
-    let targets: Vec<_> = plan.passes[id.pass].targets.iter().map(|at| one_line(&plan.buffers[*at].name)).collect();
+    let targets: Vec<_> = plan.passes[id.pass].targets.iter().map(|at| &*plan.buffers[*at].name).collect();
     let target = if targets.is_empty() { "the picture".into() } else { targets.join(" and ") };
     let what = match &draw.geometry {
         Geometry::FullScreen => "triangles that cover -1 to 1".into(),
@@ -45,7 +45,7 @@ pub fn stage(job: &Job, draw: &Draw, interface: &Interface, module: &Module) -> 
     let mut text: String = module.entry_points.iter().map(|entry| format!("  fn {}\n", entry.name)).collect();
     for (name, ty, location) in &interface.attributes {
         let source = draw.attributes.iter().find(|(known, _)| known == name).map(|(_, it)| format!(" = {it:?}"));
-        text += &format!("    @location({location}) {name}: {ty}{}\n", one_line(&source.unwrap_or_default()));
+        text += &format!("    @location({location}) {name}: {ty}{}\n", source.unwrap_or_default());
     }
     let mut globals: Vec<_> =
         module.global_variables.iter().filter_map(|(_, it)| Some((it.binding?.binding, it))).collect();
@@ -74,7 +74,7 @@ pub fn stage(job: &Job, draw: &Draw, interface: &Interface, module: &Module) -> 
         let texture =
             interface.textures.iter().find(|(_, at)| *at == binding).map(|(name, _)| name.trim_end_matches("[0]"));
         if let Some((_, texture)) = draw.textures.iter().find(|(name, _)| Some(&**name) == texture) {
-            text += &format!(" = {}", one_line(&describe(&job.plan, texture)));
+            text += &format!(" = {}", describe(&job.plan, texture));
         }
         text += "\n";
     }
@@ -106,7 +106,7 @@ fn value(job: &Job, draw: &Draw, Member { origin, initialiser, .. }: &Member) ->
     match initialiser {
         _ if origin == TARGET_HEIGHT => "the target's height in pixels".into(),
         _ if !said.is_empty() => said.into_iter().map(say).collect::<Vec<_>>().join("; "),
-        Some(initialiser) => one_line(initialiser),
+        Some(initialiser) => initialiser.replace('\n', " "),
         None => "0".into(),
     }
 }

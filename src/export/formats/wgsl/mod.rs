@@ -22,8 +22,8 @@ fn write(job: &Job) -> Translation {
 
 pub struct Translated {
     pub text: String,
-    /// The comment at its top.
-    pub listing: String,
+    /// The lines of the comment at its top.
+    pub listing: Vec<String>,
     /// The text, read back and validated.
     pub module: (Module, ModuleInfo),
     pub remarks: Remarks,
@@ -58,7 +58,8 @@ pub fn translate(job: &Job) -> Result<Translated, Error> {
             remarks.push(POINTS.into());
         }
     }
-    let comment: String = listing.lines().map(|line| format!("// {line}").trim_end().to_owned() + "\n").collect();
+    let listing: Vec<_> = listing::lines(&listing).collect();
+    let comment: String = listing.iter().map(|line| format!("// {line}").trim_end().to_owned() + "\n").collect();
     // GLSL lets a shader sample and take derivatives inside any branch.
     let text = format!("{comment}\ndiagnostic(off, derivative_uniformity);\n{code}");
     let module = stage::read_back(&text).map_err(|reason| format!("the joined WGSL is not valid: {reason}"))?;

@@ -2,6 +2,7 @@
 
 use super::Code;
 use super::interface::split;
+use crate::export::glsl::parameter;
 use crate::plan::{Scalar, Stage};
 use crate::syntax::{Callee, ExprId, ExprKind, StmtKind, Type};
 
@@ -9,6 +10,7 @@ pub(super) fn fill(code: &mut Code, id: ExprId, operands: &[String]) -> Option<S
     let (unit, expression) = (code.unit, &code.unit.tree[id]);
     let (ty, types) = (&expression.ty, code.operand_types(id));
     match (&expression.kind, unit.operator(expression), operands) {
+        (ExprKind::Call(Callee::Constructor, _), ..) if matches!(ty, Type::Struct(_)) => structure(code, ty, operands),
         (ExprKind::Call(Callee::Constructor, _), ..) => constructor(code, ty, &types, operands),
         (ExprKind::Call(Callee::Free, _), ..) if matches!(types.first(), Some(Type::Opaque(_))) => {
             Some(look_up(code, id, &types[0], operands))
@@ -78,6 +80,20 @@ fn through_copies(code: &mut Code, call: ExprId, arguments: &[String]) -> Option
     Some(format!("({}, {result} = {text}, {}, {result})", before.join(", "), after.join(", ")))
 }
 
+/// naga spaces the elements of a field differently from those of any other array, so they are copied one by one.
+fn structure(code: &mut Code, ty: &Type, arguments: &[String]) -> Option<String> {
+    let (tree, Type::Struct(id)) = (&code.unit.tree, ty) else { return None };
+    let types: Vec<_> = tree[*id].members.iter().map(|field| tree[*field].ty.clone()).collect();
+    types.iter().find(|it| matches!(it, Type::Array(..)))?;
+    let mut body = format!("{} _fe_made;", code.spell(ty));
+    for (at, field) in tree[*id].members.iter().enumerate() {
+        let (mut parts, field_name) = (Vec::new(), &code.names[field.0]);
+        split(code, &types[at], String::new(), &mut parts);
+        body.extend(parts.iter().map(|(part, _)| format!(" _fe_made.{field_name}{part} = {}{part};", parameter(at))));
+    }
+    Some(code.call_helper("make", ty, &types, &(body + " return _fe_made;"), arguments))
+}
+
 /// naga builds a matrix only from scalars or whole columns, and nothing else from a matrix.
 fn constructor(code: &mut Code, ty: &Type, types: &[Type], arguments: &[String]) -> Option<String> {
     let is_scalar = |ty: &Type| matches!(ty, Type::Vector(_, 1));
@@ -94,7 +110,7 @@ fn constructor(code: &mut Code, ty: &Type, types: &[Type], arguments: &[String])
         return None;
     }
     let mut vectors = Vec::new();
-    types.iter().zip('a'..).for_each(|(ty, name)| split(code, ty, name.into(), &mut vectors));
+    types.iter().enumerate().for_each(|(at, ty)| split(code, ty, parameter(at), &mut vectors));
     let scalars = vectors.iter().flat_map(|(vector, ty)| {
         let size = ty.scalars().map_or(1, |(_, size)| size);
         (0..size).map(move |at| if size == 1 { vector.clone() } else { format!("{vector}[{at}]") })
@@ -149,6 +165,7 @@ fn built_in(code: &mut Code, id: ExprId, given: &[Type], arguments: &[String]) -
         ("distance", 1) => (alike, "abs(a - b)".into()),
         ("normalize", 1) => (alike, "sign(a)".into()),
         ("reflect", 1) => (alike, "a - 2.0 * b * a * b".into()),
+        ("refract", 1) => (alike, "refract(vec2(a, 0.0), vec2(b, 0.0), c).x".into()),
         ("faceforward", 1) => (alike, "b * c < 0.0 ? a : -a".into()),
         ("isnan", _) => (alike, compare(">", "greaterThan")),
         ("isinf", _) => (alike, compare("==", "equal")),

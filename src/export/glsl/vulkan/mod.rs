@@ -128,9 +128,8 @@ impl Target for Vulkan<'_> {
         if replaced.contains(&"gl_FragCoord") {
             self.interface.add_target_height();
             code.globals += "vec4 _fe_frag_coord;\n";
-            code.main_start += &format!(
-                "_fe_frag_coord = vec4(gl_FragCoord.x, {TARGET_HEIGHT} - gl_FragCoord.y, gl_FragCoord.z, gl_FragCoord.w);\n"
-            );
+            code.main_start +=
+                &format!("_fe_frag_coord = vec4(gl_FragCoord.x, {TARGET_HEIGHT} - gl_FragCoord.y, gl_FragCoord.zw);\n");
         }
         if code.unit.stage == Stage::Vertex {
             code.main_end += "gl_Position.z = 0.5 * (gl_Position.z + gl_Position.w);\n";
