@@ -19,7 +19,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// What is open.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -104,20 +104,32 @@ struct State {
     news: News,
     viewing: Viewing,
     submitted: Option<Arc<Built>>,
+    last_frame: Option<Instant>,
 }
 
 impl Shared {
     /// Only a frame wakes the window at once. Other events wait a moment, to be painted along with one.
     fn gather_events(&self) {
         const CAN_WAIT: Duration = Duration::from_millis(40);
+        /// While the picture is still, thumbnails wait only for each other.
+        const THUMBNAILS_CAN_WAIT: Duration = Duration::from_millis(5);
         let is_frame = |event: &Event| matches!(event, Event::Frame(_));
         let events = self.engine.events();
         let has_frame = events.iter().any(is_frame);
+        let has_thumbnail = events.iter().any(|event| matches!(event, Event::Thumbnail { .. }));
         let mut state = self.state.lock();
         state.news.events.retain(|event| !(has_frame && is_frame(event)));
         state.news.events.extend(events);
+        let wait = if has_frame {
+            state.last_frame = Some(Instant::now());
+            Duration::ZERO
+        } else if has_thumbnail && state.last_frame.is_some_and(|last| last.elapsed() > CAN_WAIT) {
+            THUMBNAILS_CAN_WAIT
+        } else {
+            CAN_WAIT
+        };
         drop(state);
-        (self.wake)(if has_frame { Duration::ZERO } else { CAN_WAIT });
+        (self.wake)(wait);
     }
 }
 

@@ -82,7 +82,10 @@ pub struct Desk {
 
 impl Desk {
     pub fn submit(&mut self, Submission { serial, plan, show, queries, quiet }: Submission) {
-        self.last_urgent = Some(Instant::now());
+        // A quiet plan is no edit, and the user may be waiting for its probes.
+        if !quiet {
+            self.last_urgent = Some(Instant::now());
+        }
         self.entries.push(Entry {
             serial,
             loaded: Loaded::new(Arc::unwrap_or_clone(plan)),
