@@ -1,7 +1,7 @@
 //! Paints values with a look. It works a row and a component at a time, in loops that vectorise.
 
 use super::{Look, Mark, Picture, Sample, Values};
-use std::sync::LazyLock;
+use rayon::prelude::*;
 
 const PIXELS_FOR_A_THREAD: usize = 1 << 17;
 const OPAQUE: u32 = u32::from_ne_bytes([0, 0, 0, 255]);
@@ -29,15 +29,10 @@ impl Look {
 
     /// Top row first. A large picture is shared out among the cores.
     pub(super) fn paint_into(&self, values: &Values, range: [f64; 2], pixels: &mut [u32]) {
-        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let (painter, width) = (&Painter::new(*self, values, range), values.size[0].max(1) as usize);
-        let rows = (values.size[1] as usize).div_ceil(*CORES).max(PIXELS_FOR_A_THREAD.div_ceil(width));
-        let mut blocks = pixels.rchunks_mut(rows * width).zip((0..).step_by(rows));
-        std::thread::scope(|threads| {
-            let own = blocks.next();
-            blocks.for_each(|(block, bottom)| _ = threads.spawn(move || painter.block(block, width, bottom)));
-            own.map(|(block, bottom)| painter.block(block, width, bottom))
-        });
+        let (painter, width) = (Painter::new(*self, values, range), values.size[0].max(1) as usize);
+        let rows = PIXELS_FOR_A_THREAD.div_ceil(width);
+        let blocks = pixels.par_rchunks_mut(rows * width).enumerate();
+        blocks.for_each(|(index, block)| painter.block(block, width, (index * rows) as u32));
     }
 }
 

@@ -40,8 +40,9 @@ fn load(statements: &mut impl BufRead) -> Result<Vec<tobj::Model>, tobj::LoadErr
 
 /// Our checks take a third of the time, so they run ahead. That loses track of a mistake's line.
 fn read_in_two_threads(text: &str) -> Option<Content> {
-    let (reader, mut writer) =
-        io::pipe().ok().map(|(reader, writer)| (BufReader::new(reader), BufWriter::new(writer)))?;
+    const BUFFER: usize = 1 << 16;
+    let (reader, writer) = io::pipe().ok()?;
+    let (reader, mut writer) = (BufReader::with_capacity(BUFFER, reader), BufWriter::with_capacity(BUFFER, writer));
     std::thread::scope(|threads| {
         let checks = threads.spawn(move || {
             let mut lines = Lines::new(text);

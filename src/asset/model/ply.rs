@@ -5,14 +5,19 @@ use crate::asset::{check_limit, limits, polygon::triangulate_all};
 use glam::{Vec2, Vec3, Vec4};
 use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{ElementDef, Encoding, Property, PropertyAccess, PropertyAccessResult, PropertyType, ScalarType};
+use rayon::prelude::*;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
+
+/// So many lines of text are shared out among the cores at a time.
+const BLOCK: usize = 1 << 14;
 
 #[derive(Default)]
 struct Row {
     /// Each property, in the header's order. A list counts as 0.
     numbers: SmallVec<[f32; 16]>,
-    corners: Option<Property>,
+    /// The inner one is `None` where the list is not of indices.
+    corners: Option<Option<SmallVec<[u32; 4]>>>,
 }
 
 impl PropertyAccess for Row {
@@ -22,8 +27,12 @@ impl PropertyAccess for Row {
 
     fn set_property(&mut self, name: &str, property: Property) -> PropertyAccessResult {
         self.numbers.push(property.to_f32_lossy().unwrap_or(0.0));
-        if name.starts_with("vertex_ind") {
-            self.corners.get_or_insert(property);
+        if name.starts_with("vertex_ind") && self.corners.is_none() {
+            self.corners = Some(match property {
+                // The usual type, with no copy on the heap.
+                Property::ListInt(list) => list.into_iter().map(|corner| corner.try_into().ok()).collect(),
+                other => other.to_u32_list().map(SmallVec::from_vec),
+            });
         }
         PropertyAccessResult::Set
     }
@@ -39,46 +48,67 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, Flaw> {
     let after_header = head.lines().zip(1..).skip_while(|(line, _)| line.trim() != "end_header").skip(1);
     let mut lines = after_header.filter(|(line, _)| !line.trim().is_empty());
 
-    let mut columns = Vec::new();
-    // All faces' corners, and how many each has.
-    let (mut all_corners, mut faces) = (Vec::new(), Vec::new());
     let vertices = header.elements.get("vertex").ok_or("the header has no `element vertex`")?;
     check_limit(vertices.count, limits::VERTICES, "vertices")?;
-    columns.resize(vertices.properties.len(), Vec::new());
+    let mut body =
+        Body { columns: vec![Vec::new(); vertices.properties.len()], vertices: vertices.count, ..Body::default() };
     for element in header.elements.values().filter(|element| !element.properties.is_empty()) {
         check_limit(element.count, limits::TRIANGLES, "elements")?;
-        for done in 0..element.count {
-            let ends = || format!("the file ends after {done} of its {} `{}` elements", element.count, element.name);
-            let (row, line) = match header.encoding {
-                Encoding::Ascii => {
-                    let (line, number) = lines.next().ok_or_else(ends)?;
-                    let row =
-                        parser.read_ascii_element(line, element).map_err(|_| Flaw::at(number, expected(element)))?;
-                    (row, Some(number))
-                }
-                Encoding::BinaryBigEndian => {
-                    (parser.read_big_endian_element(&mut binary, element).map_err(|_| ends())?, None)
-                }
-                Encoding::BinaryLittleEndian => {
-                    (parser.read_little_endian_element(&mut binary, element).map_err(|_| ends())?, None)
-                }
-            };
-            if element.name == "vertex" {
-                columns.iter_mut().zip(&row.numbers).for_each(|(column, &number)| column.push(number));
-            } else if let Some(corners) = row.corners.filter(|_| element.name == "face") {
-                let face = corners.to_u32_list();
-                let face = face.ok_or_else(|| Flaw::at(line, "a face's corners must be whole numbers from 0"))?;
-                if let Some(wrong) = face.iter().find(|&&corner| corner as usize >= vertices.count) {
-                    return Err(Flaw::at(line, no_such("vertex", wrong, vertices.count) + ", counted from 0"));
-                }
-                faces.push(face.len() as u32);
-                all_corners.extend(face);
+        let ends = |done| format!("the file ends after {done} of its {} `{}` elements", element.count, element.name);
+        if header.encoding != Encoding::Ascii {
+            for done in 0..element.count {
+                let row = match header.encoding {
+                    Encoding::BinaryBigEndian => parser.read_big_endian_element(&mut binary, element),
+                    _ => parser.read_little_endian_element(&mut binary, element),
+                };
+                body.add(element, &row.map_err(|_| ends(done))?)?;
+            }
+            continue;
+        }
+        for done in (0..element.count).step_by(BLOCK) {
+            let wanted = BLOCK.min(element.count - done);
+            let block: Vec<_> = lines.by_ref().take(wanted).collect();
+            let rows: Vec<_> =
+                block.par_iter().map(|(line, _)| parser.read_ascii_element(line, element).ok()).collect();
+            for (row, &(_, number)) in rows.iter().zip(&block) {
+                let added = row.as_ref().ok_or_else(|| expected(element)).and_then(|row| body.add(element, row));
+                added.map_err(|message| Flaw::at(number, message))?;
+            }
+            if block.len() < wanted {
+                return Err(ends(done + block.len()).into());
             }
         }
     }
-    let mut mesh = from_columns(vertices, columns)?;
-    mesh.indices = triangulate_all(&all_corners, &faces, &mesh.positions);
+    let mut mesh = from_columns(vertices, body.columns)?;
+    mesh.indices = triangulate_all(&body.corners, &body.face_sizes, &mesh.positions);
     Ok(mesh)
+}
+
+/// What the rows have held so far.
+#[derive(Default)]
+struct Body {
+    /// As the header says.
+    vertices: usize,
+    /// For each property of a vertex.
+    columns: Vec<Vec<f32>>,
+    corners: Vec<u32>,
+    face_sizes: Vec<u32>,
+}
+
+impl Body {
+    fn add(&mut self, element: &ElementDef, row: &Row) -> Result<(), String> {
+        if element.name == "vertex" {
+            self.columns.iter_mut().zip(&row.numbers).for_each(|(column, &number)| column.push(number));
+        } else if let Some(face) = row.corners.as_ref().filter(|_| element.name == "face") {
+            let face = face.as_ref().ok_or("a face's corners must be whole numbers from 0")?;
+            if let Some(wrong) = face.iter().find(|&&corner| corner as usize >= self.vertices) {
+                return Err(no_such("vertex", wrong, self.vertices) + ", counted from 0");
+            }
+            self.face_sizes.push(face.len() as u32);
+            self.corners.extend(face);
+        }
+        Ok(())
+    }
 }
 
 /// The part that is text, and the binary rest.
@@ -186,6 +216,17 @@ mod tests {
         let line = |from, to| parse((header("ascii") + &ROWS.replace(from, to)).as_bytes()).unwrap_err().line;
         assert_eq!(line("1 0 0 255", "1 0 0 x"), Some(15));
         assert_eq!(line("3 0 1 2", "3 0 1 3"), Some(17));
+        assert_eq!(line("3 0 1 2", "3 0 1 -2"), Some(17));
+    }
+
+    #[test]
+    fn long_text_keeps_its_order_and_its_count() {
+        let rows = |count| (0..count).map(|x| format!("{x} 0 0 0 0 0 0\n")).collect::<String>();
+        let head = header("ascii").replace("vertex 3", "vertex 40000");
+        let mesh = parse(format!("{head}{}3 0 1 39999\n", rows(40_000)).as_bytes()).unwrap();
+        assert!(mesh.positions.iter().map(|position| position.x as u32).eq(0..40_000));
+        assert_eq!(mesh.indices, [0, 1, 39_999]);
+        assert!(parse((head + &rows(20_000)).as_bytes()).unwrap_err().message.contains("after 20000 of its 40000"));
     }
 
     #[test]
