@@ -26,12 +26,28 @@ pub struct Bound<'a> {
     pub upload_time: Duration,
 }
 
-/// A driver's cache on disk would hide its compiles.
-pub fn disable_shader_caches() {
+const CACHES: &str = "FESCUE_BENCH_CACHES";
+
+/// A driver's cache on disk would hide its compiles. Keep the folder until the last engine has ended.
+pub fn disable_shader_caches() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
     // SAFETY: no other thread has started.
     unsafe {
         std::env::set_var("MESA_SHADER_CACHE_DISABLE", "true");
         std::env::set_var("__GL_SHADER_DISK_CACHE", "0");
+        std::env::set_var(CACHES, folder.path());
+    }
+    folder
+}
+
+/// NVIDIA's driver passes machine code from the thread that links to the one that draws through its cache.
+/// With none, it compiles again, which it does not for users. So each engine gets an empty one.
+pub fn use_empty_shader_cache() {
+    let folder = tempfile::tempdir_in(std::env::var_os(CACHES).unwrap()).unwrap().keep();
+    // SAFETY: no other thread has started.
+    unsafe {
+        std::env::set_var("__GL_SHADER_DISK_CACHE", "1");
+        std::env::set_var("__GL_SHADER_DISK_CACHE_PATH", folder);
     }
 }
 
@@ -181,6 +197,12 @@ impl Bound<'_> {
             gl.generate_mipmap(glow::TEXTURE_2D);
             gl.finish();
         }
+    }
+
+    /// Draws into a corner of the target from now on.
+    pub fn resize(&self, [width, height]: [i32; 2]) {
+        // SAFETY: the context is current.
+        unsafe { self.gl.viewport(0, 0, width, height) }
     }
 
     /// Clears, draws and waits.

@@ -69,13 +69,16 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
 
 fn main() {
     match std::env::args().nth(1).as_deref() {
-        Some(engine::SERVE_ARGUMENT) => engine::serve(),
+        Some(engine::SERVE_ARGUMENT) => {
+            bare::use_empty_shader_cache();
+            engine::serve()
+        }
         Some(wide::floors::START_ARGUMENT) => return drop(bare::Bare::new()),
         Some(wide::floors::WINDOW_ARGUMENT) => return wide::floors::bare_window(),
         _ => {}
     }
     let arguments = Arguments::parse();
-    bare::disable_shader_caches();
+    let _caches = bare::disable_shader_caches();
     let bare = bare::Bare::new();
     println!("{}", bare.describe());
     let sections = Section::value_variants().iter();

@@ -5,6 +5,7 @@ use super::{SIZE, median};
 use crate::bare::Bare;
 use crate::rig::{plain, timed};
 use eframe::egui::{CentralPanel, Color32, Frame, ViewportBuilder};
+use fescue::source::Place;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
@@ -13,6 +14,9 @@ use std::time::Duration;
 pub const START_ARGUMENT: &str = "bare-start";
 pub const WINDOW_ARGUMENT: &str = "bare-window";
 
+/// How many of X-ray's pictures the window has room for.
+const XRAY_ROWS: usize = 13;
+
 pub struct Floors {
     /// Reading and decoding the asset, and giving it to the driver.
     pub asset: Duration,
@@ -20,24 +24,31 @@ pub struct Floors {
     /// With the compiling that the driver leaves until then.
     pub first_frame: Duration,
     pub frame: Duration,
+    /// One of X-ray's size for each assignment on the last screenful.
+    pub miniatures: Duration,
 }
 
 impl Floors {
     pub fn measure(case: &Case, folder: &Path, runs: usize) -> Self {
         let run = |edit| {
             std::fs::write(folder.join(case.file), case.edited(edit).0).unwrap();
-            let plan = plain(&case.build(folder));
+            let build = case.build(folder);
+            let (plan, lines) = (plain(&build), build.assignments(&Place::new(folder.join(case.file), 0..1 << 24)));
             let read = || case.asset.and_then(|asset| asset.read(&std::fs::read(folder.join(asset.file())).unwrap()));
             let (image, read) = timed(read);
             // A driver keeps its own small programs, such as the one that makes mipmaps, for each context.
             let bare = Bare::new();
             let mut bound = bare.bind(&plan.passes[0].draws[0], SIZE);
             let ((), texture) = timed(|| image.iter().for_each(|image| bound.sample(image)));
-            [read + texture + bound.upload_time, bound.link_time, timed(|| bound.frame()).1, timed(|| bound.frame()).1]
+            let [first_frame, frame] = [(); 2].map(|()| timed(|| bound.frame()).1);
+            bound.resize([64, 36]);
+            let miniatures = timed(|| bound.frame()).1 * lines.len().min(XRAY_ROWS) as u32;
+            [read + texture + bound.upload_time, bound.link_time, first_frame, frame, miniatures]
         };
         let all: Vec<_> = (1..=runs).map(run).collect();
-        let [asset, link, first_frame, frame] = std::array::from_fn(|at| median(all.iter().map(|times| times[at])));
-        Self { asset, link, first_frame, frame }
+        let [asset, link, first_frame, frame, miniatures] =
+            std::array::from_fn(|at| median(all.iter().map(|times| times[at])));
+        Self { asset, link, first_frame, frame, miniatures }
     }
 
     pub fn new_program(&self) -> Duration {

@@ -70,9 +70,9 @@ pub fn window(wide: &Wide, runs: usize) {
             [Some(opened), Some(edited), replaced, Some(probed), Some(settling(&screen, REST + 3 * probed))]
         };
         let all: Vec<_> = (0..runs).map(run).collect();
-        let opening = bare_window.max(start + floors.asset + floors.new_program());
-        let least =
-            [opening, floors.new_program(), floors.asset + floors.frame, floors.new_program(), floors.new_program()];
+        let program = floors.new_program();
+        let opening = bare_window.max(start + floors.asset + program);
+        let least = [opening, program, floors.asset + floors.frame, program, program + floors.miniatures];
         let cell = |at: usize| all[0][at].map(|_| (median(all.iter().filter_map(|times| times[at])), least[at]));
         row(&case.name, (0..least.len()).map(cell));
     }
