@@ -7,6 +7,7 @@ mod three;
 
 use super::{Flaw, Mesh, image, points, read};
 use crate::source::extension;
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 pub fn load(path: &Path) -> Result<Mesh, String> {
@@ -44,9 +45,9 @@ fn check(mesh: Mesh) -> Result<Mesh, Flaw> {
 }
 
 /// Its lines end in LF or CRLF.
-fn text(bytes: &[u8]) -> Result<String, String> {
+fn text(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     let (text, _) = crate::project::decode(bytes).map_err(|error| error.to_string())?;
-    Ok(if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") })
+    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n").into() })
 }
 
 fn json_flaw(error: serde_json::Error) -> Flaw {

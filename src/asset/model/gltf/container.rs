@@ -32,11 +32,11 @@ enum Address {
 type Blob<'a> = Option<Cow<'a, [u8]>>;
 
 /// The JSON, and the chunk that follows it.
-pub fn open(bytes: &[u8]) -> Result<(String, Blob<'_>), String> {
+pub fn open(bytes: &[u8]) -> Result<(Cow<'_, str>, Blob<'_>), String> {
     match bytes.first_chunk::<12>() {
         Some(&[b'g', b'l', b'T', b'F', .., a, b, c, d]) if u32::from_le_bytes([a, b, c, d]) >= 12 => {
             let glb = ::gltf::Glb::from_slice(bytes).map_err(|error| format!("the GLB file is damaged: {error}"))?;
-            Ok((text(&glb.json)?, glb.bin))
+            Ok((text(&glb.json)?.into_owned().into(), glb.bin))
         }
         _ => Ok((text(bytes)?, None)),
     }
