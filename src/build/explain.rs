@@ -5,8 +5,9 @@ use super::prepare::{Prepared, Printed};
 use crate::plan::{Fault, Stage};
 use crate::rewrite::{reported_loop, users_name};
 use crate::source::{Diagnostic, Place, Severity, likely_spelling};
-use crate::syntax::{Glsl, Language, Role, Unit, builtins};
+use crate::syntax::{Glsl, Language, Role, SymbolKind, Token, Type, Unit, builtins};
 use rustc_hash::FxHashSet;
+use std::ops::Range;
 
 impl Prepared {
     /// The engine's faults for this plan, at their places in the user's files.
@@ -88,10 +89,16 @@ fn explain_log(stages: &[Printed; 2], stage: Option<Stage>, log: &str) -> Vec<Di
             .rev()
             .find(|it| it.tokens.contains(&near))
             .map_or(near..near + 1, |it| it.tokens.clone());
-        let token = narrow(unit, near, &statement, &entry.message);
+        let (token, message) = match unknown_type(unit, statement.start..near + 1) {
+            // A driver blames the name after it, in its parser's own terms.
+            Some(token) if entry.message.contains("syntax") => {
+                (token, format!("`{}` is not a type or a keyword", unit.text(token)))
+            }
+            _ => (narrow(unit, near, &statement, &entry.message), entry.message),
+        };
         let is_known_slip = is_undeclared(unit, token) && !names.insert(unit.text(token));
         if statements.insert(statement) && !is_known_slip {
-            found.push(at_token(unit, token, entry.message));
+            found.push(at_token(unit, token, message));
         }
         // After a syntax error, a driver only guesses.
         if unit.tree.problems.first().is_some_and(|(problem, _)| *problem <= near) {
@@ -118,13 +125,18 @@ fn without_line(stages: &[Printed; 2], stage: Option<Stage>, message: String) ->
 
 fn is_undeclared(unit: &Unit, token: usize) -> bool {
     let name = unit.text(token);
-    unit.tree.roles[token] == Role::Free
-        && builtins::function(name).is_none()
-        && Glsl.variable(name) == crate::syntax::Type::Unknown
+    unit.tree.roles[token] == Role::Free && builtins::function(name).is_none() && Glsl.variable(name) == Type::Unknown
+}
+
+/// The last word that nothing declares, and that another word follows.
+fn unknown_type(unit: &Unit, tokens: Range<usize>) -> Option<usize> {
+    let is_word = |token: usize| unit.code.tokens.get(token).is_some_and(Token::is_word);
+    let mut last_few = tokens.rev().take(4);
+    last_few.find(|&token| is_undeclared(unit, token) && is_word(token + 1))
 }
 
 /// Drivers point at the start of an expression, or past its end. The name that they quote is better.
-fn narrow(unit: &Unit, near: usize, statement: &std::ops::Range<usize>, message: &str) -> usize {
+fn narrow(unit: &Unit, near: usize, statement: &Range<usize>, message: &str) -> usize {
     let names: Vec<&str> = quoted(message).collect();
     let named =
         statement.clone().filter(|token| unit.code.tokens[*token].is_word() && names.contains(&unit.text(*token)));
@@ -146,15 +158,18 @@ fn at_token(unit: &Unit, token: usize, message: String) -> Diagnostic {
     };
     let name = unit.text(token);
     let in_scope = unit.tree.symbols.iter().filter(|it| it.token < token && token < it.scope_end).map(|it| &*it.name);
-    let types = ["float", "vec2", "vec3", "vec4", "mat2", "mat3", "mat4", "uniform", "return"];
-    let built_in =
-        builtins::functions().map(|it| it.name).chain(builtins::variables().iter().map(|it| it.name)).chain(types);
+    let types = ["float", "vec2", "vec3", "vec4", "mat2", "mat3", "mat4", "int", "bool", "void", "sampler2D", "return"];
+    let built_in = builtins::functions()
+        .map(|it| it.name)
+        .chain(builtins::variables().iter().map(|it| it.name))
+        .chain(types)
+        .chain(Glsl::QUALIFIERS.iter().copied());
     let macros = unit.code.directives.macros.iter().map(|it| &*it.name.text);
     let near = match unit.tree.roles[token] {
         _ if is_undeclared(unit, token) => likely_spelling(name, in_scope.rev().chain(macros).chain(built_in)),
         Role::Member => likely_spelling(
             name,
-            unit.tree.symbols.iter().filter(|it| it.kind == crate::syntax::SymbolKind::Field).map(|it| &*it.name),
+            unit.tree.symbols.iter().filter(|it| it.kind == SymbolKind::Field).map(|it| &*it.name),
         ),
         _ => None,
     };

@@ -252,3 +252,19 @@ fn with_no_opengl_the_error_says_what_to_install() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("install"));
 }
+
+#[test]
+fn a_misspelt_type_or_keyword_is_named() {
+    for (code, wrong, right) in [
+        ("uniform flaot t;\nvoid main() {}", "flaot", "float"),
+        ("unifrom float t;\nvoid main() {}", "unifrom", "uniform"),
+        ("void main() { vce3 a = vec3(1); }", "vce3", "vec3"),
+        ("float half_of(flaot a) { return a; }\nvoid main() {}", "flaot", "float"),
+        ("float one(float a) { retrun a; }\nvoid main() {}", "retrun", "return"),
+    ] {
+        let said = Folder::with(&[("a.frag", code)]).fails(&["check", "a.frag"]);
+        let column = code.find(wrong).unwrap() + 1;
+        assert!(said.contains(&format!("`{wrong}`")) && said.contains(&format!("a.frag:1:{column}")), "{said}");
+        assert!(said.contains(&format!("did you mean `{right}`")), "{said}");
+    }
+}
