@@ -97,10 +97,16 @@ impl Tracked {
         Some(Anchor { place: place_of(&self.probe.subject)?.clone(), text: self.text.clone()? })
     }
 
+    fn is_in(&self, text: Option<Arc<str>>) -> bool {
+        self.text.as_ref().zip(text).is_some_and(|(own, text)| Arc::ptr_eq(own, &text))
+    }
+
     /// The same probe in another build.
     pub fn in_build(&self, build: &Build) -> Result<Probe, String> {
         let place = || self.anchor().and_then(|it| it.in_build(build)).ok_or("Its code has been deleted.");
         let subject = match &self.probe.subject {
+            // Asking the build takes a walk over the shader, and several panels ask in every frame.
+            Subject::Code(place) if self.is_in(build.text(&place.path)) => return Ok(self.probe.clone()),
             Subject::Code(_) => {
                 let place = place()?;
                 let exact = Subject::Code(place.clone());

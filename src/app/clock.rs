@@ -76,10 +76,10 @@ impl Clock {
         self.resets += 1;
     }
 
-    /// For when a number that multiplies time has changed: far from zero, the picture would strobe.
-    pub fn stay_near_zero(&mut self, tempo: Tempo) {
+    /// For when a number has changed. If it multiplies time, the picture would strobe far from zero.
+    pub fn stay_near_zero(&mut self, tempo: Tempo, multiplies_time: impl FnOnce() -> bool) {
         const NEAR: f64 = 5.0;
-        if !self.paused && !tempo.looping && self.time > NEAR {
+        if !self.paused && !tempo.looping && self.time > NEAR && multiplies_time() {
             self.time = 0.0;
         }
     }

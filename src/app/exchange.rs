@@ -5,12 +5,13 @@ use super::layout::Mode;
 use super::pipeline::{Built, Hand, Source, Viewing};
 use super::probing::Plot;
 use super::{App, clock, panels};
-use crate::build::ControlKind;
+use crate::build::{Build, Control, ControlKind};
 use crate::engine::{Event, Inputs, Point, Request};
 use crate::source::Place;
 use eframe::egui::Context;
+use parking_lot::Mutex;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 #[derive(Default)]
@@ -21,6 +22,8 @@ pub struct Exchange {
     awaiting_frame: bool,
     /// The text's revision and the tabs, as they were last sent.
     sent: Option<(u64, Vec<PathBuf>)>,
+    /// The values that the last build was given.
+    switches: Vec<(String, Vec<f64>)>,
     /// The revision last sent as a draft.
     drafted: Option<u64>,
     /// Send the text, even if it is compiled only on save.
@@ -33,12 +36,19 @@ impl Exchange {
     pub fn waker(&self, context: Context) -> impl Fn(Duration) + Send + Sync + 'static {
         let not_before = self.not_before.clone();
         move |can_wait| {
-            let not_before = *not_before.lock().unwrap_or_else(PoisonError::into_inner);
+            let not_before = *not_before.lock();
             let early = not_before.map(|moment| moment.saturating_duration_since(Instant::now())).unwrap_or_default();
             // With no delay at all, egui would paint twice.
             context.request_repaint_after(can_wait.max(early).max(Duration::from_nanos(1)));
         }
     }
+}
+
+/// A uniform that is gone may come back, so it counts as unchanged.
+fn keeps_default(build: &Build, name: &str, old: &[f64]) -> bool {
+    let is_same = |control: &Control| matches!(&control.kind, ControlKind::Uniform { default, .. } if default == old);
+    let mut named = build.controls.iter().filter(|control| control.name == name).peekable();
+    named.peek().is_none() || named.any(is_same)
 }
 
 impl App {
@@ -81,7 +91,7 @@ impl App {
 
     fn adopt(&mut self, built: Arc<Built>) {
         let build = &built.build;
-        self.documents.set_project(&build.documents);
+        self.documents.set_project(build);
         self.feed.adopt(&built);
         if self.empty_folder(build).is_some() {
             self.feed.problems.clear();
@@ -90,11 +100,7 @@ impl App {
         self.panels.controls.adopt(&built);
         if built.is_sound() {
             // A default that was edited must show, and not hide behind what its slider last said.
-            self.tuning.values.retain(|name, tuned| {
-                let mut named = build.controls.iter().filter(|control| control.name == *name).peekable();
-                let same = |kind: &ControlKind| matches!(kind, ControlKind::Uniform { default, .. } if *default == tuned.default);
-                named.peek().is_none() || named.any(|control| same(&control.kind))
-            });
+            self.tuning.values.retain(|name, tuned| keeps_default(build, name, &tuned.default));
         }
         if let Some(old) = self.build() {
             super::pointing::carry_report(&mut self.report, &old, build);
@@ -109,6 +115,11 @@ impl App {
         let uses_clock = self.feed.frame.as_ref().is_some_and(|frame| frame.uses.clock);
         let waits = self.probing.hunt.is_some() || self.panels.clock_held.is_some();
         uses_clock && !self.clock.paused && !waits && self.pause_reason().is_none() && !self.is_hidden()
+    }
+
+    /// The plan that drew the picture, which may be older than the text.
+    pub(super) fn running(&self) -> Option<Arc<Built>> {
+        self.feed.plan(self.feed.frame.as_ref()?.of.serial).cloned()
     }
 
     /// Why the engine is not running this project.
@@ -139,7 +150,7 @@ impl App {
         } else if !std::mem::replace(&mut self.exchange.awaiting_frame, true) {
             self.clock.tick(Instant::now(), self.tuning.tempo);
         }
-        *self.exchange.not_before.lock().unwrap_or_else(PoisonError::into_inner) = self.clock.next_tick();
+        *self.exchange.not_before.lock() = self.clock.next_tick();
         let (scale, hidden, resets) =
             (self.probing.hunt.map(|_| 1.0).or(self.viewpoint.scale), self.is_hidden(), self.clock.resets);
         let request = Request { scale, hidden, resets, ..Request::new(self.inputs()) };
@@ -149,6 +160,10 @@ impl App {
     }
 
     fn send_source(&mut self) {
+        if self.exchange.switches != self.tuning.switches() {
+            self.exchange.switches = self.tuning.switches();
+            self.rebuild();
+        }
         let now = (self.documents.revision(), self.documents.paths());
         let sent = self.exchange.sent.as_ref();
         let edited = sent.is_some_and(|sent| sent.0 != now.0);

@@ -34,6 +34,7 @@ impl App {
     }
 
     pub(super) fn show_export(&mut self) {
+        self.export.get_mut().looped = self.tuning.tempo.looping.then_some(self.tuning.tempo.span);
         let notice = self.export.borrow_mut().show(&self.context, || self.snapshot());
         if let Some(notice) = notice {
             self.notify(notice);

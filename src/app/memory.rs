@@ -4,12 +4,11 @@
 //! text: a file that cannot be read gives the defaults.
 
 use super::clock::Tempo;
-use atomic_write_file::AtomicWriteFile;
+use crate::project::write_atomically;
 use eframe::egui::ThemePreference;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +49,9 @@ impl Default for Settings {
 pub struct Tuned {
     pub value: Vec<f64>,
     pub default: Vec<f64>,
+    /// It chooses code or render state, so a build must be given it.
+    #[serde(default)]
+    pub rebuilds: bool,
 }
 
 /// What the user has set for one project, outside its text.
@@ -68,6 +70,14 @@ pub struct Tuning {
     pub on_grass: bool,
     /// Its shaders took the engine down, and have not run since.
     pub crashed: bool,
+}
+
+impl Tuning {
+    /// The values that a build depends on.
+    pub fn switches(&self) -> Vec<(String, Vec<f64>)> {
+        let switches = self.values.iter().filter(|(_, tuned)| tuned.rebuilds);
+        switches.map(|(name, tuned)| (name.clone(), tuned.value.clone())).collect()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -126,11 +136,7 @@ fn read<T: DeserializeOwned>(file: &Path) -> Option<T> {
 }
 
 fn write(file: &Path, content: &impl Serialize) -> std::io::Result<()> {
-    let text = serde_json::to_vec_pretty(&Versioned { version: 1, content })?;
-    std::fs::create_dir_all(file.parent().unwrap_or(file))?;
-    let mut out = AtomicWriteFile::open(file)?;
-    out.write_all(&text)?;
-    out.commit()
+    write_atomically(file, &serde_json::to_vec_pretty(&Versioned { version: 1, content })?)
 }
 
 #[cfg(test)]
@@ -143,7 +149,7 @@ mod tests {
         let memory = Memory(folder.path().into());
         let (real, gone) = (vec![folder.path().to_owned()], vec![folder.path().join("gone.frag")]);
         for (paths, value) in [(&real, 2.5), (&gone, 7.0)] {
-            let values = [("power".into(), Tuned { value: vec![value], default: vec![0.0] })].into();
+            let values = [("power".into(), Tuned { value: vec![value], default: vec![0.0], rebuilds: false })].into();
             memory.keep_tuning(&Tuning { values, ..memory.tuning(paths) }).unwrap();
         }
         assert_eq!(memory.tuning(&real).values["power"].value, [2.5]);

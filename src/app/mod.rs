@@ -4,6 +4,8 @@
 //! wanted now. The window is painted only when something has changed.
 
 mod anchor;
+mod assets;
+mod chooser;
 mod clock;
 mod commands;
 pub mod documents;
@@ -13,14 +15,15 @@ mod exchange;
 pub mod export_dialog;
 mod exporting;
 mod feed;
+mod hunt;
 mod icons;
 mod layout;
 mod memory;
 mod panels;
+mod pasting;
 mod pipeline;
 mod pointing;
 mod probing;
-pub mod scene_panel;
 mod session;
 mod theme;
 mod widgets;
@@ -194,6 +197,7 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         commands::follow_keys(self);
         dropped::accept(self);
+        pasting::accept(self);
         self.context.set_theme(self.settings.theme);
         layout::show(self, ui);
         self.follow_documents();

@@ -3,6 +3,7 @@
 use super::documents::Event;
 use super::layout::Mode;
 use super::memory::{Settings, Tuning};
+use super::pasting::{self, Texts};
 use super::pipeline::Project;
 use super::{App, panels, widgets};
 use crate::build::{Build, Options};
@@ -14,10 +15,12 @@ use std::time::{Duration, Instant};
 
 /// What to do once unsaved text has been dealt with.
 enum Next {
-    Open(Vec<PathBuf>),
+    /// With texts to put in its files.
+    Open(Vec<PathBuf>, Texts),
     Quit,
 }
 
+#[derive(Default)]
 pub struct Session {
     pub title: String,
     /// Keep the shaders from the engine until the user asks.
@@ -33,8 +36,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(settings: &Settings) -> Self {
-        let (title, hold, options, next, may_quit, keep_at) = Default::default();
-        Self { title, hold, options, next, may_quit, kept: (settings.clone(), None), keep_at }
+        Self { kept: (settings.clone(), None), ..Self::default() }
     }
 }
 
@@ -58,16 +60,41 @@ impl App {
         options.textures.retain(|(name, _)| !tuning.textures.contains_key(name));
         options.textures.extend(tuning.textures.clone());
         (options.mesh, options.dialect) = (tuning.mesh.clone().or(options.mesh), tuning.dialect.clone());
-        (options.choice, options.on_grass) = (tuning.choice, tuning.on_grass);
+        (options.choice, options.on_grass, options.tuned) = (tuning.choice, tuning.on_grass, tuning.switches());
         Project { paths: tuning.paths.clone(), options }
     }
 
     /// Opens another project, after asking about unsaved text.
     pub(super) fn open(&mut self, paths: Vec<PathBuf>) {
+        self.open_with(paths, Texts::new());
+    }
+
+    pub(super) fn open_with(&mut self, paths: Vec<PathBuf>, texts: Texts) {
+        self.session.next = Some(Next::Open(paths, texts));
         if self.documents.request_close() {
-            self.switch_to(&paths, Options::default());
-        } else {
-            self.session.next = Some(Next::Open(paths));
+            self.go_on();
+        }
+    }
+
+    /// Opens another project without asking, since `texts` holds all that is unsaved.
+    pub(super) fn move_to(&mut self, project: PathBuf, texts: Texts) {
+        self.session.next = Some(Next::Open(vec![project], texts));
+        self.documents.give_up_all();
+    }
+
+    /// Does what was waiting for the unsaved text to be dealt with.
+    fn go_on(&mut self) {
+        match self.session.next.take() {
+            Some(Next::Open(paths, texts)) => {
+                self.switch_to(&paths, Options::default());
+                self.session.hold &= texts.is_empty();
+                texts.iter().for_each(|(path, text)| self.documents.fill(path, text));
+            }
+            Some(Next::Quit) => {
+                self.session.may_quit = true;
+                self.context.send_viewport_cmd(ViewportCommand::Close);
+            }
+            None => {}
         }
     }
 
@@ -77,6 +104,10 @@ impl App {
         }
         let paths: Vec<_> = paths.iter().map(|path| absolute(path)).collect();
         let mut tuning = self.memory.tuning(&paths);
+        if pasting::is_new(&paths) {
+            // The last new shader's host and values have nothing to do with this one.
+            tuning = Tuning { paths, crashed: tuning.crashed, ..Tuning::default() };
+        }
         // What the command line says now counts for more than what was set last time.
         tuning.values.retain(|name, _| options.set.iter().all(|(set, _)| set != name));
         tuning.textures.retain(|name, file| file.exists() && options.textures.iter().all(|(set, _)| set != name));
@@ -94,7 +125,7 @@ impl App {
         self.clock.resets = resets;
         self.viewpoint = panels::picture::Viewpoint { size: self.viewpoint.size, ..Default::default() };
         self.pipeline.wish(Default::default());
-        self.documents.set_project(&[]);
+        self.documents.set_project(&Build::default());
         self.session.title = self.title();
         self.context.send_viewport_cmd(ViewportCommand::Title(self.session.title.clone()));
         self.rebuild();
@@ -146,14 +177,7 @@ impl App {
                 Event::Open(path) if self.documents.paths().contains(&path) => self.documents.open(&path),
                 Event::Open(path) => self.open(vec![path]),
                 Event::Moved { from, to } => self.follow_move(&from, &to),
-                Event::MayClose => match self.session.next.take() {
-                    Some(Next::Open(paths)) => self.switch_to(&paths, Options::default()),
-                    Some(Next::Quit) => {
-                        self.session.may_quit = true;
-                        self.context.send_viewport_cmd(ViewportCommand::Close);
-                    }
-                    None => {}
-                },
+                Event::MayClose => self.go_on(),
             }
         }
         let title = self.title();

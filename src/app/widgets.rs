@@ -2,9 +2,12 @@
 
 use super::icons::Icon;
 use eframe::egui::accesskit::Role;
+use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{
-    Align, Button, Color32, Frame, Layout, Margin, Rect, Response, RichText, Sense, Ui, UiBuilder, WidgetInfo, vec2,
+    Align, Button, Color32, Context, Frame, Id, Key, KeyboardShortcut, Layout, Margin, ModifierNames, Rect, Response,
+    RichText, Sense, TextEdit, Ui, UiBuilder, WidgetInfo, vec2,
 };
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 /// A square button with a picture. `name` is what a screen reader says.
@@ -55,6 +58,25 @@ pub fn tab(ui: &mut Ui, title: &str, chosen: bool) -> Response {
         ui.painter().hline(rect.x_range(), rect.bottom(), (1.5, super::theme::accent(ui.visuals())));
     }
     response
+}
+
+/// Selects some characters of a text field, before it is shown.
+pub fn select_in_field(context: &Context, field: Id, characters: Range<usize>) {
+    let mut state = TextEdit::load_state(context, field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(characters.start), CCursor::new(characters.end))));
+    state.store(context, field);
+}
+
+/// As menus and the docs write it.
+pub fn shortcut_text(KeyboardShortcut { modifiers, logical_key: key }: KeyboardShortcut, mac: bool) -> String {
+    let key = match key {
+        Key::Minus => "-",
+        _ => Some(key.symbol_or_name()).filter(|symbol| symbol.is_ascii()).unwrap_or(key.name()),
+    };
+    match ModifierNames::NAMES.format(&modifiers, mac) {
+        modifiers if modifiers.is_empty() => key.to_owned(),
+        modifiers => format!("{modifiers}+{key}"),
+    }
 }
 
 /// Fills `rect` with `content`, which is cut off at its edges and takes no room from `ui`.

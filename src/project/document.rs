@@ -71,10 +71,6 @@ impl Document {
         &self.path
     }
 
-    pub fn name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-    }
-
     pub fn encoding(&self) -> Encoding {
         self.stored.encoding
     }

@@ -19,9 +19,10 @@ pub fn example_of(path: &Path) -> Option<(String, PathBuf)> {
     Some((parts.next()?.to_str()?.to_owned(), parts.collect()))
 }
 
-/// In alphabetical order.
+/// In alphabetical order. A folder with no scene is no example, but the start of a new project.
 pub fn example_names() -> Vec<&'static str> {
-    let mut names: Vec<_> = SHADERS.dirs().filter_map(|folder| folder.path().to_str()).collect();
+    let examples = SHADERS.dirs().filter(|folder| folder.contains(folder.path().join("scene.ron")));
+    let mut names: Vec<_> = examples.filter_map(|folder| folder.path().to_str()).collect();
     names.sort_unstable();
     names
 }

@@ -7,9 +7,7 @@ pub use table::*;
 
 use super::icons::Icon;
 use super::{App, editor, widgets};
-use eframe::egui::{
-    Button, Context, Event, FocusDirection, Key, KeyboardShortcut, ModifierNames, Modifiers, Response, Ui,
-};
+use eframe::egui::{Button, Context, Event, FocusDirection, Key, KeyboardShortcut, Modifiers, Response, Ui};
 
 #[derive(Clone, Copy)]
 pub struct Command {
@@ -38,7 +36,9 @@ impl Command {
     }
 
     fn of_code(action: editor::Action) -> Self {
-        Self { title: action.title(), help: action.description(), keys: None, action: Action::Code(action), lit: None }
+        let wraps: fn(&App) -> bool = |app| app.documents.settings.wrap;
+        let lit = (action == editor::Action::ToggleWrap).then_some(wraps);
+        Self { title: action.title(), help: action.description(), keys: None, action: Action::Code(action), lit }
     }
 
     const fn keys(self, modifiers: Modifiers, key: Key) -> Self {
@@ -82,16 +82,7 @@ impl Command {
     }
 
     fn keys_on(&self, mac: bool) -> String {
-        let Some(shortcut) = self.shortcuts(mac).into_iter().next() else { return String::new() };
-        let key = shortcut.logical_key;
-        let key = match key {
-            Key::Minus => "-",
-            _ => Some(key.symbol_or_name()).filter(|symbol| symbol.is_ascii()).unwrap_or(key.name()),
-        };
-        match ModifierNames::NAMES.format(&shortcut.modifiers, mac) {
-            modifiers if modifiers.is_empty() => key.to_owned(),
-            modifiers => format!("{modifiers}+{key}"),
-        }
+        self.shortcuts(mac).first().map(|&keys| widgets::shortcut_text(keys, mac)).unwrap_or_default()
     }
 
     /// Gives a control this command's tooltip, and runs the command when it is clicked.
@@ -168,13 +159,14 @@ pub fn follow_keys(app: &mut App) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use eframe::egui::ModifierNames;
     use std::fmt::Write;
 
     /// The text of docs/shortcuts.md.
     fn reference() -> String {
         let mut page = String::from(
-            "# Commands and shortcuts\n\nEvery command is also in the command palette. This page is made from the table in \
-         `src/app/commands`: to renew it, run `FESCUE_RENEW=1 cargo test shortcut_page`.\n",
+            "# Commands and shortcuts\n\nEvery command is also in the command palette. This page is made from the \
+             table in `src/app/commands`: to renew it, run `FESCUE_RENEW=1 cargo test shortcut_page`.\n",
         );
         for (menu, groups) in MENUS.iter() {
             page += &format!("\n## {menu}\n\n| Command | Linux, Windows | macOS | What it does |\n|---|---|---|---|\n");

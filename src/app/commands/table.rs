@@ -3,6 +3,7 @@
 use super::{Command, Groups};
 use crate::app::layout::Mode;
 use crate::app::panels::{self, Dialog, dock, gallery::Gallery, lesson};
+use crate::app::pasting::{BLANK, PAIR};
 use crate::app::{App, editor};
 use crate::asset::camera::Orbit;
 use crate::engine::Point;
@@ -25,7 +26,7 @@ pub static MENUS: LazyLock<[(&str, Groups); 8]> = LazyLock::new(|| {
         (
             "File",
             vec![
-                vec![NEW, OPEN, GALLERY],
+                vec![NEW, NEW_PAIR, OPEN, GALLERY],
                 vec![SAVE, SAVE_ALL, SAVE_AS],
                 vec![EXPORT, COPY_PICTURE],
                 vec![CLOSE_TAB, QUIT],
@@ -67,9 +68,12 @@ pub static MENUS: LazyLock<[(&str, Groups); 8]> = LazyLock::new(|| {
 pub const PICTURE_MENU: &[Command] =
     &[PLAY, RESET, GRAYSCALE, FRAME_ALL, RESET_CAMERA, WIREFRAME, GRID, COPY_PICTURE, PICTURE_ONLY];
 
-pub const NEW: Command =
-    Command::new("New shader", "Start from a few lines", |app| app.open(vec!["example:blank".into()]))
-        .keys(CTRL, Key::N);
+const NEW: Command = Command::new("New shader", "Start from a few lines, or paste a shader of any kind", |app| {
+    app.open(vec![BLANK.into()])
+})
+.keys(CTRL, Key::N);
+const NEW_PAIR: Command =
+    Command::new("New pair", "Start from a vertex and a fragment shader on a mesh", |app| app.open(vec![PAIR.into()]));
 pub const OPEN: Command =
     Command::new("Open…", "Open a shader, a page, a scene or a folder", |app| app.documents.ask_open())
         .keys(CTRL, Key::O);

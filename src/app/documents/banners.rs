@@ -1,11 +1,13 @@
 //! News about files that the user should see, but that stops no work: collisions, lost files, recovered text.
 
 use super::saving::Save;
-use super::{Documents, Tab};
+use super::{Documents, Event, Tab};
 use crate::app::widgets::file_name;
+use crate::project::example_of;
 use crate::text::{Collision, Keep};
 use eframe::egui::{Color32, Frame, Label, Margin, RichText, ScrollArea, Ui};
 use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
 /// Gives the answer that was clicked.
 fn banner<'a>(
@@ -60,13 +62,8 @@ impl Documents {
     pub fn banners_ui(&mut self, ui: &mut Ui) {
         let (accent, warning) = (ui.visuals().hyperlink_color, ui.visuals().warn_fg_color);
         if let Some(failure) = self.journal.failure() {
-            banner(
-                ui,
-                warning,
-                format!("Unsaved text would not survive a crash, so save often. {failure}"),
-                &[],
-                |_| {},
-            );
+            let message = format!("Unsaved text would not survive a crash, so save often. {failure}");
+            banner(ui, warning, message, &[], |_| {});
         }
         if self.notice.clone().and_then(|notice| banner(ui, warning, notice, &["Dismiss"], |_| {})).is_some() {
             self.notice = None;
@@ -82,19 +79,29 @@ impl Documents {
             let message = format!("An earlier run left unsaved changes to {}.", path.display());
             match banner(ui, accent, message, &["Show them", "Later"], |_| {}) {
                 Some("Later") => self.abandoned.clear(),
-                Some(_) => {
-                    self.abandoned.remove(0);
-                    self.open(&path);
-                }
+                Some(_) => self.show_abandoned(&path),
                 None => {}
             }
         }
         self.sync();
     }
 
+    /// A file on disk may be a part of any project, and gets a tab. That of an example runs only with the rest of it.
+    fn show_abandoned(&mut self, path: &Path) {
+        match example_of(path).map(|(name, _)| PathBuf::from(format!("example:{name}"))) {
+            Some(example) if !self.project.iter().any(|open| open.starts_with(&example)) => {
+                self.events.push(Event::Open(example));
+            }
+            _ => {
+                self.abandoned.retain(|other| other != path);
+                self.open(path);
+            }
+        }
+    }
+
     fn trouble(&mut self, ui: &mut Ui, index: usize) {
         let (document, warning) = (&mut self.tabs[index].document, ui.visuals().warn_fg_color);
-        let (name, path) = (document.name(), document.path().to_owned());
+        let (name, path) = (file_name(document.path()), document.path().to_owned());
         if let Some(error) = document.lost() {
             let what = if error.kind() == ErrorKind::NotFound {
                 "was deleted or moved".into()

@@ -4,9 +4,9 @@
 
 use super::saving::{Closing, Save};
 use super::{Documents, Event};
-use crate::app::widgets::{file_name, typed_path, usual_answer};
+use crate::app::chooser::Chooser;
+use crate::app::widgets::{file_name, select_in_field, typed_path, usual_answer};
 use crate::project::{Consent, SaveError, absolute, example_of, is_example};
-use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Align, Button, Context, Frame, Id, Key, Layout, Modal, Modifiers, RichText, TextEdit, Ui};
 use std::path::{Path, PathBuf};
 
@@ -29,6 +29,7 @@ pub(super) struct Ask {
     /// A file that the user has been told would be replaced.
     replaces: Option<PathBuf>,
     is_new: bool,
+    chooser: Chooser,
 }
 
 impl Dialog {
@@ -41,7 +42,8 @@ impl Dialog {
                 std::iter::once(here.join(&name)).chain(numbered).find(|folder| !folder.exists()).unwrap_or_default()
             }),
         };
-        Self::Ask(Ask { purpose, field: suggestion.display().to_string(), trouble: None, replaces: None, is_new: true })
+        let field = suggestion.display().to_string();
+        Self::Ask(Ask { purpose, field, trouble: None, replaces: None, is_new: true, chooser: Chooser::default() })
     }
 }
 
@@ -50,28 +52,24 @@ impl Ask {
         absolute(&typed_path(&self.field))
     }
 
-    fn browse(&self, wants_folder: bool) -> Option<PathBuf> {
-        let path = self.path();
-        let chooser =
-            rfd::FileDialog::new().set_directory(path.ancestors().find(|folder| folder.is_dir()).unwrap_or(&path));
-        match self.purpose {
-            Purpose::Open(_) => chooser.pick_file(),
-            Purpose::SaveAs(_) if wants_folder => {
-                Some(chooser.pick_folder()?.join(path.file_name().unwrap_or_default()))
-            }
-            Purpose::SaveAs(_) => chooser.set_file_name(file_name(&path)).save_file(),
-        }
+    fn browse(&mut self, context: &Context, wants_folder: bool) {
+        let (path, opens) = (self.path(), matches!(self.purpose, Purpose::Open(_)));
+        let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(&path);
+        let (dialog, name) = (rfd::FileDialog::new().set_directory(folder), file_name(&path));
+        self.chooser.open(context, move || match (opens, wants_folder) {
+            (true, _) => dialog.pick_file(),
+            (false, true) => Some(dialog.pick_folder()?.join(name)),
+            (false, false) => dialog.set_file_name(name).save_file(),
+        });
     }
 
     /// Whether the user is done: by Enter, or in the system's chooser.
     fn field(&mut self, ui: &mut Ui, wants_folder: bool) -> bool {
         let id = Id::unique("path field");
         if !ui.is_sizing_pass() && std::mem::take(&mut self.is_new) {
-            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
             let end = self.field.chars().count();
             let last = self.field.chars().rev().take_while(|&character| !std::path::is_separator(character)).count();
-            state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(end - last), CCursor::new(end))));
-            state.store(ui.ctx(), id);
+            select_in_field(ui.ctx(), id, end - last..end);
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         let row = ui.horizontal(|ui| {
@@ -83,7 +81,10 @@ impl Ask {
             if response.changed() {
                 (self.trouble, self.replaces) = (None, None);
             }
-            let chosen = ui.button("Browse…").clicked().then(|| self.browse(wants_folder)).flatten();
+            if ui.button("Browse…").clicked() {
+                self.browse(ui.ctx(), wants_folder);
+            }
+            let chosen = self.chooser.chosen();
             if let Some(path) = &chosen {
                 // The system's chooser has asked about replacing.
                 (self.field, self.replaces) = (path.display().to_string(), (!wants_folder).then(|| path.clone()));

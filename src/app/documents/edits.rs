@@ -107,6 +107,18 @@ impl Documents {
         Some(self.tabs[self.index(path)?].document.buffer.text().clone())
     }
 
+    /// Shows a file from its start, with a text that owes nothing to the one that it had.
+    pub fn fill(&mut self, path: &Path, text: &str) {
+        if let Ok(index) = self.ensure(path) {
+            let Tab { document, editor, .. } = &mut self.tabs[index];
+            document.buffer.select(0..document.buffer.text().len());
+            document.buffer.paste(text, false);
+            editor.select(&mut document.buffer, 0..0);
+            self.activate(index);
+        }
+        self.sync();
+    }
+
     /// Gives a file a whole new text, by the smallest edits.
     pub fn set_text(&mut self, path: &Path, text: &str, gesture: Option<u64>) {
         if let Ok(index) = self.ensure(path) {

@@ -10,13 +10,18 @@ mod saving;
 mod tabs;
 
 use super::editor::{Action, Decorations, Editor, Report, Settings};
-use crate::project::{Document, Journal, Overlay, Unsaved, absolute};
+use crate::build::Build;
+use crate::project::{Document, Journal, Overlay, Unsaved, absolute, example_of, is_example};
 use crate::source::Place;
 use crate::text::number::Scrub;
 use eframe::egui::Ui;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// More includes than this are a library, whose tabs would bury the user's own.
+const MOST_INCLUDES: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
@@ -65,6 +70,18 @@ pub struct Documents {
     events: Vec<Event>,
 }
 
+/// The files that get a tab only when the user goes to them: a library, or the grass field round the user's own pair.
+fn library(build: &Build) -> BTreeSet<&PathBuf> {
+    let included = build.units().flat_map(|unit| &unit.code.directives.included).filter_map(|(.., path)| path.as_ref());
+    // A file may include itself, or the shader that included it.
+    let included: BTreeSet<_> = included.filter(|path| build.documents.first() != Some(path)).collect();
+    let example = |path: &PathBuf| example_of(path).map(|(name, _)| name);
+    let own = build.documents.first().and_then(example);
+    let borrowed = build.documents.iter().filter(|path| is_example(path) && example(path) != own);
+    let is_library = included.len() > MOST_INCLUDES;
+    included.into_iter().filter(|_| is_library).chain(borrowed).collect()
+}
+
 impl Documents {
     pub fn new(state_folder: &Path) -> Self {
         let journal = Journal::new(state_folder);
@@ -91,8 +108,11 @@ impl Documents {
 
     /// Gives each of a project's files a tab. Tabs go only when the project is another one altogether, so that they
     /// do not flicker while an `#include` is half typed.
-    pub fn set_project(&mut self, paths: &[PathBuf]) {
-        let paths: Vec<_> = paths.iter().map(|path| absolute(path)).collect();
+    pub fn set_project(&mut self, build: &Build) {
+        let library = library(build);
+        let is_listed = |(spelled, path): &(_, PathBuf)| !library.contains(spelled) || self.abandoned.contains(path);
+        let paths = build.documents.iter().map(|path| (path, absolute(path)));
+        let paths: Vec<_> = paths.filter(is_listed).map(|(_, path)| path).collect();
         if self.left.as_ref().is_some_and(|left| paths.iter().any(|path| path.starts_with(left))) {
             return;
         }
@@ -180,8 +200,12 @@ impl Documents {
     /// The unsaved texts, over the disk.
     pub fn overlay(&self) -> Overlay {
         let mut overlay = Overlay::guarded_by(self.journal.receipt());
-        self.journalled.iter().for_each(|(path, unsaved)| overlay.insert(path, unsaved.text.clone()));
+        self.unsaved().for_each(|(path, text)| overlay.insert(&path, text));
         overlay
+    }
+
+    pub fn unsaved(&self) -> impl Iterator<Item = (PathBuf, Arc<str>)> {
+        self.journalled.iter().map(|(path, unsaved)| (path.clone(), unsaved.text.clone()))
     }
 
     pub fn files_changed(&mut self, paths: &[PathBuf]) {

@@ -69,6 +69,11 @@ impl Documents {
         !self.any_unsaved()
     }
 
+    /// Like a [`Documents::request_close`] that is answered with "Don't save".
+    pub fn give_up_all(&mut self) {
+        self.close(Closing::All);
+    }
+
     pub fn close_tab(&mut self) {
         self.request_close_tab(self.active);
     }
@@ -183,11 +188,10 @@ impl Documents {
                 self.saving.queue.push(Save::of(&path));
             }
         }
-        let closing = self
-            .saving
-            .then
-            .iter_mut()
-            .filter_map(|then| if let Closing::Tab(path) = then { Some(path) } else { None });
+        let closing = match &mut self.saving.then {
+            Some(Closing::Tab(path)) => Some(path),
+            _ => None,
+        };
         for path in self.project.iter_mut().chain(closing) {
             *path = moved(path).unwrap_or_else(|| path.clone());
         }

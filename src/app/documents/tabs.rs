@@ -1,11 +1,14 @@
 //! The row of tabs.
 
 use super::Documents;
+use crate::app::widgets::file_name;
 use crate::project::Document;
 use eframe::egui::scroll_area::ScrollBarVisibility;
 use eframe::egui::{
     Color32, CornerRadius, Rect, Response, Role, ScrollArea, Sense, Stroke, TextStyle, Ui, Vec2, WidgetInfo, vec2,
 };
+use std::collections::HashMap;
+use std::ffi::OsStr;
 
 const HEIGHT: f32 = 28.0;
 const PADDING: f32 = 12.0;
@@ -15,6 +18,8 @@ const MARK: f32 = 16.0;
 impl Documents {
     pub fn tabs_ui(&mut self, ui: &mut Ui) {
         let (mut chosen, mut closed) = (None, None);
+        let mut namesakes = HashMap::new();
+        self.tabs.iter().for_each(|tab| *namesakes.entry(tab.document.path().file_name()).or_default() += 1);
         let area = ScrollArea::horizontal().id_salt("tabs").scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
         ui.scope(|ui| {
             ui.style_mut().always_scroll_the_only_direction = true;
@@ -23,7 +28,7 @@ impl Documents {
                 ui.horizontal(|ui| {
                     for (index, document) in self.tabs.iter().map(|tab| &tab.document).enumerate() {
                         let (response, close) =
-                            tab(ui, &self.title(document), document, index == self.active, self.tabs.len() > 1);
+                            tab(ui, &title(document, &namesakes), document, index == self.active, self.tabs.len() > 1);
                         if index == self.active && self.shown != document.path() {
                             self.shown = document.path().to_owned();
                             response.scroll_to_me(None);
@@ -40,14 +45,14 @@ impl Documents {
             self.activate(index);
         }
     }
+}
 
-    /// With its folder, if another tab has the same name.
-    fn title(&self, document: &Document) -> String {
-        let namesakes = self.tabs.iter().filter(|tab| tab.document.path().file_name() == document.path().file_name());
-        match document.path().parent().filter(|_| namesakes.count() > 1) {
-            Some(folder) => format!("{}/{}", crate::app::widgets::file_name(folder), document.name()),
-            None => document.name(),
-        }
+/// With its folder, if another tab has the same name.
+fn title(document: &Document, namesakes: &HashMap<Option<&OsStr>, usize>) -> String {
+    let (path, name) = (document.path(), file_name(document.path()));
+    match path.parent().filter(|_| namesakes[&path.file_name()] > 1) {
+        Some(folder) => format!("{}/{name}", file_name(folder)),
+        None => name,
     }
 }
 

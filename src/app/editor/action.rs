@@ -83,7 +83,8 @@ actions! {
         Delete "Delete right" "Delete mac:Ctrl+D" "Delete the character after the caret";
         DeleteWordLeft "Delete word left" "pc:Ctrl+Backspace mac:Alt+Backspace" "Delete to the start of the word";
         DeleteWordRight "Delete word right" "pc:Ctrl+Delete mac:Alt+Delete" "Delete to the end of the word";
-        DeleteToLineStart "Delete to start of line" "mac:Cmd+Backspace pc:Ctrl+Shift+Backspace" "Delete the line's code before the caret";
+        DeleteToLineStart "Delete to start of line" "mac:Cmd+Backspace pc:Ctrl+Shift+Backspace"
+            "Delete the line's code before the caret";
     }
 }
 

@@ -1,9 +1,9 @@
 //! The strip above the code, for find and replace, going to a line, and renaming.
 
 use super::{Action, Editor, Pane, Request};
+use crate::app::widgets::select_in_field;
 use crate::language;
 use crate::text::{Buffer, Edit, Query, Selection, Step, Transaction, motion};
-use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Button, Event, Frame, Id, Key, Margin, Modifiers, Response, TextEdit, Ui};
 use std::ops::Range;
 
@@ -88,9 +88,7 @@ impl Keys {
     fn field(&mut self, ui: &mut Ui, name: &str, text: &mut String, take_focus: bool) -> Field {
         let id = Editor::id().with(name);
         if take_focus {
-            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-            state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
-            state.store(ui.ctx(), id);
+            select_in_field(ui.ctx(), id, 0..text.chars().count());
         }
         // egui drops the focus at the start of a frame that has an Escape anywhere in it.
         let is_escaping = self.holder == Some(id) && ui.input(|input| input.key_pressed(Key::Escape));

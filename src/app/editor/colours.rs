@@ -1,6 +1,7 @@
 //! The kind of every piece of a text, worked out only as far as someone looks, and again only from an edit on.
 
 use super::scanner::{Kind, Mode, scan};
+use crate::app::theme::rgb;
 use crate::text::Buffer;
 use eframe::egui::{Color32, Visuals};
 use std::ops::Range;
@@ -18,6 +19,7 @@ pub struct Piece {
     mode: Mode,
 }
 
+#[derive(Default)]
 pub struct Colours {
     start: Mode,
     revision: u64,
@@ -107,8 +109,7 @@ pub fn colour(kind: Kind, visuals: &Visuals) -> Color32 {
         Kind::Sign => (0xa9b1bc, 0x525b66),
         Kind::Odd => return visuals.warn_fg_color,
     };
-    let [_, red, green, blue] = u32::to_be_bytes(if visuals.dark_mode { dark } else { light });
-    Color32::from_rgb(red, green, blue)
+    rgb(if visuals.dark_mode { dark } else { light })
 }
 
 #[cfg(test)]

@@ -14,14 +14,14 @@ pub struct Hovered {
     /// The revision, the start of the word, and whether the build was up to date.
     question: Option<(u64, usize, bool)>,
     answer: Option<Hover>,
-    /// A key was pressed since the pointer last moved, so the pointer is only lying there.
-    pub is_parked: bool,
+    /// The pointer has moved since the last key. Until it does, it is only lying there.
+    pub is_pointing: bool,
 }
 
 impl Pane<'_> {
     pub(super) fn hover(&mut self, ui: &Ui, response: &Response, link: &Link) {
-        self.editor.hovered.is_parked &=
-            !ui.input(|input| input.events.iter().any(|event| matches!(event, Event::PointerMoved(_))));
+        self.editor.hovered.is_pointing |=
+            ui.input(|input| input.events.iter().any(|event| matches!(event, Event::PointerMoved(_))));
         let Some(point) = response.hover_pos() else { return };
         let Some(at) = self.editor.view.character_at(self.buffer, point) else { return };
         let number = self.editor.pointer.number(self.buffer).or_else(|| self.literal_under(point));
@@ -35,7 +35,7 @@ impl Pane<'_> {
         let problems: Vec<_> =
             self.decorations.diagnostics.iter().filter(|found| found.place.as_ref().is_some_and(covers)).collect();
         let is_resting = !ui.input(|input| input.modifiers.any()) && Tooltip::should_show_tooltip(response, false);
-        if !is_resting || self.editor.completing.is_some() || self.editor.hovered.is_parked {
+        if !is_resting || self.editor.completing.is_some() || !self.editor.hovered.is_pointing {
             return;
         }
         let about = self.about(link, at);

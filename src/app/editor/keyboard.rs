@@ -41,7 +41,8 @@ impl Pane<'_> {
     /// Whether the event was used. `is_chord` tells that the last key was a shortcut, whose letter is not to be typed.
     fn event(&mut self, ui: &Ui, event: &Event, is_chord: &mut bool) -> bool {
         let mac = ui.ctx().os().is_mac();
-        self.editor.hovered.is_parked |= matches!(event, Event::Key { pressed: true, .. } | Event::Text(_));
+        self.editor.hovered.is_pointing &=
+            !matches!(event, Event::Key { pressed: true, .. } | Event::Text(_) | Event::Paste(_));
         match event {
             Event::Key { pressed: true, .. } if self.editor.keyboard.composing.is_some() => {}
             Event::Key { key: Key::Escape, pressed: true, .. } => return self.escape(),

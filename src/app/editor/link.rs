@@ -19,7 +19,8 @@ pub struct Link {
 impl Link {
     /// With no build, or one that has not read this file, places are in the buffer's own text.
     pub fn new(last: Option<Self>, build: Option<&Build>, path: &Path, buffer: &Buffer) -> Self {
-        let spelled = build.and_then(|build| build.documents.iter().find(|document| absolute(document) == path));
+        let is_same = |document: &&PathBuf| document.file_name() == path.file_name() && absolute(document) == path;
+        let spelled = build.and_then(|build| build.documents.iter().find(is_same));
         let path = spelled.map_or(path, PathBuf::as_path).to_owned();
         let built = build.and_then(|build| build.text(&path)).unwrap_or_else(|| buffer.text().clone());
         let forward = match last.filter(|last| Arc::ptr_eq(last.forward.from(), &built)) {

@@ -2,7 +2,8 @@
 
 use super::layout::Row;
 use super::paint::severity_colour;
-use super::picker::Picker;
+use super::picker::{Group, Picker};
+use super::view::View;
 use super::{Editor, Link, Pane, Picture};
 use crate::build::Build;
 use crate::source::{Place, Severity};
@@ -31,6 +32,42 @@ fn draw(painter: &Painter, picture: &Picture, room: Rect) -> Rect {
     rect
 }
 
+/// The size of a swatch, and the space between things at the end of a row.
+fn side_and_gap(view: &View) -> (f32, f32) {
+    (view.font.size * 0.9, view.cell.x * 0.6)
+}
+
+/// Words after the end of a line.
+enum Note<'a> {
+    Problem(Severity, &'a str),
+    Values(String),
+}
+
+impl Note<'_> {
+    fn show(&self, ui: &Ui, view: &View, row: &Row, left: f32) {
+        let (painter, visuals, (side, gap)) = (ui.painter_at(view.text), ui.visuals(), side_and_gap(view));
+        let strip = view.strip(row, view.text);
+        let room = (strip.right() - left - 2.0 * gap).max(side);
+        let (text, font, colour) = match self {
+            // A message is in the list of problems too. A value is nowhere else, so at least its ellipsis shows.
+            Self::Problem(..) if room < 4.0 * side => return,
+            Self::Problem(severity, text) => (*text, FontId::proportional(side), severity_colour(*severity, visuals)),
+            Self::Values(text) => (&**text, FontId::monospace(side), visuals.hyperlink_color),
+        };
+        let mut job = LayoutJob::simple_singleline(text.into(), font, colour);
+        job.wrap = TextWrapping::truncate_at_width(room);
+        let galley = painter.layout_job(job);
+        let size = galley.size();
+        let corner = pos2((left + gap).min(strip.right() - size.x - gap), strip.center().y - size.y / 2.0);
+        let plate = Rect::from_min_size(corner, size).expand2(vec2(gap, 1.0));
+        painter.rect_filled(plate, 3.0, visuals.extreme_bg_color.blend(colour.gamma_multiply(0.12)));
+        if galley.elided {
+            ui.interact(plate, Editor::id().with(("note", row.index)), Sense::hover()).on_hover_text(text);
+        }
+        painter.galley(corner, galley, colour);
+    }
+}
+
 impl Pane<'_> {
     pub(super) fn margins(&mut self, ui: &Ui, link: &Link) {
         // The gravest problem on each line.
@@ -56,13 +93,16 @@ impl Pane<'_> {
         let response = spot(ui, view.gutter, ("gutter", 0, 0), "Gutter: click a line's number to mute it");
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
         let is_pointed_at = |row: &&Row| pointer.is_some_and(|at| view.strip(row, view.gutter).contains(at));
-        let can_mute = |row: &&Row| {
+        let can_mute = |row: &Row| {
             let line = self.buffer.line(row.line);
             let start = line.start + indentation(&self.buffer.text()[line]).len();
-            Some(link.place(&(start..start)))
-                .filter(|at| self.decorations.build.is_none_or(|build| build.statement(at).is_some()))
+            let at = link.place(&(start..start));
+            let statement = |build: &Build, at: &Place| build.statement(at).into_iter().collect();
+            let known =
+                self.decorations.build.map(|build| self.editor.known_statement.ask(build, at.clone(), statement));
+            known.is_none_or(|statements| !statements.is_empty()).then_some((row.line, at))
         };
-        let pointed = view.rows.iter().find(is_pointed_at).and_then(|row| Some((row.line, can_mute(&row)?)));
+        let pointed = view.rows.iter().find(is_pointed_at).and_then(can_mute);
 
         let line_of = |place| link.range(place).map(|range| self.buffer.line_of(range.start));
         let muted: Vec<_> = self.decorations.muted.iter().filter_map(line_of).collect();
@@ -113,65 +153,56 @@ impl Pane<'_> {
 
     fn line_ends(&mut self, ui: &Ui, link: &Link, problems: &BTreeMap<usize, (Severity, &str)>) {
         let groups = self.groups(link, &self.editor.view.visible());
-        let (view, visuals) = (&self.editor.view, ui.visuals());
-        let painter = ui.painter_at(view.text);
         let mut values: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
         for (place, value) in self.decorations.values {
             link.range(place).inspect(|range| values.entry(self.buffer.line_of(range.start)).or_default().push(value));
         }
-        let (side, gap) = (view.font.size * 0.9, view.cell.x * 0.6);
-        for row in &view.rows {
-            let (strip, shown) = (view.strip(row, view.text), view.shown(row));
-            let composed = self.editor.keyboard.composing.is_some() && row.line == self.buffer.position().0 - 1;
-            if composed {
-                continue;
+        let composed = self.editor.keyboard.composing.as_ref().map(|_| self.buffer.position().0 - 1);
+        for row in self.editor.view.rows.clone().iter().filter(|row| Some(row.line) != composed) {
+            let left = self.swatches(ui, link, row, &groups);
+            let note = match (problems.get(&row.line), values.get(&row.line)) {
+                (Some(&(severity, message)), _) => Note::Problem(severity, message),
+                (None, Some(values)) => Note::Values(values.join("  ")),
+                (None, None) => continue,
+            };
+            if row.ends_line() {
+                note.show(ui, &self.editor.view, row, left);
             }
-            let own: Vec<_> =
-                groups.iter().filter(|group| shown.contains(&(group.range.end - 1))).take(MOST_SWATCHES).collect();
-            let end = view.point(row, row.column(row.bytes.end) + 1).x;
-            let mut left = end.min(strip.right() - own.len() as f32 * (side + gap) + gap);
-            for (index, group) in own.into_iter().enumerate() {
-                let rect = Rect::from_min_size(pos2(left, strip.center().y - side / 2.0), Vec2::splat(side));
-                let response = spot(ui, rect.expand(2.0), ("swatch", row.index, index), group.title());
-                painter.rect_filled(rect.expand(1.0), 3.0, visuals.extreme_bg_color);
-                group.paint(&painter, rect, visuals, response.hovered());
-                if response.hovered() {
-                    self.report.numbers.push(link.place(&group.range));
-                    for rect in view.rects(&group.range) {
-                        painter.rect_filled(rect, 2.0, visuals.text_color().gamma_multiply(0.1));
-                    }
-                }
-                if response.on_hover_text(group.title()).clicked() {
-                    self.editor.picker = Picker::new(self.buffer, group, Some(rect));
-                    self.editor.wants_focus = true;
-                }
-                left += side + gap;
-            }
-
-            let problem = problems
-                .get(&row.line)
-                .map(|&(severity, message)| (message.to_owned(), severity_colour(severity, visuals)));
-            let value = values.get(&row.line).map(|values| (values.join("  "), visuals.hyperlink_color));
-            let is_value = problem.is_none();
-            let Some((note, colour)) = problem.or(value).filter(|_| row.ends_line()) else { continue };
-            let font = if is_value { FontId::monospace(side) } else { FontId::proportional(side) };
-            let mut job = LayoutJob::simple_singleline(note.clone(), font, colour);
-            // A message is in the list of problems too. A value is nowhere else, so at least its ellipsis shows.
-            let room = (strip.right() - left - 2.0 * gap).max(side);
-            if room < 4.0 * side && !is_value {
-                continue;
-            }
-            job.wrap = TextWrapping::truncate_at_width(room);
-            let galley = painter.layout_job(job);
-            let corner =
-                pos2((left + gap).min(strip.right() - galley.size().x - gap), strip.center().y - galley.size().y / 2.0);
-            let plate = Rect::from_min_size(corner, galley.size()).expand2(vec2(gap, 1.0));
-            painter.rect_filled(plate, 3.0, visuals.extreme_bg_color.blend(colour.gamma_multiply(0.12)));
-            if galley.elided {
-                ui.interact(plate, Editor::id().with(("note", row.index)), Sense::hover()).on_hover_text(note);
-            }
-            painter.galley(corner, galley, colour);
         }
+    }
+
+    /// As many of a row's swatches as fit after its code. Gives where the free room starts.
+    fn swatches(&mut self, ui: &Ui, link: &Link, row: &Row, groups: &[Group]) -> f32 {
+        let (view, visuals) = (&self.editor.view, ui.visuals());
+        let (painter, (side, gap)) = (ui.painter_at(view.text), side_and_gap(view));
+        let (strip, shown) = (view.strip(row, view.text), view.shown(row));
+        let end = view.point(row, row.column(row.bytes.end)).x;
+        let mut left = end + view.cell.x;
+        let own = groups.iter().filter(|group| shown.contains(&(group.range.end - 1)));
+        for (index, group) in own.take(MOST_SWATCHES).enumerate() {
+            // On a full row, the first squeezes into the one spare column.
+            let from = if index == 0 { left.min(strip.right() - side).max(end + 1.0) } else { left };
+            let rect =
+                Rect::from_min_size(pos2(from, strip.center().y - side / 2.0), Vec2::splat(side)).intersect(strip);
+            if rect.width() < if index == 0 { side / 3.0 } else { side - 0.5 } {
+                break;
+            }
+            let response = spot(ui, rect.expand(2.0), ("swatch", row.index, index), group.title());
+            painter.rect_filled(rect.expand(1.0), 3.0, visuals.extreme_bg_color);
+            group.paint(&painter, rect, visuals, response.hovered());
+            if response.hovered() {
+                self.report.numbers.push(link.place(&group.range));
+                for rect in view.rects(&group.range) {
+                    painter.rect_filled(rect, 2.0, visuals.text_color().gamma_multiply(0.1));
+                }
+            }
+            if response.on_hover_text(group.title()).clicked() {
+                self.editor.picker = Picker::new(self.buffer, group, Some(rect));
+                self.editor.wants_focus = true;
+            }
+            left = from + side + gap;
+        }
+        left
     }
 
     /// Where X-ray's pictures will be, on and near the screen. It is known before they come, so that rows do not jump.

@@ -26,6 +26,7 @@ pub use action::Action;
 pub(super) use help::code as coloured_code;
 pub(super) use link::Link;
 pub(super) use pads::{Pad, on_screen};
+pub(super) use paint::severity_colour;
 
 use crate::build::{Build, NumberGroup};
 use crate::source::{Diagnostic, Place};
@@ -108,6 +109,7 @@ pub(super) enum Request {
 }
 
 /// What the pane remembers about one buffer.
+#[derive(Default)]
 pub struct Editor {
     view: View,
     colours: colours::Colours,
@@ -120,6 +122,7 @@ pub struct Editor {
     picker: Option<picker::Picker>,
     known_groups: known::Known<NumberGroup>,
     known_assignments: known::Known<Place>,
+    known_statement: known::Known<Place>,
     bar: bar::Bar,
     completing: Option<completion::Completing>,
     help: help::Help,
@@ -135,29 +138,6 @@ struct Pane<'a> {
     decorations: &'a Decorations<'a>,
     path: &'a Path,
     report: Report,
-}
-
-impl Default for Editor {
-    fn default() -> Self {
-        Self {
-            view: View::default(),
-            colours: colours::Colours::new(scanner::Mode::Shader),
-            link: None,
-            queued: Vec::new(),
-            wants_focus: false,
-            keyboard: Default::default(),
-            pointer: Default::default(),
-            nudge: None,
-            picker: None,
-            known_groups: Default::default(),
-            known_assignments: Default::default(),
-            bar: Default::default(),
-            completing: None,
-            help: Default::default(),
-            hovered: Default::default(),
-            request: None,
-        }
-    }
 }
 
 impl Editor {
@@ -232,7 +212,8 @@ impl Pane<'_> {
         self.help(ui, &link);
 
         let selection = self.buffer.selections().primary();
-        let at_caret = self.literal_at(selection.head);
+        // A drag changes only what is under the pointer or in the picker.
+        let at_caret = self.literal_at(selection.head).filter(|_| !self.report.dragging);
         self.report.numbers.extend(at_caret.iter().chain(&self.picked_ranges()).map(|range| link.place(range)));
         self.report.selection = Some(link.place(&selection.range()));
         self.report.visible = Some(link.place(&self.editor.view.visible()));

@@ -86,7 +86,7 @@ impl Pane<'_> {
             // Only behind the code itself, so that it can be read over any picture.
             for row in view.rows.iter().filter(|row| !row.bytes.is_empty()) {
                 let strip = view.strip(row, whole).with_max_x(view.point(row, row.column(row.bytes.end) + 1).x);
-                painter.rect_filled(strip, 0.0, visuals.extreme_bg_color.gamma_multiply(0.75));
+                painter.rect_filled(strip, 0.0, visuals.extreme_bg_color.gamma_multiply(0.88));
             }
             return;
         }

@@ -2,6 +2,7 @@
 
 use super::numbers::Nudge;
 use super::{Action, Pane};
+use crate::app::widgets::shortcut_text;
 use crate::text::{Buffer, Selection, Selections, motion};
 use eframe::egui::{
     Button, CursorIcon, Event, Modifiers, OutputCommand, PointerButton, Pos2, Rect, Response, Ui, Vec2,
@@ -53,7 +54,7 @@ impl Pointer {
 }
 
 /// Either will do, since many Linux desktops keep Alt and drag for moving windows.
-pub fn grabs_numbers(modifiers: Modifiers) -> bool {
+fn grabs_numbers(modifiers: Modifiers) -> bool {
     modifiers.alt || modifiers.command
 }
 
@@ -200,10 +201,8 @@ impl Pane<'_> {
         }
         response.context_menu(|ui| {
             for action in MENU {
-                let keys = action
-                    .shortcuts(ui.ctx().os().is_mac())
-                    .first()
-                    .map(|keys| ui.ctx().format_shortcut(keys).replace("Slash", "/"));
+                let mac = ui.ctx().os().is_mac();
+                let keys = action.shortcuts(mac).first().map(|&keys| shortcut_text(keys, mac));
                 if ui.add(Button::new(action.title()).shortcut_text(keys.unwrap_or_default())).clicked() {
                     self.editor.run(action);
                 }

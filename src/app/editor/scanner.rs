@@ -22,8 +22,9 @@ pub enum Kind {
 }
 
 /// All that the scanner remembers from one piece to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
+    #[default]
     Shader,
     Scene,
     Script,

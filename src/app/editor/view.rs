@@ -15,12 +15,14 @@ const STRETCH: f32 = 1.2;
 /// Enough for one number after the longest row.
 const VALUE_COLUMNS: usize = 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reveal {
     /// Scroll as little as will do.
     Near,
     /// If it is out of sight, put it in the middle.
     Centre,
+    /// Put it this many plain rows below the top.
+    At(f32),
 }
 
 pub struct View {
@@ -45,20 +47,18 @@ pub struct View {
 
 impl Default for View {
     fn default() -> Self {
-        let (layout, font, none) = (Layout::default(), FontId::default(), Rect::ZERO);
-        let (cell, scroll, rows) = (Vec2::ONE, Vec2::ZERO, Vec::new());
         Self {
-            layout,
-            font,
-            cell,
-            gutter: none,
-            text: none,
-            pictures: none,
-            rows,
-            scroll,
+            layout: Layout::default(),
+            font: FontId::default(),
+            cell: Vec2::ONE,
+            gutter: Rect::ZERO,
+            text: Rect::ZERO,
+            pictures: Rect::ZERO,
+            rows: Vec::new(),
+            scroll: Vec2::ZERO,
             reveal: None,
             tall: Vec::new(),
-            whole: none,
+            whole: Rect::ZERO,
             pixels_per_point: 1.0,
         }
     }
@@ -66,6 +66,7 @@ impl Default for View {
 
 impl View {
     pub fn arrange(&mut self, ui: &Ui, whole: Rect, buffer: &Buffer, settings: &Settings, decorations: &Decorations) {
+        let (caret, before) = (self.caret_on_screen(buffer), (self.cell, self.text.width()));
         (self.whole, self.pixels_per_point) = (whole, ui.pixels_per_point());
         self.font = FontId::monospace(settings.font_size);
         let width = ui.ctx().fonts_mut(|fonts| fonts.glyph_width(&self.font, 'm')).max(2.0);
@@ -82,11 +83,21 @@ impl View {
         self.refresh(buffer);
         let spare = if decorations.many_values { VALUE_COLUMNS } else { 1 };
         let wrap = settings.wrap.then(|| (self.size().x as usize).saturating_sub(spare).max(8));
+        // When the rows change size under it, the caret stays where the eye is. So does the top of the file.
+        if let Some(y) = caret.filter(|_| wrap != self.layout.wrap() || before != (self.cell, self.text.width())) {
+            self.reveal.get_or_insert(if self.scroll.y > 0.0 { Reveal::At(y / self.cell.y) } else { Reveal::Near });
+        }
         if wrap != self.layout.wrap() {
             let top = self.layout.row(buffer, self.scroll.y as usize).bytes.start;
             self.layout.update(buffer, wrap);
             self.scroll = vec2(0.0, self.layout.row_of(buffer, top).index as f32);
         }
+    }
+
+    /// How many points below the top of the pane the caret's row was last drawn, if it was in view.
+    fn caret_on_screen(&self, buffer: &Buffer) -> Option<f32> {
+        let caret = self.caret_rect(buffer.selections().primary().head)?;
+        self.text.y_range().contains(caret.center().y).then(|| caret.top() - self.text.top() - INSET)
     }
 
     /// Catches up with edits.
@@ -145,9 +156,12 @@ impl View {
             let start = vec2(row.column(head) as f32, self.depth(row.index as f32));
             let end = vec2(start.x + 1.0, self.depth(row.index as f32 + 1.0));
             let mut corner = vec2(self.scroll.x, self.depth(self.scroll.y));
-            if reveal == Reveal::Centre && (start.y < corner.y || end.y > corner.y + size.y) {
-                corner.y = (start.y - size.y / 2.0).round();
-            }
+            let is_hidden = start.y < corner.y || end.y > corner.y + size.y;
+            corner.y = match reveal {
+                Reveal::Centre if is_hidden => (start.y - size.y / 2.0).round(),
+                Reveal::At(rows) => (start.y + end.y - 1.0) / 2.0 - rows,
+                _ => corner.y,
+            };
             let margin = vec2(3.0, 1.0).min(size / 4.0);
             corner = corner.max(end + margin - size).min(start - margin);
             self.scroll = vec2(corner.x, self.row_at(corner.y));

@@ -1,6 +1,7 @@
 //! The dialog's fields.
 
 use super::Snapshot;
+use crate::app::chooser::Chooser;
 use crate::app::widgets::{file_name, joined, typed_path};
 use crate::engine::Inputs;
 use crate::export::{FORMATS, Format, Kind, SIDE_LIMIT, SUPERSAMPLE_LIMIT, Settings, Shown};
@@ -38,6 +39,9 @@ pub struct Form {
     /// Where a file with no folder of its own goes.
     folder: PathBuf,
     fields: Fields,
+    /// The clock's loop, as it was when the clip last took its time from it.
+    looped: Option<[f64; 2]>,
+    chooser: Chooser,
 }
 
 impl Form {
@@ -60,7 +64,14 @@ impl Form {
             supersample: 1,
             quality: Settings::QUALITY,
         };
-        Self { project: snapshot.paths.clone(), format, folder, fields }
+        Self { project: snapshot.paths.clone(), format, folder, fields, looped: None, chooser: Chooser::default() }
+    }
+
+    /// A clip is one turn of the clock's loop, until the user gives it another time.
+    pub fn follow_loop(&mut self, span: [f64; 2]) {
+        if self.looped.replace(span) != Some(span) {
+            (self.fields.start, self.fields.length) = (span[0], span[1] - span[0]);
+        }
     }
 
     fn moves(&self) -> bool {
@@ -203,9 +214,10 @@ impl Form {
                     .add_filter(self.format.title, self.format.extensions)
                     .set_directory(now.parent().unwrap_or(&self.folder))
                     .set_file_name(file_name(&now));
-                if let Some(chosen) = picker.save_file() {
-                    (self.fields.file, self.folder) = (file_name(&chosen), chosen.with_file_name(""));
-                }
+                self.chooser.open(ui.ctx(), || picker.save_file());
+            }
+            if let Some(chosen) = self.chooser.chosen() {
+                (self.fields.file, self.folder) = (file_name(&chosen), chosen.with_file_name(""));
             }
         });
         ui.end_row();
@@ -227,6 +239,5 @@ fn choices(ui: &mut Ui, label: &str, help: &str, buttons: impl FnOnce(&mut Ui)) 
 
 /// For screen readers, and as the tooltip.
 fn named(field: Response, name: &str) {
-    field.ctx.accesskit_node_builder(field.id, |node| node.set_label(name));
-    field.on_hover_text(name);
+    field.accessible_name(name).on_hover_text(name);
 }

@@ -29,7 +29,10 @@ pub struct Snapshot {
 }
 
 /// Dropping it cancels the export that is running.
+#[derive(Default)]
 pub struct ExportDialog {
+    /// The first and the last second of the clock's loop, while it loops.
+    pub looped: Option<[f64; 2]>,
     binary: PathBuf,
     open: bool,
     wants_keyboard: bool,
@@ -43,7 +46,7 @@ pub struct ExportDialog {
 
 impl ExportDialog {
     pub fn new(binary: PathBuf) -> Self {
-        Self { binary, open: false, wants_keyboard: false, had_keyboard: false, form: None, task: None, last: None }
+        Self { binary, ..Self::default() }
     }
 
     pub fn open(&mut self) {
@@ -103,6 +106,9 @@ impl ExportDialog {
         if let Some(snapshot) = &snapshot {
             self.form.take_if(|form| form.project != snapshot.paths);
             let form = self.form.get_or_insert_with(|| Form::new(snapshot));
+            if let Some(span) = self.looped {
+                form.follow_loop(span);
+            }
             if ui.add_enabled_ui(self.task.is_none(), |ui| form.show(ui, snapshot)).inner {
                 self.last = None;
             }

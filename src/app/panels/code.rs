@@ -58,9 +58,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let report = &app.report;
     if report.dragging && revision != app.documents.revision() {
         app.exchange.flush = true;
-        if report.numbers.iter().any(|number| build.number_sets_pace(number)) {
-            app.clock.stay_near_zero(app.tuning.tempo);
-        }
+        let sets_pace = || report.numbers.iter().any(|number| build.number_sets_pace(number));
+        app.clock.stay_near_zero(app.tuning.tempo, sets_pace);
     }
     follow_caret(app, &build);
     if let Some(place) = app.report.picture.take() {
@@ -159,13 +158,13 @@ fn nothing_open(app: &mut App, ui: &mut Ui) {
 
 /// A name with no extension becomes a folder, for an example to be copied into.
 fn create(path: &Path) -> std::io::Result<()> {
-    const VERTEX: &str = "uniform float time;\n\nvoid main() {\n    vec3 p = position;\n    \
-                          gl_Position = projectionMatrix * modelViewMatrix * vec4(p, 1.0);\n}\n";
     let starter = match &*crate::source::extension(path) {
         "" => return std::fs::create_dir_all(path),
-        "vert" | "vs" => VERTEX.into(),
-        _ => read_bytes(Path::new("example:blank/main.frag"))?,
+        "vert" | "vs" => "example:new-vertex/main.vert",
+        "html" | "htm" => "example:new-page/main.html",
+        "shader" => "example:new-unity/main.shader",
+        _ => "example:blank/main.frag",
     };
     std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-    std::fs::File::create_new(path)?.write_all(&starter)
+    std::fs::File::create_new(path)?.write_all(&read_bytes(Path::new(starter))?)
 }

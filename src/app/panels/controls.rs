@@ -12,6 +12,9 @@ use eframe::egui::{Align, Label, Layout, RichText, Sense, Ui, vec2};
 use std::collections::HashMap;
 use std::sync::Arc;
 
+/// Rows this far out of view are still laid out, so that Tab can reach the next one.
+const BEYOND_VIEW: f32 = 300.0;
+
 #[derive(Default)]
 pub struct Controls {
     /// The newest build, unless half-typed text has cost it some sliders.
@@ -23,6 +26,8 @@ pub struct Controls {
     /// The control being changed, and the undo step that its changes share.
     gesture: Option<(usize, u64)>,
     held: bool,
+    /// Of each control's row, when it was last laid out.
+    heights: Vec<f32>,
 }
 
 impl Controls {
@@ -39,7 +44,7 @@ impl Controls {
     }
 
     fn range(&mut self, name: &str, shape: &Widget, values: &[f64]) -> (f64, f64) {
-        let guess = || value_editor::guess_range(values, shape.scalar);
+        let guess = || value_editor::guess_range(name, values, shape.scalar);
         let range = shape.range.filter(|(low, high)| low != high);
         range.or(shape.colour.then_some((0.0, 1.0))).unwrap_or_else(|| {
             let range = self.ranges.entry(name.to_owned()).or_insert_with(guess);
@@ -62,8 +67,15 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     // Numbers come before pictures, and otherwise all is in the order of the text.
     let (samplers, numbers): (Vec<_>, Vec<_>) =
         build.controls.iter().enumerate().partition(|(_, control)| matches!(control.kind, ControlKind::Texture(_)));
+    app.panels.controls.heights.resize(build.controls.len(), ui.spacing().interact_size.y);
     for (index, control) in numbers.into_iter().chain(samplers) {
-        ui.push_id((&control.name, index), |ui| ui.horizontal_top(|ui| row(app, ui, &build, index, label_width)));
+        if ui.clip_rect().y_range().expand(BEYOND_VIEW).contains(ui.cursor().top()) {
+            let show = |ui: &mut Ui| ui.horizontal_top(|ui| row(app, ui, &build, index, label_width));
+            let height = ui.push_id((&control.name, index), show).response.rect.height();
+            app.panels.controls.heights[index] = height;
+        } else {
+            ui.allocate_space(vec2(0.0, app.panels.controls.heights[index]));
+        }
     }
     if build.controls.iter().all(|control| control.kind == ControlKind::Time) {
         ui.weak("Declare a uniform or a global constant, and its slider appears here:");
@@ -100,7 +112,9 @@ fn row(app: &mut App, ui: &mut Ui, build: &Build, index: usize, label_width: f32
         let button = icon_button(ui, Icon::Undo, &format!("Reset {}", control.label), false);
         if button.on_hover_text("Go back to what the files say").clicked() {
             app.tuning.values.remove(name);
-            app.tuning.textures.remove(name).into_iter().for_each(|_| app.rebuild());
+            if app.tuning.textures.remove(name).is_some() {
+                app.rebuild();
+            }
         }
     }
 }
@@ -121,9 +135,7 @@ fn edit(
         return None;
     }
     app.panels.controls.held = ui.input(|input| input.pointer.any_down());
-    if build.name_sets_pace(&control.name) {
-        app.clock.stay_near_zero(app.tuning.tempo);
-    }
+    app.clock.stay_near_zero(app.tuning.tempo, || build.name_sets_pace(&control.name));
     Some(values)
 }
 
@@ -131,7 +143,8 @@ fn uniform(app: &mut App, ui: &mut Ui, build: &Build, control: &Control, shape: 
     let mut before = app.tuning.values.get(&control.name).map_or(default, |tuned| &tuned.value).to_vec();
     before.resize(shape.components, 0.0);
     if let Some(value) = edit(app, ui, build, control, shape, &before) {
-        app.tuning.values.insert(control.name.clone(), Tuned { value, default: default.to_vec() });
+        let tuned = Tuned { value, default: default.to_vec(), rebuilds: build.value_rebuilds(&control.name) };
+        app.tuning.values.insert(control.name.clone(), tuned);
     }
 }
 

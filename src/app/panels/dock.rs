@@ -1,13 +1,14 @@
 //! The panels below the picture. With room, the last has a column of its own; without, all are tabs.
 
-use super::{Panel, controls, probe, scene};
+use super::Panel;
 use crate::app::widgets::{region, tab};
 use crate::app::{App, theme};
 use eframe::egui::{Margin, Rect, ScrollArea, Ui};
 
 type Tab = (&'static str, Panel);
 
-const PANELS: &[Tab] = &[("Controls", controls::show), ("Scene", scene::show), ("Probe", probe::show)];
+const PANELS: &[Tab] =
+    &[("Controls", super::controls::show), ("Scene", super::scene::show), ("Probe", super::probe::show)];
 const TWO_COLUMNS: f32 = 620.0;
 const HEADING: f32 = 30.0;
 
@@ -20,7 +21,7 @@ pub struct Dock {
 }
 
 pub fn go_to(app: &mut App, title: &'static str) {
-    (app.panels.dock.chosen, app.panels.dock.focus) = (title, Some(title));
+    app.panels.dock.focus = Some(title);
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {
@@ -42,6 +43,9 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 fn column(app: &mut App, ui: &mut Ui, rect: Rect, panels: &[Tab]) {
     let (heading, body) = rect.split_top_bottom_at_y(rect.top() + HEADING);
     let dock = &mut app.panels.dock;
+    if let Some(wanted) = dock.focus.filter(|wanted| panels.len() > 1 && panels.iter().any(|tab| tab.0 == *wanted)) {
+        dock.chosen = wanted;
+    }
     let &(shown, panel) = panels.iter().find(|(title, _)| *title == dock.chosen).unwrap_or(&panels[0]);
     region(ui, panels[0].0, heading, Margin { left: 4, right: 4, top: 5, bottom: 0 }, |ui| {
         ui.horizontal(|ui| {

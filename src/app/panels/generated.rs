@@ -7,14 +7,15 @@ use crate::build::Build;
 use eframe::egui::{Align, Frame, Label, Layout, ScrollArea, TextStyle, Ui, vec2};
 
 pub struct Generated {
-    /// Each with its title.
-    shaders: Vec<(String, String)>,
+    /// Each one's title and lines.
+    shaders: Vec<(String, Vec<String>)>,
     chosen: usize,
 }
 
 impl Generated {
     pub fn new(build: &Build) -> Self {
-        Self { shaders: build.generated(), chosen: 0 }
+        let in_lines = |(title, text): (String, String)| (title, text.lines().map(String::from).collect());
+        Self { shaders: build.generated().into_iter().map(in_lines).collect(), chosen: 0 }
     }
 
     pub fn show(&mut self, ui: &mut Ui) -> Outcome {
@@ -25,10 +26,10 @@ impl Generated {
                 if ui.button("Close").clicked() {
                     ui.close();
                 }
-                if let Some((_, text)) = self.shaders.get(self.chosen)
+                if let Some((_, lines)) = self.shaders.get(self.chosen)
                     && ui.button("Copy").clicked()
                 {
-                    ui.ctx().copy_text(text.clone());
+                    ui.ctx().copy_text(lines.join("\n") + "\n");
                 }
             });
         });
@@ -39,11 +40,10 @@ impl Generated {
                 }
             }
         });
-        let Some((_, text)) = self.shaders.get(self.chosen) else {
+        let Some((_, lines)) = self.shaders.get(self.chosen) else {
             ui.weak("There is nothing to show until the problems are fixed.");
             return None;
         };
-        let lines: Vec<_> = text.lines().collect();
         let size = TextStyle::Monospace.resolve(ui.style()).size;
         let height = ui.ctx().content_rect().height() - 210.0;
         Frame::new().fill(ui.visuals().extreme_bg_color).inner_margin(8).corner_radius(4).show(ui, |ui| {

@@ -7,6 +7,7 @@ pub mod gallery;
 pub mod generated;
 mod keyboard;
 pub mod lesson;
+mod objects;
 pub mod overlays;
 pub mod palette;
 pub mod picture;
@@ -21,9 +22,11 @@ pub mod transport;
 mod value_editor;
 
 use super::App;
+use super::chooser::Chooser;
 use super::editor::Editor;
 use super::layout::Mode;
-use eframe::egui::{Align2, Id, Modal, Ui, vec2};
+use eframe::egui::{Align2, Id, Modal, TextureHandle, Ui, vec2};
+use std::collections::HashMap;
 
 pub type Panel = fn(&mut App, &mut Ui);
 
@@ -33,7 +36,13 @@ pub struct State {
     pub code: code::Code,
     pub controls: controls::Controls,
     pub dock: dock::Dock,
+    /// What stands in until the first frame.
+    pub no_picture: Option<TextureHandle>,
+    pub problems: problems::Lines,
+    pub variables: probe::Variables,
     pub textures: textures::Thumbnails,
+    /// By sampler.
+    pub image_choosers: HashMap<String, Chooser>,
     /// The last frame in which a slider held the clock, and the range that it must keep meanwhile.
     pub clock_held: Option<(u64, (f64, f64))>,
     pub dialog: Option<Dialog>,

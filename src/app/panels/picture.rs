@@ -8,8 +8,8 @@ use crate::engine::{Keys, Mouse, Point, Uses};
 use eframe::egui::accesskit::Role;
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{
-    Color32, Event, EventFilter, Id, Key, PointerButton, Pos2, Rect, Response, Sense, StrokeKind, Ui, Vec2, WidgetInfo,
-    vec2,
+    Color32, ColorImage, Event, EventFilter, Id, Key, PointerButton, Pos2, Rect, Response, Sense, StrokeKind,
+    TextureOptions, Ui, Vec2, WidgetInfo, vec2,
 };
 
 /// How the picture is seen and touched.
@@ -48,12 +48,10 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     app.viewpoint.size = size_in_pixels(rect, ui.pixels_per_point());
     let response = ui.interact(rect, id(), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Picture"));
-    match &app.feed.picture {
-        Some(texture) => {
-            ui.painter().image(texture.id(), rect, Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0), Color32::WHITE)
-        }
-        None => ui.painter().rect_filled(rect, 0.0, Color32::BLACK),
-    };
+    // On llvmpipe, each kind of texture costs the window a compile. This one is of the picture's kind.
+    let black = || ui.ctx().load_texture("black", ColorImage::filled([3, 3], Color32::BLACK), TextureOptions::NEAREST);
+    let texture = app.feed.picture.as_ref().unwrap_or_else(|| app.panels.no_picture.get_or_insert_with(black));
+    ui.painter().image(texture.id(), rect, Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0), Color32::WHITE);
 
     let uses = app.feed.frame.as_ref().map(|frame| frame.uses).unwrap_or_default();
     follow_pointer(app, ui, &response);
@@ -117,8 +115,7 @@ fn follow_keys(app: &mut App, ui: &Ui, response: &Response, uses: Uses) {
 }
 
 fn move_camera(app: &mut App, ui: &Ui, response: &Response, uses: Uses) {
-    let running = app.feed.frame.as_ref().and_then(|frame| app.feed.plan(frame.of.serial)?.prepared.as_ref());
-    let Some(camera) = running.map(|prepared| prepared.plan.camera) else { return };
+    let Some(camera) = app.running().and_then(|built| Some(built.prepared.as_ref()?.plan.camera)) else { return };
     let (mut drag, mut closer) = (response.drag_delta() / response.rect.height(), 1.0);
     let (hovered, has_keys) = (response.hovered(), response.has_focus() && !uses.keys);
     let shift = ui.input(|input| {

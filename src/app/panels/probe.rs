@@ -6,12 +6,27 @@ use crate::app::commands;
 use crate::app::icons::Icon;
 use crate::app::pipeline::Resolved;
 use crate::app::widgets::{joined, region, segments};
-use crate::build::{Build, Subject};
+use crate::build::{Build, ProbeInfo, Subject};
 use crate::engine::{Channel, Look, Mapping};
 use crate::plan::Pick;
 use eframe::egui::{
     Align, Button, ComboBox, DragValue, Id, Key, Layout, Margin, RichText, TextEdit, TextStyle, Ui, vec2,
 };
+use std::sync::{Arc, Weak};
+
+/// What the list offers for one build. Describing each variable takes a walk over its shader.
+#[derive(Default)]
+pub struct Variables(Weak<Build>, Vec<(Subject, ProbeInfo)>);
+
+impl Variables {
+    fn of(&mut self, build: &Arc<Build>) -> &[(Subject, ProbeInfo)] {
+        if self.0.as_ptr() != Arc::as_ptr(build) {
+            let described = |subject| build.describe(&subject).ok().map(|info| (subject, info));
+            *self = Self(Arc::downgrade(build), build.variables().into_iter().filter_map(described).collect());
+        }
+        &self.1
+    }
+}
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let Some(built) = app.built.clone() else { return };
@@ -57,7 +72,7 @@ fn invitation(app: &mut App, ui: &mut Ui) {
 }
 
 /// The list of variables, the watch field and the pin.
-fn subject_row(app: &mut App, ui: &mut Ui, build: &Build, resolved: Option<&Resolved>) {
+fn subject_row(app: &mut App, ui: &mut Ui, build: &Arc<Build>, resolved: Option<&Resolved>) {
     let row = vec2(ui.available_width(), ui.spacing().interact_size.y);
     let (list, rest) = ui.allocate_space(row).1.split_left_right_at_fraction(0.5);
     region(ui, "variables", list.expand(1.0), Margin::same(1), |ui| {
@@ -75,14 +90,13 @@ fn subject_row(app: &mut App, ui: &mut Ui, build: &Build, resolved: Option<&Reso
     });
 }
 
-fn variables(app: &mut App, ui: &mut Ui, build: &Build) {
+fn variables(app: &mut App, ui: &mut Ui, build: &Arc<Build>) {
     let current = app.probing.focus().map(|focus| focus.probe.subject.clone());
-    for subject in build.variables() {
-        let Ok(info) = build.describe(&subject) else { continue };
+    for (subject, info) in app.panels.variables.of(build) {
         let stage = info.stage.name();
-        let entry = Button::selectable(current.as_ref() == Some(&subject), RichText::new(&info.label).monospace());
-        if ui.add(entry.shortcut_text(format!("{}, {stage}", info.type_name))).accessible_name(info.label).clicked() {
-            app.probing.choose(build, subject);
+        let entry = Button::selectable(current.as_ref() == Some(subject), RichText::new(&info.label).monospace());
+        if ui.add(entry.shortcut_text(format!("{}, {stage}", info.type_name))).accessible_name(&info.label).clicked() {
+            app.probing.choose(build, subject.clone());
         }
     }
 }

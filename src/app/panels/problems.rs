@@ -1,15 +1,35 @@
 //! The Problems panel. A click goes to the place; a fix is one more.
 
+use crate::app::editor::severity_colour;
 use crate::app::icons::Icon;
 use crate::app::widgets::{file_name, icon};
 use crate::app::{App, commands};
 use crate::build::Build;
-use crate::source::{Diagnostic, Severity};
+use crate::source::{Diagnostic, LineIndex, Place, Severity};
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{Align, Button, CursorIcon, Label, Layout, RichText, ScrollArea, Sense, TextFormat, TextStyle, Ui};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 /// A driver can list thousands, and only the first few help.
 const MOST_LISTED: usize = 50;
+
+/// Where each file's lines start, so that they are counted once for a text and not in every frame.
+#[derive(Default)]
+pub struct Lines(HashMap<PathBuf, (Arc<str>, Vec<usize>)>);
+
+impl Lines {
+    /// From 1.
+    fn number(&mut self, build: &Build, place: &Place) -> Option<usize> {
+        let text = build.text(&place.path)?;
+        let (counted, starts) = self.0.entry(place.path.clone()).or_default();
+        if !Arc::ptr_eq(counted, &text) {
+            (*starts, *counted) = (LineIndex::starts(&text), text);
+        }
+        Some(starts.partition_point(|&start| start <= place.range.start).max(1))
+    }
+}
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let Some(build) = app.build() else { return };
@@ -19,6 +39,11 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         let problems: Vec<_> = app.feed.problems.iter().take(MOST_LISTED).cloned().collect();
         // Other hosts bring a mesh that suits their shaders. For them the button is in the Scene panel.
         let offer = build.fits_grass && build.host == "three.js" && !app.tuning.on_grass && !app.feed.has_errors();
+        let refusal = app.probing.refusal.as_ref().filter(|_| app.probing.grayscale);
+        let is_quiet = refusal.is_none() && !offer;
+        if let Some(reason) = refusal {
+            ui.weak(format!("The probe has not moved ({reason})."));
+        }
         if offer {
             ui.horizontal_wrapped(|ui| {
                 commands::button(app, ui, &commands::ON_GRASS);
@@ -29,7 +54,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             row(app, ui, &build, problem);
         }
         match app.feed.problems.len() {
-            0 if !offer && !build.documents.is_empty() => drop(ui.weak(tip(app, ui))),
+            0 if is_quiet && !build.documents.is_empty() => drop(ui.weak(tip(app, ui))),
             all if all > MOST_LISTED => drop(ui.weak(format!("and {} more", all - MOST_LISTED))),
             _ => {}
         }
@@ -37,19 +62,15 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 }
 
 fn tip(app: &App, ui: &Ui) -> String {
-    let keys = |command: &commands::Command| command.keys_text(ui.ctx());
-    match &app.probing.refusal {
-        Some(reason) if app.probing.grayscale => format!("No problems. The probe has stayed where it was: {reason}"),
-        _ if app.probing.grayscale => format!(
-            "No problems. Click a variable, or select an expression, to see it. {} and {} grow and shrink the probe; {} pins it.",
-            keys(&commands::GROW),
-            keys(&commands::SHRINK),
-            keys(&commands::PIN),
-        ),
-        _ => format!(
-            "No problems. Hold Alt and drag any number, or press {} to see any value.",
-            keys(&commands::GRAYSCALE)
-        ),
+    let [grayscale, grow, shrink, pin] = [commands::GRAYSCALE, commands::GROW, commands::SHRINK, commands::PIN]
+        .map(|command| command.keys_text(ui.ctx()));
+    if app.probing.grayscale {
+        format!(
+            "No problems. Click a variable, or select an expression, to see it. \
+             {grow} and {shrink} grow and shrink the probe; {pin} pins it."
+        )
+    } else {
+        format!("No problems. Hold Alt and drag any number, or press {grayscale} to see any value.")
     }
 }
 
@@ -64,15 +85,17 @@ pub fn errors(app: &mut App, ui: &mut Ui) {
 
 fn row(app: &mut App, ui: &mut Ui, build: &Build, problem: &Diagnostic) {
     let visuals = ui.visuals();
-    let (mark, colour) = match problem.severity {
-        Severity::Error => (Icon::Error, visuals.error_fg_color),
-        Severity::Warning => (Icon::Warning, visuals.warn_fg_color),
-        Severity::Note => (Icon::Note, visuals.weak_text_color()),
+    let colour = severity_colour(problem.severity, visuals);
+    let mark = match problem.severity {
+        Severity::Error => Icon::Error,
+        Severity::Warning => Icon::Warning,
+        Severity::Note => Icon::Note,
     };
     let format = |colour| TextFormat::simple(TextStyle::Body.resolve(ui.style()), colour);
     let mut text = LayoutJob::default();
-    if let Some((place, source)) = problem.place.as_ref().and_then(|place| Some((place, build.text(&place.path)?))) {
-        let line = source.as_bytes().iter().take(place.range.start).filter(|&&byte| byte == b'\n').count() + 1;
+    if let Some(place) = &problem.place
+        && let Some(line) = app.panels.problems.number(build, place)
+    {
         text.append(&format!("{}:{line}  ", file_name(&place.path)), 0.0, format(colour));
     }
     text.append(&problem.message, 0.0, format(visuals.text_color()));
@@ -87,12 +110,9 @@ fn row(app: &mut App, ui: &mut Ui, build: &Build, problem: &Diagnostic) {
                 app.documents.focus();
             }
             ui.with_layout(Layout::top_down(Align::Min), |ui| {
-                let Some(place) = &problem.place else { return drop(ui.add(Label::new(text).wrap().selectable(true))) };
-                if ui
-                    .add(Label::new(text).wrap().sense(Sense::click()))
-                    .on_hover_cursor(CursorIcon::PointingHand)
-                    .clicked()
-                {
+                let label = Label::new(text).wrap();
+                let Some(place) = &problem.place else { return drop(ui.add(label.selectable(true))) };
+                if ui.add(label.sense(Sense::click())).on_hover_cursor(CursorIcon::PointingHand).clicked() {
                     app.reveal(build, place);
                 }
             });

@@ -1,6 +1,7 @@
 //! The Scene tab: the scene file's own panel, or for shaders with no scene, the choice of mesh.
 
-use crate::app::{App, commands, scene_panel, widgets};
+use super::objects;
+use crate::app::{App, commands, widgets};
 use crate::build::ControlKind;
 use crate::plan::Shape;
 use eframe::egui::{ComboBox, Ui};
@@ -11,7 +12,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         let samplers = build.controls.iter().filter(|control| matches!(control.kind, ControlKind::Texture(_)));
         let samplers: Vec<_> =
             samplers.filter_map(|it| Some((it.place.as_ref()?.path.clone(), it.name.clone()))).collect();
-        if let Some(replacement) = scene_panel::show(ui, scene, &text, &samplers) {
+        if let Some(replacement) = objects::show(ui, scene, &text, &samplers) {
             // All that one press of the button changes is one undo step.
             let gesture = ui.input(|input| input.pointer.press_start_time()).map(f64::to_bits);
             app.edit_scene(scene, &text, &replacement, gesture);
@@ -24,7 +25,10 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     if app.feed.frame.as_ref().is_some_and(|frame| frame.uses.camera) || app.tuning.mesh.is_some() {
         ui.horizontal(|ui| mesh_list(app, ui));
     }
-    ui.weak("These shaders have no scene.ron, which holds meshes, instances, passes and a camera. Every example has one to start from.");
+    ui.weak(
+        "These shaders have no scene.ron, which holds meshes, instances, passes and a camera. \
+         Every example has one to start from.",
+    );
 }
 
 fn mesh_list(app: &mut App, ui: &mut Ui) {

@@ -1,6 +1,7 @@
 //! A sampler's row in Controls: a thumbnail, and a button that chooses another image.
 
 use crate::app::App;
+use crate::app::chooser::files_of_kind;
 use crate::app::widgets::{cover, file_name};
 use crate::asset::{IMAGE_EXTENSIONS, Image, ImageKind};
 use crate::build::{Build, Control};
@@ -59,9 +60,12 @@ pub fn show(app: &mut App, ui: &mut Ui, build: &Build, control: &Control, textur
     }
     let button = ui.add(Button::new(title).frame_when_inactive(false).truncate());
     let button = button.accessible_name(format!("Image for {}", control.label));
-    if button.on_hover_text("Choose an image, or drop one on the window").clicked()
-        && let Some(file) = rfd::FileDialog::new().add_filter("Images", &IMAGE_EXTENSIONS).pick_file()
-    {
+    let chooser = app.panels.image_choosers.entry(control.name.clone()).or_default();
+    if button.on_hover_text("Choose an image, or drop one on the window").clicked() {
+        let dialog = files_of_kind(&IMAGE_EXTENSIONS);
+        chooser.open(ui.ctx(), || dialog.pick_file());
+    }
+    if let Some(file) = chooser.chosen() {
         app.set_texture(build, control, &file);
     }
 }

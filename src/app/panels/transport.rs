@@ -89,8 +89,8 @@ fn grayscale_switch(app: &mut App, ui: &mut Ui) {
 }
 
 fn buffer_list(app: &mut App, ui: &mut Ui) {
-    let running = app.feed.frame.as_ref().and_then(|frame| app.feed.plan(frame.of.serial)?.prepared.as_ref());
-    let Some(buffers) = running.map(|prepared| &prepared.plan.buffers) else { return };
+    let running = app.running();
+    let Some(buffers) = running.as_ref().and_then(|built| Some(&built.prepared.as_ref()?.plan.buffers)) else { return };
     let chosen = &mut app.viewpoint.buffer;
     chosen.take_if(|name| buffers.iter().all(|buffer| buffer.name != *name));
     if buffers.is_empty() {

@@ -6,14 +6,19 @@ use crate::app::widgets::round_up;
 use crate::build::Widget;
 use crate::plan::Scalar;
 use eframe::egui::{Button, ComboBox, DragValue, Popup, PopupCloseBehavior, Slider, SliderClamping, Ui, vec2};
+use std::f64::consts::TAU;
 
 const NUMBER_WIDTH: f32 = 62.0;
 
-/// A range with round ends that holds the values with room to spare.
-pub fn guess_range(values: &[f64], scalar: Scalar) -> (f64, f64) {
-    let largest = values.iter().filter(|value| value.is_finite()).fold(0.0, |most, value| value.abs().max(most));
+/// A range with round ends that holds the values with room to spare. An angle gets a whole turn.
+pub fn guess_range(name: &str, values: &[f64], scalar: Scalar) -> (f64, f64) {
+    // A literal can be larger than any float, and a slider must have ends.
+    let sizes = values.iter().map(|value| value.abs()).filter(|size| *size <= f32::MAX.into());
+    let largest = sizes.fold(0.0, f64::max);
+    let is_angle = name.starts_with("angle") || name.contains("Angle") || name.contains("_angle");
     let high = match scalar {
         Scalar::Int | Scalar::Uint => round_up((2.0 * largest).max(10.0)),
+        _ if is_angle && largest <= TAU => TAU,
         _ if largest == 0.0 || (0.1..1.0).contains(&largest) => 1.0,
         _ => round_up(2.0 * largest),
     };
@@ -138,11 +143,14 @@ mod tests {
 
     #[test]
     fn guessed_ranges_are_round_and_roomy() {
-        assert_eq!(guess_range(&[10.0], Scalar::Float), (0.0, 20.0));
-        assert_eq!(guess_range(&[3.0], Scalar::Float), (0.0, 10.0));
-        assert_eq!(guess_range(&[0.0], Scalar::Float), (0.0, 1.0));
-        assert_eq!(guess_range(&[0.3, -0.2], Scalar::Float), (-1.0, 1.0));
-        assert_eq!(guess_range(&[0.004], Scalar::Float), (0.0, 0.01));
-        assert_eq!(guess_range(&[1.0], Scalar::Int), (0.0, 10.0));
+        assert_eq!(guess_range("a", &[10.0], Scalar::Float), (0.0, 20.0));
+        assert_eq!(guess_range("a", &[3.0], Scalar::Float), (0.0, 10.0));
+        assert_eq!(guess_range("a", &[0.0], Scalar::Float), (0.0, 1.0));
+        assert_eq!(guess_range("a", &[0.3, -0.2], Scalar::Float), (-1.0, 1.0));
+        assert_eq!(guess_range("a", &[0.004], Scalar::Float), (0.0, 0.01));
+        assert_eq!(guess_range("a", &[1.0], Scalar::Int), (0.0, 10.0));
+        assert_eq!(guess_range("uAngle", &[0.0], Scalar::Float), (0.0, TAU));
+        assert_eq!(guess_range("uAngle", &[45.0], Scalar::Float), (0.0, 100.0));
+        assert_eq!(guess_range("a", &[1e308, f64::NAN], Scalar::Float), (0.0, 1.0));
     }
 }

@@ -76,7 +76,7 @@ fn unsaved_text_comes_back_even_for_an_example_or_a_file_that_is_gone() {
 fn an_example_asks_for_a_folder_and_overwrites_nothing() {
     let mut pane = Pane::open(Folder::with(&[("taken/scene.ron", "mine")]), "example:grass");
     pane.write("//!");
-    let (name, typed) = (pane.document().name(), pane.text().to_owned());
+    let (name, typed) = ("grass.vert", pane.text().to_owned());
     pane.act(|documents, _| documents.save());
     enter_path(&mut pane, "taken");
     assert!(pane.shows("exists already"));
@@ -135,4 +135,32 @@ fn includes_get_tabs_that_can_be_closed() {
     pane.press("Save");
     pane.write(" ");
     assert_eq!((pane.on_disk("b.glsl").as_str(), pane.window().documents.paths().len()), ("/// b", 1));
+}
+
+#[test]
+fn a_library_gets_tabs_only_where_the_user_goes_or_has_left_text() {
+    let folder = Folder::with(&[]);
+    let mut shader = String::new();
+    for index in 0..30 {
+        folder.write(&format!("lib/{index}.glsl"), format!("float f{index}() {{ return 0.0; }}"));
+        shader += &format!("#include \"lib/{index}.glsl\"\n");
+    }
+    folder.write("a.frag", format!("void main();\n{shader}"));
+    let mut pane = Pane::open(folder, "a.frag");
+    assert_eq!(pane.window().documents.paths().len(), 1);
+
+    pane.click(CTRL, "7.glsl");
+    pane.write("/");
+    let wanted = ["a.frag", "lib/7.glsl"].map(|name| pane.folder.path().join(name));
+    assert_eq!(pane.window().documents.paths(), wanted);
+    assert_eq!(pane.restart("a.frag").window().documents.paths(), wanted);
+}
+
+#[test]
+fn text_that_was_left_in_another_example_is_shown_by_opening_that_example() {
+    let mut pane = Pane::open(Folder::with(&[("a.frag", "a")]), "example:new-pair");
+    pane.write("/");
+    let mut pane = pane.restart("a.frag");
+    pane.press("Show them");
+    assert_eq!(pane.window().events, [Event::Open("example:new-pair".into())]);
 }

@@ -85,9 +85,9 @@ fn a_name_is_explained_under_the_pointer_and_at_the_caret() {
 fn a_definition_is_reached_across_files_and_left_again() {
     let mut pane = project();
     pane.click(CTRL, "wave");
-    assert_eq!((pane.document().name().as_str(), pane.selected()), ("lib.glsl", "wave"));
+    assert_eq!((pane.name(), pane.selected()), ("lib.glsl", "wave"));
     pane.key(Modifiers::ALT, Key::ArrowLeft);
-    assert_eq!((pane.document().name().as_str(), pane.position().0), ("a.frag", 5));
+    assert_eq!((pane.name(), pane.position().0), ("a.frag", 5));
 }
 
 #[test]

@@ -113,3 +113,16 @@ fn a_slider_writes_its_constant_as_one_undo_step_however_far_behind_the_build_is
         assert_eq!(pane.text(), SHADER);
     }
 }
+
+#[test]
+fn a_swatch_never_covers_code_however_full_its_row_is() {
+    let line = |length| format!("vec3 colour{} = vec3(0.2, 0.4, 0.6);", "s".repeat(length));
+    let lines: Vec<_> = (42..52).map(line).collect();
+    let pane = Pane::with(&lines.join("\n"));
+    let swatches: Vec<_> = pane.harness.query_all_by_label("Pick this colour").map(|node| node.rect()).collect();
+    assert_eq!(swatches.len(), lines.len());
+    let editor = pane.harness.state().documents.editor().unwrap();
+    for cell in pane.text().match_indices([')', ';']).filter_map(|(at, _)| editor.rect_of(&(at..at + 1))) {
+        assert!(swatches.iter().all(|swatch| !swatch.contains(cell.center())), "{cell:?}");
+    }
+}

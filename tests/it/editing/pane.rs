@@ -33,7 +33,7 @@ impl Window {
         if !self.frozen && self.built != Some(self.documents.revision()) {
             self.built = Some(self.documents.revision());
             self.build = Build::new(&self.paths, &Options::default(), &self.documents.overlay());
-            self.documents.set_project(&self.build.documents);
+            self.documents.set_project(&self.build);
         }
         self.documents.tabs_ui(ui);
         self.documents.banners_ui(ui);
@@ -112,6 +112,10 @@ impl Pane {
 
     pub fn document(&self) -> &fescue::project::Document {
         self.harness.state().documents.active().unwrap()
+    }
+
+    pub fn name(&self) -> &str {
+        self.document().path().file_name().unwrap().to_str().unwrap()
     }
 
     pub fn text(&self) -> &str {

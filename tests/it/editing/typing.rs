@@ -220,3 +220,20 @@ fn the_gutter_mutes_and_a_picture_probes() {
     assert_eq!(reports.iter().find_map(|report| report.mute.clone()).unwrap().range.start, place.range.start);
     assert_eq!(reports.iter().find_map(|report| report.picture.clone()), Some(place));
 }
+
+#[test]
+fn the_caret_keeps_its_place_on_screen_when_xray_or_wrapping_changes_the_rows() {
+    let long = format!("    a += 1.0; // {}\n", "and so on ".repeat(10));
+    let mut pane = Pane::with(&format!("void main() {{\n    float a;\n{0}    a *= 7.0;\n{0}}}", long.repeat(40)));
+    let caret = pane.place("7.0");
+    pane.act(|documents, build| documents.reveal(build, &caret));
+    let height = |pane: &Pane| pane.rect("7.0").map(|rect| rect.top().round());
+    let before = height(&pane);
+    assert!(before.is_some());
+
+    pane.key(Modifiers::ALT, Key::Z);
+    assert_eq!(height(&pane), before);
+    pane.window().pictures = vec![Picture { place: caret, texture: TextureId::default(), uv: Rect::ZERO, aspect: 1.0 }];
+    pane.settle();
+    assert_eq!(height(&pane), before);
+}

@@ -130,12 +130,25 @@ fn the_export_dialog_takes_the_keyboard_and_writes_a_clip() {
     window.press(Modifiers::NONE, Key::Escape);
     assert!(!window.says("Smoothing"));
 
+    window.click("Rate and loop");
+    window.enter("Loop to", "3");
+    window.press(Modifiers::NONE, Key::Escape);
     window.press(CTRL, Key::E);
     window.click("GIF");
     window.enter("Frames a second", "1");
     window.harness.get_by_role_and_label(Role::Button, "Export").click();
     window.until_says("Exported");
-    assert!(std::fs::read(folder.path().join("a.gif")).unwrap().starts_with(b"GIF89a"));
+    let clip = gif::Decoder::new(std::fs::File::open(folder.path().join("a.gif")).unwrap()).unwrap();
+    let hundredths: u16 = clip.into_iter().map(|frame| frame.unwrap().delay).sum();
+    assert_eq!(hundredths, 300, "a clip is one turn of the loop");
+}
+
+#[test]
+fn a_problem_has_its_line_whatever_ends_the_lines() {
+    for end in ["\n", "\r\n", "\r"] {
+        let folder = Folder::with(&[("a.frag", &solid("nothing").replace('\n', end))]);
+        Window::open(&folder, "a.frag").until_says("a.frag:2");
+    }
 }
 
 #[test]
@@ -255,4 +268,32 @@ fn typing_and_shortcuts_in_one_slow_frame_keep_their_order() {
     window.harness.input_mut().events.extend([Event::Text("// before".into()), save, Event::Text(" after".into())]);
     window.until("all is typed", |window| window.text().starts_with("// before after"));
     assert!(std::fs::read_to_string(folder.path().join("a.frag")).unwrap().starts_with("// beforevoid"));
+}
+
+#[test]
+fn a_unity_toggle_chooses_its_variant_and_is_remembered() {
+    let shader = r#"Shader "A" { Properties { [Toggle] _Red ("Red", Float) = 0 } SubShader { Pass { CGPROGRAM
+        #pragma vertex vert
+        #pragma fragment frag
+        #pragma shader_feature _RED_ON
+        float4 vert(float4 p : POSITION) : SV_POSITION { return UnityObjectToClipPos(p); }
+        #ifdef _RED_ON
+        fixed4 frag() : SV_Target { return fixed4(1, 0, 0, 1); }
+        #else
+        fixed4 frag() : SV_Target { return fixed4(0, 0, 1, 1); }
+        #endif
+        ENDCG } } }"#;
+    let folder = Folder::with(&[("a.shader", shader)]);
+    let mut window = Window::open(&folder, "a.shader");
+    window.until_colour([0.0, 0.0, 1.0]);
+    window.click("Red");
+    window.click("On");
+    window.until_colour(RED);
+    window.idle(Duration::from_secs(1));
+    drop(window);
+
+    let mut window = Window::open(&folder, "a.shader");
+    window.until_colour(RED);
+    window.click("Reset Red");
+    window.until_colour([0.0, 0.0, 1.0]);
 }

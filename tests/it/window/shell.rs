@@ -89,6 +89,7 @@ fn the_host_is_named_and_can_be_overridden_and_a_pair_can_go_on_the_grass() {
     window.click("Put it on the grass field");
     window.until("the sky shows", |window| window.pixel(0.02, 0.98) != corner);
     window.until("the tufts stand in front of the land", |window| window.pixel(0.5, 0.1) == Some([255, 0, 255]));
+    assert!(!window.says("land.frag"), "the field's own files get no tabs");
     window.command("Put it on the grass field");
 
     window.click("three.js");
@@ -98,7 +99,8 @@ fn the_host_is_named_and_can_be_overridden_and_a_pair_can_go_on_the_grass() {
 
 #[test]
 fn any_buffer_can_be_viewed() {
-    let scene = r#"(version: 1, passes: [(buffer: "heat", objects: [(fragment: "heat.frag")])], objects: [(fragment: "a.frag")])"#;
+    let scene = r#"(version: 1, passes: [(buffer: "heat", objects: [(fragment: "heat.frag")])],
+                    objects: [(fragment: "a.frag")])"#;
     let (heat, last) =
         (solid("0.0, 0.5, 1.0"), format!("uniform sampler2D heat;\n{}", solid("texture2D(heat, vec2(0.5)).bgr")));
     let folder = Folder::with(&[("scene.ron", scene), ("heat.frag", &heat), ("a.frag", &last)]);
@@ -180,4 +182,106 @@ fn every_control_has_a_name_and_lies_in_the_window_at_every_size() {
             window.press(Modifiers::NONE, Key::Escape);
         }
     }
+}
+
+fn paste(window: &mut Window, text: &str) {
+    window.until("the code is there", |window| window.says("Code of main."));
+    window.harness.run_steps(2);
+    window.harness.event(egui::Event::Paste(text.into()));
+    window.harness.run_steps(2);
+}
+
+const VERTEX: &str = "varying float shade;
+void main() { shade = 0.5; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }";
+
+#[test]
+fn a_pair_is_pasted_into_a_new_project_in_either_order_and_saved_whole() {
+    let fragment = format!("varying float shade;\n{}", solid("shade, 0.0, 1.0"));
+    for texts in [[VERTEX, &fragment], [&fragment, VERTEX]] {
+        let folder = Folder::with(&[]);
+        let mut window = Window::open(&folder, "example:blank");
+        for text in texts {
+            paste(&mut window, text);
+            assert_eq!(window.text(), text);
+        }
+        window.until_colour([0.5, 0.0, 1.0]);
+        window.press(CTRL, Key::S);
+        window.enter("Folder", folder.path().join("mine").to_str().unwrap());
+        let saved = |name| std::fs::read_to_string(folder.path().join("mine").join(name)).unwrap();
+        assert_eq!(["main.vert", "main.frag"].map(saved), [VERTEX, &fragment]);
+    }
+}
+
+#[test]
+fn a_page_or_a_unity_shader_is_pasted_as_one_and_edited_text_is_not_lost_to_it() {
+    let page = format!("<script type='x-shader/x-fragment'>{}</script>", solid("0.0, 1.0, 0.0"));
+    let unity = r#"Shader "A" { SubShader { Pass { CGPROGRAM
+        #pragma vertex vert
+        #pragma fragment frag
+        float4 vert(float4 p : POSITION) : SV_POSITION { return UnityObjectToClipPos(p); }
+        fixed4 frag() : SV_Target { return fixed4(1, 1, 0, 1); }
+        ENDCG } } }"#;
+    let folder = Folder::with(&[]);
+    let mut window = Window::open(&folder, "example:blank");
+    paste(&mut window, &page);
+    window.until_colour([0.0, 1.0, 0.0]);
+
+    window.press(CTRL, Key::A);
+    paste(&mut window, unity);
+    window.until_says("main.html has unsaved changes");
+    window.click("Don't save");
+    window.until_colour([1.0, 1.0, 0.0]);
+    assert!(window.says("Code of main.shader"));
+}
+
+#[test]
+fn a_piece_of_code_is_pasted_at_the_caret_and_so_is_anything_in_a_file_with_a_name() {
+    let folder = Folder::with(&[("main.frag", &solid("1.0, 0.0, 0.0"))]);
+    for (project, text) in [("example:blank", "float twice(float x) { return x + x; }\n"), ("main.frag", VERTEX)] {
+        let mut window = Window::open(&folder, project);
+        window.until_says("Code of main.frag");
+        let wanted = format!("{text}{}", window.text());
+        paste(&mut window, text);
+        assert_eq!(window.text(), wanted);
+    }
+}
+
+#[test]
+fn every_kind_of_missing_file_is_created_as_something_that_runs() {
+    for name in ["a.frag", "a.vert", "a.html", "a.shader"] {
+        let folder = Folder::with(&[]);
+        let mut window = Window::open(&folder, name);
+        window.click(&format!("Create {name}"));
+        window.until("it runs", |window| window.picture().is_some() && window.says("Compiled in"));
+    }
+}
+
+#[test]
+fn the_scene_panel_outlasts_the_scenes_tab_and_a_visit_to_probe() {
+    let scene = r#"(version: 1, objects: [(fragment: "a.frag")])"#;
+    let folder = Folder::with(&[("scene.ron", scene), ("a.frag", &solid("1.0, 0.0, 0.0"))]);
+    let mut window = Window::open(&folder, "scene.ron");
+    window.click("scene.ron");
+    window.press(CTRL, Key::W);
+    window.press(CTRL, Key::Num5);
+    window.press(CTRL, Key::Num4);
+    assert!(window.says("Blending") && !window.says("scene.ron"), "{:?}", window.words());
+}
+
+#[test]
+fn of_a_thousand_controls_only_those_near_the_view_are_laid_out() {
+    let uniforms: String = (0..1000).map(|index| format!("uniform float u{index};\n")).collect();
+    let folder = Folder::with(&[("a.frag", &(uniforms + &solid("u999, 0.0, 1.0")))]);
+    let mut window = Window::open(&folder, "a.frag");
+    let panel = window.rect("u0 value").center();
+    assert!(!window.says("u100 value"));
+
+    window.harness.hover_at(panel);
+    let (unit, phase, source) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move, egui::MouseWheelSource::Wheel);
+    let (delta, modifiers) = (vec2(0.0, -1e5), Modifiers::NONE);
+    window.harness.event(egui::Event::MouseWheel { unit, delta, phase, source, modifiers });
+    window.until_says("u999 value");
+    window.harness.run_steps(60);
+    window.enter("u999 value", "0.5");
+    window.until_colour([0.5, 0.0, 1.0]);
 }

@@ -1,7 +1,8 @@
-//! The Scene panel: each object's mesh, count, blending and textures.
+//! The Scene panel for a `scene.ron`: each object's mesh, count, blending and textures.
 //!
 //! The scene's text is the only state. A control gives back an edit to it, for the caller to apply.
 
+use crate::app::chooser::{Chooser, files_of_kind};
 use crate::asset::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS, limits};
 use crate::project::Disk;
 use crate::scene::edit::{Change, Outline, Replacement, SHAPES, Summary, blend_modes, file_name};
@@ -46,9 +47,12 @@ fn summaries(ui: &Ui, text: &str) -> Arc<[Summary]> {
 }
 
 fn fields(ui: &mut Ui, scene: &Path, object: &Summary, samplers: &[(PathBuf, String)]) -> Option<Change> {
-    let mesh = menu(ui, "Mesh", "What the vertex shader runs on", object.mesh.as_deref(), |ui, now| {
-        let shape = pick(ui, SHAPES, now).map(Change::Shape);
-        shape.or(files(ui, scene, &[MODEL_EXTENSIONS, IMAGE_EXTENSIONS].concat(), now).map(Change::MeshFile))
+    let models = [MODEL_EXTENSIONS, IMAGE_EXTENSIONS].concat();
+    let mesh = with_chooser(ui, scene, "Mesh", Change::MeshFile, |ui, chooser| {
+        menu(ui, "Mesh", "What the vertex shader runs on", object.mesh.as_deref(), |ui, now| {
+            let shape = pick(ui, SHAPES, now).map(Change::Shape);
+            shape.or(files(ui, scene, &models, now, chooser).map(Change::MeshFile))
+        })
     });
     let count = object.mesh.as_ref().and_then(|_| count(ui, object.count.unwrap_or(1)));
     let blend =
@@ -65,12 +69,28 @@ fn fields(ui: &mut Ui, scene: &Path, object: &Summary, samplers: &[(PathBuf, Str
         }
     }
     for (sampler, now) in textures {
-        let file = menu(ui, sampler, "The picture that this sampler reads", now, |ui, now| {
-            files(ui, scene, &IMAGE_EXTENSIONS, now)
-        });
-        change = change.or(file.map(|file| Change::Texture { sampler: sampler.clone(), file }));
+        let texture = |file| Change::Texture { sampler: sampler.clone(), file };
+        change = change.or(with_chooser(ui, scene, sampler, texture, |ui, chooser| {
+            let items = |ui: &mut Ui, now: &str| files(ui, scene, &IMAGE_EXTENSIONS, now, chooser);
+            menu(ui, sampler, "The picture that this sampler reads", now, items).map(texture)
+        }));
     }
     change
+}
+
+/// Keeps a row's file chooser, which answers long after the row's list has closed.
+fn with_chooser(
+    ui: &mut Ui,
+    scene: &Path,
+    name: &str,
+    change: impl FnOnce(String) -> Change,
+    row: impl FnOnce(&mut Ui, &mut Chooser) -> Option<Change>,
+) -> Option<Change> {
+    let id = ui.scope_id().with((scene, name));
+    let mut chooser: Chooser = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let changed = row(ui, &mut chooser).or_else(|| Some(change(file_name(scene, &chooser.chosen()?))));
+    ui.data_mut(|data| data.insert_temp(id, chooser));
+    changed
 }
 
 /// A row with a drop-down list, whose `items` are told the present choice.
@@ -102,16 +122,15 @@ fn pick<T: AsRef<str>>(ui: &mut Ui, choices: impl IntoIterator<Item = T>, now: &
 }
 
 /// The fitting files beside the scene, and a way to any other.
-fn files(ui: &mut Ui, scene: &Path, extensions: &[&str], now: &str) -> Option<String> {
+fn files(ui: &mut Ui, scene: &Path, extensions: &[&str], now: &str, chooser: &mut Chooser) -> Option<String> {
     let folder = scene.parent()?;
     let beside = Disk.list(folder).unwrap_or_default().into_iter();
     let names =
         beside.filter(|file| extensions.contains(&extension(file).as_str())).map(|file| file_name(scene, &file));
     let picked = pick(ui, names, now);
     if ui.button("Other file…").clicked() {
-        let either_case: Vec<_> = extensions.iter().flat_map(|it| [it.to_string(), it.to_uppercase()]).collect();
-        let dialog = rfd::FileDialog::new().set_directory(folder).add_filter("Files that Fescue reads", &either_case);
-        return dialog.pick_file().map(|file| file_name(scene, &file));
+        let dialog = files_of_kind(extensions).set_directory(folder);
+        chooser.open(ui.ctx(), || dialog.pick_file());
     }
     picked
 }
