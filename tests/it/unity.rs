@@ -52,6 +52,7 @@ fn arithmetic_is_that_of_cg() {
              Tagged t = { 9 }; r.yzw = float3(p, t.k);",
             [2, 7, 8, 9],
         ),
+        ("count(); r.x = count(); r.y = other(); r.z = count();", [3, 11, 4, 0]),
         ("_Gain += 1; r = _Gain * STEPS[a.x] + 1.xxxx;", [19; 4]),
         (
             "float mix = 2, vec2 = 3, input = 1; r.xy = lerp(float2(mix, vec2), fract(input), 0) + fract(a);",
@@ -62,6 +63,7 @@ fn arithmetic_is_that_of_cg() {
         typedef float2 Point, Line[2]; static const Line CORNERS = { 5, 6, 7, 8 };
         cbuffer Spare : register(b0) { int z; };
         typedef struct { float2 Point; unsigned k; } Box; typedef struct Tag { int k; } Tagged;
+        float count() { static float n = 1; return ++n; } float other() { static int n; n += 11; return n; }
         void split(float3 x, out float2 low, inout float rest, float by = 2) { low = x * by; rest += x.z; }
         float fract(float x) { return lerp(x, frac(x), 0); }
         float4 frag(float4 at : SV_POSITION) : SV_Target {

@@ -228,7 +228,7 @@ CGINCLUDE
 typedef struct Tag { vector<int, 2> k; } Pair; typedef const Pair Row[2]; static Row g = { { 1 }, { 2 } };
 struct Input { float2 uv_T; float3 viewDir; INTERNAL_DATA }; sampler2D _T; float _K; static const int N[2] = { 1, 2 };
 float3 f(float3 a, out float b, float c = 1) {
-    [unroll] for (int i = 0; i < N[1]; i++) a.x %= TWICE(c); b = i; return a > 0 ? a : -a; }
+    static float s = 2; s += c; [unroll] for (int i = 0; i < N[1]; i++) a.x %= TWICE(c); b = i; return a > 0 ? a : -a; }
 ENDCG
 SubShader { Tags { "Queue" = "Geometry+1" } Blend One [_K]
 CGPROGRAM

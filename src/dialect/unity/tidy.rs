@@ -1,7 +1,8 @@
 //! Says in plainer Cg the few things that the parser has no rule for.
 
-use crate::syntax::{ExprKind, Loop, Span, StmtKind, Token, TokenKind, Unit};
-use rustc_hash::FxHashMap;
+use super::cg::Cg;
+use crate::syntax::{ExprKind, Loop, Role, Span, Stmt, StmtId, StmtKind, Token, TokenKind, Unit};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 /// `cbuffer`, `unsigned int`, `vector<float, 3>`, `1.xxx`, and a spare `;` in a struct.
@@ -86,4 +87,38 @@ pub fn free_counters(unit: &mut Unit) {
         unit.code.tokens[start..end].rotate_left(2);
         unit.code.tokens.splice(end..end, Token::generated(";"));
     }
+}
+
+/// A function's `static` variable keeps its value between calls, so one that is written to becomes a global.
+pub fn hoist_statics(mut unit: Unit) -> Unit {
+    let tree = &unit.tree;
+    let written: FxHashSet<_> = unit.writes().filter_map(|(_, target)| tree.root_symbol(target)).collect();
+    let is_hoisted = |(id, statement): &(StmtId, &Stmt)| {
+        let is_local = |declared: StmtId| declared != *id && tree[declared].item == statement.item;
+        let needs_function = |role: &Role| matches!(*role, Role::Symbol(it) if is_local(tree[it].statement));
+        statement.parent.is_some_and(|parent| matches!(tree[parent].kind, StmtKind::Block(_)))
+            && unit.text(statement.tokens.start) == "static"
+            && tree.variables(*id).iter().any(|it| written.contains(it))
+            && !tree.roles[statement.tokens.clone()].iter().any(needs_function)
+    };
+    let hoisted: FxHashSet<StmtId> = tree.all_statements().filter(is_hoisted).map(|(id, _)| id).collect();
+    if hoisted.is_empty() {
+        return unit;
+    }
+    // Each token is sorted by its own place, or by the start of the function that it leaves.
+    let mut order: Vec<_> = (0..unit.code.tokens.len()).map(|at| (at, usize::MAX)).collect();
+    for statement in hoisted.iter().map(|id| &tree[*id]) {
+        statement.tokens.clone().for_each(|at| order[at] = (tree[statement.item].tokens.start, at));
+    }
+    for (token, role) in unit.code.tokens.iter_mut().zip(&tree.roles) {
+        if let Role::Symbol(symbol) = *role
+            && hoisted.contains(&tree[symbol].statement)
+        {
+            token.text = format!("{}_static{}", token.text, symbol.0).into();
+        }
+    }
+    let mut sorted: Vec<_> = order.into_iter().zip(unit.code.tokens).collect();
+    sorted.sort_by_key(|(order, _)| *order);
+    unit.code.tokens = sorted.into_iter().map(|(_, token)| token).collect();
+    Unit::parse(unit.code, &Cg, unit.stage)
 }

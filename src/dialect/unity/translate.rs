@@ -27,6 +27,7 @@ pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
     };
     let lowered = match main {
         Ok(main) => {
+            unit = tidy::hoist_statics(unit);
             tidy::free_counters(&mut unit);
             unit.code.tokens.extend(Token::generated(&main));
             unit = Unit::parse(unit.code, &Cg, stage);
