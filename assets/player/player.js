@@ -163,13 +163,17 @@ function reporting(work) {
   }
 }
 
+/** @param {number} side In CSS pixels. */
+function inPixels(side) {
+  return Math.max(1, Math.round(side * devicePixelRatio));
+}
+
 function start() {
   const canvas = document.getElementsByTagName("canvas")[0];
   const player = new Player(canvas, JSON.parse(document.getElementById("scene")?.textContent ?? ""));
   const wishes = new URLSearchParams(location.hash.slice(1));
   const fixed = /^([1-9]\d*)x([1-9]\d*)$/.exec(wishes.get("size") ?? "")?.slice(1).map(Number);
   if (fixed) [canvas.style.width, canvas.style.height] = fixed.map((side) => `${side}px`);
-  const inPixels = (/** @type {number} */ side) => Math.max(1, Math.round(side * devicePixelRatio));
   const fit = () => player.resize(fixed ?? [canvas.clientWidth, canvas.clientHeight].map(inPixels));
   canvas.addEventListener("webglcontextlost", () => reporting(() => {
     throw new Error("The browser stopped this page's drawing. Reload it to try again.");
