@@ -12,7 +12,7 @@ mod report;
 mod sweep;
 
 use crate::app::{self, Launch};
-use crate::engine;
+use crate::engine::{self, Engine};
 use crate::export::child;
 use arguments::{SceneOptions, size};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -69,10 +69,10 @@ pub fn main() -> ExitCode {
     let Arguments { command, paths, size, view_only, options } = Arguments::parse();
     let outcome = match command {
         None => app::run(Launch { paths, options: options.into(), size, view_only }).map_err(Failure::from),
-        Some(Command::Render(render)) => render.run(),
-        Some(Command::Probe(probe)) => probe.run(),
-        Some(Command::Check(check)) => check.run(),
-        Some(Command::Export(export)) => export.run(),
+        Some(Command::Render(render)) => Engine::expected_by(|| render.run()),
+        Some(Command::Probe(probe)) => Engine::expected_by(|| probe.run()),
+        Some(Command::Check(check)) => Engine::expected_by(|| check.run()),
+        Some(Command::Export(export)) => Engine::expected_by(|| export.run()),
         Some(Command::New(new)) => new.run(),
         Some(Command::Sweep(sweep)) => sweep.run(),
         Some(Command::Completions { shell }) => {

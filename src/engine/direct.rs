@@ -50,6 +50,14 @@ impl Engine {
         Ok(Self { renderer: Renderer::new(gl), library, loaded, reached: None })
     }
 
+    /// Does `work`, which will make an engine, while another thread loads the driver.
+    pub fn expected_by<T>(work: impl FnOnce() -> T) -> T {
+        std::thread::scope(|threads| {
+            threads.spawn(Gpu::load_driver);
+            work()
+        })
+    }
+
     pub fn driver(&self) -> &Driver {
         self.renderer.gl.gpu().driver()
     }

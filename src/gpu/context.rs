@@ -76,6 +76,14 @@ thread_local! {
 }
 
 impl Gpu {
+    /// Does the slowest part of [`Gpu::open`] ahead of it. The process must not exit during the call.
+    pub fn load_driver() {
+        // Only EGL gives the same display to the next caller.
+        if cfg!(target_os = "linux") {
+            _ = Display::all().map(|mut displays| displays.next());
+        }
+    }
+
     /// Gives the group's first context. With no usable OpenGL, the error says what to install.
     pub fn open() -> Result<Context, String> {
         let mut reason = String::from("no device was found");
