@@ -85,7 +85,8 @@ impl Build {
         let repeats = !matches!(subject, Subject::Variable(..))
             && located.anchors.iter().map(|anchor| anchor.statement(&unit)).any(|statement| {
                 let in_loop = unit.tree.enclosing(statement).any(|it| matches!(unit.tree[it].kind, StmtKind::Loop(_)));
-                let in_helper = matches!(unit.tree[unit.tree[statement].item].kind, StmtKind::Function { symbol, .. } if !entries.contains(&symbol));
+                let item = &unit.tree[unit.tree[statement].item].kind;
+                let in_helper = matches!(item, StmtKind::Function { symbol, .. } if !entries.contains(symbol));
                 in_loop || in_helper || located.anchors.len() > 1
             });
         let label = label.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -291,7 +291,9 @@ proptest! {
         let (build, whole) = (build(&code), Place::new("a.frag", 0..code.len()));
         let probes: Vec<Probe> = build.values(&whole).into_iter().map(|it| Subject::Code(it).into()).collect();
         let variant = Variant { probes, ..Variant::default() };
-        prop_assert!(build.prepare(&variant).unwrap().readings.iter().all(|it| it.as_ref().err().is_none_or(|reason| reason.contains("comes first"))));
+        for reason in build.prepare(&variant).unwrap().readings.into_iter().filter_map(Result::err) {
+            prop_assert!(reason.contains("comes first"), "{reason}");
+        }
         let probed = programs(&build, &variant).1.unwrap().fragment;
         let mut emitted = Token::generated(&probed);
         let written = build.units().next().unwrap().code.tokens.iter().filter(|it| !matches!(&*it.text, "main" | "discard"));
@@ -314,7 +316,8 @@ proptest! {
         subjects.extend([Subject::Watch(whole.clone(), watch), Subject::FirstNan(Stage::Fragment)]);
         subjects.extend(build.values(&whole).into_iter().chain(build.snap(&whole)).map(Subject::Code));
         let muted = build.statement(&whole).into_iter().collect();
-        let variant = Variant { probes: subjects.into_iter().map(Probe::from).collect(), muted, live: (0..9).collect(), tiled: true, sparse: false, unguarded: false };
+        let probes = subjects.into_iter().map(Probe::from).collect();
+        let variant = Variant { probes, muted, live: (0..9).collect(), tiled: true, ..Variant::default() };
         match build.prepare(&variant) {
             Some(prepared) => prop_assert_eq!(prepared.readings.len(), variant.probes.len()),
             None => prop_assert!(build.diagnostics.iter().any(Diagnostic::is_error)),

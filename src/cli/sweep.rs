@@ -4,7 +4,7 @@ use super::arguments::{SceneOptions, finite, size};
 use super::report::{Failure, Row, say};
 use crate::build::{Build, Options, Probe, Subject, Variant};
 use crate::engine::{Engine, Inputs, View};
-use crate::plan::Fault;
+use crate::plan::{Draw, Fault, Geometry, RenderState};
 use crate::project::Disk;
 use crate::source::{Diagnostic, Files, Place, extension};
 use clap::Args;
@@ -119,7 +119,8 @@ impl Sweep {
         engine.load(prepared.plan.clone());
         // Where draws blend or overlap, the picture is not the shader's own output.
         let last = prepared.plan.passes.last().map(|pass| &pass.draws[..]);
-        let is_output = matches!(last, Some([draw]) if draw.state == crate::plan::RenderState::FLAT && draw.geometry == crate::plan::Geometry::FullScreen);
+        let is_flat = |draw: &Draw| draw.state == RenderState::FLAT && draw.geometry == Geometry::FullScreen;
+        let is_output = matches!(last, Some([draw]) if is_flat(draw));
         if probed.is_none() && is_output {
             let picture = engine.render_float(&inputs, &View::default(), None).map_err(explain)?;
             return Ok((

@@ -146,7 +146,7 @@ pub mod abi {
     pub const GUARD_BINDING: u32 = 7;
     /// `uniform vec2`, added to `gl_FragCoord.xy` in programs built for drawing in tiles.
     pub const TILE_ORIGIN: &str = "_fe_tile_origin";
-    /// `uniform vec2`: in programs built for sparse drawing, `gl_FragCoord.xy` reads `floor(gl_FragCoord.xy * v) + 0.5`.
+    /// `uniform vec2`: in a sparse program, `gl_FragCoord.xy` reads `floor(gl_FragCoord.xy * v) + 0.5`.
     /// A small target then holds some of the full picture's pixels, and the shader cannot tell.
     pub const PIXEL_STEP: &str = "_fe_pixel_step";
     /// `uniform vec4`: programs for tiles end with `gl_Position.xy = gl_Position.xy * v.xy + v.zw * gl_Position.w`.

@@ -15,13 +15,8 @@ pub(super) fn modernise(edits: &mut Edits, captive: bool) {
         let modern = match (unit.text(token), role) {
             (_, Role::Symbol(_) | Role::Member) => continue,
             ("attribute", _) if !is_fragment => "in",
-            ("varying", _) => {
-                if is_fragment {
-                    "in"
-                } else {
-                    "out"
-                }
-            }
+            ("varying", _) if is_fragment => "in",
+            ("varying", _) => "out",
             ("gl_FragColor", _) if is_fragment => COLOUR,
             ("gl_FragData", _) if is_fragment => DATA,
             // NVIDIA refuses a literal that a float cannot hold.

@@ -139,7 +139,8 @@ fn keep_powers_real(edits: &mut Edits, varies: &[bool]) {
         if sizes.insert(*size) {
             let ty = ValueKind { scalar: Scalar::Float, components: *size }.glsl_name();
             edits.header += &format!(
-                "{ty} _fe_pow{size}({ty} x, {ty} y) {{ {ty} whole = 1.0 - ceil(fract(y)); {ty} flip = whole * (1.0 - step(0.0, x)); \
+                "{ty} _fe_pow{size}({ty} x, {ty} y) {{ {ty} whole = 1.0 - ceil(fract(y)); \
+                 {ty} flip = whole * (1.0 - step(0.0, x)); \
                  return pow(x * (1.0 - 2.0 * flip), y) * (1.0 - 2.0 * flip * mod(y, 2.0)); }}\n"
             );
         }

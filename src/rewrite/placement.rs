@@ -121,9 +121,8 @@ fn place_expression(unit: &Unit, id: ExprId) -> Result<Placement, &'static str> 
         };
     }
     if unit.depends_on_order(id) {
-        return Err(
-            "this statement also changes what it reads, and a probe could change which comes first; split the statement",
-        );
+        return Err("this statement also changes what it reads, and a probe could change which comes first; \
+                    split the statement");
     }
     let statement = tree[id].statement;
     let root = tree.ancestors(id).last().unwrap_or(id);

@@ -148,12 +148,14 @@ pub(super) fn deliver(edits: &mut Edits, probing: &Probing) {
         edits.header += "vec4 _fe_pad(float v) { return vec4(v); }\nvec4 _fe_pad(vec2 v) { return v.xyxy; }\n\
             vec4 _fe_pad(vec3 v) { return v.xyzx; }\nvec4 _fe_pad(vec4 v) { return v; }\n\
             void _fe_hunt(int site, uint suspect, vec4 v) {\n\
-            if (any(greaterThan(floatBitsToUint(v) & 0x7fffffffu, uvec4(0x7f800000u)))) _fe_keep_uint(site, suspect);\n}\n";
+            if (any(greaterThan(floatBitsToUint(v) & 0x7fffffffu, uvec4(0x7f800000u)))) \
+            _fe_keep_uint(site, suspect);\n}\n";
     }
     if let Some(colour) = colour {
         let (output, brightness) = (SiteId::OUTPUT.0, SiteId::BRIGHTNESS.0);
         edits.main_end += &format!(
-            "_fe_keep_vec4({output}, {colour});\n_fe_keep_float({brightness}, dot({colour}.rgb, vec3(0.2126, 0.7152, 0.0722)));\n"
+            "_fe_keep_vec4({output}, {colour});\n\
+             _fe_keep_float({brightness}, dot({colour}.rgb, vec3(0.2126, 0.7152, 0.0722)));\n"
         );
     }
     edits.main_end += &format!(
@@ -195,7 +197,8 @@ fn carry_vertex_value(edits: &mut Edits) {
     let is_vertex = edits.unit.stage == Stage::Vertex;
     let way = if is_vertex { "out" } else { "in" };
     edits.header += &format!(
-        "flat {way} uvec4 {VERTEX_BITS};\nflat {way} uint {VERTEX_STATE};\n{way} vec4 _fe_blend;\n{way} float _fe_share;\n"
+        "flat {way} uvec4 {VERTEX_BITS};\nflat {way} uint {VERTEX_STATE};\n\
+         {way} vec4 _fe_blend;\n{way} float _fe_share;\n"
     );
     edits.main_end += &if is_vertex {
         format!(

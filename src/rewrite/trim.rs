@@ -16,8 +16,9 @@ pub(super) fn drop_unused_host_code(edits: &mut Edits, probed: &[StmtId]) {
     for (id, item) in items().filter(|(id, _)| !is_root(*id)) {
         let declares_needed = match &item.kind {
             StmtKind::Function { symbol, .. } => needed.contains(symbol),
-            StmtKind::Declaration { .. } => item.tokens.clone().any(|token| {
-                matches!(unit.tree.roles[token], Role::Symbol(symbol) if unit.tree[symbol].statement == id && needed.contains(&symbol))
+            StmtKind::Declaration { .. } => item.tokens.clone().any(|token| match unit.tree.roles[token] {
+                Role::Symbol(symbol) => unit.tree[symbol].statement == id && needed.contains(&symbol),
+                _ => false,
             }),
             _ => true,
         };

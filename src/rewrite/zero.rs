@@ -26,7 +26,8 @@ fn has_zero(unit: &Unit, ty: &Type, depth: usize) -> bool {
     match ty {
         Type::Struct(id) => {
             let symbol = &unit.tree[*id];
-            let stands_alone = matches!(&unit.tree[symbol.statement].kind, StmtKind::Declaration { variables, .. } if variables.is_empty());
+            let statement = &unit.tree[symbol.statement].kind;
+            let stands_alone = matches!(statement, StmtKind::Declaration { variables, .. } if variables.is_empty());
             let fields = || symbol.members.iter().all(|field| has_zero(unit, &unit.tree[*field].ty, depth + 1));
             symbol.kind == SymbolKind::Struct && stands_alone && depth < 4 && fields()
         }

@@ -1,4 +1,5 @@
-//! Side jobs: what the window asks about the shown frame. While the picture moves, they get a third of the time at most.
+//! Side jobs: what the window asks about the shown frame.
+//! While the picture moves, they get a third of the time at most.
 
 use super::desk::Wanted;
 use crate::engine::render::{Drawn, Pace, Renderer, Stop};

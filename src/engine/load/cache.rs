@@ -21,7 +21,8 @@ impl<K: PartialEq, T, E: Clone> Cache<K, T, E> {
         Self { entries: Mutex::default(), spare }
     }
 
-    /// With a context, makes the thing if need be, and finishes it for all other contexts. With none, gives what is ready.
+    /// With a context, makes the thing if need be, and finishes it for all other contexts.
+    /// With none, gives what is ready.
     pub fn get(
         &self,
         gl: Option<&Context>,

@@ -15,7 +15,8 @@ void main() {
     bool along_x = gl_VertexID < 82;
     across = vec2(gl_VertexID % 2 * 2 - 1, float(line) / 20.0);
     vec2 place = (along_x ? across : across.yx) * 20.0 * cell;
-    tint = line != 0 ? vec4(vec3(0.6), line % 10 == 0 ? 0.7 : 0.35) : along_x ? vec4(0.9, 0.3, 0.3, 0.9) : vec4(0.3, 0.5, 0.9, 0.9);
+    vec4 axis = along_x ? vec4(0.9, 0.3, 0.3, 0.9) : vec4(0.3, 0.5, 0.9, 0.9);
+    tint = line == 0 ? axis : vec4(vec3(0.6), line % 10 == 0 ? 0.7 : 0.35);
     gl_Position = projection * view * vec4(place.x, 0.0, place.y, 1.0);
 }";
 

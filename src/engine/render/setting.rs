@@ -112,7 +112,7 @@ impl Setting {
         Canvas { size, tile, pixels: self.sparse.filter(|_| to_picture).unwrap_or(tile.size) }
     }
 
-    /// The size at which to read single values of a pass: the full one, unless it needs buffers that were drawn smaller.
+    /// The size at which to read single values of a pass: the full one, unless it reads buffers drawn smaller.
     pub(super) fn exact_size(&self, pass: usize) -> [u32; 2] {
         self.pass_size(pass, if self.loaded.stands_alone(pass) { self.inputs.size } else { self.size })
     }
