@@ -17,6 +17,8 @@ use std::time::{Duration, Instant};
 enum Next {
     /// With texts to put in its files.
     Open(Vec<PathBuf>, Texts),
+    /// The same work, with the same values, in another set of files.
+    Move(PathBuf, Texts),
     Quit,
 }
 
@@ -78,17 +80,18 @@ impl App {
 
     /// Opens another project without asking, since `texts` holds all that is unsaved.
     pub(super) fn move_to(&mut self, project: PathBuf, texts: Texts) {
-        self.session.next = Some(Next::Open(vec![project], texts));
+        self.session.next = Some(Next::Move(project, texts));
         self.documents.give_up_all();
     }
 
     /// Does what was waiting for the unsaved text to be dealt with.
     fn go_on(&mut self) {
         match self.session.next.take() {
-            Some(Next::Open(paths, texts)) => {
-                self.switch_to(&paths, Options::default());
-                self.session.hold &= texts.is_empty();
-                texts.iter().for_each(|(path, text)| self.documents.fill(path, text));
+            Some(Next::Open(paths, texts)) => self.start_with(&paths, &texts),
+            Some(Next::Move(project, texts)) => {
+                let tuning = Tuning { paths: vec![project], ..self.tuning.clone() };
+                self.start_with(&tuning.paths, &texts);
+                self.tuning = tuning;
             }
             Some(Next::Quit) => {
                 self.session.may_quit = true;
@@ -96,6 +99,12 @@ impl App {
             }
             None => {}
         }
+    }
+
+    fn start_with(&mut self, paths: &[PathBuf], texts: &Texts) {
+        self.switch_to(paths, Options::default());
+        self.session.hold &= texts.is_empty();
+        texts.iter().for_each(|(path, text)| self.documents.fill(path, text));
     }
 
     pub(super) fn switch_to(&mut self, paths: &[PathBuf], options: Options) {

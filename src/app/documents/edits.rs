@@ -108,8 +108,9 @@ impl Documents {
     }
 
     /// Shows a file from its start, with a text that owes nothing to the one that it had.
+    /// Any text that an earlier run left for it stays in the journal, to be offered at the next start.
     pub fn fill(&mut self, path: &Path, text: &str) {
-        if let Ok(index) = self.ensure(path) {
+        if let Some(index) = self.index(path).or_else(|| self.add_tab(path, None).ok()) {
             let Tab { document, editor, .. } = &mut self.tabs[index];
             document.buffer.select(0..document.buffer.text().len());
             document.buffer.paste(text, false);

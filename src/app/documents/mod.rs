@@ -154,11 +154,14 @@ impl Documents {
 
     /// A file's tab, which is opened if need be, with any text that the journal holds for it.
     fn ensure(&mut self, path: &Path) -> io::Result<usize> {
-        if let Some(index) = self.index(path) {
-            return Ok(index);
+        match self.index(path) {
+            Some(index) => Ok(index),
+            None => self.add_tab(path, self.journal.recover(&absolute(path))),
         }
+    }
+
+    fn add_tab(&mut self, path: &Path, recovered: Option<Unsaved>) -> io::Result<usize> {
         let path = absolute(path);
-        let recovered = self.journal.recover(&path);
         let mut document =
             Document::open(&path).or_else(|error| recovered.as_ref().map(|_| Document::missing(&path)).ok_or(error))?;
         if let Some(unsaved) = recovered {

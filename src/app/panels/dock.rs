@@ -62,6 +62,18 @@ fn column(app: &mut App, ui: &mut Ui, rect: Rect, panels: &[Tab]) {
         });
     });
     region(ui, &format!("{shown} panel"), body, Margin::ZERO, |ui| {
-        ScrollArea::vertical().auto_shrink(false).content_margin(theme::MARGIN).show(ui, |ui| panel(app, ui));
+        ScrollArea::vertical().auto_shrink(false).content_margin(theme::MARGIN).show(ui, |ui| {
+            panel(app, ui);
+            follow_keyboard(ui);
+        });
     });
+}
+
+/// Tab may go to a control that is scrolled out of view.
+fn follow_keyboard(ui: &Ui) {
+    let Some(control) = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id)) else { return };
+    let is_ours = control.layer_id == ui.layer_id() && ui.min_rect().contains(control.rect.center());
+    if is_ours && control.gained_focus() && !control.interact_rect.contains_rect(control.rect) {
+        ui.scroll_to_rect(control.rect, None);
+    }
 }

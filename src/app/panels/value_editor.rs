@@ -5,6 +5,7 @@ use crate::app::theme;
 use crate::app::widgets::round_up;
 use crate::build::Widget;
 use crate::plan::Scalar;
+use eframe::egui::emath::{remap_clamp, round_to_decimals};
 use eframe::egui::{Button, ComboBox, DragValue, Popup, PopupCloseBehavior, Slider, SliderClamping, Ui, vec2};
 use std::f64::consts::TAU;
 
@@ -82,6 +83,12 @@ fn slider(ui: &mut Ui, name: &str, scalar: Scalar, range: (f64, f64), value: &mu
     });
     let (response, visuals) = (response.inner, ui.visuals());
     let (rail, accent) = (response.rect.shrink2(vec2(response.rect.height() / 2.5, 0.0)), theme::accent(visuals));
+    // Nor does it notice a tap that goes down and up between two frames.
+    let tap = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_pressed()));
+    if let Some(tap) = tap.filter(|_| response.contains_pointer() && response.interact_pointer_pos().is_none()) {
+        let along = remap_clamp(f64::from(tap.x), rail.left().into()..=rail.right().into(), range.0..=range.1);
+        *value = round_to_decimals(along, decimals(scalar, range));
+    }
     let share = ((*value - range.0) / (range.1 - range.0)).clamp(0.0, 1.0) as f32;
     let handle = rail.lerp_inside(vec2(share, 0.5));
     ui.painter().line_segment([rail.left_center(), rail.right_center()], (3.0, visuals.widgets.hovered.bg_fill));

@@ -164,3 +164,14 @@ fn text_that_was_left_in_another_example_is_shown_by_opening_that_example() {
     pane.press("Show them");
     assert_eq!(pane.window().events, [Event::Open("example:new-pair".into())]);
 }
+
+#[test]
+fn a_paste_into_a_new_project_leaves_the_text_of_an_earlier_one_in_the_journal() {
+    let mut pane = Pane::open(Folder::with(&[("a.frag", "a")]), "example:new-fragment");
+    pane.write("//!");
+    let mut pane = pane.restart("a.frag");
+    pane.act(|documents, _| documents.fill("example:new-fragment/main.frag".as_ref(), "pasted"));
+    assert!(pane.text() == "pasted" && !pane.shows("were recovered"));
+    pane.act(|documents, _| documents.give_up_all());
+    assert!(pane.restart("example:new-fragment").text().starts_with("//!"));
+}

@@ -297,3 +297,16 @@ fn a_unity_toggle_chooses_its_variant_and_is_remembered() {
     window.click("Reset Red");
     window.until_colour([0.0, 0.0, 1.0]);
 }
+
+#[test]
+fn a_tap_within_one_frame_moves_a_slider() {
+    let folder = Folder::with(&[("a.frag", &format!("uniform float level;\n{}", solid("level, 0.0, 1.0")))]);
+    let mut window = Window::open(&folder, "a.frag");
+    let pos = window.rect("level").center();
+    window.harness.hover_at(pos);
+    window.harness.run_steps(2);
+    let (button, modifiers) = (eframe::egui::PointerButton::Primary, Modifiers::NONE);
+    let tap = [true, false].map(|pressed| eframe::egui::Event::PointerButton { pos, button, pressed, modifiers });
+    window.harness.input_mut().events.extend(tap);
+    window.until_colour([0.5, 0.0, 1.0]);
+}

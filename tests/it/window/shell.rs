@@ -213,6 +213,16 @@ fn a_pair_is_pasted_into_a_new_project_in_either_order_and_saved_whole() {
 }
 
 #[test]
+fn a_pasted_shader_keeps_its_values_when_its_other_half_comes() {
+    let folder = Folder::with(&[]);
+    let mut window = Window::open(&folder, "example:blank");
+    paste(&mut window, &format!("uniform float level;\n{}", VERTEX.replace("0.5", "level")));
+    window.enter("level value", "0.25");
+    paste(&mut window, &format!("varying float shade;\n{}", solid("shade, 0.0, 1.0")));
+    window.until_colour([0.25, 0.0, 1.0]);
+}
+
+#[test]
 fn a_page_or_a_unity_shader_is_pasted_as_one_and_edited_text_is_not_lost_to_it() {
     let page = format!("<script type='x-shader/x-fragment'>{}</script>", solid("0.0, 1.0, 0.0"));
     let unity = r#"Shader "A" { SubShader { Pass { CGPROGRAM
@@ -274,7 +284,12 @@ fn of_a_thousand_controls_only_those_near_the_view_are_laid_out() {
     let folder = Folder::with(&[("a.frag", &(uniforms + &solid("u999, 0.0, 1.0")))]);
     let mut window = Window::open(&folder, "a.frag");
     let panel = window.rect("u0 value").center();
-    assert!(!window.says("u100 value"));
+    assert!(!window.says("u40 value"));
+
+    // A slider and a field in each row.
+    window.press(CTRL, Key::Num3);
+    (0..80).for_each(|_| window.press(Modifiers::NONE, Key::Tab));
+    assert!(window.rect("u38 value").bottom() < 720.0);
 
     window.harness.hover_at(panel);
     let (unit, phase, source) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move, egui::MouseWheelSource::Wheel);
