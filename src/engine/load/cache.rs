@@ -47,8 +47,6 @@ impl<K: PartialEq, T, E: Clone> Cache<K, T, E> {
         let known = entries.iter().position(|entry| entry.0 == key);
         let cell = known.map(|index| entries.remove(index).1).unwrap_or_default();
         entries.push((key, cell.clone()));
-        let in_use =
-            |cell: &Cell<T, E>| cell.get().is_none_or(|made| made.as_ref().is_ok_and(|it| Arc::strong_count(it) > 1));
         // What is in use is recent, however long ago it was asked for.
         entries.sort_by_cached_key(|entry| in_use(&entry.1));
         // Half-typed text fails all the time, and must not push out what undo will want.
@@ -62,8 +60,35 @@ impl<K: PartialEq, T, E: Clone> Cache<K, T, E> {
         cell.get_or_init(|| make().map(Arc::new)).clone()
     }
 
-    /// The most recent good thing whose key passes the test.
-    pub fn last_good(&self, test: impl Fn(&K) -> bool) -> Option<Arc<T>> {
-        self.entries.lock().iter().rev().filter(|entry| test(&entry.0)).find_map(|entry| entry.1.get()?.clone().ok())
+    /// What to use for a file that has been read again. `is_version` picks out the keys of all its versions.
+    /// A broken one gives way to the last good one. A good one ends the others, which may be large.
+    pub fn newest(&self, made: &Result<Arc<T>, E>, is_version: impl Fn(&K) -> bool) -> Option<Arc<T>> {
+        let mut entries = self.entries.lock();
+        let Ok(made) = made else {
+            return entries.iter().rev().filter(|entry| is_version(&entry.0)).find_map(|it| it.1.get()?.clone().ok());
+        };
+        entries.retain(|(key, cell)| !is_version(key) || in_use(cell));
+        Some(made.clone())
+    }
+}
+
+/// It is being made, or something besides the cache holds it.
+fn in_use<T, E>(cell: &Cell<T, E>) -> bool {
+    cell.get().is_none_or(|made| made.as_ref().is_ok_and(|it| Arc::strong_count(it) > 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_good_version_ends_the_unused_ones_and_a_broken_one_does_not() {
+        let cache = Cache::<(char, u8), u8>::new(8);
+        let save = |key: (char, u8), content: Result<u8, String>| {
+            cache.newest(&cache.make(key, || content), |other| other.0 == key.0).map(|it| *it)
+        };
+        assert_eq!([save(('a', 1), Ok(1)), save(('b', 1), Ok(2)), save(('a', 2), Ok(3))], [1, 2, 3].map(Some));
+        assert_eq!([('a', 1), ('b', 1)].map(|key| cache.ready(&key).is_some()), [false, true]);
+        assert_eq!(save(('a', 3), Err("broken".into())), Some(3));
     }
 }

@@ -170,8 +170,8 @@ impl Library {
         let shape = || Shape::new(mesh()?, draw.instances.as_ref());
         let made = if may_wait { self.shapes.make(key, shape) } else { self.shapes.ready(&key)? };
         let files = draw.geometry.files();
-        let earlier = |(geometry, _): &(Geometry, _)| !files.is_empty() && same_paths(&geometry.files(), &files);
-        Some(Outcome::or_last_good(made, || self.shapes.last_good(earlier)))
+        let is_version = |(geometry, _): &(Geometry, _)| same_paths(&geometry.files(), &files);
+        Some(Outcome::new(self.shapes.newest(&made, is_version), made.err()))
     }
 
     pub(super) fn image(
@@ -182,22 +182,19 @@ impl Library {
         mipmaps: bool,
     ) -> Option<Outcome<gpu::Texture>> {
         let made = self.images.get(gl, (source.clone(), kind, mipmaps), |gl| image::load(gl, source, kind, mipmaps))?;
-        let earlier = |key: &(ImageSource, _, _)| {
+        let is_version = |key: &(ImageSource, _, _)| {
             (key.1, key.2) == (kind, mipmaps) && same_paths(&key.0.files(), &source.files())
         };
-        Some(Outcome::or_last_good(made, || self.images.last_good(earlier)))
+        Some(Outcome::new(self.images.newest(&made, is_version), made.err()))
     }
 }
 
 fn same_paths(these: &[&AssetFile], those: &[&AssetFile]) -> bool {
-    these.iter().map(|file| &file.path).eq(those.iter().map(|file| &file.path))
+    !these.is_empty() && these.iter().map(|file| &file.path).eq(those.iter().map(|file| &file.path))
 }
 
 impl<T> Outcome<T> {
-    pub(super) fn or_last_good(made: Result<Arc<T>, String>, last_good: impl FnOnce() -> Option<Arc<T>>) -> Self {
-        match made {
-            Ok(value) => Self { value: Some(value), faults: Vec::new() },
-            Err(message) => Self { value: last_good(), faults: vec![Fault::Asset { message }] },
-        }
+    fn new(value: Option<Arc<T>>, failure: Option<String>) -> Self {
+        Self { value, faults: failure.map(|message| Fault::Asset { message }).into_iter().collect() }
     }
 }
