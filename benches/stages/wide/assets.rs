@@ -138,7 +138,8 @@ impl Sheet {
             "nodes": [{"mesh": 0}],
             "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 1}, "indices": 2}]}],
             "accessors": [vectors(0), vectors(1),
-                {"bufferView": 0, "byteOffset": points * 24, "componentType": 5125, "count": faces * 3, "type": "SCALAR"}],
+                {"bufferView": 0, "byteOffset": points * 24, "componentType": 5125,
+                    "count": faces * 3, "type": "SCALAR"}],
             "bufferViews": [{"buffer": 0, "byteLength": data.len()}],
             "buffers": [{"byteLength": data.len()}],
         });

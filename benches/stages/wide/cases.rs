@@ -32,7 +32,8 @@ const HOSTS: [(&str, &str, &str); 13] = [
     (
         "Sandbox",
         "a.frag",
-        "precision highp float;\nuniform vec2 resolution, mouse;\nLIBRARY void main() {\nBODY gl_FragColor = shade;\n}\n",
+        "precision highp float;\nuniform vec2 resolution, mouse;\n\
+         LIBRARY void main() {\nBODY gl_FragColor = shade;\n}\n",
     ),
     ("Bonzomatic", "a.glsl", "uniform vec2 v2Resolution;\nout vec4 c;\nLIBRARY void main() {\nBODY c = shade;\n}\n"),
     ("ISF", "a.fs", "/*{}*/\nLIBRARY void main() {\nBODY gl_FragColor = shade * sign(RENDERSIZE.x);\n}\n"),
@@ -49,7 +50,8 @@ const HOSTS: [(&str, &str, &str); 13] = [
         "Unity",
         "a.shader",
         "Shader \"Wide\" { SubShader { Pass {\nCull Off\nCGPROGRAM\n#pragma vertex vert\n#pragma fragment frag\n\
-         #include \"UnityCG.cginc\"\nLIBRARY float4 vert(float4 v : POSITION) : SV_POSITION { return float4(v.xz, 0, 1); }\n\
+         #include \"UnityCG.cginc\"\n\
+         LIBRARY float4 vert(float4 v : POSITION) : SV_POSITION { return float4(v.xz, 0, 1); }\n\
          float4 frag(float4 pixel : SV_POSITION) : SV_Target {\nBODY return shade;\n}\nENDCG\n} } }\n",
     ),
 ];
@@ -83,7 +85,8 @@ impl Case {
         let calls: String = (0..calls).map(|index| format!("near = shape{index}(p, near);\n")).collect();
         let body = format!(
             "vec3 p = {at};\nfloat near = length(p);\n{calls}float level = LEVEL;\n\
-             float testValue = {PROBED} + 1e-5 * near;\nvec4 shade = vec4(level, {green}, 0.5 + 1e-5 * testValue, 1.0);\n"
+             float testValue = {PROBED} + 1e-5 * near;\n\
+             vec4 shade = vec4(level, {green}, 0.5 + 1e-5 * testValue, 1.0);\n"
         );
         let mut code = template.replace("LIBRARY ", library).replace("BODY ", &body);
         if file == "a.shader" {

@@ -5,11 +5,14 @@ use super::xvfb::Screen;
 use super::{Wide, floors, heading, median, row, time_command};
 use crate::rig::timed;
 use eframe::egui::{Pos2, Rect, pos2};
-use std::path::Path;
+use fescue::project::Disk;
+use fescue::source::{Files, extension};
+use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 const PICTURE: Pos2 = pos2(960.0, 200.0);
+const EXPORT_BUTTON: Pos2 = pos2(85.0, 427.0);
 const FIRST_LINE: Rect = Rect::from_min_max(pos2(60.0, 62.0), pos2(500.0, 84.0));
 /// A column of pixels that crosses X-ray's pictures.
 const MINIATURES: Rect = Rect::from_min_max(pos2(560.0, 62.0), pos2(561.0, 600.0));
@@ -34,7 +37,7 @@ pub fn window(wide: &Wide, runs: usize) {
     let bare_window = |_| open(&screen, &mut floors::this_binary(floors::WINDOW_ARGUMENT), [1.0, 0.0, 0.0]).1;
     let bare_window = median((0..runs).map(bare_window));
     println!("\nA bare window takes {bare_window:.0?}");
-    heading(&["open", "save code", "save asset", "probe", "X-ray"]);
+    heading(&["open", "save code", "save asset", "probe", "X-ray", "export PNG"]);
 
     for (case, folder, floors) in wide.projects(runs) {
         let (folder, rest) = (folder.path(), || sleep(REST + floors.new_program()));
@@ -67,14 +70,33 @@ pub fn window(wide: &Wide, runs: usize) {
             screen.until_colour(PICTURE, colour);
             rest();
             screen.act("key --delay 0 F7");
-            [Some(opened), Some(edited), replaced, Some(probed), Some(settling(&screen, REST + 3 * probed))]
+            let xray = settling(&screen, REST + 3 * probed);
+            let exported = export(&mut screen, folder);
+            [Some(opened), Some(edited), replaced, Some(probed), Some(xray), Some(exported)]
         };
         let all: Vec<_> = (0..runs).map(run).collect();
         let program = floors.new_program();
-        let opening = bare_window.max(start + floors.asset + program);
-        let least = [opening, program, floors.asset + floors.frame, program, program + floors.miniatures];
+        let (afresh, xray) = (start + floors.asset + program, program + floors.miniatures);
+        let least = [afresh.max(bare_window), program, floors.asset + floors.frame, program, xray, afresh];
         let cell = |at: usize| all[0][at].map(|_| (median(all.iter().filter_map(|times| times[at])), least[at]));
         row(&case.name, (0..least.len()).map(cell));
+    }
+}
+
+/// From a click on the dialog's button until the picture is a file, which is then removed.
+fn export(screen: &mut Screen, folder: &Path) -> Duration {
+    let is_new = |path: &PathBuf| extension(path) == "png" && !path.ends_with("asset.png");
+    screen.act(&format!("key ctrl+e\nmousemove {} {}", EXPORT_BUTTON.x, EXPORT_BUTTON.y));
+    sleep(REST);
+    screen.act("click --delay 0 1");
+    let started = Instant::now();
+    loop {
+        if let Some(picture) = Disk.list(folder).unwrap().into_iter().find(is_new) {
+            std::fs::remove_file(picture).unwrap();
+            return started.elapsed();
+        }
+        assert!(started.elapsed().as_secs() < 60, "the export never ended");
+        sleep(Duration::from_millis(3));
     }
 }
 
@@ -94,8 +116,10 @@ fn settling(screen: &Screen, quiet: Duration) -> Duration {
 /// From the key's press at the X server to the changed pixels of its line. Each key makes new code to compile.
 pub fn keystroke(wide: &Wide) {
     let folder = tempfile::tempdir().unwrap();
-    let shader = "float k = 1.0;\nuniform float time;\nvoid main() {\n float x = gl_FragCoord.x + gl_FragCoord.y + time;\n \
-        for (int i = 0; i < 2600; i++) x = sin(x * 1.7) + cos(x + k);\n gl_FragColor = vec4(0, 0, 1, 1) + x * 1e-4;\n}\n";
+    let shader = "float k = 1.0;\nuniform float time;\nvoid main() {
+        float x = gl_FragCoord.x + gl_FragCoord.y + time;
+        for (int i = 0; i < 2600; i++) x = sin(x * 1.7) + cos(x + k);
+        gl_FragColor = vec4(0, 0, 1, 1) + x * 1e-4;\n}\n";
     std::fs::write(folder.path().join("a.frag"), shader).unwrap();
     let frame = time_command(wide.command(folder.path()).args("render a.frag -o a.png --size 640x360".split(' ')), 1);
 
