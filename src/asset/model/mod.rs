@@ -34,14 +34,19 @@ pub fn parts_of(path: &Path) -> Vec<PathBuf> {
     }
 }
 
-fn check(mesh: Mesh) -> Result<Mesh, Flaw> {
+fn check(mut mesh: Mesh) -> Result<Mesh, Flaw> {
     if mesh.positions.is_empty() {
         return Err("the model has no vertices".into());
     }
-    match mesh.positions.iter().find(|position| !position.is_finite()) {
-        Some(position) => Err(format!("a vertex is at {position}, which is no place").into()),
-        None => Ok(mesh),
+    if let Some(position) = mesh.positions.iter().find(|position| !position.is_finite()) {
+        return Err(format!("a vertex is at {position}, which is no place").into());
     }
+    // Scanners write NaN where they could not find a normal.
+    if !mesh.normals.iter().all(|normal| normal.is_finite()) {
+        let computed = mesh.smooth_normals();
+        mesh.normals.iter_mut().zip(computed).filter(|(own, _)| !own.is_finite()).for_each(|(own, new)| *own = new);
+    }
+    Ok(mesh)
 }
 
 /// Its lines end in LF or CRLF.
@@ -58,4 +63,16 @@ fn json_flaw(error: serde_json::Error) -> Flaw {
 
 fn no_such(what: &str, index: impl std::fmt::Display, count: usize) -> String {
     format!("a face uses {what} {index}, and there are {count}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::Vec3;
+
+    #[test]
+    fn a_normal_that_is_no_number_is_computed() {
+        let mesh = obj::parse("v 0 0 0\nv 0 1 0\nv 0 0 1\nvn nan nan nan\nvn 0 1 0\nf 1//1 2//2 3//2").unwrap();
+        assert_eq!(check(mesh).unwrap().normals, [Vec3::X, Vec3::Y, Vec3::Y]);
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::{Flaw, Mesh, no_such};
 use crate::asset::{check_limit, limits, polygon::triangulate_all};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
 pub fn parse(text: &str) -> Result<Mesh, Flaw> {
@@ -27,6 +27,7 @@ pub fn parse(text: &str) -> Result<Mesh, Flaw> {
     if whole.colours.iter().any(|colour| colour.max_element() > 2.0) {
         whole.colours.iter_mut().for_each(|colour| *colour = (*colour / 255.0).with_w(1.0));
     }
+    whole.colours.iter_mut().filter(|colour| colour.is_nan()).for_each(|colour| *colour = Vec4::ONE);
     Ok(whole)
 }
 
@@ -38,24 +39,29 @@ fn load(statements: &mut impl BufRead) -> Result<Vec<tobj::Model>, tobj::LoadErr
     Ok(tobj::load_obj_buf(statements, &options, |_| Ok(Default::default()))?.0)
 }
 
-/// Our checks take a third of the time, so they run ahead. That loses track of a mistake's line.
+/// Our checks take a third of the time, so they run ahead. `None` for a file that needs more care:
+/// one with a mistake, whose line this loses track of, or with colours on only some vertices.
 fn read_in_two_threads(text: &str) -> Option<Content> {
     const BUFFER: usize = 1 << 16;
     let (reader, writer) = io::pipe().ok()?;
     let (reader, mut writer) = (BufReader::with_capacity(BUFFER, reader), BufWriter::with_capacity(BUFFER, writer));
     std::thread::scope(|threads| {
         let checks = threads.spawn(move || {
-            let mut lines = Lines::new(text);
-            io::copy(&mut lines, &mut writer).and_then(|_| writer.flush()).map(|()| lines.form.is_none())
+            let mut lines = Lines::new(text, false);
+            io::copy(&mut lines, &mut writer).and_then(|_| writer.flush()).ok()?;
+            [0, lines.counts[0]].contains(&lines.coloured).then_some(lines.form.is_none())
         });
         // The reader is dropped first, or the writer could wait for it for ever.
         let models = load(&mut { reader });
-        models.ok().zip(checks.join().ok()?.ok())
+        models.ok().zip(checks.join().ok()?)
     })
 }
 
 fn read_in_step(text: &str) -> Result<Content, Flaw> {
-    let mut lines = Lines::new(text);
+    let mut survey = Lines::new(text, false);
+    // A mistake is met again below, and an earlier one may come to light.
+    _ = io::copy(&mut survey, &mut io::sink());
+    let mut lines = Lines::new(text, survey.coloured > 0);
     let models = load(&mut lines).map_err(|error| {
         Flaw::at(lines.number, lines.fault.take().unwrap_or_else(|| format!("this line cannot be read ({error})")))
     })?;
@@ -70,8 +76,8 @@ type Form = [bool; 3];
 
 /// What `tobj` is given to read, a statement at a time.
 ///
-/// It gives no lines, trips on trailing comments, drops vertices that no face uses, and lets uvs
-/// slip where only some faces of a group have them. This sees to all that.
+/// It gives no lines, trips on trailing comments and on a colour's alpha, drops vertices that no face uses,
+/// and lets uvs and colours slip where only some faces or vertices have them. This sees to all that.
 struct Lines<'a> {
     /// `None` after the last.
     source: Option<std::str::Lines<'a>>,
@@ -81,15 +87,19 @@ struct Lines<'a> {
     /// How many of the statement's bytes have been read.
     consumed: usize,
     counts: [usize; 3],
+    /// How many vertices have had a colour.
+    coloured: usize,
+    /// Whether the others are given NaN for a colour.
+    fills_colours: bool,
     /// That of the last face.
     form: Option<Form>,
     fault: Option<String>,
 }
 
 impl<'a> Lines<'a> {
-    fn new(text: &'a str) -> Self {
-        let (number, statement, consumed, counts, form, fault) = Default::default();
-        Self { source: Some(text.lines()), number, statement, consumed, counts, form, fault }
+    fn new(text: &'a str, fills_colours: bool) -> Self {
+        let (number, statement, consumed, counts, coloured, form, fault) = Default::default();
+        Self { source: Some(text.lines()), number, statement, consumed, counts, coloured, fills_colours, form, fault }
     }
 
     /// Takes a line, and those that a backslash joins to it. The statement is empty if it is not geometry.
@@ -108,12 +118,20 @@ impl<'a> Lines<'a> {
                 break;
             }
         }
-        self.statement.push('\n');
         let mut words = self.statement.split_whitespace();
         let keyword = words.next().unwrap_or_default();
         if let Some(list) = LISTS.iter().position(|list| list.0 == keyword) {
             self.counts[list] += 1;
             check_limit(self.counts[list], limits::VERTICES, "vertices")?;
+            let numbers = words.count();
+            self.coloured += usize::from(keyword == "v" && numbers >= 6);
+            let first = |count: usize| self.statement.split_whitespace().take(1 + count).collect::<Vec<_>>().join(" ");
+            match (keyword, numbers) {
+                ("v", 3 | 4) if self.fills_colours => self.statement = first(3) + " nan nan nan",
+                ("v", 7) => self.statement = first(6),
+                ("vt", 1) => self.statement.push('0'),
+                _ => {}
+            }
         } else if keyword == "f" {
             let form = self.form_of(words.next().ok_or("a face has no corners")?)?;
             for corner in words {
@@ -126,7 +144,9 @@ impl<'a> Lines<'a> {
             }
         } else {
             self.statement.clear();
+            return Ok(());
         }
+        self.statement.push('\n');
         Ok(())
     }
 
@@ -179,7 +199,7 @@ impl Read for Lines<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use glam::{Vec2, Vec4};
+    use glam::Vec2;
 
     const SQUARE: &str = "mtllib a.mtl\nv 0 0 0 # a corner\nv 1 0 0\nv 1 1 0\nv 0 1 0\n";
 
@@ -211,5 +231,14 @@ mod tests {
         assert_eq!(parse("# one\nv 0 0 0\n\nv 1,5 0 0\nv 0 1 0\nf 1 2 3").unwrap_err().line, Some(4));
         let early_in_a_long_file = format!("v 0 0 0\nv 0 x 0\n{}", "v 1 1 1\n".repeat(50_000));
         assert_eq!(parse(&early_in_a_long_file).unwrap_err().line, Some(2));
+    }
+
+    #[test]
+    fn vertices_may_hold_more_or_fewer_numbers() {
+        let (plain, red) = ("v 0 0 0\n".repeat(3), "v 1 0 0 255 0 0 255\n".repeat(3));
+        let (white, reds) = ([Vec4::ONE; 3], [Vec4::new(1.0, 0.0, 0.0, 1.0); 3]);
+        assert_eq!(parse(&format!("{plain}{red}f 1 2 3\nf 4 5 6")).unwrap().colours, [white, reds].concat());
+        assert_eq!(parse(&format!("{plain}{red}f 1 2 3")).unwrap().colours, white);
+        assert_eq!(parse(&format!("{red}vt 0.5\nf 1/1 2/1 3/1")).unwrap().uvs, [Vec2::new(0.5, 0.0); 3]);
     }
 }

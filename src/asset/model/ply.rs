@@ -5,12 +5,8 @@ use crate::asset::{check_limit, limits, polygon::triangulate_all};
 use glam::{Vec2, Vec3, Vec4};
 use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{ElementDef, Encoding, Property, PropertyAccess, PropertyAccessResult, PropertyType, ScalarType};
-use rayon::prelude::*;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
-
-/// So many lines of text are shared out among the cores at a time.
-const BLOCK: usize = 1 << 14;
 
 #[derive(Default)]
 struct Row {
@@ -20,6 +16,37 @@ struct Row {
     corners: Option<Option<SmallVec<[u32; 4]>>>,
 }
 
+impl Row {
+    /// The library's own reader refuses `.5`, `5.` and the `nan` that scanners write.
+    fn from_text(line: &str, element: &ElementDef) -> Option<Self> {
+        let mut words = line.split_ascii_whitespace();
+        let mut next = |ty: &ScalarType| {
+            let number: f64 = words.next()?.parse().ok()?;
+            (matches!(ty, ScalarType::Float | ScalarType::Double) || number.trunc() == number).then_some(number)
+        };
+        let mut row = Self::default();
+        for (name, property) in &element.properties {
+            match &property.data_type {
+                PropertyType::Scalar(ty) => row.numbers.push(next(ty)? as f32),
+                PropertyType::List(count, ty) => {
+                    let list: SmallVec<[f64; 4]> =
+                        (0..next(count)? as usize).map(|_| next(ty)).collect::<Option<_>>()?;
+                    row.numbers.push(0.0);
+                    if row.wants_corners(name) {
+                        let corner = |&number: &f64| Some(number as u32).filter(|whole| f64::from(*whole) == number);
+                        row.corners = Some(list.iter().map(corner).collect());
+                    }
+                }
+            }
+        }
+        Some(row)
+    }
+
+    fn wants_corners(&self, property: &str) -> bool {
+        property.starts_with("vertex_ind") && self.corners.is_none()
+    }
+}
+
 impl PropertyAccess for Row {
     fn new() -> Self {
         Self::default()
@@ -27,7 +54,7 @@ impl PropertyAccess for Row {
 
     fn set_property(&mut self, name: &str, property: Property) -> PropertyAccessResult {
         self.numbers.push(property.to_f32_lossy().unwrap_or(0.0));
-        if name.starts_with("vertex_ind") && self.corners.is_none() {
+        if self.wants_corners(name) {
             self.corners = Some(match property {
                 // The usual type, with no copy on the heap.
                 Property::ListInt(list) => list.into_iter().map(|corner| corner.try_into().ok()).collect(),
@@ -55,28 +82,20 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, Flaw> {
     for element in header.elements.values().filter(|element| !element.properties.is_empty()) {
         check_limit(element.count, limits::TRIANGLES, "elements")?;
         let ends = |done| format!("the file ends after {done} of its {} `{}` elements", element.count, element.name);
-        if header.encoding != Encoding::Ascii {
-            for done in 0..element.count {
-                let row = match header.encoding {
-                    Encoding::BinaryBigEndian => parser.read_big_endian_element(&mut binary, element),
-                    _ => parser.read_little_endian_element(&mut binary, element),
-                };
-                body.add(element, &row.map_err(|_| ends(done))?)?;
-            }
-            continue;
-        }
-        for done in (0..element.count).step_by(BLOCK) {
-            let wanted = BLOCK.min(element.count - done);
-            let block: Vec<_> = lines.by_ref().take(wanted).collect();
-            let rows: Vec<_> =
-                block.par_iter().map(|(line, _)| parser.read_ascii_element(line, element).ok()).collect();
-            for (row, &(_, number)) in rows.iter().zip(&block) {
-                let added = row.as_ref().ok_or_else(|| expected(element)).and_then(|row| body.add(element, row));
-                added.map_err(|message| Flaw::at(number, message))?;
-            }
-            if block.len() < wanted {
-                return Err(ends(done + block.len()).into());
-            }
+        for done in 0..element.count {
+            let (row, line) = match header.encoding {
+                Encoding::Ascii => {
+                    let (line, number) = lines.next().ok_or_else(|| ends(done))?;
+                    (Row::from_text(line, element).ok_or_else(|| Flaw::at(number, expected(element)))?, Some(number))
+                }
+                Encoding::BinaryBigEndian => {
+                    (parser.read_big_endian_element(&mut binary, element).map_err(|_| ends(done))?, None)
+                }
+                Encoding::BinaryLittleEndian => {
+                    (parser.read_little_endian_element(&mut binary, element).map_err(|_| ends(done))?, None)
+                }
+            };
+            body.add(element, &row).map_err(|message| Flaw::at(line, message))?;
         }
     }
     let mut mesh = from_columns(vertices, body.columns)?;
@@ -151,11 +170,8 @@ fn from_columns(vertices: &ElementDef, columns: Vec<Vec<f32>>) -> Result<Mesh, F
         });
         rows.into_iter().flatten()
     };
-    let full = |names: [&str; 2]| match names
-        .iter()
-        .find_map(|name| vertices.properties.get(*name))
-        .map(|property| &property.data_type)
-    {
+    let type_of = |names: &[&str]| Some(&names.iter().find_map(|name| vertices.properties.get(*name))?.data_type);
+    let full = |names: &[&str]| match type_of(names) {
         Some(PropertyType::Scalar(ScalarType::Float | ScalarType::Double)) => 1.0,
         Some(PropertyType::Scalar(ScalarType::UShort)) => 65535.0,
         _ => 255.0,
@@ -164,7 +180,7 @@ fn from_columns(vertices: &ElementDef, columns: Vec<Vec<f32>>) -> Result<Mesh, F
     if positions.len() != vertices.count {
         return Err("the vertices have no x and y".into());
     }
-    let (full_colour, full_alpha) = (full(["red", "r"]), full(["alpha", "a"]));
+    let (full_colour, full_alpha) = (full(&["red", "r", "diffuse_red"]), full(&["alpha", "a"]));
     let alphas = vectors(&["alpha", "a"]).map(|alpha| alpha.x / full_alpha).chain(std::iter::repeat(1.0));
     let colours = vectors(&["red green blue", "r g b", "diffuse_red diffuse_green diffuse_blue"]).zip(alphas);
     Ok(Mesh {
@@ -185,7 +201,8 @@ mod tests {
         let properties = ["float x", "float y", "float z", "uchar red", "uchar green", "uchar blue", "float size"];
         let properties = properties.map(|property| format!("property {property}\n")).concat();
         format!(
-            "ply\nformat {format} 1.0\nelement vertex 3\n{properties}element face 1\nproperty list uchar int vertex_indices\nend_header\n"
+            "ply\nformat {format} 1.0\nelement vertex 3\n{properties}element face 1\n\
+             property list uchar int vertex_indices\nend_header\n"
         )
     }
 
@@ -212,9 +229,21 @@ mod tests {
     }
 
     #[test]
+    fn numbers_may_be_spelled_in_any_usual_way() {
+        let header = header("ascii").replace("uchar red", "float red").replace("uchar green", "float green");
+        let header = header.replace("uchar blue", "float blue");
+        let diffuse =
+            ["red", "green", "blue"].iter().fold(header, |it, name| it.replace(name, &format!("diffuse_{name}")));
+        let mesh = parse((diffuse + &".5 5. +1E2 1 .5 0 nan\n".repeat(3) + "3 0 1 2").as_bytes()).unwrap();
+        assert_eq!((mesh.positions[2], mesh.colours[2]), (Vec3::new(0.5, 5.0, 100.0), Vec4::new(1.0, 0.5, 0.0, 1.0)));
+    }
+
+    #[test]
     fn mistakes_have_their_line() {
         let line = |from, to| parse((header("ascii") + &ROWS.replace(from, to)).as_bytes()).unwrap_err().line;
         assert_eq!(line("1 0 0 255", "1 0 0 x"), Some(15));
+        assert_eq!(line("1 0 0 255", "1 0 0 0.5"), Some(15));
+        assert_eq!(line("3 0 1 2", "4000000000 0 1 2"), Some(17));
         assert_eq!(line("3 0 1 2", "3 0 1 3"), Some(17));
         assert_eq!(line("3 0 1 2", "3 0 1 -2"), Some(17));
     }

@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 const QUAD: u32 = 1;
 const MATERIAL: u32 = 2;
+const FACE_UV: u32 = 4;
 const CORNER_UVS: u32 = 8;
 const FACE_NORMAL: u32 = 16;
 const CORNER_NORMALS: u32 = 32;
@@ -65,6 +66,7 @@ fn corners(model: &Model) -> Result<(Vec<Corner>, Vec<u32>), String> {
         let has = |bit: u32| mask & bit != 0;
         let positions = take(true, count)?;
         take(has(MATERIAL), 1)?;
+        take(has(FACE_UV), model.uvs.len())?;
         let uvs = take(has(CORNER_UVS), count * model.uvs.len())?;
         let (face_normal, normals) = (take(has(FACE_NORMAL), 1)?, take(has(CORNER_NORMALS), count)?);
         let (face_colour, colours) = (take(has(FACE_COLOUR), 1)?, take(has(CORNER_COLOURS), count)?);
@@ -125,13 +127,12 @@ fn look_up<T: Copy>(
 mod tests {
     use super::*;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     /// A quad with every optional field, and a bare triangle.
     const MODEL: &str = r#"{ "metadata": { "formatVersion": 3.1 }, "scale": 2.0,
         "vertices": [0,0,0, 2,0,0, 2,2,0, 0,2,0], "normals": [0,1,0, 1,0,0], "colors": [16711680, 255],
         "uvs": [[0,0, 1,0, 1,1, 0,1], [9,9], []],
-        "faces": [251, 0,1,2,3, 0, 0,1,2,3, 0,0,0,0, 0, 1,1,1,1, 0, 0,0,1,1,   0, 2,1,0] }"#;
+        "faces": [255, 0,1,2,3, 0, 0,0, 0,1,2,3, 0,0,0,0, 0, 1,1,1,1, 0, 0,0,1,1,   0, 2,1,0] }"#;
 
     #[test]
     fn every_bit_of_the_mask_is_read() {
@@ -155,10 +156,12 @@ mod tests {
     const PIECES: [&str; 14] = ["", "0", "1", "3", "8", "43", "255", "-1", "1e39", "4294967295", ",", "[", "]", "null"];
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(31), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(crate::syntax::tests::seeded())]
 
         #[test]
-        fn a_damaged_model_is_refused_or_whole(edits in prop::collection::vec((0..MODEL.len(), 0..3usize, 0..PIECES.len()), 1..4)) {
+        fn a_damaged_model_is_refused_or_whole(
+            edits in prop::collection::vec((0..MODEL.len(), 0..3usize, 0..PIECES.len()), 1..4)
+        ) {
             let mut text = MODEL.to_owned();
             for (at, removed, piece) in edits {
                 text.replace_range(at.min(text.len())..(at + removed).min(text.len()), PIECES[piece]);

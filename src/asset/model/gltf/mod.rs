@@ -1,6 +1,6 @@
 //! glTF and GLB: the scene's meshes as one, each where its node puts it.
 //!
-//! The `gltf` crate reads the container and the document. Its checked view refuses custom
+//! The `gltf` crate reads the container and the document's parts. Its checked view refuses custom
 //! attributes and panics on a bad index, so accessors are followed here.
 
 mod container;
@@ -11,7 +11,7 @@ use super::{Flaw, Mesh, json_flaw, no_such};
 use crate::asset::{check_limit, limits};
 use ::gltf::json::accessor::ComponentType;
 use ::gltf::json::validation::{Checked, USize64};
-use ::gltf::json::{self, Index, Root};
+use ::gltf::json::{self, Index};
 use glam::{Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
 use serde::Deserialize;
 use std::borrow::Cow;
@@ -21,11 +21,23 @@ use std::path::Path;
 const MOST_ATTRIBUTES: usize = 64;
 const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
 
-/// The document's meshes again, with every attribute under its own name.
-#[derive(Deserialize)]
-struct Meshes {
-    #[serde(default)]
+/// The parts that shapes are made of. An animation or a material that the library would refuse is never read.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Root {
+    extensions_required: Vec<String>,
+    scene: Option<usize>,
+    scenes: Vec<Scene>,
+    nodes: Vec<json::Node>,
     meshes: Vec<Primitives>,
+    accessors: Vec<json::Accessor>,
+    buffer_views: Vec<json::buffer::View>,
+}
+
+#[derive(Deserialize)]
+struct Scene {
+    #[serde(default)]
+    nodes: Vec<usize>,
 }
 
 #[derive(Deserialize)]
@@ -47,8 +59,7 @@ struct Document<'a> {
 
 pub fn parse(bytes: &[u8], folder: &Path) -> Result<Mesh, Flaw> {
     let (source, blob) = container::open(bytes)?;
-    let root: Root = serde_json::from_str(&source).map_err(json_flaw)?;
-    let Meshes { meshes } = serde_json::from_str(&source).map_err(json_flaw)?;
+    let root: Root = serde_json::from_str(&source).map_err(|error| unreadable(&source, error))?;
     if let Some(name) = root.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str())) {
         return Err(format!("the model needs {name}: export it without compression").into());
     }
@@ -56,12 +67,22 @@ pub fn parse(bytes: &[u8], folder: &Path) -> Result<Mesh, Flaw> {
 
     let mut whole = Mesh::default();
     for (mesh, matrix) in document.placed_meshes()? {
-        for primitive in &item(&meshes, mesh, "mesh")?.primitives {
-            whole.append(document.primitive(primitive, matrix)?)?;
+        // Exporters write a primitive for each material, all over the same vertices.
+        let primitives = &item(&document.root.meshes, mesh, "mesh")?.primitives;
+        for sharing in primitives.chunk_by(|a, b| a.attributes == b.attributes) {
+            whole.append(document.part(sharing, matrix)?)?;
             check_limit(whole.named.len(), MOST_ATTRIBUTES, "attributes")?;
         }
     }
     Ok(whole)
+}
+
+fn unreadable(source: &str, error: serde_json::Error) -> Flaw {
+    let any: serde_json::Value = serde_json::from_str(source).unwrap_or_default();
+    match any["asset"]["version"].as_str() {
+        Some(version) if !version.starts_with('2') => format!("this is glTF {version}: export it as glTF 2.0").into(),
+        _ => json_flaw(error),
+    }
 }
 
 fn item<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, String> {
@@ -86,10 +107,10 @@ fn convert<'a, const BYTES: usize, T: Into<f64>>(
 impl Document<'_> {
     /// Each mesh of the scene, with its matrix. A file with no scene gives its meshes as they are.
     fn placed_meshes(&self) -> Result<Vec<(usize, Mat4)>, String> {
-        let Some(scene) = self.root.scenes.get(self.root.scene.map_or(0, |scene| scene.value())) else {
+        let Some(scene) = self.root.scenes.get(self.root.scene.unwrap_or(0)) else {
             return Ok((0..self.root.meshes.len()).map(|mesh| (mesh, Mat4::IDENTITY)).collect());
         };
-        let mut pending: Vec<_> = scene.nodes.iter().rev().map(|node| (node.value(), Mat4::IDENTITY)).collect();
+        let mut pending: Vec<_> = scene.nodes.iter().rev().map(|&node| (node, Mat4::IDENTITY)).collect();
         let (mut placed, mut seen) = (Vec::new(), vec![false; self.root.nodes.len()]);
         while let Some((index, parent)) = pending.pop() {
             let node = item(&self.root.nodes, index, "node")?;
@@ -108,7 +129,9 @@ impl Document<'_> {
         Ok(placed)
     }
 
-    fn primitive(&self, primitive: &Primitive, matrix: Mat4) -> Result<Mesh, String> {
+    /// `primitives` have the same attributes, and there is at least one.
+    fn part(&self, primitives: &[Primitive], matrix: Mat4) -> Result<Mesh, String> {
+        let primitive = &primitives[0];
         let Some(&positions) = primitive.attributes.get("POSITION") else { return Ok(Mesh::default()) };
         let count = item(&self.root.accessors, positions, "accessor")?.count.0 as usize;
         check_limit(count, limits::VERTICES, "vertices")?;
@@ -141,6 +164,16 @@ impl Document<'_> {
                 ),
             }
         }
+        for primitive in primitives {
+            let turned = |[a, b, c]: [u32; 3]| if mirrored { [a, c, b] } else { [a, b, c] };
+            mesh.indices.extend(self.triangles(primitive, count)?.into_iter().flat_map(turned));
+            check_limit(mesh.indices.len() / 3, limits::TRIANGLES, "triangles")?;
+        }
+        Ok(mesh)
+    }
+
+    /// Among `count` vertices. Points and lines have none.
+    fn triangles(&self, primitive: &Primitive, count: usize) -> Result<Vec<[u32; 3]>, String> {
         let corners: Vec<u32> = match primitive.indices {
             Some(accessor) => self.numbers(accessor)?.1.into_iter().map(|index| index as u32).collect(),
             None => (0..count as u32).collect(),
@@ -149,19 +182,14 @@ impl Document<'_> {
             return Err(no_such("vertex", wrong, count));
         }
         let triples = corners.windows(3);
-        let mut triangles: Vec<[u32; 3]> = match primitive.mode.unwrap_or(json::mesh::TRIANGLES) {
+        Ok(match primitive.mode.unwrap_or(json::mesh::TRIANGLES) {
             json::mesh::TRIANGLES => corners.as_chunks().0.to_vec(),
             json::mesh::TRIANGLE_STRIP => {
                 triples.enumerate().map(|(at, it)| [it[at % 2], it[1 - at % 2], it[2]]).collect()
             }
             json::mesh::TRIANGLE_FAN => triples.map(|it| [corners[0], it[1], it[2]]).collect(),
             _ => Vec::new(),
-        };
-        if mirrored {
-            triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
-        }
-        mesh.indices = triangles.into_flattened();
-        Ok(mesh)
+        })
     }
 
     /// An accessor's number of components, and its values.
@@ -268,6 +296,23 @@ mod tests {
         let header = ::gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
         let glb = ::gltf::Glb { header, json: document("").into_bytes().into(), bin: Some(buffer().into()) };
         assert_eq!(parse(&glb.to_vec().unwrap(), folder.path()).unwrap(), mesh);
+    }
+
+    #[test]
+    fn primitives_share_their_vertices() {
+        let one = r#"{"attributes":{"POSITION":0,"_SIZE":1}}"#;
+        let mesh = parse(embedded().replace(one, &[one; 5].join(",")).as_bytes(), Path::new("")).unwrap();
+        assert_eq!((mesh.positions.len(), mesh.indices), (3, [0, 2, 1].repeat(5)));
+    }
+
+    #[test]
+    fn only_what_shapes_need_is_read() {
+        // This animation moves a material's colour, so it names no node.
+        let more = r#"{},{"nodes":[0]}],"scene":1,"animations":[{"channels":[{"target":{"path":"pointer"}}]}"#;
+        let mesh = parse(embedded().replace(r#"{"nodes":[0]}"#, more).as_bytes(), Path::new("")).unwrap();
+        assert_eq!(mesh.positions.len(), 3);
+        let old = parse(br#"{"accessors":{},"asset":{"version":"1.0"}}"#, Path::new("")).unwrap_err();
+        assert!(old.message.contains("glTF 1.0"), "{old:?}");
     }
 
     #[test]
