@@ -3,10 +3,13 @@
 use super::palette::{Census, Palette, SPARE};
 use super::{Error, Format, Frames, Remarks, Settings, Staged, Writer};
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use rayon::prelude::*;
 use std::io::{BufWriter, Write};
 
 /// Delays are in hundredths of a second, and players show a delay of 1 as 10.
 const FASTEST: f64 = 50.0;
+/// Frames wait until they hold so many pixels, and are then packed on every core.
+const BATCH: usize = 1 << 24;
 
 pub const FORMAT: Format = Format { usual_rate: FASTEST, ..Format::new("gif", "GIF", &["gif"], Writer::Film(record)) };
 
@@ -24,9 +27,10 @@ fn record(frames: &mut Frames, settings: &Settings, staged: &Staged) -> Result<R
     let mut encoder = Encoder::new(BufWriter::new(&staged.file), size.0, size.1, &palette.bytes()).map_err(failure)?;
     encoder.set_repeat(Repeat::Infinite).map_err(failure)?;
     let (mut delays, mut shown) = (delays(settings.rate.min(FASTEST)), Vec::new());
+    let mut waiting = Vec::new();
     frames.in_order(|picture| {
         let before = std::mem::replace(&mut shown, palette.indices(&picture));
-        let frame = Frame {
+        waiting.push(Frame {
             width: size.0,
             height: size.1,
             delay: delays.next().unwrap_or_default(),
@@ -34,13 +38,22 @@ fn record(frames: &mut Frames, settings: &Settings, staged: &Staged) -> Result<R
             transparent: (!before.is_empty()).then_some(SPARE),
             buffer: changes(&shown, &before).into(),
             ..Frame::default()
-        };
-        encoder.write_frame(&frame).map_err(failure)
+        });
+        if waiting.len() * shown.len() >= BATCH {
+            write(&mut waiting, &mut encoder).map_err(failure)?;
+        }
+        Ok(())
     })?;
+    write(&mut waiting, &mut encoder).map_err(failure)?;
     encoder.into_inner().map_err(failure)?.flush().map_err(|error| staged.failure(error))?;
 
     let remark = format!("a GIF shows at most {FASTEST} frames a second, so it has every frame but plays slower");
     Ok(if settings.rate > FASTEST { vec![remark] } else { Vec::new() })
+}
+
+fn write(frames: &mut Vec<Frame>, encoder: &mut Encoder<impl Write>) -> Result<(), EncodingError> {
+    frames.par_iter_mut().for_each(Frame::make_lzw_pre_encoded);
+    frames.drain(..).try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(&frame))
 }
 
 /// Stretches that are as before become transparent, which packs far smaller. Short ones would break up patterns.
