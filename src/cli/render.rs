@@ -4,19 +4,19 @@ use super::arguments::{Target, finite, size};
 use super::export::{prepare, run};
 use super::report::Failure;
 use crate::engine::Inputs;
-use crate::export::{Format, Kind, SUPERSAMPLE_LIMIT, Settings, Shown};
+use crate::export::{FORMATS, Format, Kind, SUPERSAMPLE_LIMIT, Settings, Shown};
 use clap::{Args, value_parser};
 use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 
+const KINDS: [Kind; 2] = [Kind::Still, Kind::Film];
 const SUPERSAMPLES: RangeInclusive<i64> = 1..=SUPERSAMPLE_LIMIT as i64;
 
 #[derive(Args)]
 pub struct Render {
     #[command(flatten)]
     target: Target,
-    /// A .png, .jpg, .exr, .gif, .mp4 or .webm file, or a pattern such as f%04d.png
-    #[arg(short, value_name = "FILE", allow_hyphen_values = true)]
+    #[arg(short, value_name = "FILE", allow_hyphen_values = true, help = output_help())]
     output: PathBuf,
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
     size: [u32; 2],
@@ -29,18 +29,30 @@ pub struct Render {
     /// Frames a second, such as 24 or 30000/1001 [default: 60; for GIF, 50]
     #[arg(long, value_name = "N", value_parser = rate)]
     fps: Option<f64>,
-    /// Keep the shaders' alpha, and make a black background transparent (PNG, EXR, WebM)
-    #[arg(long)]
+    #[arg(long, help = only_for("Keep the shaders' alpha, and make a black background transparent", |it| it.has_alpha))]
     alpha: bool,
     /// Draw N times as large each way, and average
     #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(SUPERSAMPLES))]
     supersample: u32,
-    /// From 1 to 100 (JPEG, MP4, WebM)
+    #[arg(help = only_for("From 1 to 100", |it| it.is_lossy))]
     #[arg(long, value_name = "Q", default_value_t = Settings::QUALITY, value_parser = value_parser!(u8).range(1..=100))]
     quality: u8,
     /// Draw in tiles of about this side, to keep each draw short [default: only past 4096]
     #[arg(long, value_name = "PIXELS", value_parser = value_parser!(u32).range(16..=4096))]
     tile: Option<u32>,
+}
+
+fn endings(wanted: fn(&Format) -> bool) -> String {
+    let formats = FORMATS.iter().filter(|format| KINDS.contains(&format.kind()) && wanted(format));
+    formats.map(|format| format!(".{}", format.extensions[0])).collect::<Vec<_>>().join(", ")
+}
+
+fn output_help() -> String {
+    format!("A file ({}), or a pattern such as f%04d.png", endings(|_| true))
+}
+
+fn only_for(help: &str, wanted: fn(&Format) -> bool) -> String {
+    format!("{help} ({})", endings(wanted))
 }
 
 fn frames(text: &str) -> Result<Range<u32>, String> {
@@ -57,7 +69,7 @@ fn rate(text: &str) -> Result<f64, String> {
 impl Render {
     pub fn run(self) -> Result<(), Failure> {
         let Self { target, output, size, time, frames, fps, alpha, supersample, quality, tile } = self;
-        let format = Format::for_file(&output, &[Kind::Still, Kind::Film]).map_err(Failure::Usage)?;
+        let format = Format::for_file(&output, &KINDS).map_err(Failure::Usage)?;
         let rate = fps.unwrap_or(format.usual_rate);
         let still = Settings::new(format, output, Inputs::at_time(size, time, rate));
         let settings = Settings { frames, rate, alpha, supersample, quality, tile, ..still };
