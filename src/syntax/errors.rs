@@ -26,6 +26,9 @@ impl Unit {
 }
 
 pub(super) fn stray_error(text: &str, place: Option<Place>) -> Diagnostic {
+    if text == "\\" {
+        return Diagnostic::error("`\\` joins two lines only where nothing follows it, not even a space").at(place);
+    }
     let error = Diagnostic::error(format!("`{text}` cannot stand in code, outside a comment")).at(place);
     // Japanese input and word processors swap these in for the plain characters.
     let plain = match text.chars().next() {

@@ -43,6 +43,7 @@ fn macros_expand_as_in_c() {
         ("#define N 3\n#if N * 2 > 5 && !defined(M)\na\n#elif 1\nb\n#endif", "a"),
         ("#if 0\n#if 1\na\n#else\nb\n#endif\n#nonsense\nx #endif\n#elif UNSET\nc\n#else\nd\n#endif", "d"),
         ("/** a **/ x /* b */ y\u{a0}z\u{3000}", "x y z"),
+        ("#version 330\n#if GL_core_profile && !defined GL_ES\ncore\n#endif", "core"),
         ("#version 300 es\n#if __VERSION__ == 300 && GL_ES\nes\n#endif", "es"),
     ];
     for (code, wanted) in cases {
@@ -57,8 +58,28 @@ fn includes_are_relative_and_only_unguarded_cycles_fail() {
     let files = [("main", "#include \"lib/a\"\nmain"), ("lib/a", guarded)];
     assert_eq!(words(&preprocessed(&files)), "main a main");
     assert_eq!(words(&preprocessed(&[("main", "#include <noise>"), ("noise.glsl", "found")])), "found");
+    assert_eq!(words(&preprocessed(&[("main", "#include <my lib\\a-2.h>"), ("my lib/a-2.h", "found")])), "found");
     let cycle = preprocessed(&[("main", "#include \"b\""), ("b", "#include \"main\"")]);
     assert!(cycle.diagnostics[0].message.contains("main > b > main"), "{:?}", cycle.diagnostics);
+}
+
+#[test]
+fn slips_in_directives_are_errors_and_not_too_many() {
+    for (code, wanted) in [
+        ("#define GAIN 0.5\n#if GAIN > 0.25\n#endif", "whole-number"),
+        ("#define SUM 1 \\ \n+ 2\nSUM", "not even a space"),
+        ("#define F(a) a\nF(1, 2)", "takes 1 argument,"),
+        ("#error Set N, or don't", "Set N, or don't"),
+    ] {
+        let said = unit(code).code.diagnostics.remove(0).message;
+        assert!(said.contains(wanted), "{said}");
+    }
+    assert_eq!(unit(&"#nonsense\n".repeat(5000)).code.diagnostics.len(), 100);
+}
+
+#[test]
+fn qualifiers_may_be_added_to_several_names() {
+    assert!(unit("varying float a, b; invariant a, b; layout(std140) uniform; void main() {}").is_understood());
 }
 
 /// The type of what stands between the two `$`.
@@ -73,7 +94,8 @@ fn type_at(marked: &str) -> String {
 #[test]
 fn expressions_have_their_glsl_types() {
     let head = "#define SQ(v) ((v) * (v))\n#define SUM 1. + 2.\nstruct H { vec2 uv[3]; }; uniform isampler3D s; \
-                float round(vec2 x) { return 1.; } int f(int a); vec3 f(float a); void main() { mat2x3 m; H h; ivec2 i; ";
+                float round(vec2 x) { return 1.; } int f(int a); vec3 f(float a); \
+                void main() { mat2x3 m; H h; ivec2 i; ";
     let cases = [
         ("$m * vec2(1)$", "vec3"),
         ("$vec3(1) * m$", "vec2"),
@@ -107,7 +129,8 @@ fn expressions_have_their_glsl_types() {
 #[test]
 fn half_typed_code_keeps_its_names() {
     let unit = unit(
-        "void main() { vec3 p = vec3(1.; float d = length(p. ; if (d > ) float e = d; }\nfloat later() { return 1.; }",
+        "void main() { vec3 p = vec3(1.; float d = length(p. ; if (d > ) float e = d; }
+         float later() { return 1.; }",
     );
     assert!(!unit.is_understood());
     let names: Vec<_> = unit.tree.symbols.iter().map(|symbol| &*symbol.name).collect();
@@ -123,15 +146,17 @@ fn a_group_that_is_never_closed_is_a_problem() {
 fn deep_nesting_is_refused_and_long_chains_of_else_are_not() {
     for (open, close) in [("(", ")"), ("-", ""), ("a[", "]"), ("a = ", ""), ("f(", ")"), ("1 + ", "")] {
         let deep = unit(&format!("void main() {{ {}1{}; }}", format!("{open} ").repeat(6000), close.repeat(6000)));
-        assert!(deep.code.diagnostics[0].message.contains("nests"), "{open}");
+        let limit = if open == "1 + " { "5000 operators" } else { "200 levels" };
+        assert!(deep.code.diagnostics[0].message.contains(limit), "{open}");
     }
     assert!(unit(&format!("void main() {{ {} ; }}", "if (true) ; else ".repeat(900))).is_understood());
 }
 
 /// Runs of the pieces that code is made of.
 pub fn soup() -> impl Strategy<Value = String> {
-    let pieces = "float vec3 int mat2 void struct const uniform out in layout S a b f main if else for while do switch case return break \
-                  discard pow texture gl_FragColor ( ( ) ) { } [ ] ; ; , . x = += + - * ++ < ? : && 1 2. 0x 1e # ## /* */ // \" \\ 草 \
+    let pieces = "float vec3 int mat2 void struct const uniform out in layout S a b f main if else for while do switch case \
+                  return break discard pow texture gl_FragColor ( ( ) ) { } [ ] ; ; , . x = += + - * ++ < ? : && \
+                  1 2. 0x 1e # ## /* */ // \" \\ 草 \
                   \n \n#define \n#if \n#else \n#endif \n#include \n#undef defined __LINE__";
     prop::collection::vec(prop::sample::select(pieces.split(' ').collect::<Vec<_>>()), 0..60)
         .prop_map(|pieces| pieces.join(" "))
@@ -146,8 +171,8 @@ proptest! {
         let unit = unit(&text);
         for (id, expression) in unit.tree.all_expressions() {
             for operand in expression.operands() {
-                let inner = &unit.tree[operand].tokens;
-                prop_assert!(operand < id && expression.tokens.start <= inner.start && inner.end <= expression.tokens.end);
+                let (inner, outer) = (&unit.tree[operand].tokens, &expression.tokens);
+                prop_assert!(operand < id && outer.start <= inner.start && inner.end <= outer.end);
             }
             prop_assert!(unit.expression_spans(id).all(|span| text.get(span.range()).is_some()));
         }

@@ -16,8 +16,8 @@ pub struct Tree {
     pub roles: Vec<Role>,
     /// Where the parser could not follow, and what it wanted there.
     pub problems: Vec<(usize, String)>,
-    /// The token at which nesting passed its limit.
-    pub too_deep: Option<usize>,
+    /// The token at which a limit was passed, with the limit and what it counts.
+    pub past_limit: Option<(usize, usize, &'static str)>,
 }
 
 macro_rules! arena {

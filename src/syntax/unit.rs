@@ -29,9 +29,8 @@ impl Unit {
         let place =
             |token: &Token| code.sources.place(token.span).or_else(|| code.sources.place(code.outer_span(token)));
         let stray = stray.map(|token| super::errors::stray_error(&token.text, place(token)));
-        let deep = tree.too_deep.map(|at| {
-            Diagnostic::error(format!("the code nests past its limit of {} levels here", super::NESTING_LIMIT))
-                .at(place(&code.tokens[at]))
+        let deep = tree.past_limit.map(|(at, limit, what)| {
+            Diagnostic::error(format!("the code passes its limit of {limit} {what} here")).at(place(&code.tokens[at]))
         });
         code.diagnostics.extend(stray.into_iter().chain(deep));
         Self { stage, code, tree, spans: OnceLock::new(), users_globals: OnceLock::new(), reachable: OnceLock::new() }

@@ -1,6 +1,7 @@
 //! Calls, and the choice among overloads.
 
 use super::*;
+use crate::syntax::builtins;
 
 impl Parser<'_> {
     pub(super) fn types_of(&self, expressions: &[ExprId]) -> Vec<Type> {
@@ -51,6 +52,8 @@ impl Parser<'_> {
             }
             (Some((function, _)), _) => (Callee::Function(function), Type::Unknown),
             (None, Some((ty, _))) => (Callee::Free, ty),
+            // No overload fits, and with an unknown argument the built-in still may.
+            (None, None) if !known && builtins::function(name).is_some() => (Callee::Free, Type::Unknown),
             (None, None) => (overloads.first().copied().map_or(Callee::Free, Callee::Function), Type::Unknown),
         };
         self.tree.roles[start] =

@@ -148,10 +148,16 @@ impl Parser<'_> {
             return StmtKind::Precision;
         }
         let qualifiers = self.qualifiers();
-        // `invariant gl_Position;` and `layout(...) in;`
-        if !qualifiers.is_empty() && self.text(1) == ";" && self.named_type(self.text(0)).is_none() {
-            self.tree.roles[self.at] = self.look_up(self.text(0)).map_or(Role::None, Role::Symbol);
-            self.at += 2;
+        // `invariant a, b;` and `layout(...) in;`
+        if !qualifiers.is_empty() && matches!(self.text(1), ";" | ",") && self.named_type(self.text(0)).is_none() {
+            while self.is_word(0) {
+                self.tree.roles[self.at] = self.look_up(self.text(0)).map_or(Role::None, Role::Symbol);
+                self.at += 1;
+                if !self.eat(",") {
+                    break;
+                }
+            }
+            self.expect(";");
             return StmtKind::Other;
         }
         let kind = self.storage(&qualifiers);

@@ -107,7 +107,7 @@ impl Parser<'_> {
             let ty = self.language.binary(operator, &self.tree[left].ty, &self.tree[right].ty);
             left = self.node(start, ExprKind::Binary(left, right), ty);
         }
-        self.give_up();
+        self.give_up(CHAIN_LIMIT, "operators in one chain");
         left
     }
 
@@ -145,7 +145,7 @@ impl Parser<'_> {
                 return left;
             };
         }
-        self.give_up();
+        self.give_up(NESTING_LIMIT, "levels of nesting");
         left
     }
 

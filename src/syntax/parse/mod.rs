@@ -126,16 +126,16 @@ impl<'a> Parser<'a> {
     fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {
         self.depth += 1;
         if self.depth > NESTING_LIMIT {
-            self.give_up();
+            self.give_up(NESTING_LIMIT, "levels of nesting");
         }
         let result = inner(self);
         self.depth -= 1;
         result
     }
 
-    fn give_up(&mut self) {
+    fn give_up(&mut self, limit: usize, what: &'static str) {
         if !self.ended() {
-            self.tree.too_deep = Some(self.at);
+            self.tree.past_limit = Some((self.at, limit, what));
             self.problem("less nesting");
             self.at = self.code.tokens.len();
         }

@@ -2,6 +2,9 @@
 
 use super::*;
 
+/// The most `else if` in one chain.
+const BRANCH_LIMIT: usize = 10 * NESTING_LIMIT;
+
 impl Parser<'_> {
     pub(super) fn item(&mut self) {
         let id = self.begin();
@@ -80,8 +83,8 @@ impl Parser<'_> {
             self.at += 1;
             let condition = self.bracketed_condition();
             chain.push((id, condition, self.scoped_statement()));
-            if chain.len() > 10 * NESTING_LIMIT {
-                self.give_up();
+            if chain.len() > BRANCH_LIMIT {
+                self.give_up(BRANCH_LIMIT, "`else if` in one chain");
             }
             if !self.eat("else") {
                 break None;

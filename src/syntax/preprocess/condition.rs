@@ -66,6 +66,7 @@ fn operand(tokens: &mut &[Token], depth: usize) -> Option<i64> {
         "~" => operand(tokens, depth + 1).map(|value| !value),
         "!" => operand(tokens, depth + 1).map(|value| (value == 0).into()),
         _ if token.is_word() => Some(0),
-        _ => literal(token).map(|(_, value)| value as i64),
+        // Rounding a fraction would choose a branch in silence.
+        _ => literal(token).filter(|(_, value)| value.fract() == 0.0).map(|(_, value)| value as i64),
     }
 }

@@ -128,7 +128,8 @@ impl Macros {
                     arguments.len()
                 };
                 if given != parameters.len() {
-                    return Err((call, format!("{} takes {} arguments, not {given}", name.text, parameters.len())));
+                    let (wanted, s) = (parameters.len(), if parameters.len() == 1 { "" } else { "s" });
+                    return Err((call, format!("{} takes {wanted} argument{s}, not {given}", name.text)));
                 }
             }
             if depth > NESTING_LIMIT {

@@ -19,6 +19,8 @@ use std::sync::Arc;
 
 /// How much text all includes together may bring in, in bytes.
 const INCLUDED_LIMIT: usize = 64 << 20;
+/// Nobody reads more, and each costs a pass over its file to show.
+const MOST_ERRORS: usize = 100;
 
 #[derive(Clone, Debug)]
 pub enum Piece {
@@ -149,8 +151,9 @@ struct Branch {
 
 impl Reader<'_> {
     fn error(&mut self, span: Span, message: impl Into<String>) {
-        let place = self.out.sources.place(span);
-        self.out.diagnostics.push(Diagnostic::error(message).at(place));
+        if self.out.diagnostics.len() < MOST_ERRORS {
+            self.out.diagnostics.push(Diagnostic::error(message).at(self.out.sources.place(span)));
+        }
     }
 
     fn read(&mut self, snippet: &Snippet, user: bool) -> Result<(), Fatal> {
@@ -251,7 +254,7 @@ impl Reader<'_> {
             "extension" => self.out.directives.extensions.extend(rest.first().map(|it| it.text.clone())),
             "pragma" if rest.first().is_some_and(|it| it.is("once")) => self.once.push(within.path.clone()),
             "pragma" => self.out.directives.pragmas.push(rest.to_vec()),
-            "error" => self.error(span, format!("#error {}", words(rest, " "))),
+            "error" => self.error(span, format!("#error {}", as_spaced(rest))),
             "line" | "warning" => {}
             unknown => self.error(span, format!("there is no directive #{unknown}")),
         }
@@ -269,8 +272,9 @@ impl Reader<'_> {
         let embedded = number == 100 || rest.get(1).is_some_and(|it| it.is("es"));
         self.out.directives.version = Some((number, embedded));
         self.macros.undefine("GL_ES");
-        for definition in [format!("__VERSION__ {number}")].into_iter().chain(embedded.then(|| "GL_ES 1".into())) {
-            if let Ok(defined) = Macro::parse(&Token::generated(&definition).collect::<Vec<_>>()) {
+        let profile = if embedded { Some("GL_ES 1") } else { (number >= 150).then_some("GL_core_profile 1") };
+        for definition in [&*format!("__VERSION__ {number}")].into_iter().chain(profile) {
+            if let Ok(defined) = Macro::parse(&Token::generated(definition).collect::<Vec<_>>()) {
                 self.macros.define(Arc::new(defined));
             }
         }
@@ -296,7 +300,7 @@ impl Reader<'_> {
     fn include(&mut self, rest: &[Token], span: Span, within: &Snippet) -> Result<(), Fatal> {
         let name = match rest {
             [quoted, ..] if quoted.kind == TokenKind::Text => quoted.text.trim_matches('"').replace('\\', "/"),
-            [open, inner @ .., close] if open.is("<") && close.is(">") => words(inner, ""),
+            [open, inner @ .., close] if open.is("<") && close.is(">") => as_spaced(inner).replace('\\', "/"),
             _ => {
                 self.error(span, "#include needs a file name in quotes");
                 return Ok(());
@@ -349,6 +353,8 @@ impl Reader<'_> {
     }
 }
 
-fn words(tokens: &[Token], separator: &str) -> String {
-    tokens.iter().map(|token| &*token.text).collect::<Vec<_>>().join(separator)
+/// Their text, with a space wherever the file has any.
+fn as_spaced(tokens: &[Token]) -> String {
+    let gaps = tokens.windows(2).map(|pair| if pair[0].span.end == pair[1].span.start { "" } else { " " });
+    tokens.iter().zip(gaps.chain([""])).flat_map(|(token, gap)| [&*token.text, gap]).collect()
 }
