@@ -120,6 +120,14 @@ fn only_a_shader_that_cannot_be_told_a_smaller_size_is_drawn_sparsely() {
 }
 
 #[test]
+fn drawing_sparsely_calls_nothing_that_a_local_may_hide() {
+    let build = build("void main() { float floor = 1.0; gl_FragColor = gl_FragCoord * floor; }");
+    let code = programs(&build, &Variant { sparse: true, ..Variant::default() }).0;
+    let users = code.fragment.split_once("_fe_main").unwrap().1;
+    assert!(code.draws_sparsely() && users.matches("floor").count() == 2, "{users}");
+}
+
+#[test]
 fn only_factors_of_time_set_the_pace() {
     let cases = [
         ("x = sin(time * k) * 2.0;", true),
@@ -132,7 +140,8 @@ fn only_factors_of_time_set_the_pace() {
     ];
     for (body, wanted) in cases {
         let code = format!(
-            "uniform float time; const float k = $3.0$; float swing(float t) {{ return t * k; }} void main() {{ float x; {body} }}"
+            "uniform float time; const float k = $3.0$; float swing(float t) {{ return t * k; }} \
+             void main() {{ float x; {body} }}"
         );
         let (build, number) = marked(&code);
         assert_eq!((build.name_sets_pace("k"), build.number_sets_pace(&number)), (wanted, wanted), "{body}");
@@ -178,7 +187,8 @@ fn comments_and_spacing_change_no_program() {
 fn a_live_number_costs_one_program_unless_it_must_be_constant() {
     let code = |number: &str, length: u32| {
         format!(
-            "const int N = {length}; const float K = {number}, L = K * 2.; void main() {{ float a[N]; gl_FragColor = vec4(L); }}"
+            "const int N = {length}; const float K = {number}, L = K * 2.; \
+             void main() {{ float a[N]; gl_FragColor = vec4(L); }}"
         )
     };
     let mut live = LiveNumbers::default();
@@ -219,7 +229,8 @@ fn only_loops_without_small_constant_bounds_are_guarded() {
 #[test]
 fn controls_take_ranges_colours_and_defaults() {
     let build = build(
-        "uniform float time;\nuniform vec2 resolution;\nuniform vec3 tint = vec3(0.5); \nconst float power = -1.5; // sway, -2..20\nvoid main() {}",
+        "uniform float time;\nuniform vec2 resolution;\nuniform vec3 tint = vec3(0.5); \n\
+         const float power = -1.5; // sway, -2..20\nvoid main() {}",
     );
     let [time, tint, power] = &build.controls[..] else { panic!("{:?}", build.controls) };
     assert_eq!(time.kind, ControlKind::Time);
@@ -231,7 +242,8 @@ fn controls_take_ranges_colours_and_defaults() {
 #[test]
 fn swatches_go_to_colours_and_not_to_directions() {
     let build = build(
-        "void main() { vec3 sky = vec3(0.2, 0.5, 0.9), sunDir = vec3(0.2, 0.5, 0.9), far = vec3(1.5, 2., 0.); vec2 p = vec2(-1., 2.); }",
+        "void main() { vec3 sky = vec3(0.2, 0.5, 0.9), sunDir = vec3(0.2, 0.5, 0.9), far = vec3(1.5, 2., 0.); \
+         vec2 p = vec2(-1., 2.); }",
     );
     let groups = build.number_groups(&Place::new("a.frag", 0..200));
     assert_eq!(
@@ -248,7 +260,8 @@ fn an_error_with_a_line_alone_is_narrowed_to_its_token() {
     // NVIDIA blames the line after.
     let line = shaders.colour.fragment.lines().position(|it| it == "powr").unwrap() + 3;
     let log = format!(
-        "0({line}) : error C1503: undefined variable \"powr\"\n0({line}) : error C1035: assignment of incompatible types"
+        "0({line}) : error C1503: undefined variable \"powr\"\n\
+         0({line}) : error C1035: assignment of incompatible types"
     );
     let [error] = &prepared.explain(&[Fault::Compile { draw, probe: false, stage: Some(Stage::Fragment), log }])[..]
     else {
@@ -287,7 +300,10 @@ proptest! {
 
     #[test]
     fn rewrites_keep_every_token_in_order_and_stay_well_formed(body in statements()) {
-        let code = format!("#define TWICE(x) (x + x)\nconst float K = 3.; float f(float x, out float y) {{ return x; }}\nvoid main() {{ float a; vec2 v; mat2 m; {body} }}");
+        let code = format!(
+            "#define TWICE(x) (x + x)\nconst float K = 3.; float f(float x, out float y) {{ return x; }}\n\
+             void main() {{ float a; vec2 v; mat2 m; {body} }}"
+        );
         let (build, whole) = (build(&code), Place::new("a.frag", 0..code.len()));
         let probes: Vec<Probe> = build.values(&whole).into_iter().map(|it| Subject::Code(it).into()).collect();
         let variant = Variant { probes, ..Variant::default() };
@@ -296,7 +312,8 @@ proptest! {
         }
         let probed = programs(&build, &variant).1.unwrap().fragment;
         let mut emitted = Token::generated(&probed);
-        let written = build.units().next().unwrap().code.tokens.iter().filter(|it| !matches!(&*it.text, "main" | "discard"));
+        let tokens = &build.units().next().unwrap().code.tokens;
+        let written = tokens.iter().filter(|it| !matches!(&*it.text, "main" | "discard"));
         prop_assert!(written.into_iter().all(|token| emitted.any(|it| it.text == token.text)));
 
         let mut live = LiveNumbers::default();

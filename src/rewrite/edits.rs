@@ -18,6 +18,8 @@ pub struct Edits<'a> {
     pub guarded: bool,
     /// Variables that are read in place of others.
     pub(super) stand_ins: FxHashMap<SymbolId, String>,
+    /// The turns of loops that are not the user's, with the statement that runs them.
+    pub(super) added_turns: Vec<(StmtId, u64)>,
     wraps: Vec<Wrap>,
     replaced: FxHashMap<usize, String>,
     /// For each token that is cut, the end of the cut.
@@ -60,6 +62,7 @@ impl<'a> Edits<'a> {
             main_end,
             guarded: false,
             stand_ins,
+            added_turns: Vec::new(),
             wraps,
             replaced,
             cut_until: vec![0; unit.code.tokens.len()],

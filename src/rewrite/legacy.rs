@@ -5,7 +5,7 @@ use crate::plan::Stage;
 use crate::syntax::{ExprKind, Role, StmtKind, SymbolKind, Type, Unit, builtins};
 
 pub const COLOUR: &str = "_fe_colour";
-const DATA: &str = "_fe_data";
+pub const DATA: &str = "_fe_data";
 
 /// With `captive`, a fragment shader's outputs become plain variables, to make room for a probe's.
 pub(super) fn modernise(edits: &mut Edits, captive: bool) {
@@ -25,6 +25,10 @@ pub(super) fn modernise(edits: &mut Edits, captive: bool) {
             {
                 "3.4028234e38"
             }
+            // Mesa refuses `2f`, which NVIDIA reads as a float.
+            (word, _) if word.strip_suffix(['f', 'F']).is_some_and(|it| it.parse::<u64>().is_ok()) => {
+                &format!("{}.0", &word[..word.len() - 1])
+            }
             (word, _) => builtins::modern_name(word),
         };
         if modern != unit.text(token) {
@@ -38,6 +42,10 @@ pub(super) fn modernise(edits: &mut Edits, captive: bool) {
                 if is_fragment && captive && unit.tree.declares(id, SymbolKind::Output) =>
             {
                 edits.cut(qualifiers.clone(), "");
+            }
+            // It only narrows the built-in outputs, and our own code writes to those that it leaves out.
+            StmtKind::Declaration { qualifiers, .. } if unit.text(qualifiers.end) == "gl_PerVertex" => {
+                edits.cut(statement.tokens.clone(), "");
             }
             _ => {}
         }

@@ -86,6 +86,9 @@ fn tile(edits: &mut Edits) {
 /// Lets the engine draw only some of a picture's pixels, without the shader noticing.
 fn spread(edits: &mut Edits) {
     let step = abi::PIXEL_STEP;
-    edits.header += &format!("uniform vec2 {step};\n");
-    edits.replace_word("gl_FragCoord", &format!("vec4(floor(gl_FragCoord.xy * {step}) + 0.5, gl_FragCoord.zw)"));
+    // In a function of our own, since a user's local may be called `floor`.
+    edits.header += &format!(
+        "uniform vec2 {step};\nvec4 _fe_spread(vec4 at) {{ return vec4(floor(at.xy * {step}) + 0.5, at.zw); }}\n"
+    );
+    edits.replace_word("gl_FragCoord", "_fe_spread(gl_FragCoord)");
 }

@@ -4,16 +4,33 @@ use super::Edits;
 use super::edits::INNER_MAIN;
 use crate::syntax::{Glsl, Role, SymbolId, SymbolKind, Type, Unit, builtins};
 
+/// Of every name that is our own.
+const PREFIX: &str = "_fe_";
 const SUFFIX: &str = "_fe";
 const HOST_SUFFIX: &str = "_fe_host";
 
 /// Undoes our renaming in a driver's message.
 pub fn users_name(message: &str) -> String {
-    message
-        .replace(INNER_MAIN, "main")
-        .replace(super::legacy::COLOUR, "gl_FragColor")
-        .replace(HOST_SUFFIX, "")
-        .replace(SUFFIX, "")
+    let ends_word = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    let words = message.split_inclusive(ends_word).map(|piece| piece.split_at(piece.trim_end_matches(ends_word).len()));
+    words.flat_map(|(word, end)| [as_written(word), end]).collect()
+}
+
+fn as_written(word: &str) -> &str {
+    let is_renamed =
+        |name: &&str| *name == "main" || builtins::function(name).is_some() || is_noise(name) || Glsl::reserves(name);
+    match word {
+        super::legacy::COLOUR => "gl_FragColor",
+        super::legacy::DATA => "gl_FragData",
+        _ => (word.strip_prefix(PREFIX).or(word.strip_suffix(HOST_SUFFIX)))
+            .or(word.strip_suffix(SUFFIX).filter(is_renamed))
+            .unwrap_or(word),
+    }
+}
+
+/// Built-ins that today's GLSL still declares, and that give only zero.
+fn is_noise(name: &str) -> bool {
+    matches!(name, "noise1" | "noise2" | "noise3" | "noise4")
 }
 
 pub(super) fn type_name(unit: &Unit, ty: &Type) -> String {
@@ -31,13 +48,12 @@ pub fn glsl_name(unit: &Unit, id: SymbolId) -> String {
     // what our own code calls.
     let hides_built_in =
         builtins::function(name).is_some() && (is_function || is_global || name.starts_with("texture"));
-    let is_old_noise = is_function && matches!(name, "noise1" | "noise2" | "noise3" | "noise4");
     if is_global && !unit.is_users(id) && unit.users_globals().contains(name) {
         // The user's own version wins, and the host's code keeps the host's.
         format!("{name}{HOST_SUFFIX}")
     } else if is_function && name == "main" {
         INNER_MAIN.into()
-    } else if hides_built_in || is_old_noise || Glsl::reserves(name) {
+    } else if hides_built_in || (is_function && is_noise(name)) || Glsl::reserves(name) {
         format!("{name}{SUFFIX}")
     } else {
         name.into()

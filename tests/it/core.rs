@@ -27,7 +27,8 @@ fn errors(folder: &Folder, path: &str) -> Vec<(String, u64, u64, String)> {
 fn time_and_resolution_come_under_their_usual_names() {
     for (time, size) in [("t", "r"), ("time", "resolution"), ("u_time", "u_resolution"), ("uTime", "uResolution")] {
         let code = format!(
-            "uniform float {time}; uniform vec2 {size}; void main() {{ gl_FragColor = vec4(gl_FragCoord.xy / {size}, {time}, 1.0); }}"
+            "uniform float {time}; uniform vec2 {size}; \
+             void main() {{ gl_FragColor = vec4(gl_FragCoord.xy / {size}, {time}, 1.0); }}"
         );
         draws(&code, &["--time", "0.75"], &[15.5 / 64.0, 31.5 / 64.0, 0.75]);
     }
@@ -49,9 +50,50 @@ fn everything_starts_at_zero() {
     let code = "struct Hit { float near[2]; vec2 uv; }; float total;
         void add(out vec2 sum, out Hit Hit) { sum.x += 0.25; }
         float maybe(bool yes) { if (yes) return 1.0; }
-        void main() { Hit h; vec2 s = vec2(9.0); add(s, h); for (int i; i < 4; i++) { float each; each += 0.125; total += each; }
+        void main() { Hit h; vec2 s = vec2(9.0); add(s, h);
+          for (int i; i < 4; i++) { float each; each += 0.125; total += each; }
           gl_FragColor.rgb += vec3(s.x + s.y, total + h.near[1], maybe(gl_FragCoord.x < 0.0)); gl_FragColor.a = 1.0; }";
     draws(code, &[], &[0.25, 0.5, 0.0]);
+}
+
+#[test]
+fn large_and_odd_variables_start_at_zero_too() {
+    // Each is written after it is read, so that the next turn would find what this one left.
+    for (declaration, part) in [
+        ("float a[1100];", "a[1099 - i]"),
+        ("vec4 a[3][40];", "a[2][39 - i].w"),
+        ("float a[max(2, 3)];", "a[2 - i]"),
+        ("struct { float x; } a;", "a.x"),
+        ("struct S { float x[200]; }; S a;", "a.x[i]"),
+        ("float a[200]; fill(a);", "a[i]"),
+    ] {
+        let code = format!(
+            "float shared_by_all[200], open[]; void fill(out float list[200]) {{}}
+            void main() {{ int i = int(gl_FragCoord.x < 0.0); float sum = shared_by_all[i]; open[1] = 0.0;
+              for (int turn = i; turn < 3; turn++) {{ {declaration} sum += {part}; {part} = 0.25; sum += {part}; }}
+              gl_FragColor = vec4(sum, 0.0, 0.0, 1.0); }}"
+        );
+        draws(&code, &[], &[0.75, 0.0, 0.0]);
+    }
+}
+
+#[test]
+fn rare_but_valid_code_runs() {
+    let code = "float max(float a, float b, float c) { return a; }
+        void main() { gl_FragColor = vec4(max(gl_DepthRange.far, 0.5), 1f / 2F, 0, 1); }";
+    draws(code, &[], &[1.0, 0.5, 0.0]);
+    let vertex = "out gl_PerVertex { vec4 gl_Position; }; void main() { gl_Position = vec4(position, 1.0); }";
+    let folder = Folder::with(&[("a.vert", vertex), ("a.frag", FLAT)]);
+    assert_colour(&folder.render(&["a.vert"]), 32, 32, &[0.25, 0.5, 0.75]);
+}
+
+#[test]
+fn a_message_spells_names_as_the_user_does() {
+    for name in ["u_feedback", "santa_fe", "filter"] {
+        let folder = Folder::with(&[("a.frag", &format!("uniform float {name}; void main() {{ {name} = 1.0; }}"))]);
+        let message = errors(&folder, "a.frag").remove(0).3;
+        assert!(message.split(['`', '\'', '"']).any(|quoted| quoted == name), "{message}");
+    }
 }
 
 #[test]
@@ -75,7 +117,8 @@ fn a_global_const_may_come_from_a_uniform_or_a_function() {
 #[test]
 fn a_users_macro_cannot_break_the_wrapper() {
     draws(
-        "#define vec2 vec3\n#define main oops\n#define xy z\nvoid mainImage(out vec4 o, highp ivec2 u);\n#undef vec2\nvoid mainImage(out vec4 o, vec2 u) { o = vec4(u / 64., 0, 0); }\n#define vec4 int",
+        "#define vec2 vec3\n#define main oops\n#define xy z\nvoid mainImage(out vec4 o, highp ivec2 u);\n\
+         #undef vec2\nvoid mainImage(out vec4 o, vec2 u) { o = vec4(u / 64., 0, 0); }\n#define vec4 int",
         &[],
         &[15.5 / 64.0, 31.5 / 64.0, 0.0, 1.0],
     );
@@ -110,7 +153,8 @@ fn include_folders_and_defines_apply() {
 
 #[test]
 fn a_lone_stage_finds_its_partner() {
-    let vertex = "varying vec3 c; void main() { c = vec3(0.0, 1.0, 0.5); gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }";
+    let vertex = "varying vec3 c; void main() { c = vec3(0.0, 1.0, 0.5);
+        gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }";
     for (one, other) in
         [("A.VERT", "a.Frag"), ("sky.vs", "sky.fs"), ("vertex.glsl", "fragment.glsl"), ("x.vert.glsl", "x.frag.glsl")]
     {
@@ -161,8 +205,10 @@ fn each_kind_of_mistake_has_its_line() {
 
 #[test]
 fn link_errors_and_pages_have_lines_too() {
-    let page = "<html>\n<script type='x-shader/x-vertex'>\nvarying vec2 lost; void main() { lost = uv; gl_Position = vec4(position, 1.0); }\n</script>\n\
-        <!-- <script type='x-shader/x-fragment'>no</script> -->\n<SCRIPT type=\"x-shader/x-fragment\">\nvarying float lost;\n\
+    let page = "<html>\n<script type='x-shader/x-vertex'>\n\
+        varying vec2 lost; void main() { lost = uv; gl_Position = vec4(position, 1.0); }\n</script>\n\
+        <!-- <script type='x-shader/x-fragment'>no</script> -->\n\
+        <SCRIPT type=\"x-shader/x-fragment\">\nvarying float lost;\n\
         void main() { gl_FragColor = vec4(lost < 1.0); }\n</SCRIPT>";
     let (file, line, _, message) = errors(&Folder::with(&[("p.html", page)]), "p.html").remove(0);
     assert!(file == "p.html" && line == 7 && message.contains("lost"), "{line}: {message}");
@@ -215,11 +261,16 @@ fn honest_loops_run_whole_or_are_reported() {
     // On llvmpipe the turns run out in the second loop, which needs no guard of its own.
     let code = "void main() { float s = 0.0; while (s < 60000.0 + step(gl_FragCoord.x, 0.0)) s++;
         for (int i = 0; i < 20000; i++) s += step(0.0, s);\n gl_FragColor = vec4(s / 80000.0, 0, 0, 1); }";
-    let folder = Folder::with(&[("a.frag", code)]);
-    let ran = folder.run(&["render", "a.frag", "--size", "4x4", "-o", "a.png"]);
-    match ran.status {
-        0 => assert_colour(&image::open(folder.path().join("a.png")).unwrap().to_rgba8(), 1, 1, &[1.0, 0.0, 0.0]),
-        _ => assert!(ran.err.contains("a.frag:1"), "{}", ran.err),
+    // And here they run out in the loop that clears the array.
+    let clearing = "void main() { float s = 0.0; for (int i = 0; i < 500; i++) { float a[200]; a[i % 200] = 1.0;
+        s += a[i % 200] + a[(i + 1) % 200]; } gl_FragColor = vec4(s / 500.0, 0, 0, 1); }";
+    for code in [code, clearing] {
+        let folder = Folder::with(&[("a.frag", code)]);
+        let ran = folder.run(&["render", "a.frag", "--size", "4x4", "-o", "a.png"]);
+        match ran.status {
+            0 => assert_colour(&image::open(folder.path().join("a.png")).unwrap().to_rgba8(), 1, 1, &[1.0, 0.0, 0.0]),
+            _ => assert!(ran.err.contains("a.frag:1"), "{}", ran.err),
+        }
     }
 }
 

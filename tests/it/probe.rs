@@ -153,7 +153,8 @@ void main() {
 
 #[test]
 fn a_vertex_value_is_exact_at_vertices_and_blended_between() {
-    let vertex = "#include \"lib.glsl\"\nattribute vec2 uv; void main() {\n  float bend = square(uv.y);\n  if (uv.x > 0.5) bend += 0.0;\n  gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);\n}";
+    let vertex = "#include \"lib.glsl\"\nattribute vec2 uv; void main() {\n  float bend = square(uv.y);\n  \
+        if (uv.x > 0.5) bend += 0.0;\n  gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);\n}";
     let folder = Folder::with(&[
         ("a.vert", vertex),
         ("lib.glsl", "float square(float x) {\n  return x * x;\n}"),
@@ -178,7 +179,8 @@ fn an_instance_sees_its_own_model_matrix() {
         ("scene.ron", "(version: 1, objects: [(vertex: \"a.vert\", instances: (count: 4, grid: 6))])"),
         (
             "a.vert",
-            "attribute vec3 position;\nuniform mat4 modelMatrix;\nvoid main() { gl_Position = modelMatrix * vec4(position, 1.0); }",
+            "attribute vec3 position;\nuniform mat4 modelMatrix;\n\
+             void main() { gl_Position = modelMatrix * vec4(position, 1.0); }",
         ),
     ]);
     let build = Build::new(&[folder.path().join("scene.ron")], &Options::default(), &fescue::project::Disk);
@@ -206,7 +208,8 @@ fn the_sweep_counts_expressions_and_names_what_does_not_run() {
 #[test]
 fn every_form_can_be_wrapped_at_once_and_the_picture_stays() {
     let code = "#define TWICE(x) (x + x)
-        struct Hit { vec2 uv[2]; mat2 turn; }; const int N = 2; const float K[N] = float[](0.25, 0.5); float total = K[1] * 0.5;
+        struct Hit { vec2 uv[2]; mat2 turn; }; const int N = 2; const float K[N] = float[](0.25, 0.5); \
+        float total = K[1] * 0.5;
         uniform sampler2D image;
         void bump(inout Hit hit, out float was) { was = hit.uv[0].x; hit.uv[0].x += 0.125; }
         Hit make(float x) { Hit hit; hit.turn[1][0] = x; return hit; }
@@ -256,7 +259,8 @@ fn live_numbers_keep_the_picture_and_make_no_nan() {
 
 #[test]
 fn a_muted_statement_does_nothing() {
-    let code = "void main() { float a = 1.0, b = 2.0;\nfloat c = 4.0;\nif (a > 0.0) b += 8.0;\ngl_FragColor = vec4(a, b, c, 1.0); }";
+    let code = "void main() { float a = 1.0, b = 2.0;\nfloat c = 4.0;\nif (a > 0.0) b += 8.0;\n\
+        gl_FragColor = vec4(a, b, c, 1.0); }";
     let (build, _) = build(code);
     let muted = ["c = 4", "b += 8"]
         .map(|text| code.find(text).unwrap())
@@ -266,7 +270,8 @@ fn a_muted_statement_does_nothing() {
 
 #[test]
 fn the_first_nan_is_traced_to_its_line() {
-    let code = "void main() { float x = gl_FragCoord.x - 4.0; vec2 root = vec2(1.0, sqrt(x)); float later = root.y * 2.0; gl_FragColor = vec4(later); }";
+    let code = "void main() { float x = gl_FragCoord.x - 4.0; vec2 root = vec2(1.0, sqrt(x)); \
+        float later = root.y * 2.0; gl_FragColor = vec4(later); }";
     let prepared = build(code)
         .0
         .prepare(&Variant { probes: vec![Probe::from(Subject::FirstNan(Stage::Fragment))], ..Variant::default() })

@@ -122,7 +122,8 @@ fn transform_instances_and_attributes_reach_the_shader() {
 
 #[test]
 fn a_repeated_pass_reads_its_own_last_result() {
-    let scene = r#"(passes: [(buffer: "sum", bits: 32, repeat: 3, objects: [(fragment: "add.frag", uniforms: { "gain": 0.05 })])],
+    let scene = r#"(passes: [(buffer: "sum", bits: 32, repeat: 3,
+            objects: [(fragment: "add.frag", uniforms: { "gain": 0.05 })])],
         objects: [(fragment: "add.frag")])"#;
     let add = "uniform sampler2D sum; uniform float gain;
         void main() { gl_FragColor = vec4(texture2D(sum, vec2(0.5)).rgb + gain, 1.0); }";
@@ -134,7 +135,8 @@ fn a_repeated_pass_reads_its_own_last_result() {
 #[test]
 fn lights_and_two_outputs_reach_the_picture() {
     let scene = r#"(ambient: (0.25, 0, 0), lights: [(position: 1, colour: (0, 0.5, 0)), (position: (0, 0, 0.75))],
-        passes: [(buffer: ["first", "second"], objects: [(fragment: "two.frag", uniforms: { "lamp": LightPosition(1) })])],
+        passes: [(buffer: ["first", "second"],
+            objects: [(fragment: "two.frag", uniforms: { "lamp": LightPosition(1) })])],
         objects: [(fragment: "sum.frag")])"#;
     let two = "#version 330\nuniform vec3 ambientLight, lightColor, lamp;
         layout(location = 0) out vec4 a; layout(location = 1) out vec4 b;

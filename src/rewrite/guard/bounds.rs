@@ -117,7 +117,7 @@ pub struct Costs {
 }
 
 impl Costs {
-    pub fn new(unit: &Unit, turns: impl Fn(StmtId) -> u64) -> Self {
+    pub fn new(unit: &Unit, added: &[(StmtId, u64)], turns: impl Fn(StmtId) -> u64) -> Self {
         let tree = &unit.tree;
         let mut callees = vec![Vec::new(); tree.statements.len()];
         for expression in &tree.expressions {
@@ -133,6 +133,9 @@ impl Costs {
         for _ in 0..16 {
             let before = costs.whole.clone();
             costs.inside = vec![0; order.len()];
+            for &(id, turns) in added {
+                costs.inside[id.0] = costs.inside[id.0].saturating_add(turns);
+            }
             for &id in &order {
                 let inside = callees[id.0]
                     .iter()

@@ -41,10 +41,11 @@ pub(super) fn protect(edits: &mut Edits, varies: &[bool]) {
     let reachable = unit.reachable();
     let runs = |id: StmtId| unit.tree.function_of(id).is_some_and(|function| reachable.contains(&function));
     let turns = bounds::turns(unit, varies);
-    let costs = Costs::new(unit, |id| turns[id.0].unwrap_or(1));
+    let costs = Costs::new(unit, &edits.added_turns, |id| turns[id.0].unwrap_or(1));
     let largest_free = if costs.whole(unit.tree[main].statement) <= SAFE_TOTAL { u64::MAX } else { SMALL_LOOP };
     let needs_guard = |id: StmtId| turns[id.0].is_none() || costs.whole(id) > largest_free;
-    let free_costs = Costs::new(unit, |id| if needs_guard(id) { 0 } else { turns[id.0].unwrap_or(1) });
+    let free_costs =
+        Costs::new(unit, &edits.added_turns, |id| if needs_guard(id) { 0 } else { turns[id.0].unwrap_or(1) });
 
     let mut first = None;
     for (index, (id, parts)) in unit.loops().enumerate().filter(|(_, (id, _))| runs(*id) && needs_guard(*id)) {
@@ -81,7 +82,7 @@ pub(super) fn protect(edits: &mut Edits, varies: &[bool]) {
         }
     }
     declare(edits);
-    if unit.loops().any(|(id, _)| runs(id) && !needs_guard(id)) {
+    if !edits.added_turns.is_empty() || unit.loops().any(|(id, _)| runs(id) && !needs_guard(id)) {
         // llvmpipe's count can also run out in an unguarded loop. Every loop then turns only once.
         edits.header += "#if __VERSION__ >= 430\nuniform int _fe_two = 2;\n#endif\n";
         edits.main_end += &format!(
