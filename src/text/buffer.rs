@@ -123,7 +123,8 @@ impl Buffer {
     /// Becomes `text` by the smallest edits.
     pub fn set_text(&mut self, text: &str, step: Step) -> bool {
         self.style = self.style.learn(text);
-        self.apply(Transaction::between(self.text(), text), step)
+        let caret = self.selections.primary().head;
+        self.apply(Transaction::between(self.text(), text).parted_at(self.text(), caret), step)
     }
 
     /// Makes one edit for each selection, which gives way to a range within that edit's new text.

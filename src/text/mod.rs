@@ -4,6 +4,7 @@
 //! Nothing here knows of the disk, the screen or GLSL's grammar.
 
 mod buffer;
+mod compare;
 mod history;
 mod lines;
 mod merge;

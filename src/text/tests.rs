@@ -146,6 +146,37 @@ fn edits_on_other_lines_merge_and_collisions_keep_both() {
     assert_eq!(merged(Keep::Mine).collisions, [Collision { line: 3, mine: "mine".into(), theirs: "theirs".into() }]);
 }
 
+fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|index| line(index) + if index % 5 == 4 { "\n}\n" } else { "\n" }).collect()
+}
+
+#[test]
+fn a_long_text_gives_way_to_an_unrelated_one_with_the_caret_in_its_place_and_comes_back() {
+    let (old, new) = (numbered(5000, |it| format!("float 草{it};")), numbered(4000, |it| format!("vec2 荒地{it}()")));
+    let mut buffer = Buffer::new(&old);
+    buffer.select(Selection::caret(old.find("oat 草2000;").unwrap()));
+    let position = buffer.position();
+    buffer.set_text(&new, Step::Alone);
+    assert_eq!((&**buffer.text(), buffer.position()), (&*new, position));
+    buffer.undo();
+    assert_eq!((&**buffer.text(), buffer.position()), (&*old, position));
+}
+
+#[test]
+fn in_a_long_text_marks_outlast_a_formatter_and_scattered_edits_merge() {
+    let base = numbered(5000, |it| format!("    x{it} = 1.0;"));
+    let spaced = base.replace("    ", "\t").replace("0 = 1.0;", "0 = 1.0;\n");
+    for changed in [base.replace("    ", "\t"), base.replace('\n', "\r\n"), spaced.replace('\t', "    ")] {
+        let mark = |text: &str| text.find("x4321").map(|start| start..start + 5);
+        let trail = Trail::between(&base.as_str().into(), &changed.as_str().into());
+        assert_eq!(trail.follow(&mark(&base).unwrap()), mark(&changed));
+    }
+    let (mine, theirs) =
+        (|text: &str| text.replace("3 = 1.0;", "3 = 2.0;\n//"), |text: &str| text.replace("7 =", "7 +="));
+    let merged = merge(&base, &mine(&base), &theirs(&base), Keep::Mine);
+    assert_eq!(merged, Merged { text: mine(&theirs(&base)), collisions: vec![] });
+}
+
 const TEXT: &str = "([ab1.草 \t(){}/\r\n]|\r\n|e\u{301}){0,40}";
 
 fn operate(buffer: &mut Buffer, (operation, a, b, text): &(u8, usize, usize, String)) {
@@ -212,6 +243,20 @@ proptest! {
         prop_assert_eq!(&**buffer.text(), &start);
         while buffer.redo() {}
         prop_assert_eq!(buffer.text(), &end);
+    }
+
+    #[test]
+    fn long_texts_are_compared_without_loss(
+        texts in proptest::collection::vec(proptest::collection::vec(0..400u16, 0..600), 2),
+        caret in 0..3000usize,
+    ) {
+        let [old, new] = [0, 1].map(|side| texts[side].iter().map(|it| format!("草{it}\r\n")).collect::<String>());
+        let mut buffer = Buffer::new(&old);
+        buffer.select(Selection::caret(caret));
+        buffer.set_text(&new, Step::Alone);
+        prop_assert_eq!(&**buffer.text(), &new);
+        buffer.undo();
+        prop_assert_eq!(&**buffer.text(), &old);
     }
 
     #[test]

@@ -1,13 +1,13 @@
 //! An edit as a value: apply it, get its inverse, carry positions across it.
 
-use super::motion::is_word;
+use super::compare::{Effort, without_common_ends};
+use super::motion::{is_word, settle};
 use ropey::Rope;
-use similar::{Algorithm, DiffTag, DiffableStr};
+use similar::DiffableStr;
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
-/// A comparison that takes longer than this settles for coarser edits.
-const PATIENCE: Duration = Duration::from_millis(200);
+/// So many bytes of changed lines are compared word by word. Further ones keep only their common ends.
+const WORDWISE: usize = 32_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
@@ -50,27 +50,51 @@ impl Transaction {
 
     /// Small edits that turn `old` into `new`, so that carets and marks in between stay on their code.
     pub fn between(old: &str, new: &str) -> Self {
-        let deadline = Instant::now() + PATIENCE;
-        let mut edits = Vec::new();
+        let (mut edits, mut effort, mut room) = (Vec::new(), Effort::default(), WORDWISE);
         for lines in Self::by_lines(old, new) {
-            let start = lines.range.start;
-            for (gone, come) in differences(&words(&old[lines.range]), &words(&lines.text), deadline) {
-                edits.push(Edit::new(start + gone.start..start + gone.end, &lines.text[come]));
-            }
+            let (start, gone, come) = (lines.range.start, &old[lines.range], &*lines.text);
+            let differences = if let Some(rest) = room.checked_sub(gone.len() + come.len()) {
+                room = rest;
+                effort.differences(&words(gone), &words(come))
+            } else {
+                let (from, to) = without_common_ends(gone.as_bytes(), come.as_bytes(), (0..gone.len(), 0..come.len()));
+                let whole =
+                    |text: &str, at: Range<_>| text.floor_char_boundary(at.start)..text.ceil_char_boundary(at.end);
+                vec![(whole(gone, from), whole(come, to))]
+            };
+            edits.extend(
+                differences.into_iter().map(|(from, to)| Edit::new(start + from.start..start + from.end, &come[to])),
+            );
         }
         Self { edits }
+    }
+
+    /// Parts an edit of many lines at a caret within it, so that the caret keeps its line and column in the new ones.
+    pub(super) fn parted_at(mut self, old: &str, caret: usize) -> Self {
+        let index = self.edits.partition_point(|edit| edit.range.end <= caret);
+        if let Some(edit) = self.edits.get_mut(index).filter(|edit| edit.range.start < caret)
+            && let [above @ .., before] = &old[edit.range.start..caret].split('\n').collect::<Vec<_>>()[..]
+            && !above.is_empty()
+            && let Some((line_end, _)) = edit.text.match_indices('\n').nth(above.len() - 1)
+        {
+            let line = edit.text[line_end + 1..].lines().next().unwrap_or_default();
+            let text = edit.text.split_off(line_end + 1 + settle(line, before.len()));
+            let rest = Edit::new(caret..std::mem::replace(&mut edit.range.end, caret), text);
+            self.edits.insert(index + 1, rest);
+        }
+        self
     }
 
     /// Edits of whole lines that turn `old` into `new`. Lines that were changed in place get one each.
     pub(super) fn by_lines(old: &str, new: &str) -> Vec<Edit> {
         let mut edits = Vec::new();
-        for (from, to) in differences(&old.tokenize_lines(), &new.tokenize_lines(), Instant::now() + PATIENCE) {
+        for (from, to) in Effort::default().differences(&old.tokenize_lines(), &new.tokenize_lines()) {
             let (gone, come) = (old[from.clone()].tokenize_lines(), new[to.clone()].tokenize_lines());
             if gone.len() == come.len() {
                 let mut end = from.start;
-                edits.extend(gone.iter().zip(come).map(|(gone, come)| {
+                edits.extend(gone.iter().zip(come).filter_map(|(gone, come)| {
                     end += gone.len();
-                    Edit::new(end - gone.len()..end, come)
+                    (*gone != come).then(|| Edit::new(end - gone.len()..end, come))
                 }));
             } else {
                 edits.push(Edit::new(from, &new[to]));
@@ -122,22 +146,6 @@ fn words(text: &str) -> Vec<&str> {
         Some(word)
     })
     .collect()
-}
-
-/// The stretches that differ, as bytes of the joined pieces.
-fn differences(old: &[&str], new: &[&str], deadline: Instant) -> Vec<(Range<usize>, Range<usize>)> {
-    let bytes = |pieces: &[&str]| pieces.iter().map(|piece| piece.len()).sum::<usize>();
-    let (mut from, mut to) = (0..0, 0..0);
-    let mut found = Vec::new();
-    for operation in similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline)) {
-        let (tag, gone, come) = operation.as_tag_tuple();
-        from = from.end..from.end + bytes(&old[gone]);
-        to = to.end..to.end + bytes(&new[come]);
-        if tag != DiffTag::Equal {
-            found.push((from.clone(), to.clone()));
-        }
-    }
-    found
 }
 
 /// What a transaction does to positions: for each edit, its range before and after.
