@@ -93,6 +93,7 @@ impl Ask {
             (chosen.is_some() && !wants_folder)
                 || (has_focus && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter)))
         });
+        self.chooser.excuse(ui);
         if let Some(trouble) = &self.trouble {
             ui.colored_label(ui.visuals().warn_fg_color, trouble);
         }

@@ -222,7 +222,10 @@ impl Form {
         });
         ui.end_row();
         ui.label("");
-        ui.add(Label::new(RichText::new(format!("in {}", self.folder.display())).weak()).truncate());
+        ui.vertical(|ui| {
+            ui.add(Label::new(RichText::new(format!("in {}", self.folder.display())).weak()).truncate());
+            self.chooser.excuse(ui);
+        });
         ui.end_row();
     }
 }

@@ -88,7 +88,7 @@ fn with_chooser(
 ) -> Option<Change> {
     let id = ui.scope_id().with((scene, name));
     let mut chooser: Chooser = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-    let changed = row(ui, &mut chooser).or_else(|| Some(change(file_name(scene, &chooser.chosen()?))));
+    let changed = row(ui, &mut chooser).or_else(|| Some(change(file_name(scene, &chooser.chosen_or_typed(ui.ctx())?))));
     ui.data_mut(|data| data.insert_temp(id, chooser));
     changed
 }

@@ -65,7 +65,7 @@ pub fn show(app: &mut App, ui: &mut Ui, build: &Build, control: &Control, textur
         let dialog = files_of_kind(&IMAGE_EXTENSIONS);
         chooser.open(ui.ctx(), || dialog.pick_file());
     }
-    if let Some(file) = chooser.chosen() {
+    if let Some(file) = chooser.chosen_or_typed(ui.ctx()) {
         app.set_texture(build, control, &file);
     }
 }
