@@ -24,6 +24,7 @@ mod pasting;
 mod pipeline;
 mod pointing;
 mod probing;
+mod saved_as;
 mod session;
 mod theme;
 mod widgets;

@@ -196,13 +196,6 @@ impl App {
         }
     }
 
-    /// The project goes with a file or an example that was saved elsewhere, and so do its values.
-    fn follow_move(&mut self, from: &Path, to: &Path) {
-        self.tuning.paths.iter_mut().for_each(|path| rename(path, from, to));
-        self.probing.follow_move(from, to);
-        self.rebuild();
-    }
-
     /// Writes what has changed, a moment after it did: soon enough to outlast a crash.
     pub(super) fn remember_later(&mut self) {
         const DELAY: Duration = Duration::from_millis(800);

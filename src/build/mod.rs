@@ -22,7 +22,7 @@ pub use numbers::{LiveNumbers, Number, NumberGroup};
 pub use outline::Options;
 pub use prepare::{Prepared, Variant};
 
-use crate::dialect::{HOSTS, Recipe, Shaders};
+use crate::dialect::{HOSTS, Opening, Recipe, Shaders};
 use crate::plan::Plan;
 use crate::source::{Diagnostic, Files, MemoryFiles, Place, ReadOnce};
 use crate::syntax::{Injection, Snippet, Unit};
@@ -106,6 +106,12 @@ impl Build {
         self.shaders.iter().flat_map(|shader| shader.recipe.code.iter().cloned()).chain(included).collect()
     }
 
+    /// The files that hold each draw's vertex shader and fragment shader, where the host does not supply them.
+    pub fn stage_files(&self) -> impl Iterator<Item = [Option<&Path>; 2]> {
+        let draws = self.plan.iter().flat_map(Plan::draws).map(|(_, draw)| &draw.shaders.source);
+        draws.map(|it| [&it.vertex, &it.fragment].map(|code| code.last().map(|snippet| &*snippet.path)))
+    }
+
     /// The uniforms, samplers and attributes that the scene names, and where.
     pub fn scene_names(&self) -> impl Iterator<Item = &(String, Place)> {
         self.plan.iter().flat_map(Plan::draws).flat_map(|(_, draw)| &draw.shaders.source.names)
@@ -128,8 +134,10 @@ impl Build {
         let unit = self.read(&recipe, files, &[]);
         // A fault that shows only in the host's code still comes from this shader.
         let top = recipe.code.last().map(|code| code.place(0..0));
-        self.diagnostics.extend(unit.code.diagnostics.iter().map(|it| it.clone().at(it.place.clone().or(top.clone()))));
-        if let (Some(first), []) = (recipe.code.last(), &unit.code.diagnostics[..]) {
+        // Whatever else is wrong after a tag follows from it.
+        let faults = Opening::stray_markup(&unit).map_or_else(|| unit.code.diagnostics.clone(), |error| vec![error]);
+        self.diagnostics.extend(faults.iter().map(|it| it.clone().at(it.place.clone().or(top.clone()))));
+        if let (Some(first), []) = (recipe.code.last(), &faults[..]) {
             self.diagnostics.extend(recipe.host.remarks(&unit));
             if unit.is_understood() && unit.tree.function_named("main").is_none() {
                 let stage = recipe.stage.name();

@@ -1,6 +1,7 @@
 //! Changes to a scene's text that leave everything else, comments included, as the user wrote it.
 
 use super::syntax::{self, Node, Value};
+use crate::plan::Stage;
 use std::ops::Range;
 use std::path::Path;
 
@@ -23,6 +24,8 @@ pub enum Change {
     Shape(&'static str),
     /// A model or a picture, as [`file_name`] gives it.
     MeshFile(String),
+    /// A shader's file, as [`file_name`] gives it.
+    Shader(Stage, String),
     Count(u32),
     /// One of [`blend_modes`].
     Blend(&'static str),
@@ -63,10 +66,7 @@ impl<'a> Outline<'a> {
             let count = object.field("instances").map(|instances| main_part(instances, "count"));
             Summary {
                 buffer: pass.field("buffer").and_then(|buffer| buffer.items().first()).map(|name| name.word().into()),
-                shaders: ["vertex", "fragment"]
-                    .iter()
-                    .filter_map(|stage| Some(object.field(stage)?.word().into()))
-                    .collect(),
+                shaders: shaders_of(object).into_iter().flatten().collect(),
                 mesh: object.field("mesh").map(|mesh| mesh.word().into()),
                 count: count.and_then(|count| count.whole(0..=u32::MAX).ok()),
                 blend: object.field("blend").map(|blend| blend.word().into()),
@@ -74,6 +74,11 @@ impl<'a> Outline<'a> {
             }
         };
         self.objects().map(summary).collect()
+    }
+
+    /// The files that each object names for its vertex and its fragment shader.
+    pub fn shaders(&self) -> Vec<[Option<String>; 2]> {
+        self.objects().map(|(_, object)| shaders_of(object)).collect()
     }
 
     /// `object` counts as [`Outline::summaries`] does.
@@ -86,6 +91,7 @@ impl<'a> Outline<'a> {
         Some(match change {
             Change::Shape(shape) => set("mesh", (*shape).into(), |mesh| mesh),
             Change::MeshFile(file) => set("mesh", quoted(file), |mesh| mesh),
+            Change::Shader(stage, file) => set(stage.name(), quoted(file), |file| file),
             Change::Blend(mode) => set("blend", (*mode).into(), |blend| blend),
             Change::Count(count) => match object.field("instances") {
                 Some(fields @ Node { value: Value::Entries(_), .. }) if fields.field("count").is_none() => {
@@ -147,6 +153,10 @@ pub fn file_name(scene: &Path, file: &Path) -> String {
 
 pub(super) fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+fn shaders_of(object: &Node) -> [Option<String>; 2] {
+    ["vertex", "fragment"].map(|stage| Some(object.field(stage)?.word().into()))
 }
 
 /// The field, or the node itself where a plain value stands for it.

@@ -3,6 +3,7 @@
 mod driver;
 mod probing;
 mod running;
+mod saving_as;
 #[cfg(target_os = "linux")]
 mod screen;
 mod shell;

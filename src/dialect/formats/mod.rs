@@ -2,6 +2,7 @@
 
 mod choice;
 mod json;
+mod markup;
 mod page;
 mod pair;
 mod pictures;
@@ -75,6 +76,11 @@ impl<'a> Opening<'a> {
             dependencies: Vec::new(),
             diagnostics: Vec::new(),
         }
+    }
+
+    /// Whether a file of this name is read as one stage's code, and so can be half of a pair.
+    pub fn is_shader_file(path: &Path) -> bool {
+        format_of(path).is_none()
     }
 
     pub fn open(mut self, paths: &[PathBuf]) -> Self {

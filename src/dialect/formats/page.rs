@@ -5,6 +5,7 @@ use super::{Opening, script};
 use crate::syntax::Snippet;
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 struct Script {
     kind: String,
@@ -33,7 +34,8 @@ fn scripts(page: &Snippet) -> Vec<Script> {
     found
 }
 
-pub fn open(page: &Snippet, opening: &mut Opening) {
+/// The scripts that are shaders, and the bytes of those that are JavaScript.
+pub fn contents(page: &Snippet) -> (Vec<Found>, Vec<Range<usize>>) {
     let is_program = |it: &Script| {
         matches!(&*it.kind, "" | "module") || ["javascript", "babel"].iter().any(|word| it.kind.contains(word))
     };
@@ -43,6 +45,10 @@ pub fn open(page: &Snippet, opening: &mut Opening) {
     let mut found: Vec<_> = marked.map(|it| Found::new(&it.id, &it.kind, it.code.clone())).collect();
     let whole: BTreeSet<_> = found.iter().filter(|it| is_shader(it.code.code())).map(|it| it.stage).collect();
     found.retain(|it| is_shader(it.code.code()) || !whole.contains(&it.stage));
-    let parts: Vec<_> = programs.into_iter().map(|it| it.code.range).collect();
-    script::open_parts(page, &parts, found, opening);
+    (found, programs.into_iter().map(|it| it.code.range).collect())
+}
+
+pub fn open(page: &Snippet, opening: &mut Opening) {
+    let (shaders, programs) = contents(page);
+    script::open_parts(page, &programs, shaders, opening);
 }
