@@ -7,6 +7,7 @@ use super::probing::Plot;
 use super::{App, clock, panels};
 use crate::build::{Build, Control, ControlKind};
 use crate::engine::{Event, Inputs, Point, Request};
+use crate::plan::Binding;
 use crate::source::Place;
 use eframe::egui::Context;
 use parking_lot::Mutex;
@@ -22,8 +23,9 @@ pub struct Exchange {
     awaiting_frame: bool,
     /// The text's revision and the tabs, as they were last sent.
     sent: Option<(u64, Vec<PathBuf>)>,
-    /// The values that the last build was given.
+    /// The values and the ties that the last build was given.
     switches: Vec<(String, Vec<f64>)>,
+    ties: Vec<(String, Binding)>,
     /// The revision last sent as a draft.
     drafted: Option<u64>,
     /// Send the text, even if it is compiled only on save.
@@ -160,8 +162,9 @@ impl App {
     }
 
     fn send_source(&mut self) {
-        if self.exchange.switches != self.tuning.switches() {
-            self.exchange.switches = self.tuning.switches();
+        let (switches, ties) = (self.tuning.switches(), self.tuning.ties());
+        if self.exchange.switches != switches || self.exchange.ties != ties {
+            (self.exchange.switches, self.exchange.ties) = (switches, ties);
             self.rebuild();
         }
         let now = (self.documents.revision(), self.documents.paths());
@@ -209,7 +212,7 @@ impl App {
             mouse: view.mouse,
             keys: view.keys.clone(),
             orbit: view.orbit,
-            values: self.tuning.values.iter().map(|(name, tuned)| (name.clone(), tuned.value.clone())).collect(),
+            values: self.tuning.untied().collect(),
             wireframe: view.wireframe,
             grid: view.grid,
         }

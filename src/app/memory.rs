@@ -4,6 +4,7 @@
 //! text: a file that cannot be read gives the defaults.
 
 use super::clock::Tempo;
+use crate::plan::{Binding, Input};
 use crate::project::write_atomically;
 use eframe::egui::ThemePreference;
 use serde::de::DeserializeOwned;
@@ -52,6 +53,31 @@ pub struct Tuned {
     /// It chooses code or render state, so a build must be given it.
     #[serde(default)]
     pub rebuilds: bool,
+    /// Takes the place of `value`, which is kept for when it is untied.
+    #[serde(default)]
+    pub tie: Option<Tie>,
+}
+
+/// What a uniform follows. Each list has a number for each of its components.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Tie {
+    /// From 0, by so much a second.
+    Clock { rate: Vec<f64> },
+    /// Its values at the picture's bottom left and top right.
+    Mouse { from: Vec<f64>, to: Vec<f64> },
+}
+
+impl Tie {
+    fn binding(&self) -> Binding {
+        let four = |numbers: &[f64]| std::array::from_fn(|at| numbers.get(at).map_or(0.0, |it| *it as f32));
+        match self {
+            Self::Clock { rate } => Binding::Input { input: Input::Time, scale: four(rate), offset: [0.0; 4] },
+            Self::Mouse { from, to } => {
+                let span: Vec<_> = from.iter().zip(to).map(|(from, to)| to - from).collect();
+                Binding::Input { input: Input::MouseCentred, scale: four(&span), offset: four(from) }
+            }
+        }
+    }
 }
 
 /// What the user has set for one project, outside its text.
@@ -77,6 +103,16 @@ impl Tuning {
     pub fn switches(&self) -> Vec<(String, Vec<f64>)> {
         let switches = self.values.iter().filter(|(_, tuned)| tuned.rebuilds);
         switches.map(|(name, tuned)| (name.clone(), tuned.value.clone())).collect()
+    }
+
+    pub fn ties(&self) -> Vec<(String, Binding)> {
+        self.values.iter().filter_map(|(name, tuned)| Some((name.clone(), tuned.tie.as_ref()?.binding()))).collect()
+    }
+
+    /// The values that the engine is given by name, over whatever its plan says.
+    pub fn untied(&self) -> impl Iterator<Item = (String, Vec<f64>)> {
+        let untied = self.values.iter().filter(|(_, tuned)| tuned.tie.is_none());
+        untied.map(|(name, tuned)| (name.clone(), tuned.value.clone()))
     }
 }
 
@@ -149,7 +185,8 @@ mod tests {
         let memory = Memory(folder.path().into());
         let (real, gone) = (vec![folder.path().to_owned()], vec![folder.path().join("gone.frag")]);
         for (paths, value) in [(&real, 2.5), (&gone, 7.0)] {
-            let values = [("power".into(), Tuned { value: vec![value], default: vec![0.0], rebuilds: false })].into();
+            let tuned = Tuned { value: vec![value], default: vec![0.0], rebuilds: false, tie: None };
+            let values = [("power".into(), tuned)].into();
             memory.keep_tuning(&Tuning { values, ..memory.tuning(paths) }).unwrap();
         }
         assert_eq!(memory.tuning(&real).values["power"].value, [2.5]);

@@ -63,6 +63,7 @@ impl App {
         options.textures.extend(tuning.textures.clone());
         (options.mesh, options.dialect) = (tuning.mesh.clone().or(options.mesh), tuning.dialect.clone());
         (options.choice, options.on_grass, options.tuned) = (tuning.choice, tuning.on_grass, tuning.switches());
+        options.tied = tuning.ties();
         Project { paths: tuning.paths.clone(), options }
     }
 

@@ -1,6 +1,7 @@
 //! What each uniform, sampler and attribute of a draw is given.
 //!
-//! `--set` comes first, then the scene, then the host. Names are the user's until the plan is made.
+//! A tie made in the window comes first, then `--set`, then the scene, then the host.
+//! Names are the user's until the plan is made.
 
 use super::{Build, Options, Pair};
 use crate::dialect::Host;
@@ -73,6 +74,14 @@ impl Build {
     }
 
     pub(super) fn binding(&self, draw: &Draw<Pair>, slot: &Slot) -> Option<Binding> {
+        match self.untied_binding(draw, slot) {
+            // Such a uniform has no control with which to untie it.
+            input @ Some(Binding::Input { .. }) => input,
+            value => named(&self.tied, &slot.glsl).cloned().or(value),
+        }
+    }
+
+    pub(super) fn untied_binding(&self, draw: &Draw<Pair>, slot: &Slot) -> Option<Binding> {
         let set = self
             .set
             .iter()

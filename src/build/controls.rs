@@ -39,6 +39,8 @@ pub struct Widget {
     pub scalar: Scalar,
     /// Matrices and arrays have more than four.
     pub components: usize,
+    /// A uniform that is one number or one vector, which is all that [`Options::tied`](super::Options::tied) can set.
+    pub can_be_tied: bool,
     pub colour: bool,
     /// From a comment or the host. Otherwise guess one.
     pub range: Option<(f64, f64)>,
@@ -92,7 +94,7 @@ impl Build {
         let hint = draw.shaders.source.hints.iter().find(|hint| hint.name == slot.name);
         let (mut control, shape) = self.sketch(unit, slot.symbol, &slot.name, &slot.ty, hint);
         let is_offered = unit.is_users(slot.symbol) || hint.is_some();
-        control.kind = match (&slot.ty, self.binding(draw, slot)) {
+        control.kind = match (&slot.ty, self.untied_binding(draw, slot)) {
             (Type::Opaque(_), _) => {
                 let texture = self.texture(draw, &slot.name);
                 // A host's own plumbing between passes is not the user's to change.
@@ -147,7 +149,12 @@ impl Build {
                 && (hint.colour
                     || is_colour_name(name)
                     || ["colour", "color", "色"].iter().any(|it| help.contains(it)));
-            Widget { scalar, components, colour, range: hint.range.or(range), menu: hint.menu }
+            let can_be_tied = !declared.constant
+                && !matches!(ty, Type::Array(..) | Type::Matrix(..))
+                && scalar != Scalar::Bool
+                && hint.menu.is_empty()
+                && !hint.rebuilds;
+            Widget { scalar, components, can_be_tied, colour, range: hint.range.or(range), menu: hint.menu }
         });
         let place = hint.place.or_else(|| unit.spelling(declared.token));
         (

@@ -23,7 +23,7 @@ pub use outline::Options;
 pub use prepare::{Prepared, Variant};
 
 use crate::dialect::{HOSTS, Opening, Recipe, Shaders};
-use crate::plan::Plan;
+use crate::plan::{Binding, Plan};
 use crate::source::{Diagnostic, Files, MemoryFiles, Place, ReadOnce};
 use crate::syntax::{Injection, Snippet, Unit};
 use std::collections::BTreeSet;
@@ -55,6 +55,7 @@ pub struct Build {
     /// The user's text as it was read.
     texts: MemoryFiles,
     set: Vec<(String, Vec<f64>)>,
+    tied: Vec<(String, Binding)>,
     numbers: numbers::Numbers,
 }
 
@@ -78,7 +79,7 @@ pub fn dialects() -> Vec<(&'static str, &'static str)> {
 impl Build {
     pub fn new(paths: &[PathBuf], options: &Options, files: &dyn Files) -> Self {
         let files = &ReadOnce::new(files);
-        let mut build = Self { set: options.set.clone(), ..Self::default() };
+        let mut build = Self { set: options.set.clone(), tied: options.tied.clone(), ..Self::default() };
         build.plan = build.outline(paths, options, files);
         build.gather_files(files);
         build.numbers = numbers::Numbers::of(build.units());

@@ -3,7 +3,7 @@
 use super::{Build, Pair};
 use crate::asset::IMAGE_EXTENSIONS;
 use crate::dialect::{Clues, HOSTS, Host, Opening, Recipe, Shaders, Wrapping, host_named};
-use crate::plan::{AssetFile, Draw, Geometry, ImageSource, MeshSource, Plan, Shape, Stage, TextureSource};
+use crate::plan::{AssetFile, Binding, Draw, Geometry, ImageSource, MeshSource, Plan, Shape, Stage, TextureSource};
 use crate::scene;
 use crate::source::{Diagnostic, Files, extension};
 use glam::Vec3;
@@ -16,6 +16,8 @@ pub struct Options {
     pub set: Vec<(String, Vec<f64>)>,
     /// Widgets' values, of which only those that [rebuild](Build::value_rebuilds) count. They change no default.
     pub tuned: Vec<(String, Vec<f64>)>,
+    /// Uniforms that the user has tied to an input, by their controls' names. They keep their controls and defaults.
+    pub tied: Vec<(String, Binding)>,
     pub textures: Vec<(String, PathBuf)>,
     pub mesh: Option<String>,
     pub dialect: Option<String>,

@@ -39,14 +39,13 @@ impl From<SceneOptions> for Options {
         let definition = |text: &String| assignment(text).unwrap_or_else(|_| (text.clone(), "1".into()));
         Self {
             set: given.set,
-            tuned: Vec::new(),
             textures: given.texture.into_iter().map(|(name, file)| (name, file.into())).collect(),
             mesh: given.mesh,
             dialect: given.dialect,
             include_folders: given.include,
             defines: given.define.iter().map(definition).collect(),
             choice: given.pair.get() - 1,
-            on_grass: false,
+            ..Self::default()
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The Controls panel: a widget for each uniform, constant and sampler, with no set-up.
 
-use super::{textures, transport, value_editor};
+use super::{textures, ties, transport, value_editor};
 use crate::app::App;
 use crate::app::icons::Icon;
-use crate::app::memory::Tuned;
+use crate::app::memory::{Tie, Tuned};
 use crate::app::pipeline::Built;
 use crate::app::widgets::icon_button;
 use crate::build::{Build, Control, ControlKind, Number, Widget};
@@ -14,6 +14,8 @@ use std::sync::Arc;
 
 /// Rows this far out of view are still laid out, so that Tab can reach the next one.
 const BEYOND_VIEW: f32 = 300.0;
+/// Of a button at the end of a row.
+const BUTTON_WIDTH: f32 = 26.0;
 
 #[derive(Default)]
 pub struct Controls {
@@ -95,8 +97,8 @@ fn row(app: &mut App, ui: &mut Ui, build: &Build, index: usize, label_width: f32
         app.reveal(build, place);
     }
 
-    // Every row leaves room for the button that puts a value back, so that sliders line up and keep their length.
-    let size = vec2((ui.available_width() - 26.0).max(40.0), size.y);
+    // Every row leaves room for both of its buttons, so that sliders line up and keep their length.
+    let size = vec2((ui.available_width() - 2.0 * BUTTON_WIDTH).max(40.0), size.y);
     ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Min), |ui| {
         ui.set_width(size.x);
         match &control.kind {
@@ -107,8 +109,19 @@ fn row(app: &mut App, ui: &mut Ui, build: &Build, index: usize, label_width: f32
         }
     });
     let name = &control.name;
+    ui.add_space(2.0 - ui.spacing().item_spacing.x);
+    ui.spacing_mut().item_spacing.x = 2.0;
+    if let ControlKind::Uniform { shape, default } = &control.kind
+        && shape.can_be_tied
+    {
+        let tuned = tuned(app, build, name, default);
+        let range = app.panels.controls.range(name, shape, &tuned.value);
+        if let Some(tie) = ties::menu(ui, &control.label, shape, range, &tuned) {
+            app.tuning.values.insert(name.clone(), Tuned { tie, ..tuned });
+            app.tuning.values.retain(|other, it| other != name || it.tie.is_some() || it.value != it.default);
+        }
+    }
     if app.tuning.values.contains_key(name) || app.tuning.textures.contains_key(name) {
-        ui.add_space(2.0 - ui.spacing().item_spacing.x);
         let button = icon_button(ui, Icon::Undo, &format!("Reset {}", control.label), false);
         if button.on_hover_text("Go back to what the files say").clicked() {
             app.tuning.values.remove(name);
@@ -139,13 +152,33 @@ fn edit(
     Some(values)
 }
 
+/// What the user has made of a uniform, or else its default.
+fn tuned(app: &App, build: &Build, name: &str, default: &[f64]) -> Tuned {
+    let (mut value, tie) =
+        app.tuning.values.get(name).map_or((default.to_vec(), None), |it| (it.value.clone(), it.tie.clone()));
+    value.resize(default.len(), 0.0);
+    Tuned { value, tie, default: default.to_vec(), rebuilds: build.value_rebuilds(name) }
+}
+
 fn uniform(app: &mut App, ui: &mut Ui, build: &Build, control: &Control, shape: &Widget, default: &[f64]) {
-    let mut before = app.tuning.values.get(&control.name).map_or(default, |tuned| &tuned.value).to_vec();
-    before.resize(shape.components, 0.0);
-    if let Some(value) = edit(app, ui, build, control, shape, &before) {
-        let tuned = Tuned { value, default: default.to_vec(), rebuilds: build.value_rebuilds(&control.name) };
-        app.tuning.values.insert(control.name.clone(), tuned);
+    let mut tuned = tuned(app, build, &control.name, default);
+    if let Some(before) = tuned.tie.clone() {
+        let range = |part: &str, shape: &Widget, values: &[f64]| {
+            app.panels.controls.range(&format!("{} {part}", control.name), shape, values)
+        };
+        let tie = ties::edit(ui, &control.label, shape, before.clone(), range);
+        if tie == before {
+            return;
+        }
+        app.panels.controls.held = ui.input(|input| input.pointer.any_down());
+        app.clock.stay_near_zero(app.tuning.tempo, || matches!(tie, Tie::Clock { .. }));
+        tuned.tie = Some(tie);
+    } else if let Some(value) = edit(app, ui, build, control, shape, &tuned.value) {
+        tuned.value = value;
+    } else {
+        return;
     }
+    app.tuning.values.insert(control.name.clone(), tuned);
 }
 
 /// Its value has been rounded to 32 bits, and writing that back would change digits that the user never touched.

@@ -18,6 +18,7 @@ pub mod problems;
 mod scene;
 pub mod status;
 mod textures;
+mod ties;
 pub mod transport;
 mod value_editor;
 

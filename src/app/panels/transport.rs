@@ -40,7 +40,14 @@ pub fn time_editor(app: &mut App, ui: &mut Ui, name: &str) {
     } else {
         (0.0, open_end)
     });
-    let shape = Widget { scalar: Scalar::Float, components: 1, colour: false, range: None, menu: Vec::new() };
+    let shape = Widget {
+        scalar: Scalar::Float,
+        components: 1,
+        can_be_tied: false,
+        colour: false,
+        range: None,
+        menu: Vec::new(),
+    };
     let before = (app.clock.time * 100.0).round() / 100.0;
     let mut time = [before];
     let rect = ui.scope(|ui| value_editor::show(ui, name, &shape, range, &mut time)).response.rect;

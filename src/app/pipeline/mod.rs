@@ -28,6 +28,14 @@ pub struct Project {
     pub options: Options,
 }
 
+impl Project {
+    /// Ties change a plan but none of its programs, so probes can stay while a rate is dragged.
+    fn has_code_of(&self, other: &Self) -> bool {
+        self.paths == other.paths
+            && other.options == Options { tied: other.options.tied.clone(), ..self.options.clone() }
+    }
+}
+
 /// What to build.
 #[derive(Default)]
 pub struct Source {

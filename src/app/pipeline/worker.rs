@@ -104,7 +104,7 @@ impl Worker {
     }
 
     fn rebuild(&mut self, shared: &Shared, source: Option<Source>, watcher: Option<&Watcher>) {
-        let same_project = source.as_ref().is_none_or(|source| source.project == self.source.project);
+        let same_project = source.as_ref().is_none_or(|source| source.project.has_code_of(&self.source.project));
         let saved = source.is_none();
         if let Some(source) = source {
             self.source = source;

@@ -310,3 +310,58 @@ fn a_tap_within_one_frame_moves_a_slider() {
     window.harness.input_mut().events.extend(tap);
     window.until_colour([0.5, 0.0, 1.0]);
 }
+
+#[test]
+fn a_uniform_follows_the_clock_in_the_window_after_a_restart_and_in_exports_until_it_is_untied() {
+    let folder = Folder::with(&[("a.frag", &format!("uniform float turn;\n{}", solid("step(0.4, turn), 1.0, 0.0")))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.click("Move turn");
+    window.click("Follow the clock");
+    window.enter("turn rate value", "0.25");
+    window.until_colour([1.0, 1.0, 0.0]);
+    assert!(clock(&window) >= 1.6);
+    window.idle(Duration::from_secs(1));
+    drop(window);
+
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_colour([1.0, 1.0, 0.0]);
+    let export = |window: &mut Window, file: &str| {
+        window.harness.get_by_role_and_label(Role::Button, "Export").click();
+        window.until_says("Exported");
+        window.until(file, |_| folder.path().join(file).exists());
+        std::fs::read(folder.path().join(file)).unwrap()
+    };
+    window.press(CTRL, Key::E);
+    window.click("GIF");
+    window.enter("Frames a second", "1");
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let clip = options.read_info(std::io::Cursor::new(export(&mut window, "a.gif"))).unwrap();
+    let frames: Vec<_> = clip.into_iter().map(Result::unwrap).collect();
+    let green: u16 = frames.iter().take_while(|frame| frame.buffer[0] < 128).map(|frame| frame.delay).sum();
+    assert_eq!(green, 200, "it passes 0.4 at 1.6 seconds");
+    window.click("Web page");
+    let page = String::from_utf8(export(&mut window, "a.html")).unwrap();
+    assert!(page.contains(r#""input":"Time""#) && page.contains(r#""scale":[0.25,"#));
+    window.press(Modifiers::NONE, Key::Escape);
+
+    window.click("Move turn");
+    window.click("Stay still");
+    window.until_colour(GREEN);
+    assert!(!window.says("Reset turn"));
+}
+
+#[test]
+fn a_uniform_follows_the_mouse_between_two_values_until_it_is_reset() {
+    let folder = Folder::with(&[("a.frag", &format!("uniform vec2 spot;\n{}", solid("spot, 1.0")))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.click("Move spot");
+    window.click("Follow the mouse");
+    window.enter("spot from x", "0.2");
+    window.enter("spot to y", "0.4");
+    let picture = window.rect("Picture");
+    window.harness.hover_at(picture.lerp_inside(vec2(0.25, 0.25)));
+    window.until_colour([0.4, 0.3, 1.0]);
+    window.click("Reset spot");
+    window.until_colour([0.0, 0.0, 1.0]);
+}
