@@ -153,7 +153,7 @@ impl Bare {
                 gl.vertex_attrib_divisor(location, (values.rate == Rate::Instance).into());
                 gl.enable_vertex_attrib_array(location);
             }
-            if shaders.guarded {
+            if shaders.guarded.contains(&true) {
                 upload(glow::SHADER_STORAGE_BUFFER, &[0; 16]);
                 gl.bind_buffer_base(
                     glow::SHADER_STORAGE_BUFFER,

@@ -52,7 +52,7 @@ impl Prepared {
 }
 
 fn program([vertex, fragment]: &[Printed; 2]) -> Program {
-    let guarded = vertex.emitted.guarded || fragment.emitted.guarded;
+    let guarded = [vertex.emitted.guarded, fragment.emitted.guarded];
     Program { vertex: vertex.emitted.text.as_str().into(), fragment: fragment.emitted.text.as_str().into(), guarded }
 }
 

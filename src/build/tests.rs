@@ -222,7 +222,7 @@ fn only_loops_without_small_constant_bounds_are_guarded() {
     ];
     for (body, guarded) in cases {
         let code = format!("const int N = 4 * 8; void reset(out int i) {{ i = 0; }} void main() {{ float x; {body} }}");
-        assert_eq!(programs(&build(&code), &Variant::default()).0.guarded, guarded, "{body}");
+        assert_eq!(programs(&build(&code), &Variant::default()).0.guarded, [false, guarded], "{body}");
     }
 }
 

@@ -24,6 +24,12 @@ pub struct Driver {
     pub max_size: u32,
 }
 
+impl Driver {
+    pub fn has_storage_buffers(&self) -> bool {
+        self.glsl >= 430
+    }
+}
+
 /// One share group on the best device that there is.
 pub struct Gpu {
     gl: glow::Context,

@@ -30,6 +30,14 @@ pub enum Stream {
     },
 }
 
+/// Where a loop guard writes.
+#[derive(Clone)]
+pub enum Report {
+    Storage(Arc<Buffer>),
+    /// Of the target's size.
+    Target(Arc<Texture>),
+}
+
 /// `uniforms`, `textures` and `streams` follow the program's own lists. Each buffer must hold a
 /// value for every vertex or instance drawn.
 #[derive(Clone)]
@@ -48,7 +56,7 @@ pub struct Call {
     pub state: RenderState,
     pub clockwise: bool,
     pub wireframe: bool,
-    pub guard: Option<Arc<Buffer>>,
+    pub report: Option<Report>,
     /// Takes the program's captured outputs. Only for points.
     pub capture: Option<Arc<Buffer>>,
     pub rasterise: bool,
@@ -81,7 +89,8 @@ impl Context {
     /// Draws the part of the call that falls within `area`.
     pub fn draw(&self, call: &Call, target: &Target, area: Tile) -> Result<(), String> {
         let gl = self.gl();
-        self.aim(target, call.clear, area);
+        let report = if let Some(Report::Target(texture)) = &call.report { Some(&**texture) } else { None };
+        self.aim(target, report, call.clear, area);
         self.set_state(call, target);
         // SAFETY: the context is current, and `call` keeps every object alive. Attributes and indices
         // come from buffers, never from our own memory.
@@ -90,8 +99,8 @@ impl Context {
             let _blocks = self.set_uniforms(&call.program, &call.uniforms)?;
             self.bind_textures(call)?;
             call.program.inputs.iter().zip(&call.streams).for_each(|(input, stream)| self.feed(input, stream));
-            if let Some(guard) = &call.guard {
-                gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, abi::GUARD_BINDING, Some(guard.name));
+            if let Some(Report::Storage(buffer)) = &call.report {
+                gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, abi::GUARD_BINDING, Some(buffer.name));
             }
             if let Some(capture) = &call.capture {
                 gl.bind_buffer_base(glow::TRANSFORM_FEEDBACK_BUFFER, 0, Some(capture.name));
@@ -157,6 +166,9 @@ impl Context {
             gl.front_face(if call.clockwise { glow::CW } else { glow::CCW });
             gl.polygon_mode(glow::FRONT_AND_BACK, if call.wireframe { glow::LINE } else { glow::FILL });
             gl.color_mask(red, green, blue, alpha);
+            if matches!(call.report, Some(Report::Target(_))) {
+                gl.color_mask_draw_buffer(abi::GUARD_LOCATION as u32, true, true, true, true);
+            }
         }
     }
 

@@ -16,7 +16,7 @@ mod uniform;
 
 pub use buffer::Buffer;
 pub use context::{Context, Driver, Gpu};
-pub use draw::{Call, Sampling, Stream};
+pub use draw::{Call, Report, Sampling, Stream};
 pub use program::{Captured, LinkError, Program, Sampler, VertexInput};
 pub use target::{Download, Target, Tile};
 pub use texture::{Format, Texture, TextureKind};

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{Buffer, Context, Format, Texture};
+use crate::plan::abi;
 use glow::{HasContext, PixelPackData};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -52,9 +53,10 @@ const OUTPUTS: usize = 8;
 
 impl Context {
     /// Binds the target for drawing within `area`, after clearing all of it if asked to.
-    pub(super) fn aim(&self, target: &Target, clear: Option<[f32; 4]>, area: Tile) {
+    pub(super) fn aim(&self, target: &Target, report: Option<&Texture>, clear: Option<[f32; 4]>, area: Tile) {
         let (colours, depth) = (target.colours.iter().map(Arc::as_ref), target.depth.as_deref());
-        self.attach(glow::DRAW_FRAMEBUFFER, colours.clone(), depth);
+        let output = |at| colours.clone().nth(at).or(report.filter(|_| at == abi::GUARD_LOCATION));
+        self.attach(glow::DRAW_FRAMEBUFFER, std::array::from_fn(output), depth);
         if let Some(colour) = clear {
             for (output, texture) in (0..).zip(colours.chain(depth)) {
                 self.clear_attached(output, texture, colour, Tile::whole(texture.size));
@@ -69,15 +71,15 @@ impl Context {
         }
     }
 
-    fn attach<'a>(&self, side: u32, mut colours: impl Iterator<Item = &'a Texture>, depth: Option<&Texture>) {
+    fn attach(&self, side: u32, colours: [Option<&Texture>; OUTPUTS], depth: Option<&Texture>) {
         let gl = self.gl();
         let reading = side == glow::READ_FRAMEBUFFER;
         let mut outputs = [glow::NONE; OUTPUTS];
         // SAFETY: the context is current, and the textures are alive.
         unsafe {
             gl.bind_framebuffer(side, Some(self.framebuffers[usize::from(reading)]));
-            for (attachment, output) in (glow::COLOR_ATTACHMENT0..).zip(&mut outputs) {
-                let name = colours.next().map(|texture| texture.name);
+            for ((attachment, output), colour) in (glow::COLOR_ATTACHMENT0..).zip(&mut outputs).zip(colours) {
+                let name = colour.map(|texture| texture.name);
                 gl.framebuffer_texture_2d(side, attachment, glow::TEXTURE_2D, name, 0);
                 *output = name.map_or(glow::NONE, |_| attachment);
             }
@@ -85,15 +87,15 @@ impl Context {
             if reading {
                 gl.read_buffer(outputs[0]);
             } else {
-                let used = outputs.iter().take_while(|&&output| output != glow::NONE).count();
-                gl.draw_buffers(&outputs[..used.max(1)]);
+                let last = outputs.iter().rposition(|&output| output != glow::NONE).unwrap_or(0);
+                gl.draw_buffers(&outputs[..=last]);
             }
         }
     }
 
     fn attach_alone(&self, side: u32, texture: &Texture) {
         let depth = Some(texture).filter(|texture| texture.format == Format::Depth);
-        self.attach(side, depth.is_none().then_some(texture).into_iter(), depth);
+        self.attach(side, std::array::from_fn(|at| (at == 0 && depth.is_none()).then_some(texture)), depth);
     }
 
     /// Integer textures are cleared to 0, and depth to the far plane.

@@ -48,6 +48,7 @@ pub enum Format {
     Rgba32Uint,
     Red8,
     Red8Uint,
+    Red32Uint,
     Depth,
 }
 
@@ -65,6 +66,7 @@ impl Format {
             Self::Rgba32Uint => (RGBA32UI, RGBA_INTEGER, UNSIGNED_INT, 16),
             Self::Red8 => (R8, RED, UNSIGNED_BYTE, 1),
             Self::Red8Uint => (R8UI, RED_INTEGER, UNSIGNED_BYTE, 1),
+            Self::Red32Uint => (R32UI, RED_INTEGER, UNSIGNED_INT, 4),
             Self::Depth => (DEPTH_COMPONENT24, DEPTH_COMPONENT, FLOAT, 4),
         }
     }

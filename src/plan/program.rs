@@ -21,8 +21,8 @@ impl Stage {
 pub struct Program {
     pub vertex: Arc<str>,
     pub fragment: Arc<str>,
-    /// It has a loop guard: see [`abi::GUARD_BINDING`].
-    pub guarded: bool,
+    /// By stage: whether it has a loop guard. See [`abi::GUARD_BINDING`].
+    pub guarded: [bool; 2],
 }
 
 impl Program {
@@ -142,8 +142,13 @@ pub mod abi {
     pub const VERTEX_STATE: &str = "_fe_vertex_state";
     /// From GLSL 4.30, a guarded program reads and writes one `uint` in the storage buffer at this
     /// binding. The engine zeroes it; a loop that does not end leaves its number there, and
-    /// invocations that start later skip their loops. Before 4.30, such pixels are magenta.
+    /// invocations that start later skip their loops.
     pub const GUARD_BINDING: u32 = 7;
+    /// `out uint`: before 4.30, each guarded stage gives that number here, or 0.
+    /// In a web page, which has no engine to tell, such pixels are magenta.
+    pub const GUARD_REPORT: &str = "_fe_loop_report";
+    /// The location of a fragment shader's [`GUARD_REPORT`].
+    pub const GUARD_LOCATION: usize = 7;
     /// `uniform vec2`, added to `gl_FragCoord.xy` in programs built for drawing in tiles.
     pub const TILE_ORIGIN: &str = "_fe_tile_origin";
     /// `uniform vec2`: in a sparse program, `gl_FragCoord.xy` reads `floor(gl_FragCoord.xy * v) + 0.5`.

@@ -4,6 +4,7 @@ mod direct;
 #[cfg(unix)]
 mod lifetime;
 mod live;
+mod old_opengl;
 mod plans;
 mod session;
 mod values;

@@ -28,6 +28,8 @@ pub struct Linked {
     pub program: Arc<gpu::Program>,
     /// After `program`, so that the next to take the context finds that one dropped.
     home: Option<Home>,
+    /// By stage: whether it has a loop guard.
+    pub guarded: [bool; 2],
     /// Set once it has been drawn, and so has nothing left to compile.
     warm: OnceLock<()>,
     /// The bits of an `f32`: seconds for each pixel, or 0 until it is measured.
@@ -149,11 +151,22 @@ impl Library {
         let key = ProgramKey { program: program.clone(), captures: captures.clone(), surroundings };
         self.programs.get(gl, key, |gl| {
             static NEXT: AtomicU64 = AtomicU64::new(0);
+            let (guarded, mut captures) = (program.guarded, captures);
+            if guarded[Stage::Vertex as usize] && !gl.gpu().driver().has_storage_buffers() {
+                captures.iter_mut().for_each(|names| names.push(abi::GUARD_REPORT.into()));
+            }
             let link = |gl: &Context| gl.link(&program.vertex, &program.fragment, &captures);
             let home =
                 self.homes.as_ref().map(Homes::take).transpose().map_err(|log| vec![LinkError { stage: None, log }])?;
             let program = Arc::new(home.as_ref().map_or_else(|| link(gl), |home| home.visit(gl, link))?);
-            Ok(Linked { id: NEXT.fetch_add(1, Relaxed), program, home, warm: OnceLock::new(), cost: AtomicU32::new(0) })
+            Ok(Linked {
+                id: NEXT.fetch_add(1, Relaxed),
+                program,
+                home,
+                guarded,
+                warm: OnceLock::new(),
+                cost: AtomicU32::new(0),
+            })
         })
     }
 

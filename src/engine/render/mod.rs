@@ -5,6 +5,7 @@
 
 mod bands;
 mod bindings;
+mod guards;
 mod hint;
 mod inspect;
 mod instances;
@@ -15,11 +16,11 @@ mod setting;
 mod vertices;
 
 pub use bands::{Interrupt, Pace};
+pub use guards::Guards;
 pub use passes::Drawn;
 pub use setting::{Setting, Step, warm};
 
-use super::load::Role;
-use crate::gpu::{Buffer, Context, Stream, Texture};
+use crate::gpu::{Context, Stream, Texture};
 use crate::plan::{DrawId, Fault, Scalar};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -53,33 +54,6 @@ struct Memory {
     /// By buffer name; `None` is the picture.
     layers: HashMap<Option<String>, Layer>,
     streams: Streams,
-}
-
-/// The loop guards of some draws, to be looked at once those are done.
-#[derive(Clone, Default)]
-pub struct Guards(Vec<(DrawId, Arc<Buffer>)>);
-
-impl Guards {
-    fn add(&mut self, gl: &Context, setting: &Setting, part: (DrawId, Role)) -> Result<Option<Arc<Buffer>>, String> {
-        let guarded = setting.loaded.program(part).is_some_and(|program| program.guarded);
-        if !guarded || gl.gpu().driver().glsl < 430 {
-            return Ok(None);
-        }
-        let buffer = Arc::new(gl.buffer(&[0_u32; 4])?);
-        self.0.push((part.0, buffer.clone()));
-        Ok(Some(buffer))
-    }
-
-    /// Waits for the draws.
-    pub fn check(&self, gl: &Context) -> Result<(), Stop> {
-        for (draw, buffer) in &self.0 {
-            let number = gl.read_buffer(buffer, |words| words[0])?;
-            if number != 0 {
-                return Err(Stop::Faults(vec![Fault::Loop { draw: *draw, number }]));
-            }
-        }
-        Ok(())
-    }
 }
 
 pub struct Renderer {

@@ -1,5 +1,6 @@
 //! Runs a plan's passes.
 
+use super::guards::watch;
 use super::setting::Place;
 use super::{Guards, Interrupt, Layer, Memory, Renderer, Setting, Stop, bands};
 use crate::engine::load::{Bound, Loaded, Role};
@@ -162,11 +163,12 @@ impl Renderer {
             let wanted = Some(id) != loaded.grid || setting.inputs.grid;
             let Some(bound) = loaded.bound((id, Role::Colour)).filter(|_| wanted) else { continue };
             let mut call = setting.call((id, Role::Colour), bound, &Place { canvas, layers, reading: None });
-            call.guard = guards.add(&self.gl, setting, (id, Role::Colour))?;
+            let area = Tile::whole(canvas.pixels);
+            guards.add(id, watch(&self.gl, &mut self.pool, bound, &mut call, &target, area)?);
             call.clear = clear.take();
             self.feed_back(id, bound, &mut call, &target, memory)?;
             self.arrangements.apply(&self.gl, setting, id, bound, &mut call)?;
-            bands::draw(&self.gl, &bound.linked, call, &target, Tile::whole(canvas.pixels), interrupt)?;
+            bands::draw(&self.gl, &bound.linked, call, &target, area, interrupt)?;
         }
 
         if let Some(colour) = clear {

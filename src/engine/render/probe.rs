@@ -1,5 +1,6 @@
 //! Values at pixels: a pass drawn again with its probe programs, or a buffer's own numbers.
 
+use super::guards::watch;
 use super::setting::{Canvas, Place};
 use super::{Drawn, Guards, Interrupt, Renderer, Stop, bands};
 use crate::engine::load::Role;
@@ -52,7 +53,7 @@ impl Renderer {
         for part in setting.loaded.parts_to_read(reading) {
             let Some(bound) = setting.loaded.bound(part) else { continue };
             let mut call = setting.call(part, bound, &place);
-            call.guard = guards.add(gl, setting, part)?;
+            guards.add(part.0, watch(gl, &mut self.pool, bound, &mut call, &target, area)?);
             self.arrangements.apply(gl, setting, part.0, bound, &mut call)?;
             bands::draw(gl, &bound.linked, call, &target, area, interrupt)?;
         }

@@ -1,7 +1,8 @@
 //! Everything that is fixed for one frame, and the draw calls that follow from it.
 
+use super::guards::watch;
 use super::pool::Pool;
-use super::{Guards, Layer, Streams};
+use super::{Layer, Streams};
 use crate::asset::camera::View;
 use crate::engine::load::{Bound, Loaded, Part, Role, Source};
 use crate::engine::{Inputs, Keys};
@@ -181,7 +182,7 @@ impl Setting {
             state,
             clockwise: !flat && self.loaded.plan.camera.left_handed != (draw.transform.determinant() < 0.0),
             wireframe: self.inputs.wireframe && !flat,
-            guard: None,
+            report: None,
             capture: None,
             rasterise: true,
             clear: None,
@@ -233,7 +234,7 @@ pub fn warm(gl: &Context, loaded: &Arc<Loaded>, part: Part, bound: &Bound) -> Re
     let layers: Vec<_> = loaded.plan.buffers.iter().enumerate().map(&mut stand_in).collect::<Result<_, String>>()?;
     let target = setting.blank_target(gl, &mut pool, part.0.pass, part.1, SIZE)?;
     let mut call = setting.call(part, bound, &Place { canvas: Canvas::whole(SIZE), layers: &layers, reading: None });
-    call.guard = Guards::default().add(gl, &setting, part)?;
     (call.range.end, call.instances) = (call.range.end.min(3), call.instances.min(1));
+    watch(gl, &mut pool, bound, &mut call, &target, Tile::whole(SIZE))?;
     bound.linked.at_home(gl, |gl| gl.draw(&call, &target, Tile::whole([0, 0])).map(|()| gl.finish()))
 }

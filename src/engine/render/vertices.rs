@@ -1,5 +1,6 @@
 //! Exact values and positions of vertices, by transform feedback.
 
+use super::guards::watch;
 use super::setting::{Canvas, Place};
 use super::{Drawn, Guards, Interrupt, Renderer, Stop};
 use crate::engine::load::Part;
@@ -47,8 +48,8 @@ impl Renderer {
         }
         let place = Place { canvas: Canvas::whole(setting.exact_size(pass)), layers: drawn.layers_for(pass), reading };
         let (mut call, mut guards) = (setting.call(part, bound, &place), Guards::default());
-        call.guard = guards.add(gl, setting, part)?;
-        let target = setting.blank_target(gl, &mut self.pool, pass, part.1, [1, 1])?;
+        let (target, nothing) = (setting.blank_target(gl, &mut self.pool, pass, part.1, [1, 1])?, Tile::whole([0, 0]));
+        guards.add(part.0, watch(gl, &mut self.pool, bound, &mut call, &target, nothing)?);
         let (position, bits, state) =
             (bound.captured_position(), bound.captured(abi::VERTEX_BITS), bound.captured(abi::VERTEX_STATE));
         let batch = (BATCH / instances).max((LARGEST_BATCH / instances).min(FEW_VERTICES));
@@ -60,7 +61,7 @@ impl Renderer {
             }
             let count = batch.min(range.end - first);
             let capture = call.capturing(first..first + count, instances, buffer.clone());
-            bound.linked.at_home(gl, |gl| gl.draw(&capture, &target, Tile::whole([0, 0])))?;
+            bound.linked.at_home(gl, |gl| gl.draw(&capture, &target, nothing))?;
             guards.check(gl)?;
             gl.read_buffer(&buffer, |records| {
                 for (number, record) in (0..count * instances).zip(records.chunks_exact(words)) {

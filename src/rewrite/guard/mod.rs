@@ -84,12 +84,13 @@ pub(super) fn protect(edits: &mut Edits, varies: &[bool]) {
     declare(edits);
     if !edits.added_turns.is_empty() || unit.loops().any(|(id, _)| runs(id) && !needs_guard(id)) {
         // llvmpipe's count can also run out in an unguarded loop. Every loop then turns only once.
-        edits.header += "#if __VERSION__ >= 430\nuniform int _fe_two = 2;\n#endif\n";
+        edits.header += "#if __VERSION__ >= 330\nuniform int _fe_two = 2;\n#endif\n";
         edits.main_end += &format!(
-            "#if __VERSION__ >= 430\nint _fe_tried = 0;\nwhile (_fe_tried < _fe_two) _fe_tried++;\n\
+            "#if __VERSION__ >= 330\nint _fe_tried = 0;\nwhile (_fe_tried < _fe_two) _fe_tried++;\n\
              _fe_left(_fe_two - _fe_tried, {first}u, false);\n#endif\n"
         );
     }
+    report_by_output(edits);
 }
 
 /// A run's counter is its number of turns while the condition holds, and 0 once it has failed.
@@ -102,9 +103,9 @@ fn declare(edits: &mut Edits) {
 layout(std430, binding = {binding}) coherent buffer _fe_Guard {{ uint _fe_report; }};
 bool _fe_quiet = _fe_report != 0u;
 #else
+uint _fe_report = 0u;
 bool _fe_quiet = false;
 #endif
-bool _fe_stuck = _fe_quiet;
 int _fe_turns = _fe_quiet ? 0 : {BUDGET};
 bool _fe_turn(inout int run, int charge, bool holds) {{
 run = holds ? run + 1 : 0;
@@ -113,16 +114,30 @@ return holds && _fe_turns > 0;
 }}
 void _fe_left(int run, uint number, bool unbounded) {{
 if (run == 0 || _fe_quiet) return;
-_fe_stuck = true;
-#if __VERSION__ >= 430
 uint rank = uint(min(run, 0x3ffff)) | (unbounded && run > 1 ? 0x40000u : 0u);
+#if __VERSION__ >= 430
 atomicMax(_fe_report, rank << {NUMBER_BITS} | number);
+#else
+_fe_report = max(_fe_report, rank << {NUMBER_BITS} | number);
 #endif
 }}
 "
     );
-    if let Some((colour, Type::Vector(Scalar::Float, 4))) = colour_variable(edits.unit) {
+}
+
+/// With no storage buffer, the report is an output, so a stuck fragment must not be discarded.
+/// A web page's version is 300, and all that it can do is turn magenta.
+fn report_by_output(edits: &mut Edits) {
+    let (unit, report, location) = (edits.unit, abi::GUARD_REPORT, abi::GUARD_LOCATION);
+    let qualifier = if unit.stage == Stage::Vertex { "flat".into() } else { format!("layout(location = {location})") };
+    let is_needed = "#if __VERSION__ >= 330 && __VERSION__ < 430";
+    edits.header += &format!("{is_needed}\n{qualifier} out uint {report};\n#endif\n");
+    edits.main_end += &format!("{is_needed}\n{report} = _fe_report;\n#endif\n");
+    for statement in unit.tree.statements.iter().filter(|it| matches!(it.kind, StmtKind::Discard)) {
+        edits.wrap(statement.tokens.clone(), "{ if (__VERSION__ >= 430 || _fe_report == 0u)", "}");
+    }
+    if let Some((colour, Type::Vector(Scalar::Float, 4))) = colour_variable(unit) {
         edits.main_end +=
-            &format!("#if __VERSION__ < 430\nif (_fe_stuck) {colour} = vec4(1.0, 0.0, 1.0, 1.0);\n#endif\n");
+            &format!("#if __VERSION__ < 330\nif (_fe_report != 0u) {colour} = vec4(1.0, 0.0, 1.0, 1.0);\n#endif\n");
     }
 }

@@ -8,7 +8,7 @@ pub const SIZE: [u32; 2] = [16, 16];
 pub const COVER: &str = "in vec3 position; void main() { gl_Position = vec4(position, 1); }";
 
 pub fn program(vertex: &str, fragment: &str) -> Program {
-    Program { vertex: vertex.into(), fragment: fragment.into(), guarded: fragment.contains("buffer Guard") }
+    Program { vertex: vertex.into(), fragment: fragment.into(), guarded: [false, fragment.contains("buffer Guard")] }
 }
 
 pub fn draw(vertex: &str, fragment: &str, geometry: Geometry, state: RenderState) -> Draw {
