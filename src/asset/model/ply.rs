@@ -5,8 +5,11 @@ use crate::asset::{check_limit, limits, polygon::triangulate_all};
 use glam::{Vec2, Vec3, Vec4};
 use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{ElementDef, Encoding, Property, PropertyAccess, PropertyAccessResult, PropertyType, ScalarType};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
+
+const CORNER_UVS: &str = "texcoord";
 
 #[derive(Default)]
 struct Row {
@@ -14,6 +17,8 @@ struct Row {
     numbers: SmallVec<[f32; 16]>,
     /// The inner one is `None` where the list is not of indices.
     corners: Option<Option<SmallVec<[u32; 4]>>>,
+    /// A face's u and v at each corner, as MeshLab writes them.
+    corner_uvs: Vec<f32>,
 }
 
 impl Row {
@@ -35,6 +40,8 @@ impl Row {
                     if row.wants_corners(name) {
                         let corner = |&number: &f64| Some(number as u32).filter(|whole| f64::from(*whole) == number);
                         row.corners = Some(list.iter().map(corner).collect());
+                    } else if name == CORNER_UVS {
+                        row.corner_uvs = list.iter().map(|&number| number as f32).collect();
                     }
                 }
             }
@@ -60,6 +67,12 @@ impl PropertyAccess for Row {
                 Property::ListInt(list) => list.into_iter().map(|corner| corner.try_into().ok()).collect(),
                 other => other.to_u32_list().map(SmallVec::from_vec),
             });
+        } else if name == CORNER_UVS {
+            self.corner_uvs = match property {
+                Property::ListDouble(list) => list.into_iter().map(|number| number as f32).collect(),
+                Property::ListFloat(list) => list,
+                _ => Vec::new(),
+            };
         }
         PropertyAccessResult::Set
     }
@@ -98,7 +111,9 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, Flaw> {
             body.add(element, &row).map_err(|message| Flaw::at(line, message))?;
         }
     }
-    let mut mesh = from_columns(vertices, body.columns)?;
+    let uvs = body.split_at_uv_seams()?;
+    let mut mesh = from_columns(vertices, body.vertices, body.columns)?;
+    mesh.uvs = uvs.unwrap_or(mesh.uvs);
     mesh.indices = triangulate_all(&body.corners, &body.face_sizes, &mesh.positions);
     Ok(mesh)
 }
@@ -106,11 +121,13 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, Flaw> {
 /// What the rows have held so far.
 #[derive(Default)]
 struct Body {
-    /// As the header says.
+    /// As the header says, until they are split.
     vertices: usize,
     /// For each property of a vertex.
     columns: Vec<Vec<f32>>,
     corners: Vec<u32>,
+    /// Beside `corners`, up to the last that has one.
+    corner_uvs: Vec<Vec2>,
     face_sizes: Vec<u32>,
 }
 
@@ -124,9 +141,34 @@ impl Body {
                 return Err(no_such("vertex", wrong, self.vertices) + ", counted from 0");
             }
             self.face_sizes.push(face.len() as u32);
+            if !row.corner_uvs.is_empty() {
+                self.corner_uvs.resize(self.corners.len(), Vec2::ZERO);
+                self.corner_uvs.extend(row.corner_uvs.chunks_exact(2).take(face.len()).map(Vec2::from_slice));
+            }
             self.corners.extend(face);
         }
         Ok(())
+    }
+
+    /// Where the faces hold the uvs, makes a vertex for each that a place has, and gives them.
+    fn split_at_uv_seams(&mut self) -> Result<Option<Vec<Vec2>>, String> {
+        if self.corner_uvs.is_empty() {
+            return Ok(None);
+        }
+        self.corner_uvs.resize(self.corners.len(), Vec2::ZERO);
+        let (mut sources, mut uvs, mut known) = (Vec::new(), Vec::new(), FxHashMap::default());
+        for (corner, &uv) in self.corners.iter_mut().zip(&self.corner_uvs) {
+            let source = *corner as usize;
+            *corner = *known.entry((source, uv.to_array().map(f32::to_bits))).or_insert_with(|| {
+                sources.push(source);
+                uvs.push(uv);
+                uvs.len() as u32 - 1
+            });
+        }
+        self.vertices = sources.len();
+        check_limit(self.vertices, limits::VERTICES, "vertices")?;
+        self.columns.iter_mut().for_each(|column| *column = sources.iter().map(|&at| column[at]).collect());
+        Ok(Some(uvs))
     }
 }
 
@@ -158,7 +200,7 @@ fn expected(element: &ElementDef) -> String {
     format!("the header says that this line is a {}: {}, as numbers of their types", element.name, names.join(" "))
 }
 
-fn from_columns(vertices: &ElementDef, columns: Vec<Vec<f32>>) -> Result<Mesh, Flaw> {
+fn from_columns(vertices: &ElementDef, count: usize, columns: Vec<Vec<f32>>) -> Result<Mesh, Flaw> {
     let named: BTreeMap<_, _> =
         vertices.properties.keys().cloned().zip(columns.into_iter().map(|column| (1, column))).collect();
     let vectors = |spellings: &[&str]| {
@@ -166,7 +208,7 @@ fn from_columns(vertices: &ElementDef, columns: Vec<Vec<f32>>) -> Result<Mesh, F
             let columns: Vec<_> = names.split(' ').map(|name| named.get(name)).collect::<Option<_>>()?;
             let row =
                 move |row| Vec4::from(std::array::from_fn(|at| columns.get(at).map_or(0.0, |column| column.1[row])));
-            Some((0..vertices.count).map(row))
+            Some((0..count).map(row))
         });
         rows.into_iter().flatten()
     };
@@ -177,7 +219,7 @@ fn from_columns(vertices: &ElementDef, columns: Vec<Vec<f32>>) -> Result<Mesh, F
         _ => 255.0,
     };
     let positions: Vec<Vec3> = vectors(&["x y z", "x y"]).map(Vec4::truncate).collect();
-    if positions.len() != vertices.count {
+    if positions.len() != count {
         return Err("the vertices have no x and y".into());
     }
     let (full_colour, full_alpha) = (full(&["red", "r", "diffuse_red"]), full(&["alpha", "a"]));
@@ -236,6 +278,17 @@ mod tests {
             ["red", "green", "blue"].iter().fold(header, |it, name| it.replace(name, &format!("diffuse_{name}")));
         let mesh = parse((diffuse + &".5 5. +1E2 1 .5 0 nan\n".repeat(3) + "3 0 1 2").as_bytes()).unwrap();
         assert_eq!((mesh.positions[2], mesh.colours[2]), (Vec3::new(0.5, 5.0, 100.0), Vec4::new(1.0, 0.5, 0.0, 1.0)));
+    }
+
+    #[test]
+    fn uvs_may_belong_to_a_faces_corners() {
+        let header = header("ascii").replace("face 1", "face 2");
+        let header = header.replace("end_header", "property list uchar float texcoord\nend_header");
+        let rows = ROWS.replace("3 0 1 2", "3 0 1 2 6 0 0 1 0 1 1\n3 2 1 0 6 1 1 1 0 0 0.5");
+        let mesh = parse((header + &rows).as_bytes()).unwrap();
+        assert_eq!(mesh.indices, [0, 1, 2, 2, 1, 3]);
+        assert_eq!(mesh.uvs, [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y / 2.0]);
+        assert_eq!((mesh.positions[3], mesh.named["size"].1.len()), (Vec3::ZERO, 4));
     }
 
     #[test]
