@@ -6,6 +6,7 @@ use crate::engine::Engine;
 use crate::export::SIDE_LIMIT;
 use crate::plan::Fault;
 use crate::project::Disk;
+use crate::syntax::lexer::{Lexeme, lex};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -30,20 +31,19 @@ pub struct SceneOptions {
     #[arg(short = 'I', value_name = "DIR")]
     include: Vec<PathBuf>,
     /// Define a macro
-    #[arg(short = 'D', value_name = "NAME[=V]")]
-    define: Vec<String>,
+    #[arg(short = 'D', value_name = "NAME[=V]", value_parser = definition)]
+    define: Vec<(String, String)>,
 }
 
 impl From<SceneOptions> for Options {
     fn from(given: SceneOptions) -> Self {
-        let definition = |text: &String| assignment(text).unwrap_or_else(|_| (text.clone(), "1".into()));
         Self {
             set: given.set,
             textures: given.texture.into_iter().map(|(name, file)| (name, file.into())).collect(),
             mesh: given.mesh,
             dialect: given.dialect,
             include_folders: given.include,
-            defines: given.define.iter().map(definition).collect(),
+            defines: given.define,
             choice: given.pair.get() - 1,
             ..Self::default()
         }
@@ -127,6 +127,18 @@ fn assignment(text: &str) -> Result<(String, String), String> {
     text.split_once('=')
         .map(|(name, value)| (name.trim().into(), value.into()))
         .ok_or_else(|| "write it as NAME=VALUE".into())
+}
+
+fn definition(text: &str) -> Result<(String, String), String> {
+    let (head, value) = assignment(text).unwrap_or_else(|_| (text.into(), "1".into()));
+    // Parameters may follow the name.
+    let name = head.split('(').next().unwrap_or_default();
+    let is_word = lex(name).map(|(lexeme, _)| lexeme).eq([Lexeme::Word]);
+    if is_word {
+        Ok((head, value))
+    } else {
+        Err(format!("`{name}` is not a macro's name; write it as NAME or NAME=VALUE"))
+    }
 }
 
 fn numbers(text: &str) -> Result<(String, Vec<f64>), String> {

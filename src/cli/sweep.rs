@@ -2,13 +2,18 @@
 
 use super::arguments::{SceneOptions, finite, size};
 use super::report::{Failure, Row, say};
-use crate::build::{Build, Options, Probe, Subject, Variant};
+use crate::build::{Build, Probe, Subject, Variant};
 use crate::engine::{Engine, Inputs, View};
 use crate::plan::{Draw, Fault, Geometry, RenderState};
-use crate::project::Disk;
+use crate::project::{Disk, absolute};
 use crate::source::{Diagnostic, Files, Place, extension};
 use clap::Args;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+const KINDS: [&str; 8] = ["glsl", "frag", "fs", "fsh", "html", "json", "shader", "ron"];
+/// These come last, and are swept alone only where no partner or scene has brought them in.
+const VERTEX_KINDS: [&str; 3] = ["vert", "vs", "vsh"];
 
 #[derive(Args)]
 pub struct Sweep {
@@ -41,14 +46,26 @@ type Colours = Vec<[u8; 3]>;
 impl Sweep {
     pub fn run(self) -> Result<(), Failure> {
         let mut paths = Disk.list(&self.folder).map_err(|error| format!("{}: {error}", self.folder.display()))?;
-        let kinds = ["glsl", "frag", "fs", "fsh", "html", "json", "shader", "ron"];
-        paths.retain(|path| kinds.contains(&&*extension(path)) || Disk.list(path).is_ok());
-        paths.sort();
+        let is_vertex = |path: &Path| VERTEX_KINDS.contains(&&*extension(path));
+        let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        paths.retain(|path| {
+            !is_hidden(path) && (KINDS.contains(&&*extension(path)) || is_vertex(path) || path.is_dir())
+        });
+        if paths.is_empty() {
+            return Err(format!("{} holds no shaders", self.folder.display()).into());
+        }
+        paths.sort_by_cached_key(|path| (is_vertex(path), path.clone()));
         let (mut engine, mut tally) = (Engine::new()?, Tally::default());
         let options = self.options.clone().into();
+        let mut swept = BTreeSet::new();
         for path in &paths {
+            if is_vertex(path) && swept.contains(&absolute(path)) {
+                continue;
+            }
+            let build = Build::new(std::slice::from_ref(path), &options, &Disk);
+            swept.extend(build.documents.iter().map(|document| absolute(document)));
             tally.shaders += 1;
-            if let Err(reason) = self.sweep(path, &options, &mut engine, &mut tally) {
+            if let Err(reason) = self.sweep(path, &build, &mut engine, &mut tally) {
                 tally.not_running += 1;
                 say(format!("{}: does not run: {reason}", path.display()));
             }
@@ -61,20 +78,19 @@ impl Sweep {
         if not_running + changed == 0 { Ok(()) } else { Err(Failure::Reported) }
     }
 
-    fn sweep(&self, path: &Path, options: &Options, engine: &mut Engine, tally: &mut Tally) -> Result<(), String> {
-        let build = Build::new(&[path.to_owned()], options, &Disk);
-        let plain = self.colours(&build, engine, None)?.0;
+    fn sweep(&self, path: &Path, build: &Build, engine: &mut Engine, tally: &mut Tally) -> Result<(), String> {
+        let plain = self.colours(build, engine, None)?.0;
         let whole_files = build.documents.iter().filter_map(|path| Some(Place::new(path, 0..build.text(path)?.len())));
         let values: Vec<Place> = whole_files.flat_map(|file| build.values(&file)).collect();
         let mut worst = (0, 0);
         for batch in values.chunks(self.batch.get()) {
             tally.expressions += batch.len();
-            let (colours, refusals) = self.colours(&build, engine, Some(batch)).unwrap_or_else(|reason| {
+            let (colours, refusals) = self.colours(build, engine, Some(batch)).unwrap_or_else(|reason| {
                 (plain.clone(), batch.iter().map(|place| (place.clone(), reason.clone())).collect())
             });
             tally.refused += refusals.len();
             for (place, reason) in refusals {
-                let Row { file, line, .. } = Row::new(&build, &Diagnostic::note("").at(place));
+                let Row { file, line, .. } = Row::new(build, &Diagnostic::note("").at(place));
                 say(format!("{file}:{line}: cannot probe: {reason}"));
             }
             let gaps =

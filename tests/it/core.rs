@@ -149,6 +149,9 @@ fn include_folders_and_defines_apply() {
         ("my lib/k.glsl", "#define K 0.5"),
     ]);
     assert_colour(&folder.render(&["a.frag", "-I", "my lib", "-D", "ON", "-DV=0.25"]), 1, 1, &[0.5, 1.0, 0.25]);
+    for slip in ["", "ON 1", "2D"] {
+        assert_eq!(folder.run(&["check", "a.frag", "-D", slip]).status, 2, "{slip}");
+    }
 }
 
 #[test]

@@ -300,3 +300,12 @@ void main() {
     }
     reads(code, &[(7, "still * 2.0", "last", &[10.0]), (7, "seed * 3.0", "last", &[9.0])]);
 }
+
+#[test]
+fn a_sweep_counts_a_pair_once_and_misses_no_lone_stage() {
+    let (vertex, fragment) =
+        ("void main() { gl_Position = vec4(position, 1); }", "void main() { gl_FragColor.r = 1.; }");
+    let folder = Folder::with(&[("a.vert", vertex), ("a.frag", fragment), ("lone.vs", vertex), (".git/HEAD", "")]);
+    assert!(folder.ok(&["sweep", "."]).contains("2 of 2 shaders run"));
+    assert!(folder.fails(&["sweep", ".git"]).contains("no shaders"));
+}
