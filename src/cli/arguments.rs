@@ -6,6 +6,7 @@ use crate::engine::Engine;
 use crate::export::SIDE_LIMIT;
 use crate::plan::Fault;
 use crate::project::Disk;
+use crate::source::Diagnostic;
 use crate::syntax::lexer::{Lexeme, lex};
 use clap::Args;
 use std::path::PathBuf;
@@ -61,7 +62,14 @@ pub struct Target {
 
 impl Target {
     pub fn build(&self) -> Build {
-        Build::new(&self.paths, &self.options.clone().into(), &Disk)
+        let mut build = Build::new(&self.paths, &self.options.clone().into(), &Disk);
+        // A build falls back on the last, which suits a page that is being edited.
+        let (wanted, count) = (self.options.pair, build.choices.len().max(1));
+        if wanted.get() > count && !build.diagnostics.iter().any(Diagnostic::is_error) {
+            let path = self.paths[0].display();
+            build.diagnostics.push(Diagnostic::error(format!("{path} has no pair {wanted}: it has {count}")));
+        }
+        build
     }
 
     /// Builds, prints any remarks, and fails on an error.

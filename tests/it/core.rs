@@ -155,6 +155,13 @@ fn include_folders_and_defines_apply() {
 }
 
 #[test]
+fn a_pair_that_a_page_lacks_is_an_error() {
+    let folder = Folder::with(&[("p.html", &format!("<script type='x-shader/x-fragment'>{FLAT}</script>").repeat(2))]);
+    folder.ok(&["check", "p.html", "--pair", "2"]);
+    assert!(folder.fails(&["check", "p.html", "--pair", "3"]).contains("no pair 3: it has 2"));
+}
+
+#[test]
 fn a_lone_stage_finds_its_partner() {
     let vertex = "varying vec3 c; void main() { c = vec3(0.0, 1.0, 0.5);
         gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }";
