@@ -154,8 +154,8 @@ fn deep_nesting_is_refused_and_long_chains_of_else_are_not() {
 
 /// Runs of the pieces that code is made of.
 pub fn soup() -> impl Strategy<Value = String> {
-    let pieces = "float vec3 int mat2 void struct const uniform out in layout S a b f main if else for while do switch case \
-                  return break discard pow texture gl_FragColor ( ( ) ) { } [ ] ; ; , . x = += + - * ++ < ? : && \
+    let pieces = "float vec3 int mat2 void struct const uniform out in layout S a b f main if else for while do switch \
+                  case return break discard pow texture gl_FragColor ( ( ) ) { } [ ] ; ; , . x = += + - * ++ < ? : && \
                   1 2. 0x 1e # ## /* */ // \" \\ 草 \
                   \n \n#define \n#if \n#else \n#endif \n#include \n#undef defined __LINE__";
     prop::collection::vec(prop::sample::select(pieces.split(' ').collect::<Vec<_>>()), 0..60)
