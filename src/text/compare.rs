@@ -12,6 +12,8 @@ use std::time::{Duration, Instant};
 const SHORT: usize = 256;
 /// So few differences cost nothing.
 const FEW: usize = 8;
+/// Landmarks that are rarer than one in so many pieces are chance, and would carry the caret far away.
+const SPARSE: usize = 50;
 /// For long stretches that repeat the same pieces in another order, whose cost cannot be told beforehand.
 const PATIENCE: Duration = Duration::from_millis(10);
 
@@ -114,7 +116,8 @@ fn landmarks(old: &[&str], new: &[&str]) -> Vec<(usize, usize)> {
         before.push(ends[..length].last().copied());
         if length == ends.len() { ends.push(at) } else { ends[length] = at }
     }
-    let mut run: Vec<_> = std::iter::successors(ends.last().copied(), |&at| before[at]).map(|at| pairs[at]).collect();
+    let last = ends.last().copied().filter(|_| ends.len() * SPARSE >= old.len().min(new.len()));
+    let mut run: Vec<_> = std::iter::successors(last, |&at| before[at]).map(|at| pairs[at]).collect();
     run.reverse();
     run
 }

@@ -153,6 +153,8 @@ fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
 #[test]
 fn a_long_text_gives_way_to_an_unrelated_one_with_the_caret_in_its_place_and_comes_back() {
     let (old, new) = (numbered(5000, |it| format!("float 草{it};")), numbered(4000, |it| format!("vec2 荒地{it}()")));
+    // One line is in both by chance.
+    let (old, new) = (old.replace("float 草1000;", "#endif"), new.replace("vec2 荒地1500()", "#endif"));
     let mut buffer = Buffer::new(&old);
     buffer.select(Selection::caret(old.find("oat 草2000;").unwrap()));
     let position = buffer.position();
