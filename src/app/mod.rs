@@ -78,8 +78,11 @@ pub fn run(launch: Launch) -> Result<(), String> {
         Ok(Box::new(app))
     });
     eframe::run_native_ext("Fescue", options, Some(context), create).map_err(|error| {
+        // winit starts with the place in its own source.
+        let error = error.to_string();
+        let reason = error.rsplit(": ").next().filter(|_| error.contains("os error at ")).unwrap_or(&error);
         format!(
-            "cannot open a window: {error}\nThe editor needs a display and an OpenGL driver (on Debian or Ubuntu: \
+            "cannot open a window: {reason}\nThe editor needs a display and an OpenGL driver (on Debian or Ubuntu: \
              apt install libegl1 libgl1 libgl1-mesa-dri libxkbcommon-x11-0). `fescue render` needs no display."
         )
     })

@@ -205,14 +205,15 @@ impl Form {
     }
 
     fn file_row(&mut self, ui: &mut Ui) {
+        let now = self.folder.join(typed_path(&self.fields.file));
+        let folder = now.parent().unwrap_or(&self.folder).to_owned();
         let label = ui.label("File").on_hover_text(format!("A plain name goes in {}", self.folder.display()));
         ui.horizontal(|ui| {
             ui.add(TextEdit::singleline(&mut self.fields.file).desired_width(220.0)).labelled_by(label.id);
             if ui.button("Choose…").on_hover_text("Pick the folder and the name").clicked() {
-                let now = self.folder.join(typed_path(&self.fields.file));
                 let picker = rfd::FileDialog::new()
                     .add_filter(self.format.title, self.format.extensions)
-                    .set_directory(now.parent().unwrap_or(&self.folder))
+                    .set_directory(&folder)
                     .set_file_name(file_name(&now));
                 self.chooser.open(ui.ctx(), || picker.save_file());
             }
@@ -223,7 +224,7 @@ impl Form {
         ui.end_row();
         ui.label("");
         ui.vertical(|ui| {
-            ui.add(Label::new(RichText::new(format!("in {}", self.folder.display())).weak()).truncate());
+            ui.add(Label::new(RichText::new(format!("in {}", folder.display())).weak()).truncate());
             self.chooser.excuse(ui);
         });
         ui.end_row();

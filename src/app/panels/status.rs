@@ -123,6 +123,8 @@ fn compile(app: &mut App, ui: &mut Ui) {
             RichText::new(format!("{errors} error{plural}{picture}")).color(ui.visuals().error_fg_color)
         }
         Some(time) => RichText::new(format!("Compiled in {} ms", time.as_millis())),
+        // The engine had its programs already.
+        None if app.feed.frame.is_some() => RichText::new("Compiled"),
         None => RichText::new("Starting"),
     };
     let entries = [commands::COMPILE, commands::COMPILE_ON_SAVE, commands::STOP];

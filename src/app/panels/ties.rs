@@ -34,7 +34,8 @@ pub fn menu(ui: &mut Ui, label: &str, shape: &Widget, range: (f64, f64), tuned: 
     menu?.inner
 }
 
-/// Shows a tie's numbers, each list above the words that say what it is. `range` gives the ends of a named list's slider.
+/// Shows a tie's numbers, each list above the words that say what it is.
+/// `range` gives the ends of a named list's slider.
 pub fn edit(
     ui: &mut Ui,
     label: &str,

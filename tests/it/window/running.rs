@@ -141,6 +141,9 @@ fn the_export_dialog_takes_the_keyboard_and_writes_a_clip() {
     let clip = gif::Decoder::new(std::fs::File::open(folder.path().join("a.gif")).unwrap()).unwrap();
     let hundredths: u16 = clip.into_iter().map(|frame| frame.unwrap().delay).sum();
     assert_eq!(hundredths, 300, "a clip is one turn of the loop");
+
+    window.enter("File", "clips/b.gif");
+    window.until_says(&format!("in {}", folder.path().join("clips").display()));
 }
 
 #[test]

@@ -262,7 +262,7 @@ fn every_kind_of_missing_file_is_created_as_something_that_runs() {
         let folder = Folder::with(&[]);
         let mut window = Window::open(&folder, name);
         window.click(&format!("Create {name}"));
-        window.until("it runs", |window| window.picture().is_some() && window.says("Compiled in"));
+        window.until("it runs", |window| window.picture().is_some() && window.says("Compiled"));
     }
 }
 
@@ -299,4 +299,13 @@ fn of_a_thousand_controls_only_those_near_the_view_are_laid_out() {
     window.harness.run_steps(60);
     window.enter("u999 value", "0.5");
     window.until_colour([0.5, 0.0, 1.0]);
+}
+
+#[test]
+fn a_project_whose_programs_are_compiled_already_is_not_left_starting() {
+    let folder = Folder::with(&[("a.frag", &solid("1.0, 0.0, 0.0")), ("b.frag", &solid("1.0, 0.0, 0.0"))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_colour([1.0, 0.0, 0.0]);
+    drop_file(&mut window, folder.path().join("b.frag"));
+    window.until("it runs", |window| window.says("Code of b.frag") && window.says("Compiled"));
 }
