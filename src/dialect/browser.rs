@@ -2,7 +2,6 @@
 //!
 //! There are none unless the code is plainly meant for WebGL, and none where a type is unknown.
 
-use super::clues::first_token;
 use super::conversions::{scalar, wanted_types};
 use crate::plan::{Scalar, Stage, ValueKind};
 use crate::source::Diagnostic;
@@ -24,7 +23,7 @@ pub enum Home {
 
 pub fn remarks(unit: &Unit, home: Home) -> Vec<Diagnostic> {
     let has_precision = unit.tree.statements.iter().any(|it| matches!(it.kind, StmtKind::Precision));
-    let is_old = ["gl_FragColor", "attribute"].iter().any(|word| first_token(unit, word).is_some());
+    let is_old = ["gl_FragColor", "attribute"].iter().any(|word| unit.mentions(word));
     let version = unit.code.directives.version;
     let home = match (version, home) {
         _ if !unit.is_understood() => return Vec::new(),

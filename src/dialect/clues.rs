@@ -72,7 +72,7 @@ impl Clues {
 
     /// Whether the word occurs in running code, even where that is too broken to parse.
     pub fn mentions(&self, word: &str) -> bool {
-        self.units.iter().any(|unit| first_token(unit, word).is_some())
+        self.units.iter().any(|unit| unit.mentions(word))
     }
 
     pub fn first_place(&self, word: &str) -> Option<Place> {

@@ -151,6 +151,8 @@ pub mod abi {
     pub const GUARD_LOCATION: usize = 7;
     /// `uniform vec2`, added to `gl_FragCoord.xy` in programs built for drawing in tiles.
     pub const TILE_ORIGIN: &str = "_fe_tile_origin";
+    /// The same, for a shader that counts rows from the top.
+    pub const TILE_TOP_LEFT: &str = "_fe_tile_top_left";
     /// `uniform vec2`: in a sparse program, `gl_FragCoord.xy` reads `floor(gl_FragCoord.xy * v) + 0.5`.
     /// A small target then holds some of the full picture's pixels, and the shader cannot tell.
     pub const PIXEL_STEP: &str = "_fe_pixel_step";

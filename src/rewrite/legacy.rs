@@ -55,17 +55,13 @@ pub(super) fn modernise(edits: &mut Edits, captive: bool) {
     }
 }
 
-fn uses(unit: &Unit, word: &str) -> bool {
-    unit.code.tokens.iter().any(|token| token.is(word))
-}
-
 fn declare_outputs(edits: &mut Edits, qualifiers: &str) {
     let unit = edits.unit;
-    if uses(unit, "gl_FragColor") {
+    if unit.mentions("gl_FragColor") {
         edits.header += &format!("{qualifiers}vec4 {COLOUR};\n");
         edits.main_start += &format!("{COLOUR} = vec4(0.0);\n");
     }
-    if uses(unit, "gl_FragData") {
+    if unit.mentions("gl_FragData") {
         let indices = unit.tree.expressions.iter().filter_map(|it| match it.kind {
             ExprKind::Index(_, index) if unit.text(it.tokens.start) == "gl_FragData" => {
                 Some(unit.tree[index].value.unwrap_or(3.0) as usize)
@@ -88,9 +84,9 @@ pub fn colour_output(unit: &Unit) -> Option<String> {
 pub(super) fn colour_variable(unit: &Unit) -> Option<(String, Type)> {
     if unit.stage == Stage::Vertex {
         return None;
-    } else if uses(unit, "gl_FragColor") {
+    } else if unit.mentions("gl_FragColor") {
         return Some((COLOUR.into(), Type::vec(4)));
-    } else if uses(unit, "gl_FragData") {
+    } else if unit.mentions("gl_FragData") {
         return Some((format!("{DATA}[0]"), Type::vec(4)));
     }
     let location = |specifier: &std::ops::Range<usize>| {

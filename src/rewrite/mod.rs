@@ -46,7 +46,7 @@ pub fn edit<'a>(unit: &'a Unit, wanted: &Wanted) -> Edits<'a> {
     legacy::modernise(&mut edits, wanted.probing.is_some());
     if wanted.tiled {
         tile(&mut edits);
-    } else if wanted.sparse && unit.code.tokens.iter().any(|token| token.is("gl_FragCoord")) {
+    } else if wanted.sparse && unit.mentions("gl_FragCoord") && !unit.mentions("pixel_center_integer") {
         spread(&mut edits);
     }
     if let Some(per_instance) = &wanted.per_instance {
@@ -73,11 +73,12 @@ pub fn edit<'a>(unit: &'a Unit, wanted: &Wanted) -> Edits<'a> {
 
 /// Lets the engine draw one tile of a larger picture, without the shader noticing.
 fn tile(edits: &mut Edits) {
-    let (origin, clip) = (abi::TILE_ORIGIN, abi::TILE_CLIP);
+    let clip = abi::TILE_CLIP;
     if edits.unit.stage == Stage::Vertex {
         edits.header += &format!("uniform vec4 {clip};\n");
         edits.main_end += &format!("gl_Position.xy = gl_Position.xy * {clip}.xy + {clip}.zw * gl_Position.w;\n");
     } else {
+        let origin = if edits.unit.mentions("origin_upper_left") { abi::TILE_TOP_LEFT } else { abi::TILE_ORIGIN };
         edits.header += &format!("uniform vec2 {origin};\n");
         edits.replace_word("gl_FragCoord", &format!("(gl_FragCoord + vec4({origin}, 0.0, 0.0))"));
     }

@@ -46,6 +46,10 @@ impl Unit {
         self.code.tokens.get(token).map_or("", |token| &token.text)
     }
 
+    pub fn mentions(&self, word: &str) -> bool {
+        self.code.tokens.iter().any(|token| token.is(word))
+    }
+
     pub fn operator(&self, expression: &Expr) -> &str {
         match expression.kind {
             ExprKind::Prefix(_) => self.text(expression.tokens.start),

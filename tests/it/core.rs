@@ -329,3 +329,16 @@ fn a_misspelt_type_or_keyword_is_named() {
         assert!(said.contains(&format!("did you mean `{right}`")), "{said}");
     }
 }
+
+#[test]
+fn a_built_in_that_is_declared_again_keeps_its_meaning_and_takes_its_layout() {
+    let code = "#version 420\nlayout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;
+        layout(depth_any) out float gl_FragDepth;\nout vec4 colour;
+        void main() { vec2 at = gl_FragCoord.xy;\ngl_FragDepth = 0.5; colour = vec4(at / 64.0, 0.0, 1.0); }";
+    let folder = Folder::with(&[("a.frag", code)]);
+    for options in [&["a.frag"][..], &["a.frag", "--tile", "24"]] {
+        assert_colour(&folder.render(options), 48, 7, &[0.75, 0.875, 0.0]);
+    }
+    let read = folder.probe("a.frag", 5, "at", &["--at", "48,7"]);
+    assert_eq!(read["value"], serde_json::json!([48.0, 56.0]));
+}

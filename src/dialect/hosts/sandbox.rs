@@ -2,7 +2,6 @@
 
 use super::Plain;
 use crate::dialect::browser::{self, Home};
-use crate::dialect::clues::first_token;
 use crate::dialect::{Clues, Host, Shaders, passes, usual};
 use crate::plan::{Binding, Filter, Input, Plan};
 use crate::source::Diagnostic;
@@ -52,7 +51,7 @@ impl Host for Sandbox {
     }
 
     fn remarks(&self, unit: &Unit) -> Vec<Diagnostic> {
-        let has_precision = first_token(unit, "precision").is_some();
+        let has_precision = unit.mentions("precision");
         browser::remarks(unit, if has_precision { Home::WebGl1 } else { Home::Unknown })
     }
 }

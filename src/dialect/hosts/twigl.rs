@@ -1,7 +1,6 @@
 //! twigl, in all its modes: classic, geek, geeker and geekest, each also as 300 es and MRT.
 
 use crate::dialect::browser::{self, Home};
-use crate::dialect::clues::first_token;
 use crate::dialect::{Clues, Host, Shaders, Wrapping, passes, usual};
 use crate::plan::{Binding, Filter, Input, Plan, Stage};
 use crate::source::Diagnostic;
@@ -70,7 +69,7 @@ impl Host for Twigl {
     }
 
     fn remarks(&self, unit: &Unit) -> Vec<Diagnostic> {
-        browser::remarks(unit, if first_token(unit, "gl_FragColor").is_some() { Home::WebGl1 } else { Home::WebGl2 })
+        browser::remarks(unit, if unit.mentions("gl_FragColor") { Home::WebGl1 } else { Home::WebGl2 })
     }
 }
 

@@ -123,6 +123,7 @@ fn engines_own(name: &str, Place { canvas, reading, .. }: &Place) -> Option<Vec<
         abi::SELECT => Some(reading.map_or([-1, 0, 0], |reading| reading.selector()).map(f64::from).into()),
         abi::PIXEL_STEP => Some(vec![size[0] / pixels[0], size[1] / pixels[1]]),
         abi::TILE_ORIGIN => Some(origin.into()),
+        abi::TILE_TOP_LEFT => Some(vec![origin[0], whole[1] - origin[1] - size[1]]),
         abi::TILE_CLIP => Some(vec![whole[0] / size[0], whole[1] / size[1], shift(0), shift(1)]),
         _ => None,
     }

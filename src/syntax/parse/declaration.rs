@@ -212,6 +212,9 @@ impl Parser<'_> {
     }
 
     fn declarator(&mut self, kind: SymbolKind, specifier: &Specifier) -> SymbolId {
+        // To declare a built-in again only qualifies it. Like a field, that brings no name into scope.
+        let is_built_in = matches!(kind, SymbolKind::Input | SymbolKind::Output) && self.text(0).starts_with("gl_");
+        let kind = if is_built_in { SymbolKind::Field } else { kind };
         let id = self.symbol(kind, Type::Unknown, specifier.tokens.clone());
         let mut ty = self.array_of(specifier.ty.clone());
         self.tree[id].semantic = self.semantic();
