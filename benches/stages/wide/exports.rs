@@ -27,7 +27,7 @@ const PICTURES: [(&str, u32, [u32; 2]); 14] = [
 
 pub fn exports(wide: &Wide, bare: &Bare, runs: usize) {
     let folder = tempfile::tempdir().unwrap();
-    let start = time_command(&mut floors::this_binary(floors::START_ARGUMENT), runs);
+    let start = floors::start(runs);
     let time = |mut command: Command, arguments: &str, runs| {
         time_command(command.current_dir(folder.path()).args(arguments.split(' ')), runs)
     };

@@ -1,7 +1,7 @@
 //! What the driver and the file alone need for a case.
 
 use super::cases::Case;
-use super::{SIZE, median};
+use super::{SIZE, median, time_command};
 use crate::bare::Bare;
 use crate::rig::{plain, timed};
 use eframe::egui::{CentralPanel, Color32, Frame, ViewportBuilder};
@@ -18,6 +18,8 @@ pub const WINDOW_ARGUMENT: &str = "bare-window";
 const XRAY_ROWS: usize = 13;
 
 pub struct Floors {
+    /// A process that only starts OpenGL.
+    pub start: Duration,
     /// Reading and decoding the asset, and giving it to the driver.
     pub asset: Duration,
     pub link: Duration,
@@ -48,12 +50,16 @@ impl Floors {
         let all: Vec<_> = (1..=runs).map(run).collect();
         let [asset, link, first_frame, frame, miniatures] =
             std::array::from_fn(|at| median(all.iter().map(|times| times[at])));
-        Self { asset, link, first_frame, frame, miniatures }
+        Self { start: start(runs), asset, link, first_frame, frame, miniatures }
     }
 
     pub fn new_program(&self) -> Duration {
         self.link + self.first_frame
     }
+}
+
+pub fn start(runs: usize) -> Duration {
+    time_command(&mut this_binary(START_ARGUMENT), runs)
 }
 
 pub fn this_binary(argument: &str) -> Command {

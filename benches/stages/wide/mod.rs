@@ -65,15 +65,13 @@ impl Wide {
 }
 
 pub fn commands(wide: &Wide, runs: usize) {
-    let start = time_command(&mut floors::this_binary(floors::START_ARGUMENT), runs);
-    println!("\nStarting OpenGL takes {start:.0?}");
     heading(&["check", "render", "probe"]);
     for (case, folder, floors) in wide.projects(runs) {
         let time = |arguments: &str| {
             let mut command = wide.command(folder.path());
             time_command(command.args(arguments.split(' ')).args(case.paths(folder.path())), runs)
         };
-        let (size, loaded) = (format!("--size {}x{}", SIZE[0], SIZE[1]), start + floors.asset + floors.link);
+        let (size, loaded) = (format!("--size {}x{}", SIZE[0], SIZE[1]), floors.start + floors.asset + floors.link);
         let probe = format!("probe {size} --file {} --line {} --expr testValue", case.file, case.probed_line());
         let cells = [
             (time("check"), loaded),

@@ -29,7 +29,6 @@ fn save(path: &Path, content: impl AsRef<[u8]>) -> Instant {
 pub fn window(wide: &Wide, runs: usize) {
     let memory = tempfile::tempdir().unwrap();
     let mut screen = Screen::start(memory.path());
-    let start = time_command(&mut floors::this_binary(floors::START_ARGUMENT), runs);
     let open = |screen: &Screen, command: &mut _, colour| {
         screen.until_colour(PICTURE, [0.0; 3]);
         timed(|| (screen.open(command), screen.until_colour(PICTURE, colour)).0)
@@ -76,7 +75,7 @@ pub fn window(wide: &Wide, runs: usize) {
         };
         let all: Vec<_> = (0..runs).map(run).collect();
         let program = floors.new_program();
-        let (afresh, xray) = (start + floors.asset + program, program + floors.miniatures);
+        let (afresh, xray) = (floors.start + floors.asset + program, program + floors.miniatures);
         let least = [afresh.max(bare_window), program, floors.asset + floors.frame, program, xray, afresh];
         let cell = |at: usize| all[0][at].map(|_| (median(all.iter().filter_map(|times| times[at])), least[at]));
         row(&case.name, (0..least.len()).map(cell));
