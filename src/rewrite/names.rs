@@ -8,12 +8,18 @@ use crate::syntax::{Glsl, Role, SymbolId, SymbolKind, Type, Unit, builtins};
 const PREFIX: &str = "_fe_";
 const SUFFIX: &str = "_fe";
 const HOST_SUFFIX: &str = "_fe_host";
+/// NVIDIA refuses a name with two underscores in a row. In such a name, each becomes this.
+const UNDERSCORE: &str = "_fe0";
 
 /// Undoes our renaming in a driver's message.
 pub fn users_name(message: &str) -> String {
     let ends_word = |letter: char| !letter.is_alphanumeric() && letter != '_';
     let words = message.split_inclusive(ends_word).map(|piece| piece.split_at(piece.trim_end_matches(ends_word).len()));
-    words.flat_map(|(word, end)| [as_written(word), end]).collect()
+    words.map(|(word, end)| with_underscores(as_written(word)) + end).collect()
+}
+
+fn with_underscores(word: &str) -> String {
+    Some(word.replace(UNDERSCORE, "_")).filter(|name| name.contains("__")).unwrap_or_else(|| word.into())
 }
 
 fn as_written(word: &str) -> &str {
@@ -55,6 +61,8 @@ pub fn glsl_name(unit: &Unit, id: SymbolId) -> String {
         INNER_MAIN.into()
     } else if hides_built_in || (is_function && is_noise(name)) || Glsl::reserves(name) {
         format!("{name}{SUFFIX}")
+    } else if name.contains("__") {
+        name.replace('_', UNDERSCORE)
     } else {
         name.into()
     }

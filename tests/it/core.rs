@@ -89,10 +89,10 @@ fn rare_but_valid_code_runs() {
 
 #[test]
 fn a_message_spells_names_as_the_user_does() {
-    for name in ["u_feedback", "santa_fe", "filter"] {
+    for name in ["u_feedback", "santa_fe", "filter", "a__b", "__c_"] {
         let folder = Folder::with(&[("a.frag", &format!("uniform float {name}; void main() {{ {name} = 1.0; }}"))]);
         let message = errors(&folder, "a.frag").remove(0).3;
-        assert!(message.split(['`', '\'', '"']).any(|quoted| quoted == name), "{message}");
+        assert!(message.split(['`', '\'', '"', ' ']).any(|word| word == name), "{message}");
     }
 }
 
@@ -341,4 +341,13 @@ fn a_built_in_that_is_declared_again_keeps_its_meaning_and_takes_its_layout() {
     }
     let read = folder.probe("a.frag", 5, "at", &["--at", "48,7"]);
     assert_eq!(read["value"], serde_json::json!([48.0, 56.0]));
+}
+
+#[test]
+fn a_name_with_two_underscores_never_reaches_the_driver() {
+    let code = "uniform float a__b; void main() { float __c = 0.5; gl_FragColor = vec4(a__b, __c, 0, 1); }";
+    draws(code, &["--set", "a__b=0.25"], &[0.25, 0.5, 0.0]);
+    let files = fescue::source::MemoryFiles::new([("a.frag", code)]);
+    let generated = fescue::build::Build::new(&["a.frag".into()], &Default::default(), &files).generated();
+    assert!(generated[0].1.contains("uniform float a") && !generated[0].1.contains("__"), "{generated:?}");
 }
