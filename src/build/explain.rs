@@ -89,7 +89,7 @@ fn explain_log(stages: &[Printed; 2], stage: Option<Stage>, log: &str) -> Vec<Di
             .rev()
             .find(|it| it.tokens.contains(&near))
             .map_or(near..near + 1, |it| it.tokens.clone());
-        let (token, message) = match unknown_type(unit, statement.start..near + 1) {
+        let (token, message) = match unknown_type(unit, near) {
             // A driver blames the name after it, in its parser's own terms.
             Some(token) if entry.message.contains("syntax") => {
                 (token, format!("`{}` is not a type or a keyword", unit.text(token)))
@@ -128,11 +128,10 @@ fn is_undeclared(unit: &Unit, token: usize) -> bool {
     unit.tree.roles[token] == Role::Free && builtins::function(name).is_none() && Glsl.variable(name) == Type::Unknown
 }
 
-/// The last word that nothing declares, and that another word follows.
-fn unknown_type(unit: &Unit, tokens: Range<usize>) -> Option<usize> {
+/// A word that nothing declares and that another word follows, at this token or just before it.
+fn unknown_type(unit: &Unit, near: usize) -> Option<usize> {
     let is_word = |token: usize| unit.code.tokens.get(token).is_some_and(Token::is_word);
-    let mut last_few = tokens.rev().take(4);
-    last_few.find(|&token| is_undeclared(unit, token) && is_word(token + 1))
+    (near.saturating_sub(3)..=near).rfind(|&token| is_undeclared(unit, token) && is_word(token + 1))
 }
 
 /// Drivers point at the start of an expression, or past its end. The name that they quote is better.
