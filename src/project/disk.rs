@@ -71,6 +71,10 @@ pub(super) fn digest(bytes: &[u8]) -> u64 {
     FxBuildHasher.hash_one(bytes)
 }
 
+fn has_fraction(time: SystemTime) -> bool {
+    time.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|since| since.subsec_nanos() > 0)
+}
+
 /// The real file system, and the examples.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Disk;
@@ -97,13 +101,22 @@ impl Files for Disk {
         static SEEN: Mutex<BTreeMap<PathBuf, Option<(Signature, u64)>>> = Mutex::new(BTreeMap::new());
         type Signature = (u64, Option<SystemTime>, Option<SystemTime>);
         const COARSEST_TICK: Duration = Duration::from_secs(2);
+        /// Of a file system whose times have fractions of a second.
+        const FINE_TICK: Duration = Duration::from_millis(20);
+        const LARGE: u64 = 16 << 20;
 
         if is_example(path) {
             return examples::read(path).ok().map(digest);
         }
         let metadata = std::fs::metadata(path).ok().filter(|metadata| !metadata.is_dir())?;
         let signature = (metadata.len(), metadata.modified().ok(), metadata.created().ok());
-        let is_settled = signature.1.and_then(|time| time.elapsed().ok()).is_some_and(|age| age > COARSEST_TICK);
+        let age = signature.1.and_then(|time| time.elapsed().ok());
+        if signature.0 > LARGE && signature.1.is_some_and(has_fraction) {
+            // Once its tick is over, no save can share this time. That is sooner than the file can be read.
+            std::thread::sleep(FINE_TICK.saturating_sub(age.unwrap_or(FINE_TICK)));
+            return Some(FxBuildHasher.hash_one(signature));
+        }
+        let is_settled = age.is_some_and(|age| age > COARSEST_TICK);
         let seen = SEEN.lock().get(path).copied();
         let stamp = match seen {
             Some(Some((known, stamp))) if known == signature => return Some(stamp),

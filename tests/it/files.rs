@@ -137,8 +137,14 @@ fn only_regular_files_within_the_limit_are_read() {
 #[test]
 fn quick_saves_of_the_same_length_change_the_stamp() {
     let folder = Folder::with(&[]);
-    let stamps = ["1", "2"].map(|content| Disk.stamp(&folder.write("a.png", content)));
-    assert_ne!(stamps[0], stamps[1]);
+    for length in [1, 17 << 20] {
+        let path = folder.write("a.png", vec![0; length]);
+        let stamps = [1, 2].map(|first: u8| {
+            std::io::Write::write_all(&mut fs::File::options().write(true).open(&path).unwrap(), &[first]).unwrap();
+            Disk.stamp(&path)
+        });
+        assert!(stamps[0] != stamps[1] && stamps[1] == Disk.stamp(&path), "{length}");
+    }
 }
 
 #[test]
