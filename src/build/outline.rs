@@ -7,11 +7,10 @@ use crate::plan::{AssetFile, Binding, Draw, Geometry, ImageSource, MeshSource, P
 use crate::scene;
 use crate::source::{Diagnostic, Files, extension};
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 /// The options that go with paths.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
     pub set: Vec<(String, Vec<f64>)>,
     /// Widgets' values, of which only those that [rebuild](Build::value_rebuilds) count. They change no default.
