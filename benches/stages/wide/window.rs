@@ -7,6 +7,7 @@ use crate::rig::timed;
 use eframe::egui::{Pos2, Rect, pos2};
 use fescue::project::Disk;
 use fescue::source::{Files, extension};
+use glam::Vec3;
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -19,6 +20,12 @@ const MINIATURES: Rect = Rect::from_min_max(pos2(560.0, 62.0), pos2(561.0, 600.0
 /// Longer than anything that the window puts off.
 const REST: Duration = Duration::from_millis(900);
 
+/// Roughly, since a lossy picture may hold the colour.
+fn until_colour(screen: &Screen, colour: [f32; 3]) {
+    let wanted = Vec3::from(colour) * 255.0;
+    screen.until_pixel(&format!("{colour:?}"), PICTURE, |pixel| wanted.abs_diff_eq(pixel.map(f32::from).into(), 3.0));
+}
+
 /// As an editor that saves by renaming does. Gives the moment at which the file changed.
 fn save(path: &Path, content: impl AsRef<[u8]>) -> Instant {
     std::fs::write(path.with_extension("new"), content).unwrap();
@@ -30,8 +37,8 @@ pub fn window(wide: &Wide, runs: usize) {
     let memory = tempfile::tempdir().unwrap();
     let mut screen = Screen::start(memory.path());
     let open = |screen: &Screen, command: &mut _, colour| {
-        screen.until_colour(PICTURE, [0.0; 3]);
-        timed(|| (screen.open(command), screen.until_colour(PICTURE, colour)).0)
+        until_colour(screen, [0.0; 3]);
+        timed(|| (screen.open(command), until_colour(screen, colour)).0)
     };
     let bare_window = |_| open(&screen, &mut floors::this_binary(floors::WINDOW_ARGUMENT), [1.0, 0.0, 0.0]).1;
     let bare_window = median((0..runs).map(bare_window));
@@ -51,22 +58,22 @@ pub fn window(wide: &Wide, runs: usize) {
             rest();
             let (code, level) = case.edited(1);
             let (saved, mut colour) = (save(&folder.join(case.file), code), [level, GREENS[0], 0.5]);
-            screen.until_colour(PICTURE, colour);
+            until_colour(&screen, colour);
             let edited = saved.elapsed();
             let replaced = versions.as_ref().map(|(path, versions)| {
                 rest();
                 colour[1] = GREENS[1];
                 let saved = save(path, &versions[1]);
-                screen.until_colour(PICTURE, colour);
+                until_colour(&screen, colour);
                 saved.elapsed()
             });
             rest();
             let ((), probed) = timed(|| {
                 screen.act("key --delay 0 ctrl+g");
-                screen.until_colour(PICTURE, [PROBED; 3]);
+                until_colour(&screen, [PROBED; 3]);
             });
             screen.act("key ctrl+g ctrl+End");
-            screen.until_colour(PICTURE, colour);
+            until_colour(&screen, colour);
             rest();
             screen.act("key --delay 0 F7");
             let xray = settling(&screen, REST + 3 * probed);
@@ -124,7 +131,7 @@ pub fn keystroke(wide: &Wide) {
 
     let mut screen = Screen::start(folder.path());
     let _editor = screen.open(wide.command(folder.path()).arg("a.frag"));
-    screen.until_colour(PICTURE, [0.0, 0.0, 1.0]);
+    until_colour(&screen, [0.0, 0.0, 1.0]);
     screen.focus();
     screen.act(
         "key ctrl+shift+p\nsleep 0.5\ntype \"Lock full\"\nsleep 0.5\nkey Return\nsleep 0.5\nkey ctrl+Home End Left",

@@ -1,12 +1,17 @@
 //! The real window, on an X server of the test's own.
 
-use super::driver::{Window, solid};
+use super::driver::{Window, is_near, solid};
 use super::xvfb::Screen;
 use crate::support::Folder;
 use eframe::egui::{Pos2, Rect};
 
 fn point_at(screen: &mut Screen, at: Pos2) {
     screen.act(&format!("mousemove {:.0} {:.0}\nsleep 0.15", at.x, at.y));
+}
+
+#[track_caller]
+fn until_colour(screen: &Screen, at: Pos2, colour: [f32; 3]) {
+    screen.until_pixel(&format!("{colour:?}"), at, |pixel| is_near(pixel, colour));
 }
 
 #[test]
@@ -25,23 +30,23 @@ fn the_real_window_follows_a_save_an_error_a_slider_and_the_toggle() {
 
     let mut screen = Screen::start(folder.path());
     let _editor = screen.open(folder.command().arg("a.frag"));
-    screen.until_colour(picture, [0.0, 0.0, 1.0]);
+    until_colour(&screen, picture, [0.0, 0.0, 1.0]);
     screen.focus();
     std::fs::rename(folder.write("a.tmp", shader("level, 1.0, 0.0")), folder.path().join("a.frag")).unwrap();
-    screen.until_colour(picture, [0.0, 1.0, 0.0]);
+    until_colour(&screen, picture, [0.0, 1.0, 0.0]);
 
     folder.write("a.frag", shader("level, oops, 0.0"));
     screen.until("an error is listed", problems, |pixels| pixels.iter().any(is_red));
-    screen.until_colour(picture, [0.0, 1.0, 0.0]);
+    until_colour(&screen, picture, [0.0, 1.0, 0.0]);
     folder.write("a.frag", shader("level, 0.5, 0.0"));
     screen.until("the error goes", problems, |pixels| !pixels.iter().any(is_red));
 
     point_at(&mut screen, slider.center());
     screen.act("mousedown 1\nsleep 0.15");
     point_at(&mut screen, slider.right_center());
-    screen.until_colour(picture, [1.0, 0.5, 0.0]);
+    until_colour(&screen, picture, [1.0, 0.5, 0.0]);
     screen.act("mouseup 1\nkey ctrl+g");
-    screen.until_colour(picture, [0.4; 3]);
+    until_colour(&screen, picture, [0.4; 3]);
     screen.act("key ctrl+g");
-    screen.until_colour(picture, [1.0, 0.5, 0.0]);
+    until_colour(&screen, picture, [1.0, 0.5, 0.0]);
 }

@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 const SIZE: &str = "1280x720";
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// It ends when it is dropped.
 pub struct Process(Child);
@@ -88,9 +88,7 @@ impl Screen {
     }
 
     #[track_caller]
-    pub fn until_colour(&self, at: Pos2, colour: [f32; 3]) {
-        let is_near = |(seen, wanted): (u8, f32)| (f32::from(seen) - wanted * 255.0).abs() <= 3.0;
-        let pixel = Rect::from_min_size(at.round(), (1.0, 1.0).into());
-        self.until(&format!("{colour:?}"), pixel, |seen| seen[0].into_iter().zip(colour).all(is_near));
+    pub fn until_pixel(&self, what: &str, at: Pos2, done: impl Fn([u8; 3]) -> bool) {
+        self.until(what, Rect::from_min_size(at.round(), (1.0, 1.0).into()), |seen| done(seen[0]));
     }
 }
