@@ -69,11 +69,7 @@ impl Engine {
 
     /// Makes this the plan to draw, from frame 0. Programs are compiled when first needed.
     pub fn load(&mut self, plan: Plan) {
-        let loaded = Loaded::new(plan);
-        if loaded.plan != self.loaded.plan {
-            self.loaded = loaded;
-        }
-        self.reached = None;
+        (self.loaded, self.reached) = (Loaded::new(plan), None);
     }
 
     /// Loads every asset, and compiles and links every program, but draws nothing. Notes are included.
