@@ -98,12 +98,14 @@ impl Build {
         self.shaders.iter().map(|shader| &*shader.unit)
     }
 
+    /// The user's files that `#include` leads to.
+    pub fn included(&self) -> BTreeSet<&PathBuf> {
+        self.units().flat_map(|unit| &unit.code.directives.included).filter_map(|(.., path)| path.as_ref()).collect()
+    }
+
     /// All of the user's shader code: includes whole, and of a page only its scripts.
     pub fn snippets(&self) -> Vec<Snippet> {
-        let included =
-            self.units().flat_map(|unit| &unit.code.directives.included).filter_map(|(.., path)| path.as_ref());
-        let included: BTreeSet<_> = included.collect();
-        let included = included.into_iter().filter_map(|path| Some(Snippet::whole(path, self.text(path)?)));
+        let included = self.included().into_iter().filter_map(|path| Some(Snippet::whole(path, self.text(path)?)));
         self.shaders.iter().flat_map(|shader| shader.recipe.code.iter().cloned()).chain(included).collect()
     }
 

@@ -7,7 +7,7 @@ use crate::export::SIDE_LIMIT;
 use crate::plan::Fault;
 use crate::project::Disk;
 use crate::source::Diagnostic;
-use crate::syntax::lexer::{Lexeme, lex};
+use crate::syntax::lexer::is_word;
 use clap::Args;
 use std::path::PathBuf;
 
@@ -141,8 +141,7 @@ fn definition(text: &str) -> Result<(String, String), String> {
     let (head, value) = assignment(text).unwrap_or_else(|_| (text.into(), "1".into()));
     // Parameters may follow the name.
     let name = head.split('(').next().unwrap_or_default();
-    let is_word = lex(name).map(|(lexeme, _)| lexeme).eq([Lexeme::Word]);
-    if is_word {
+    if is_word(name) {
         Ok((head, value))
     } else {
         Err(format!("`{name}` is not a macro's name; write it as NAME or NAME=VALUE"))

@@ -3,7 +3,7 @@
 use super::{Caret, units};
 use crate::build::Build;
 use crate::source::Place;
-use crate::syntax::lexer::{Lexeme, lex};
+use crate::syntax::lexer::{is_word, lex};
 use crate::syntax::{Glsl, Role, SymbolId, SymbolKind, Unit};
 use rustc_hash::FxHashSet;
 
@@ -74,8 +74,7 @@ pub fn rename(build: &Build, at: &Place, new: &str) -> Result<Vec<Place>, String
 fn can_be_name(word: &str) -> bool {
     const KEYWORDS: [&str; 12] =
         ["if", "else", "for", "while", "do", "return", "break", "continue", "discard", "struct", "true", "false"];
-    let is_one_word = lex(word).map(|(lexeme, _)| lexeme).eq([Lexeme::Word]);
-    is_one_word && !Glsl::reserves(word) && !KEYWORDS.contains(&word) && !word.starts_with("gl_")
+    is_word(word) && !Glsl::reserves(word) && !KEYWORDS.contains(&word) && !word.starts_with("gl_")
 }
 
 /// A uniform or a varying is one thing with its namesake in the other stage.

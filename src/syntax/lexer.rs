@@ -62,3 +62,8 @@ impl Lexeme {
 pub fn lex(text: &str) -> impl Iterator<Item = (Lexeme, Range<usize>)> {
     Lexeme::lexer(text).spanned().map(|(lexeme, range)| (lexeme.unwrap_or(Lexeme::Stray), range))
 }
+
+/// Whether the text is one word, and nothing else.
+pub fn is_word(text: &str) -> bool {
+    lex(text).map(|(lexeme, _)| lexeme).eq([Lexeme::Word])
+}

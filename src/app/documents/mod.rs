@@ -72,9 +72,9 @@ pub struct Documents {
 
 /// The files that get a tab only when the user goes to them: a library, or the grass field round the user's own pair.
 fn library(build: &Build) -> BTreeSet<&PathBuf> {
-    let included = build.units().flat_map(|unit| &unit.code.directives.included).filter_map(|(.., path)| path.as_ref());
+    let mut included = build.included();
     // A file may include itself, or the shader that included it.
-    let included: BTreeSet<_> = included.filter(|path| build.documents.first() != Some(path)).collect();
+    included.retain(|path| build.documents.first() != Some(path));
     let example = |path: &PathBuf| example_of(path).map(|(name, _)| name);
     let own = build.documents.first().and_then(example);
     let borrowed = build.documents.iter().filter(|path| is_example(path) && example(path) != own);

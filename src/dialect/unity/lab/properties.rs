@@ -3,7 +3,7 @@
 use super::words::Words;
 use super::{Given, Outcome};
 use crate::dialect::Hint;
-use crate::syntax::lexer::{Lexeme, lex};
+use crate::syntax::lexer::is_word;
 
 pub struct Property {
     pub hint: Hint,
@@ -78,7 +78,7 @@ fn property(words: &mut Words, given: Given) -> Outcome<Property> {
     let mut property = Property { hint, value, number, keyword: None };
     attributes.iter().for_each(|attribute| property.take(attribute));
     // What is not a name cannot be a macro.
-    property.keyword.take_if(|keyword| !lex(keyword).map(|(lexeme, _)| lexeme).eq([Lexeme::Word]));
+    property.keyword.take_if(|keyword| !is_word(keyword));
     Ok(property)
 }
 
