@@ -5,6 +5,7 @@
 //! result explains the engine's faults in the user's own files.
 
 mod analyse;
+mod as_scene;
 mod emit;
 mod locate;
 mod material;

@@ -69,6 +69,10 @@ pub struct Shaders {
     pub uniform_list: Option<UniformList>,
     /// What a script leaves in doubt about a uniform or a macro. It is told only if the shaders use that name.
     pub doubts: Vec<(String, Diagnostic)>,
+    /// The files whose draws are to take this one's place. It then has no stages of its own.
+    pub embedded: Option<Embedded>,
+    /// It is in a scene, but its host is to [arrange](Host::arrange) it as if it were alone.
+    pub awaits_passes: bool,
 }
 
 /// The stages that the user wrote, parsed within their host's code.

@@ -5,7 +5,7 @@ use super::syntax::{Node, Value};
 use super::value::{Fields, Result};
 use crate::plan::{Attribute, Binding, Input, Orbiting, Resting, Space};
 
-const INPUTS: [(&str, Input); 25] = [
+const INPUTS: [(&str, Input); 26] = [
     ("Time", Input::Time),
     ("Delta", Input::Delta),
     ("Frame", Input::Frame),
@@ -14,6 +14,7 @@ const INPUTS: [(&str, Input); 25] = [
     ("Resolution", Input::Resolution),
     ("Mouse", Input::Mouse),
     ("MouseUnit", Input::MouseUnit),
+    ("MouseCentred", Input::MouseCentred),
     ("MouseDrag", Input::MouseDrag),
     ("MouseDown", Input::MouseDown),
     ("Clicks", Input::Clicks),

@@ -13,6 +13,7 @@ const FIELDS: &[&str] = &[
     "vertex",
     "fragment",
     "mesh",
+    "from",
     "morph_to",
     "position",
     "rotation",
@@ -53,7 +54,11 @@ impl Reader<'_> {
         let mut parts = StageMap::default();
         let vertex = fields.get("vertex", |file| self.shader(file, Stage::Vertex, &mut parts))?;
         let fragment = fields.get("fragment", |file| self.shader(file, Stage::Fragment, &mut parts))?;
-        if vertex.is_none() && fragment.is_none() {
+        let from = fields.node("from").map_or(&[][..], Node::items).iter();
+        let from = from.map(|file| self.shader(file, Stage::Fragment, &mut parts)).collect::<Result<Vec<_>>>()?;
+        if !from.is_empty() && (vertex.is_some() || fragment.is_some()) {
+            return Err(node.wrong("`from` brings its own shaders, so leave out `vertex` and `fragment`"));
+        } else if vertex.is_none() && fragment.is_none() && from.is_empty() {
             return Err(node.wrong("an object needs a shader: `vertex: \"a.vert\"`, `fragment: \"a.frag\"` or both"));
         }
         let needs_mesh = ["mesh", "morph_to", "instances"].iter().any(|name| fields.node(name).is_some());
@@ -79,6 +84,7 @@ impl Reader<'_> {
             name: fields.get("name", Node::text)?.map(String::from),
             vertex,
             fragment,
+            from,
             parts,
             dialect: fields.node("dialect").map(|dialect| dialect.word().to_lowercase()),
             dialect_place: fields.node("dialect").map(|dialect| self.place(&dialect.range)),

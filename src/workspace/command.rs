@@ -26,6 +26,7 @@ pub enum Command {
     Clock(ClockCommand),
     Picture(PictureCommand),
     Probe(ProbeCommand),
+    Scene(super::SceneCommand),
     Export(ExportCommand),
     Page(PageCommand),
     Edit(Box<Edited>),
@@ -48,6 +49,12 @@ groups!(
     Project ProjectCommand, Save SaveCommand, Text TextCommand, Run RunCommand, Value ValueCommand,
     Clock ClockCommand, Picture PictureCommand, Probe ProbeCommand, Export ExportCommand, Page PageCommand
 );
+
+impl From<super::SceneCommand> for Command {
+    fn from(command: super::SceneCommand) -> Self {
+        Self::Scene(command)
+    }
+}
 
 /// Those that leave the project ask about unsaved text first.
 pub enum ProjectCommand {

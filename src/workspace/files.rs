@@ -4,7 +4,7 @@
 //! Every change goes through [`FileStore::change`], which hands it to the journal and raises the version.
 
 use crate::project::{Document, FileChange, Journal, Overlay, SavedFiles, Unsaved, Writing, absolute};
-use crate::text::Versions;
+use crate::text::{Buffer, Versions};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -156,14 +156,28 @@ impl FileStore {
             document.recover(&unsaved);
             self.journalled.insert(path, unsaved);
         }
-        self.files_opened += 1;
-        let id = FileId(self.files_opened);
-        self.open.push(OpenFile { id, document, counted });
-        self.sync();
+        let id = self.push(document, counted);
         if has_recovered {
             self.set_checkpoint();
         }
         Ok(id)
+    }
+
+    /// A file that is not on disk until it is saved. Undo goes back no further than this text.
+    pub(super) fn create(&mut self, path: &Path, text: &str) -> FileId {
+        let mut document = Document::missing(path);
+        let counted = (document.path().to_owned(), document.buffer.text().clone());
+        document.buffer = Buffer::new(text);
+        self.abandoned.retain(|other| *other != counted.0);
+        self.push(document, counted)
+    }
+
+    fn push(&mut self, document: Document, counted: (PathBuf, Arc<str>)) -> FileId {
+        self.files_opened += 1;
+        let id = FileId(self.files_opened);
+        self.open.push(OpenFile { id, document, counted });
+        self.sync();
+        id
     }
 
     /// Gives up whatever is unsaved in them.

@@ -28,6 +28,7 @@ mod project;
 mod run;
 mod runtime;
 mod saving;
+mod scenes;
 mod scheduler;
 mod starters;
 mod state_folder;
@@ -55,6 +56,7 @@ pub use probing::{Caret, MOST_PINS, Probing};
 pub use run::{PauseReason, RunState};
 pub use runtime::Runtime;
 pub use saving::{Answer, Prompt, Save, SaveAsError};
+pub use scenes::{SceneCommand, SceneError};
 pub use starters::{BLANK, PAIR, Paste};
 pub use state_folder::{StateError, StateFolder};
 pub use tuning::{Tie, Tuned, Tuning};
@@ -160,6 +162,7 @@ impl Workspace {
             Command::Probe(command) => {
                 message = pointing::apply(command, project, documents).err().map(|it| it.to_string())
             }
+            Command::Scene(command) => message = scenes::apply(command, project, documents),
             Command::Export(command) => self.exporter.apply(command),
             Command::Page(command) => self.page.apply(command, &self.state_folder.0),
             Command::Present(presentation) => {
@@ -324,6 +327,7 @@ impl Workspace {
                 Sequel::Quit => self.has_quit = true,
             }
         }
+        scenes::follow(&mut self.project, &self.documents);
     }
 
     /// Gives up whatever is unsaved.
@@ -339,7 +343,9 @@ impl Workspace {
             tuning = Tuning { paths, crashed: tuning.crashed && texts.is_empty(), ..Tuning::default() };
         }
         tuning.give_way_to(&options);
+        let entry = tuning.entry.clone();
         self.start_epoch(tuning, options);
+        scenes::resume(entry, &mut self.project, &mut self.documents);
         // Written even if nothing is changed, since the times of these files make the list of recent projects.
         self.kept_tuning = Tuning::default();
         self.project.keeps_tab = !texts.is_empty();

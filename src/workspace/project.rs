@@ -43,6 +43,7 @@ pub(super) struct Project {
     pub options: Options,
     pub tuning: Tuning,
     pub folder: Option<Folder>,
+    pub new_scene: Option<super::scenes::NewScene>,
     pub run: RunState,
     /// The version of the files from which the user has asked for the text to be run, though it is paused.
     pub resumes_at: Option<u64>,

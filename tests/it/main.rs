@@ -14,6 +14,7 @@ mod layers;
 mod models;
 mod probe;
 mod raw_scenes;
+mod scene_edits;
 mod scenes;
 mod settings;
 mod sources;

@@ -23,6 +23,7 @@ pub fn complete(
     {
         first.host().arrange(&parser.clues(&first), &mut plan);
     }
+    crate::dialect::arrange_embedded(&mut plan, |shaders| parser.clues(shaders));
     for (name, path) in &options.textures {
         opening.dependencies.push(path.clone());
         match scene::asset_file(path, opening.files) {

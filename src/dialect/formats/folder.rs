@@ -49,7 +49,9 @@ pub fn runnables(folder: &Path, files: &dyn Files) -> Vec<Runnable> {
         .filter(|entry| files.stamp(entry).is_some())
         .partition(|entry| is_shader_name(entry));
     found.extend(paired(&programs(&shaders, files)));
-    let with_shaders = containers.iter().filter(|path| holds_shaders(path, files));
+    // A companion is run when its file is.
+    let is_companion = |path: &Path| extension(path) == "ron" && files.stamp(&path.with_extension("")).is_some();
+    let with_shaders = containers.iter().filter(|path| !is_companion(path) && holds_shaders(path, files));
     found.extend(with_shaders.map(|path| Runnable::file(RunnableKind::Other, path)));
     if found.is_empty() {
         // The only file is meant, though it may be empty or half typed.

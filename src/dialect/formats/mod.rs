@@ -1,6 +1,8 @@
 //! From the paths that the user gave to a plan of their code.
 
 mod choice;
+mod companion;
+mod embedded;
 mod folder;
 mod json;
 mod markup;
@@ -12,6 +14,8 @@ pub(super) mod script;
 mod sections;
 pub(super) mod text;
 
+pub use companion::companion_of;
+pub use embedded::{Embedded, arrange_embedded};
 pub use folder::{Runnable, RunnableKind, runnables};
 pub(super) use json::json_error;
 pub use pair::{stage_by_code, stage_by_name};
@@ -117,14 +121,27 @@ impl<'a> Opening<'a> {
         match paths {
             [folder] if self.files.list(folder).is_ok() => {
                 let (chosen, choices) = folder::choose(folder, &mut self);
-                self.open_files(&chosen);
+                self.open_with_companion(&chosen);
                 if !choices.is_empty() {
                     self.choices = choices;
                 }
             }
-            _ => self.open_files(paths),
+            _ => self.open_with_companion(paths),
         }
         self
+    }
+
+    fn open_with_companion(&mut self, paths: &[PathBuf]) {
+        match companion::find(paths, self) {
+            Some(scene) => {
+                self.open_files(&[scene]);
+                // The file that was asked for is the one to show.
+                if let Some(at) = self.documents.iter().position(|it| paths.first() == Some(it)) {
+                    self.documents[..=at].rotate_right(1);
+                }
+            }
+            None => self.open_files(paths),
+        }
     }
 
     fn open_files(&mut self, paths: &[PathBuf]) {

@@ -1,9 +1,9 @@
 //! `scene.ron`.
 
-use super::{Opening, pair};
+use super::{Embedded, Opening, embedded, pair};
 use crate::dialect::initialisers::{ListForm, UniformList};
 use crate::dialect::{Shaders, host_named};
-use crate::plan::{Geometry, Stage, StageMap};
+use crate::plan::{Geometry, Plan, Stage, StageMap};
 use crate::source::{Diagnostic, Place};
 use crate::syntax::Snippet;
 use std::path::Path;
@@ -14,9 +14,15 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
     opening.page = scene.page;
     opening.dependencies.extend(scene.files);
     opening.diagnostics.extend(scene.diagnostics);
-    opening.plan = scene.plan.map(|plan| {
+    opening.plan = scene.plan.map(|mut plan| {
+        plan.opaque |= take_shader_lab(&mut plan, opening);
         plan.map(|_, draw| {
             let named = &draw.shaders;
+            let embedded = (!named.from.is_empty()).then(|| Embedded {
+                paths: named.from.clone(),
+                choice: named.parts.get(Stage::Fragment).cloned(),
+                place: named.place.clone(),
+            });
             let vertex = named.vertex.clone().or_else(|| {
                 let wants_one = draw.geometry != Geometry::FullScreen || !named.stated.geometry;
                 pair::partner(named.fragment.as_ref().filter(|_| wants_one)?, opening)
@@ -34,6 +40,7 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
             draw.with_shaders(Shaders {
                 name: named.name.clone(),
                 stages,
+                embedded,
                 host,
                 defines: named.defines.clone(),
                 stated: named.stated,
@@ -49,9 +56,24 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
             })
         })
     });
+    embedded::open_all(opening);
     crate::dialect::unity::unfold(opening);
     // People come for the shaders, so their tabs go first.
     opening.documents.rotate_left(1);
+}
+
+/// A ShaderLab file is unfolded with the scene's lights and the object's keywords, so its `from` is its shader.
+/// True if there is one, whose picture is then opaque, as it is alone.
+fn take_shader_lab(plan: &mut Plan<crate::scene::Shaders>, opening: &Opening) -> bool {
+    let mut found = false;
+    for named in plan.draws_mut().map(|draw| &mut draw.shaders) {
+        if let [file] = &named.from[..]
+            && opening.files.text(file).is_ok_and(|text| crate::dialect::unity::is_shader_lab(&text))
+        {
+            (named.fragment, found) = (named.from.pop(), true);
+        }
+    }
+    found
 }
 
 /// A stage's file, or the part of it that the scene names.

@@ -90,6 +90,10 @@ pub fn banners(ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) 
 fn trouble(ui: &mut Ui, document: &Document) -> Option<Command> {
     let (name, path, warning) = (file_name(document.path()), document.path(), ui.visuals().warn_fg_color);
     if let Some(error) = document.lost() {
+        // It has never been saved.
+        if error.kind() == ErrorKind::NotFound && document.unsaved().is_some_and(|it| it.base.is_empty()) {
+            return None;
+        }
         let what = match error.kind() {
             ErrorKind::NotFound => "was deleted or moved".into(),
             _ => format!("cannot be read: {error}"),

@@ -1,0 +1,167 @@
+//! Edits to the project's scene. Shaders that have none are given one first.
+//!
+//! A new scene is an unsaved file like any other. If it is closed unsaved, the project is what it was before.
+
+use super::files::FileId;
+use super::project::Project;
+use super::{Documents, Workspace, file_name};
+use crate::build::{Build, Options};
+use crate::dialect::{Opening, companion_of};
+use crate::plan::Binding;
+use crate::project::{Disk, absolute, is_example};
+use crate::scene::edit::{self, Edit, EditError};
+use crate::source::{Files, extension};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub enum SceneCommand {
+    /// Those with the same `gesture` are one undo step. With no scene, what is open becomes `objects[0]` of a new one.
+    Edit { edits: Vec<Edit>, gesture: Option<u64> },
+    /// Makes a scene from what is open, if there is none.
+    Make,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SceneError {
+    #[error("A scene is made from what is running. Open a shader first, or mend what Problems lists.")]
+    NothingRuns,
+    #[error("The grass field is built in. Take the shaders off it first, or start from the grass example.")]
+    OnGrass,
+    #[error("The scene cannot be read.")]
+    Unreadable,
+    #[error("The scene was not changed: {0}.")]
+    Edit(#[from] EditError),
+}
+
+/// A scene that has not been saved yet.
+pub(super) struct NewScene {
+    file: FileId,
+    /// What to go back to.
+    entry: Option<Vec<PathBuf>>,
+    options: Options,
+}
+
+impl Workspace {
+    /// The project's scene, with its text as it is now. Its tab may be closed.
+    pub fn scene(&self) -> Option<(&Path, Arc<str>)> {
+        current(&self.project, &self.documents)
+    }
+}
+
+fn current<'a>(project: &'a Project, documents: &Documents) -> Option<(&'a Path, Arc<str>)> {
+    // A new one has yet to be built.
+    if let [path] = &project.tuning.main_paths()[..]
+        && extension(path) == "ron"
+        && let Some(text) = documents.files.text(path)
+    {
+        return Some((path, text));
+    }
+    super::scene_text(project.plans.analysis()?, documents)
+}
+
+/// Gives a line for the user, if there is one.
+pub(super) fn apply(command: SceneCommand, project: &mut Project, documents: &mut Documents) -> Option<String> {
+    let had_scene = current(project, documents).is_some();
+    let outcome = match command {
+        SceneCommand::Edit { edits, gesture } => edit(project, documents, &edits, gesture),
+        SceneCommand::Make => ensure(project, documents),
+    };
+    match outcome {
+        Ok(scene) => (!had_scene).then(|| format!("Made {}. It is not saved yet.", file_name(&scene))),
+        Err(error) => Some(error.to_string()),
+    }
+}
+
+/// Makes all of the edits or none, and runs the scene. Gives its path.
+pub(super) fn edit(
+    project: &mut Project,
+    documents: &mut Documents,
+    edits: &[Edit],
+    gesture: Option<u64>,
+) -> Result<PathBuf, SceneError> {
+    let scene = ensure(project, documents)?;
+    let file = documents.files.open(&scene).map_err(|_| SceneError::Unreadable)?;
+    let text = edit::apply(documents.files.document(file).ok_or(SceneError::Unreadable)?.buffer.text(), edits)?;
+    documents.set_text(&scene, &text, gesture);
+    documents.files.set_checkpoint();
+    Ok(scene)
+}
+
+/// The project's scene. If it has none, one is made that gives the same picture, with all that the user has set.
+pub(super) fn ensure(project: &mut Project, documents: &mut Documents) -> Result<PathBuf, SceneError> {
+    if let Some((scene, _)) = current(project, documents) {
+        return Ok(scene.to_owned());
+    } else if project.tuning.on_grass {
+        return Err(SceneError::OnGrass);
+    }
+    // Through a slip in the text, the scene is of the picture that is still shown.
+    let build = project.plans.newest_runnable().map(|entry| &entry.analysis).or(project.plans.analysis());
+    let build = build.ok_or(SceneError::NothingRuns)?.clone();
+    let scene = free_name(project, &build, documents).ok_or(SceneError::NothingRuns)?;
+
+    let tuning = &mut project.tuning;
+    let options = tuning.options(&project.options);
+    let untied = tuning.untied().map(|(name, value)| (name, Binding::Value(value)));
+    let values: Vec<_> = untied.chain(options.tied.iter().cloned()).collect();
+    let text = build.as_scene(&scene, &build.source.paths, &options, &values).ok_or(SceneError::NothingRuns)?;
+
+    let file = documents.files.create(&scene, &text);
+    let entry = tuning.entry.replace(vec![scene.clone()]);
+    tuning.values.clear();
+    tuning.textures.clear();
+    (tuning.mesh, tuning.dialect) = (None, None);
+    let kept = Options { include_folders: project.options.include_folders.clone(), ..Options::default() };
+    project.new_scene = Some(NewScene { file, entry, options: std::mem::replace(&mut project.options, kept) });
+    documents.files.set_checkpoint();
+    Ok(scene)
+}
+
+/// `scene.ron` for a folder that has one thing to run, and otherwise the companion of the main file.
+fn free_name(project: &Project, build: &Build, documents: &Documents) -> Option<PathBuf> {
+    let opened = build.documents.first()?;
+    // A vertex shader may serve many fragment shaders.
+    let fragment = build.stage_files().find_map(|[_, fragment]| fragment).filter(|_| Opening::is_shader_file(opened));
+    let main = absolute(fragment.unwrap_or(opened));
+    let best = match &project.folder {
+        Some(folder) if folder.runnables.as_ref().is_none_or(|all| all.len() <= 1) => {
+            Some(folder.path.join("scene.ron"))
+        }
+        _ if is_example(&main) => Some(main.with_file_name("scene.ron")),
+        // It would hide the file's other materials.
+        _ if !build.choices.is_empty() => None,
+        _ => Some(companion_of(&main)),
+    };
+    let stem = main.file_stem()?.to_string_lossy();
+    let others = (1..).map(|count| main.with_file_name(format!("{stem}-{count}.ron")));
+    let is_free = |path: &PathBuf| Disk.stamp(path).is_none() && !path.is_dir() && documents.files.find(path).is_none();
+    best.into_iter().chain(others).find(is_free)
+}
+
+/// Goes on with a new scene that an earlier run left unsaved. `entry` is what that run was running.
+pub(super) fn resume(entry: Option<Vec<PathBuf>>, project: &mut Project, documents: &mut Documents) {
+    if let Some([scene]) = entry.as_deref()
+        && extension(scene) == "ron"
+        && Disk.stamp(scene).is_none()
+        && documents.files.abandoned().contains(scene)
+        && let Ok(file) = documents.files.open(scene)
+    {
+        let entry = std::mem::replace(&mut project.tuning.entry, entry);
+        project.new_scene = Some(NewScene { file, entry, options: project.options.clone() });
+    }
+}
+
+/// Call it after each command, since any may have saved or closed a new scene.
+pub(super) fn follow(project: &mut Project, documents: &Documents) {
+    let Some(new) = project.new_scene.take() else { return };
+    match documents.files.document(new.file) {
+        Some(document) if document.lost().is_some() => project.new_scene = Some(new),
+        Some(_) if project.folder.is_some() => {}
+        // Its file leads to it.
+        Some(document) if document.path().with_extension("").is_file() => project.tuning.entry = None,
+        Some(document) => (project.tuning.paths, project.tuning.entry) = (vec![document.path().to_owned()], None),
+        None => {
+            (project.tuning.entry, project.options) = (new.entry, new.options);
+            project.folder.iter_mut().for_each(|folder| folder.version += 1);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Scenes that are made and changed from the window.
+
+mod making;
+mod text;
