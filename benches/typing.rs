@@ -58,7 +58,7 @@ fn help() {
             median(|| language::complete(&build, &call).is_some_and(|list| !list.items.is_empty())),
             median(|| language::complete(&build, &dot).is_some_and(|list| !list.items.is_empty())),
             median(|| language::hover(&build, &built_in).is_some()),
-            median(|| !query.find(&text).is_empty()),
+            median(|| query.find(&text).is_ok_and(|found| !found.is_empty())),
             median(|| language::rename(&build, &call, "other").is_ok_and(|places| places.len() == 2)),
             median(|| !build.generated().is_empty()),
         ];

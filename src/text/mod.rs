@@ -23,7 +23,7 @@ mod versions;
 pub use buffer::Buffer;
 pub use history::UndoStep;
 pub use merge::{Collision, Keep, Merged, merge};
-pub use search::Query;
+pub use search::{PatternError, Query};
 pub use selection::{Selection, Selections};
 pub use style::{Style, TAB_WIDTH};
 pub use trail::Trail;

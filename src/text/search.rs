@@ -1,7 +1,8 @@
 //! Finding text, and selecting what is found.
 
 use super::motion::{is_word, word_at};
-use super::{Buffer, Selection, Selections};
+use super::{Buffer, Edit, Selection, Selections, Transaction};
+use regex::{Regex, RegexBuilder};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -11,22 +12,57 @@ pub struct Query {
     /// Without it, A to Z match a to z.
     pub match_case: bool,
     pub whole_word: bool,
+    /// The text is a regular expression, in which `^` and `$` match at each line.
+    pub is_pattern: bool,
 }
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("Not a pattern: {0}.")]
+pub struct PatternError(String);
 
 impl Query {
     /// In order, and not overlapping.
-    pub fn find(&self, text: &str) -> Vec<Range<usize>> {
+    pub fn find(&self, text: &str) -> Result<Vec<Range<usize>>, PatternError> {
         if self.text.is_empty() {
-            return Vec::new();
+            return Ok(Vec::new());
         }
-        let (haystack, needle): (Cow<str>, Cow<str>) = match self.match_case {
-            true => (text.into(), self.text.as_str().into()),
-            false => (text.to_ascii_lowercase().into(), self.text.to_ascii_lowercase().into()),
+        let mut found: Vec<_> = if self.is_pattern {
+            self.pattern()?.find_iter(text).map(|found| found.range()).collect()
+        } else {
+            let (haystack, needle): (Cow<str>, Cow<str>) = match self.match_case {
+                true => (text.into(), self.text.as_str().into()),
+                false => (text.to_ascii_lowercase().into(), self.text.to_ascii_lowercase().into()),
+            };
+            haystack.match_indices(&*needle).map(|(start, found)| start..start + found.len()).collect()
         };
-        let is_whole =
-            |found: &Range<usize>| !text[..found.start].ends_with(is_word) && !text[found.end..].starts_with(is_word);
-        let found = haystack.match_indices(&*needle).map(|(start, found)| start..start + found.len());
-        found.filter(|found| !self.whole_word || is_whole(found)).collect()
+        if self.whole_word {
+            found.retain(|found| !text[..found.start].ends_with(is_word) && !text[found.end..].starts_with(is_word));
+        }
+        Ok(found)
+    }
+
+    /// The edits that replace some of what was found. With a pattern, `$1` stands for its first group.
+    pub fn replace(&self, text: &str, found: &[Range<usize>], replacement: &str) -> Result<Transaction, PatternError> {
+        let pattern = self.is_pattern.then(|| self.pattern()).transpose()?;
+        Ok(Transaction::new(found.iter().map(|range| {
+            let Some(groups) = pattern.as_ref().and_then(|pattern| pattern.captures_at(text, range.start)) else {
+                return Edit::new(range.clone(), replacement);
+            };
+            let mut expanded = String::new();
+            groups.expand(replacement, &mut expanded);
+            Edit::new(range.clone(), &expanded)
+        })))
+    }
+
+    fn pattern(&self) -> Result<Regex, PatternError> {
+        let pattern =
+            RegexBuilder::new(&self.text).case_insensitive(!self.match_case).multi_line(true).crlf(true).build();
+        pattern.map_err(|error| {
+            // The lines before the last repeat the pattern.
+            let message = error.to_string();
+            let reason = message.lines().last().unwrap_or_default();
+            PatternError(reason.trim_start_matches("error: ").trim_end_matches('.').to_owned())
+        })
     }
 }
 
@@ -40,7 +76,8 @@ impl Buffer {
     fn occurrences(&self) -> Vec<Range<usize>> {
         let range = self.selections().primary().range();
         let whole_word = word_at(self.text(), range.start) == range;
-        Query { text: self.text()[range].into(), match_case: true, whole_word }.find(self.text())
+        let query = Query { text: self.text()[range].into(), match_case: true, whole_word, is_pattern: false };
+        query.find(self.text()).unwrap_or_default()
     }
 
     /// Selects the word at the caret, and after that one more occurrence each time.

@@ -2,7 +2,7 @@
 
 use super::{EditAction, Editor, Navigation, Pane};
 use crate::language;
-use crate::text::{Buffer, Edit, Query, Selection, Transaction, UndoStep, motion};
+use crate::text::{Buffer, PatternError, Query, Selection, UndoStep, motion};
 use crate::ui::widgets::select_in_field;
 use eframe::egui::{Button, Event, Frame, Id, Key, Margin, Modifiers, Response, TextEdit, Ui};
 use std::ops::Range;
@@ -22,6 +22,7 @@ pub struct Bar {
     /// Enter was pressed, and the rename waits for a build of the present text.
     wants_rename: bool,
     found: Vec<Range<usize>>,
+    bad_pattern: Option<PatternError>,
     /// What `found` is the answer to.
     searched: Option<(u64, Query)>,
 }
@@ -64,7 +65,10 @@ impl Bar {
     fn search(&mut self, buffer: &Buffer) -> &[Range<usize>] {
         let wanted = Some((buffer.revision(), self.query.clone()));
         if self.searched != wanted {
-            (self.found, self.searched) = (self.query.find(buffer.text()), wanted);
+            let found = self.query.find(buffer.text());
+            self.bad_pattern = found.as_ref().err().cloned();
+            self.found = found.unwrap_or_default();
+            self.searched = wanted;
         }
         &self.found
     }
@@ -104,7 +108,7 @@ impl Keys {
             let Event::Key { key, modifiers, .. } = input.events.remove(at) else { return None };
             Some((key, modifiers))
         });
-        let width = (ui.available_width() - 330.0).clamp(90.0, 260.0);
+        let width = (ui.available_width() - 365.0).clamp(70.0, 260.0);
         let response =
             ui.add(TextEdit::singleline(text).id(id).hint_text(name).desired_width(width)).accessible_name(name);
         if ending.is_some() {
@@ -129,7 +133,8 @@ impl Pane<'_> {
         let (text, primary) = (self.buffer.text(), self.buffer.selections().primary());
         let seed = &text[if primary.is_empty() { motion::word_at(text, primary.head) } else { primary.range() }];
         if (1..200).contains(&seed.len()) && !seed.contains(['\r', '\n']) {
-            self.editor.bar.query.text = seed.into();
+            let query = &mut self.editor.bar.query;
+            query.text = if query.is_pattern { regex::escape(seed) } else { seed.into() };
         }
         self.editor.bar.show(if replace { Purpose::Replace } else { Purpose::Find });
     }
@@ -153,7 +158,9 @@ impl Pane<'_> {
         if self.editor.bar.query.text.is_empty() {
             self.open_find(false);
         } else {
-            self.find_from(if forward { end } else { start }, forward);
+            // A pattern can match nothing, and Next must still move on from there.
+            let is_on_empty = start == end && self.editor.bar.search(self.buffer).contains(&(start..end));
+            self.find_from(if forward { end + usize::from(is_on_empty) } else { start }, forward);
         }
     }
 
@@ -193,6 +200,9 @@ impl Pane<'_> {
             if purpose == Purpose::Replace {
                 ui.horizontal(|ui| self.replace_row(ui));
             }
+            if let (Purpose::Find | Purpose::Replace, Some(error)) = (purpose, &self.editor.bar.bad_pattern) {
+                ui.colored_label(ui.visuals().warn_fg_color, error.to_string());
+            }
         });
     }
 
@@ -230,6 +240,7 @@ impl Pane<'_> {
         let field = self.editor.bar.keys.field(ui, "Find", &mut query.text, take_focus);
         query.match_case ^= button(ui, Button::selectable(query.match_case, "Aa"), "Match case");
         query.whole_word ^= button(ui, Button::selectable(query.whole_word, "Word"), "Whole words only");
+        query.is_pattern ^= button(ui, Button::selectable(query.is_pattern, ".*"), "Regular expression");
         if *query != before {
             self.find_from(self.buffer.selections().primary().range().start, true);
         }
@@ -254,9 +265,11 @@ impl Pane<'_> {
         let (one, all) =
             (ui.button("Replace").clicked() || field.entered.is_some(), ui.button("Replace all").clicked());
         if one || all {
-            let (selected, text) = (self.buffer.selections().primary().range(), self.editor.bar.replacement.clone());
-            let wanted = self.editor.bar.search(self.buffer).iter().filter(|found| all || **found == selected);
-            self.buffer.apply(Transaction::new(wanted.map(|found| Edit::new(found.clone(), &text))), UndoStep::Alone);
+            let (selected, bar) = (self.buffer.selections().primary().range(), &mut self.editor.bar);
+            let wanted: Vec<_> = bar.search(self.buffer).iter().filter(|it| all || **it == selected).cloned().collect();
+            if let Ok(edits) = bar.query.replace(self.buffer.text(), &wanted, &bar.replacement) {
+                self.buffer.apply(edits, UndoStep::Alone);
+            }
             if one {
                 self.find_next(true);
             }

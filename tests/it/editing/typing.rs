@@ -96,6 +96,34 @@ fn a_line_copied_with_no_selection_is_pasted_as_a_line() {
 }
 
 #[test]
+fn a_pattern_finds_and_replaces_with_its_groups() {
+    let mut pane = Pane::with("\r\npow(a, 2.0);\r\nPOW(bc, 2.0);\r\npow(d, 3.0);");
+    pane.key(CTRL, Key::H);
+    pane.write(r"^pow\((\w+), 2\.0\);$");
+    assert!(pane.shows("No matches"));
+    pane.press("Regular expression");
+    assert!(pane.shows("1 of 2"));
+    pane.press("Replace with");
+    pane.write("$1 * $1;");
+    pane.press("Replace all");
+    assert_eq!(pane.text(), "\r\na * a;\r\nbc * bc;\r\npow(d, 3.0);");
+}
+
+#[test]
+fn a_broken_pattern_says_why_and_an_empty_match_is_passed() {
+    let mut pane = Pane::with(" a\n b\n c");
+    pane.key(CTRL, Key::F);
+    pane.press("Regular expression");
+    pane.press("Find");
+    pane.write("(");
+    assert!(pane.shows("Not a pattern: unclosed group."));
+    pane.write("$)");
+    assert_eq!(pane.position(), (1, 3));
+    pane.key(NONE, Key::Enter);
+    assert_eq!(pane.position(), (2, 3));
+}
+
+#[test]
 fn find_replace_and_go_to_line() {
     let mut pane = Pane::with("\nuv + UV\nuvw + uv\n");
     pane.key(CTRL, Key::H);
