@@ -137,8 +137,7 @@ impl<'a> Loaded<'a> {
     }
 }
 
-/// Of a picture, where neither `--size` nor the scene gives one.
-pub const USUAL_SIZE: [u32; 2] = [1280, 720];
+pub use crate::export::USUAL_SIZE;
 
 pub fn size(text: &str) -> Result<[u32; 2], String> {
     let [width, height] = pair(text, ['x', 'X', '×']).ok_or("write it as WIDTHxHEIGHT, such as 1280x720")?;

@@ -18,6 +18,8 @@ pub const SIDE_LIMIT: u32 = 16_384;
 /// The most frames in one job.
 const FRAME_LIMIT: u32 = 1_000_000;
 pub const SUPERSAMPLE_LIMIT: u32 = 8;
+/// Of a picture, where neither the user nor the scene gives one.
+pub const USUAL_SIZE: [u32; 2] = [1280, 720];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {

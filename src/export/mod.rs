@@ -16,7 +16,7 @@ mod reach;
 mod tiles;
 
 pub use formats::{FORMATS, Format, Kind};
-pub use job::{Job, SIDE_LIMIT, SUPERSAMPLE_LIMIT, Settings, Shown, title};
+pub use job::{Job, SIDE_LIMIT, SUPERSAMPLE_LIMIT, Settings, Shown, USUAL_SIZE, title};
 pub use output::abandon;
 pub use process::on_interrupt;
 pub use reach::Reach;

@@ -1,6 +1,6 @@
 //! The dialog's fields.
 
-use crate::export::{FORMATS, Format, Kind, SIDE_LIMIT, SUPERSAMPLE_LIMIT, Settings, Shown};
+use crate::export::{FORMATS, Format, Kind, SIDE_LIMIT, SUPERSAMPLE_LIMIT, Settings, Shown, USUAL_SIZE};
 use crate::project::{absolute, is_example};
 use crate::ui::chooser::Chooser;
 use crate::ui::widgets::{joined, typed_path};
@@ -54,7 +54,7 @@ impl Form {
         let format = FORMATS[0];
         let fields = Fields {
             file: format!("{}.{}", crate::export::title(&source.build), format.extensions[0]),
-            size: source.inputs.size.map(|side| side.clamp(1, SIDE_LIMIT)),
+            size: source.build.size().unwrap_or(USUAL_SIZE).map(|side| side.clamp(1, SIDE_LIMIT)),
             sequence: false,
             start: 0.0,
             length: 5.0,

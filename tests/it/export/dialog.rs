@@ -99,7 +99,7 @@ fn it_copies_the_probe_that_is_shown() {
     dialog.click("Copy to the clipboard");
     dialog.until(|dialog| dialog.copied.is_some());
     let copied = dialog.copied.unwrap();
-    assert_eq!((copied.resolution(), copied[(0, 0)].to_array()), ([64, 32], [51, 51, 51, 255]));
+    assert_eq!((copied.resolution(), copied[(0, 0)].to_array()), ([1280, 720], [51, 51, 51, 255]));
     assert_eq!(listing(&folder), ["a.frag"]);
 }
 
