@@ -1,60 +1,88 @@
-//! The panels below the picture. With room, the last has a column of its own; without, all are tabs.
+//! The panels below the picture. All are tabs; with room, the tools that are in use move to a column of their own.
 
 use super::Panel;
 use crate::ui::widgets::{region, tab};
 use crate::ui::{Cx, theme};
+use crate::workspace::Workspace;
 use eframe::egui::{Margin, Rect, ScrollArea, Ui};
 
-type Tab = (&'static str, Panel);
+#[derive(Clone, Copy)]
+struct Tab {
+    title: &'static str,
+    panel: Panel,
+    /// Of a tool, which comes to the front when it is turned on.
+    in_use: Option<fn(&Workspace) -> bool>,
+}
 
-const PANELS: &[Tab] =
-    &[("Controls", super::controls::show), ("Scene", super::scene::show), ("Probe", super::probe::show)];
+const PANELS: &[Tab] = &[
+    Tab { title: "Controls", panel: super::controls::show, in_use: None },
+    Tab { title: "Scene", panel: super::scene::show, in_use: None },
+    Tab { title: "Probe", panel: super::probe::show, in_use: Some(super::probe::is_in_use) },
+];
 const TWO_COLUMNS: f32 = 620.0;
 const HEADING: f32 = 30.0;
 
 #[derive(Default)]
 pub struct Dock {
-    chosen: &'static str,
+    /// The newest choice is last. A column shows the newest of its own tabs.
+    chosen: Vec<&'static str>,
     /// The heading that is to get the keyboard.
     focus: Option<&'static str>,
-    was_grayscale: bool,
+    /// The tools that were in use in the last frame.
+    in_use: Vec<&'static str>,
+}
+
+impl Dock {
+    fn choose(&mut self, title: &'static str) {
+        self.chosen.retain(|chosen| *chosen != title);
+        self.chosen.push(title);
+    }
+
+    fn follow_tools(&mut self, in_use: Vec<&'static str>) {
+        let before = std::mem::replace(&mut self.in_use, in_use.clone());
+        self.chosen.retain(|title| in_use.contains(title) || !before.contains(title));
+        for title in in_use.into_iter().filter(|title| !before.contains(title)) {
+            self.choose(title);
+        }
+    }
+
+    fn front(&self, tabs: &[Tab]) -> Tab {
+        let newest = self.chosen.iter().rev().find_map(|title| tabs.iter().find(|tab| tab.title == *title));
+        *newest.unwrap_or(&tabs[0])
+    }
 }
 
 pub fn go_to(cx: &mut Cx, title: &'static str) {
-    cx.state.panels.dock.focus = Some(title);
+    let dock = &mut cx.state.panels.dock;
+    dock.choose(title);
+    dock.focus = Some(title);
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    let (rect, dock) = (ui.max_rect(), &mut cx.state.panels.dock);
-    let switched = std::mem::replace(&mut dock.was_grayscale, cx.workspace.probing().grayscale)
-        != cx.workspace.probing().grayscale;
-    if rect.width() < TWO_COLUMNS {
-        if switched {
-            dock.chosen = if cx.workspace.probing().grayscale { "Probe" } else { "Controls" };
-        }
+    let rect = ui.max_rect();
+    let (tools, others): (Vec<Tab>, Vec<Tab>) =
+        PANELS.iter().partition(|tab| tab.in_use.is_some_and(|in_use| in_use(cx.workspace)));
+    cx.state.panels.dock.follow_tools(tools.iter().map(|tab| tab.title).collect());
+    if tools.is_empty() || rect.width() < TWO_COLUMNS {
         return column(cx, ui, rect, PANELS);
     }
     let (left, right) = rect.split_left_right_at_x(rect.center().x.round());
-    let (tabs, alone) = PANELS.split_at(PANELS.len() - 1);
-    column(cx, ui, left, tabs);
-    column(cx, ui, right, alone);
+    column(cx, ui, left, &others);
+    column(cx, ui, right, &tools);
     ui.painter().vline(right.left() + 0.5, right.y_range(), ui.visuals().window_stroke);
 }
 
-fn column(cx: &mut Cx, ui: &mut Ui, rect: Rect, panels: &[Tab]) {
+fn column(cx: &mut Cx, ui: &mut Ui, rect: Rect, tabs: &[Tab]) {
     let (heading, body) = rect.split_top_bottom_at_y(rect.top() + HEADING);
     let dock = &mut cx.state.panels.dock;
-    if let Some(wanted) = dock.focus.filter(|wanted| panels.len() > 1 && panels.iter().any(|tab| tab.0 == *wanted)) {
-        dock.chosen = wanted;
-    }
-    let &(shown, panel) = panels.iter().find(|(title, _)| *title == dock.chosen).unwrap_or(&panels[0]);
-    region(ui, panels[0].0, heading, Margin { left: 4, right: 4, top: 5, bottom: 0 }, |ui| {
+    let front = dock.front(tabs);
+    region(ui, tabs[0].title, heading, Margin { left: 4, right: 4, top: 5, bottom: 0 }, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            for &(title, _) in panels {
-                let response = tab(ui, title, title == shown);
-                if response.clicked() && panels.len() > 1 {
-                    dock.chosen = title;
+            for &Tab { title, .. } in tabs {
+                let response = tab(ui, title, title == front.title);
+                if response.clicked() {
+                    dock.choose(title);
                 }
                 if dock.focus.take_if(|wanted| *wanted == title).is_some() {
                     cx.state.panels.focus.get_or_insert(response.id);
@@ -62,9 +90,9 @@ fn column(cx: &mut Cx, ui: &mut Ui, rect: Rect, panels: &[Tab]) {
             }
         });
     });
-    region(ui, &format!("{shown} panel"), body, Margin::ZERO, |ui| {
+    region(ui, &format!("{} panel", front.title), body, Margin::ZERO, |ui| {
         ScrollArea::vertical().auto_shrink(false).content_margin(theme::MARGIN).show(ui, |ui| {
-            panel(cx, ui);
+            (front.panel)(cx, ui);
             follow_keyboard(ui);
         });
     });

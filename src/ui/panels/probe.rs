@@ -7,7 +7,7 @@ use crate::ui::Cx;
 use crate::ui::actions;
 use crate::ui::icons::Icon;
 use crate::ui::widgets::{joined, region, segments};
-use crate::workspace::{Analysis, Channel, Look, Mapping, ProbeCommand, ResolvedProbe};
+use crate::workspace::{Analysis, Channel, Look, Mapping, ProbeCommand, ResolvedProbe, Workspace};
 use eframe::egui::{
     Align, Button, ComboBox, DragValue, Id, Key, Layout, Margin, RichText, TextEdit, TextStyle, Ui, vec2,
 };
@@ -25,6 +25,10 @@ impl Variables {
         }
         &self.1
     }
+}
+
+pub fn is_in_use(workspace: &Workspace) -> bool {
+    workspace.probing().grayscale || workspace.viewpoint().buffer.is_some()
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {

@@ -275,8 +275,12 @@ fn the_scene_panel_outlasts_the_scenes_tab_and_a_visit_to_probe() {
     window.click("scene.ron");
     window.press(CTRL, Key::W);
     window.press(CTRL, Key::Num5);
+    window.press(CTRL, Key::G);
     window.press(CTRL, Key::Num4);
     assert!(window.says("Blending") && !window.says("scene.ron"), "{:?}", window.words());
+    assert!(window.says("Contours"), "a probe in use has its own column");
+    window.press(CTRL, Key::G);
+    assert!(window.says("Blending") && !window.says("See any value as a picture."), "an idle one takes no room");
 }
 
 #[test]
