@@ -80,8 +80,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         if cx.state.mode == Mode::Performance {
             performance(cx, ui, window);
         }
-        let foot = window.split_top_bottom_at_y(window.bottom() - 40.0).1;
-        region(ui, "notice", foot, Margin::same(8), |ui| panels::status::floating_notice(cx, ui));
+        let foot = window.split_top_bottom_at_y(window.bottom() - 120.0).1;
+        region(ui, "notice", foot, Margin::same(8), |ui| panels::notice::over_picture(cx, ui));
     }
     panels::overlays::drop_invitation(ui, areas.picture);
     panels::dialogs(cx);

@@ -80,6 +80,11 @@ pub fn shortcut_text(KeyboardShortcut { modifiers, logical_key: key }: KeyboardS
     }
 }
 
+/// The key that is taught for gestures. Alt will not do, since many Linux desktops move the window with it.
+pub fn command_key(context: &Context) -> &'static str {
+    if context.os().is_mac() { "Cmd" } else { "Ctrl" }
+}
+
 /// Fills `rect` with `content`, which is cut off at its edges and takes no room from `ui`.
 pub fn region<R>(ui: &mut Ui, name: &str, rect: Rect, margin: Margin, content: impl FnOnce(&mut Ui) -> R) -> R {
     let builder = UiBuilder::new().id_salt(name).max_rect(rect - margin).layout(Layout::top_down(Align::Min));

@@ -7,6 +7,7 @@ use super::paint::severity_colour;
 use super::scanner::Kind;
 use crate::language::{self, Hover};
 use crate::text::motion;
+use crate::ui::widgets::command_key;
 use crate::workspace::Link;
 use eframe::egui::{Event, Response, Stroke, Tooltip, Ui};
 
@@ -52,8 +53,7 @@ impl Pane<'_> {
                 explain(ui, &about, self.editor.view.font.size * 0.95);
             }
             if number.is_some() {
-                let keys = if ui.ctx().os().is_mac() { "Option or Command" } else { "Alt or Ctrl" };
-                ui.label(format!("Hold {keys} and drag to change this number."));
+                ui.label(format!("Hold {} and drag to change this number.", command_key(ui.ctx())));
                 ui.weak("Shift takes finer steps. Alt and the wheel work too.");
             }
         });

@@ -7,6 +7,7 @@ pub mod gallery;
 pub mod generated;
 mod keyboard;
 pub mod lesson;
+pub mod notice;
 mod objects;
 pub mod overlays;
 pub mod palette;

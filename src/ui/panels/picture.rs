@@ -75,7 +75,7 @@ fn follow_pointer(cx: &mut Cx, ui: &Ui, response: &Response, uses: Uses) {
     if response.clicked_by(PointerButton::Primary) {
         // A quick click goes down and up between two frames.
         cx.send(PictureCommand::Mouse { position, down: true });
-        let pins = cx.workspace.probing().grayscale || ui.input(|input| input.modifiers.alt);
+        let pins = cx.workspace.probing().grayscale || ui.input(|input| input.modifiers.alt || input.modifiers.command);
         match hover {
             Some(pixel) if pins => cx.send(ProbeCommand::PinPixel { pixel, or_vertex: true }),
             // A shader that follows the mouse keeps its clicks.

@@ -3,7 +3,7 @@
 use crate::source::{Diagnostic, LineIndex, Place, Severity};
 use crate::ui::editor::severity_colour;
 use crate::ui::icons::Icon;
-use crate::ui::widgets::icon;
+use crate::ui::widgets::{command_key, icon};
 use crate::ui::{Cx, actions, page};
 use crate::workspace::{Analysis, TextCommand, file_name};
 use eframe::egui::text::LayoutJob;
@@ -69,12 +69,12 @@ fn tip(cx: &Cx, ui: &Ui) -> String {
     let [grayscale, grow, shrink, pin] =
         [actions::GRAYSCALE, actions::GROW, actions::SHRINK, actions::PIN].map(|command| command.keys_text(ui.ctx()));
     if cx.workspace.probing().grayscale {
-        format!(
-            "No problems. Click a variable, or select an expression, to see it. \
-             {grow} and {shrink} grow and shrink the probe; {pin} pins it."
-        )
+        format!("Click any value to see it. {grow} and {shrink} grow and shrink the probe; {pin} pins it.")
     } else {
-        format!("No problems. Hold Alt and drag any number, or press {grayscale} to see any value.")
+        format!(
+            "No problems. Hold {} and drag any number, or press {grayscale} to see any value.",
+            command_key(ui.ctx())
+        )
     }
 }
 

@@ -2,11 +2,10 @@
 
 use crate::build::{Build, dialects};
 use crate::project::is_example;
-use crate::ui::widgets::plate;
-use crate::ui::{Cx, actions, theme};
+use crate::ui::{Cx, actions};
 use crate::workspace::{PictureCommand, ProjectCommand, RunState, ValueCommand, file_name};
 use eframe::egui::containers::menu::MenuButton;
-use eframe::egui::{Align, Button, Label, Layout, Response, RichText, ScrollArea, TextStyle, Ui};
+use eframe::egui::{Align, Button, Layout, Response, RichText, ScrollArea, TextStyle, Ui};
 use std::time::Duration;
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
@@ -42,29 +41,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
                 ui.weak(tab.document.encoding().name());
                 ui.weak(format!("Line {line}, column {column}"));
             }
-            if let Some(notice) = notice(cx) {
-                let text = RichText::new(notice).color(theme::accent(ui.visuals()));
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(text).truncate()));
-            }
+            super::notice::in_bar(cx, ui);
         });
     });
-}
-
-/// For the modes that have no status bar.
-pub fn floating_notice(cx: &mut Cx, ui: &mut Ui) {
-    if let Some(notice) = notice(cx) {
-        ui.with_layout(Layout::top_down(Align::Max), |ui| plate(ui).show(ui, |ui| ui.label(notice)));
-    }
-}
-
-fn notice(cx: &Cx) -> Option<String> {
-    const LASTS: Duration = Duration::from_secs(8);
-    if cx.workspace.probing().is_searching() {
-        return Some("Looking for a NaN…".into());
-    }
-    let notice = cx.workspace.notice()?;
-    cx.egui.request_repaint_after(LASTS.checked_sub(notice.since.elapsed())?);
-    Some(notice.text.clone())
 }
 
 fn menu(ui: &mut Ui, title: impl Into<RichText>, entries: impl FnOnce(&mut Ui)) -> Response {
