@@ -1,5 +1,6 @@
 //! Pictures, decoded to RGBA. A file's content decides its format.
 
+use super::model::embedded_picture;
 use super::{Flaw, cube, limits, read, stand_ins};
 use crate::plan::{AssetFile, ImageSource, Motif, TexelType, Texels};
 use image::{DynamicImage, GenericImageView, ImageDecoder, ImageError, ImageReader, Rgba, RgbaImage};
@@ -40,6 +41,7 @@ impl Image {
                 [file, ..] => (read(&file.path, decode)?, flip, srgb),
                 [] => return Err("a texture names no file".into()),
             },
+            ImageSource::Embedded { ref model, image, flip, srgb } => (embedded_picture(model, image)?, flip, srgb),
             ImageSource::Noise { size } => return Ok(Self::noise(size, kind, false)),
             ImageSource::StandIn { motif: Motif::Volume { side }, red_only, .. } => {
                 return Ok(Self::noise(side, kind, red_only));
@@ -54,7 +56,7 @@ impl Image {
             }
             ImageSource::Unbound => (RgbaImage::from_pixel(1, 1, Rgba([0, 0, 0, 255])).into(), false, false),
             ImageSource::Solid(colour) => (RgbaImage::from_pixel(1, 1, Rgba(colour)).into(), false, false),
-            ImageSource::Pattern => (stand_ins::pattern()?.into(), true, false),
+            ImageSource::Pattern | ImageSource::OfPart { .. } => (stand_ins::pattern()?.into(), true, false),
             ImageSource::Sample => (stand_ins::sample()?, true, false),
             ImageSource::Silence => {
                 let level = |_, row| if row == 0 { Rgba([0, 0, 0, 255]) } else { Rgba([128, 0, 0, 255]) };

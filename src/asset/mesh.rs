@@ -1,10 +1,12 @@
 //! Vertices and triangles. The normal of a triangle (a, b, c) is (b - a) × (c - a), in either world.
 
 use super::model::Format;
+use super::rig::Rig;
 use super::{Bounds, Error, Submesh, check_limit, limits, model, points, shapes};
-use crate::plan::{Arrays, Geometry, MeshSource};
+use crate::plan::{Arrays, Geometry, MeshSource, Model};
 use glam::{Vec2, Vec3, Vec4};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// Each list has an entry for every vertex, or is empty where the source has no such data.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,11 +26,13 @@ pub struct Mesh {
     pub bounds: Option<Bounds>,
     /// In order, and covering every vertex. Empty for a mesh that is all in one place.
     pub(super) submeshes: Vec<Submesh>,
+    /// What moves it. The lists above have its rest pose.
+    pub(super) rig: Option<Arc<Rig>>,
     /// It had too many submeshes to draw one by one, and was baked.
     pub(super) crowded: bool,
     /// `None` unless it is from a model file.
     pub(super) format: Option<Format>,
-    /// Its file names materials, which are not read.
+    /// Its file names materials.
     pub has_materials: bool,
     /// Its file has no normals, and all of these are smooth ones that were made up for it.
     pub(super) smoothed: bool,
@@ -59,8 +63,8 @@ impl Mesh {
             mesh.map(|mesh| Self { title: title.into(), ..mesh }).map_err(Error::Generated)
         };
         let mut mesh = match source {
-            MeshSource::File(file) => model::load(&file.path)?,
-            MeshSource::Baked(file) => model::load(&file.path)?.baked(),
+            MeshSource::File(file) => model::load(&Model::from(file.clone()))?,
+            MeshSource::Model(chosen) => model::load(chosen)?,
             MeshSource::Shape { shape, segments, size } => {
                 generated(shapes::build(*shape, *segments, *size), "the mesh")?
             }

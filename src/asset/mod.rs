@@ -5,8 +5,10 @@
 
 mod bounds;
 pub mod camera;
+pub mod channel;
 mod cube;
 pub mod data;
+pub mod deformation;
 mod error;
 mod gray_exr;
 mod image;
@@ -16,6 +18,7 @@ mod model;
 mod normals;
 mod points;
 mod polygon;
+pub mod rig;
 mod shapes;
 mod stand_ins;
 mod submesh;
@@ -27,7 +30,7 @@ pub use error::Error;
 pub use gray_exr::GrayExr;
 pub use instances::Placement;
 pub use mesh::Mesh;
-pub use model::parts_of;
+pub use model::{Alpha, Material, Outline, Part, Picture, PictureSource, parts_of};
 pub use shapes::segments_of;
 pub use submesh::{Elements, Submesh};
 pub use values::{Rate, Values};
@@ -46,6 +49,13 @@ pub mod limits {
     pub const TRIANGLES: usize = 1 << 25;
     /// Each is a draw call. A model with more is not refused, but baked into one.
     pub const SUBMESHES: usize = 1 << 14;
+    /// The primitives of a glTF model, each counted for every node that has it.
+    pub const PARTS: usize = 1 << 20;
+    /// Of one part.
+    pub const MORPH_TARGETS: usize = 1024;
+    /// Those that are not 0, in the targets that are in use.
+    pub const MORPH_OFFSETS: usize = 1 << 25;
+    pub const ANIMATION_NUMBERS: usize = 1 << 26;
     pub const INSTANCES: usize = 10_000_000;
     pub const IMAGE_SIDE: u32 = 16_384;
     /// Decoded, as RGBA.
@@ -54,8 +64,11 @@ pub mod limits {
 
 /// Reads a file, and puts its name on whatever goes wrong.
 fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, Flaw>) -> Result<T, Error> {
-    let bytes = crate::project::read_bytes(path).map_err(|source| Error::Unreadable { path: path.into(), source })?;
-    parse(&bytes).map_err(|flaw| flaw.within(path))
+    parse(&read_whole(path)?).map_err(|flaw| flaw.within(path))
+}
+
+fn read_whole(path: &Path) -> Result<Vec<u8>, Error> {
+    crate::project::read_bytes(path).map_err(|source| Error::Unreadable { path: path.into(), source })
 }
 
 fn check_limit(count: usize, limit: usize, what: &str) -> Result<(), String> {
@@ -64,6 +77,10 @@ fn check_limit(count: usize, limit: usize, what: &str) -> Result<(), String> {
 
 fn srgb_to_linear(value: f32) -> f32 {
     if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
+pub fn linear_to_srgb(value: f32) -> f32 {
+    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
 }
 
 /// Four numbers in 0..1 that depend on the seed and the index alone. Saved scenes rely on these

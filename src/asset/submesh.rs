@@ -10,6 +10,8 @@ use std::ops::Range;
 pub struct Submesh {
     /// From its own coordinates to the object's. It applies before an instance's matrix.
     pub matrix: Mat4,
+    /// For one that is animated: its node in the rig, and its place within that.
+    pub mover: Option<(usize, Mat4)>,
     pub vertices: Range<u32>,
     /// Within [`Mesh::indices`].
     indices: Range<u32>,
@@ -28,14 +30,14 @@ fn slice<'a, T>(list: &'a mut [T], range: &Range<u32>) -> &'a mut [T] {
 }
 
 impl Mesh {
-    fn whole(&self, matrix: Mat4) -> Submesh {
-        Submesh { matrix, vertices: 0..self.vertex_count() as u32, indices: 0..self.indices.len() as u32 }
+    fn whole(&self, matrix: Mat4, mover: Option<(usize, Mat4)>) -> Submesh {
+        Submesh { matrix, mover, vertices: 0..self.vertex_count() as u32, indices: 0..self.indices.len() as u32 }
     }
 
     /// In order. There is at least one, and they cover every vertex.
     pub fn submeshes(&self) -> Cow<'_, [Submesh]> {
         if self.submeshes.is_empty() {
-            vec![self.whole(Mat4::IDENTITY)].into()
+            vec![self.whole(Mat4::IDENTITY, None)].into()
         } else {
             self.submeshes.as_slice().into()
         }
@@ -58,8 +60,8 @@ impl Mesh {
         }
     }
 
-    pub(super) fn placed_at(self, matrix: Mat4) -> Self {
-        Self { submeshes: vec![self.whole(matrix)], ..self }
+    pub(super) fn placed_at(self, matrix: Mat4, mover: Option<(usize, Mat4)>) -> Self {
+        Self { submeshes: vec![self.whole(matrix, mover)], ..self }
     }
 
     /// Takes the submeshes of a mesh whose vertices and indices are about to be added.
@@ -70,11 +72,11 @@ impl Mesh {
             let indices = shifted(&next.indices, self.indices.len());
             match self.submeshes.last_mut() {
                 // Neighbours in one place need only one draw call.
-                Some(last) if last.matrix == next.matrix => {
+                Some(last) if last.matrix == next.matrix && last.mover == next.mover => {
                     last.vertices.end = vertices.end;
                     last.indices.end = indices.end;
                 }
-                _ => self.submeshes.push(Submesh { matrix: next.matrix, vertices, indices }),
+                _ => self.submeshes.push(Submesh { vertices, indices, ..*next }),
             }
         }
     }
@@ -88,12 +90,13 @@ impl Mesh {
         positions
     }
 
-    /// The same shape in one piece, with each submesh's place applied to its vertices.
+    /// The same shape in one piece, with each submesh's place applied to its vertices. It stands still.
     pub(super) fn baked(mut self) -> Self {
+        self.rig = None;
         if let Cow::Owned(placed) = self.placed_positions() {
             self.positions = placed;
         }
-        for Submesh { matrix, vertices, indices } in std::mem::take(&mut self.submeshes) {
+        for Submesh { matrix, vertices, indices, .. } in std::mem::take(&mut self.submeshes) {
             let for_normals = Mat3::from_mat4(matrix).inverse().transpose();
             let mirrored = matrix.determinant() < 0.0;
             for normal in slice(&mut self.normals, &vertices) {
@@ -119,7 +122,7 @@ mod tests {
         let positions = vec![Vec3::ZERO, Vec3::X, Vec3::Y];
         let triangle = Mesh { positions, normals: vec![Vec3::Z; 3], indices: vec![0, 1, 2], ..Mesh::default() };
         let mut whole = Mesh::default();
-        matrices.iter().for_each(|matrix| whole.append(triangle.clone().placed_at(*matrix)).unwrap());
+        matrices.iter().for_each(|matrix| whole.append(triangle.clone().placed_at(*matrix, None)).unwrap());
         whole
     }
 

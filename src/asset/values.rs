@@ -144,6 +144,9 @@ impl Mesh {
             Attribute::InstanceRow(row) => each_instance(&|index| {
                 placement.map_or(Mat4::IDENTITY, |placement| placement.matrix(index)).row(usize::from(*row).min(3))
             }),
+            Attribute::Named(name) if name == "restPosition" && !self.positions.is_empty() => {
+                Values::new(Rate::Vertex, &self.positions)
+            }
             Attribute::Named(name) => self
                 .property(name)
                 .unwrap_or_else(|| lacking(&format!("attribute `{name}`"), Values::constant(Vec4::W), "it reads 0")),
@@ -187,7 +190,7 @@ impl Mesh {
     }
 
     /// Seen from the front; a mesh that lies flat is seen from above.
-    fn uvs_or_default(&self) -> Cow<'_, [Vec2]> {
+    pub(super) fn uvs_or_default(&self) -> Cow<'_, [Vec2]> {
         if !self.uvs.is_empty() {
             return self.uvs.as_slice().into();
         }

@@ -12,6 +12,7 @@ mod material;
 mod numbers;
 mod options;
 mod pace;
+mod parts;
 mod resolve;
 mod selection;
 mod slots;

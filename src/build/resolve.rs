@@ -4,10 +4,11 @@ mod grass;
 mod model;
 
 use super::Options;
+use crate::asset::Outline;
 use crate::dialect::{Clues, HOSTS, Opening, Shaders, host_named};
 use crate::plan::{Draw, Geometry, MeshSource, Plan, Shape, Stage};
 use crate::scene;
-use crate::source::{Diagnostic, Files};
+use crate::source::{Diagnostic, Files, split_part};
 use glam::Vec3;
 use std::path::{Path, PathBuf};
 
@@ -109,24 +110,57 @@ fn choose_hosts(plan: &mut Plan<Shaders>, options: &Options, known: &mut ClueCac
 
 /// `--mesh` goes to the first draw that has a vertex shader, or else to the last.
 fn apply_mesh(name: &str, plan: &mut Plan<Shaders>, opening: &mut Opening) {
+    let (name, animation) = split_part(name, |whole| opening.files.stamp(Path::new(whole)).is_some());
     let path = Path::new(name);
     if path.extension().is_some() {
         opening.dependencies.push(path.to_owned());
     }
     opening.dependencies.extend(scene::buffers_of(path, opening.files));
-    let mesh = match scene::mesh_named(name, Path::new(""), opening.files) {
-        Ok(mesh) => mesh,
+    let mut mesh: Geometry = match scene::mesh_named(name, Path::new(""), opening.files) {
+        Ok(mesh) => mesh.into(),
         Err(reason) => return opening.diagnostics.push(Diagnostic::error(reason)),
     };
+    if let Some(mistake) = animate(&mut mesh, animation) {
+        return opening.diagnostics.push(mistake);
+    }
     let chosen = plan.draws().find(|(_, draw)| draw.shaders.stages.has(Stage::Vertex)).or_else(|| plan.draws().last());
     let Some((pass, geometry, transform)) = chosen.map(|(id, it)| (id.pass, it.geometry.clone(), it.transform)) else {
         return;
     };
+    // The other parts of the model that is replaced go with it.
+    let is_other_part = |it: &Draw<Shaders>| {
+        it.geometry.is_gltf()
+            && it.geometry != geometry
+            && it.geometry.files() == geometry.files()
+            && it.transform == transform
+    };
+    plan.passes[pass].draws.retain(|draw| !is_other_part(draw));
     // The passes of one Unity material share its mesh.
     for draw in plan.passes[pass].draws.iter_mut().filter(|it| it.geometry == geometry && it.transform == transform) {
-        draw.geometry = mesh.clone().into();
+        draw.geometry = mesh.clone();
         draw.shaders.stated.geometry = true;
     }
+}
+
+/// Plays the animation that follows a model's `#`, if one does. `Off` plays none.
+fn animate(mesh: &mut Geometry, name: &str) -> Option<Diagnostic> {
+    if name.is_empty() {
+        return None;
+    }
+    let Some(model) = mesh.model() else {
+        return Some(Diagnostic::error(format!("--mesh: only a glTF model has animations such as `{name}`")));
+    };
+    let names = &Outline::of(&model.file)?.animations;
+    let chosen = names.iter().position(|it| it == name);
+    if chosen.is_none() && !name.eq_ignore_ascii_case("off") {
+        let choices = names.iter().map(String::as_str).chain(["Off"]).collect::<Vec<_>>().join(", ");
+        return Some(Diagnostic::error(format!(
+            "--mesh: the model has no animation `{name}`; the choices are {choices}"
+        )));
+    }
+    let animations = chosen.map(|index| index as u32).into_iter().collect();
+    mesh.change_model(|model| model.playback.animations = Some(animations));
+    None
 }
 
 /// The built-in shapes are right-handed: in Unity's world, their textures would read backwards.

@@ -59,6 +59,8 @@ pub struct Shaders {
     pub colours: Vec<String>,
     /// The samplers whose pictures have no stated `flip`, and so stand upright on the mesh's uvs.
     pub upright: Vec<String>,
+    /// What the fragment shader gives less alpha than this is discarded, as a model's material asks.
+    pub alpha_cutoff: Option<f32>,
     /// The draw has instances.
     pub instanced: bool,
     /// The folder of the project's own copy of its host, as [`Host::survey`] found it.

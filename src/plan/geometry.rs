@@ -29,16 +29,94 @@ impl Geometry {
     /// Such a mesh may have submeshes, and counts v from the top.
     pub fn is_gltf(&self) -> bool {
         let Self::Mesh { mesh, .. } = self else { return false };
-        mesh.file().is_some_and(|file| matches!(&*extension(&file.path), "gltf" | "glb"))
+        mesh.file().is_some_and(AssetFile::is_gltf)
+    }
+
+    /// What it takes of a glTF model.
+    pub fn model(&self) -> Option<Model> {
+        match self {
+            Self::Mesh { mesh: MeshSource::Model(model), .. } => Some(model.clone()),
+            Self::Mesh { mesh: MeshSource::File(file), .. } if file.is_gltf() => Some(file.clone().into()),
+            _ => None,
+        }
+    }
+
+    /// For geometry that has a [model](Self::model).
+    pub fn change_model(&mut self, change: impl FnOnce(&mut Model)) {
+        if let (Some(mut model), Self::Mesh { mesh, .. }) = (self.model(), self) {
+            change(&mut model);
+            *mesh = MeshSource::Model(model);
+        }
+    }
+
+    /// Whether both are the same parts of the same files, which may have changed meanwhile.
+    pub fn is_version_of(&self, other: &Self) -> bool {
+        fn parts(geometry: &Geometry) -> Option<&[u32]> {
+            let Geometry::Mesh { mesh: MeshSource::Model(model), .. } = geometry else { return None };
+            model.parts.as_deref()
+        }
+        AssetFile::same_paths(&self.files(), &other.files()) && parts(self) == parts(other)
     }
 
     /// Puts the places of a model's nodes into its vertices, so that the model matrix is the object's alone.
     pub fn bake_nodes(&mut self) {
-        if let Self::Mesh { mesh, .. } = self
-            && let MeshSource::File(file) = mesh
-        {
-            *mesh = MeshSource::Baked(file.clone());
-        }
+        self.change_model(|model| {
+            model.baked = true;
+            model.playback.animations = Some(Vec::new());
+        });
+    }
+}
+
+impl AssetFile {
+    pub fn is_gltf(&self) -> bool {
+        matches!(&*extension(&self.path), "gltf" | "glb")
+    }
+
+    /// False where there are none.
+    pub(super) fn same_paths(these: &[&Self], those: &[&Self]) -> bool {
+        !these.is_empty() && these.iter().map(|file| &file.path).eq(those.iter().map(|file| &file.path))
+    }
+}
+
+/// What to take of a glTF model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    pub file: AssetFile,
+    /// Indices among its outline's parts, in order. `None` is all of them.
+    pub parts: Option<Vec<u32>>,
+    pub playback: Playback,
+    /// Each node's place is applied to its vertices.
+    pub baked: bool,
+}
+
+impl From<AssetFile> for Model {
+    fn from(file: AssetFile) -> Self {
+        Self { file, parts: None, playback: Playback::default(), baked: false }
+    }
+}
+
+/// How a model's animations follow the clock.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Playback {
+    /// By their indices in the file. `None` leaves the choice to the file.
+    pub animations: Option<Vec<u32>>,
+    pub speed: f64,
+    /// Seconds into the animation, when the clock is at 0.
+    pub start: f64,
+    pub repeat: bool,
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self { animations: None, speed: 1.0, start: 0.0, repeat: true }
+    }
+}
+
+impl Playback {
+    /// Seconds into an animation of this duration.
+    pub fn time_within(&self, duration: f64, clock: f64) -> f64 {
+        let time = self.start + self.speed * clock;
+        if self.repeat && duration > 0.0 { time.rem_euclid(duration) } else { time }
     }
 }
 
@@ -54,8 +132,8 @@ pub enum MeshSource {
     Shape { shape: Shape, segments: Option<(u32, u32)>, size: Option<Vec3> },
     /// A model, or an image: a point for each pixel, centred, in pixel units.
     File(AssetFile),
-    /// The same, with each node's place applied to its vertices.
-    Baked(AssetFile),
+    /// A glTF model, where it is not to be taken whole and as it comes.
+    Model(Model),
     /// A square that faces +y, centred below the origin, with u along x and v along z.
     Floor { side: f32, height: f32 },
     /// A point for each pixel of the built-in sample picture: in pixel units, or within -1..1.
@@ -67,7 +145,7 @@ pub enum MeshSource {
 impl MeshSource {
     pub fn file(&self) -> Option<&AssetFile> {
         match self {
-            Self::File(file) | Self::Baked(file) => Some(file),
+            Self::File(file) | Self::Model(Model { file, .. }) => Some(file),
             _ => None,
         }
     }

@@ -86,6 +86,8 @@ pub enum Input {
     LightDirectionInView(u8),
     LightColour(u8),
     Ambient,
+    /// Numbers from a model's material. They never change, but unlike a value they get no control.
+    Material(Vec<f64>),
     /// These two have any number of components, and take no scale or offset.
     Recorded(Track),
     Orbiting(Orbiting),

@@ -71,6 +71,19 @@ pub enum ImageSource {
         flip: bool,
         srgb: bool,
     },
+    /// A picture within a glTF model, by its index there. `flip` and `srgb` are as for files.
+    Embedded {
+        model: AssetFile,
+        image: u32,
+        flip: bool,
+        srgb: bool,
+    },
+    /// That picture of each part's material. `build` puts the real one in its place, and what is left is the test pattern.
+    OfPart {
+        map: Map,
+        /// `None` suits the shader's output.
+        srgb: Option<bool>,
+    },
     Texels(Texels),
     Solid([u8; 4]),
     /// The UV test pattern.
@@ -93,6 +106,17 @@ pub enum ImageSource {
     Unbound,
     /// 512 by 2: a silent spectrum (0) and a silent waveform (0.5), in red.
     Silence,
+}
+
+/// What a material's picture is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Map {
+    BaseColour,
+    /// Roughness is in green, and metalness in blue.
+    MetallicRoughness,
+    Normal,
+    Occlusion,
+    Emissive,
 }
 
 /// What a stand-in shows.
@@ -150,9 +174,10 @@ impl ImageSource {
                 let name = files.first().and_then(|file| file.path.file_name());
                 name.unwrap_or_default().to_string_lossy().into()
             }
+            Self::Embedded { model, .. } => format!("from {}", crate::source::file_name(&model.path)),
             Self::Texels(texels) => format!("{} by {} texels", texels.size[0], texels.size[1]),
             Self::Solid(_) => "plain colour".into(),
-            Self::Pattern => "test pattern".into(),
+            Self::Pattern | Self::OfPart { .. } => "test pattern".into(),
             Self::Sample => "sample picture".into(),
             Self::Noise { .. } => "noise".into(),
             Self::StandIn { .. } => "stand-in".into(),
@@ -162,7 +187,17 @@ impl ImageSource {
     }
 
     pub fn files(&self) -> Vec<&AssetFile> {
-        if let Self::Files { files, .. } = self { files.iter().collect() } else { Vec::new() }
+        match self {
+            Self::Files { files, .. } => files.iter().collect(),
+            Self::Embedded { model, .. } => vec![model],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether both are the same picture of the same files, which may have changed meanwhile.
+    pub fn is_version_of(&self, other: &Self) -> bool {
+        let index = |source: &Self| if let Self::Embedded { image, .. } = source { Some(*image) } else { None };
+        AssetFile::same_paths(&self.files(), &other.files()) && index(self) == index(other)
     }
 }
 

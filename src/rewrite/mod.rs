@@ -3,6 +3,7 @@
 //! A rewrite wraps or replaces tokens, and never reorders them. The result has one token on each
 //! line, so a driver's line number names a token, and comments and spacing never reach the driver.
 
+mod cutout;
 mod edits;
 mod guard;
 mod instances;
@@ -40,6 +41,7 @@ pub struct Instruments<'a> {
     pub probing: Option<Probing<'a>>,
     pub per_instance: Option<&'a PerInstance>,
     pub supersampling: Option<&'a Supersampling>,
+    pub alpha_cutoff: Option<f32>,
     pub tiled: bool,
     pub sparse: bool,
     pub multisampled: bool,
@@ -81,6 +83,9 @@ pub fn edit<'a>(unit: &'a Unit, instruments: &Instruments) -> Edits<'a> {
         }
     } else if !instruments.unguarded {
         guard::protect_unparsed(&mut edits);
+    }
+    if let Some(cutoff) = instruments.alpha_cutoff {
+        cutout::discard_below(&mut edits, cutoff);
     }
     if let Some(probing) = &instruments.probing {
         probe::deliver(&mut edits, probing);

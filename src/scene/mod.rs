@@ -9,6 +9,7 @@ pub mod edit;
 mod geometry;
 mod inputs;
 mod object;
+mod parts;
 mod raster;
 mod reader;
 mod state;

@@ -15,6 +15,8 @@ const FIELDS: &[&str] = &[
     "mesh",
     "from",
     "morph_to",
+    "parts",
+    "animation",
     "position",
     "rotation",
     "scale",
@@ -72,6 +74,9 @@ impl Reader<'_> {
                 return Err(node.wrong("only a mesh with positions can morph"));
             };
             *target = Some(self.mesh(node)?);
+        }
+        if let Some(node) = fields.node("animation") {
+            super::parts::animate(node, &mut geometry)?;
         }
         let (state, mut stated) = state::read(&fields, &geometry)?;
         stated.geometry = needs_mesh;

@@ -186,9 +186,9 @@ impl Reader<'_> {
         for object in objects.items() {
             let draw = match object.field("viewport").or(object.field("scissor")) {
                 Some(pixels) if !is_fixed => Err(pixels.wrong("this needs a pass whose `size` is in pixels")),
-                _ => self.object(object),
+                _ => self.object_in_parts(object),
             };
-            draws.extend(self.note(draw));
+            draws.extend(self.note(draw).into_iter().flatten());
         }
         Ok(draws)
     }

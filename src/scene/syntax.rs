@@ -12,7 +12,7 @@ use std::ops::Range;
 const MOST_BYTES: usize = 64 << 20;
 const MOST_DEPTH: usize = 64;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Node {
     pub range: Range<usize>,
     /// The word before the brackets, or the whole of a bare word. Otherwise empty.
@@ -20,7 +20,7 @@ pub struct Node {
     pub value: Value,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Value {
     /// A bare word, such as `Sphere` or `true`.
     Word,
@@ -32,7 +32,7 @@ pub enum Value {
     Entries(Vec<Entry>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Entry {
     pub key: String,
     pub key_range: Range<usize>,

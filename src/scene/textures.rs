@@ -4,7 +4,7 @@ use super::reader::Reader;
 use super::state::COMPARES;
 use super::syntax::{Node, Value};
 use super::value::{Result, unknown};
-use crate::plan::{Filter, ImageSource, SamplingDetails, Texture, TextureSource, Wrap};
+use crate::plan::{Filter, ImageSource, Map, SamplingDetails, Texture, TextureSource, Wrap};
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -17,9 +17,10 @@ enum Kind {
     Pattern,
     Sample,
     Texels,
+    Material,
 }
 
-const KINDS: [(&str, Kind); 9] = [
+const KINDS: [(&str, Kind); 10] = [
     ("Image", Kind::Image),
     ("Cube", Kind::Cube),
     ("Buffer", Kind::Buffer),
@@ -29,6 +30,14 @@ const KINDS: [(&str, Kind); 9] = [
     ("Pattern", Kind::Pattern),
     ("Sample", Kind::Sample),
     ("Texels", Kind::Texels),
+    ("Material", Kind::Material),
+];
+const MAPS: [(&str, Map); 5] = [
+    ("BaseColour", Map::BaseColour),
+    ("MetallicRoughness", Map::MetallicRoughness),
+    ("Normal", Map::Normal),
+    ("Occlusion", Map::Occlusion),
+    ("Emissive", Map::Emissive),
 ];
 const FILTERS: [(&str, Filter); 6] = [
     ("Mipmap", Filter::Mipmap),
@@ -57,12 +66,13 @@ impl Reader<'_> {
             Kind::Buffer | Kind::Depth => &["buffer"],
             Kind::Noise => &["size"],
             Kind::Texels => super::data::TEXELS_FIELDS,
+            Kind::Material => &["map", "srgb"],
             Kind::Keyboard | Kind::Pattern | Kind::Sample => &[],
         };
-        let fields = node.fields_or_first(
-            "this texture",
-            &[own, &["filter", "wrap", "magnify", "anisotropy", "compare"]].concat(),
-        )?;
+        // A material's picture is sampled as its model says.
+        let sampling: &[&str] =
+            if matches!(kind, Kind::Material) { &[] } else { &["filter", "wrap", "magnify", "anisotropy", "compare"] };
+        let fields = node.fields_or_first("this texture", &[own, sampling].concat())?;
         let source = match kind {
             Kind::Image | Kind::Cube => {
                 let list = fields.need(own[0])?;
@@ -82,6 +92,10 @@ impl Reader<'_> {
                 TextureSource::Image(ImageSource::Noise { size: fields.or("size", 256, |size| size.whole(1..=4096))? })
             }
             Kind::Texels => TextureSource::Image(ImageSource::Texels(self.texels(&fields)?)),
+            Kind::Material => TextureSource::Image(ImageSource::OfPart {
+                map: fields.or("map", Map::BaseColour, |map| map.choice("a material's picture", &MAPS))?,
+                srgb: fields.get("srgb", Node::flag)?,
+            }),
             Kind::Pattern => TextureSource::Image(ImageSource::Pattern),
             Kind::Sample => TextureSource::Image(ImageSource::Sample),
         };

@@ -1,5 +1,10 @@
 //! Model files, as shaders see them.
 
+mod animation;
+mod draco;
+mod file;
+mod parts;
+
 use crate::support::{Folder, assert_colour, assert_near};
 use base64::prelude::*;
 use serde_json::{Value, json};

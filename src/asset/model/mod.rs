@@ -5,7 +5,10 @@ mod obj;
 mod ply;
 mod three;
 
+pub use self::gltf::{Alpha, Material, Outline, Part, Picture, PictureSource, embedded_picture};
+
 use super::{Error, Flaw, Mesh, image, points, read};
+use crate::plan::Model;
 use crate::source::extension;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -30,27 +33,30 @@ impl Format {
     }
 }
 
-pub fn load(path: &Path) -> Result<Mesh, Error> {
+pub fn load(model: &Model) -> Result<Mesh, Error> {
+    let path = &model.file.path;
     let format = Format::of(path);
-    read(path, |bytes| {
-        let mesh = match format {
-            Some(Format::Obj) => obj::parse(&text(bytes)?)?,
-            Some(Format::Ply) => ply::parse(bytes)?,
-            Some(Format::Gltf) => gltf::parse(bytes, path.parent().unwrap_or(path))?,
-            Some(Format::ThreeJson) => three::parse(&text(bytes)?)?,
-            None if ::image::guess_format(bytes).is_ok() => points::picture(&image::decode(bytes)?)?,
-            None => return Err("this is not an OBJ, PLY, glTF or three.js JSON model, nor a picture".into()),
-        };
-        check(Mesh { format, title: path.display().to_string(), ..mesh })
-    })
+    let mesh = match format {
+        Some(Format::Gltf) => gltf::load(&model.file, model.parts.as_deref(), &model.playback)?,
+        Some(Format::Obj) => read(path, |bytes| obj::parse(&text(bytes)?))?,
+        Some(Format::Ply) => read(path, ply::parse)?,
+        Some(Format::ThreeJson) => read(path, |bytes| three::parse(&text(bytes)?))?,
+        None => read(path, |bytes| match ::image::guess_format(bytes) {
+            Ok(_) => Ok(points::picture(&image::decode(bytes)?)?),
+            Err(_) => Err("this is not an OBJ, PLY, glTF or three.js JSON model, nor a picture".into()),
+        })?,
+    };
+    let title = format!("{}{}", if model.parts.is_some() { "a part of " } else { "" }, path.display());
+    let mesh = check(Mesh { format, title, ..mesh }).map_err(|flaw| flaw.within(path))?;
+    Ok(if model.baked { mesh.baked() } else { mesh })
 }
 
-/// The other files that loading this one reads. None for a broken model, which will not load.
+/// The other files that go with this one: its buffers and pictures. None for a broken model, which will not load.
 pub fn parts_of(path: &Path) -> Vec<PathBuf> {
     if Format::of(path) != Some(Format::Gltf) {
         return Vec::new();
     }
-    read(path, |bytes| gltf::buffer_files(bytes, path.parent().unwrap_or(path))).unwrap_or_default()
+    read(path, |bytes| gltf::named_files(bytes, gltf::folder_of(path))).unwrap_or_default()
 }
 
 fn check(mut mesh: Mesh) -> Result<Mesh, Flaw> {

@@ -31,6 +31,7 @@ pub fn complete(
             Err(reason) => opening.diagnostics.push(Diagnostic::error(reason)),
         }
     }
+    crate::build::parts::apply_materials(&mut plan, |shaders| parser.written(shaders), opening);
     plan
 }
 

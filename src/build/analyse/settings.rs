@@ -63,11 +63,18 @@ pub fn check(plan: &Plan<Material>, shaders: &[Shader], options: &Options) -> Ve
             }
         }
     }
+    let settable = |draw: &Draw<Material>| Settable::of(draw.shaders.stages.values().map(|at| &shaders[*at]));
+    // A model's parts inherit their object's values, and each need not use them all.
+    let is_for_a_part = |named: &(String, _)| {
+        let mut heirs = plan.draws().filter(|(_, it)| it.geometry.is_gltf() && it.shaders.source.names.contains(named));
+        heirs.any(|(_, heir)| settable(heir).get(&named.0).is_some())
+    };
     for (_, draw) in plan.draws().filter(|(_, draw)| !draw.shaders.source.names.is_empty()) {
-        let own = Settable::of(draw.shaders.stages.values().map(|at| &shaders[*at]));
+        let own = settable(draw);
         for (name, place) in &draw.shaders.source.names {
             let problem = match own.get(name) {
                 Some((kind, ty)) => scene_misfit(draw, name, kind, ty).map(Diagnostic::error),
+                None if draw.geometry.is_gltf() && is_for_a_part(&(name.clone(), place.clone())) => None,
                 None => Some(Diagnostic::warning(format!(
                     "this object's shaders do not declare `{name}`{}",
                     own.suggestion(name)

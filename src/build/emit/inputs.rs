@@ -22,7 +22,8 @@ pub fn list<'a>(material: &Material, stages: impl Iterator<Item = &'a PrintedSta
             match slot.ty {
                 Type::Opaque(_) => {
                     let mut texture = material.texture(&slot.name);
-                    if let TextureSource::Image(ImageSource::Files { flip, .. }) = &mut texture.source
+                    if let TextureSource::Image(ImageSource::Files { flip, .. } | ImageSource::Embedded { flip, .. }) =
+                        &mut texture.source
                         && v_from_top
                         && material.source.upright.contains(&slot.name)
                     {

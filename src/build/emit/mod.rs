@@ -114,6 +114,7 @@ struct Differences {
     probes: bool,
     sparse: bool,
     multisampled: bool,
+    alpha_cutoff: Option<f32>,
     per_instance: StageMap<PerInstance>,
     supersampling: Option<Supersampling>,
 }
@@ -141,6 +142,7 @@ impl Printer<'_> {
             probes,
             sparse: self.variant.sparse && (probes || (targets.is_empty() && !scales())),
             multisampled: !probes && targets.iter().any(|&buffer| outline.buffers[buffer].multisampled),
+            alpha_cutoff: material.source.alpha_cutoff,
             per_instance: match draw.instances {
                 Some(_) => inputs::per_instance(material, &units, draw.geometry.is_gltf()),
                 None => StageMap::default(),
@@ -176,6 +178,7 @@ impl Printer<'_> {
             probing: differences.probes.then(|| self.sites.probing(&differences.stages, unit.stage)),
             per_instance: differences.per_instance.get(unit.stage),
             supersampling: differences.supersampling.as_ref(),
+            alpha_cutoff: differences.alpha_cutoff,
             tiled: self.variant.tiled,
             sparse: differences.sparse,
             multisampled: differences.multisampled,

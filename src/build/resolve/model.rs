@@ -14,8 +14,8 @@ use std::sync::LazyLock;
 static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?i)["'`]([^"'`\n:]+\.(?:obj|ply|gltf|glb|js|json))["'`]"#).expect("a valid pattern")
 });
-/// Loaders of compressed models, which cannot be read.
-static COMPRESSION: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?i)draco|meshopt").expect("a valid pattern"));
+/// The loader of a compression that cannot be read.
+static COMPRESSION: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?i)meshopt").expect("a valid pattern"));
 
 /// Whether the vertex shader puts a surface in front of a camera, and is no point cloud or pass over a picture.
 pub fn is_for_a_model(clues: &Clues) -> bool {

@@ -113,6 +113,7 @@ impl Loaded {
                 behaviour.stateful |= bound.columns.iter().any(|(_, varying)| varying.is_some());
                 behaviour.uses.keys |= bound.sources().any(|source| matches!(source, Source::Keyboard));
                 behaviour.uses.camera |= matches!(self.draw(id).geometry, Geometry::Mesh { .. });
+                behaviour.uses.clock |= bound.shape.mesh.rig().is_some();
                 for input in bound.inputs() {
                     behaviour.uses.clock |= input.follows_clock();
                     behaviour.uses.mouse |= input.follows_mouse();

@@ -38,9 +38,11 @@ pub fn load(gl: &Context, source: &ImageSource, sampler: SamplerKind, mipmaps: b
     };
     let size = [image.width, if sampler.texture == TextureKind::Line { 1 } else { image.height }];
     let texture =
-        gl.texture(sampler.texture, format, size, image.layers, Some(&texels)).map_err(|error| match source {
-            ImageSource::Files { files, .. } => format!("{}: {error}", files[0].path.display()),
-            _ => error.to_string(),
+        gl.texture(sampler.texture, format, size, image.layers, Some(&texels)).map_err(|error| {
+            match source.files().first() {
+                Some(file) => format!("{}: {error}", file.path.display()),
+                None => error.to_string(),
+            }
         })?;
     if mipmaps {
         gl.make_mipmaps(&texture);

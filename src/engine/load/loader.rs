@@ -208,8 +208,7 @@ impl Loader {
         let mesh = || self.meshes.make(draw.geometry.clone(), || Ok(Mesh::load(&draw.geometry)?));
         let shape = || Shape::new(mesh()?, draw);
         let made = if may_wait { self.shapes.make(key, shape) } else { self.shapes.ready(&key)? };
-        let files = draw.geometry.files();
-        let is_version = |(geometry, _): &(Geometry, _)| same_paths(&geometry.files(), &files);
+        let is_version = |(geometry, _): &(Geometry, _)| geometry.is_version_of(&draw.geometry);
         Some(Outcome::new(self.shapes.newest(&made, is_version), made.err()))
     }
 
@@ -232,15 +231,9 @@ impl Loader {
         mipmaps: bool,
     ) -> Option<Outcome<gpu::Texture>> {
         let made = self.images.get(gl, (source.clone(), kind, mipmaps), |gl| image::load(gl, source, kind, mipmaps))?;
-        let is_version = |key: &(ImageSource, _, _)| {
-            (key.1, key.2) == (kind, mipmaps) && same_paths(&key.0.files(), &source.files())
-        };
+        let is_version = |key: &(ImageSource, _, _)| (key.1, key.2) == (kind, mipmaps) && key.0.is_version_of(source);
         Some(Outcome::new(self.images.newest(&made, is_version), made.err()))
     }
-}
-
-fn same_paths(these: &[&AssetFile], those: &[&AssetFile]) -> bool {
-    !these.is_empty() && these.iter().map(|file| &file.path).eq(those.iter().map(|file| &file.path))
 }
 
 impl<T> Outcome<T> {

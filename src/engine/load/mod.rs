@@ -10,6 +10,7 @@ mod contexts;
 mod grid;
 mod image;
 mod loader;
+mod pose;
 mod shape;
 mod texels;
 
@@ -17,6 +18,7 @@ pub use behaviour::{Behaviour, Scaling};
 pub use bound::{Bound, Source, element_of};
 pub use image::start_of;
 pub use loader::{Linked, Loader};
+pub use pose::Poses;
 pub use shape::{Column, Elements, Shape, upload};
 
 use super::Show;

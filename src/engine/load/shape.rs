@@ -1,6 +1,7 @@
 //! A mesh and its instances, with their data uploaded as shaders ask for it.
 
 use super::cache::Cache;
+use super::pose::Pose;
 use crate::asset::{Bounds, Mesh, Placement, Rate, Values, data};
 use crate::gpu::{Buffer, Context, Stream};
 use crate::plan::{Arrays, Attribute, Draw, Geometry, Primitive, Scalar, VertexData};
@@ -15,6 +16,8 @@ pub struct Shape {
     columns: Cache<(Attribute, Scalar), Column>,
     elements: Cache<Primitive, Elements>,
     arrays: Option<Arrays>,
+    /// By the bits of the time, and the attributes that were wanted.
+    pub(super) poses: Cache<(u64, Vec<Attribute>), Pose>,
 }
 
 /// [`crate::asset::Elements`], uploaded.
@@ -29,6 +32,8 @@ pub struct Column {
     /// Kept where they belong to instances, to be sorted. Integers are held as bits.
     pub per_instance: Option<Values>,
     pub note: Option<String>,
+    /// Which attribute of a pose takes its place, if the mesh moves.
+    pub(super) posed: Option<Attribute>,
 }
 
 impl Shape {
@@ -36,7 +41,15 @@ impl Shape {
         let arrays = if let Geometry::Arrays(arrays) = &draw.geometry { Some(arrays.clone()) } else { None };
         let placement = draw.instances.as_ref().map(Placement::new).transpose()?;
         let bounds = mesh.bounds.map(|bounds| placement.as_ref().map_or(bounds, |placement| placement.bounds(bounds)));
-        Ok(Self { mesh, placement, bounds, columns: Cache::new(4), elements: Cache::new(2), arrays })
+        Ok(Self {
+            mesh,
+            placement,
+            bounds,
+            columns: Cache::new(4),
+            elements: Cache::new(2),
+            arrays,
+            poses: Cache::new(1),
+        })
     }
 
     pub fn vertices(&self) -> u32 {
@@ -60,20 +73,31 @@ impl Shape {
         self.columns.get(gl, (attribute.clone(), scalar), |gl| {
             let first = if let Attribute::Feedback { start, .. } = attribute { start } else { attribute };
             if let Attribute::Data(data) = first {
-                return Ok(Column { stream: self.raw_stream(gl, data, scalar)?, per_instance: None, note: None });
+                return Ok(Column {
+                    stream: self.raw_stream(gl, data, scalar)?,
+                    per_instance: None,
+                    note: None,
+                    posed: None,
+                });
             }
             let mut values = self.mesh.values(attribute, self.placement.as_ref());
             let note = values.note.take();
             if values.rate == Rate::Constant {
                 let value =
                     std::array::from_fn(|index| values.data.get(index).copied().unwrap_or(f32::from(index == 3)));
-                return Ok(Column { stream: Stream::Constant(value), per_instance: None, note });
+                return Ok(Column { stream: Stream::Constant(value), per_instance: None, note, posed: None });
             }
             if scalar != Scalar::Float {
                 values.data.iter_mut().for_each(|number| *number = f32::from_bits(scalar.encode((*number).into())));
             }
             let stream = upload(gl, &values, &values.data)?;
-            Ok(Column { stream, per_instance: Some(values).filter(|values| values.rate == Rate::Instance), note })
+            let posed = (attribute.follows_pose() && scalar == Scalar::Float).then(|| attribute.clone());
+            Ok(Column {
+                stream,
+                per_instance: Some(values).filter(|values| values.rate == Rate::Instance),
+                note,
+                posed,
+            })
         })
     }
 

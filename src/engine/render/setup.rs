@@ -4,7 +4,7 @@ use super::guards::watch;
 use super::pool::Pool;
 use super::{Layer, Streams};
 use crate::asset::camera::{Orbit, View};
-use crate::engine::load::{Bound, Loaded, Part, PartKind, Source};
+use crate::engine::load::{Bound, Loaded, Part, PartKind, Poses, Source};
 use crate::engine::{Inputs, Keys};
 use crate::gpu::{Batch, Call, Context, Format, Stream, Target, Texture, TextureKind, Tile};
 use crate::plan::{Compare, DrawId, Geometry, Raster, Reading, RenderState, Scalar, Stage, TextureSource};
@@ -31,6 +31,7 @@ pub struct FrameSetup {
     pub(super) view_at_rest: View,
     pub(super) streams: Streams,
     keyboard: Option<Arc<Texture>>,
+    poses: Poses,
 }
 
 /// What a real target holds of the one that the shaders are told of.
@@ -84,6 +85,7 @@ impl FrameSetup {
         });
         Ok(Self {
             keyboard: keyboard.transpose()?.map(Arc::new),
+            poses: Poses::at(gl, &loaded, inputs.time)?,
             loaded,
             inputs,
             previous,
@@ -179,7 +181,7 @@ impl FrameSetup {
                 column.per_instance.is_none() && matches!(column.stream, Stream::Buffer { per_instance: true, .. });
             let elements = if per_instance { bound.shape.instances() } else { bound.shape.vertices() };
             let fits = fed.filter(|(_, scalar, count)| (*scalar, *count) == (input.kind.scalar, elements));
-            fits.map_or_else(|| column.stream.clone(), |(stream, ..)| stream.clone().at_rate(per_instance))
+            fits.map_or_else(|| self.poses.stream(id, column), |(stream, ..)| stream.clone().at_rate(per_instance))
         });
         let flat = draw.geometry == Geometry::FullScreen;
         let state = match kind {
@@ -196,7 +198,7 @@ impl FrameSetup {
         let [viewport, scissor] = [viewport, scissor]
             .map(|it| Some(it?.resized(self.pass_size(id.pass, self.inputs.size), draw_target.canvas.pixels)));
         let rest = if kind == PartKind::Probe { Raster::default() } else { draw.raster };
-        let submeshes = bound.shape.mesh.submeshes();
+        let submeshes = self.poses.submeshes(id, &bound.shape);
         let batches = submeshes.iter().zip(&bound.elements.ranges).map(|(submesh, range)| Batch {
             uniforms: self.uniforms(id, bound, draw_target, submesh.matrix),
             range: range.clone(),

@@ -78,7 +78,7 @@ fn a_page_runs_on_the_model_that_it_names_or_has_beside_it() {
         (&*placed, String::new(), &["tuft.js"][..], Some("tuft.js")),
         (&placed, String::new(), &["tuft.js", "rock.obj"], None),
         (&placed, names("models/rock.obj"), &["tuft.js", "models/rock.obj"], Some("rock.obj")),
-        (&placed, names("rock.obj") + "<script>new DRACOLoader()</script>", &["rock.obj"], None),
+        (&placed, names("rock.obj") + "<script>loader.setMeshoptDecoder(decoder)</script>", &["rock.obj"], None),
         (flat, String::new(), &["rock.obj"], None),
     ] {
         let folder = Folder::with(&[("page.html", &page(vertex, &script)), ("other.js", "let vertices, faces;")]);

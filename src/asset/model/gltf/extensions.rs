@@ -5,8 +5,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 const FOLLOWED: [&str; 4] =
-    ["KHR_mesh_quantization", "KHR_texture_transform", "EXT_mesh_gpu_instancing", "KHR_node_visibility"];
-/// Extensions about these change no shape, and only shapes are read.
+    ["KHR_draco_mesh_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "KHR_node_visibility"];
+/// Extensions about these change no shape. A picture that cannot be read is reported where a shader asks for it.
 const BESIDE_SHAPES: [&str; 6] = ["materials", "texture", "lights", "animation", "xmp", "techniques"];
 
 pub fn is_followed(name: &str) -> bool {
@@ -22,6 +22,16 @@ struct TextureTransform {
     tex_coord: Option<u64>,
 }
 
+/// Of a material's reference to a texture, with the set of uvs that it is for.
+pub fn texture_transform(reference: &Value) -> Option<(u64, Affine2)> {
+    let transform = TextureTransform::deserialize(&reference["extensions"]["KHR_texture_transform"]).ok()?;
+    let set = transform.tex_coord.or(reference["texCoord"].as_u64()).unwrap_or(0);
+    // The rotation is anticlockwise in a picture whose v points down.
+    let angle = -transform.rotation.unwrap_or(0.0);
+    let (scale, offset) = (transform.scale.unwrap_or(Vec2::ONE), transform.offset.unwrap_or(Vec2::ZERO));
+    Some((set, Affine2::from_scale_angle_translation(scale, angle, offset)))
+}
+
 /// A material's texture transforms, each with the set of uvs that it is for. The base colour's comes first.
 #[derive(Default, PartialEq)]
 pub struct UvTransforms(Vec<(u64, Affine2)>);
@@ -31,14 +41,11 @@ impl UvTransforms {
         let mut found = Vec::new();
         let mut pending = vec![material, &material["pbrMetallicRoughness"]["baseColorTexture"]];
         while let Some(value) = pending.pop() {
-            if let Ok(transform) = TextureTransform::deserialize(&value["extensions"]["KHR_texture_transform"]) {
-                let set = transform.tex_coord.or(value["texCoord"].as_u64()).unwrap_or(0);
-                // The rotation is anticlockwise in a picture whose v points down.
-                let angle = -transform.rotation.unwrap_or(0.0);
-                let (scale, offset) = (transform.scale.unwrap_or(Vec2::ONE), transform.offset.unwrap_or(Vec2::ZERO));
-                if found.iter().all(|(known, _)| *known != set) && set <= u8::MAX.into() {
-                    found.push((set, Affine2::from_scale_angle_translation(scale, angle, offset)));
-                }
+            if let Some((set, transform)) = texture_transform(value)
+                && found.iter().all(|(known, _)| *known != set)
+                && set <= u8::MAX.into()
+            {
+                found.push((set, transform));
             }
             pending.extend(value.as_object().into_iter().flat_map(|members| members.values()));
         }

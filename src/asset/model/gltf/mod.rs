@@ -1,25 +1,40 @@
-//! glTF and GLB: the scene's meshes with their own coordinates, each a submesh in its node's place.
+//! glTF and GLB. An [`Outline`] is what the JSON alone tells; a [`Document`] has the buffers too, and gives meshes.
 
 mod accessor;
+mod animation;
+mod assembly;
 mod container;
+mod draco;
 mod extensions;
+mod material;
 mod nodes;
+mod outline;
 mod primitive;
+#[cfg(test)]
+mod tests;
 
-pub use container::buffer_files;
+pub use material::{Alpha, Material, Picture, PictureSource};
+pub use outline::{Outline, Part};
 
 use super::{Flaw, Mesh, json_flaw};
-use crate::asset::{check_limit, limits};
+use crate::asset::{Error, image, read_whole};
+use crate::plan::{AssetFile, Playback};
 use ::gltf::json;
+use container::{Address, Bytes};
 use nodes::{Node, Scene};
+use parking_lot::Mutex;
 use primitive::Primitive;
 use serde::Deserialize;
-use std::borrow::Cow;
-use std::path::Path;
+use serde_json::Value;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const MOST_ATTRIBUTES: usize = 64;
+/// How much of earlier models is kept, besides the latest.
+const KEPT_BYTES: usize = 64 << 20;
 
-/// The parts that shapes are made of. An animation or a material that the library would refuse is never checked.
+/// What shapes need is checked at once. The rest stays JSON until it is used, so that a flaw there stops nothing else.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Root {
@@ -28,206 +43,139 @@ struct Root {
     scenes: Vec<Scene>,
     nodes: Vec<Node>,
     meshes: Vec<Primitives>,
-    materials: Vec<serde_json::Value>,
     accessors: Vec<json::Accessor>,
     buffer_views: Vec<json::buffer::View>,
+    buffers: Vec<Buffer>,
+    materials: Vec<Value>,
+    textures: Vec<Value>,
+    samplers: Vec<Value>,
+    images: Vec<Value>,
+    skins: Vec<Value>,
+    animations: Vec<Value>,
+}
+
+#[derive(Deserialize)]
+struct Buffer {
+    uri: Option<String>,
 }
 
 #[derive(Deserialize)]
 struct Primitives {
+    name: Option<String>,
     primitives: Vec<Primitive>,
     /// Of the morph targets, for a node that gives none.
     #[serde(default)]
-    weights: Vec<f64>,
+    weights: Vec<f32>,
 }
 
-struct Document<'a> {
+impl Root {
+    /// With the place of a GLB file's binary chunk.
+    fn parse(bytes: &[u8]) -> Result<(Self, Option<Range<usize>>), Flaw> {
+        let (source, chunk) = container::open(bytes)?;
+        let root: Self = serde_json::from_str(&source).map_err(|error| unreadable(&source, error))?;
+        match root.extensions_required.iter().find(|name| !extensions::is_followed(name)) {
+            Some(name) => Err(Flaw::needing(name)),
+            None => Ok((root, chunk)),
+        }
+    }
+}
+
+struct Document {
     root: Root,
-    buffers: Vec<Cow<'a, [u8]>>,
+    outline: Outline,
+    buffers: Vec<Bytes>,
     /// For each material.
     uv_transforms: Vec<extensions::UvTransforms>,
 }
 
-pub fn parse(bytes: &[u8], folder: &Path) -> Result<Mesh, Flaw> {
-    let (source, blob) = container::open(bytes)?;
-    let root: Root = serde_json::from_str(&source).map_err(|error| unreadable(&source, error))?;
-    if let Some(name) = root.extensions_required.iter().find(|name| !extensions::is_followed(name)) {
-        return Err(Flaw::needing(name));
+impl Document {
+    fn new(bytes: Vec<u8>, folder: &Path) -> Result<Self, Flaw> {
+        let (mut root, chunk) = Root::parse(&bytes)?;
+        let chunk = chunk.map(|range| Bytes::within(bytes, range));
+        let buffers = container::buffers(std::mem::take(&mut root.buffers), chunk, folder)?;
+        let uv_transforms = root.materials.iter().map(extensions::UvTransforms::of).collect();
+        let document = Self { outline: Outline::new(&root, folder)?, root, buffers, uv_transforms };
+        document.check_size()?;
+        Ok(document)
     }
-    let uv_transforms = root.materials.iter().map(extensions::UvTransforms::of).collect();
-    let document = Document { buffers: container::buffers(&source, blob, folder)?, root, uv_transforms };
 
-    let mut whole = Mesh::default();
-    for placed in document.placed_meshes()? {
-        let mesh = document.mesh(placed.mesh, placed.node.and_then(|node| node.weights.as_deref()))?;
-        if mesh.positions.is_empty() {
-            continue;
-        }
-        let matrices = document.matrices(&placed)?;
-        check_limit(whole.positions.len() + matrices.len() * mesh.positions.len(), limits::VERTICES, "vertices")?;
-        for (copy, matrix) in std::iter::repeat_n(mesh, matrices.len()).zip(matrices) {
-            whole.append(copy.placed_at(matrix))?;
-        }
-        check_limit(whole.named.len(), MOST_ATTRIBUTES, "attributes")?;
+    fn open(path: &Path) -> Result<Self, Error> {
+        Self::new(read_whole(path)?, folder_of(path)).map_err(|flaw| flaw.within(path))
     }
-    if whole.submeshes.len() > limits::SUBMESHES {
-        whole = Mesh { crowded: true, ..whole.baked() };
+
+    /// Each of a model's draws and pictures is loaded by itself, and they should not each read the file.
+    fn shared(file: &AssetFile) -> Result<Arc<Self>, Error> {
+        /// The latest is first.
+        static RECENT: Mutex<Vec<(AssetFile, Arc<Document>)>> = Mutex::new(Vec::new());
+        let mut recent = RECENT.lock();
+        let known = recent.extract_if(.., |(known, _)| known.path == file.path).next().filter(|it| it.0 == *file);
+        let document = match known {
+            Some((_, document)) => document,
+            None => Arc::new(Self::open(&file.path)?),
+        };
+        let mut total = 0;
+        recent.retain(|(_, other)| {
+            total += other.buffer_bytes();
+            total <= KEPT_BYTES
+        });
+        recent.insert(0, (file.clone(), document.clone()));
+        Ok(document)
     }
-    Ok(Mesh { has_materials: !document.root.materials.is_empty(), ..whole })
+
+    fn buffer_bytes(&self) -> usize {
+        self.buffers.iter().map(|buffer| buffer.len()).sum()
+    }
+
+    fn picture(&self, index: usize) -> Result<::image::DynamicImage, Flaw> {
+        let described = item(&self.root.images, index, "image")?;
+        let decoded = match (described["bufferView"].as_u64(), described["uri"].as_str()) {
+            (Some(view), _) => image::decode(self.view_bytes(view as usize)?),
+            (None, Some(uri)) => image::decode(&container::decode_data(uri)?),
+            (None, None) => Err("it has no data".into()),
+        };
+        decoded.map_err(|flaw| format!("image {index}: {}", flaw.message).into())
+    }
+}
+
+/// `None` takes all parts.
+pub fn load(file: &AssetFile, parts: Option<&[u32]>, playback: &Playback) -> Result<Mesh, Error> {
+    let document = if parts.is_some() { Document::shared(file)? } else { Arc::new(Document::open(&file.path)?) };
+    document.mesh(parts, playback).map_err(|flaw| flaw.within(&file.path))
+}
+
+pub fn embedded_picture(model: &AssetFile, index: u32) -> Result<::image::DynamicImage, Error> {
+    Document::shared(model)?.picture(index as usize).map_err(|flaw| flaw.within(&model.path))
+}
+
+/// The files within its folder that a model names, as buffers or as pictures.
+pub fn named_files(bytes: &[u8], folder: &Path) -> Result<Vec<PathBuf>, Flaw> {
+    let (root, _) = Root::parse(bytes)?;
+    let buffers = root.buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
+    let addresses = buffers.chain(root.images.iter().filter_map(|image| image["uri"].as_str())).map(Address::of);
+    let file = |address| if let Address::File(name) = address { Some(folder.join(name)) } else { None };
+    Ok(addresses.filter_map(file).collect())
+}
+
+pub fn folder_of(model: &Path) -> &Path {
+    model.parent().unwrap_or(model)
 }
 
 fn unreadable(source: &str, error: serde_json::Error) -> Flaw {
-    let any: serde_json::Value = serde_json::from_str(source).unwrap_or_default();
+    let any: Value = serde_json::from_str(source).unwrap_or_default();
     match any["asset"]["version"].as_str() {
         Some(version) if !version.starts_with('2') => format!("this is glTF {version}: export it as glTF 2.0").into(),
         _ => json_flaw(error),
     }
 }
 
-fn item<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, String> {
-    list.get(index).ok_or_else(|| format!("there is no {what} {index}"))
+fn item<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, Flaw> {
+    list.get(index).ok_or_else(|| format!("there is no {what} {index}").into())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use base64::prelude::*;
-    use glam::{Vec2, Vec3};
-
-    /// Three positions, then three normalised bytes.
-    fn buffer() -> Vec<u8> {
-        let positions = [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes);
-        [positions.as_flattened(), &[0, 51, 255, 0]].concat()
-    }
-
-    fn document(uri: &str) -> String {
-        let uri = if uri.is_empty() { String::new() } else { format!(r#","uri":"{uri}""#) };
-        format!(
-            r#"{{"asset":{{"version":"2.0"}},"scenes":[{{"nodes":[0]}}],
-            "nodes":[{{"translation":[0,0,5],"children":[1]}},{{"mesh":0,"scale":[-2,1,1]}}],
-            "meshes":[{{"primitives":[{{"attributes":{{"POSITION":0,"_SIZE":1}}}}]}}],
-            "accessors":[{{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}},
-                {{"bufferView":0,"byteOffset":36,"componentType":5121,"normalized":true,"count":3,"type":"SCALAR"}}],
-            "bufferViews":[{{"buffer":0,"byteLength":40}}],"buffers":[{{"byteLength":40{uri}}}]}}"#
-        )
-    }
-
-    fn embedded() -> String {
-        document(&format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(buffer())))
-    }
-
-    #[test]
-    fn the_three_ways_to_hold_a_buffer_agree() {
-        let folder = tempfile::tempdir().unwrap();
-        let mesh = parse(embedded().as_bytes(), folder.path()).unwrap();
-        assert_eq!((mesh.positions[1], mesh.normals[1]), (Vec3::X, Vec3::Z));
-        assert_eq!(mesh.placed_positions()[1], Vec3::new(-2.0, 0.0, 5.0));
-        assert_eq!(mesh.named["_SIZE"].1, [0.0, 0.2, 1.0]);
-
-        std::fs::write(folder.path().join("a b.bin"), buffer()).unwrap();
-        assert_eq!(parse(document("a%20b.bin").as_bytes(), folder.path()).unwrap(), mesh);
-
-        let header = ::gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-        let glb = ::gltf::Glb { header, json: document("").into_bytes().into(), bin: Some(buffer().into()) };
-        assert_eq!(parse(&glb.to_vec().unwrap(), folder.path()).unwrap(), mesh);
-    }
-
-    #[test]
-    fn primitives_share_their_vertices() {
-        let one = r#"{"attributes":{"POSITION":0,"_SIZE":1}}"#;
-        let mesh = parse(embedded().replace(one, &[one; 5].join(",")).as_bytes(), Path::new("")).unwrap();
-        assert_eq!((mesh.positions.len(), mesh.indices), (3, [0, 1, 2].repeat(5)));
-    }
-
-    #[test]
-    fn only_what_shapes_need_is_read() {
-        // This animation moves a material's colour, so it names no node.
-        let more = r#"{},{"nodes":[0]}],"scene":1,"animations":[{"channels":[{"target":{"path":"pointer"}}]}"#;
-        let mesh = parse(embedded().replace(r#"{"nodes":[0]}"#, more).as_bytes(), Path::new("")).unwrap();
-        assert_eq!(mesh.positions.len(), 3);
-        let old = parse(br#"{"accessors":{},"asset":{"version":"1.0"}}"#, Path::new("")).unwrap_err();
-        assert!(old.message.contains("glTF 1.0"), "{old:?}");
-    }
-
-    fn edited(edits: &[(&str, &str)]) -> Result<Mesh, Flaw> {
-        let text = edits.iter().fold(embedded(), |text, (from, to)| {
-            assert!(text.contains(from), "{from}");
-            text.replace(from, to)
-        });
-        parse(text.as_bytes(), Path::new(""))
-    }
-
-    #[test]
-    fn morph_targets_have_their_default_weights() {
-        // The target is the positions themselves, so a weight of w scales them by 1 + w.
-        let target = (r#""_SIZE":1}}]"#, r#""_SIZE":1},"targets":[{"POSITION":0}]}],"weights":[0.5]"#);
-        assert_eq!(edited(&[target]).unwrap().positions[1], Vec3::X * 1.5);
-        assert_eq!(
-            edited(&[target, (r#""mesh":0"#, r#""mesh":0,"weights":[2]"#)]).unwrap().positions[1],
-            Vec3::X * 3.0
-        );
-    }
-
-    #[test]
-    fn only_quantised_uvs_take_their_materials_transform() {
-        let material = r#""materials":[{"pbrMetallicRoughness":{"baseColorTexture":{"index":0,"extensions":
-            {"KHR_texture_transform":{"offset":[1,2],"scale":[10,5],"rotation":1.57079633}}}}}],"scenes""#;
-        let uvs = |accessor: &str| {
-            let attribute = format!(r#""TEXCOORD_0":{accessor}}},"material":0"#);
-            let pairs = (r#""byteOffset":36,"#, r#""byteOffset":34,"#);
-            edited(&[(r#""scenes""#, material), (r#""_SIZE":1}"#, &attribute), pairs, ("SCALAR", "VEC2")]).unwrap().uvs
-        };
-        // (0, 0.2) is scaled to (0, 1), turned to (1, 0) and moved.
-        assert!(uvs("1")[1].abs_diff_eq(Vec2::new(2.0, 2.0), 1e-5), "{:?}", uvs("1"));
-        assert_eq!(uvs("0"), [Vec2::ZERO, Vec2::X, Vec2::Y]);
-    }
-
-    #[test]
-    fn a_required_extension_is_followed_or_named() {
-        let requiring = |name: &str, node: &str| {
-            let required = format!(r#""extensionsRequired":["{name}"],"scenes""#);
-            edited(&[
-                (r#""scenes""#, &required),
-                (r#""mesh":0"#, &format!(r#""mesh":0,"extensions":{{"{name}":{node}}}"#)),
-            ])
-        };
-        let copies = requiring("EXT_mesh_gpu_instancing", r#"{"attributes":{"TRANSLATION":0}}"#).unwrap();
-        let origins: Vec<_> = copies.placed_positions().iter().step_by(3).map(|origin| origin.to_array()).collect();
-        assert_eq!(origins, [[0.0, 0.0, 5.0], [-2.0, 0.0, 5.0], [0.0, 1.0, 5.0]]);
-        assert_eq!(requiring("KHR_node_visibility", r#"{"visible":false}"#).unwrap().positions, []);
-        assert_eq!(requiring("KHR_materials_unlit", "{}").unwrap().positions.len(), 3);
-        for name in ["KHR_draco_mesh_compression", "VENDOR_curved_faces"] {
-            assert_eq!(requiring(name, "{}").unwrap_err().extension.as_deref(), Some(name));
-        }
-    }
-
-    #[test]
-    fn buffers_stay_within_the_folder() {
-        let folder = tempfile::tempdir().unwrap();
-        let outside = folder.path().join("a.bin");
-        std::fs::write(&outside, buffer()).unwrap();
-        let outside = outside.display().to_string().replace('\\', "/");
-        for address in ["../a.bin", "%2e%2e/a.bin", &outside, &format!("file://{outside}")] {
-            let flaw = parse(document(address).as_bytes(), &folder.path().join("model")).unwrap_err();
-            assert!(flaw.message.contains("outside"), "{flaw:?}");
-        }
-    }
-
-    #[test]
-    fn bad_references_are_errors() {
-        for (from, to, wanted) in [
-            (r#""POSITION":0"#, r#""POSITION":7"#, "no accessor 7"),
-            (
-                r#""bufferView":0,"componentType":5126,"count":3"#,
-                r#""componentType":5126,"count":9000000"#,
-                "more values",
-            ),
-            (r#""mesh":0"#, r#""children":[0]"#, "two parents"),
-            (r#""byteOffset":36"#, r#""byteOffset":38"#, "past the end"),
-            (r#""count":3,"type":"VEC3""#, r#""count":4000000000,"type":"VEC3""#, "limit"),
-        ] {
-            let flaw = parse(embedded().replace(from, to).as_bytes(), Path::new("")).unwrap_err();
-            assert!(flaw.message.contains(wanted), "{flaw:?}");
-        }
+/// A scene needs a name for everything that it can choose, and a file need not give any.
+fn name_or_number(described: &Value, what: &str, index: usize) -> String {
+    match described["name"].as_str() {
+        Some(name) if !name.is_empty() => name.into(),
+        _ => format!("{what} {}", index + 1),
     }
 }

@@ -1,6 +1,8 @@
 //! Where the scene's nodes put their meshes.
 
-use super::{Document, item};
+use super::{Document, Root, item};
+use crate::asset::Flaw;
+use crate::asset::rig::Transform;
 use glam::{Mat4, Quat, Vec3, Vec4};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -14,14 +16,16 @@ pub struct Scene {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Node {
-    children: Vec<usize>,
+    pub name: Option<String>,
+    pub children: Vec<usize>,
     mesh: Option<usize>,
-    matrix: Option<Mat4>,
+    pub skin: Option<usize>,
+    pub matrix: Option<Mat4>,
     translation: Vec3,
     rotation: Quat,
     scale: Option<Vec3>,
     /// Of its mesh's morph targets.
-    pub weights: Option<Vec<f64>>,
+    pub weights: Option<Vec<f32>>,
     extensions: Extensions,
 }
 
@@ -43,50 +47,81 @@ struct Visibility {
     visible: Option<bool>,
 }
 
-pub struct Placed<'a> {
-    pub mesh: usize,
-    pub node: Option<&'a Node>,
+/// A node of the scene.
+pub struct Placed {
+    /// `None` in a file with no scene.
+    pub node: Option<usize>,
+    /// Among the placed nodes, of which it is an earlier one.
+    pub parent: Option<usize>,
+    pub mesh: Option<usize>,
     /// The node's, after those of its parents.
-    matrix: Mat4,
+    pub matrix: Mat4,
 }
 
-impl Document<'_> {
+impl Node {
+    pub fn transform(&self) -> Transform {
+        let own = (self.scale.unwrap_or(Vec3::ONE), self.rotation, self.translation);
+        let (scale, rotation, translation) = self.matrix.map_or(own, |matrix| matrix.to_scale_rotation_translation());
+        Transform { translation, rotation, scale }
+    }
+
+    /// Its weights, or else its mesh's.
+    pub fn morph_weights<'a>(&'a self, root: &'a Root) -> &'a [f32] {
+        let of_mesh = || self.mesh.and_then(|mesh| root.meshes.get(mesh)).map_or(&[][..], |mesh| &mesh.weights);
+        self.weights.as_deref().unwrap_or_else(of_mesh)
+    }
+
+    fn instancing(&self) -> Option<&BTreeMap<String, usize>> {
+        self.extensions.instancing.as_ref().map(|instancing| &instancing.attributes)
+    }
+}
+
+impl Root {
     /// A file with no scene gives its meshes as they are.
-    pub fn placed_meshes(&self) -> Result<Vec<Placed<'_>>, String> {
-        let Some(scene) = self.root.scenes.get(self.root.scene.unwrap_or(0)) else {
-            return Ok((0..self.root.meshes.len())
-                .map(|mesh| Placed { mesh, node: None, matrix: Mat4::IDENTITY })
-                .collect());
+    pub fn placed_nodes(&self) -> Result<Vec<Placed>, Flaw> {
+        let Some(scene) = self.scenes.get(self.scene.unwrap_or(0)) else {
+            let alone = |mesh| Placed { node: None, parent: None, mesh: Some(mesh), matrix: Mat4::IDENTITY };
+            return Ok((0..self.meshes.len()).map(alone).collect());
         };
-        let mut pending: Vec<_> = scene.nodes.iter().rev().map(|&node| (node, Mat4::IDENTITY)).collect();
-        let (mut placed, mut seen) = (Vec::new(), vec![false; self.root.nodes.len()]);
+        let mut pending: Vec<(usize, Option<usize>)> = scene.nodes.iter().rev().map(|&node| (node, None)).collect();
+        let (mut placed, mut seen) = (Vec::<Placed>::new(), vec![false; self.nodes.len()]);
         while let Some((index, parent)) = pending.pop() {
-            let node = item(&self.root.nodes, index, "node")?;
+            let node = item(&self.nodes, index, "node")?;
             if std::mem::replace(&mut seen[index], true) {
-                return Err(format!("node {index} has two parents, or is its own"));
+                return Err(format!("node {index} has two parents, or is its own").into());
             }
             if node.extensions.visibility.as_ref().is_some_and(|it| it.visible == Some(false)) {
                 continue;
             }
-            let scale = node.scale.unwrap_or(Vec3::ONE);
-            let own =
-                node.matrix.unwrap_or(Mat4::from_scale_rotation_translation(scale, node.rotation, node.translation));
-            let matrix = parent * own;
+            let own = node.matrix.unwrap_or_else(|| node.transform().matrix());
+            let matrix = parent.map_or(own, |parent| placed[parent].matrix * own);
             if !matrix.is_finite() {
-                return Err(format!("the place of node {index} is not a number"));
+                return Err(format!("the place of node {index} is not a number").into());
             }
-            placed.extend(node.mesh.map(|mesh| Placed { mesh, node: Some(node), matrix }));
-            pending.extend(node.children.iter().rev().map(|&child| (child, matrix)));
+            pending.extend(node.children.iter().rev().map(|&child| (child, Some(placed.len()))));
+            placed.push(Placed { node: Some(index), parent, mesh: node.mesh, matrix });
         }
         Ok(placed)
     }
 
-    /// One for each copy of the mesh that the node asks for.
-    pub fn matrices(&self, placed: &Placed) -> Result<Vec<Mat4>, String> {
-        let Some(instancing) = placed.node.and_then(|node| node.extensions.instancing.as_ref()) else {
-            return Ok(vec![placed.matrix]);
+    pub fn node_of(&self, placed: &Placed) -> Option<&Node> {
+        self.nodes.get(placed.node?)
+    }
+
+    /// How many [copies](Document::copies) there are.
+    pub fn copy_count(&self, placed: &Placed) -> Result<usize, Flaw> {
+        let accessors = self.node_of(placed).and_then(Node::instancing).into_iter().flat_map(BTreeMap::values);
+        accessors.into_iter().try_fold(1, |most, &accessor| Ok(self.count_of(accessor)?.max(most)))
+    }
+}
+
+impl Document {
+    /// Within the node, the place of each copy of the mesh that it asks for.
+    pub fn copies(&self, placed: &Placed) -> Result<Vec<Mat4>, Flaw> {
+        let Some(instancing) = self.root.node_of(placed).and_then(Node::instancing) else {
+            return Ok(vec![Mat4::IDENTITY]);
         };
-        let column = |name: &str| match instancing.attributes.get(name) {
+        let column = |name: &str| match instancing.get(name) {
             Some(&accessor) => self.numbers(accessor).map(|numbers| numbers.vectors().collect()),
             None => Ok(Vec::<Vec4>::new()),
         };
@@ -96,7 +131,7 @@ impl Document<'_> {
             let scale = scales.get(index).map_or(Vec3::ONE, |scale| scale.truncate());
             let rotation = rotations.get(index).copied().map_or(Quat::IDENTITY, Quat::from_vec4);
             let translation = translations.get(index).map_or(Vec3::ZERO, |translation| translation.truncate());
-            placed.matrix * Mat4::from_scale_rotation_translation(scale, rotation, translation)
+            Mat4::from_scale_rotation_translation(scale, rotation, translation)
         };
         Ok((0..count).map(matrix).collect())
     }

@@ -33,7 +33,13 @@ impl Shape {
     pub fn load(draw: &Draw) -> Result<Self, String> {
         // None is culled, since a wider window sees more of them.
         let place = |instances: &Instances| Placement::new(&Instances { reach: None, ..instances.clone() });
-        Ok(Self { mesh: Mesh::load(&draw.geometry)?, placement: draw.instances.as_ref().map(place).transpose()? })
+        let mesh = Mesh::load(&draw.geometry)?;
+        if mesh.rig().is_some() {
+            return Err(
+                "a page cannot carry a model's animation; give the model `animation: Off`, or export a film".into()
+            );
+        }
+        Ok(Self { mesh, placement: draw.instances.as_ref().map(place).transpose()? })
     }
 
     pub fn bounds(&self) -> Option<Bounds> {

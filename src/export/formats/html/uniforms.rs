@@ -90,6 +90,7 @@ fn input(job: &Job, draw: &Draw, shape: &Shape, view: &View, input: &Input) -> J
         Input::LightColour(index) => triple(light(index).map_or(Vec3::ZERO, |light| light.colour)),
         Input::Recorded(_) | Input::Orbiting(_) => Json::Null,
         Input::Ambient => triple(lights.ambient),
+        Input::Material(ref numbers) => json!({"numbers": numbers}),
         Input::VertexCount => count(shape.vertices()),
         Input::InstanceCount => count(shape.instances()),
         Input::TextureSize(ref sampler) => match draw.depth_of(sampler) {
