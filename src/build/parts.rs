@@ -114,7 +114,7 @@ fn wanted_map(draw: &Draw<Shaders>, sampler: &str, buffers: &[String]) -> Option
             Some((Map::BaseColour, None))
         }
         Some(_) => None,
-        None if buffers.iter().any(|buffer| buffer == sampler) => None,
+        None if is_in_scene() || buffers.iter().any(|buffer| buffer == sampler) => None,
         None => Some((map_named(&plain_name(sampler))?, None)),
     }
 }

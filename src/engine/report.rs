@@ -117,6 +117,8 @@ pub struct Uses {
     pub mouse: bool,
     pub keys: bool,
     pub camera: bool,
+    /// Each frame depends on the last.
+    pub feedback: bool,
 }
 
 /// The likely reason for a picture with nothing but its background.

@@ -9,6 +9,8 @@ pub struct Textures {
     picture: Option<TextureHandle>,
     /// What stands in until the first frame.
     black: Option<TextureHandle>,
+    /// A's picture, while it is compared.
+    held: Option<(Weak<Picture>, TextureHandle)>,
     miniatures: Vec<(Weak<Picture>, TextureHandle)>,
 }
 
@@ -17,13 +19,20 @@ impl Textures {
     pub fn set_picture(&mut self, context: &Context, picture: Picture, is_exact: bool) {
         // With nothing to blend, a software driver paints much faster.
         let filter = if is_exact { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
-        let image = image(picture);
-        match &mut self.picture {
-            // Filling a texture costs less than making it anew.
-            Some(handle) if handle.resolution() == image.resolution() => handle.set_partial([0, 0], image, filter),
-            Some(handle) => handle.set(image, filter),
-            None => self.picture = Some(context.load_texture("picture", image, filter)),
-        }
+        self.picture = Some(refill(context, self.picture.take(), "picture", picture, filter));
+    }
+
+    pub fn held(&mut self, context: &Context, picture: &Arc<Picture>) -> TextureHandle {
+        let texture = match self.held.take() {
+            Some((known, texture)) if known.as_ptr() == Arc::as_ptr(picture) => texture,
+            old => refill(context, old.map(|it| it.1), "held", Picture::clone(picture), TextureOptions::LINEAR),
+        };
+        self.held = Some((Arc::downgrade(picture), texture.clone()));
+        texture
+    }
+
+    pub fn drop_held(&mut self) {
+        self.held = None;
     }
 
     pub fn picture(&mut self, context: &Context) -> &TextureHandle {
@@ -46,6 +55,24 @@ impl Textures {
     pub fn drop_unused(&mut self) {
         self.miniatures.retain(|(picture, _)| picture.strong_count() > 0);
     }
+}
+
+/// Filling a texture costs less than making it anew.
+fn refill(
+    context: &Context,
+    old: Option<TextureHandle>,
+    name: &str,
+    picture: Picture,
+    filter: TextureOptions,
+) -> TextureHandle {
+    let image = image(picture);
+    let Some(mut handle) = old else { return context.load_texture(name, image, filter) };
+    if handle.resolution() == image.resolution() {
+        handle.set_partial([0, 0], image, filter);
+    } else {
+        handle.set(image, filter);
+    }
+    handle
 }
 
 fn image(Picture { size, pixels }: Picture) -> ColorImage {

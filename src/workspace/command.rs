@@ -1,6 +1,7 @@
 //! All that goes into the workspace, and all that it asks to have done.
 
 use super::builder::{Finished, Job};
+use super::comparison::{CompareCommand, HeldOrder};
 use super::{
     Analysis, Answer, BrowserId, Caret, Epoch, ExportCommand, Look, Order, PageCommand, Paste, Presentation, Report,
     Serial, TabId, Tempo, TrackedProbe, Tuned,
@@ -27,6 +28,7 @@ pub enum Command {
     Picture(PictureCommand),
     Probe(ProbeCommand),
     Scene(super::SceneCommand),
+    Compare(CompareCommand),
     Export(ExportCommand),
     Page(PageCommand),
     Edit(Box<Edited>),
@@ -49,6 +51,7 @@ groups!(
     Project ProjectCommand, Save SaveCommand, Text TextCommand, Run RunCommand, Value ValueCommand,
     Clock ClockCommand, Picture PictureCommand, Probe ProbeCommand, Export ExportCommand, Page PageCommand
 );
+groups!(Compare CompareCommand);
 
 impl From<super::SceneCommand> for Command {
     fn from(command: super::SceneCommand) -> Self {
@@ -225,6 +228,8 @@ pub enum Event {
     FilesChanged(Vec<FileChange>),
     Finished(Finished),
     Engine(Epoch, client::Event),
+    /// From the engine that draws A, in its own epochs.
+    Held(Epoch, client::Event),
     Page(BrowserId, Report),
 }
 
@@ -238,6 +243,8 @@ pub enum Effect {
     WakeAt(Option<Instant>),
     /// For the page's browser. What comes of it is told in [`Event::Page`].
     Page(Order),
+    /// For the engine that draws A.
+    Held(HeldOrder),
     /// These four are the methods of the engine's [`Client`](client::Client).
     Request(Epoch, Serial, Box<engine::Request>),
     Submit(Epoch, client::Submission),

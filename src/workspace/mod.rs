@@ -10,6 +10,7 @@ mod assets;
 mod builder;
 mod clock;
 mod command;
+mod comparison;
 mod documents;
 mod export;
 mod files;
@@ -42,6 +43,7 @@ pub use assets::scene_text;
 pub use builder::{Builder, Emission, Finished, Job};
 pub use clock::{Clock, Tempo};
 pub use command::*;
+pub use comparison::{AMPLIFICATION, Arrangement, CompareCommand, Comparison, Difference, HeldOrder};
 pub use documents::{Documents, Tab, TabId};
 pub use export::{Destination, Ending, ExportCommand, ExportSource, Exporter};
 pub use files::{FileId, FileStore};
@@ -98,6 +100,7 @@ pub struct Workspace {
     project: Project,
     presentation: Presentation,
     compile_on_save: bool,
+    comparison: Comparison,
     exporter: Exporter,
     page: PageState,
     outbox: Outbox,
@@ -118,6 +121,7 @@ impl Workspace {
             project: Project::default(),
             presentation: Presentation::default(),
             compile_on_save: false,
+            comparison: Comparison::default(),
             exporter: Exporter::new(binary),
             page: PageState::default(),
             outbox: Outbox::default(),
@@ -163,6 +167,7 @@ impl Workspace {
                 message = pointing::apply(command, project, documents).err().map(|it| it.to_string())
             }
             Command::Scene(command) => message = scenes::apply(command, project, documents),
+            Command::Compare(command) => message = self.compare(command),
             Command::Export(command) => self.exporter.apply(command),
             Command::Page(command) => self.page.apply(command, &self.state_folder.0),
             Command::Present(presentation) => {
@@ -197,10 +202,9 @@ impl Workspace {
                 self.outbox.finished = Some(finished.difference);
                 if finished.epoch == self.project.epoch { self.take_product(finished.product) } else { None }
             }
-            Event::Engine(epoch, event) if epoch == self.project.epoch => {
-                self.project.take_event(event, &self.presentation, &mut self.documents)
-            }
+            Event::Engine(epoch, event) if epoch == self.project.epoch => self.take_engine_event(event),
             Event::Engine(..) => None,
+            Event::Held(epoch, event) => self.take_held_event(epoch, event),
             Event::Page(browser, report) => self.page.take_report(browser, report).map(|it| self.open_capture(&it)),
         };
         self.notify(message);
@@ -218,6 +222,7 @@ impl Workspace {
         let orders = self.page.take_orders(self.project.safe_for_page(&self.presentation), &self.project.tuning);
         effects.extend(orders.into_iter().map(Effect::Page));
         effects.extend(outbox.for_timer([self.keep_at, self.saves.deadline()]));
+        self.follow_comparison(&mut effects);
         effects
     }
 

@@ -4,6 +4,7 @@
 //! sleeps, and the worker holds it between jobs. So a save goes from the disk to the engine with no window frame.
 
 use super::builder::{Finished, Job};
+use super::comparison::HeldEngine;
 use super::page::Browsers;
 use super::{BrowserId, Builder, Command, Effect, Event, Report, Workspace};
 use crate::engine::client::{Client, Deadlines};
@@ -31,6 +32,7 @@ enum Message {
 struct Shared {
     workspace: Mutex<Workspace>,
     engine: Client,
+    held: HeldEngine,
     browsers: Mutex<Browsers>,
     worker: Sender<Message>,
 }
@@ -41,6 +43,9 @@ impl Shared {
         for (epoch, event) in self.engine.events() {
             workspace.handle(Event::Engine(epoch, event));
         }
+        for (epoch, event) in self.held.events() {
+            workspace.handle(Event::Held(epoch, event));
+        }
         let result = work(&mut workspace);
         // Still under the lock, so that they keep their order. None of them waits.
         for effect in workspace.take_effects(Instant::now()) {
@@ -48,6 +53,7 @@ impl Shared {
                 Effect::Run(job) => self.send(Message::Run(job)),
                 Effect::Watch(paths) => self.send(Message::Watch(paths)),
                 Effect::WakeAt(moment) => self.send(Message::WakeAt(moment)),
+                Effect::Held(order) => self.held.obey(order),
                 Effect::Page(order) => {
                     let worker = self.worker.clone();
                     self.browsers.lock().obey(order, move |id, report| drop(worker.send(Message::Page(id, report))));
@@ -82,8 +88,9 @@ impl Runtime {
         wake: impl Fn(Duration) + Clone + Send + Sync + 'static,
     ) -> Self {
         let (worker, inbox) = channel();
+        let held = HeldEngine::new(binary.clone(), wake.clone());
         let engine = Client::start(binary, Deadlines::default(), wake.clone());
-        let shared = Arc::new(Shared { workspace: workspace.into(), engine, browsers: Mutex::default(), worker });
+        let shared = Arc::new(Shared { workspace: workspace.into(), engine, held, browsers: Mutex::default(), worker });
         let theirs = shared.clone();
         let worker = spawn("workspace", move || {
             let disk = theirs.worker.clone();
@@ -96,6 +103,11 @@ impl Runtime {
     /// Brings the workspace up to date with the engine, lends it, and then does what it asks for.
     pub fn with<R>(&self, work: impl FnOnce(&mut Workspace) -> R) -> R {
         self.shared.with(work)
+    }
+
+    /// The process that draws A, while there is one.
+    pub fn held_process(&self) -> Option<u32> {
+        self.shared.held.process_id()
     }
 
     /// The engine's process, while there is one.

@@ -1,5 +1,6 @@
 //! The window, by behaviour: through egui_kittest with the real engine, and for real under Xvfb.
 
+mod comparing;
 mod driver;
 mod pages;
 mod probing;

@@ -1,5 +1,6 @@
 //! The workspace with no window: opening, editing, saving, switching and crashing.
 
+mod comparing;
 mod crashes;
 mod files;
 mod objects;

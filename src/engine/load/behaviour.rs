@@ -122,6 +122,7 @@ impl Loaded {
             }
         }
         behaviour.uses.clock |= behaviour.stateful;
+        behaviour.uses.feedback = behaviour.stateful;
         behaviour
     }
 }

@@ -42,6 +42,7 @@ pub static MENUS: LazyLock<[(&str, Groups); 8]> = LazyLock::new(|| {
             vec![
                 vec![PLAY, STEP, STEP_BACK, RESET],
                 vec![FRAME_ALL, RESET_CAMERA, WIREFRAME, GRID, FULL_SIZE],
+                super::compare::ALL.into(),
                 vec![ON_GRASS, STOP, TRY_AGAIN],
             ],
         ),

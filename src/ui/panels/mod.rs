@@ -1,6 +1,7 @@
 //! The panels. Each is a function of a [`Cx`] and a `Ui`; `layout` and `dock` say where it goes.
 
 pub mod code;
+mod compare;
 pub mod controls;
 pub mod dock;
 pub mod gallery;

@@ -1,6 +1,6 @@
 //! The picture, and the pointer and keys that act on it.
 
-use super::{keyboard, overlays};
+use super::{compare, keyboard, overlays};
 use crate::ui::actions::{self, menus};
 use crate::ui::{Cx, theme};
 use crate::workspace::{ClockCommand, PictureCommand, ProbeCommand, Uses};
@@ -35,31 +35,36 @@ fn letterbox([width, height]: [u32; 2], area: Rect) -> Rect {
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let area = ui.max_rect().round_to_pixels(ui.pixels_per_point());
     let fixed_size = cx.workspace.fixed_size();
-    cx.state.panels.picture_size = fixed_size.unwrap_or(size_in_pixels(area, ui.pixels_per_point()));
-    let rect = fixed_size.map_or(area, |size| letterbox(size, area).round_to_pixels(ui.pixels_per_point()));
+    let (room, shift) = compare::room(cx, ui, area);
+    cx.state.panels.picture_size = fixed_size.unwrap_or(size_in_pixels(room, ui.pixels_per_point()));
+    let rect = fixed_size.map_or(room, |size| letterbox(size, room).round_to_pixels(ui.pixels_per_point()));
+    let held = rect.translate(vec2(-shift, 0.0));
     if rect != area && cx.state.mode != crate::ui::layout::Mode::Editor {
         ui.painter().rect_filled(area, 0.0, Color32::BLACK);
     }
-    let response = ui.interact(rect, id(), Sense::click_and_drag());
+    let response = ui.interact(rect.union(held), id(), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Picture"));
     let texture = cx.state.textures.picture(cx.egui);
     ui.painter().image(texture.id(), rect, Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0), Color32::WHITE);
 
     let uses = cx.workspace.output().frame.as_ref().map(|frame| frame.uses).unwrap_or_default();
-    follow_pointer(cx, ui, &response, uses);
+    let grip = ui.input(|input| input.pointer.press_origin().or(input.pointer.latest_pos()));
+    follow_pointer(cx, ui, &response, if grip.is_some_and(|at| held.contains(at)) { held } else { rect }, uses);
     follow_keys(cx, ui, &response, uses);
     if uses.camera {
         move_camera(cx, ui, &response, uses);
     }
     if response.has_focus() && cx.state.mode == crate::ui::layout::Mode::Editor {
-        ui.painter().rect_stroke(rect, 0.0, (1.0, theme::accent(ui.visuals())), StrokeKind::Inside);
+        ui.painter().rect_stroke(response.rect, 0.0, (1.0, theme::accent(ui.visuals())), StrokeKind::Inside);
     }
     response.context_menu(|ui| menus::entries(cx, ui, actions::PICTURE_MENU));
+    compare::show(cx, ui, area, rect, held);
     overlays::show(cx, ui, area, rect);
 }
 
-fn follow_pointer(cx: &mut Cx, ui: &Ui, response: &Response, uses: Uses) {
-    let (rect, size, viewpoint) = (response.rect, cx.state.panels.picture_size, cx.workspace.viewpoint());
+/// `rect` is the picture that the pointer is on, of two that stand side by side.
+fn follow_pointer(cx: &mut Cx, ui: &Ui, response: &Response, rect: Rect, uses: Uses) {
+    let (size, viewpoint) = (cx.state.panels.picture_size, cx.workspace.viewpoint());
     let pointer = response.interact_pointer_pos().or(response.hover_pos());
     let share = pointer.map(|at| [(at.x - rect.left()) / rect.width(), (rect.bottom() - at.y) / rect.height()]);
     let pixel = |share: [f32; 2]| [0, 1].map(|axis| ((share[axis] * size[axis] as f32) as u32).min(size[axis] - 1));
