@@ -46,7 +46,7 @@ pub fn load(model: &Model) -> Result<Mesh, Error> {
             Err(_) => Err("this is not an OBJ, PLY, glTF or three.js JSON model, nor a picture".into()),
         })?,
     };
-    let title = format!("{}{}", if model.parts.is_some() { "a part of " } else { "" }, path.display());
+    let title = path.display().to_string();
     let mesh = check(Mesh { format, title, ..mesh }).map_err(|flaw| flaw.within(path))?;
     Ok(if model.baked { mesh.baked() } else { mesh })
 }

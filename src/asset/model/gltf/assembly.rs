@@ -5,6 +5,7 @@ use super::primitive::{Primitive, Run, Surface};
 use super::{Document, MOST_ATTRIBUTES, Part};
 use crate::asset::{Flaw, Mesh, check_limit, limits};
 use crate::plan::Playback;
+use glam::{Vec2, Vec4};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -83,6 +84,14 @@ impl Document {
                 whole.append(mesh.placed_at(placed.matrix * copy, mover.map(|node| (node, copy))))?;
             }
             check_limit(whole.named.len(), MOST_ATTRIBUTES, "attributes")?;
+        }
+        // A part reads the same whether or not it is drawn with the others, and only what all lack brings a note.
+        let is_anywhere = |name| self.outline.parts.iter().any(|it| self.primitive(it).attributes.contains_key(name));
+        if is_anywhere("TEXCOORD_0") {
+            whole.uvs.resize(whole.positions.len(), Vec2::ZERO);
+        }
+        if is_anywhere("COLOR_0") {
+            whole.colours.resize(whole.positions.len(), Vec4::ONE);
         }
         whole.take_rig(rig.finish()?);
         if whole.submeshes.len() > limits::SUBMESHES {
