@@ -148,15 +148,21 @@ impl Context {
     }
 
     pub fn copy_area(&self, from: &Texture, to: &Texture, area: Tile) {
+        let is_depth = from.format == Format::DepthStencil;
+        let what = if is_depth { glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT } else { glow::COLOR_BUFFER_BIT };
+        self.blit(from, to, area, what);
+    }
+
+    /// Leaves the depth alone.
+    pub fn copy_stencil(&self, from: &Texture, to: &Texture, area: Tile) {
+        self.blit(from, to, area, glow::STENCIL_BUFFER_BIT);
+    }
+
+    fn blit(&self, from: &Texture, to: &Texture, area: Tile, what: u32) {
         self.attach_alone(glow::READ_FRAMEBUFFER, from);
         self.attach_alone(glow::DRAW_FRAMEBUFFER, to);
         to.has_levels.store(false, Relaxed);
         let [x, y, width, height] = area.signed();
-        let what = if from.format == Format::DepthStencil {
-            glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT
-        } else {
-            glow::COLOR_BUFFER_BIT
-        };
         let gl = self.gl();
         // SAFETY: the context is current.
         unsafe {

@@ -56,6 +56,37 @@ fn the_viewport_the_scissor_and_the_stencil_bound_a_draw() {
 }
 
 #[test]
+fn a_probe_sees_only_what_the_stencil_lets_through_at_its_draw() {
+    let strip = "uniform float left;
+        void main() { if (abs(gl_FragCoord.x - left - 8.0) > 8.0) discard; gl_FragColor = vec4(1); }";
+    let mark = |reference, left| {
+        let stencil = format!("stencil: (reference: {reference}, pass: Replace)");
+        format!(r#"(fragment: "strip.frag", uniforms: {{ "left": {left} }}, {stencil}),"#)
+    };
+    let inside = |colour, reference| fill(colour, &format!("stencil: (test: Equal, reference: {reference})"));
+    // The second quarter is marked between the two probed draws, and the third only after them.
+    let rest = [inside("0.25", 1), mark(2, 16), inside("0.75", 2), mark(1, 32)].concat();
+    let in_one_pass = one_pass(&(mark(1, 0) + &rest));
+    let in_two = folder(
+        "",
+        &format!(r#"(buffer: "b", objects: [{}]), (buffer: "b", clear: Off, objects: [{rest}])"#, mark(1, 0)),
+    );
+    let in_the_picture = Folder::with(&SHADERS);
+    in_the_picture.write("scene.ron", format!("(version: 2, size: (64, 64), objects: [{}{rest}])", mark(1, 0)));
+    for folder in [in_one_pass, in_two, in_the_picture] {
+        folder.write("strip.frag", strip);
+        let value = |at| {
+            let arguments =
+                ["probe", "scene.ron", "--file", "fill.frag", "--line", "1", "--expr", "c.r", "--json", "--at", at];
+            serde_json::from_str::<serde_json::Value>(&folder.ok(&arguments)).unwrap()["value"].take()
+        };
+        assert_near(&value("8,8"), &[0.25]);
+        assert_near(&value("24,8"), &[0.75]);
+        assert!(value("40,8").is_null());
+    }
+}
+
+#[test]
 fn depth_and_stencil_last_from_pass_to_pass_and_blending_takes_any_factors() {
     let first = fill("(0.5, 0.5, 0.5, 1)", "depth: (test: Less), stencil: (pass: Increment)");
     let blend = "blend: (colour: (ConstantColour, One), operation: ReverseSubtract, constant: (0.25, 0.5, 0))";

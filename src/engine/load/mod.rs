@@ -116,7 +116,9 @@ impl Loaded {
     /// Programs first, since they take longest. The camera frames every shape, drawn or not.
     pub fn parts_to_show(&self, show: Show) -> Vec<Part> {
         let mut parts = if let Show::Value(reading) = show { self.parts_to_read(reading) } else { Vec::new() };
-        let drawn = self.draws().filter(|(id, _)| self.runs(id.pass, show == Show::Colour));
+        // A probe's stencil test needs the draws before it.
+        let needs_colour = show == Show::Colour || parts.iter().any(|(id, _)| self.draw(*id).raster.stencil.is_some());
+        let drawn = self.draws().filter(|(id, _)| self.runs(id.pass, needs_colour));
         parts.extend(drawn.map(|(id, _)| (id, PartKind::Colour)));
         parts.extend(self.draws().map(|(id, _)| (id, PartKind::Shape)));
         parts

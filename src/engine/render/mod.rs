@@ -16,6 +16,7 @@ mod passes;
 mod pool;
 mod probe;
 mod setup;
+mod stencil;
 mod vertices;
 
 pub use bands::{Interrupt, Pace};

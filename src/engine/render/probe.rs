@@ -2,6 +2,7 @@
 
 use super::guards::watch;
 use super::setup::{Canvas, DrawTarget};
+use super::stencil::StencilReplay;
 use super::{Drawn, Guards, Interrupt, Renderer, Unfinished, bands};
 use crate::engine::load::PartKind;
 use crate::engine::{Show, Values};
@@ -45,14 +46,16 @@ impl Renderer {
         interrupt: Interrupt,
     ) -> Result<Target, Unfinished> {
         let (gl, setup) = (&self.gl, &drawn.setup);
-        let target = setup.blank_target(gl, &mut self.pool, reading.pass, PartKind::Probe, canvas.pixels)?;
+        let mut target = setup.blank_target(gl, &mut self.pool, reading.pass, PartKind::Probe, canvas.pixels)?;
         // The values themselves mean nothing where the state is 0.
         target.colours[1..].iter().chain(&target.depth).for_each(|texture| gl.clear(texture, [0.0; 4], area));
         let draw_target = DrawTarget { canvas, layers: drawn.layers_for(reading.pass), reading: Some(reading) };
         let mut guards = Guards::default();
+        let mut stencil = StencilReplay::new(gl, setup, &draw_target, area);
         for part in setup.loaded.parts_to_read(reading) {
             let Some(bound) = setup.loaded.bound(part) else { continue };
             let mut call = setup.call(part, bound, &draw_target);
+            stencil.apply(&mut self.pool, part.0, &mut call, &mut target, interrupt)?;
             guards.add(part.0, watch(gl, &mut self.pool, bound, &mut call, &target, area)?);
             self.arrangements.apply(gl, setup, part.0, bound, &mut call)?;
             bands::draw(gl, &bound.linked, call, &target, area, interrupt)?;
