@@ -93,29 +93,42 @@ export class Program {
     const { gl, isWebGL2 } = this.context;
     if (!gl.getProgramParameter(handle, GL.LINK_STATUS)) return null;
     const all = listVariables(gl, handle, GL.ACTIVE_UNIFORMS, (it) => gl.getActiveUniform(handle, it));
-    const hasBlocks = isWebGL2 && gl.getProgramParameter(handle, GL.ACTIVE_UNIFORM_BLOCKS) > 0;
-    const members = hasBlocks ? this.#members(all) : [];
-    const uniforms = all.filter((it, index) => !members[index] && !it.name.startsWith("gl_"));
+    const blocks = isWebGL2 ? gl.getProgramParameter(handle, GL.ACTIVE_UNIFORM_BLOCKS) : 0;
+    const members = blocks > 0 ? this.#members(all, blocks) : [];
+    const uniforms = all.filter((it, index) => !members[index]?.length && !it.name.startsWith("gl_"));
     this.values = uniforms.map((it) => Array(widthOf(it) * it.count).fill(0));
     const attributes = listVariables(gl, handle, GL.ACTIVE_ATTRIBUTES, (it) => gl.getActiveAttrib(handle, it))
       .map((it) => Object.assign(it, { location: gl.getAttribLocation(handle, it.name) }))
       .filter((it) => it.location >= 0);
-    return { uniforms, members: members.filter((it) => it !== null), attributes };
+    return { uniforms, members: members.flat(), attributes };
   }
 
-  /** For each uniform, its place in a block, if it is in one. @param {Variable[]} all */
-  #members(all) {
-    const ask = (/** @type {number} */ what) => this.context.gl.getActiveUniforms(this.handle, [...all.keys()], what);
+  /**
+   * For each uniform, its place in a block if it is in one, or in each block of an array.
+   * @param {Variable[]} all
+   * @param {number} length How many blocks there are
+   */
+  #members(all, length) {
+    const { gl } = this.context;
+    const ask = (/** @type {number} */ what) => gl.getActiveUniforms(this.handle, [...all.keys()], what);
     const [blocks, offsets, byRows] = [GL.UNIFORM_BLOCK_INDEX, GL.UNIFORM_OFFSET, GL.UNIFORM_IS_ROW_MAJOR].map(ask);
     const [arrayStrides, matrixStrides] = [GL.UNIFORM_ARRAY_STRIDE, GL.UNIFORM_MATRIX_STRIDE].map(ask);
     // WebGL names a member after its block, and the code after the block's instance.
-    const blocksInCode = `${this.vertex}\n${this.fragment}`.matchAll(/uniform\s+(\w+)\s*\{[^}]*\}\s*(\w+)/g);
+    const code = `${this.vertex}\n${this.fragment}`.replaceAll(/\/\/.*|\/\*[^]*?\*\//g, " ");
+    const blocksInCode = code.matchAll(/uniform\s+(\w+)\s*\{[^}]*\}\s*(\w+)/g);
     const instances = new Map(Array.from(blocksInCode, ([, block, instance]) => [block, instance]));
+    const named = Array.from({ length }, (_, block) => {
+      const [name, element = ""] = (gl.getActiveUniformBlockName(this.handle, block) ?? "").split(/(?=\[)/);
+      return { block, name, instance: (instances.get(name) ?? name) + element };
+    });
     return all.map((variable, at) => {
-      if (blocks[at] < 0) return null;
-      const name = variable.name.replace(/^\w+(?=\.)/, (block) => instances.get(block) ?? block);
-      const strides = { arrayStride: arrayStrides[at], matrixStride: matrixStrides[at] };
-      return { ...variable, ...strides, name, block: blocks[at], offset: offsets[at], byRow: byRows[at] };
+      const layout = { offset: offsets[at], arrayStride: arrayStrides[at], matrixStride: matrixStrides[at] };
+      return named
+        .filter((it) => it.name === named[blocks[at]]?.name)
+        .map(({ block, name: owner, instance }) => {
+          const name = variable.name.replace(/^\w+(?=\.)/, (first) => (first === owner ? instance : first));
+          return Object.assign({}, variable, layout, { name, block, byRow: byRows[at] });
+        });
     });
   }
 

@@ -33,8 +33,9 @@ pub fn slots(unit: &Unit) -> Vec<Slot> {
     };
     for (symbol, uniform) in unit.tree.globals().filter(|(_, it)| is_uniform(it)) {
         // GL knows a block's members by the block's name, not by its instance's.
-        let named = match uniform.ty {
-            Type::Struct(block) if unit.is_block(&uniform.ty) => block,
+        let element = if let Type::Array(element, _) = &uniform.ty { element } else { &uniform.ty };
+        let named = match *element {
+            Type::Struct(block) if unit.is_block(element) => block,
             _ => symbol,
         };
         let mut pending =

@@ -46,37 +46,58 @@ impl Context {
         }
     }
 
-    /// `None` for built-in uniforms, which cannot be set.
+    /// None for a built-in uniform, which cannot be set, and one for each element of an array of blocks.
     pub(super) fn uniform(
         &self,
         program: glow::Program,
         index: u32,
         active: &glow::ActiveUniform,
         kind: Numeric,
-    ) -> Option<Uniform> {
+    ) -> Vec<Uniform> {
         let (gl, name) = (self.gl(), plain_name(&active.name));
         let mut initial = vec![0.0; kind.components() * active.size as usize];
         // SAFETY: the context is current, and the program is linked.
         unsafe {
             let ask = |what| gl.get_active_uniforms_parameter(program, &[index], what)[0];
-            let storage = if let Ok(index) = usize::try_from(ask(glow::UNIFORM_BLOCK_INDEX)) {
+            if let Ok(index) = usize::try_from(ask(glow::UNIFORM_BLOCK_INDEX)) {
                 let [offset, element_step, matrix_step] =
                     [glow::UNIFORM_OFFSET, glow::UNIFORM_ARRAY_STRIDE, glow::UNIFORM_MATRIX_STRIDE]
                         .map(|it| ask(it) as usize);
                 let by_row = ask(glow::UNIFORM_IS_ROW_MAJOR) != 0;
                 let (column_step, row_step) =
                     if by_row { (Numeric::BYTES, matrix_step) } else { (matrix_step, Numeric::BYTES) };
-                Storage::Block { index, offset, element_step, column_step, row_step }
+                let member = |(index, name)| {
+                    let storage = Storage::Block { index, offset, element_step, column_step, row_step };
+                    Uniform { name, kind, initial: initial.clone(), storage }
+                };
+                self.member_in_each_block(program, index, name).into_iter().map(member).collect()
             } else {
                 for (element, numbers) in initial.chunks_mut(kind.components()).enumerate() {
                     if let Some(location) = gl.get_uniform_location(program, &element_name(name, element)) {
                         numbers.copy_from_slice(&self.get_uniform(program, &location, kind)[..numbers.len()]);
                     }
                 }
-                Storage::Loose(gl.get_uniform_location(program, name)?)
-            };
-            Some(Uniform { name: name.into(), kind, initial, storage })
+                let storage = gl.get_uniform_location(program, name).map(Storage::Loose);
+                Vec::from_iter(storage.map(|storage| Uniform { name: name.into(), kind, initial, storage }))
+            }
         }
+    }
+
+    /// GL lists `Light.colour` once for the blocks `Light[0]` and `Light[1]`. This gives each block's index, with a
+    /// name such as `Light[1].colour`.
+    fn member_in_each_block(&self, program: glow::Program, block: usize, member: &str) -> Vec<(usize, String)> {
+        let gl = self.gl();
+        // SAFETY: the context is current, and the program is linked.
+        let name_of = |index: usize| unsafe { gl.get_active_uniform_block_name(program, index as u32) };
+        let own = name_of(block);
+        let (Some((array, _)), Some((_, field))) = (own.split_once('['), member.split_once('.')) else {
+            return vec![(block, member.into())];
+        };
+        // SAFETY: as above.
+        let count = unsafe { gl.get_program_parameter_i32(program, glow::ACTIVE_UNIFORM_BLOCKS) };
+        let blocks = (0..count as usize).map(|index| (index, name_of(index)));
+        let elements = blocks.filter(|(_, name)| name.split('[').next() == Some(array));
+        elements.map(|(index, name)| (index, format!("{name}.{field}"))).collect()
     }
 
     fn get_uniform(&self, program: glow::Program, location: &glow::UniformLocation, kind: Numeric) -> [f64; 16] {

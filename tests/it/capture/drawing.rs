@@ -182,6 +182,22 @@ fn uniforms_of_every_shape() {
 }
 
 #[test]
+fn each_block_of_an_array_has_its_own_buffer() {
+    let folder = captured(
+        r#"start();
+        const lights = paint("uniform Light { float dim; /* } */ vec2 tint; } /* all */ lights[3];",
+                             "vec4(lights[0].dim, lights[1].tint.y, lights[2].dim, 1)");
+        for (const [index, words] of [[0.2, 0, 1, 1], [1, 1, 1, 0.4], [0.8, 0, 1, 1]].entries()) {
+            gl.bindBufferBase(gl.UNIFORM_BUFFER, 5 - index, gl.createBuffer());
+            gl.bufferData(gl.UNIFORM_BUFFER, new Float32Array(words), gl.STATIC_DRAW);
+            gl.uniformBlockBinding(lights, gl.getUniformBlockIndex(lights, `Light[${index}]`), 5 - index);
+        }
+        fill();"#,
+    );
+    assert_cells(&picture_at(&folder, 0.0), &[[0.2, 0.4, 0.8]]);
+}
+
+#[test]
 fn targets_shadow_maps_and_copies() {
     let folder = site(
         r#"start(); gl.getExtension("EXT_color_buffer_float");
