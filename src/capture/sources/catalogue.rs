@@ -2,6 +2,7 @@
 
 use super::Project;
 use super::folder::MARK;
+use super::likeness::Likeness;
 use super::pattern::{Included, Origin, Pattern, placeholder};
 use super::search::{self, File};
 use crate::dialect::named::{self, Hole, Named, Section};
@@ -44,6 +45,8 @@ pub struct Source {
 #[derive(Default)]
 pub struct Catalogue {
     pub sources: Vec<Source>,
+    /// Of every shader, whether or not it could be a source.
+    pub likenesses: Vec<Likeness>,
     /// A limit kept some of the project from being read.
     pub is_cut_short: bool,
 }
@@ -53,7 +56,7 @@ impl Catalogue {
     pub fn new(project: &Project, vocabulary: &FxHashSet<SmolStr>) -> Self {
         let listing = search::list(&absolute(project.root), project.loaded);
         let includes = Includes::new(&listing.files);
-        let mut catalogue = Self { sources: Vec::new(), is_cut_short: !listing.is_complete };
+        let mut catalogue = Self { is_cut_short: !listing.is_complete, ..Self::default() };
         let mut bytes = 0;
         for file in &listing.files {
             let size = file.path.metadata().map_or(0, |it| it.len());
@@ -66,15 +69,24 @@ impl Catalogue {
                 break;
             }
             let Some(text) = read(&file.path).filter(is_users_code) else { continue };
+            let mut add = |code: &Snippet, holes: &[Hole], name: &str, is_patch| {
+                let outline = Pattern::new(code, holes, &|_| None);
+                if !file.is_built {
+                    catalogue.likenesses.extend(Likeness::new(file.path.clone(), name.into(), &outline));
+                }
+                if !outline.steps.is_empty() && outline.fits(vocabulary) {
+                    let source = Source::new(file, code, holes, outline, &includes);
+                    catalogue.sources.push(Source { name: name.into(), is_patch, ..source });
+                }
+            };
             if !named::holds_named_code(&file.path) {
-                catalogue.sources.extend(Source::new(file, &text, &[], vocabulary, &includes));
+                add(&text, &[], "", false);
             }
             for named in named::list(&text) {
                 let holes: Vec<Hole> = named.holes().cloned().collect();
                 let mut numbers = 0..;
                 let code = named.code(&text, |_| placeholder(numbers.next().unwrap_or_default()));
-                let source = Source::new(file, &code, &holes, vocabulary, &includes);
-                catalogue.sources.extend(source.map(|it| Source { name: named.name, is_patch: named.is_patch, ..it }));
+                add(&code, &holes, &named.name, named.is_patch);
             }
         }
         catalogue
@@ -82,21 +94,11 @@ impl Catalogue {
 }
 
 impl Source {
-    fn new(
-        file: &File,
-        code: &Snippet,
-        holes: &[Hole],
-        vocabulary: &FxHashSet<SmolStr>,
-        includes: &Includes,
-    ) -> Option<Self> {
-        let outline = Pattern::new(code, holes, &|_| None);
-        if outline.steps.is_empty() || !outline.fits(vocabulary) {
-            return None;
-        }
+    fn new(file: &File, code: &Snippet, holes: &[Hole], outline: Pattern, includes: &Includes) -> Self {
         let pattern = |code: &Snippet| Pattern::new(code, holes, &|directive| includes.resolve(directive));
         let sections = Section::ALL.map(|section| section.of(code));
         let has_main = sections[0].code().len() < code.code().len();
-        Some(Self {
+        Self {
             path: file.path.clone(),
             name: String::new(),
             offset: code.range.start,
@@ -107,7 +109,7 @@ impl Source {
             outline,
             whole: pattern(code),
             sections: has_main.then(|| sections.each_ref().map(pattern)),
-        })
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod candidates;
 mod catalogue;
 mod compiled;
 mod folder;
+mod likeness;
 mod live;
 mod matcher;
 mod names;
@@ -27,6 +28,7 @@ use candidates::Candidate;
 use catalogue::Catalogue;
 use compiled::Compiled;
 use folder::Folder;
+use likeness::Likeness;
 use matcher::GapKind;
 use pattern::Origin;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -67,6 +69,8 @@ pub struct Program {
     pub stages: StageMap<String>,
     /// Whether any of its code is in the user's files.
     pub is_users: bool,
+    /// Where the page's text stands in for a file of the user's.
+    notes: Vec<String>,
 }
 
 /// `programs` are the texts that the page gave to WebGL. Nothing is written.
@@ -88,22 +92,34 @@ pub fn find_again(programs: &[StageMap<String>], project: &Project, earlier: &So
     let place = absolute(project.folder);
     let mut known = earlier.known.clone();
     let mut folder = earlier.folder.clone();
-    let mut notes = BTreeSet::new();
+    let root = absolute(project.root);
     let mut taken: FxHashSet<_> =
         programs.iter().filter_map(|it| known.get(it)).map(|it| it.name.to_lowercase()).collect();
-    for program in new {
-        let stages =
-            settle(&program.map(|_, text| &texts[text]), &program.map(|_, text| &candidates[text][..]), &place);
+    let settle_program = |program: &&StageMap<String>| {
+        settle(&program.map(|_, text| &texts[text]), &program.map(|_, text| &candidates[text][..]), &place)
+    };
+    let settled: Vec<_> = new.iter().map(settle_program).collect();
+    let all_chosen = settled.iter().flat_map(StageMap::values).flat_map(|stage| &stage.chosen);
+    let matched: FxHashSet<_> = all_chosen.map(|it| (&it.source.path, &it.source.name)).collect();
+    let unmatched = catalogue.likenesses.iter().filter(|it| !matched.contains(&(&it.path, &it.name)));
+    for (program, stages) in new.into_iter().zip(&settled) {
         let chosen: Vec<&Candidate> = stages.values().rev().flat_map(|stage| &stage.chosen).collect();
         let name = names::first_free(&name_of(program, &chosen), |name| taken.insert(name.to_lowercase()));
-        notes.extend(stale_includes(&chosen, &absolute(project.root)));
-        let stages = stages.map(|_, stage| stage.write(&name, &mut folder));
-        known.entry(program.clone()).or_insert(Program { name, stages, is_users: !chosen.is_empty() });
+        let mut notes = stale_includes(&chosen, &root);
+        let files = stages.map(|_, settled| settled.write(&name, &mut folder));
+        for (stage, settled) in stages.iter() {
+            if !settled.chosen.iter().any(|it| it.source.outline.has_entry_point()) {
+                let original = likeness::nearest(unmatched.clone(), &texts[&program[stage]]);
+                notes.extend(original.map(|it| changed_by_page(it, &files[stage], &root)));
+            }
+        }
+        known.entry(program.clone()).or_insert(Program { name, stages: files, is_users: !chosen.is_empty(), notes });
     }
+    let programs: Vec<_> = programs.iter().map(|program| known[program].clone()).collect();
+    let mut notes: BTreeSet<_> = programs.iter().flat_map(|program| program.notes.clone()).collect();
     if catalogue.is_cut_short {
         notes.insert("the project is too large to search whole for shaders: give a smaller --root".into());
     }
-    let programs = programs.iter().map(|program| known[program].clone()).collect();
     Sources { files: folder.files.clone(), programs, notes: notes.into_iter().collect(), known, folder }
 }
 
@@ -135,6 +151,16 @@ fn name_of(program: &StageMap<String>, chosen: &[&Candidate]) -> String {
         (Some(label), Some(own)) if label.contains("Material") => own,
         (label, own) => label.or(own).unwrap_or_else(|| "shader".into()),
     }
+}
+
+fn changed_by_page(original: &Likeness, copy: &str, root: &Path) -> String {
+    let separator = if original.name.is_empty() { "" } else { "#" };
+    format!(
+        "The page compiled something like {}{separator}{}, but changed by a script, a minifier or an older build. \
+         Edits to it do not show here: the capture has the page's text, in {copy}.",
+        wrapper::relative(&original.path, root),
+        original.name
+    )
 }
 
 /// A note for each of the user's includes that the page had another text for.

@@ -112,6 +112,11 @@ impl Pattern {
         self.steps.iter().any(|step| matches!(step, Step::Token { text, .. } if text == word))
     }
 
+    /// Whether it has a `main`, or an effect's `mainImage` or `mainUv`.
+    pub fn has_entry_point(&self) -> bool {
+        ["main", "mainImage", "mainUv"].iter().any(|word| self.mentions(word))
+    }
+
     /// A quick test: whether each of its tokens, or what it may become, is among these.
     pub fn fits(&self, vocabulary: &FxHashSet<SmolStr>) -> bool {
         let mut missing = FxHashSet::default();

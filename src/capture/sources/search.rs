@@ -82,6 +82,7 @@ fn walk(root: &Path) -> (Vec<PathBuf>, bool) {
             let path = folder.join(entry.file_name());
             match entry.file_type() {
                 _ if is_skipped(&entry.file_name().to_string_lossy()) => {}
+                Ok(kind) if kind.is_dir() && is_copy_of_three(&entry.path()) => {}
                 Ok(kind) if kind.is_dir() => folders.push_back(path),
                 Ok(kind) if kind.is_file() && may_hold_code(&path) => found.push(path),
                 Ok(kind) if kind.is_symlink() && is_within(root, &path) => found.push(path),
@@ -94,6 +95,12 @@ fn walk(root: &Path) -> (Vec<PathBuf>, bool) {
 
 fn is_skipped(name: &str) -> bool {
     name.starts_with('.') || matches!(name, "node_modules" | "bower_components")
+}
+
+/// Its thousand scripts are not the user's. Those that the page loads are searched all the same.
+fn is_copy_of_three(folder: &Path) -> bool {
+    let has_library = ["build/three.module.js", "build/three.js"].iter().any(|file| folder.join(file).is_file());
+    has_library && ["src/renderers", "examples/jsm", "examples/js"].iter().any(|part| folder.join(part).is_dir())
 }
 
 fn may_hold_code(path: &Path) -> bool {

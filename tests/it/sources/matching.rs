@@ -82,6 +82,42 @@ fn an_include_that_has_changed_since_the_build_is_noted() {
 }
 
 #[test]
+fn a_shader_that_the_page_changed_beyond_matching_is_noted() {
+    let ripple = "uniform float phase;\nfloat ripple(vec2 place) { return sin(length(place) * 12.0 - phase); }
+        void main() { gl_FragColor = vec4(vec3(0.5 + 0.5 * ripple(gl_FragCoord.xy / 64.0)), 1.0); }";
+    let renamed = "uniform float phase;float a(vec2 b){return sin(length(b)*12.-phase);}\
+        void main(){gl_FragColor=vec4(vec3(.5+.5*a(gl_FragCoord.xy/64.)),1.);}";
+    let script = format!("const water = `{ripple}`;");
+    for (file, text, name) in [("src/water.frag", ripple, "src/water.frag"), ("main.js", &script, "main.js#water")] {
+        for compiled in [renamed, &ripple.replace("sin", "cos")] {
+            let captured = Captured::of(&[(file, text), ("wave.glsl", WAVE)], &format!("{PREFIX}{compiled}"));
+            let ([note], copy) = (&captured.sources.notes[..], &captured.sources.programs[0].stages[Stage::Fragment])
+            else {
+                panic!("{:?}", captured.sources.notes)
+            };
+            assert!(note.contains(&format!("like {name},")) && note.contains(copy), "{note}");
+        }
+    }
+    // Neither a library's own shader nor the user's, matched, is like the others.
+    for compiled in [format!("{TINT}{TINTED}"), ripple.into()] {
+        let files = [("water.frag", ripple), ("older.frag", &ripple.replace("12.0", "9.0"))];
+        assert_eq!(Captured::of(&files, &compiled).sources.notes, [""; 0]);
+    }
+}
+
+#[test]
+fn of_a_copy_of_three_only_what_the_page_loaded_is_searched() {
+    let script = format!("export const shader = `{WAVE}`;");
+    let (addon, unused) = ("lib/three/examples/jsm/Wave.js", "lib/three/src/renderers/wave.glsl.js");
+    let files = [("lib/three/build/three.module.js", ""), (addon, &script), (unused, &script)];
+    assert_eq!(Captured::of(&files, WAVE).files(), [""; 0]);
+    assert_eq!(
+        Captured::of_programs(&files, &["/index.html", &format!("/{addon}")], &[(VERTEX, WAVE)]).files(),
+        [addon]
+    );
+}
+
+#[test]
 fn glslify_may_number_its_names_otherwise() {
     let module = |factor: &str, suffix: &str, name: &str| {
         format!(
