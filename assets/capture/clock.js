@@ -167,6 +167,7 @@ export function freeze() {
 }
 
 export function thaw() {
+  if (frozenAt === null) return;
   lead = pageNow() - realNow();
   frozenAt = null;
   for (const [id, timer] of timers) armTimer(id, timer);

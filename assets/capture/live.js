@@ -3,21 +3,26 @@
 
 import { atFrameEnd } from "./clock.js";
 import { GL, unobserved } from "./intercept.js";
+import { Recogniser } from "./objects.js";
 import { Program, setUniform, widthOf } from "./programs.js";
 import { applyState } from "./state.js";
 import { linkTexts } from "./texels.js";
 
 /** @import { Context, Loan } from "./context.js" */
+/** @import { Frame } from "./log.js" */
+/** @import { Lineup } from "./objects.js" */
 /** @import { Draw } from "./operations.js" */
 
-/** @typedef {{replacement: Program | null, overrides: Map<string, number[]>}} Edit */
+/** Values by the names of their uniforms. @typedef {Map<string, number[]>} Overrides */
+/** @typedef {{recogniser: Recogniser, byObject: Map<number | undefined, Overrides>}} Tuning */
+/** @typedef {{replacement: Program | null, tuning: Tuning | null}} Edit */
 
 /** @type {WeakMap<Program, Edit>} */
 const edits = new WeakMap();
 
 /** @param {Program} program */
 function editOf(program) {
-  const edit = edits.get(program) ?? { replacement: null, overrides: new Map() };
+  const edit = edits.get(program) ?? { replacement: null, tuning: null };
   edits.set(program, edit);
   return edit;
 }
@@ -27,7 +32,7 @@ function editOf(program) {
  * @param {Program} to
  * @param {Program} from
  * @param {number[][]} values
- * @param {Map<string, number[]>} [overrides]
+ * @param {Overrides} [overrides]
  */
 function loadUniforms(to, from, values, overrides) {
   const own = new Map(from.interface?.uniforms.map((it, index) => [it.name, values[index]]));
@@ -41,12 +46,18 @@ function loadUniforms(to, from, values, overrides) {
 /**
  * Makes a draw of `program`, which is in use, with the edits to it.
  * @param {Program} program
- * @param {number[][]} values
+ * @param {Frame | null} frame
+ * @param {Draw | undefined} logged The frame's record of the draw. It is another's if WebGL is going to refuse this one
  * @param {() => void} call
  */
-export function drawEdited(program, values, call) {
+export function drawEdited(program, frame, logged, call) {
   const edit = edits.get(program);
   if (!edit) return call();
+  const draw = logged?.program === program ? logged : undefined;
+  const overrides =
+    frame && draw ? edit.tuning?.byObject.get(edit.tuning.recogniser.recognise(frame, draw)) : undefined;
+  if (!edit.replacement && !program.interface?.uniforms.some((it) => overrides?.has(it.name))) return call();
+  const { values } = draw ?? program;
   const { gl, feedback } = program.context;
   // Transform feedback is tied to the program that began it.
   const [stand, restarts] = [edit.replacement ?? program, feedback && edit.replacement];
@@ -58,7 +69,7 @@ export function drawEdited(program, values, call) {
   };
   use(stand);
   if (edit.replacement) bindBlocks(stand, program);
-  loadUniforms(stand, program, values, edit.overrides);
+  loadUniforms(stand, program, values, overrides);
   call();
   use(program);
   if (!edit.replacement) loadUniforms(program, program, values);
@@ -111,14 +122,15 @@ export function swapShaders(program, vertex, fragment) {
 }
 
 /**
+ * Holds some uniforms of some of a program's objects. All others go back to the page.
  * @param {Program} program
- * @param {string} name
- * @param {number[] | null} values Null gives the uniform back to the page
+ * @param {Lineup | undefined} lineup The one that the objects are in
+ * @param {[number, Record<string, number[]>][]} objects
  */
-export function overrideUniform(program, name, values) {
-  const { overrides } = editOf(program);
-  if (values) overrides.set(name, values);
-  else overrides.delete(name);
+export function holdUniforms(program, lineup, objects) {
+  const byObject = new Map(objects.map(([id, values]) => [id, new Map(Object.entries(values))]));
+  const names = new Set(objects.flatMap(([, values]) => Object.keys(values)));
+  editOf(program).tuning = lineup ? { recogniser: new Recogniser(program, lineup, names), byObject } : null;
   showSoon(program.context);
 }
 
@@ -139,8 +151,9 @@ function showSoon(context) {
 /** @param {Context} context */
 function redraw(context) {
   const { gl } = context;
+  const frame = context.log.last;
   context.borrow((loan) => {
-    for (const { target, state, draw, again } of context.log.last?.operations ?? []) {
+    for (const { target, state, draw, again } of frame?.operations ?? []) {
       if (!again || draw?.feedsBack) continue;
       gl.bindFramebuffer(GL.FRAMEBUFFER, target.framebuffer);
       applyState(context, state);
@@ -152,7 +165,7 @@ function redraw(context) {
       bindInputs(context, loan, draw);
       gl.useProgram(program.handle);
       loadUniforms(program, program, values);
-      drawEdited(program, values, again);
+      drawEdited(program, frame, draw, again);
       loadUniforms(program, program, program.values);
     }
   });

@@ -3,12 +3,14 @@
 import { FRAMES_PER_SECOND, freeze, installClock, keepsOwnClock, realNow, realTimeout, step, thaw } from "./clock.js";
 import { drawnContexts } from "./context.js";
 import { installRules, unobserved } from "./intercept.js";
-import { overrideUniform, swapShaders } from "./live.js";
+import { holdUniforms, swapShaders } from "./live.js";
+import { idOf, lineupsOf } from "./objects.js";
 import { linkedPrograms } from "./programs.js";
-import { Report, idOf } from "./report.js";
+import { Report } from "./report.js";
 import { Tracks } from "./tracks.js";
 
 /** @import { Context } from "./context.js" */
+/** @import { Lineup } from "./objects.js" */
 /** @import { Program } from "./programs.js" */
 
 /** @typedef {{seconds: number, skipsDraws: boolean, limit: number}} Request */
@@ -23,8 +25,13 @@ const OWN_CLOCK_FRAMES = 120;
 const FEWEST_RECORDED_FRAMES = 12;
 const FRAMES_BETWEEN_WAITS = 4;
 
-/** The programs of the latest capture. @type {Map<number, Program>} */
-let capturedPrograms = new Map();
+/** Of every capture, since a cancelled one leaves an earlier in use. @type {Map<number, Program>} */
+const capturedPrograms = new Map();
+/** By the id of each object in them. @type {Map<number, Lineup>} */
+const lineups = new Map();
+/** @type {Promise<unknown>} */
+let latestCapture = Promise.resolve();
+let isAbandoned = false;
 let hasWorkerCanvas = false;
 
 /** A canvas in the document comes before any other, and then the larger one. @param {Context} context */
@@ -42,6 +49,7 @@ function largestContext() {
 
 /** Steps the clock, and gives the frame that the step drew, if any. @param {Context} context */
 async function stepFrame({ log }) {
+  if (isAbandoned) throw new Error("the capture was cancelled");
   const before = log.last;
   await step();
   return log.last === before ? null : log.last;
@@ -99,11 +107,11 @@ async function capture({ seconds, skipsDraws, limit }) {
     if (skipsDraws) context.skipped = new Set(frame.operations.flatMap((it) => it.draw?.program ?? []));
     await record(context, tracks, frames);
     const blob = unobserved(() => report.finish(tracks));
-    capturedPrograms = new Map(Array.from(report.programs.keys(), (it) => [idOf(it), it]));
+    for (const program of report.programs.keys()) capturedPrograms.set(idOf(program), program);
+    for (const lineup of lineupsOf(frame, tracks)) for (const { id } of lineup.objects) lineups.set(id, lineup);
     return blob;
   } finally {
     context?.skipped.clear();
-    thaw();
   }
 }
 
@@ -133,11 +141,21 @@ const hook = {
       programs: linkedPrograms,
     };
   },
-  capture,
+  /** The page then stands still until `resume`, so that a slow one takes no time from Fescue. @param {Request} request */
+  capture(request) {
+    isAbandoned = false;
+    return (latestCapture = capture(request));
+  },
+  /** Gives up a capture that is still under way. */
+  async resume() {
+    isAbandoned = true;
+    await Promise.allSettled([latestCapture]);
+    thaw();
+  },
   /** @type {(id: number, vertex: string, fragment: string) => string | null} */
   swap: (id, vertex, fragment) => unobserved(() => swapShaders(capturedProgram(id), vertex, fragment)),
-  /** @type {(id: number, name: string, values: number[] | null) => void} */
-  override: (id, name, values) => unobserved(() => overrideUniform(capturedProgram(id), name, values)),
+  /** @type {(id: number, objects: [number, Record<string, number[]>][]) => void} */
+  hold: (id, objects) => unobserved(() => holdUniforms(capturedProgram(id), lineups.get(objects[0]?.[0]), objects)),
 };
 
 const HOOK = Symbol.for("fescue");

@@ -177,9 +177,9 @@ for (const [method, extentOf] of Object.entries(DRAW_METHODS)) {
         : () => Reflect.get(context.gl, method).apply(context.gl, given);
       logDraw(context, extentOf(given.map((it) => it | 0)), again);
     },
-    instead({ program, skipped }, _, call) {
+    instead({ program, skipped, log }, _, call) {
       if (!program) call();
-      else if (!skipped.has(program)) drawEdited(program, program.values, call);
+      else if (!skipped.has(program)) drawEdited(program, log.open, log.open?.operations.at(-1)?.draw, call);
     },
   });
 }

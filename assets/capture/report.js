@@ -4,6 +4,7 @@ import { numberOf } from "./context.js";
 import { RESTART, readAttribute, readIndices } from "./geometry.js";
 import { GL } from "./intercept.js";
 import { MOST_OPERATIONS } from "./log.js";
+import { idOf } from "./objects.js";
 import { widthOf } from "./programs.js";
 import { prune, successorOf } from "./prune.js";
 import { copySurface, readSlices, texelBytes } from "./texels.js";
@@ -19,12 +20,6 @@ import { uniformValues } from "./tracks.js";
 /** @import { Tracks } from "./tracks.js" */
 
 /** @typedef {{start: number, length: number}} Span */
-
-/** Another document's ids lie elsewhere, so that an edit that was meant for it reaches no program here. */
-const FIRST_PROGRAM_ID = crypto.getRandomValues(new Uint32Array(1))[0] * 2 ** 20;
-
-/** @param {Program} program */
-export const idOf = (program) => FIRST_PROGRAM_ID + numberOf(program);
 
 /** JSON has no NaN and no infinity. @param {number} value */
 const finite = (value) => Math.max(-3.4e38, Math.min(3.4e38, value || 0));
@@ -214,6 +209,7 @@ export class Report {
     });
     return {
       ...this.#geometry.get(draw),
+      id: idOf(draw),
       program: placeIn(this.programs, draw.program),
       uniforms,
       textures: draw.textures.map((it) => this.#describeTexture(it)),

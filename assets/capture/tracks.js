@@ -48,7 +48,7 @@ export function uniformValues(context, draw) {
 }
 
 /** Libraries sort and skip objects from frame to frame, so a draw is known by what it draws. @param {Draw} draw */
-function identityOf(draw) {
+export function identityOf(draw) {
   const arrays = draw.attributes.flat().map((it) => ("pointer" in it && !it.content.output ? it.pointer.buffer : null));
   const pictures = draw.textures.map(({ surface }) => (surface && !surface.writer ? surface.texture : null));
   return [draw.program, ...arrays, ...pictures].map((it) => it && numberOf(it)).join();
@@ -59,7 +59,7 @@ function identityOf(draw) {
  * @param {Draw[]} draws
  * @param {(draw: Draw) => Key} keyOf
  */
-function groupDraws(draws, keyOf) {
+export function groupDraws(draws, keyOf) {
   /** @type {Map<Key, Draw[]>} */
   const groups = new Map();
   for (const draw of draws) {

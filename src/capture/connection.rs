@@ -17,7 +17,7 @@ const LONGEST_MESSAGE: u64 = 64 << 20;
 /// How soon a waiting call notices that it was cancelled, or that the page is gone.
 const PATIENCE: Duration = Duration::from_millis(20);
 
-/// Ends a session's work from another thread. Every call on that session then fails with [`Error::Cancelled`].
+/// Ends work from another thread: a whole session's, or one capture. That then fails with [`Error::Cancelled`].
 #[derive(Clone, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
@@ -114,6 +114,18 @@ impl Connection {
     }
 
     pub fn call(&self, tab: Option<&str>, method: &str, parameters: Value, timeout: Duration) -> Result<Value, Error> {
+        self.call_until(tab, method, parameters, timeout, &Cancel::default())
+    }
+
+    /// `cancel` ends only the wait for this answer.
+    pub fn call_until(
+        &self,
+        tab: Option<&str>,
+        method: &str,
+        parameters: Value,
+        timeout: Duration,
+        cancel: &Cancel,
+    ) -> Result<Value, Error> {
         let id = self.next_id();
         let (caller, answer) = mpsc::channel();
         self.waiting.lock().insert(id, caller);
@@ -121,6 +133,7 @@ impl Connection {
         let start = Instant::now();
         loop {
             self.check()?;
+            cancel.check()?;
             if let Ok(mut message) = answer.recv_timeout(PATIENCE) {
                 return match message["error"]["message"].as_str() {
                     Some(reason) => Err(Error::Browser(printable(reason))),

@@ -16,6 +16,10 @@ const LONGEST_NAME: usize = 1024;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 pub struct ProgramId(pub(super) u64);
 
+/// One draw of one capture. The page knows its like in later frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub struct ObjectId(pub(super) u64);
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Frame {
@@ -125,6 +129,7 @@ pub struct Blit {
 
 #[derive(Deserialize)]
 pub struct Draw {
+    pub id: ObjectId,
     pub program: usize,
     pub mode: u32,
     /// Of the vertices, where there are no indices.

@@ -7,7 +7,7 @@ macro_rules! modules {
 }
 
 /// Each comes after those whose constants it reads while it loads.
-const MODULES: [&str; 19] = modules![
+const MODULES: [&str; 20] = modules![
     "clock",
     "intercept",
     "context",
@@ -24,6 +24,7 @@ const MODULES: [&str; 19] = modules![
     "texels",
     "prune",
     "tracks",
+    "objects",
     "report",
     "live",
     "main"

@@ -3,11 +3,11 @@
 //! ```text
 //! let page = Page::find("index.html", folder, None)?;
 //! let session = Session::open(&page, Options { is_visible: true, ..Options::default() }, cancel.clone())?;
-//! session.wait(None)?;                           // until the page has loaded and is drawing
-//! let captured = session.capture(&destination)?; // as often as the user asks
-//! let program = captured.programs["water"];      // by the name of the scene's object
-//! session.swap(program, &sources::webgl_source(&build, draw)?)?;
-//! session.set_uniform(program, "speed", Some(&[2.0]))?;
+//! session.wait(None)?;                                  // until the page has loaded and is drawing
+//! let captured = session.capture(&destination, &stop)?; // as often as the user asks
+//! let water = &captured.objects["water"];               // by the name of the scene's object
+//! session.swap(water.program, &sources::webgl_source(&build, draw)?)?;
+//! session.hold_uniforms(water.program, &[(water.id, [("speed".into(), vec![2.0])].into())])?;
 //! ```
 //!
 //! Every call blocks, so the window makes them from a worker thread. [`Cancel`] ends one from any other thread.
@@ -16,7 +16,7 @@
 use super::browser::{Browser, find_browser};
 use super::connection::{Cancel, Connection};
 use super::events::{Listener, Traffic, exception_text};
-use super::frame::{Frame, MOST_DATA, MOST_TEXT, ProgramId};
+use super::frame::{Frame, MOST_DATA, MOST_TEXT, ObjectId, ProgramId};
 use super::hook::{self, Status};
 use super::sources::{Project, Sources};
 use super::{Error, Page, folder, printable, scene, server};
@@ -74,12 +74,23 @@ pub struct Captured {
     pub scene: PathBuf,
     /// The canvas's.
     pub size: [u32; 2],
-    /// The page's program behind each object that has one, by the object's name in the scene.
-    pub programs: BTreeMap<String, ProgramId>,
+    /// The scene's objects that the page drew, by name.
+    pub objects: BTreeMap<String, PageObject>,
     /// What could not be taken. The scene has them too.
     pub notes: Vec<String>,
     /// Where edited files of an earlier capture went, if new ones took their names.
     pub moved_aside: Vec<PathBuf>,
+}
+
+/// Values, by the names that the page's shaders have for them.
+pub type Uniforms = BTreeMap<String, Vec<f64>>;
+
+#[derive(Clone, Debug)]
+pub struct PageObject {
+    pub id: ObjectId,
+    pub program: ProgramId,
+    /// In the captured frame.
+    pub values: Uniforms,
 }
 
 pub struct Session {
@@ -191,6 +202,7 @@ impl Session {
                     busy_at.elapsed() >= LONGEST_SETTLING || since_load >= self.options.timeout
                 };
                 if is_over {
+                    tracing::debug!(since_first_frame = ?drawn_at.map(|it| now - it), "the page has settled");
                     return Ok(());
                 }
             }
@@ -199,28 +211,46 @@ impl Session {
     }
 
     /// Writes the page's latest frame into `folder` as a scene, and records the motion after it. The page then runs on.
-    pub fn capture(&self, folder: &Path) -> Result<Captured, Error> {
+    /// `cancel` gives up this capture alone, and leaves the folder as it was.
+    pub fn capture(&self, folder: &Path, cancel: &Cancel) -> Result<Captured, Error> {
         let folder = absolute(folder);
         folder::check_folder(&folder)?;
-        let frame = self.take_frame(self.options.record)?;
-        let written = self.scene_of(&frame, &folder)?;
-        if let Err(Error::Cancelled) = self.check() {
+        let (written, size) = self.take_scene(&folder, self.options.record, cancel)?;
+        if let Err(Error::Cancelled) = cancel.check().and(self.check()) {
             return Err(Error::Cancelled);
         }
         let moved_aside = folder::write(&folder, written.files)?;
         Ok(Captured {
             scene: folder.join(scene::FILE),
-            size: frame.surfaces[frame.canvas].size,
-            programs: written.programs,
+            size,
+            objects: written.objects,
             notes: written.notes,
             moved_aside,
         })
     }
 
-    /// The [`Captured::programs`] that a capture into `folder` would give now. It writes nothing.
-    pub fn programs(&self, folder: &Path) -> Result<BTreeMap<String, ProgramId>, Error> {
-        let frame = self.take_frame(Duration::ZERO)?;
-        Ok(self.scene_of(&frame, &absolute(folder))?.programs)
+    /// The [`Captured::objects`] that a capture into `folder` would give now. It writes nothing.
+    pub fn objects(&self, folder: &Path) -> Result<BTreeMap<String, PageObject>, Error> {
+        Ok(self.take_scene(&absolute(folder), Duration::ZERO, &Cancel::default())?.0.objects)
+    }
+
+    /// With the canvas's size. The page stands still from its recording until this is done.
+    fn take_scene(
+        &self,
+        folder: &Path,
+        record: Duration,
+        cancel: &Cancel,
+    ) -> Result<(scene::Written, [u32; 2]), Error> {
+        let taken = self.take_frame(record, cancel).and_then(|frame| {
+            tracing::debug!(operations = frame.operations.len(), "read the frame");
+            Ok((self.scene_of(&frame, folder)?, frame.surfaces[frame.canvas].size))
+        });
+        tracing::debug!("made the scene");
+        if !matches!(taken, Err(Error::Hung(_))) {
+            // A page that has gone or loaded again needs no answer, and its capture is good.
+            _ = self.evaluate("resume", &json!([]));
+        }
+        taken
     }
 
     fn scene_of(&self, frame: &Frame, folder: &Path) -> Result<scene::Written, Error> {
@@ -247,9 +277,11 @@ impl Session {
         }
     }
 
-    /// Holds a uniform at `values` in every draw of a program, whatever the page sets. `None` gives it back.
-    pub fn set_uniform(&self, program: ProgramId, name: &str, values: Option<&[f64]>) -> Result<(), Error> {
-        self.evaluate("override", &json!([program.0, name, values])).map(drop)
+    /// Holds uniforms of a program's objects at these values, whatever the page sets, and gives all others back to it.
+    /// The objects are of one capture.
+    pub fn hold_uniforms(&self, program: ProgramId, objects: &[(ObjectId, Uniforms)]) -> Result<(), Error> {
+        let objects: Vec<_> = objects.iter().map(|(id, values)| (id.0, values)).collect();
+        self.evaluate("hold", &json!([program.0, objects])).map(drop)
     }
 
     fn call(&self, method: &str, parameters: Value) -> Result<Value, Error> {
@@ -257,10 +289,18 @@ impl Session {
     }
 
     /// Calls the hook, and gives the protocol's description of the result.
-    fn run(&self, method: &str, arguments: &Value, by_value: bool, timeout: Duration) -> Result<Value, Error> {
+    fn run(
+        &self,
+        method: &str,
+        arguments: &Value,
+        by_value: bool,
+        timeout: Duration,
+        cancel: &Cancel,
+    ) -> Result<Value, Error> {
         let parameters =
             json!({"expression": hook::call(method, arguments), "awaitPromise": true, "returnByValue": by_value});
-        let mut answer = self.connection.call(Some(&self.tab), "Runtime.evaluate", parameters, timeout)?;
+        let mut answer =
+            self.connection.call_until(Some(&self.tab), "Runtime.evaluate", parameters, timeout, cancel)?;
         match answer.get("exceptionDetails") {
             Some(details) => Err(Error::Page(exception_text(details).trim_start_matches("Error: ").into())),
             None => Ok(answer["result"].take()),
@@ -268,7 +308,7 @@ impl Session {
     }
 
     fn evaluate(&self, method: &str, arguments: &Value) -> Result<Value, Error> {
-        Ok(self.run(method, arguments, true, self.options.timeout)?["value"].take())
+        Ok(self.run(method, arguments, true, self.options.timeout, &Cancel::default())?["value"].take())
     }
 
     fn status(&self) -> Result<Status, Error> {
@@ -280,7 +320,7 @@ impl Session {
         }
     }
 
-    fn take_frame(&self, record: Duration) -> Result<Frame, Error> {
+    fn take_frame(&self, record: Duration, cancel: &Cancel) -> Result<Frame, Error> {
         let status = self.status()?;
         if !status.has_frame {
             return Err(self.nothing_drawn(&status));
@@ -288,7 +328,8 @@ impl Session {
         let Options { is_visible, timeout, .. } = self.options;
         // Nobody sees a hidden page's frames, and leaving them undrawn makes recording quick with no GPU.
         let request = json!([{"seconds": record.as_secs_f64(), "skipsDraws": !is_visible, "limit": MOST_DATA}]);
-        let blob = self.run("capture", &request, false, timeout + record)?;
+        let blob = self.run("capture", &request, false, timeout + record, cancel)?;
+        tracing::debug!("recorded the page");
         let object = json!({"objectId": blob["objectId"]});
         let bytes = self.read_blob(object.clone());
         self.connection.send(Some(&self.tab), "Runtime.releaseObject", object);

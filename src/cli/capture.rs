@@ -44,7 +44,7 @@ impl Capture {
             let _ = writeln!(std::io::stderr(), "note: {note}");
         }
         let [width, height] = captured.size;
-        let draws = match captured.programs.len() {
+        let draws = match captured.objects.len() {
             1 => "1 draw".into(),
             count => format!("{count} draws"),
         };
@@ -71,7 +71,7 @@ impl Capture {
         crate::export::on_interrupt(move || interrupted.cancel());
         let session = Session::open(&page, options, cancel)?;
         session.wait(self.wait)?;
-        session.capture(&self.output)
+        session.capture(&self.output, &Cancel::default())
     }
 }
 

@@ -219,7 +219,8 @@ impl Workspace {
         let mut effects = outbox.for_engine(&mut self.project, &self.presentation, now);
         effects.extend(outbox.for_watcher(&self.project, files));
         effects.extend(outbox.for_builder(&self.project, files, &self.presentation, self.compile_on_save, now));
-        let orders = self.page.take_orders(self.project.safe_for_page(&self.presentation), &self.project.tuning);
+        let safe = self.project.safe_for_page(&self.presentation, &self.page);
+        let orders = self.page.take_orders(safe, &self.project.tuning);
         effects.extend(orders.into_iter().map(Effect::Page));
         effects.extend(outbox.for_timer([self.keep_at, self.saves.deadline()]));
         self.follow_comparison(&mut effects);

@@ -225,10 +225,9 @@ impl Project {
 
     /// The newest plan whose code cannot hang a page. A page has no loop guard, so code that needs one must have drawn a
     /// frame here. A hidden window draws none, and then gets its text from another editor, saved and not half typed.
-    pub fn safe_for_page(&self, presentation: &Presentation) -> Option<&Arc<PlanEntry>> {
+    pub fn safe_for_page(&self, presentation: &Presentation, page: &super::PageState) -> Option<&Arc<PlanEntry>> {
         let newest = self.plans.newest_runnable()?;
-        let has_guards =
-            newest.prepared.as_ref()?.plan.draws().any(|(_, draw)| !draw.shaders.colour.resources.guarded.is_empty());
+        let has_guards = page.lacks_guarded_draw_of(&newest.prepared.as_ref()?.plan);
         let has_drawn = self.output.frame.as_ref().is_some_and(|frame| frame.of.serial == newest.serial);
         let is_safe = !has_guards || (!self.output.has_errors() && (has_drawn || presentation.is_hidden));
         is_safe.then_some(newest)

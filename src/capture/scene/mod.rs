@@ -10,9 +10,9 @@ mod simulations;
 mod state;
 mod text;
 
-use super::frame::{Draw, Frame, Operation, ProgramId};
+use super::frame::{Draw, Frame, Operation};
 use super::sources::{self, Sources};
-use super::{Error, Page, printable};
+use super::{Error, Page, PageObject, printable};
 use crate::plan::{Stage, StageMap};
 use crate::scene::edit::file_name;
 use crate::scene::{MOST_DRAWS, VERSION};
@@ -44,7 +44,7 @@ pub struct Origin<'a> {
 pub struct Written {
     /// Relative to the capture's folder, with the scene last.
     pub files: Vec<(PathBuf, Vec<u8>)>,
-    pub programs: BTreeMap<String, ProgramId>,
+    pub objects: BTreeMap<String, PageObject>,
     pub notes: Vec<String>,
 }
 
@@ -75,7 +75,7 @@ pub fn write(frame: &Frame, origin: &Origin, sources: &mut Sources) -> Result<Wr
         helpers: helpers.into_iter().zip(frame.programs.len()..).collect(),
         names: Names::default(),
         firsts: FxHashMap::default(),
-        programs: BTreeMap::new(),
+        objects: BTreeMap::new(),
         stilled: BTreeMap::new(),
     };
     let body = writer.body(show)?;
@@ -84,11 +84,11 @@ pub fn write(frame: &Frame, origin: &Origin, sources: &mut Sources) -> Result<Wr
     scene.0.extend(body.0);
     let text = format!("// A page's frame, as `fescue capture` took it.\n{}\n", scene.block(['(', ')']));
 
-    let Writer { inputs, programs, .. } = writer;
+    let Writer { inputs, objects, .. } = writer;
     let mut files = inputs.data.into_files();
     files.extend(sources.files.iter().map(|(path, text)| (path.clone(), text.clone().into_bytes())));
     files.push((FILE.into(), text.into_bytes()));
-    Ok(Written { files, programs, notes })
+    Ok(Written { files, objects, notes })
 }
 
 fn helper_of(step: &Step) -> Option<Helper> {
@@ -140,7 +140,7 @@ struct Writer<'a> {
     names: Names,
     /// The first object of each program, with its name. Later ones say only how they differ.
     firsts: FxHashMap<usize, (String, Inputs)>,
-    programs: BTreeMap<String, ProgramId>,
+    objects: BTreeMap<String, PageObject>,
     /// What moved in the page and stands still in the scene, with the shaders that it is true of.
     stilled: BTreeMap<&'static str, BTreeSet<&'a str>>,
 }
@@ -268,7 +268,9 @@ impl<'a> Writer<'a> {
         buffer: usize,
     ) -> Result<String, Error> {
         let (name, mut fields) = self.begin_object(draw.program);
-        self.programs.insert(name.clone(), self.inputs.frame.programs[draw.program].id);
+        let program = self.inputs.frame.programs[draw.program].id;
+        let values = draw.uniforms.iter().map(|it| (it.name.clone(), it.values.clone())).collect();
+        self.objects.insert(name.clone(), PageObject { id: draw.id, program, values });
         self.note_stilled(draw);
         fields.add("mesh", self.inputs.mesh(draw)?);
         let surfaces = &self.passes.surfaces;

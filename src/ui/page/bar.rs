@@ -27,8 +27,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
 fn connected(cx: &mut Cx, ui: &mut Ui, connection: &Connection) {
     let (address, quiet) = (&connection.address, ui.visuals().weak_text_color());
     if connection.activity != Activity::Idle {
-        if ui.button("Cancel").on_hover_text("Stop, and close the browser").clicked() {
-            cx.send(PageCommand::Disconnect);
+        let help =
+            if connection.is_established { "Stop. The browser stays open" } else { "Stop, and close the browser" };
+        if connection.activity == Activity::Loading && connection.has_captured() {
+            actions::DISCONNECT.attach(cx, ui.button("Disconnect"));
+        } else if ui.button("Cancel").on_hover_text(help).clicked() {
+            cx.send(PageCommand::Cancel);
         }
         let verb = if connection.activity == Activity::Loading { "Loading" } else { "Recording" };
         return status(ui, Some(quiet), RichText::new(format!("{verb} {address}…")), "");

@@ -15,7 +15,7 @@ use std::time::Duration;
 const POLL: Duration = Duration::from_millis(100);
 
 enum Task {
-    Capture,
+    Capture(Cancel),
     Show(Box<Edits>),
 }
 
@@ -23,6 +23,8 @@ enum Task {
 #[derive(Default)]
 pub struct Browsers {
     open: Option<(Sender<Task>, Cancel)>,
+    /// Of the latest capture that the open browser was asked for.
+    capture: Cancel,
     /// Those of closed browsers too, until they have cleared up.
     threads: Vec<JoinHandle<()>>,
 }
@@ -47,7 +49,11 @@ impl Browsers {
                     }));
                 }));
             }
-            Order::Capture => self.send(Task::Capture),
+            Order::Capture => {
+                self.capture = Cancel::default();
+                self.send(Task::Capture(self.capture.clone()));
+            }
+            Order::CancelCapture => self.capture.cancel(),
             Order::Show(edits) => self.send(Task::Show(edits)),
             Order::Close => self.close(),
         }
@@ -89,11 +95,11 @@ fn run(
     session.wait(request.wait)?;
     if !request.stays_open {
         report(Report::Busy(Activity::Capturing));
-        report(Report::Captured(session.capture(&place.folder)?));
+        report(Report::Captured(session.capture(&place.folder, &Cancel::default())?));
         return Ok(());
     }
     let mut browser = Browser { session, folder: place.folder.clone(), mirror: None, report };
-    browser.capture()?;
+    browser.capture(&Cancel::default())?;
     match browser.serve(inbox) {
         // That is one way in which the user ends it.
         Err(Error::Closed) => Ok(()),
@@ -124,8 +130,8 @@ impl Browser<'_> {
             // Of the edits that have piled up, only the newest are shown.
             for task in first.into_iter().chain(inbox.try_iter()) {
                 match task {
-                    Task::Capture => {
-                        if self.capture()? {
+                    Task::Capture(cancel) => {
+                        if self.capture(&cancel)? {
                             edits = None;
                         }
                     }
@@ -147,19 +153,20 @@ impl Browser<'_> {
     }
 
     /// Gives whether it worked. A page that has drawn nothing yet stays open, for the user to start it.
-    fn capture(&mut self) -> Result<bool, Error> {
+    fn capture(&mut self, cancel: &Cancel) -> Result<bool, Error> {
         (self.report)(Report::Busy(Activity::Capturing));
         let load = self.session.loads();
-        match self.session.capture(&self.folder) {
+        match self.session.capture(&self.folder, cancel) {
             Ok(captured) => {
-                let (scene, programs) = (captured.scene.clone(), captured.programs.clone());
+                let (scene, objects) = (captured.scene.clone(), captured.objects.clone());
                 (self.report)(Report::Captured(captured));
-                self.mirror = Some(Mirror::new(scene, programs, load, self.mirror.take()));
+                self.mirror = Some(Mirror::new(scene, objects, load, self.mirror.take()));
                 Ok(true)
             }
             Err(error) if self.ends_it(&error) => Err(error),
             Err(error) => {
-                (self.report)(Report::NotCaptured(error.to_string()));
+                let is_failure = !matches!(error, Error::Cancelled);
+                (self.report)(Report::NotCaptured(is_failure.then(|| error.to_string())));
                 Ok(false)
             }
         }
@@ -169,16 +176,14 @@ impl Browser<'_> {
     /// by the names of their objects. Gives whether that happened.
     fn follow_reload(&mut self) -> Result<bool, Error> {
         let load = self.session.loads();
-        let Some(scene) = self.mirror.as_ref().filter(|it| it.load != load).map(|it| it.scene.clone()) else {
-            return Ok(false);
-        };
+        let Some(mirror) = self.mirror.take_if(|it| it.load != load) else { return Ok(false) };
         (self.report)(Report::Busy(Activity::Loading));
-        let programs = match self.session.wait(None).and_then(|()| self.session.programs(&self.folder)) {
-            Ok(programs) => programs,
+        let objects = match self.session.wait(None).and_then(|()| self.session.objects(&self.folder)) {
+            Ok(objects) => objects,
             Err(error) if self.ends_it(&error) => return Err(error),
             Err(_) => Default::default(),
         };
-        self.mirror = Some(Mirror::new(scene, programs, load, None));
+        self.mirror = Some(mirror.after_load(objects, load));
         (self.report)(Report::Busy(Activity::Idle));
         Ok(true)
     }

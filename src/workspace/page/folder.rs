@@ -23,7 +23,9 @@ impl Place {
         let (captures, name) = (page.root().join(CAPTURES), name_of(page));
         let place = match wanted {
             Some(folder) => Self { folder: folder.to_owned(), made: None },
-            None if captures.is_dir() && !captures.is_symlink() => Self { folder: captures.join(name), made: None },
+            None if !captures.is_symlink() && tempfile::tempfile_in(&captures).is_ok() => {
+                Self { folder: captures.join(name), made: None }
+            }
             None if make(&captures).is_ok() => Self { folder: captures.join(name), made: Some(captures) },
             None => {
                 let project = rustc_hash::FxBuildHasher.hash_one(page.root());

@@ -12,6 +12,7 @@ pub use offer::{Offer, OfferKind};
 
 use super::{PlanEntry, Tuning};
 use crate::capture::{self, Captured};
+use crate::plan::Plan;
 use crate::project::absolute;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -23,6 +24,8 @@ pub enum PageCommand {
     Capture(Box<CaptureRequest>),
     /// From the browser that is open, as the page now stands.
     CaptureAgain,
+    /// Gives up a capture that is under way. A browser that was open before it stays so.
+    Cancel,
     /// Closes the browser, and gives up any capture that is under way.
     Disconnect,
     DismissFailure,
@@ -47,6 +50,7 @@ pub struct BrowserId(u64);
 pub enum Order {
     Open { browser: BrowserId, request: Box<CaptureRequest>, state_folder: PathBuf },
     Capture,
+    CancelCapture,
     Show(Box<Edits>),
     Close,
 }
@@ -62,8 +66,8 @@ pub struct Edits {
 pub enum Report {
     Busy(Activity),
     Captured(Captured),
-    /// The browser stays open.
-    NotCaptured(String),
+    /// The browser stays open. With the reason, unless the user cancelled it.
+    NotCaptured(Option<String>),
     /// With the reason, if the page did not take all of the last edits.
     Shown(Option<String>),
     /// The browser is gone. With the reason, if that is a failure.
@@ -84,6 +88,8 @@ pub struct Connection {
     pub activity: Activity,
     /// Why the page does not show the edits.
     pub refusal: Option<String>,
+    /// It was open before the capture that is under way, if any.
+    pub is_established: bool,
     /// The scene of its latest capture.
     scene: Option<PathBuf>,
     shown: Option<Edits>,
@@ -97,7 +103,7 @@ impl Connection {
 
 /// For the status bar.
 pub(super) fn summary(captured: &Captured) -> String {
-    let draws = match captured.programs.len() {
+    let draws = match captured.objects.len() {
         1 => "1 draw".into(),
         count => format!("{count} draws"),
     };
@@ -138,6 +144,7 @@ impl PageState {
                     address: request.address.clone(),
                     activity: Activity::Loading,
                     refusal: None,
+                    is_established: false,
                     scene: None,
                     shown: None,
                 });
@@ -147,10 +154,14 @@ impl PageState {
             PageCommand::CaptureAgain => {
                 if let Some(connection) = self.connection.as_mut().filter(|it| it.activity == Activity::Idle) {
                     connection.activity = Activity::Capturing;
+                    connection.is_established = true;
                     self.orders.push(Order::Capture);
                 }
             }
-            PageCommand::Disconnect => self.close(),
+            PageCommand::Cancel if self.connection.as_ref().is_some_and(|it| it.is_established) => {
+                self.orders.push(Order::CancelCapture);
+            }
+            PageCommand::Cancel | PageCommand::Disconnect => self.close(),
             PageCommand::DismissFailure => {}
         }
     }
@@ -182,7 +193,7 @@ impl PageState {
             }
             Report::NotCaptured(reason) => {
                 connection.activity = Activity::Idle;
-                self.failure = Some(reason);
+                self.failure = reason;
             }
             Report::Shown(refusal) => connection.refusal = refusal,
             Report::Ended(failure) => {
@@ -208,6 +219,13 @@ impl PageState {
         if self.has_new_defaults && entry.analysis.source.version >= self.captured_version && entry.is_sound() {
             self.has_new_defaults = false;
         }
+    }
+
+    /// Whether the plan has a draw with a loop guard that the page has not been given as it now is.
+    pub(super) fn lacks_guarded_draw_of(&self, plan: &Plan) -> bool {
+        let shown = self.connection.as_ref().and_then(|it| it.shown.as_ref()?.entry.prepared.as_ref());
+        let mut guarded = plan.draws().filter(|(_, draw)| !draw.shaders.colour.resources.guarded.is_empty());
+        guarded.any(|(id, draw)| shown.and_then(|it| it.plan.passes.get(id.pass)?.draws.get(id.draw)) != Some(draw))
     }
 
     /// `safe` is the newest plan whose code the page may be given.

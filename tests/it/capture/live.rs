@@ -1,7 +1,7 @@
 //! Edits in a page that stays open. The page tells its own server what its canvas shows.
 
 use super::*;
-use fescue::capture::{Cancel, Error, Options, Page, Session};
+use fescue::capture::{Cancel, Error, ObjectId, Options, Page, PageObject, Session, Uniforms};
 use fescue::plan::StageMap;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
@@ -62,28 +62,35 @@ fn shaders(colour: &str) -> StageMap<String> {
     StageMap::pair(vertex.into(), format!("{declarations} void main() {{ c = texture(t, vec2(0)) + {colour}; }}"))
 }
 
-fn edits_show_in(drawing: &str) {
-    let folder = Folder::with(&[]);
+fn level(object: ObjectId, value: f64) -> (ObjectId, Uniforms) {
+    (object, [("level".into(), vec![value])].into())
+}
+
+fn open(folder: &Folder, drawing: &str, cancel: &Cancel) -> (Session, Receiver<String>) {
     let (address, reports) = serve(page(&format!("{REPORTING} {drawing}")));
     let options = Options { browser: Some(BROWSER.into()), record: Duration::from_millis(200), ..Options::default() };
-    let cancel = Cancel::default();
-    let session = Session::open(&Page::find(&address, folder.path(), None).unwrap(), options, cancel.clone()).unwrap();
+    (Session::open(&Page::find(&address, folder.path(), None).unwrap(), options, cancel.clone()).unwrap(), reports)
+}
+
+fn edits_show_in(drawing: &str) {
+    let (folder, cancel) = (Folder::with(&[]), Cancel::default());
+    let (session, reports) = open(&folder, drawing, &cancel);
     assert_shows(&reports, "10,0,30");
     session.wait(Some(Duration::from_millis(200))).unwrap();
-    let captured = session.capture(&folder.path().join("scene")).unwrap();
-    let program = *captured.programs.values().next().unwrap();
+    let capture = || session.capture(&folder.path().join("scene"), &Cancel::default()).unwrap().objects;
+    let (name, PageObject { id, program, .. }) = capture().pop_first().unwrap();
 
-    session.set_uniform(program, "level", Some(&[50.0])).unwrap();
+    session.hold_uniforms(program, &[level(id, 50.0)]).unwrap();
     assert_shows(&reports, "50,0,30");
     session.swap(program, &shaders("vec4(0, level / 255.0, 0, 0)")).unwrap();
     assert_shows(&reports, "0,50,30");
     let refused = session.swap(program, &shaders("misspelt"));
     assert!(matches!(&refused, Err(Error::Shader(log)) if log.contains("misspelt")), "{refused:?}");
-    session.set_uniform(program, "level", None).unwrap();
+    session.hold_uniforms(program, &[]).unwrap();
     assert_shows(&reports, "0,10,30");
 
     // A capture holds the page's own shaders and values, under the same names.
-    assert_eq!(session.capture(&folder.path().join("scene")).unwrap().programs, captured.programs);
+    assert_eq!(capture()[&name].program, program);
     assert_cells(&picture_at(&folder, 0.0), &[[10.0 / 255.0, 0.0, 30.0 / 255.0]]);
     assert_eq!(session.loads(), 1);
     cancel.cancel();
@@ -98,4 +105,40 @@ fn edits_show_in_a_page_that_draws_all_the_time() {
 #[test]
 fn edits_show_in_a_page_that_drew_once_and_moved_on() {
     edits_show_in("fill(); gl.useProgram(null); gl.bindTexture(gl.TEXTURE_2D, null); gl.viewport(9, 9, 1, 1);");
+}
+
+/// Three objects share a program and a mesh, and each writes one channel. Once the second has been changed,
+/// their order turns with every frame, as when a library sorts them. The third comes when the first has been changed.
+#[test]
+fn a_value_is_held_for_its_own_object_alone() {
+    let drawing = r#"
+        paint("uniform float level;", "vec4(level / 255.0)");
+        let objects = [[0, 10], [1, 20]];
+        loop(() => {
+            for (const [channel, level] of objects) {
+                gl.colorMask(channel === 0, channel === 1, channel === 2, true);
+                gl.uniform1f(at("level"), level);
+                fill();
+            }
+            const pixel = new Uint8Array(4);
+            gl.readPixels(1, 1, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
+            if (pixel[1] !== 20) objects.push(objects.shift());
+            if (pixel[0] === 70 && objects.length < 3) objects.unshift([2, 30]);
+        });"#;
+    let folder = Folder::with(&[]);
+    let (session, reports) = open(&folder, drawing, &Cancel::default());
+    assert_shows(&reports, "10,20,0");
+    let objects = session.capture(&folder.path().join("scene"), &Cancel::default()).unwrap().objects;
+    let with_level = |value| objects.values().find(|it| it.values["level"] == [value]).unwrap();
+    let (red, green) = (with_level(10.0), with_level(20.0));
+    assert_eq!(red.program, green.program);
+
+    let assert_stays = |colour: &str| {
+        assert_shows(&reports, colour);
+        reports.iter().take(5).for_each(|report| assert_eq!(report, format!("{colour}/0")));
+    };
+    session.hold_uniforms(red.program, &[level(green.id, 50.0)]).unwrap();
+    assert_stays("10,50,0");
+    session.hold_uniforms(red.program, &[level(red.id, 70.0), level(green.id, 60.0)]).unwrap();
+    assert_stays("70,60,30");
 }

@@ -98,6 +98,49 @@ fn a_new_capture_keeps_text_pins_and_values() {
 }
 
 #[test]
+fn a_value_that_is_changed_in_the_scene_shows_in_the_page() {
+    let site = Site::new();
+    let mut live = connect(&site);
+    let scene = "site/.fescue/site/scene.ron";
+    site.folder.write(scene, read(&site.folder, scene).replace("\"blue\": 0", "\"blue\": 0.4"));
+    until_page_shows(&mut live, &site, [255, 0, 102]);
+}
+
+#[test]
+fn a_second_capture_that_is_cancelled_keeps_the_browser_and_the_first() {
+    let site = Site::new();
+    let mut live = connect(&site);
+    let scene = read(&site.folder, "site/.fescue/site/scene.ron");
+    // From here on a frame takes a tenth of a second, and so a capture takes more than one.
+    site.log.lock().script = "Object.defineProperty(state, 'blue', { get() {
+        for (const start = new Event('').timeStamp; new Event('').timeStamp < start + 100; );
+        return 1;
+    } })";
+    set_green(&live, 0.4);
+    until_page_shows(&mut live, &site, [255, 102, 255]);
+    live.apply(PageCommand::CaptureAgain);
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    live.apply(PageCommand::Cancel);
+    live.until("it is connected", is_connected);
+    assert_eq!(read(&site.folder, "site/.fescue/site/scene.ron"), scene);
+    set_green(&live, 0.8);
+    until_page_shows(&mut live, &site, [255, 204, 255]);
+}
+
+/// Tests may run as root, whom no permission stops. A file in the folder's place fails in the same call.
+#[test]
+fn a_project_that_cannot_take_the_capture_has_it_in_the_state_folder() {
+    let site = Site::new();
+    site.folder.write("site/.fescue", "mine");
+    let mut live = connect(&site);
+    let scene = live.ask(|it| it.analysis().unwrap().scene.clone().unwrap());
+    assert!(!scene.starts_with(site.folder.path().join("site")) && scene.is_file(), "{scene:?}");
+    live.edit(replace("red = 1.0", "red = 0.2"));
+    until_page_shows(&mut live, &site, [51, 0, 0]);
+    assert_eq!(read(&site.folder, "site/.fescue"), "mine");
+}
+
+#[test]
 fn a_page_that_loads_again_is_given_the_edits_again() {
     let site = Site::new();
     let mut live = connect(&site);
@@ -162,7 +205,7 @@ fn a_capture_that_fails_or_is_cancelled_leaves_nothing() {
     let slow = CaptureRequest { wait: Some(std::time::Duration::from_secs(600)), ..site.request(&site.address) };
     live.apply(PageCommand::Capture(slow.into()));
     until_page_shows(&mut live, &site, RED);
-    live.apply(PageCommand::Disconnect);
+    live.apply(PageCommand::Cancel);
     live.until("all is cleared up", |_| !site.has_browser() && !site.folder.path().join("site/.fescue").exists());
     assert!(live.ask(|it| it.page().failure().is_none() && it.fixed_size().is_none()));
 }
