@@ -1,13 +1,23 @@
 // One draw: its program, its vertices and its state.
 
+import { transformAt } from "./motion.js";
 import { decode } from "./textures.js";
 import { bindUniforms, kindOf } from "./uniforms.js";
+import { transformed } from "./view.js";
 /** @import { AttributeData, DrawData, State, TextureData } from "./scene.js" */
 /** @import { Texture } from "./textures.js" */
 /** @import { Kind, Surroundings } from "./uniforms.js" */
+/** @import { World } from "./world.js" */
 
 /** @typedef {{buffer: WebGLBuffer, components: number, stride: number, offset: number, divisor: number}} Stream */
-/** @typedef {{location: number, kind: Kind, first: Stream | Float32Array, feedback: string | null}} Attribute */
+/**
+ * @typedef {object} Attribute
+ * @property {number} location
+ * @property {Kind} kind
+ * @property {Stream | Float32Array} first
+ * @property {string | null} feedback
+ * @property {Float32Array | Int32Array | null} perInstance Its numbers, where the instances are sorted again.
+ */
 
 /**
  * @param {WebGL2RenderingContext} gl
@@ -79,6 +89,26 @@ function setState(gl, { blend, depthTest, depthWrite, cull, mask }) {
   gl.colorMask(mask[0], mask[1], mask[2], mask[3]);
 }
 
+/** @param {DOMMatrix} matrix */
+function isMirroring({ m11, m12, m13, m21, m22, m23, m31, m32, m33 }) {
+  return m11 * (m22 * m33 - m23 * m32) - m12 * (m21 * m33 - m23 * m31) + m13 * (m21 * m32 - m22 * m31) < 0;
+}
+
+/**
+ * Puts each run of draws that have the same `sort` in order from far to near.
+ * @param {Draw[]} draws
+ * @param {World} world
+ */
+export function inDrawingOrder(draws, world) {
+  let run = 0;
+  const ranked = draws.map((draw, at) => {
+    const { sort, centre } = draw.data;
+    if (sort === null || sort !== draws[at - 1]?.data.sort) run += 1;
+    return { draw, run, depth: transformed(world.camera.view.multiply(draw.transform(world.time)), centre)[2] };
+  });
+  return ranked.toSorted((a, b) => a.run - b.run || a.depth - b.depth).map(({ draw }) => draw);
+}
+
 export class Draw {
   /**
    * @param {WebGL2RenderingContext} gl
@@ -96,6 +126,7 @@ export class Draw {
       const location = gl.getUniformLocation(this.program, texture.name);
       return location ? [{ texture, location, sampler: makeSampler(gl, texture) }] : [];
     });
+    this.spots = data.shape.spots === null ? null : new Float32Array(decode(blobs[data.shape.spots]));
     this.attributes = this.#loadAttributes(attributes, blobs);
     this.indices = indices === null ? null : upload(gl, gl.ELEMENT_ARRAY_BUFFER, decode(blobs[indices]));
 
@@ -130,7 +161,8 @@ export class Draw {
       const { components, rate, feedback } = data;
       const layout = { components, stride: 0, offset: 0, divisor: Number(rate === "INSTANCE") };
       const first = rate === "CONSTANT" ? floats : { buffer: upload(gl, gl.ARRAY_BUFFER, numbers), ...layout };
-      attributes.push({ location: gl.getAttribLocation(program, data.name), kind, first, feedback });
+      const perInstance = this.spots && rate === "INSTANCE" ? numbers : null;
+      attributes.push({ location: gl.getAttribLocation(program, data.name), kind, first, feedback, perInstance });
     }
     return attributes;
   }
@@ -164,17 +196,53 @@ export class Draw {
     }
   }
 
+  /** @param {number} time */
+  transform(time) {
+    return this.data.place ? transformAt(this.data.place, time) : new DOMMatrix(this.data.transform);
+  }
+
+  /**
+   * From far to near.
+   * @param {Float32Array} spots
+   * @param {DOMMatrix} modelView
+   */
+  #sortInstances(spots, { m13, m23, m33 }) {
+    const { gl } = this;
+    const depthOf = (/** @type {number} */ at) => m13 * spots[at] + m23 * spots[at + 1] + m33 * spots[at + 2];
+    const depths = Float32Array.from({ length: spots.length / 3 }, (_, at) => depthOf(3 * at));
+    const order = Uint32Array.from(depths.keys()).toSorted((a, b) => depths[a] - depths[b]);
+    for (const { first, perInstance } of this.attributes) {
+      if (!perInstance || first instanceof Float32Array) continue;
+      const { buffer, components } = first;
+      const sorted = perInstance.map((_, at) => {
+        return perInstance[components * order[Math.floor(at / components)] + (at % components)];
+      });
+      gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+      gl.bufferSubData(gl.ARRAY_BUFFER, 0, sorted);
+      gl.bindBuffer(gl.ARRAY_BUFFER, null);
+    }
+  }
+
   /**
    * @param {(texture: TextureData) => Texture} find
-   * @param {Omit<Surroundings, "measure" | "matrices">} surroundings
+   * @param {Omit<Surroundings, "measure" | "model" | "submesh">} surroundings
    * @param {boolean} isFirstFrame
    */
   run(find, surroundings, isFirstFrame) {
     const { gl, indices, data } = this;
-    const { primitive, submeshes, instances } = data.shape;
+    const { primitive, submeshes, instances, flat } = data.shape;
+    const { time, camera, scene } = surroundings.world;
+    const transform = this.transform(time);
+    if (this.spots) this.#sortInstances(this.spots, camera.view.multiply(transform));
     const measure = (/** @type {string} */ sampler) => {
       const texture = data.textures.find(({ name }) => name === sampler);
       return texture ? find(texture).size : [0, 0];
+    };
+    const place = (/** @type {number[]} */ matrix) => {
+      const submesh = new DOMMatrix(matrix);
+      const placed = transform.multiply(submesh);
+      this.setUniforms({ ...surroundings, measure, submesh, model: data.instanced ? transform : placed });
+      gl.frontFace(!flat && scene.camera.leftHanded !== isMirroring(placed) ? gl.CW : gl.CCW);
     };
     gl.useProgram(this.program);
     this.samplers.forEach(({ texture, location, sampler }, unit) => {
@@ -193,8 +261,8 @@ export class Draw {
       gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, this.captures[1]);
       gl.enable(gl.RASTERIZER_DISCARD);
       gl.beginTransformFeedback(gl.POINTS);
-      for (const { vertices, matrices } of submeshes) {
-        this.setUniforms({ ...surroundings, measure, matrices });
+      for (const { vertices, matrix } of submeshes) {
+        place(matrix);
         gl.drawArrays(gl.POINTS, ...vertices);
       }
       gl.endTransformFeedback();
@@ -202,9 +270,8 @@ export class Draw {
       gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, null);
     }
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, indices);
-    for (const { range: [first, count], front, matrices } of submeshes) {
-      this.setUniforms({ ...surroundings, measure, matrices });
-      gl.frontFace(gl[front]);
+    for (const { range: [first, count], matrix } of submeshes) {
+      place(matrix);
       if (indices) gl.drawElementsInstanced(gl[primitive], count, gl.UNSIGNED_INT, 4 * first, instances);
       else gl.drawArraysInstanced(gl[primitive], first, count, instances);
     }

@@ -1,8 +1,10 @@
 // Plays the scene. With `#time=T` after its address the page shows that moment, and `&size=WxH` fixes its size.
 
-import { Draw } from "./draw.js";
+import { Draw, inDrawingOrder } from "./draw.js";
 import { Inputs } from "./inputs.js";
+import { valueAt } from "./motion.js";
 import { Layer, allocate, loadImage } from "./textures.js";
+import { World } from "./world.js";
 /** @import { PassData, Scene, TextureData } from "./scene.js" */
 
 /** Frames a second, for the steps of feedback that lead up to a fixed moment. */
@@ -71,9 +73,10 @@ class Player {
   /**
    * @param {PassData} pass
    * @param {Draw[]} draws
+   * @param {World} world
    */
-  #pass({ targets, clear, depth }, draws) {
-    const { gl, scene, inputs } = this;
+  #pass({ targets, clear, depth }, draws, world) {
+    const { gl, inputs } = this;
     const layers = targets.map((index) => this.layers[index]);
     const { size } = layers[0];
     const slots = layers.map((_, at) => gl.COLOR_ATTACHMENT0 + at);
@@ -86,7 +89,7 @@ class Player {
     layers.forEach(({ colours }, at) => {
       attach(slots[at], colours[1].texture);
       gl.drawBuffers(slots.map((slot, other) => (other === at ? slot : gl.NONE)));
-      if (clear) gl.clearBufferfv(gl.COLOR, at, clear);
+      if (clear) gl.clearBufferfv(gl.COLOR, at, valueAt(clear, world.time));
       else this.#copy(colours[0].texture, gl.COLOR_ATTACHMENT0, size);
     });
     if (depth) {
@@ -96,14 +99,11 @@ class Player {
       else this.#copy(layers[0].depth()[0].texture, gl.DEPTH_ATTACHMENT, size);
     }
 
-    // A wider window sees more. In a narrower one, a camera that frames its meshes keeps them in view.
-    const squeeze = (scene.aspect * this.size[1]) / this.size[0];
-    const lens = scene.framed && squeeze > 1 ? [1, 1 / squeeze] : [squeeze, 1];
     const input = (/** @type {string} */ name) => inputs.read(name, size);
-    for (const draw of draws) {
+    for (const draw of inDrawingOrder(draws, world)) {
       // WebGL refuses a draw whose shader leaves an active target unwritten.
       gl.drawBuffers(slots.map((slot, at) => (draw.data.outputs.includes(at) ? slot : gl.NONE)));
-      draw.run((texture) => this.#find(texture), { input, picture: this.size, lens }, inputs.frame === 0);
+      draw.run((texture) => this.#find(texture), { input, picture: this.size, world }, inputs.frame === 0);
     }
 
     for (const slot of [...slots, gl.DEPTH_ATTACHMENT]) attach(slot, null);
@@ -119,7 +119,8 @@ class Player {
     const { gl, inputs, layers } = this;
     gl.bindTexture(gl.TEXTURE_2D, this.keyboard.texture);
     gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 256, 3, gl.RED, gl.UNSIGNED_BYTE, inputs.keys);
-    this.scene.passes.forEach((pass, index) => this.#pass(pass, this.draws[index]));
+    const world = new World(this.scene, inputs.time, this.size[0] / this.size[1]);
+    this.scene.passes.forEach((pass, index) => this.#pass(pass, this.draws[index], world));
     gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
     gl.colorMask(true, true, true, true);
     this.#copy(layers[layers.length - 1].colours[0].texture, gl.COLOR_ATTACHMENT0, this.size);

@@ -13,9 +13,28 @@
  * @property {PassData[]} passes
  * @property {ImageData[]} images
  * @property {string[]} blobs Arrays of 32-bit numbers, in base 64.
- * @property {number} aspect That of the picture for which the camera was placed.
- * @property {boolean} framed Whether the camera was placed to show every mesh.
+ * @property {CameraData} camera
+ * @property {{position: Curve, colour: Curve}[]} lights
+ * @property {Curve} ambient
  * @property {number[]} pointer Where the pointer starts, 0 to 1 from the bottom left.
+ */
+
+/** @typedef {{time: number, value: number[], ease: "Linear" | "In" | "Out" | "InOut" | "Hold"}} Key */
+/** @typedef {{keys: Key[], loops: boolean, whole: boolean}} Curve */
+/** @typedef {{position: Curve, rotation: Curve, scale: Curve}} PlaceMotion */
+/** @typedef {{pose: [Curve, Curve] | null, arc: boolean, fov: Curve, turn: Curve}} CameraMotion */
+
+/**
+ * @typedef {object} CameraData
+ * @property {CameraMotion} motion
+ * @property {number[]} direction From the meshes towards the eye, where it has no pose.
+ * @property {number} margin
+ * @property {number[] | null} clip
+ * @property {boolean} leftHanded
+ * @property {{yaw: number, pitch: number, away: number, shift: number[], framed: boolean}} orbit
+ * @property {number} aspect That of the picture for which it was placed.
+ * @property {number[]} centre Of the box round the meshes.
+ * @property {number[]} size Of that box.
  */
 
 /**
@@ -33,7 +52,7 @@
 /**
  * @typedef {object} PassData
  * @property {number[]} targets Indices of layers.
- * @property {number[] | null} clear `null` draws over the targets' latest content.
+ * @property {Curve | null} clear `null` draws over the targets' latest content.
  * @property {boolean} depth
  * @property {DrawData[]} draws
  */
@@ -54,18 +73,23 @@
  * @property {[string, Binding][]} uniforms
  * @property {TextureData[]} textures
  * @property {ShapeData} shape
+ * @property {number[]} transform 4 by 4, by column.
+ * @property {PlaceMotion | null} place Takes the place of `transform`.
+ * @property {boolean} instanced Its model matrix leaves the submesh's out.
+ * @property {number | null} sort Neighbours with the same number are drawn from far to near.
+ * @property {number[]} centre Of its mesh.
  * @property {[number, number] | null} depthOffset The factor and the units.
  * @property {State} state
  */
 
 /**
- * It has one of `numbers`, `matrix`, `placed`, `vector`, `input`, `formula` and `measures`.
+ * It has one of `numbers`, `curve`, `world`, `submesh`, `vector`, `input`, `formula` and `measures`.
  * @typedef {object} Binding
  * @property {number[]} [numbers]
- * @property {number[]} [matrix] 4 by 4, by column.
- * @property {string} [placed] Which of the submesh's matrices it is.
- * @property {boolean} [projects] Whether the matrix ends in clip space.
- * @property {boolean} [unprojects] Whether it starts there.
+ * @property {Curve} [curve]
+ * @property {string} [world] An input that follows the camera, a light or the object.
+ * @property {number} [light] Which light.
+ * @property {boolean} [submesh] It is the submesh's own matrix.
  * @property {number[]} [vector]
  * @property {string} [input]
  * @property {Formula} [formula]
@@ -93,14 +117,15 @@
  * @property {number | null} indices A blob.
  * @property {SubmeshData[]} submeshes
  * @property {AttributeData[]} attributes
+ * @property {number | null} spots A blob of the instances' positions, where they must be sorted again.
+ * @property {boolean} flat It covers the target, and the camera ignores it.
  */
 
 /**
  * @typedef {object} SubmeshData
  * @property {[number, number]} range The first index and the count; of vertices, where there are no indices.
  * @property {[number, number]} vertices The first and the count.
- * @property {Constant} front
- * @property {Record<string, number[]>} matrices
+ * @property {number[]} matrix
  */
 
 /**

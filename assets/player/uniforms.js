@@ -1,15 +1,18 @@
 // Sets a program's uniforms from their bindings.
 
 import { evaluate } from "./formulas.js";
+import { valueAt } from "./motion.js";
 /** @import { Binding } from "./scene.js" */
+/** @import { World } from "./world.js" */
 
 /**
  * @typedef {object} Surroundings
  * @property {(name: string) => number[]} input
  * @property {(sampler: string) => number[]} measure
  * @property {number[]} picture Its size.
- * @property {Record<string, number[]>} matrices The submesh's.
- * @property {number[]} lens Scales clip space, to fit the camera to the window.
+ * @property {World} world
+ * @property {DOMMatrix} model
+ * @property {DOMMatrix} submesh
  */
 
 /** @typedef {{scalar: "f" | "i" | "ui", columns: number, rows: number}} Kind */
@@ -46,22 +49,20 @@ function matrixSuffix(columns, rows) {
  * @param {Kind} kind
  * @param {Surroundings} surroundings
  */
-function numbersOf(binding, { columns, rows }, { input, measure, picture, matrices, lens }) {
-  const { numbers, placed, formula, scale = [], offset = [] } = binding;
-  const matrix = placed ? matrices[placed] : binding.matrix;
+function numbersOf(binding, { columns, rows }, { input, measure, picture, world, model, submesh }) {
+  const { numbers, curve, formula, scale = [], offset = [] } = binding;
   if (numbers) return numbers;
-  if (matrix) {
-    const fitted = matrix.map((number, at) => {
-      if (binding.projects) return number * (lens[at % 4] ?? 1);
-      return binding.unprojects ? number / (lens[Math.floor(at / 4)] ?? 1) : number;
-    });
-    return fitted.filter((_, at) => at % 4 < rows && at < 4 * columns);
+  if (curve) return valueAt(curve, world.time);
+  let vector = binding.submesh ? submesh : (binding.vector ?? []);
+  if (binding.world) vector = world.read(binding.world, binding.light ?? 0, model);
+  if (vector instanceof DOMMatrix) {
+    return Array.from(vector.toFloat64Array()).filter((_, at) => at % 4 < rows && at < 4 * columns);
   }
-  let vector = binding.vector ?? [];
   if (binding.input) vector = input(binding.input);
   else if (formula) vector = scale.map(() => evaluate(formula, picture));
   else if (binding.measures) vector = [...measure(binding.measures), binding.depth ?? 1];
-  return scale.slice(0, columns * rows).map((factor, at) => (vector[at] ?? 0) * factor + offset[at]);
+  const given = vector;
+  return scale.slice(0, columns * rows).map((factor, at) => (given[at] ?? 0) * factor + offset[at]);
 }
 
 /**

@@ -41,11 +41,11 @@ pub struct View {
 impl View {
     /// Puts each run of [sorted](Draw::sort) draws in order from far to near, by the centres of their meshes.
     /// The sort is stable, so the passes of one material stay in their order.
-    pub fn sort_draws<'a, T>(&self, items: &mut [T], parts: impl Fn(&T) -> (&'a Draw, Option<Bounds>)) {
+    pub fn sort_draws<'a, T>(&self, items: &mut [T], time: f64, parts: impl Fn(&T) -> (&'a Draw, Option<Bounds>)) {
         let group = |item: &T| parts(item).0.sort;
         let depth = |item: &T| {
             let (draw, bounds) = parts(item);
-            (self.view * draw.transform).transform_point3(bounds.unwrap_or_default().centre()).z
+            (self.view * draw.transform_at(time)).transform_point3(bounds.unwrap_or_default().centre()).z
         };
         for run in items.chunk_by_mut(|a, b| group(a).is_some() && group(a) == group(b)) {
             run.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
@@ -55,6 +55,17 @@ impl View {
     /// Takes a model's normals into view space.
     pub fn normal_matrix(&self, model: Mat4) -> Mat4 {
         Mat4::from_mat3(Mat3::from_mat4(inverse(self.view * model)).transpose())
+    }
+}
+
+impl Bounds {
+    /// What the camera frames where there is no mesh.
+    pub const UNIT: Self = Self { min: Vec3::NEG_ONE, max: Vec3::ONE };
+
+    /// A draw's mesh in the world, wherever its keys take it.
+    pub fn along_keys(self, draw: &Draw) -> Self {
+        let boxes = draw.key_transforms().into_iter().map(|transform| self.transformed(transform));
+        boxes.reduce(|all, next| all.union(next)).unwrap_or(self)
     }
 }
 
@@ -89,11 +100,10 @@ impl Orbit {
         }
     }
 
-    /// `bounds` holds the undeformed meshes, in world space.
+    /// `bounds` holds the undeformed meshes, in world space. assets/player/view.js does the same sums.
     pub fn view(&self, camera: &Camera, bounds: Option<Bounds>, aspect: f32) -> View {
         let mirror = mirror(camera);
-        let unit = Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE };
-        let bounds = bounds.unwrap_or(unit).transformed(Mat4::from_scale(mirror));
+        let bounds = bounds.unwrap_or(Bounds::UNIT).transformed(Mat4::from_scale(mirror));
         let (target, distance) = match camera.pose.filter(|_| !self.framed) {
             Some((eye, target)) => (target * mirror, eye.distance(target)),
             None => (bounds.centre(), distance_to_fit(bounds, camera, aspect)),
@@ -118,7 +128,8 @@ impl Orbit {
 
     fn rotation(&self, camera: &Camera) -> Quat {
         let (yaw, pitch) = angles(camera);
-        Quat::from_rotation_y(yaw + self.yaw) * Quat::from_rotation_x(-(pitch + self.pitch).clamp(-STEEPEST, STEEPEST))
+        Quat::from_rotation_y(yaw + self.yaw + camera.turn.to_radians())
+            * Quat::from_rotation_x(-(pitch + self.pitch).clamp(-STEEPEST, STEEPEST))
     }
 }
 
@@ -141,7 +152,8 @@ fn angles(camera: &Camera) -> (f32, f32) {
 
 /// The least distance from the centre at which every corner is in the picture.
 fn distance_to_fit(bounds: Bounds, camera: &Camera, aspect: f32) -> f32 {
-    let to_view = Orbit::default().rotation(camera).inverse();
+    // A turn keeps its distance.
+    let to_view = Orbit::default().rotation(&Camera { turn: 0.0, ..*camera }).inverse();
     let slope = Vec2::new(aspect, 1.0) * half_height(camera) / camera.margin;
     let needed = bounds.corners().map(|corner| {
         let corner = to_view * (corner - bounds.centre());

@@ -9,6 +9,7 @@ mod as_scene;
 mod emit;
 mod locate;
 mod material;
+mod motion;
 mod numbers;
 mod options;
 mod pace;
@@ -54,6 +55,7 @@ pub struct Build {
     pub scene: Option<PathBuf>,
     /// Where that scene was captured from.
     pub page: Option<crate::scene::Page>,
+    pub presets: crate::scene::Presets,
     /// In source order, vertex shader first.
     pub controls: Vec<Control>,
     plan: Option<Plan<Material>>,

@@ -52,7 +52,8 @@ pub fn resolve<'a>(paths: &[PathBuf], options: &Options, files: &'a dyn Files) -
     let mut options = options.clone();
     let paths = options.absorb(paths);
     let values = [&options.set[..], &options.tuned].concat();
-    let mut opening = Opening { choice: options.choice, values, ..Opening::new(files) }.open(&paths);
+    let preset = options.preset.clone();
+    let mut opening = Opening { choice: options.choice, values, preset, ..Opening::new(files) }.open(&paths);
     let mut clues = ClueCache::default();
     let mut fits_grass = false;
     if let Some(pair) = bare_pair(&opening, &options, &mut clues) {

@@ -17,6 +17,9 @@ pub struct SceneOptions {
     /// Give a uniform or a global const a value
     #[arg(long, value_name = "NAME=V[,V...]", value_parser = numbers)]
     set: Vec<(String, Vec<f64>)>,
+    /// Lay one of the scene's presets over its values; "" for none
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
     /// Give a sampler an image
     #[arg(long, value_name = "NAME=FILE", value_parser = assignment)]
     texture: Vec<(String, String)>,
@@ -41,6 +44,7 @@ impl From<SceneOptions> for Options {
     fn from(given: SceneOptions) -> Self {
         Self {
             set: given.set,
+            preset: given.preset,
             textures: given.texture.into_iter().map(|(name, file)| (name, file.into())).collect(),
             mesh: given.mesh,
             dialect: given.dialect,

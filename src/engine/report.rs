@@ -105,6 +105,8 @@ pub struct Frame {
     /// Of reading the pixels back.
     pub copy_time: Duration,
     pub uses: Uses,
+    /// The eye, and the point that it looks at.
+    pub pose: (glam::Vec3, glam::Vec3),
     /// How many textures, buffers, programs and samplers the child holds.
     pub objects: usize,
 }

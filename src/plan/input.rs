@@ -1,6 +1,6 @@
 //! What a uniform can be set from.
 
-use super::{Formula, Light, Orbiting, Resting, Track};
+use super::{Curve, Formula, Light, Orbiting, Resting, Track};
 use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -88,7 +88,8 @@ pub enum Input {
     Ambient,
     /// Numbers from a model's material. They never change, but unlike a value they get no control.
     Material(Vec<f64>),
-    /// These two have any number of components, and take no scale or offset.
+    /// These three have any number of components, and take no scale or offset.
+    Keyed(Curve),
     Recorded(Track),
     Orbiting(Orbiting),
 }
@@ -97,7 +98,7 @@ impl Input {
     /// Whether it changes as the clock runs.
     pub fn follows_clock(&self) -> bool {
         use Input::*;
-        matches!(self, Time | Delta | Elapsed | FrameRate | FirstFrame | Frame | Date | Clicks)
+        matches!(self, Time | Delta | Elapsed | FrameRate | FirstFrame | Frame | Date | Clicks | Keyed(_))
             || self.track().is_some()
     }
 

@@ -4,9 +4,11 @@
 //! scenes and hosts make a plan of source text, and `build` turns that into one of [`Programs`].
 
 mod buffer;
+mod curve;
 mod data;
 mod geometry;
 mod input;
+mod motion;
 mod program;
 mod raster;
 mod stage;
@@ -14,9 +16,11 @@ mod state;
 mod texture;
 
 pub use buffer::*;
+pub use curve::*;
 pub use data::*;
 pub use geometry::*;
 pub use input::*;
+pub use motion::*;
 pub use program::*;
 pub use raster::*;
 pub use stage::*;
@@ -36,6 +40,7 @@ pub struct Plan<S = Programs> {
     pub passes: Vec<Pass<S>>,
     pub camera: Camera,
     pub lights: Lights,
+    pub motion: Box<SceneMotion>,
     /// The picture's alpha is 1, whatever the shaders write.
     pub opaque: bool,
     /// The size that the picture was made for, if it was made for one.
@@ -56,6 +61,7 @@ pub struct Draw<S = Programs> {
     pub shaders: S,
     pub geometry: Geometry,
     pub transform: Mat4,
+    pub motion: DrawMotion,
     pub instances: Option<Instances>,
     pub state: RenderState,
     pub raster: Raster,
@@ -112,6 +118,8 @@ pub struct Camera {
     pub margin: f32,
     /// Vertical, in degrees.
     pub fov: f32,
+    /// Degrees that the eye has gone round the point that it looks at, about the y axis.
+    pub turn: f32,
     /// `None` chooses the near and far planes from the distance and the meshes' size.
     pub clip: Option<(f32, f32)>,
     /// Unity's world: the view matrix mirrors z, and clockwise faces are the front.
@@ -120,7 +128,7 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { pose: None, direction: Vec3::Z, margin: 1.15, fov: 50.0, clip: None, left_handed: false }
+        Self { pose: None, direction: Vec3::Z, margin: 1.15, fov: 50.0, turn: 0.0, clip: None, left_handed: false }
     }
 }
 
@@ -162,6 +170,7 @@ impl<S> Draw<S> {
             shaders,
             geometry,
             transform: Mat4::IDENTITY,
+            motion: DrawMotion::default(),
             instances: None,
             state,
             raster: Raster::default(),
@@ -175,13 +184,14 @@ impl<S> Draw<S> {
 
     /// The model matrix for a submesh. Instances stand between the two, so their shaders get the
     /// submesh's apart, as [`abi::SUBMESH`].
-    pub fn model_matrix(&self, submesh: Mat4) -> Mat4 {
-        if self.instances.is_some() { self.transform } else { self.transform * submesh }
+    pub fn model_matrix(&self, submesh: Mat4, time: f64) -> Mat4 {
+        let transform = self.transform_at(time);
+        if self.instances.is_some() { transform } else { transform * submesh }
     }
 
     /// Whether a submesh's front faces are those that turn clockwise in the picture.
-    pub fn is_clockwise(&self, submesh: Mat4, camera: &Camera) -> bool {
-        let mirrored = (self.transform.determinant() < 0.0) != (submesh.determinant() < 0.0);
+    pub fn is_clockwise(&self, submesh: Mat4, camera: &Camera, time: f64) -> bool {
+        let mirrored = (self.transform_at(time).determinant() < 0.0) != (submesh.determinant() < 0.0);
         self.geometry != Geometry::FullScreen && camera.left_handed != mirrored
     }
 
@@ -203,6 +213,7 @@ impl<S> Draw<S> {
             shaders,
             geometry: self.geometry.clone(),
             transform: self.transform,
+            motion: self.motion.clone(),
             instances: self.instances.clone(),
             state: self.state,
             raster: self.raster,
@@ -224,6 +235,7 @@ impl<S> Plan<S> {
             passes: vec![pass],
             camera: Camera::default(),
             lights: Lights::default(),
+            motion: Box::default(),
             opaque: false,
             size: None,
         }
@@ -251,6 +263,7 @@ impl<S> Plan<S> {
             buffers: self.buffers.clone(),
             camera: self.camera,
             lights: self.lights.clone(),
+            motion: self.motion.clone(),
             opaque: self.opaque,
             size: self.size,
         }

@@ -19,6 +19,13 @@ pub struct Lifted {
     pub uniform: String,
 }
 
+impl Lifted {
+    /// False for what must be known when the shader is compiled.
+    pub fn is_possible(unit: &Unit, expression: ExprId) -> bool {
+        !must_stay_constant(unit)[expression.0]
+    }
+}
+
 pub fn literals(unit: &Unit) -> Vec<Literal> {
     let tokens = &unit.code.tokens;
     let found = unit.tree.all_expressions().filter_map(|(id, literal)| {

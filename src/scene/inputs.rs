@@ -60,7 +60,9 @@ const SPACES: [(&str, Space); 6] = [
 
 impl Reader<'_> {
     pub(super) fn binding(&mut self, node: &Node) -> Result<Binding> {
-        if node.is("Recorded") {
+        if node.is_keys() {
+            Ok(Input::Keyed(node.number_curve()?).into())
+        } else if node.is("Recorded") {
             Ok(Input::Recorded(self.track(node)?).into())
         } else if node.is("Orbit") {
             let fields = node.fields("Orbit", &["space", "value"])?;
@@ -119,7 +121,7 @@ fn number_or_input(node: &Node) -> Result<Binding> {
         None => {
             return Err(node.not_among(
                 "a number or an input",
-                INPUTS.map(|input| input.0).into_iter().chain(["TextureSize", "Recorded", "Orbit"]),
+                INPUTS.map(|input| input.0).into_iter().chain(["TextureSize", "Keys", "Recorded", "Orbit"]),
             ));
         }
     };

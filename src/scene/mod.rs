@@ -1,15 +1,17 @@
 //! `scene.ron`: objects, passes, camera and lights, read into a [`Plan`]. docs/scenes.md is its reference.
 //!
 //! A draw holds only what the scene states; `build` adds what its shaders ask for by name.
-//! Whatever format 1 accepts must keep its meaning, since users' scenes are stored in it.
+//! Whatever an earlier format accepts must keep its meaning, since users' scenes are stored in it.
 
 mod buffers;
 mod data;
 pub mod edit;
 mod geometry;
 mod inputs;
+mod keys;
 mod object;
 mod parts;
+mod presets;
 mod raster;
 mod reader;
 mod state;
@@ -20,6 +22,7 @@ mod textures;
 mod value;
 
 pub use geometry::mesh_named;
+pub use presets::{Presets, no_such_preset};
 pub use reader::MOST_DRAWS;
 
 use crate::plan::{AssetFile, Plan, StageMap};
@@ -27,7 +30,7 @@ use crate::source::{Diagnostic, Files, Place, extension, likely_spelling};
 use std::path::{Path, PathBuf};
 
 /// The newest format that this release reads.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
@@ -37,6 +40,7 @@ pub struct Scene {
     /// Every file that the scene names, missing ones included.
     pub files: Vec<PathBuf>,
     pub page: Option<Page>,
+    pub presets: Presets,
 }
 
 /// Where a scene was captured from. Reading it runs nothing.
@@ -86,9 +90,10 @@ pub struct Stated {
     pub order: bool,
 }
 
-pub fn load(path: &Path, files: &dyn Files) -> Scene {
+/// `preset` takes the place of the one that the scene chooses. An empty name is none.
+pub fn load(path: &Path, preset: Option<&str>, files: &dyn Files) -> Scene {
     match files.text(path) {
-        Ok(text) => reader::read(path, &text, files),
+        Ok(text) => reader::read(path, &text, preset, files),
         Err(error) => {
             let diagnostics = vec![Diagnostic::error(format!("cannot read {}: {error}", path.display()))];
             Scene { diagnostics, ..Scene::default() }

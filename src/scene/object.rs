@@ -2,11 +2,10 @@
 
 use super::reader::Reader;
 use super::syntax::{Entry, Mistake, Node, Value};
-use super::value::{Fields, Result, same_word, unknown};
-use super::{Shaders, raster, state};
-use crate::plan::{Draw, Geometry, Shape, Stage, StageMap};
+use super::value::{Result, same_word, unknown};
+use super::{Shaders, keys, raster, state};
+use crate::plan::{Draw, DrawMotion, Geometry, Shape, Stage, StageMap};
 use crate::source::{Place, split_part};
-use glam::{EulerRot, Mat4, Quat, Vec3};
 use std::path::PathBuf;
 
 const FIELDS: &[&str] = &[
@@ -96,18 +95,16 @@ impl Reader<'_> {
             defines: by_name(defines?, |entry| define(entry, self.text))?,
             stated,
             place: self.place(&node.range),
-            colours: uniforms
-                .iter()
-                .filter(|it| it.value.items().iter().all(|item| matches!(item.value, Value::Text(_))))
-                .map(|it| it.key.clone())
-                .collect(),
+            colours: uniforms.iter().filter(|it| it.value.has_text_colour()).map(|it| it.key.clone()).collect(),
             upright: textures.iter().filter(|it| !states_flip(&it.value)).map(|it| it.key.clone()).collect(),
             names: names.map(|entry| (entry.key.clone(), self.place(&entry.key_range))).collect(),
         };
         let has_arrays = matches!(geometry, Geometry::Arrays(_));
+        let place = keys::place(&fields)?;
         let mut draw = Draw {
             shaders,
-            transform: transform(&fields)?,
+            transform: place.at(keys::START),
+            motion: DrawMotion { place: Some(place).filter(|it| it.moves()), values: Vec::new() },
             instances: fields.get("instances", |instances| self.instances(instances, &geometry))?,
             geometry,
             state,
@@ -154,16 +151,6 @@ fn states_flip(texture: &Node) -> bool {
 
 fn by_name<T>(entries: &[Entry], mut read: impl FnMut(&Entry) -> Result<T>) -> Result<Vec<(String, T)>> {
     entries.iter().map(|entry| Ok((entry.key.clone(), read(entry)?))).collect()
-}
-
-/// Scales, then turns as three.js does (z first, x last), then moves.
-fn transform(fields: &Fields) -> Result<Mat4> {
-    let [x, y, z] = fields.or("rotation", Vec3::ZERO, Node::vector)?.to_array().map(f32::to_radians);
-    Ok(Mat4::from_scale_rotation_translation(
-        fields.or("scale", Vec3::ONE, Node::vector)?,
-        Quat::from_euler(EulerRot::XYZ, x, y, z),
-        fields.or("position", Vec3::ZERO, Node::vector)?,
-    ))
 }
 
 fn define(entry: &Entry, source: &str) -> Result<String> {

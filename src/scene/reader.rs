@@ -1,12 +1,12 @@
 //! The top of a scene: its version, passes, camera and lights.
 
+use super::keys::{self, START};
 use super::syntax::{self, Mistake, Node};
-use super::value::Result;
-use super::{Page, Scene, Shaders, VERSION, asset_file, buffers_of, likely_file, no_such_file};
+use super::value::{Fields, Result};
+use super::{Page, Presets, Scene, Shaders, VERSION, asset_file, buffers_of, likely_file, no_such_file};
 use crate::asset::limits::IMAGE_SIDE;
-use crate::plan::{AssetFile, Buffer, BufferSize, Camera, Draw, Light, Lights, Pass, Plan};
+use crate::plan::{AssetFile, Buffer, BufferSize, Curve, Draw, Pass, Plan, vector_of};
 use crate::source::{Diagnostic, Files, Place, normalize};
-use glam::Vec3;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -24,6 +24,8 @@ const SCENE_FIELDS: &[&str] = &[
     "ordered",
     "page",
     "notes",
+    "presets",
+    "preset",
 ];
 const PASS_FIELDS: &[&str] = &["buffer", "objects", "bits", "size", "clear", "repeat"];
 const MOST_REPEATS: u32 = 64;
@@ -38,12 +40,13 @@ pub struct Reader<'a> {
     /// The latest object of each name, for others to be like.
     pub named: FxHashMap<String, Draw<Shaders>>,
     page: Option<Page>,
-    notes: Vec<Diagnostic>,
+    presets: Presets,
+    pub notes: Vec<Diagnostic>,
     /// Each object is read even where another is wrong.
     mistakes: Vec<Mistake>,
 }
 
-pub fn read(path: &Path, text: &str, files: &dyn Files) -> Scene {
+pub fn read(path: &Path, text: &str, preset: Option<&str>, files: &dyn Files) -> Scene {
     let mut reader = Reader {
         path,
         text,
@@ -52,10 +55,11 @@ pub fn read(path: &Path, text: &str, files: &dyn Files) -> Scene {
         buffers: Vec::new(),
         named: FxHashMap::default(),
         page: None,
+        presets: Presets::default(),
         notes: Vec::new(),
         mistakes: Vec::new(),
     };
-    let outcome = syntax::parse(text).and_then(|root| reader.scene(&root));
+    let outcome = syntax::parse(text).and_then(|root| reader.scene(&root, preset));
     let plan = reader.note(outcome);
     let diagnostic = |mistake: &Mistake| {
         let diagnostic = Diagnostic::error(&mistake.message).at(reader.place(&mistake.range));
@@ -68,7 +72,7 @@ pub fn read(path: &Path, text: &str, files: &dyn Files) -> Scene {
     diagnostics.sort_by_key(|diagnostic| diagnostic.place.as_ref().map(|place| place.range.start));
     let plan = plan.filter(|_| diagnostics.is_empty());
     diagnostics.append(&mut reader.notes);
-    Scene { plan, diagnostics, files: reader.named_files, page: reader.page }
+    Scene { plan, diagnostics, files: reader.named_files, page: reader.page, presets: reader.presets }
 }
 
 impl Reader<'_> {
@@ -111,7 +115,7 @@ impl Reader<'_> {
         outcome.map_err(|mistake| self.mistakes.push(mistake)).ok()
     }
 
-    fn scene(&mut self, root: &Node) -> Result<Plan<Shaders>> {
+    fn scene(&mut self, root: &Node, preset: Option<&str>) -> Result<Plan<Shaders>> {
         // The version comes first: a newer scene's fields would look like slips.
         if let Some(version) = root.field("version") {
             let format = version.whole(1..=u32::MAX)?;
@@ -145,14 +149,11 @@ impl Reader<'_> {
             let draws = if only_clears { Vec::new() } else { self.draws(objects?, is_fixed, repeat, &mut drawn)? };
             plan.passes.extend(std::iter::repeat_n(Pass { targets, clear, draws }, repeat));
         }
-        let clear = Some(fields.or("background", [0.0, 0.0, 0.0, 1.0], Node::colour)?);
         let draws = self.draws(fields.need("objects")?, false, 1, &mut drawn)?;
-        plan.passes.push(Pass { targets: Vec::new(), clear, draws });
-        plan.camera = fields.or("camera", Camera::default(), camera)?;
-        plan.lights = Lights {
-            ambient: fields.or("ambient", plan.lights.ambient, light_colour)?,
-            lights: fields.or("lights", plan.lights.lights, |lights| lights.items().iter().map(light).collect())?,
-        };
+        plan.passes.push(Pass { targets: Vec::new(), clear: Some([0.0, 0.0, 0.0, 1.0]), draws });
+        surroundings(&fields, &mut plan)?;
+        self.presets = self.read_presets(&fields, preset, &mut plan)?;
+        plan.draws_mut().for_each(keys::set_aside);
         plan.size = fields.get("size", |size| size.several(|side| side.whole(1..=IMAGE_SIDE)))?;
         let ordered = fields.or("ordered", false, Node::flag)?;
         plan.draws_mut().for_each(|draw| draw.shaders.stated.order = ordered);
@@ -194,34 +195,27 @@ impl Reader<'_> {
     }
 }
 
-fn camera(node: &Node) -> Result<Camera> {
-    let fields =
-        node.fields("the camera", &["position", "look_at", "fov", "clip", "direction", "margin", "left_handed"])?;
-    let usual = Camera::default();
-    let pose = match (fields.get("position", Node::vector)?, fields.get("look_at", Node::vector)?) {
-        (None, None) => None,
-        (Some(eye), target) if eye != target.unwrap_or_default() => Some((eye, target.unwrap_or_default())),
-        _ => return Err(node.wrong("the camera needs a `position` apart from the point that it looks at")),
-    };
-    let clip = fields.get("clip", |clip| match clip.pair()? {
-        (near, far) if 0.0 < near && near < far => Ok((near, far)),
-        _ => Err(clip.wrong("`clip` is (near, far), with near above 0 and below far")),
-    })?;
-    Ok(Camera {
-        pose,
-        clip,
-        direction: fields.or("direction", usual.direction, Node::vector)?,
-        margin: fields.or("margin", usual.margin, |margin| margin.number_in(0.01..=100.0))?,
-        fov: fields.or("fov", usual.fov, |fov| fov.number_in(0.1..=179.0))?,
-        left_handed: fields.or("left_handed", false, Node::flag)?,
-    })
-}
-
-fn light(node: &Node) -> Result<Light> {
-    let fields = node.fields("a light", &["position", "colour"])?;
-    Ok(Light { position: fields.need("position")?.vector()?, colour: fields.or("colour", Vec3::ONE, light_colour)? })
-}
-
-fn light_colour(node: &Node) -> Result<Vec3> {
-    Ok(Vec3::from_slice(&node.colour()?))
+/// The background, the camera and the lights: as they start, and with their keys if they move.
+fn surroundings(fields: &Fields, plan: &mut Plan<Shaders>) -> Result<()> {
+    let colour = |name| fields.get(name, |node| node.curve(keys::colour));
+    if let Some((background, picture)) = colour("background")?.zip(plan.passes.last_mut()) {
+        picture.clear = Some(std::array::from_fn(|at| background.start()[at] as f32));
+        plan.motion.background = Some(background).filter(Curve::moves);
+    }
+    if let Some((camera, motion)) = fields.get("camera", keys::camera)? {
+        plan.camera = camera;
+        plan.motion.camera = Some(motion).filter(|it| it.moves());
+    }
+    if let Some(ambient) = colour("ambient")? {
+        plan.lights.ambient = vector_of(ambient.start());
+        plan.motion.ambient = Some(ambient).filter(Curve::moves);
+    }
+    if let Some(lights) = fields.node("lights") {
+        let lights = lights.items().iter().map(keys::light).collect::<Result<Vec<_>>>()?;
+        plan.lights.lights = lights.iter().map(|light| light.at(START)).collect();
+        if lights.iter().any(|light| light.position.moves() || light.colour.moves()) {
+            plan.motion.lights = lights;
+        }
+    }
+    Ok(())
 }

@@ -33,7 +33,7 @@ const FULL: &str = r##"// Most of what a scene can say.
 
 fn read(text: &str) -> Scene {
     let files = [("s/scene.ron", text), ("s/a.vert", ""), ("s/a.frag", ""), ("s/my pictures/葉　1.png", "")];
-    load(Path::new("s/scene.ron"), &MemoryFiles::new(files))
+    load(Path::new("s/scene.ron"), None, &MemoryFiles::new(files))
 }
 
 #[track_caller]
@@ -127,8 +127,8 @@ fn a_slip_is_shown_at_its_line_and_its_fix_mends_it() {
 #[test]
 fn mistakes_say_what_is_wanted() {
     for (right, wrong, line, words) in [
-        ("version: 1,", "version: 3, future: 1,", 3, "update Fescue"),
-        ("version: 1,", "Version: 3,", 3, "update Fescue"),
+        ("version: 1,", "version: 4, future: 1,", 3, "update Fescue"),
+        ("version: 1,", "Version: 4,", 3, "update Fescue"),
         ("1_000", "1e9", 17, "limit"),
         ("(8, 4)", "(60000, 60000)", 14, "limit"),
         ("bits: 32", "bits: 24", 8, "8, 16 or 32"),

@@ -4,7 +4,7 @@ mod code;
 mod dialog;
 mod files;
 mod films;
-mod pages;
+pub mod pages;
 mod pictures;
 
 use crate::support::Folder;

@@ -12,6 +12,7 @@ mod guard;
 mod includes;
 mod layers;
 mod models;
+mod motion;
 mod probe;
 mod raw_scenes;
 mod scene_edits;

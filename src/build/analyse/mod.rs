@@ -31,7 +31,7 @@ pub fn analyse(resolved: Resolved) -> Build {
     let mut plan = outline.map(|outline| materials(&outline, &options, &mut parser, &mut opening.diagnostics));
     let shaders = parser.finish();
 
-    let Opening { mut diagnostics, mut documents, mut dependencies, choices, scene, page, .. } = opening;
+    let Opening { mut diagnostics, mut documents, mut dependencies, choices, scene, page, presets, .. } = opening;
     let opened = documents.clone();
     list_files(&shaders, files, &mut documents, &mut dependencies);
     put_users_files_first(&shaders, scene.as_ref(), &mut documents);
@@ -45,6 +45,9 @@ pub fn analyse(resolved: Resolved) -> Build {
     let is_on_field = options.on_grass && scene.is_none();
     if is_on_field {
         controls.sort_by_key(|it| it.place.as_ref().is_some_and(|place| !opened.contains(&place.path)));
+    }
+    if let Some(plan) = &mut plan {
+        diagnostics.extend(super::motion::settle(plan, &shaders, &presets, &options));
     }
     let is_sound = !diagnostics.iter().any(Diagnostic::is_error) && shaders.iter().all(|it| it.unit.is_understood());
     if let Some(plan) = &plan
@@ -69,6 +72,7 @@ pub fn analyse(resolved: Resolved) -> Build {
         fits_grass,
         scene,
         page,
+        presets,
         controls,
         plan,
         shaders,

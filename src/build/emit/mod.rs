@@ -9,7 +9,7 @@ mod sites;
 use super::analyse::Shader;
 use super::numbers::Numbers;
 use super::selection::mutable_at;
-use super::{Build, Material, Probe};
+use super::{Build, Material, Probe, motion};
 use crate::plan::{
     Binding, Blend, Draw, DrawId, Geometry, Input, Plan, Program, Programs, Reading, Resources, Stage, StageMap,
 };
@@ -84,10 +84,12 @@ pub fn emit(build: &Build, variant: &Variant) -> Option<Prepared> {
         });
         let stages = colour.stages.values().chain(probe.iter().flat_map(|probe| probe.stages.values()));
         inputs::list(&draw.shaders, stages, &mut finished);
+        motion::bind(&mut finished);
         finished.uniforms.extend(live.iter().cloned());
         if draw.state.blend == Some(Blend::ALPHA)
             && draw.geometry == Geometry::FullScreen
             && variant.muted.is_empty()
+            && motion::keyed_constants(draw).is_empty()
             && opaque::writes_alpha_of_one(&colour.stages[Stage::Fragment].unit)
         {
             finished.state.blend = None;
@@ -111,6 +113,7 @@ pub fn listing(shader: &Shader) -> Option<(String, String)> {
 #[derive(PartialEq)]
 struct Differences {
     stages: StageMap<usize>,
+    keyed_constants: Vec<String>,
     probes: bool,
     sparse: bool,
     multisampled: bool,
@@ -139,6 +142,7 @@ impl Printer<'_> {
         let grows = targets.iter().all(|buffer| outline.buffers[*buffer].size.follows_picture());
         let differences = Differences {
             stages: stages.clone(),
+            keyed_constants: motion::keyed_constants(draw),
             probes,
             sparse: self.variant.sparse && (probes || (targets.is_empty() && !scales())),
             multisampled: !probes && targets.iter().any(|&buffer| outline.buffers[buffer].multisampled),
@@ -172,8 +176,10 @@ impl Printer<'_> {
     }
 
     fn rewrite(&self, unit: &Unit, differences: &Differences) -> Emitted {
+        let mut lifted = self.build.numbers.lifted(unit, &self.variant.live);
+        lifted.extend(motion::lifted(unit, &differences.keyed_constants));
         let instruments = Instruments {
-            lifted: self.build.numbers.lifted(unit, &self.variant.live),
+            lifted,
             muted: self.variant.muted.iter().flat_map(|place| mutable_at(unit, place)).collect(),
             probing: differences.probes.then(|| self.sites.probing(&differences.stages, unit.stage)),
             per_instance: differences.per_instance.get(unit.stage),

@@ -104,6 +104,7 @@ fn lay_over(draw: &mut Draw<Shaders>, object: &Draw<Shaders>, is_shown: bool) {
         own.splice(..0, given.iter().cloned());
     }
     put_first(&mut draw.uniforms, &object.uniforms);
+    draw.motion.values = object.motion.values.clone();
     put_first(&mut draw.attributes, &object.attributes);
     put_first(&mut draw.shaders.defines, &object.shaders.defines);
     // They are put in once the buffers of both have one numbering.
@@ -126,6 +127,7 @@ fn lay_over(draw: &mut Draw<Shaders>, object: &Draw<Shaders>, is_shown: bool) {
 fn take_place_and_state(draw: &mut Draw<Shaders>, object: &Draw<Shaders>) {
     let (own, given) = (&mut draw.shaders.stated, object.shaders.stated);
     draw.transform = object.transform * draw.transform;
+    draw.motion.place = object.motion.place.clone();
     draw.instances = object.instances.clone();
     draw.raster = object.raster;
     if given.geometry {

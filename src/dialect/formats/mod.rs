@@ -70,6 +70,9 @@ pub struct Opening<'a> {
     pub choice: usize,
     /// What the user has set, for the values that [rebuild](super::Hint::rebuilds). The last of a name wins.
     pub values: Vec<(String, Vec<f64>)>,
+    /// Takes the place of the preset that a scene chooses.
+    pub preset: Option<String>,
+    pub presets: crate::scene::Presets,
     pub choices: Vec<String>,
     pub plan: Option<Plan<Shaders>>,
     /// The plan is one bare draw, for its host to arrange.
@@ -101,6 +104,8 @@ impl<'a> Opening<'a> {
             files,
             choice: 0,
             values: Vec::new(),
+            preset: None,
+            presets: Default::default(),
             choices: Vec::new(),
             plan: None,
             bare: false,
@@ -127,6 +132,13 @@ impl<'a> Opening<'a> {
                 }
             }
             _ => self.open_with_companion(paths),
+        }
+        if let Some(wanted) = self.preset.as_ref().filter(|name| !name.is_empty())
+            && self.plan.is_some()
+            && self.presets.active.is_none()
+        {
+            let reason = crate::scene::no_such_preset(wanted, &self.presets.names);
+            self.diagnostics.push(Diagnostic::error(format!("--preset: {reason}")));
         }
         self
     }

@@ -9,7 +9,8 @@ use crate::syntax::Snippet;
 use std::path::Path;
 
 pub fn open(file: &Snippet, opening: &mut Opening) {
-    let scene = crate::scene::load(&file.path, opening.files);
+    let scene = crate::scene::load(&file.path, opening.preset.as_deref(), opening.files);
+    opening.presets = scene.presets;
     opening.scene = Some(file.path.clone());
     opening.page = scene.page;
     opening.dependencies.extend(scene.files);

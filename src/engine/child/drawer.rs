@@ -204,6 +204,7 @@ impl Drawer<'_> {
             draw_time: last.draw_time,
             copy_time,
             uses: key.uses,
+            pose: (last.drawn.setup.view.eye, last.drawn.setup.view.target),
             objects: renderer.gl.gpu().objects(),
         };
         tracing::trace!(frame.of.serial, frame.number, frame.scale, ?frame.draw_time, ?copy_time, "a frame");

@@ -121,7 +121,7 @@ impl Loaded {
                 }
             }
         }
-        behaviour.uses.clock |= behaviour.stateful;
+        behaviour.uses.clock |= behaviour.stateful || self.plan.is_keyed();
         behaviour.uses.feedback = behaviour.stateful;
         behaviour
     }

@@ -15,7 +15,7 @@ enum Numbers {
 
 impl FrameSetup {
     pub(super) fn uniforms(&self, id: DrawId, bound: &Bound, draw_target: &DrawTarget, submesh: Mat4) -> Vec<Vec<f64>> {
-        let model = self.loaded.draw(id).model_matrix(submesh);
+        let model = self.loaded.draw(id).model_matrix(submesh, self.inputs.time);
         let value = |(uniform, bindings): (&Uniform, &Vec<(usize, Binding)>)| {
             if let Some(own) = engines_own(&uniform.name, draw_target, submesh) {
                 return own;
@@ -59,7 +59,7 @@ impl FrameSetup {
         bound: &Bound,
         draw_target: &DrawTarget,
     ) -> Numbers {
-        let (inputs, mouse, view, lights) = (&self.inputs, &self.inputs.mouse, &self.view, &self.loaded.plan.lights);
+        let (inputs, mouse, view, lights) = (&self.inputs, &self.inputs.mouse, &self.view, &self.lights);
         let all = |number: f64| Numbers::Vector([number; 4]);
         let pair = |x: f64, y: f64| Numbers::Vector([x, y, 0.0, 0.0]);
         let triple = |vector: Vec3| Numbers::Vector(vector.extend(0.0).as_dvec4().into());
@@ -129,6 +129,7 @@ impl FrameSetup {
             Input::LightColour(index) => triple(light(index).map_or(Vec3::ZERO, |light| light.colour)),
             Input::Ambient => triple(lights.ambient),
             Input::Material(ref numbers) => Numbers::List(numbers.iter().copied().take(kind.components()).collect()),
+            Input::Keyed(ref curve) => Numbers::List(curve.at(inputs.time)),
             Input::Recorded(ref track) => Numbers::List(bound.recorded(track, inputs.time)),
             Input::Orbiting(Orbiting { space, ref at_rest }) => {
                 let numbers = match at_rest {

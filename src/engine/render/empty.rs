@@ -49,7 +49,7 @@ impl Renderer {
         let submeshes = bound.shape.mesh.submeshes();
         let is_culled = |corners: [usize; 3]| {
             let submesh = &submeshes[submeshes.partition_point(|it| it.vertices.end as usize <= corners[0])];
-            let clockwise = draw.is_clockwise(submesh.matrix, &loaded.plan.camera);
+            let clockwise = draw.is_clockwise(submesh.matrix, &loaded.plan.camera, drawn.setup.inputs.time);
             let [a, b, c] =
                 corners.map(|corner| first_instance.get(corner).map_or(Vec4::NAN, |position| *position).xyw());
             let front = (Mat3::from_cols(a, b, c).determinant() > 0.0) != clockwise;

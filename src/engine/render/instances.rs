@@ -46,10 +46,11 @@ impl Arrangements {
         if bound.columns.iter().all(|(column, _)| column.per_instance.is_none()) {
             return Ok(());
         }
-        let made_for = ([draw.transform, view.view, view.projection], sort);
+        let transform = draw.transform_at(setup.inputs.time);
+        let made_for = ([transform, view.view, view.projection], sort);
         let fresh = self.draws.remove(&id).filter(|kept| kept.made_for == made_for && Arc::ptr_eq(&kept.shape, shape));
         let arrangement = self.draws.entry(id).or_insert(fresh.unwrap_or_else(|| {
-            let order = placement.order(shape.mesh.bounds, draw.transform, view, sort);
+            let order = placement.order(shape.mesh.bounds, transform, view, sort);
             Arrangement { shape: shape.clone(), made_for, order, streams: Vec::new() }
         }));
         call.instances = arrangement.order.len() as u32;

@@ -9,7 +9,7 @@ impl FrameSetup {
         let count = self.loaded.plan.passes[pass].draws.len();
         let mut order: Vec<_> = (0..count).map(|draw| DrawId { pass, draw }).collect();
         let bounds = |id: DrawId| self.loaded.shape(id).and_then(|shape| shape.bounds);
-        self.view.sort_draws(&mut order, |id| (self.loaded.draw(*id), bounds(*id)));
+        self.view.sort_draws(&mut order, self.inputs.time, |id| (self.loaded.draw(*id), bounds(*id)));
         order
     }
 }

@@ -158,7 +158,7 @@ impl Renderer {
         let canvas = setup.canvas(index, tile);
         let kept = |layer: usize| layers[layer].as_ref().filter(|_| pass.clear.is_none());
         // The first draw does any clearing.
-        let mut clear = pass.clear;
+        let mut clear = loaded.plan.clear_at(index, setup.inputs.time);
         let mut start = |format, size, content: Option<&Arc<Texture>>| match clear {
             Some(_) => Ok(self.pool.texture(&self.gl, format, size)?),
             None => self.start(format, size, content),

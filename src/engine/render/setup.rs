@@ -7,7 +7,9 @@ use crate::asset::camera::{Orbit, View};
 use crate::engine::load::{Bound, Loaded, Part, PartKind, Poses, Source};
 use crate::engine::{Inputs, Keys};
 use crate::gpu::{Batch, Call, Context, Format, Stream, Target, Texture, TextureKind, Tile};
-use crate::plan::{Compare, DrawId, Geometry, Raster, Reading, RenderState, Scalar, Stage, TextureSource};
+use crate::plan::{
+    Camera, Compare, DrawId, Geometry, Lights, Raster, Reading, RenderState, Scalar, Stage, TextureSource,
+};
 use std::sync::Arc;
 
 /// As they were in the frame before.
@@ -26,9 +28,10 @@ pub struct FrameSetup {
     pub size: [u32; 2],
     /// Draws the picture sparsely, with only so many pixels.
     pub sparse: Option<[u32; 2]>,
-    pub(super) view: View,
-    /// As the plan's camera has it, before any orbit.
+    pub view: View,
+    /// As the plan's camera has it, before any key, turn or orbit.
     pub(super) view_at_rest: View,
+    pub(super) lights: Lights,
     pub(super) streams: Streams,
     keyboard: Option<Arc<Texture>>,
     poses: Poses,
@@ -67,11 +70,11 @@ impl FrameSetup {
         previous: PreviousInputs,
         size: [u32; 2],
     ) -> Result<Self, String> {
-        let boxes = loaded.draws().filter_map(|(id, draw)| Some(loaded.shape(id)?.bounds?.transformed(draw.transform)));
+        let boxes = loaded.draws().filter_map(|(id, draw)| Some(loaded.shape(id)?.bounds?.along_keys(draw)));
         let aspect = inputs.size[0].max(1) as f32 / inputs.size[1].max(1) as f32;
         let bounds = boxes.reduce(|all, next| all.union(next));
-        let [view, view_at_rest] =
-            [inputs.orbit, Orbit::default()].map(|it| it.view(&loaded.plan.camera, bounds, aspect));
+        let view = inputs.orbit.view(&loaded.plan.camera_at(inputs.time), bounds, aspect);
+        let view_at_rest = Orbit::default().view(&Camera { turn: 0.0, ..loaded.plan.camera }, bounds, aspect);
         let listens =
             loaded.draws().any(|(_, draw)| draw.textures.iter().any(|it| it.1.source == TextureSource::Keyboard));
         let keyboard = listens.then(|| {
@@ -86,6 +89,7 @@ impl FrameSetup {
         Ok(Self {
             keyboard: keyboard.transpose()?.map(Arc::new),
             poses: Poses::at(gl, &loaded, inputs.time)?,
+            lights: loaded.plan.lights_at(inputs.time),
             loaded,
             inputs,
             previous,
@@ -203,7 +207,7 @@ impl FrameSetup {
             uniforms: self.uniforms(id, bound, draw_target, submesh.matrix),
             range: range.clone(),
             vertices: submesh.vertices.clone(),
-            clockwise: draw.is_clockwise(submesh.matrix, &self.loaded.plan.camera),
+            clockwise: draw.is_clockwise(submesh.matrix, &self.loaded.plan.camera, self.inputs.time),
         });
         Call {
             raster: Raster { viewport, scissor, clockwise, ..rest },

@@ -30,7 +30,7 @@ fn shown(folder: &Folder, scene: &str, [width, height]: [u32; 2], time: f32) -> 
 
 /// The two draw with different software, so edges and texture filtering differ a little.
 #[track_caller]
-fn assert_matches(folder: &Folder, scene: &str, time: f32, allowed: f64) {
+pub fn assert_matches(folder: &Folder, scene: &str, time: f32, allowed: f64) {
     let ours = |time: f32| folder.render(&words(&format!("{scene} --size 128x72 --time {time}")));
     let theirs = shown(folder, scene, [128, 72], time);
     let (gap, gap_to_start) = (mean_gap(&theirs, &ours(time)), mean_gap(&theirs, &ours(0.0)));

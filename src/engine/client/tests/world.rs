@@ -257,6 +257,7 @@ pub fn frame(serial: Serial) -> Frame {
         draw_time: Duration::ZERO,
         copy_time: Duration::ZERO,
         uses: Uses::default(),
+        pose: Default::default(),
         objects: 0,
     }
 }

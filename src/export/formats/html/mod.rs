@@ -1,10 +1,11 @@
 //! One self-contained page that plays the scene with WebGL 2.
 //!
-//! All that does not change as it plays is worked out here: meshes, instances, their order and the
-//! camera. assets/player/scene.js gives the form of the data, which is only ever read as JSON.
+//! All that does not change as it plays is worked out here: meshes, instances and textures. The page follows
+//! the keys itself. assets/player/scene.js gives the form of the data, which is only ever read as JSON.
 
 mod images;
 mod limits;
+mod motion;
 mod shapes;
 mod state;
 mod uniforms;
@@ -22,9 +23,12 @@ pub const FORMAT: Format =
 
 const PAGE: &str = include_str!("../../../../assets/player/page.html");
 /// Modules, each after those that it imports.
-const PLAYER: [&str; 6] = [
+const PLAYER: [&str; 9] = [
     include_str!("../../../../assets/player/formulas.js"),
     include_str!("../../../../assets/player/inputs.js"),
+    include_str!("../../../../assets/player/motion.js"),
+    include_str!("../../../../assets/player/view.js"),
+    include_str!("../../../../assets/player/world.js"),
     include_str!("../../../../assets/player/textures.js"),
     include_str!("../../../../assets/player/uniforms.js"),
     include_str!("../../../../assets/player/draw.js"),
@@ -35,6 +39,7 @@ const PAGE_LIMIT: usize = 500 << 20;
 
 struct Page<'a> {
     job: &'a Job,
+    /// At the start, for the order of instances.
     view: View,
     blobs: Blobs,
     images: Images,
@@ -46,21 +51,20 @@ fn write(job: &Job) -> Translation {
         return Err(format!("a page cannot carry {what}, which this scene has; export a picture or a film").into());
     }
     let shapes: Vec<_> = plan.draws().map(|(_, draw)| Shape::load(draw)).collect::<Result<_, _>>()?;
-    let boxes =
-        plan.draws().zip(&shapes).filter_map(|((_, draw), shape)| Some(shape.bounds()?.transformed(draw.transform)));
+    let boxes = plan.draws().zip(&shapes).filter_map(|((_, draw), shape)| Some(shape.bounds()?.along_keys(draw)));
+    let bounds = boxes.reduce(|all, next| all.union(next));
     let aspect = inputs.size[0] as f32 / inputs.size[1] as f32;
-    let view = inputs.orbit.view(&plan.camera, boxes.reduce(|all, next| all.union(next)), aspect);
+    let view = inputs.orbit.view(&plan.camera, bounds, aspect);
     let mut page = Page { job, view, blobs: Blobs::default(), images: Images::default() };
 
     let mut loaded = plan.draws().zip(&shapes);
     let mut passes = Vec::new();
-    for pass in &plan.passes {
-        let mut ordered: Vec<_> = loaded.by_ref().take(pass.draws.len()).collect();
-        view.sort_draws(&mut ordered, |((_, draw), shape)| (draw, shape.bounds()));
-        let draws = ordered.into_iter().map(|((id, draw), shape)| page.draw(id, draw, shape));
+    for (index, pass) in plan.passes.iter().enumerate() {
+        let draws = loaded.by_ref().take(pass.draws.len()).map(|((id, draw), shape)| page.draw(id, draw, shape));
         let draws: Vec<_> = draws.collect::<Result<_, _>>()?;
         let targets = if pass.targets.is_empty() { vec![plan.buffers.len()] } else { pass.targets.clone() };
-        passes.push(json!({"targets": targets, "clear": pass.clear, "depth": pass.uses_depth(), "draws": draws}));
+        let clear = motion::clear(plan, index);
+        passes.push(json!({"targets": targets, "clear": clear, "depth": pass.uses_depth(), "draws": draws}));
     }
     let layers = (0..=plan.buffers.len()).map(|index| page.layer(index)).collect::<Vec<_>>();
     let scene = json!({
@@ -68,8 +72,9 @@ fn write(job: &Job) -> Translation {
         "passes": passes,
         "images": page.images.descriptions,
         "blobs": page.blobs.0,
-        "aspect": aspect,
-        "framed": plan.camera.pose.is_none(),
+        "camera": motion::camera(plan, inputs, bounds),
+        "lights": motion::lights(plan),
+        "ambient": motion::ambient(plan),
         "pointer": inputs.mouse.position,
     });
 
@@ -113,7 +118,7 @@ impl Page<'_> {
 
     fn draw(&mut self, id: DrawId, draw: &Draw, shape: &Shape) -> Result<Json, Error> {
         let job = self.job;
-        let uniforms = uniforms::describe(job, draw, shape, &self.view);
+        let uniforms = uniforms::describe(job, draw, shape);
         let is_set = |name: &str| uniforms.iter().any(|(known, _)| known.split(['[', '.']).next() == Some(name));
         let sources = Source::of_program(&draw.shaders.colour, id)?;
         let translate =
@@ -128,7 +133,8 @@ impl Page<'_> {
                 textures.push(self.images.texture(name, texture, sampler.map(|(_, ty)| ty), &mut self.blobs)?);
             }
         }
-        let shape = shape.describe(draw, &vertex.text, &self.view, &job.plan.camera, &mut self.blobs);
+        let centre = shape.bounds().unwrap_or_default().centre();
+        let shape = shape.describe(draw, &vertex.text, &self.view, &job.plan, &mut self.blobs);
         // Refused now, before more draws are added and the arrays are copied into the page.
         check_size(self.blobs.0.iter().map(String::len).sum())?;
         Ok(json!({
@@ -138,6 +144,11 @@ impl Page<'_> {
             "uniforms": uniforms.iter().map(|(name, it)| json!([web::name(name), it])).collect::<Json>(),
             "textures": textures,
             "shape": shape,
+            "transform": draw.transform,
+            "place": draw.motion.place,
+            "instanced": draw.instances.is_some(),
+            "sort": draw.sort,
+            "centre": centre,
             "depthOffset": draw.raster.depth_offset,
             "state": state::describe(&draw.state),
         }))

@@ -1,11 +1,10 @@
 //! Meshes and instances, as the arrays that the page uploads.
 
 use super::state::constant;
-use super::uniforms;
 use crate::asset::camera::View;
 use crate::asset::{Bounds, Mesh, Placement, Rate, Submesh};
 use crate::export::glsl::web;
-use crate::plan::{Attribute, Camera, Draw, Geometry, Instances, Primitive};
+use crate::plan::{Attribute, Draw, Geometry, Instances, Plan, Primitive};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value as Json, json};
 use std::ops::Range;
@@ -54,8 +53,14 @@ impl Shape {
         self.placement.as_ref().map_or(1, Placement::count)
     }
 
+    /// Where each of these instances stands, for the page to sort them again as the view moves.
+    fn spots(&self, order: &[u32]) -> Vec<f32> {
+        let rows = [0, 1, 2].map(|row| self.mesh.values(&Attribute::InstanceRow(row), self.placement.as_ref()));
+        order.iter().flat_map(|at| rows.each_ref().map(|row| row.data[4 * *at as usize + 3])).collect()
+    }
+
     /// Holds only the attributes that the vertex shader's text names.
-    pub fn describe(&self, draw: &Draw, shader: &str, view: &View, camera: &Camera, blobs: &mut Blobs) -> Json {
+    pub fn describe(&self, draw: &Draw, shader: &str, view: &View, plan: &Plan, blobs: &mut Blobs) -> Json {
         let Self { mesh, placement } = self;
         let is_sorted = draw.state.blend.is_some() && !draw.state.depth_write;
         let order = placement.as_ref().map(|it| it.order(mesh.bounds, draw.transform, view, is_sorted));
@@ -84,6 +89,8 @@ impl Shape {
                 "feedback": feedback,
             }));
         }
+        let moves = plan.motion.camera.is_some() || draw.motion.place.is_some();
+        let spots = order.filter(|_| is_sorted && moves).map(|order| blobs.add(&self.spots(&order)));
         let has_faces = draw.geometry == Geometry::FullScreen || !mesh.indices.is_empty();
         let primitive =
             draw.state.primitive.unwrap_or(if has_faces { Primitive::Triangles } else { Primitive::Points });
@@ -92,8 +99,7 @@ impl Shape {
             json!({
                 "range": [range.start, range.len()],
                 "vertices": [submesh.vertices.start, submesh.vertices.len()],
-                "front": if draw.is_clockwise(submesh.matrix, camera) { "CW" } else { "CCW" },
-                "matrices": uniforms::placed_matrices(draw, view, submesh.matrix),
+                "matrix": submesh.matrix,
             })
         };
         let submeshes: Json = mesh.submeshes().iter().zip(&elements.ranges).map(describe).collect();
@@ -104,6 +110,8 @@ impl Shape {
             "indices": elements.indices.map(|indices| blobs.add(&indices)),
             "submeshes": submeshes,
             "attributes": attributes,
+            "spots": spots,
+            "flat": draw.geometry == Geometry::FullScreen,
         })
     }
 }

@@ -121,6 +121,10 @@ fn meaning(input: &Input) -> String {
         Input::MouseUnit | Input::MouseCentred => "the pointer, 0 to 1 from the bottom left",
         Input::MouseDrag => "Shadertoy's iMouse",
         Input::TextureSize(name) => return format!("the size of {name}"),
+        Input::Keyed(curve) => {
+            let keys: Vec<_> = curve.keys.iter().map(|it| format!("{:?} at {} s", it.value, it.time)).collect();
+            return format!("keys: {}", keys.join(", "));
+        }
         other => return format!("{other:?}"),
     }
     .into()
