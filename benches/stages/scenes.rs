@@ -29,7 +29,7 @@ void main() {
 
 fn shaded(vertex: &str, geometry: Geometry, state: RenderState) -> Draw {
     let colour = Program::plain(vertex, SHADED);
-    Draw::new(Programs { colour, probe: None, sites: Vec::new() }, geometry, state)
+    Draw::new(Programs::plain(colour), geometry, state)
 }
 
 /// Seen through a fixed matrix, so that bare OpenGL can draw the very same.

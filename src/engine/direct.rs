@@ -11,9 +11,9 @@ use std::sync::Arc;
 
 /// Waits for each result. Use it on the thread that made it.
 pub struct Engine {
-    stepper: Stepper,
+    pub(super) stepper: Stepper,
     loader: Loader,
-    loaded: Arc<Loaded>,
+    pub(super) loaded: Arc<Loaded>,
     /// The inputs that the stepper's feedback was run with, less their clock.
     held: Option<Inputs>,
 }
@@ -198,7 +198,7 @@ impl Engine {
         Ok(values)
     }
 
-    fn fill(&self, parts: &[Part]) {
+    pub(super) fn fill(&self, parts: &[Part]) {
         while let Some(&part) = self.loaded.missing(parts).first() {
             self.loader.fill(&self.stepper.renderer.gl, &self.loaded, part, |_| {});
             tracing::debug!(?part, "loaded");
@@ -206,7 +206,7 @@ impl Engine {
     }
 
     /// Draws the frame, after those that lead up to it. Gives the area of its picture that is the tile.
-    fn frame(
+    pub(super) fn frame(
         &mut self,
         inputs: &Inputs,
         show: Show,

@@ -71,6 +71,8 @@ pub struct Call {
     pub raster: Raster,
     pub wireframe: bool,
     pub report: Option<Report>,
+    /// For the program's [`RECORD_BLOCK`](crate::plan::abi::RECORD_BLOCK), if it has one.
+    pub records: Option<Arc<Buffer>>,
     /// Takes the program's captured outputs. Only for points.
     pub capture: Option<Arc<Buffer>>,
     pub rasterise: bool,
@@ -79,6 +81,14 @@ pub struct Call {
 }
 
 impl Call {
+    /// Sets a uniform in every batch, if the program reads it.
+    pub fn set(&mut self, name: &str, numbers: &[f64]) {
+        let Some(place) = self.program.uniforms.iter().position(|uniform| uniform.name == name) else { return };
+        for batch in &mut self.batches {
+            batch.uniforms[place].iter_mut().zip(numbers).for_each(|(old, new)| *old = *new);
+        }
+    }
+
     /// The same call, run only to capture the outputs of these vertices: batch by batch, then instance by instance.
     pub fn capturing(&self, vertices: Range<u32>, instances: u32, into: Arc<Buffer>) -> Self {
         let first = self.batches.partition_point(|batch| batch.vertices.end <= vertices.start);
@@ -96,6 +106,7 @@ impl Call {
             batches: batches.map(within).collect(),
             instances,
             report: self.report.clone(),
+            records: self.records.clone(),
             capture: Some(into),
             rasterise: false,
             clear: None,
@@ -121,6 +132,7 @@ impl Context {
             if let Some(Report::Storage(buffer)) = &call.report {
                 gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, call.program.guard_binding, Some(buffer.name));
             }
+            let records = call.records.as_ref().and_then(|buffer| self.bind_records(&call.program, buffer));
             if let Some(capture) = &call.capture {
                 gl.bind_buffer_base(glow::TRANSFORM_FEEDBACK_BUFFER, 0, Some(capture.name));
                 gl.begin_transform_feedback(glow::POINTS);
@@ -132,6 +144,9 @@ impl Context {
             if call.capture.is_some() {
                 gl.end_transform_feedback();
                 gl.bind_buffer_base(glow::TRANSFORM_FEEDBACK_BUFFER, 0, None);
+            }
+            if let Some(binding) = records {
+                gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, binding, None);
             }
             self.unbind(call);
             drawn?;

@@ -33,6 +33,7 @@ impl Context {
             raster: Raster::default(),
             wireframe: false,
             report: None,
+            records: None,
             capture: None,
             rasterise: true,
             clear: Some([0.0; 4]),

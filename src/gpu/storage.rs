@@ -1,7 +1,7 @@
 //! The bindings of a linked program's storage blocks.
 #![allow(unsafe_code)]
 
-use super::Context;
+use super::{Buffer, Context, Program};
 use crate::plan::abi;
 use glow::HasContext;
 use std::ffi::c_void;
@@ -13,22 +13,32 @@ type GetResource = unsafe extern "system" fn(u32, u32, u32, i32, *const u32, i32
 impl Context {
     /// Moves the loop guard's block off any binding that the user's blocks have, and gives its binding.
     pub(super) fn place_guard(&self, program: glow::Program) -> u32 {
+        self.place_block(program, abi::GUARD_BLOCK, abi::GUARD_BINDING).unwrap_or(abi::GUARD_BINDING)
+    }
+
+    /// Binds a buffer to the program's [`abi::RECORD_BLOCK`], and gives the binding. `None` if it has no such block.
+    pub(super) fn bind_records(&self, program: &Program, buffer: &Buffer) -> Option<u32> {
+        let binding = self.place_block(program.name, abi::RECORD_BLOCK, abi::GUARD_BINDING - 1)?;
+        // SAFETY: the context is current, and the buffer is alive.
+        unsafe { self.gl().bind_buffer_base(glow::SHADER_STORAGE_BUFFER, binding, Some(buffer.name)) };
+        Some(binding)
+    }
+
+    /// Gives one of our blocks a binding that no other block has: the preferred one, if that is free.
+    fn place_block(&self, program: glow::Program, name: &str, preferred: u32) -> Option<u32> {
         if !self.gpu.driver().has_storage_buffers() {
-            return abi::GUARD_BINDING;
+            return None;
         }
         let gl = self.gl();
         // SAFETY: the context is current and has OpenGL 4.3, and the program is linked.
         unsafe {
-            let Some(guard) = gl.get_shader_storage_block_index(program, abi::GUARD_BLOCK) else {
-                return abi::GUARD_BINDING;
-            };
+            let block = gl.get_shader_storage_block_index(program, name)?;
             let mut taken = self.storage_bindings(program);
-            taken.remove(guard as usize);
+            taken.remove(block as usize);
             // A program may have fewer blocks than there are bindings, so one is free.
-            let free = [abi::GUARD_BINDING].into_iter().chain(0..).find(|binding| !taken.contains(binding));
-            let binding = free.unwrap_or(abi::GUARD_BINDING);
-            gl.shader_storage_block_binding(program, guard, binding);
-            binding
+            let binding = [preferred].into_iter().chain(0..).find(|binding| !taken.contains(binding))?;
+            gl.shader_storage_block_binding(program, block, binding);
+            Some(binding)
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Stage, StageMap};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Equal programs are the same program, so this is the key of every cache.
@@ -47,6 +48,27 @@ pub struct Programs {
     pub probe: Option<Program>,
     /// The sites that `probe` can record.
     pub sites: Vec<u32>,
+    /// The programs that study the draw. They take the same uniforms, and the picture never waits for them.
+    pub tools: BTreeMap<Tool, Program>,
+}
+
+impl Programs {
+    pub fn plain(colour: Program) -> Self {
+        Self { colour, probe: None, sites: Vec::new(), tools: BTreeMap::new() }
+    }
+}
+
+/// What one more program of a draw is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Tool {
+    /// Records the run of one pixel or vertex.
+    Trace,
+    /// Counts how often each statement runs.
+    Count,
+    /// Times statements with the shader clock.
+    Clock,
+    /// Covers the same pixels and computes nothing, to show what the draw costs without its fragment shader.
+    Blank,
 }
 
 /// One value to read from the probe programs of a pass.
@@ -143,6 +165,8 @@ pub mod abi {
     pub const GUARD_BLOCK: &str = "_fe_Guard";
     /// The block's binding in the text. Where one of the user's has it too, the guard's is moved after linking.
     pub const GUARD_BINDING: u32 = 7;
+    /// From GLSL 4.30, the storage block that a [`Tool`](super::Tool) writes to. The engine finds it a binding.
+    pub const RECORD_BLOCK: &str = "_fe_Records";
     /// `out uint`: before 4.30, each guarded stage gives that number here, or 0.
     /// In a web page, which has no engine to tell, such pixels are magenta.
     pub const GUARD_REPORT: &str = "_fe_loop_report";

@@ -81,6 +81,7 @@ pub fn emit(build: &Build, variant: &Variant) -> Option<Prepared> {
             colour: colour.program.clone(),
             probe: probe.as_ref().map(|probe| probe.program.clone()),
             sites: ids,
+            tools: Default::default(),
         });
         let stages = colour.stages.values().chain(probe.iter().flat_map(|probe| probe.stages.values()));
         inputs::list(&draw.shaders, stages, &mut finished);

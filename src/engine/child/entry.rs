@@ -92,7 +92,7 @@ impl<P: PlanHandle> Entry<P> {
         self.plan.parts(Need::Show(self.show))
     }
 
-    /// What its grid and its queries are waiting for.
+    /// What its grid, its queries and its tools are waiting for.
     pub fn extra_parts(&self, grid: bool) -> Vec<Part> {
         let mut parts = if grid { self.plan.parts(Need::Grid) } else { Vec::new() };
         let pinned = self.queries.pinned.iter().flat_map(|(_, readings)| readings);
@@ -103,6 +103,7 @@ impl<P: PlanHandle> Entry<P> {
                 }
             }
         }
+        parts.extend(self.plan.parts(Need::Tools));
         parts
     }
 

@@ -18,6 +18,7 @@ pub enum Need {
     Show(Show),
     Read(Reading),
     Grid,
+    Tools,
     Everything,
 }
 
@@ -68,6 +69,7 @@ impl PlanHandle for LivePlan {
             Need::Show(show) => self.loaded.parts_to_show(show),
             Need::Read(reading) => self.loaded.parts_to_read(reading),
             Need::Grid => self.loaded.grid.iter().map(|&id| (id, PartKind::Colour)).collect(),
+            Need::Tools => self.loaded.tool_parts(|_| true),
             Need::Everything => self.loaded.all_parts(),
         }
     }

@@ -35,7 +35,7 @@ pub fn add(plan: &mut Plan) -> Option<DrawId> {
     let state =
         RenderState { blend: Some(Blend::ALPHA), depth_test, primitive: Some(Primitive::Lines), ..RenderState::FLAT };
     let colour = Program::plain(VERTEX, FRAGMENT);
-    let mut draw = Draw::new(Programs { colour, probe: None, sites: Vec::new() }, Geometry::Vertices(4 * LINES), state);
+    let mut draw = Draw::new(Programs::plain(colour), Geometry::Vertices(4 * LINES), state);
     let inputs = [("view", Input::View), ("projection", Input::Projection), ("eye", Input::CameraPosition)];
     draw.uniforms = inputs.map(|(name, input)| (name.into(), input.into())).into();
     draws.push(draw);

@@ -129,7 +129,7 @@ impl Loader {
             }
             bound.linked.warm.get()?;
         }
-        slot.program(kind).set(outcome).ok()
+        slot.program(kind)?.set(outcome).ok()
     }
 
     fn link(
@@ -144,7 +144,7 @@ impl Loader {
             PartKind::Probe if program.resources.records_vertices => {
                 vec![abi::VERTEX_BITS.into(), abi::VERTEX_STATE.into()]
             }
-            PartKind::Probe => Vec::new(),
+            PartKind::Probe | PartKind::Tool(_) => Vec::new(),
             _ => feedback(draw).map(String::from).collect(),
         };
         needed.sort();

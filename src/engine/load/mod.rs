@@ -22,7 +22,8 @@ pub use pose::Poses;
 pub use shape::{Column, Elements, Shape, upload};
 
 use super::Show;
-use crate::plan::{Attribute, Draw, DrawId, Fault, Plan, Program, Reading};
+use crate::plan::{Attribute, Draw, DrawId, Fault, Plan, Program, Reading, Tool};
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,6 +31,7 @@ pub enum PartKind {
     Shape,
     Colour,
     Probe,
+    Tool(Tool),
 }
 
 pub type Part = (DrawId, PartKind);
@@ -40,11 +42,11 @@ struct Outcome<T> {
     faults: Vec<Fault>,
 }
 
-#[derive(Default)]
 struct Slot {
     shape: OnceLock<Outcome<Shape>>,
     colour: OnceLock<Outcome<Bound>>,
     probe: OnceLock<Outcome<Bound>>,
+    tools: BTreeMap<Tool, OnceLock<Outcome<Bound>>>,
 }
 
 pub struct Loaded {
@@ -56,7 +58,7 @@ pub struct Loaded {
 impl Loaded {
     pub fn new(mut plan: Plan) -> Arc<Self> {
         let grid = grid::add(&mut plan);
-        let slots = plan.passes.iter().map(|pass| pass.draws.iter().map(|_| Slot::default()).collect()).collect();
+        let slots = plan.passes.iter().map(|pass| pass.draws.iter().map(Slot::new).collect()).collect();
         Arc::new(Self { plan, grid, slots })
     }
 
@@ -75,6 +77,7 @@ impl Loaded {
             PartKind::Shape => None,
             PartKind::Colour => Some(&shaders.colour),
             PartKind::Probe => shaders.probe.as_ref(),
+            PartKind::Tool(tool) => shaders.tools.get(&tool),
         }
     }
 
@@ -83,7 +86,7 @@ impl Loaded {
     }
 
     pub fn bound(&self, (id, kind): Part) -> Option<&Arc<Bound>> {
-        self.slots[id.pass][id.draw].program(kind).get()?.value.as_ref()
+        self.slots[id.pass][id.draw].program(kind)?.get()?.value.as_ref()
     }
 
     /// Whether it is usable, and its faults; `None` until it is filled.
@@ -91,7 +94,7 @@ impl Loaded {
         let slot = &self.slots[id.pass][id.draw];
         match kind {
             PartKind::Shape => slot.shape.get().map(|outcome| (outcome.value.is_some(), &outcome.faults[..])),
-            _ => slot.program(kind).get().map(|outcome| (outcome.value.is_some(), &outcome.faults[..])),
+            _ => slot.program(kind)?.get().map(|outcome| (outcome.value.is_some(), &outcome.faults[..])),
         }
     }
 
@@ -132,7 +135,24 @@ impl Loaded {
 
     pub fn all_parts(&self) -> Vec<Part> {
         let probed = self.draws().filter(|(_, draw)| draw.shaders.probe.is_some());
-        self.parts_to_show(Show::Colour).into_iter().chain(probed.map(|(id, _)| (id, PartKind::Probe))).collect()
+        let mut parts = self.parts_to_show(Show::Colour);
+        parts.extend(probed.map(|(id, _)| (id, PartKind::Probe)));
+        parts.extend(self.tool_parts(|_| true));
+        parts
+    }
+
+    /// The programs of the wanted tools, draw by draw.
+    pub fn tool_parts(&self, is_wanted: impl Fn(Tool) -> bool) -> Vec<Part> {
+        let tools = self.draws().flat_map(|(id, draw)| draw.shaders.tools.keys().map(move |tool| (id, *tool)));
+        tools.filter(|(_, tool)| is_wanted(*tool)).map(|(id, tool)| (id, PartKind::Tool(tool))).collect()
+    }
+
+    /// The driver's log for a program that did not compile. A tool's is not among the plan's faults.
+    pub fn compile_log(&self, part: Part) -> Option<&str> {
+        self.outcome(part)?.1.iter().find_map(|fault| match fault {
+            Fault::Compile { log, .. } => Some(log.as_str()),
+            _ => None,
+        })
     }
 
     /// Those not yet filled. A probe that fails needs its colour program, whose errors are the user's own.
@@ -169,8 +189,18 @@ impl Loaded {
 }
 
 impl Slot {
-    fn program(&self, kind: PartKind) -> &OnceLock<Outcome<Bound>> {
-        if kind == PartKind::Probe { &self.probe } else { &self.colour }
+    fn new(draw: &Draw) -> Self {
+        let tools = draw.shaders.tools.keys().map(|tool| (*tool, OnceLock::new())).collect();
+        Self { shape: OnceLock::new(), colour: OnceLock::new(), probe: OnceLock::new(), tools }
+    }
+
+    fn program(&self, kind: PartKind) -> Option<&OnceLock<Outcome<Bound>>> {
+        match kind {
+            PartKind::Shape => None,
+            PartKind::Colour => Some(&self.colour),
+            PartKind::Probe => Some(&self.probe),
+            PartKind::Tool(tool) => self.tools.get(&tool),
+        }
     }
 }
 

@@ -53,7 +53,8 @@ impl Renderer {
     /// Where a vertex lands, as shares of the picture.
     pub fn locate(&mut self, drawn: &Drawn, vertex: Vertex) -> Result<Option<[f32; 2]>, Unfinished> {
         let loaded = &drawn.setup.loaded;
-        let parts = loaded.all_parts().into_iter().filter(|&(id, kind)| id == vertex.draw && kind != PartKind::Shape);
+        let places_it = |kind| matches!(kind, PartKind::Colour | PartKind::Probe);
+        let parts = loaded.all_parts().into_iter().filter(|&(id, kind)| id == vertex.draw && places_it(kind));
         let mut point = None;
         if let Some(part) = parts.into_iter().find(|&part| loaded.bound(part).is_some()) {
             self.vertices(drawn, (part, None), Some(vertex), None, |captured| point = project(captured.position))?;

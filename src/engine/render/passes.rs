@@ -14,7 +14,7 @@ pub struct Drawn {
     pub setup: FrameSetup,
     /// The buffers, then the picture.
     pub(super) layers: Vec<Option<Layer>>,
-    /// The layers as each pass with a probe found them.
+    /// The layers as each pass with a probe or a tool found them.
     pub(super) seen: Vec<Vec<Option<Layer>>>,
     pub(super) memory: Memory,
     pub guards: Guards,
@@ -83,7 +83,7 @@ impl Renderer {
         }
         let mut drawn = Drawn { setup, layers, seen: Vec::new(), memory, guards: Guards::default() };
         for (index, pass) in plan.passes.iter().enumerate() {
-            let probed = pass.draws.iter().any(|draw| draw.shaders.probe.is_some());
+            let probed = pass.draws.iter().any(|draw| draw.shaders.probe.is_some() || !draw.shaders.tools.is_empty());
             drawn.seen.push(if probed { drawn.layers.clone() } else { Vec::new() });
             if loaded.runs(index, picture.is_some()) {
                 self.pass(&mut drawn, index, format, tile.filter(|_| pass.targets.is_empty()), interrupt)?;

@@ -8,7 +8,7 @@ use crate::engine::load::{Bound, Loaded, Part, PartKind, Poses, Source};
 use crate::engine::{Inputs, Keys};
 use crate::gpu::{Batch, Call, Context, Format, Stream, Target, Texture, TextureKind, Tile};
 use crate::plan::{
-    Camera, Compare, DrawId, Geometry, Lights, Raster, Reading, RenderState, Scalar, Stage, TextureSource,
+    Camera, Compare, DrawId, Geometry, Lights, Raster, Reading, RenderState, Scalar, Stage, TextureSource, Tool,
 };
 use std::sync::Arc;
 
@@ -189,7 +189,8 @@ impl FrameSetup {
         });
         let flat = draw.geometry == Geometry::FullScreen;
         let state = match kind {
-            PartKind::Probe if flat => RenderState::FLAT,
+            PartKind::Probe | PartKind::Tool(Tool::Trace) if flat => RenderState::FLAT,
+            PartKind::Tool(Tool::Trace) => RenderState { cull: draw.state.cull, ..RenderState::FLAT },
             PartKind::Probe => RenderState {
                 cull: draw.state.cull,
                 depth_test: Compare::LessEqual,
@@ -201,7 +202,8 @@ impl FrameSetup {
         let Raster { viewport, scissor, clockwise, .. } = draw.raster;
         let [viewport, scissor] = [viewport, scissor]
             .map(|it| Some(it?.resized(self.pass_size(id.pass, self.inputs.size), draw_target.canvas.pixels)));
-        let rest = if kind == PartKind::Probe { Raster::default() } else { draw.raster };
+        let is_reading = matches!(kind, PartKind::Probe | PartKind::Tool(Tool::Trace));
+        let rest = if is_reading { Raster::default() } else { draw.raster };
         let submeshes = self.poses.submeshes(id, &bound.shape);
         let batches = submeshes.iter().zip(&bound.elements.ranges).map(|(submesh, range)| Batch {
             uniforms: self.uniforms(id, bound, draw_target, submesh.matrix),
@@ -225,6 +227,7 @@ impl FrameSetup {
             state,
             wireframe: self.inputs.wireframe && !flat,
             report: None,
+            records: None,
             capture: None,
             rasterise: true,
             clear: None,
@@ -242,6 +245,8 @@ impl FrameSetup {
     ) -> Result<Target, String> {
         let within = &self.loaded.plan.passes[pass];
         let (formats, depth) = match kind {
+            PartKind::Tool(Tool::Trace) if gl.gpu().driver().has_storage_buffers() => (vec![Format::Red8Uint], false),
+            PartKind::Tool(Tool::Trace) => (vec![Format::Rgba32Uint; 7], false),
             PartKind::Probe => (
                 vec![Format::Rgba32Uint, Format::Red8Uint],
                 within.draws.iter().any(|draw| draw.geometry != Geometry::FullScreen),
@@ -283,6 +288,9 @@ pub fn warm(gl: &Context, loaded: &Arc<Loaded>, part: Part, bound: &Bound) -> Re
     call.batches.truncate(1);
     call.batches.iter_mut().for_each(|batch| batch.range.end = batch.range.end.min(batch.range.start + 3));
     call.instances = call.instances.min(1);
+    if matches!(part.1, PartKind::Tool(_)) {
+        call.records = Some(pool.buffer(gl, 64)?);
+    }
     watch(gl, &mut pool, bound, &mut call, &target, Tile::whole(SIZE))?;
     Ok(bound.linked.in_context(gl, |gl| gl.draw(&call, &target, Tile::whole([0, 0])).map(|()| gl.finish()))?)
 }

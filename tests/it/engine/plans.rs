@@ -22,7 +22,7 @@ pub fn program(vertex: &str, fragment: &str) -> Program {
 }
 
 pub fn draw(vertex: &str, fragment: &str, geometry: Geometry, state: RenderState) -> Draw {
-    let shaders = Programs { colour: program(vertex, fragment), probe: None, sites: Vec::new() };
+    let shaders = Programs::plain(program(vertex, fragment));
     let mut draw = Draw::new(shaders, geometry, state);
     draw.attributes.push(("position".into(), Attribute::Position));
     let inputs = [

@@ -60,7 +60,7 @@ impl PlanHandle for Fake {
             Need::Show(Show::Colour) => &[PartKind::Colour, PartKind::Shape],
             Need::Show(_) | Need::Everything => &[PartKind::Probe, PartKind::Colour, PartKind::Shape],
             Need::Read(_) => &[PartKind::Probe],
-            Need::Grid => &[],
+            Need::Grid | Need::Tools => &[],
         };
         roles.iter().map(|&kind| (DRAW, kind)).collect()
     }

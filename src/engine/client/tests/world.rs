@@ -242,7 +242,7 @@ impl Child {
 
 pub fn submission(serial: Serial, text: &str) -> Submission {
     let colour = Program::plain("", text);
-    let plan = Plan::single(vec![Draw::full_screen(Programs { colour, probe: None, sites: Vec::new() })]);
+    let plan = Plan::single(vec![Draw::full_screen(Programs::plain(colour))]);
     Submission { serial, plan: plan.into(), show: Show::Colour, queries: Queries::default(), quiet: false }
 }
 
