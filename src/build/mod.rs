@@ -14,6 +14,7 @@ mod numbers;
 mod options;
 mod pace;
 mod parts;
+mod profile;
 mod resolve;
 mod selection;
 mod slots;
@@ -24,6 +25,7 @@ pub use emit::{Prepared, Variant};
 pub use locate::{Probe, ProbeInfo, Subject};
 pub use numbers::{LiveNumbers, Number, NumberGroup};
 pub use options::Options;
+pub use profile::{FunctionCost, LineCost, ObjectCost, PassCost, Profile};
 
 use crate::dialect::HOSTS;
 use crate::plan::{DrawId, Plan, Stage, StageMap};

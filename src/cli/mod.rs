@@ -8,6 +8,7 @@ mod check;
 mod export;
 mod new;
 mod probe;
+mod profile;
 mod render;
 mod report;
 mod sweep;
@@ -47,6 +48,8 @@ enum Command {
     Render(render::Render),
     /// Read the value of a variable or an expression
     Probe(probe::Probe),
+    /// Measure the time of each pass, object, function and line
+    Profile(profile::Command),
     /// Compile, and list the problems
     Check(check::Check),
     /// Write a web page, WGSL or SPIR-V
@@ -76,6 +79,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(render)) => Engine::expected_by(|| render.run()),
         Some(Command::Probe(probe)) => Engine::expected_by(|| probe.run()),
         Some(Command::Check(check)) => Engine::expected_by(|| check.run()),
+        Some(Command::Profile(profile)) => Engine::expected_by(|| profile.run()),
         Some(Command::Export(export)) => Engine::expected_by(|| export.run()),
         Some(Command::Capture(capture)) => capture.run(),
         Some(Command::New(new)) => new.run(),

@@ -91,6 +91,19 @@ impl Call {
 
     /// The same call, run only to capture the outputs of these vertices: batch by batch, then instance by instance.
     pub fn capturing(&self, vertices: Range<u32>, instances: u32, into: Arc<Buffer>) -> Self {
+        Self { capture: Some(into), ..self.for_vertices(vertices, instances) }
+    }
+
+    /// Leaves only the first primitive, or so, of the first instance.
+    pub fn shorten(&mut self) {
+        self.batches.retain(|batch| !batch.range.is_empty());
+        self.batches.truncate(1);
+        self.batches.iter_mut().for_each(|batch| batch.range.end = batch.range.end.min(batch.range.start + 3));
+        self.instances = self.instances.min(1);
+    }
+
+    /// The same call, which runs each of these vertices once for each instance, and draws nothing.
+    pub fn for_vertices(&self, vertices: Range<u32>, instances: u32) -> Self {
         let first = self.batches.partition_point(|batch| batch.vertices.end <= vertices.start);
         let batches = self.batches[first..].iter().take_while(|batch| batch.vertices.start < vertices.end);
         let within = |batch: &Batch| Batch {
@@ -107,7 +120,7 @@ impl Call {
             instances,
             report: self.report.clone(),
             records: self.records.clone(),
-            capture: Some(into),
+            capture: None,
             rasterise: false,
             clear: None,
             ..*self

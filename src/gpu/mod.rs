@@ -16,6 +16,7 @@ mod state;
 mod storage;
 mod target;
 mod texture;
+mod timer;
 mod types;
 mod uniform;
 

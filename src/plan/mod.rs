@@ -4,6 +4,7 @@
 //! scenes and hosts make a plan of source text, and `build` turns that into one of [`Programs`].
 
 mod buffer;
+mod cost;
 mod curve;
 mod data;
 mod geometry;
@@ -16,6 +17,7 @@ mod state;
 mod texture;
 
 pub use buffer::*;
+pub use cost::*;
 pub use curve::*;
 pub use data::*;
 pub use geometry::*;

@@ -1,6 +1,6 @@
 //! Finished GLSL, and the names by which instrumented shaders and the engine talk.
 
-use super::{Stage, StageMap};
+use super::{Meters, Stage, StageMap};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,6 +19,7 @@ pub struct Program {
 pub struct Resources {
     /// The stages that have a loop guard. See [`abi::GUARD_BINDING`].
     pub guarded: Vec<Stage>,
+    pub meters: Meters,
     /// It has the outputs [`abi::VERTEX_BITS`] and [`abi::VERTEX_STATE`].
     pub records_vertices: bool,
     pub pixel_position: PixelPosition,

@@ -3,12 +3,14 @@
 //! A rewrite wraps or replaces tokens, and never reorders them. The result has one token on each
 //! line, so a driver's line number names a token, and comments and spacing never reach the driver.
 
+mod cost;
 mod cutout;
 mod edits;
 mod guard;
 mod instances;
 mod legacy;
 mod live;
+mod marks;
 mod names;
 mod packing;
 mod placement;
@@ -19,6 +21,7 @@ mod trim;
 mod webgl;
 mod zero;
 
+pub use cost::{Flow, Metering, Node, tests_depth_late};
 pub use edits::{Edits, Emitted};
 pub use guard::{loop_keyword, reported_loop};
 pub use instances::{INSTANCE_ROWS, PerInstance};
@@ -46,13 +49,15 @@ pub struct Instruments<'a> {
     pub sparse: bool,
     pub multisampled: bool,
     pub unguarded: bool,
+    pub metering: Option<Metering<'a>>,
+    pub marks: bool,
 }
 
 pub fn edit<'a>(unit: &'a Unit, instruments: &Instruments) -> Edits<'a> {
     let mut edits = Edits::new(unit);
     // Replacements come first, since a probe may copy the code that it reads.
     names::rename(&mut edits);
-    legacy::modernise(&mut edits, instruments.probing.is_some());
+    legacy::modernise(&mut edits, instruments.probing.is_some() || instruments.metering.is_some());
     packing::provide(&mut edits);
     webgl::keep_rules(&mut edits);
     if instruments.multisampled {
@@ -75,6 +80,12 @@ pub fn edit<'a>(unit: &'a Unit, instruments: &Instruments) -> Edits<'a> {
         trim::drop_unused_host_code(&mut edits, &sites.map(|site| site.tap.statement(unit)).collect::<Vec<_>>());
         trim::mute(&mut edits, &instruments.muted);
         zero::initialise(&mut edits);
+        if let Some(metering) = instruments.metering {
+            cost::record(&mut edits, metering);
+        }
+        if instruments.marks {
+            marks::mark_colour(&mut edits);
+        }
         if let Some(probing) = &instruments.probing {
             probe::record(&mut edits, probing);
         }
@@ -86,6 +97,9 @@ pub fn edit<'a>(unit: &'a Unit, instruments: &Instruments) -> Edits<'a> {
     }
     if let Some(cutoff) = instruments.alpha_cutoff {
         cutout::discard_below(&mut edits, cutoff);
+    }
+    if let Some(metering) = instruments.metering {
+        cost::deliver(&mut edits, metering);
     }
     if let Some(probing) = &instruments.probing {
         probe::deliver(&mut edits, probing);

@@ -3,6 +3,7 @@
 mod capture;
 mod connected;
 mod core;
+mod cost;
 mod dialects;
 mod editing;
 mod engine;

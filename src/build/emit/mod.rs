@@ -1,5 +1,6 @@
 //! The third step: the plan for a variant. That is the plain programs, with whatever is in play added.
 
+mod cost;
 mod explain;
 mod inputs;
 mod log;
@@ -37,6 +38,10 @@ pub struct Variant {
     pub unguarded: bool,
     /// The picture will be drawn this many times as large each way, and then shrunk.
     pub supersample: Option<u32>,
+    /// Add the programs for a profile.
+    pub cost: bool,
+    /// Paint over NaN, infinite and out-of-range colour.
+    pub marks: bool,
 }
 
 pub struct Prepared {
@@ -49,6 +54,7 @@ pub struct Prepared {
     printed: FxHashMap<(DrawId, bool), Arc<Printed>>,
     /// The scene or the first shader, to name in a fault that has no place.
     title: String,
+    flows: super::profile::Flows,
 }
 
 /// A program as the driver gets it.
@@ -69,6 +75,7 @@ pub fn emit(build: &Build, variant: &Variant) -> Option<Prepared> {
     let outline = build.plan.as_ref()?;
     let sites = Sites::new(build, &variant.probes);
     let mut printer = Printer { build, variant, sites: &sites, done: Vec::new() };
+    let mut meterer = cost::Meterer::new(build, variant);
     let live: Vec<_> = (variant.live.iter())
         .filter_map(|index| Some((Numbers::uniform(*index), Binding::Value(vec![build.numbers.value(*index)?]))))
         .collect();
@@ -87,6 +94,7 @@ pub fn emit(build: &Build, variant: &Variant) -> Option<Prepared> {
         inputs::list(&draw.shaders, stages, &mut finished);
         motion::bind(&mut finished);
         finished.uniforms.extend(live.iter().cloned());
+        finished.shaders.tools.extend(meterer.programs(&printer, outline, (id, draw), &colour.program));
         if draw.state.blend == Some(Blend::ALPHA)
             && draw.geometry == Geometry::FullScreen
             && variant.muted.is_empty()
@@ -100,7 +108,7 @@ pub fn emit(build: &Build, variant: &Variant) -> Option<Prepared> {
         finished
     });
     let title = build.scene.as_ref().or(build.documents.first()).map(|it| it.display().to_string()).unwrap_or_default();
-    Some(Prepared { plan, readings: sites.readings, suspects: sites.suspects, printed, title })
+    Some(Prepared { plan, readings: sites.readings, suspects: sites.suspects, printed, title, flows: meterer.flows })
 }
 
 /// A stage that the user wrote, laid out for reading, with a title.
@@ -119,6 +127,7 @@ struct Differences {
     sparse: bool,
     multisampled: bool,
     alpha_cutoff: Option<f32>,
+    marks: bool,
     per_instance: StageMap<PerInstance>,
     supersampling: Option<Supersampling>,
 }
@@ -132,22 +141,29 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn print(&mut self, outline: &Plan<Material>, id: DrawId, draw: &Draw<Material>, probes: bool) -> Arc<Printed> {
+    fn units(&self, stages: &StageMap<usize>, probes: bool) -> StageMap<Arc<Unit>> {
+        stages.map(|_, at| if probes { self.sites.unit(*at) } else { self.build.plain_unit(*at) })
+    }
+
+    fn differences(&self, outline: &Plan<Material>, id: DrawId, draw: &Draw<Material>, probes: bool) -> Differences {
         let material = &draw.shaders;
         let stages = &material.stages;
-        let units = stages.map(|_, at| if probes { self.sites.unit(*at) } else { self.build.plain_unit(*at) });
+        let units = self.units(stages, probes);
         let targets = &outline.passes[id.pass].targets;
+        // A multisampled buffer of bytes stands for a page's canvas, and clamps as the picture does.
+        let is_shown = targets.iter().map(|buffer| &outline.buffers[*buffer]).all(|it| it.multisampled && it.bits == 8);
         let resolutions = |stage| inputs::following(material, &units[stage], |input| *input == Input::Resolution);
         // A shader that is told its size, and shares no pixels with a buffer, can simply be told a smaller one.
         let scales = || outline.buffers.is_empty() && !resolutions(Stage::Fragment).is_empty();
         let grows = targets.iter().all(|buffer| outline.buffers[*buffer].size.follows_picture());
-        let differences = Differences {
+        Differences {
             stages: stages.clone(),
             keyed_constants: motion::keyed_constants(draw),
             probes,
             sparse: self.variant.sparse && (probes || (targets.is_empty() && !scales())),
             multisampled: !probes && targets.iter().any(|&buffer| outline.buffers[buffer].multisampled),
             alpha_cutoff: material.source.alpha_cutoff,
+            marks: self.variant.marks && !probes && is_shown,
             per_instance: match draw.instances {
                 Some(_) => inputs::per_instance(material, &units, draw.geometry.is_gltf()),
                 None => StageMap::default(),
@@ -159,7 +175,12 @@ impl Printer<'_> {
                 }
                 _ => None,
             },
-        };
+        }
+    }
+
+    fn print(&mut self, outline: &Plan<Material>, id: DrawId, draw: &Draw<Material>, probes: bool) -> Arc<Printed> {
+        let differences = self.differences(outline, id, draw, probes);
+        let units = self.units(&differences.stages, probes);
         if let Some((_, printed)) = self.done.iter().find(|(known, _)| *known == differences) {
             return printed.clone();
         }
@@ -169,6 +190,7 @@ impl Printer<'_> {
             guarded: stages.iter().filter(|(_, it)| it.emitted.guarded).map(|(stage, _)| stage).collect(),
             records_vertices: probes && self.sites.has_vertex_sites(&differences.stages),
             pixel_position: stages[Stage::Fragment].emitted.pixel_position,
+            ..Resources::default()
         };
         let program = Program { stages: stages.map(|_, it| it.emitted.text.as_str().into()), resources };
         let printed = Arc::new(Printed { program, stages });
@@ -177,20 +199,25 @@ impl Printer<'_> {
     }
 
     fn rewrite(&self, unit: &Unit, differences: &Differences) -> Emitted {
+        rewrite::edit(unit, &self.instruments(unit, differences)).emit()
+    }
+
+    fn instruments<'a>(&'a self, unit: &Unit, differences: &'a Differences) -> Instruments<'a> {
         let mut lifted = self.build.numbers.lifted(unit, &self.variant.live);
         lifted.extend(motion::lifted(unit, &differences.keyed_constants));
-        let instruments = Instruments {
+        Instruments {
             lifted,
             muted: self.variant.muted.iter().flat_map(|place| mutable_at(unit, place)).collect(),
             probing: differences.probes.then(|| self.sites.probing(&differences.stages, unit.stage)),
             per_instance: differences.per_instance.get(unit.stage),
             supersampling: differences.supersampling.as_ref(),
             alpha_cutoff: differences.alpha_cutoff,
+            marks: differences.marks,
             tiled: self.variant.tiled,
             sparse: differences.sparse,
             multisampled: differences.multisampled,
             unguarded: self.variant.unguarded,
-        };
-        rewrite::edit(unit, &instruments).emit()
+            ..Instruments::default()
+        }
     }
 }

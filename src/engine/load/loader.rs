@@ -177,6 +177,9 @@ impl Loader {
             if resources.guarded.contains(&Stage::Vertex) && !gl.gpu().driver().has_storage_buffers() {
                 captures.iter_mut().for_each(|names| names.push(abi::GUARD_REPORT.into()));
             }
+            if resources.meters.slots.has(Stage::Vertex) && !gl.gpu().driver().has_storage_buffers() {
+                captures.iter_mut().for_each(|names| names.push(meter::VERTEX_COUNTS.into()));
+            }
             let link = |gl: &Context| gl.link(&program.stages, &captures);
             let context = self
                 .pool

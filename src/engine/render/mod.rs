@@ -15,6 +15,7 @@ mod order;
 mod passes;
 mod pool;
 mod probe;
+mod profile;
 mod setup;
 mod stencil;
 mod vertices;
@@ -22,6 +23,7 @@ mod vertices;
 pub use bands::{Interrupt, Pace};
 pub use guards::Guards;
 pub use passes::Drawn;
+pub use profile::{Heat, Profiler};
 pub use setup::{FrameSetup, PreviousInputs, warm};
 
 use crate::gpu::{Context, Stream, Texture};

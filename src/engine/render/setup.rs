@@ -197,6 +197,7 @@ impl FrameSetup {
                 depth_write: true,
                 ..RenderState::FLAT
             },
+            PartKind::Tool(tool @ (Tool::Count | Tool::Clock)) => super::profile::metered_state(draw, tool),
             _ => draw.state,
         };
         let Raster { viewport, scissor, clockwise, .. } = draw.raster;
@@ -247,6 +248,7 @@ impl FrameSetup {
         let (formats, depth) = match kind {
             PartKind::Tool(Tool::Trace) if gl.gpu().driver().has_storage_buffers() => (vec![Format::Red8Uint], false),
             PartKind::Tool(Tool::Trace) => (vec![Format::Rgba32Uint; 7], false),
+            PartKind::Tool(Tool::Count | Tool::Clock) => (vec![Format::Rgba32Float], within.uses_depth()),
             PartKind::Probe => (
                 vec![Format::Rgba32Uint, Format::Red8Uint],
                 within.draws.iter().any(|draw| draw.geometry != Geometry::FullScreen),
@@ -280,14 +282,11 @@ pub fn warm(gl: &Context, loaded: &Arc<Loaded>, part: Part, bound: &Bound) -> Re
     };
     let layers: Vec<_> = loaded.plan.buffers.iter().enumerate().map(&mut stand_in).collect::<Result<_, String>>()?;
     let mut target = setup.blank_target(gl, &mut pool, part.0.pass, part.1, SIZE)?;
-    if part.1 == PartKind::Colour && setup.multisamples(gl, part.0.pass) {
+    if matches!(part.1, PartKind::Colour | PartKind::Tool(Tool::Blank)) && setup.multisamples(gl, part.0.pass) {
         target = pool.multisampled_like(gl, &target)?;
     }
     let mut call = setup.call(part, bound, &DrawTarget { canvas: Canvas::whole(SIZE), layers: &layers, reading: None });
-    call.batches.retain(|batch| !batch.range.is_empty());
-    call.batches.truncate(1);
-    call.batches.iter_mut().for_each(|batch| batch.range.end = batch.range.end.min(batch.range.start + 3));
-    call.instances = call.instances.min(1);
+    call.shorten();
     if matches!(part.1, PartKind::Tool(_)) {
         call.records = Some(pool.buffer(gl, 64)?);
     }

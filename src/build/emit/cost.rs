@@ -1,0 +1,83 @@
+//! The programs with which a draw is profiled.
+
+use super::{Differences, Prepared, Printer};
+use crate::build::profile::{Flows, Profile};
+use crate::build::selection::mutable_at;
+use crate::build::{Build, Material, Variant};
+use crate::plan::{Draw, DrawId, Measurement, Meters, Plan, Program, Resources, Stage, StageMap, Tool};
+use crate::rewrite::{self, Flow, Instruments, Metering};
+
+const BLANK_FRAGMENT: &str = "layout(location = 0) out vec4 colour;\nvoid main() { colour = vec4(0.5); }\n";
+
+#[derive(Default)]
+pub(super) struct Meterer {
+    pub flows: Flows,
+    /// Draws often share their programs.
+    done: Vec<(Differences, Vec<(Tool, Program)>)>,
+}
+
+impl Meterer {
+    pub fn new(build: &Build, variant: &Variant) -> Self {
+        let mut flows = Flows::default();
+        for (index, unit) in build.units().enumerate().filter(|_| variant.cost) {
+            let muted: Vec<_> = variant.muted.iter().flat_map(|place| mutable_at(unit, place)).collect();
+            flows.extend(Flow::new(unit, &muted).map(|flow| (index, flow)));
+        }
+        Self { flows, done: Vec::new() }
+    }
+
+    /// None, unless the variant asks for a profile.
+    pub fn programs(
+        &mut self,
+        printer: &Printer,
+        outline: &Plan<Material>,
+        (id, draw): (DrawId, &Draw<Material>),
+        colour: &Program,
+    ) -> Vec<(Tool, Program)> {
+        if !printer.variant.cost {
+            return Vec::new();
+        }
+        let plain = printer.differences(outline, id, draw, false);
+        let differences = Differences { sparse: false, multisampled: false, marks: false, ..plain };
+        if let Some((_, programs)) = self.done.iter().find(|(known, _)| *known == differences) {
+            return programs.clone();
+        }
+        let mut programs = vec![(Tool::Blank, blank(colour))];
+        if differences.stages.values().any(|shader| self.flows.contains_key(shader)) {
+            programs.extend([Tool::Count, Tool::Clock].map(|tool| (tool, self.metered(printer, &differences, tool))));
+        }
+        self.done.push((differences, programs.clone()));
+        programs
+    }
+
+    fn metered(&self, printer: &Printer, differences: &Differences, tool: Tool) -> Program {
+        let units = printer.units(&differences.stages, false);
+        let metering = |stage| self.flows.get(&differences.stages[stage]).map(|flow| Metering { tool, flow });
+        let emitted = units.map(|stage, unit| {
+            let instruments = Instruments { metering: metering(stage), ..printer.instruments(unit, differences) };
+            rewrite::edit(unit, &instruments).emit()
+        });
+        let meters = Meters {
+            slots: units.iter().filter_map(|(stage, _)| Some((stage, metering(stage)?.slots() as u32))).collect(),
+            tests_depth_late: rewrite::tests_depth_late(&units[Stage::Fragment]),
+        };
+        let guarded = emitted.iter().filter(|(_, it)| it.guarded).map(|(stage, _)| stage).collect();
+        let resources = Resources { guarded, meters, ..Resources::default() };
+        Program { stages: emitted.map(|_, it| it.text.as_str().into()), resources }
+    }
+}
+
+fn blank(colour: &Program) -> Program {
+    let guarded = colour.resources.guarded.iter().copied().filter(|stage| *stage == Stage::Vertex).collect();
+    Program {
+        stages: StageMap::pair(colour.stages[Stage::Vertex].clone(), BLANK_FRAGMENT.into()),
+        resources: Resources { guarded, ..Resources::default() },
+    }
+}
+
+impl Prepared {
+    /// Explains the engine's measurement of this plan.
+    pub fn profile(&self, build: &Build, measurement: &Measurement) -> Profile {
+        Profile::new(build, &self.flows, measurement)
+    }
+}
