@@ -52,14 +52,18 @@ impl Meterer {
 
     fn metered(&self, printer: &Printer, differences: &Differences, tool: Tool) -> Program {
         let units = printer.units(&differences.stages, false);
-        let metering = |stage| self.flows.get(&differences.stages[stage]).map(|flow| Metering { tool, flow });
+        let tests_depth_late = rewrite::tests_depth_late(&units[Stage::Fragment]) || differences.alpha_cutoff.is_some();
+        let metering =
+            |stage| self.flows.get(&differences.stages[stage]).map(|flow| Metering { tool, flow, tests_depth_late });
         let emitted = units.map(|stage, unit| {
-            let instruments = Instruments { metering: metering(stage), ..printer.instruments(unit, differences) };
+            // The host's alpha test comes last and skips no code, but would drop the fragment's report.
+            let instruments =
+                Instruments { metering: metering(stage), alpha_cutoff: None, ..printer.instruments(unit, differences) };
             rewrite::edit(unit, &instruments).emit()
         });
         let meters = Meters {
             slots: units.iter().filter_map(|(stage, _)| Some((stage, metering(stage)?.slots() as u32))).collect(),
-            tests_depth_late: rewrite::tests_depth_late(&units[Stage::Fragment]),
+            tests_depth_late,
         };
         let guarded = emitted.iter().filter(|(_, it)| it.guarded).map(|(stage, _)| stage).collect();
         let resources = Resources { guarded, meters, ..Resources::default() };

@@ -96,8 +96,7 @@ impl Profile {
                     }
                 }
                 let object = build.object(draw.draw);
-                let file =
-                    || Some(crate::source::file_name(&material.source.code(Stage::Fragment).last()?.path).into());
+                let file = || Some(crate::source::file_name(&material.source.code(Stage::Fragment).last()?.path));
                 let name = object.as_ref().and_then(|object| object.name).map(String::from).or_else(file);
                 objects.push(ObjectCost {
                     draw: draw.draw,

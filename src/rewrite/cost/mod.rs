@@ -18,6 +18,7 @@ use crate::syntax::{StmtKind, SymbolKind, Type, Unit};
 pub struct Metering<'a> {
     pub tool: Tool,
     pub flow: &'a Flow,
+    pub tests_depth_late: bool,
 }
 
 impl Metering<'_> {
@@ -59,7 +60,7 @@ pub(super) fn deliver(edits: &mut Edits, metering: Metering) {
         ("_FE_SELECT", meter::SELECT.to_owned()),
         ("_FE_STAGE", meter::stage_number(unit.stage).to_string()),
         ("_FE_IS_FRAGMENT", u8::from(is_fragment).to_string()),
-        ("_FE_TESTS_EARLY", u8::from(is_fragment && !tests_depth_late(unit)).to_string()),
+        ("_FE_TESTS_EARLY", u8::from(is_fragment && !metering.tests_depth_late).to_string()),
         ("_FE_TIMES", u8::from(metering.tool == Tool::Clock).to_string()),
         ("_FE_SLOTS", metering.slots().to_string()),
         ("_FE_GRID", meter::GRID.to_string()),
