@@ -46,12 +46,14 @@ impl Material {
     }
 
     pub fn uniform(&self, slot: &Slot) -> Option<Binding> {
+        let is_in_scene = || self.source.names.iter().any(|(name, _)| *name == slot.name);
         match self.untied(slot) {
             // Such a uniform has no control with which to untie it.
-            input @ Some(Binding::Input { .. }) => input,
-            value => {
-                let own = self.controls.iter().find(|(uniform, _)| *uniform == slot.glsl).and_then(|it| it.1.as_ref());
-                self.tied.get(own.unwrap_or(&slot.glsl)).cloned().or(value)
+            input @ Some(Binding::Input { .. }) if !is_in_scene() => input,
+            given => {
+                let own = self.controls.iter().find(|(uniform, _)| *uniform == slot.glsl);
+                let control = own.map_or(Some(&slot.glsl), |(_, control)| control.as_ref());
+                control.and_then(|control| self.tied.get(control)).cloned().or(given)
             }
         }
     }

@@ -20,7 +20,7 @@ mod selection;
 mod slots;
 mod watch;
 
-pub use analyse::{Control, ControlKind, Widget};
+pub use analyse::{Control, ControlKind, SceneEntry, Widget};
 pub use emit::{Prepared, Variant};
 pub use locate::{Probe, ProbeInfo, Subject};
 pub use numbers::{LiveNumbers, Number, NumberGroup};
@@ -97,11 +97,6 @@ impl Build {
     /// The generated GLSL of each stage that the user wrote, laid out for reading, with a title.
     pub fn generated(&self) -> Vec<(String, String)> {
         self.shaders.iter().filter_map(emit::listing).collect()
-    }
-
-    /// Whether a uniform chooses code or render state, and so must be among [`Options::tuned`].
-    pub fn value_rebuilds(&self, name: &str) -> bool {
-        self.materials().flat_map(|it| &it.source.hints).any(|hint| hint.rebuilds && hint.name == name)
     }
 
     /// Whether it is one shader that has no `main`, not even from its host, as an include has none.

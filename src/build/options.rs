@@ -11,7 +11,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
     pub set: Vec<(String, Vec<f64>)>,
-    /// Widgets' values, of which only those that [rebuild](super::Build::value_rebuilds) count. They change no default.
+    /// Widgets' values, of which only those that [rebuild](super::Control::rebuilds) count. They change no default.
     pub tuned: Vec<(String, Vec<f64>)>,
     /// Uniforms that the user has tied to an input, by their controls' names. They keep their controls and defaults.
     pub tied: Vec<(String, Binding)>,

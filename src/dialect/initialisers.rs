@@ -1,7 +1,7 @@
 //! A uniform's initialiser, which WebGL refuses: the warning, and the fix that moves the value to where it belongs.
 
 use super::Shaders;
-use crate::plan::Scalar;
+use super::origin::{Origin, plain};
 use crate::scene::edit::Outline;
 use crate::source::{Diagnostic, Files, Fix, Place};
 use crate::syntax::{Symbol, SymbolKind, Type, Unit};
@@ -26,6 +26,29 @@ pub enum ListForm {
     Values,
     /// A material's parameters, which have no `uniforms` yet.
     Parameters,
+}
+
+impl UniformList {
+    pub fn scene_object(&self) -> Option<&Place> {
+        (self.form == ListForm::SceneObject).then_some(&self.place)
+    }
+
+    /// Where a script's list would take a uniform that it does not have yet.
+    pub fn room(&self, name: &str, ty: &Type, files: &dyn Files) -> Option<Origin> {
+        let (open, close) = if matches!(ty, Type::Vector(_, 1)) { ("", "") } else { ("[", "]") };
+        let (before, after) = match self.form {
+            ListForm::SceneObject => return None,
+            ListForm::Uniforms => (format!("{name}: {{ value: "), " },"),
+            ListForm::Values => (format!("{name}: "), ","),
+            ListForm::Parameters => (format!("uniforms: {{ {name}: {{ value: "), " } },"),
+        };
+        // It goes first, set off from the brace as the entry that was first.
+        let (text, at) = (files.text(&self.place.path).ok()?, self.place.range.start + 1);
+        let inside = text.get(at..)?;
+        let space = &inside[..inside.len() - inside.trim_start().len()];
+        let place = Place::new(&self.place.path, at..at);
+        Some(Origin::Whole { place, before: format!("{space}{before}{open}"), after: format!("{close}{after}") })
+    }
 }
 
 /// Each of the user's uniforms that has an initialiser, with the place from the end of its name or size to the value's end.
@@ -95,30 +118,18 @@ fn move_fix(place: &Place, users: &[(&Symbol, &Shaders)], numbers: &[f64], files
 
 /// The edit that adds a uniform to a list.
 fn addition(list: &UniformList, uniform: &Symbol, numbers: &[f64], files: &dyn Files) -> Option<(Place, String)> {
-    let (name, path, start) = (&uniform.name, &list.place.path, list.place.range.start);
-    let text = files.text(path).ok()?;
-    let spell = |number: &f64| match uniform.ty.scalars() {
-        Some((Scalar::Bool, 1)) => (*number != 0.0).to_string(),
-        Some((Scalar::Float, _)) => (*number as f32).to_string(),
-        _ => number.to_string(),
-    };
-    let spelled = numbers.iter().map(spell).collect::<Vec<_>>().join(", ");
-    let value = match (&uniform.ty, list.form) {
-        (Type::Vector(_, 1), _) => spelled,
-        (Type::Vector(..), ListForm::SceneObject) => format!("({spelled})"),
+    let (scalar, _) = uniform.ty.scalars()?;
+    let spelled = numbers.iter().map(|number| plain(*number, scalar)).collect::<Vec<_>>().join(", ");
+    if let Some(Origin::Whole { place, before, after }) = list.room(&uniform.name, &uniform.ty, files) {
+        return Some((place, format!("{before}{spelled}{after}")));
+    }
+    let value = match uniform.ty {
+        Type::Vector(_, 1) => spelled,
+        Type::Vector(..) => format!("({spelled})"),
         _ => format!("[{spelled}]"),
     };
-    let entry = match list.form {
-        ListForm::SceneObject => {
-            let replacement = Outline::new(&text)?.add_uniform(start, name, &value)?;
-            return Some((Place::new(path, replacement.range), replacement.text));
-        }
-        ListForm::Uniforms => format!("{name}: {{ value: {value} }},"),
-        ListForm::Values => format!("{name}: {value},"),
-        ListForm::Parameters => format!("uniforms: {{ {name}: {{ value: {value} }} }},"),
-    };
-    // It goes first, set off from the brace as the entry that was first.
-    let inside = text.get(start + 1..)?;
-    let space = &inside[..inside.len() - inside.trim_start().len()];
-    Some((Place::new(path, start + 1..start + 1), format!("{space}{entry}")))
+    let object = list.scene_object()?;
+    let text = files.text(&object.path).ok()?;
+    let replacement = Outline::new(&text)?.add_uniform(object.range.start, &uniform.name, &value)?;
+    Some((Place::new(&object.path, replacement.range), replacement.text))
 }

@@ -18,6 +18,7 @@ mod formats;
 mod hosts;
 mod initialisers;
 pub mod named;
+pub mod origin;
 mod passes;
 mod recipe;
 mod stand_in;
@@ -28,6 +29,7 @@ pub mod usual;
 pub use clues::{Clues, Written, comment_on_line};
 pub use conversions::wanted_types;
 pub use declarations::Global;
+pub use formats::script::origins::{ScriptLiteral, script_literals};
 pub use formats::*;
 pub use hosts::{HOSTS, host_named};
 pub use initialisers::{UniformList, offer_moves};
@@ -67,6 +69,8 @@ pub struct Shaders {
     pub installation: Option<PathBuf>,
     /// The release of the host that the project uses, where it tells.
     pub release: Option<u32>,
+    /// The scene's object that it is drawn for.
+    pub scene_object: Option<Place>,
     /// Where the draw's uniforms are given their values.
     pub uniform_list: Option<UniformList>,
     /// What a script leaves in doubt about a uniform or a macro. It is told only if the shaders use that name.
@@ -103,6 +107,10 @@ pub struct Hint {
     pub menu: Vec<(String, f64)>,
     /// The value chooses code or render state, so a new one needs a new build: see [`Opening::values`].
     pub rebuilds: bool,
+    /// Where the host's file writes its value.
+    pub origin: Option<origin::Origin>,
+    /// The title of the group that it is in.
+    pub heading: Option<String>,
 }
 
 /// The host's code before and after a stage.

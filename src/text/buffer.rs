@@ -167,6 +167,11 @@ impl Buffer {
         self.history.open = None;
     }
 
+    /// How many can be undone.
+    pub fn steps(&self) -> usize {
+        self.history.undo.len()
+    }
+
     pub fn undo(&mut self) -> bool {
         let Some(entry) = Arc::make_mut(&mut self.history.undo).pop() else { return false };
         let inverse = self.replay(&entry);

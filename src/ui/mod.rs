@@ -196,7 +196,7 @@ impl App {
 }
 
 fn title(workspace: &Workspace) -> String {
-    let mark = if workspace.files().any_unsaved() { "• " } else { "" };
+    let mark = if workspace.is_unsaved() { "• " } else { "" };
     format!("{mark}{} - Fescue", widgets::project_name(&workspace.tuning().paths))
 }
 

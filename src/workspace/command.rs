@@ -32,6 +32,9 @@ pub enum Command {
     Export(ExportCommand),
     Page(PageCommand),
     Edit(Box<Edited>),
+    /// Takes back the last thing done, in whichever file or control.
+    Undo,
+    Redo,
     /// What the window needs of the picture. It is sent with each of the window's frames, and moves the clock on.
     Present(Presentation),
     /// A line for the status bar, or `None` to clear it.
@@ -83,7 +86,7 @@ pub enum ProjectCommand {
 }
 
 pub enum SaveCommand {
-    /// The file in front.
+    /// The file in front, and those that sliders and commands have changed.
     Save,
     SaveFile(PathBuf),
     SaveAll,
@@ -147,7 +150,7 @@ pub enum RunCommand {
 
 pub enum ValueCommand {
     Set(String, Tuned),
-    /// Goes back to what the files say of a uniform or a sampler.
+    /// Goes back to what the saved files say of a control.
     Reset(String),
     Texture {
         sampler: String,

@@ -3,6 +3,7 @@
 //! A file has one tab, or one for each of its sections. No build ever closes a tab.
 
 use super::files::{FileId, FileStore};
+use super::undo::Timeline;
 use super::{Analysis, Link, TextCommand};
 use crate::build::{Build, Number};
 use crate::dialect::named::holds_named_code;
@@ -41,6 +42,9 @@ impl Tab<'_> {
 
 pub struct Documents {
     pub(super) files: FileStore,
+    pub(super) timeline: Timeline,
+    /// The scene that a save would make, for values that are in no file. Closing asks about it.
+    pub(super) unmade_scene: Option<PathBuf>,
     active: Option<TabId>,
     /// Files of the project whose tabs the user closed.
     closed: BTreeSet<PathBuf>,
@@ -81,6 +85,8 @@ impl Documents {
     pub(super) fn new(state_folder: &Path) -> Self {
         Self {
             files: FileStore::new(state_folder),
+            timeline: Timeline::default(),
+            unmade_scene: None,
             active: None,
             closed: BTreeSet::new(),
             scrub: None,
@@ -233,6 +239,11 @@ impl Documents {
         self.focus();
     }
 
+    pub(super) fn show_caret(&mut self, id: TabId) {
+        self.show_tab(id);
+        self.jumps += 1;
+    }
+
     fn next_tab(&mut self, by: isize) {
         let all: Vec<_> = self.tabs().map(|tab| tab.id).collect();
         if let Some(now) = self.active().and_then(|active| all.iter().position(|id| *id == active.id)) {
@@ -273,7 +284,7 @@ impl Documents {
         });
     }
 
-    fn change(&mut self, id: TabId, change: impl FnOnce(&mut Buffer)) {
+    pub(super) fn change(&mut self, id: TabId, change: impl FnOnce(&mut Buffer)) {
         self.files.change(id.file, |document| document.buffer_of_mut(id.section).map(change));
     }
 

@@ -34,6 +34,8 @@ mod scheduler;
 mod starters;
 mod state_folder;
 mod tuning;
+mod undo;
+mod values;
 mod viewing;
 
 pub use crate::source::file_name;
@@ -62,6 +64,7 @@ pub use scenes::{SceneCommand, SceneError};
 pub use starters::{BLANK, PAIR, Paste};
 pub use state_folder::{StateError, StateFolder};
 pub use tuning::{Tie, Tuned, Tuning};
+pub use values::Notation;
 pub use viewing::{Presentation, Viewpoint};
 
 /// The plain values in which the state is told.
@@ -133,9 +136,14 @@ impl Workspace {
     }
 
     pub fn apply(&mut self, command: impl Into<Command>) {
+        let command = command.into();
+        let cause = undo::Cause::of(&command);
+        self.prepare_values(&command);
         let (project, documents) = (&mut self.project, &mut self.documents);
         let mut message = None;
-        match command.into() {
+        match command {
+            Command::Undo => message = self.undo(false),
+            Command::Redo => message = self.undo(true),
             Command::Project(command) => message = self.apply_to_project(command),
             Command::Save(command) => self.saves.apply(command, documents),
             Command::Text(command) => {
@@ -186,6 +194,7 @@ impl Workspace {
         }
         self.notify(message);
         self.follow_saves();
+        self.documents.follow_steps(cause, None);
     }
 
     pub fn handle(&mut self, event: Event) {
@@ -208,12 +217,14 @@ impl Workspace {
             Event::Page(browser, report) => self.page.take_report(browser, report).map(|it| self.open_capture(&it)),
         };
         self.notify(message);
+        self.documents.follow_steps(undo::Cause::Outside, None);
     }
 
     /// Call it after any number of commands and events, and when an [`Effect::WakeAt`] is due.
     pub fn take_effects(&mut self, now: Instant) -> Vec<Effect> {
         self.saves.tick(&mut self.documents, now);
         self.follow_saves();
+        self.follow_values();
         self.keep_tuning_later(now);
         let (outbox, files) = (&mut self.outbox, &self.documents.files);
         let mut effects = outbox.for_engine(&mut self.project, &self.presentation, now);
@@ -360,8 +371,11 @@ impl Workspace {
 
     /// Tabs and unsaved text stay, since a capture runs the same files. Gives a line for the user.
     fn open_capture(&mut self, captured: &Captured) -> String {
-        self.documents.files.read_again();
         let open_scene = self.analysis().and_then(|build| build.scene.as_deref()).map(absolute);
+        if open_scene.as_ref() == Some(&captured.scene) {
+            self.lift_values();
+        }
+        self.documents.files.read_again();
         if open_scene.as_ref() == Some(&captured.scene) {
             self.project.start_over(self.documents.files.version());
         } else {

@@ -24,7 +24,7 @@ impl Deref for PlanEntry {
 impl PlanEntry {
     /// Whether the front end found no error, and followed all of the text.
     pub fn is_sound(&self) -> bool {
-        self.prepared.is_some() && self.analysis.units().all(|unit| unit.is_understood())
+        self.prepared.is_some() && self.analysis.is_sound()
     }
 }
 

@@ -42,6 +42,7 @@ pub(super) struct Project {
     /// From the command line.
     pub options: Options,
     pub tuning: Tuning,
+    pub values: super::values::Values,
     pub folder: Option<Folder>,
     pub new_scene: Option<super::scenes::NewScene>,
     pub run: RunState,
@@ -107,8 +108,14 @@ impl Project {
     }
 
     /// With `keeps_values`, a default that has changed is no edit of the user's. Gives a line for them, if there is one.
-    pub fn take_plan(&mut self, emission: Emission, documents: &mut Documents, keeps_values: bool) -> Option<String> {
+    pub fn take_plan(
+        &mut self,
+        mut emission: Emission,
+        documents: &mut Documents,
+        keeps_values: bool,
+    ) -> Option<String> {
         let analysis = emission.analysis.clone();
+        emission.is_quiet |= self.tuning.is_shown_ahead(analysis.source.version);
         // Its files have been saved elsewhere since, and a build of those is on its way.
         if analysis.source.paths != *self.tuning.main_paths() {
             return None;
@@ -126,6 +133,8 @@ impl Project {
             let front = documents.active().map(|tab| tab.document.path());
             let is_own = |front: &Path| analysis.documents.iter().any(|path| absolute(path) == front);
             let keeps_tab = self.keeps_tab && front.is_some_and(is_own);
+            // Before any text is recovered, it tells what the saved files say.
+            self.values.saved.follow(&analysis.build, &documents.files);
             documents.open_files_of(&analysis);
             // Text was recovered. That is the project as the user left it, and the one that a pause is about.
             if is_first && documents.files.version() != version {
@@ -257,10 +266,7 @@ impl Project {
                 });
                 tuning.values.insert(name, tuned);
             }
-            ValueCommand::Reset(name) => {
-                tuning.values.remove(&name);
-                tuning.textures.remove(&name);
-            }
+            ValueCommand::Reset(name) => self.reset_value(&name),
             ValueCommand::Texture { sampler, file } => {
                 let analysis = analysis?;
                 let sampler = analysis.controls.iter().find(|control| control.name == sampler)?;

@@ -113,7 +113,13 @@ impl SaveQueue {
         }
         match (command, active) {
             (SaveCommand::Answer(answer), _) => self.answer(answer, documents),
-            (SaveCommand::Save, Some((_, path))) | (SaveCommand::SaveFile(path), _) => self.save(documents, &[path]),
+            (SaveCommand::Save, Some((front, path))) => {
+                let is_aside = |file: FileId| file != front && documents.timeline.aside.contains(&file);
+                let aside = documents.files.documents().filter(|(file, _)| is_aside(*file));
+                let paths: Vec<_> = aside.map(|(_, document)| document.path().to_owned()).chain([path]).collect();
+                self.save(documents, &paths);
+            }
+            (SaveCommand::SaveFile(path), _) => self.save(documents, &[path]),
             (SaveCommand::SaveAll, _) => self.save(documents, &at_stake(documents, &Closing::Window)),
             (SaveCommand::SaveAs, Some((_, path))) => self.prompt = Some(Prompt::SaveAs { path, problem: None }),
             (SaveCommand::Close(tab), Some((active, _))) if documents.files.documents().count() > 1 => {
@@ -280,5 +286,12 @@ fn at_stake(documents: &Documents, closing: &Closing) -> Vec<PathBuf> {
         Closing::File(file) => documents.files.find(path) == Some(*file),
         Closing::Project(_) | Closing::Window => true,
     };
-    documents.files.unsaved().map(|(path, _)| path.clone()).filter(|path| is_closed(path)).collect()
+    documents
+        .files
+        .unsaved()
+        .map(|(path, _)| path)
+        .chain(&documents.unmade_scene)
+        .filter(|path| is_closed(path))
+        .cloned()
+        .collect()
 }

@@ -101,7 +101,7 @@ pub(super) fn ensure(project: &mut Project, documents: &mut Documents) -> Result
 
     let tuning = &mut project.tuning;
     let options = tuning.options(&project.options);
-    let untied = tuning.untied().map(|(name, value)| (name, Binding::Value(value)));
+    let untied = tuning.unwritten().map(|(name, value)| (name, Binding::Value(value)));
     let values: Vec<_> = untied.chain(options.tied.iter().cloned()).collect();
     let text = build.as_scene(&scene, &build.source.paths, &options, &values).ok_or(SceneError::NothingRuns)?;
 
@@ -117,7 +117,7 @@ pub(super) fn ensure(project: &mut Project, documents: &mut Documents) -> Result
 }
 
 /// `scene.ron` for a folder that has one thing to run, and otherwise the companion of the main file.
-fn free_name(project: &Project, build: &Build, documents: &Documents) -> Option<PathBuf> {
+pub(super) fn free_name(project: &Project, build: &Build, documents: &Documents) -> Option<PathBuf> {
     let opened = build.documents.first()?;
     // A vertex shader may serve many fragment shaders.
     let fragment = build.stage_files().find_map(|[_, fragment]| fragment).filter(|_| Opening::is_shader_file(opened));

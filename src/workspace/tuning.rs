@@ -1,13 +1,13 @@
 //! What the user has set for one project, outside its text.
 
 use super::Tempo;
-use crate::build::{Build, Control, ControlKind, Options};
+use crate::build::{Build, Control, Options};
 use crate::plan::{Binding, Input, uniform_of};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-/// A uniform's value. It holds for as long as the text gives the same default.
+/// A uniform's value, while no text has it. It holds for as long as the text gives the same default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tuned {
     pub value: Vec<f64>,
@@ -20,6 +20,15 @@ pub struct Tuned {
     pub tie: Option<Tie>,
 }
 
+impl Tuned {
+    /// What the files say of a control.
+    pub fn of(control: &Control) -> Self {
+        let value = control.value();
+        let tie = control.follows.as_ref().and_then(|binding| Tie::of(binding, value.len()));
+        Self { default: value.clone(), value, rebuilds: control.rebuilds, tie }
+    }
+}
+
 /// What a uniform follows. Each list has a number for each of its components.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Tie {
@@ -30,7 +39,20 @@ pub enum Tie {
 }
 
 impl Tie {
-    fn binding(&self) -> Binding {
+    fn of(binding: &Binding, components: usize) -> Option<Self> {
+        let Binding::Input { input, scale, offset } = binding else { return None };
+        // By way of its digits, so that 0.1 stays 0.1.
+        let list = |four: [f32; 4]| four.iter().take(components).filter_map(|it| it.to_string().parse().ok()).collect();
+        match input {
+            Input::Time => Some(Self::Clock { rate: list(*scale) }),
+            Input::MouseCentred => {
+                Some(Self::Mouse { from: list(*offset), to: list(std::array::from_fn(|at| offset[at] + scale[at])) })
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn binding(&self) -> Binding {
         let four = |numbers: &[f64]| std::array::from_fn(|at| numbers.get(at).map_or(0.0, |it| *it as f32));
         match self {
             Self::Clock { rate } => Binding::Input { input: Input::Time, scale: four(rate), offset: [0.0; 4] },
@@ -50,8 +72,14 @@ pub struct Tuning {
     /// Of a folder: which of the things in it is run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entry: Option<Vec<PathBuf>>,
-    /// By uniform name.
+    /// By their controls' names.
     pub values: BTreeMap<String, Tuned>,
+    /// Until 0.3.0, objects that gave a uniform one value had one control, and no value went into a file.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_own_controls: bool,
+    /// Values that a text has had since this version of the files, until a plan of that text has been drawn.
+    #[serde(skip)]
+    pub written: BTreeMap<String, (Tuned, u64)>,
     pub tempo: Tempo,
     /// These five take the place of the options of the same names.
     pub textures: BTreeMap<String, PathBuf>,
@@ -108,19 +136,46 @@ impl Tuning {
         }
     }
 
-    /// The values that the engine is given by name, over whatever its plan says.
-    pub(super) fn untied(&self) -> impl Iterator<Item = (String, Vec<f64>)> {
+    /// The values that no text has.
+    pub(super) fn unwritten(&self) -> impl Iterator<Item = (String, Vec<f64>)> {
         let untied = self.values.iter().filter(|(_, tuned)| tuned.tie.is_none());
         untied.map(|(name, tuned)| (name.clone(), tuned.value.clone()))
+    }
+
+    /// The values that the engine is given by name, over whatever its plan says.
+    pub(super) fn untied(&self) -> impl Iterator<Item = (String, Vec<f64>)> {
+        let written = self.written.iter().filter(|(name, it)| it.0.tie.is_none() && !self.values.contains_key(*name));
+        written.map(|(name, (tuned, _))| (name.clone(), tuned.value.clone())).chain(self.unwritten())
+    }
+
+    /// Whether this version of the files came of writing a value that the picture shows already.
+    pub(super) fn is_shown_ahead(&self, version: u64) -> bool {
+        self.written.values().any(|(_, since)| *since == version)
+    }
+
+    /// Gives an earlier release's value to each control that was a part of its own. False if there is no such value.
+    pub(super) fn adopt_earlier_names(&mut self, build: &Build) -> bool {
+        if std::mem::replace(&mut self.has_own_controls, true) {
+            return false;
+        }
+        let earlier = self.values.clone();
+        for control in &build.controls {
+            let is_own = |(name, tuned): &(&String, &Tuned)| {
+                uniform_of(name) == uniform_of(&control.name) && tuned.default == control.value()
+            };
+            if let Some((_, tuned)) = earlier.iter().find(is_own) {
+                self.values.insert(control.name.clone(), tuned.clone());
+            }
+        }
+        self.follow_defaults(build);
+        !earlier.is_empty()
     }
 
     /// For a new capture, whose defaults are the page's values of the moment. What the user has tuned stays.
     pub(super) fn adopt_defaults(&mut self, build: &Build) {
         for control in &build.controls {
-            if let (ControlKind::Uniform { default, .. }, Some(tuned)) =
-                (&control.kind, self.values.get_mut(&control.name))
-            {
-                tuned.default = default.clone();
+            if let Some(tuned) = self.values.get_mut(&control.name) {
+                tuned.default = control.value();
             }
         }
     }
@@ -128,11 +183,13 @@ impl Tuning {
     /// A default that was edited must show, and not hide behind what its slider last said. A uniform that is gone
     /// may come back, so it keeps its value.
     pub(super) fn follow_defaults(&mut self, build: &Build) {
-        self.values.retain(|name, tuned| {
-            let is_same =
-                |it: &Control| matches!(&it.kind, ControlKind::Uniform { default, .. } if *default == tuned.default);
-            let mut named = build.controls.iter().filter(|control| control.name == *name).peekable();
-            named.peek().is_none() || named.any(is_same)
-        });
+        for control in build.controls.iter().filter(|_| self.has_own_controls) {
+            match self.values.get_mut(&control.name) {
+                // The edit was the slider's own.
+                Some(tuned) if self.written.contains_key(&control.name) => tuned.default = control.value(),
+                Some(tuned) if tuned.default != control.value() => _ = self.values.remove(&control.name),
+                _ => {}
+            }
+        }
     }
 }

@@ -22,5 +22,6 @@ mod settings;
 mod sources;
 pub mod support;
 mod unity;
+mod values;
 mod window;
 mod workspace;

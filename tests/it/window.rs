@@ -1,7 +1,7 @@
 //! The window, by behaviour: through egui_kittest with the real engine, and for real under Xvfb.
 
 mod comparing;
-mod driver;
+pub mod driver;
 mod pages;
 mod probing;
 mod running;

@@ -2,13 +2,18 @@
 
 mod constants;
 mod controls;
+mod declared;
+mod headings;
 mod layout;
+mod maths;
+mod origins;
 mod own_controls;
 mod settings;
 mod shaders;
 
 pub use constants::set_constants;
 pub use controls::{Control, ControlKind, Widget};
+pub use origins::SceneEntry;
 pub use shaders::Shader;
 
 use super::numbers::Numbers;
@@ -30,17 +35,18 @@ pub fn analyse(resolved: Resolved) -> Build {
     let outline = opening.plan.take().map(|plan| layout::complete(plan, &options, &mut parser, &mut opening));
     let mut plan = outline.map(|outline| materials(&outline, &options, &mut parser, &mut opening.diagnostics));
     let shaders = parser.finish();
+    let numbers = Numbers::of(shaders.iter().map(|shader| &*shader.unit));
+    let finder = controls::Finder::new(&shaders, &numbers, &options, &opening);
+    let mut controls = plan.as_mut().map(|plan| finder.find(plan)).unwrap_or_default();
+    if opening.page.is_some() {
+        // The rows of a page's arrays would bury the sliders.
+        controls.sort_by_key(|it| it.shape().is_some_and(|shape| shape.components > 4));
+    }
 
     let Opening { mut diagnostics, mut documents, mut dependencies, choices, scene, page, presets, .. } = opening;
     let opened = documents.clone();
     list_files(&shaders, files, &mut documents, &mut dependencies);
     put_users_files_first(&shaders, scene.as_ref(), &mut documents);
-    let numbers = Numbers::of(shaders.iter().map(|shader| &*shader.unit));
-    let mut controls = plan.as_mut().map(|plan| controls::find(plan, &shaders, &numbers)).unwrap_or_default();
-    if page.is_some() {
-        // A page's matrices place its objects, and their rows would bury the sliders.
-        controls.sort_by_key(|it| matches!(&it.kind, ControlKind::Uniform { shape, .. } if shape.components > 4));
-    }
     // The field's land is drawn before the user's tufts, but is not what they came for.
     let is_on_field = options.on_grass && scene.is_none();
     if is_on_field {

@@ -1,55 +1,106 @@
-//! Gives objects a control each, where they give one uniform different values. Those that agree share one.
+//! Gives objects a control each. Those whose value is written in one place share one.
 
 use super::{Control, ControlKind, Shader};
 use crate::build::Material;
 use crate::plan::{DrawId, Plan, control_for};
+use crate::source::{Place, file_name};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What the draws that share a control have in common.
+#[derive(PartialEq, Eq, Hash)]
+enum Sharing {
+    /// Where the value is written, or would be.
+    Place(Place),
+    /// The value's bits, and the user's declaration. A capture has a draw for each object, where its page has one material.
+    Value(Vec<u64>, Option<Place>),
+}
+
+impl Sharing {
+    fn of(control: &Control, default: &[f64], is_capture: bool, is_librarys: bool) -> Self {
+        let entry = control.entries.first().map(|entry| entry.key.as_ref().unwrap_or(&entry.object));
+        let bits = default.iter().map(|it| it.to_bits()).collect();
+        match control.origin.as_ref().map(|origin| &origin.places()[0]).or(entry) {
+            _ if is_librarys => Self::Value(bits, None),
+            _ if is_capture => Self::Value(bits, control.place.clone()),
+            Some(place) => Self::Place(place.clone()),
+            None => Self::Value(bits, None),
+        }
+    }
+}
 
 /// The controls that one uniform has.
 #[derive(Default)]
 struct Group {
-    /// The name of each, by the bits of its value.
-    by_value: FxHashMap<Vec<u64>, String>,
+    by_sharing: FxHashMap<Sharing, String>,
     names: FxHashSet<String>,
 }
 
 /// Renames the controls, and tells each material which are its own. A uniform's first control keeps the uniform's name.
-pub fn separate(mut controls: Vec<(DrawId, Control)>, plan: &mut Plan<Material>, shaders: &[Shader]) -> Vec<Control> {
+/// Each control is that of one draw so far. A captured library's are put last.
+pub fn separate(controls: &mut [Control], plan: &mut Plan<Material>, shaders: &[Shader], is_capture: bool) {
+    let captured: FxHashSet<_> = shaders.iter().flat_map(|it| &it.unit.code.directives.captured).collect();
+    let is_librarys = |control: &Control| control.place.as_ref().is_some_and(|place| captured.contains(&place.path));
+    controls.sort_by_key(is_librarys);
     let numbers: FxHashMap<DrawId, usize> = plan.draws().map(|(id, _)| id).zip(1..).collect();
     let mut groups = FxHashMap::<String, Group>::default();
-    let mut objects = Vec::new();
-    for (id, control) in &mut controls {
+    let (mut objects, mut with_control) = (Vec::new(), FxHashSet::default());
+    for control in controls {
+        let id = control.draws[0];
         let material = &mut plan.passes[id.pass].draws[id.draw].shaders;
         let ControlKind::Uniform { default, .. } = &control.kind else { continue };
-        // A value that chooses code is given to the whole build.
-        if material.source.hints.iter().any(|hint| hint.rebuilds && hint.name == control.name) {
-            continue;
-        }
         let uniform = control.name.clone();
-        let object = material.source.name.clone().unwrap_or_else(|| format!("object {}", numbers[id]));
+        let object = material.source.name.clone().unwrap_or_else(|| format!("object {}", numbers[&id]));
         let group = groups.entry(uniform.clone()).or_default();
-        let name = group.by_value.entry(default.iter().map(|it| it.to_bits()).collect()).or_insert_with(|| {
-            let choices = [uniform.clone(), control_for(&uniform, &object)];
-            let free = choices.into_iter().find(|name| group.names.insert(name.clone()));
-            free.unwrap_or_else(|| control_for(&uniform, &format!("{object} {}", numbers[id])))
-        });
+        let name = group
+            .by_sharing
+            .entry(Sharing::of(control, default, is_capture, is_librarys(control)))
+            .or_insert_with(|| {
+                let choices = [uniform.clone(), control_for(&uniform, &object)];
+                let free = choices.into_iter().find(|name| group.names.insert(name.clone()));
+                free.unwrap_or_else(|| control_for(&uniform, &format!("{object} {}", numbers[&id])))
+            });
         if *name != uniform {
             material.controls.push((uniform.clone(), Some(name.clone())));
             control.name = name.clone();
         }
+        with_control.insert((id, uniform.clone()));
         objects.push((control, uniform, object));
     }
     for (control, uniform, object) in objects {
-        if groups[&uniform].by_value.len() > 1 {
-            control.label = format!("{} ({object})", control.label);
+        if groups[&uniform].by_sharing.len() > 1 {
+            control.label = format!("{} ({object})", control.title);
         }
     }
     // Another object's slider must not stop a uniform that follows an input.
-    for material in plan.draws_mut().map(|draw| &mut draw.shaders) {
+    for id in numbers.into_keys() {
+        let material = &mut plan.passes[id.pass].draws[id.draw].shaders;
         let slots = material.stages.values().flat_map(|at| &shaders[*at].slots);
         let driven = slots.filter(|slot| groups.contains_key(&slot.glsl) && material.is_driven(slot));
+        let driven = driven.filter(|slot| !with_control.contains(&(id, slot.glsl.clone())));
         let driven: Vec<_> = driven.map(|slot| (slot.glsl.clone(), None)).collect();
         material.controls.extend(driven);
     }
-    controls.into_iter().map(|(_, control)| control).collect()
+}
+
+/// Where a scene has several objects, names the one that each control belongs to.
+pub fn name_objects(controls: &mut [Control], plan: &Plan<Material>, is_capture: bool) {
+    let (mut titles, mut taken) = (FxHashMap::<&Place, String>::default(), FxHashSet::default());
+    let mut of_draw = FxHashMap::default();
+    for (id, draw) in plan.draws() {
+        let source = &draw.shaders.source;
+        let Some(object) = &source.scene_object else { continue };
+        let title = titles.entry(object).or_insert_with(|| {
+            let file = || source.stages.values().flatten().last().map(|code| file_name(&code.path));
+            let title = source.name.clone().or_else(file).unwrap_or_default();
+            let numbered = (2..).map(|number| format!("{title} {number}"));
+            std::iter::once(title.clone()).chain(numbered).find(|it| taken.insert(it.clone())).unwrap_or_default()
+        });
+        of_draw.insert(id, title.clone());
+    }
+    for control in controls.iter_mut().filter(|it| titles.len() > 1 && it.kind != ControlKind::Time) {
+        let first = of_draw.get(&control.draws[0]);
+        if is_capture || control.draws.iter().all(|id| of_draw.get(id) == first) {
+            control.object = first.cloned();
+        }
+    }
 }

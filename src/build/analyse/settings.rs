@@ -75,6 +75,8 @@ pub fn check(plan: &Plan<Material>, shaders: &[Shader], options: &Options) -> Ve
             let problem = match own.get(name) {
                 Some((kind, ty)) => scene_misfit(draw, name, kind, ty).map(Diagnostic::error),
                 None if draw.geometry.is_gltf() && is_for_a_part(&(name.clone(), place.clone())) => None,
+                // One pass of a Unity material need not declare the property that another does.
+                None if draw.shaders.source.hints.iter().any(|hint| hint.name == *name) => None,
                 None => Some(Diagnostic::warning(format!(
                     "this object's shaders do not declare `{name}`{}",
                     own.suggestion(name)

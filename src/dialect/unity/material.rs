@@ -87,10 +87,6 @@ fn draws(material: &Material, object: &Draw<Shaders>, lights: u8) -> Vec<Draw<Sh
             }
         }
     }
-    // One pass need not declare what another does.
-    if material.passes.len() > 1 {
-        shared.shaders.names.retain(|(name, _)| material.properties.iter().all(|it| it.hint.name != *name));
-    }
     let mut draws = Vec::new();
     for pass in &material.passes {
         for light in if pass.mode == LightMode::ForwardAdd { 1..lights } else { 0..1 } {

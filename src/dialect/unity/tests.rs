@@ -91,7 +91,7 @@ fn a_property_that_sets_state_gets_a_menu_though_no_code_declares_it() {
 
     let options = Options { tuned: vec![("_Side".into(), vec![1.0])], ..Options::default() };
     let tuned = Build::new(&["a.shader".into()], &options, &MemoryFiles::new([("a.shader", &*text)]));
-    assert!(tuned.value_rebuilds("_Side") && tuned.controls == build(&text).controls);
+    assert!(tuned.controls[0].rebuilds && tuned.controls == build(&text).controls);
     assert_eq!(tuned.prepare(&Variant::default()).unwrap().plan.passes[0].draws[0].state.cull, Cull::Front);
 }
 

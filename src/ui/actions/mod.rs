@@ -9,6 +9,7 @@ pub use table::*;
 use super::editor::EditAction;
 use super::icons::Icon;
 use super::{Cx, widgets};
+use crate::workspace::Command;
 use eframe::egui::{Button, Context, Event, FocusDirection, Key, KeyboardShortcut, Modifiers, Response, Ui};
 
 #[derive(Clone, Copy)]
@@ -25,7 +26,7 @@ pub struct Action {
 #[derive(Clone, Copy)]
 enum Body {
     Window(fn(&mut Cx)),
-    /// The code widget follows these keys itself, while it has the keyboard.
+    /// The code widget follows these keys itself, while it has the keyboard. Undo and redo are the whole project's.
     Code(EditAction),
 }
 
@@ -62,6 +63,8 @@ impl Action {
     pub fn run(&self, cx: &mut Cx) {
         match self.body {
             Body::Window(run) => run(cx),
+            Body::Code(EditAction::Undo) => cx.send(Command::Undo),
+            Body::Code(EditAction::Redo) => cx.send(Command::Redo),
             Body::Code(action) => cx.state.code.run(action),
         }
         cx.egui.request_repaint();
@@ -122,7 +125,12 @@ pub fn all() -> impl Iterator<Item = (&'static str, &'static Action)> {
 pub fn with_shortcut(event: &Event, mac: bool) -> Option<&'static Action> {
     let Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
     let fits = |keys: KeyboardShortcut| keys.logical_key == *key && modifiers.matches_exact(keys.modifiers);
-    all().map(|(_, action)| action).find(|action| action.keys.is_some_and(|keys| fits(keys[usize::from(mac)])))
+    all().map(|(_, action)| action).find(|action| match action.body {
+        Body::Window(_) | Body::Code(EditAction::Undo | EditAction::Redo) => {
+            action.shortcuts(mac).into_iter().any(fits)
+        }
+        Body::Code(_) => false,
+    })
 }
 
 /// Gives the actions whose keys were pressed, and hides those keys from the panels.

@@ -140,6 +140,7 @@ pub fn is_hidden(context: &Context) -> bool {
 
 /// What the panels that were just drawn need of the picture.
 pub fn presentation(context: &Context, state: &mut UiState) -> Presentation {
+    state.panels.controls.follow_input(context);
     let frame = context.cumulative_frame_nr();
     state.panels.clock_held.take_if(|(last, _)| *last != frame);
     let pixels = |points: f32| (points * context.pixels_per_point()).round() as u32;

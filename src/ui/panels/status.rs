@@ -18,7 +18,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         let is_open = cx.workspace.documents().active().is_some();
         ui.weak(if !is_open {
             "No file"
-        } else if cx.workspace.files().any_unsaved() {
+        } else if cx.workspace.is_unsaved() {
             "Not saved"
         } else if example {
             "Example"

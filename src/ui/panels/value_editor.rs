@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, name: &str, shape: &Widget, range: (f64, f64), values: 
         }
         [value] => {
             slider(ui, name, shape.scalar, range, value);
-            number(ui, &format!("{name} value"), shape.scalar, range, value, NUMBER_WIDTH);
+            number(ui, &format!("{name} value"), shape, range, value, NUMBER_WIDTH);
         }
         _ => {
             ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
@@ -58,7 +58,7 @@ pub fn show(ui: &mut Ui, name: &str, shape: &Widget, range: (f64, f64), values: 
                 for (row, numbers) in values.chunks_mut(columns).enumerate() {
                     ui.horizontal(|ui| {
                         for (column, value) in numbers.iter_mut().enumerate() {
-                            number(ui, &part_name(row * columns + column), shape.scalar, range, value, width);
+                            number(ui, &part_name(row * columns + column), shape, range, value, width);
                         }
                     });
                 }
@@ -99,26 +99,38 @@ fn slider(ui: &mut Ui, name: &str, scalar: Scalar, range: (f64, f64), value: &mu
     ui.painter().circle_filled(handle, 5.5, accent);
 }
 
-fn number(ui: &mut Ui, name: &str, scalar: Scalar, range: (f64, f64), value: &mut f64, width: f32) {
+fn number(ui: &mut Ui, name: &str, shape: &Widget, range: (f64, f64), value: &mut f64, width: f32) {
     let mut edited = *value;
     let field = DragValue::new(&mut edited).speed((range.1 - range.0).abs() / 300.0).update_while_editing(false);
-    let field = match scalar {
-        Scalar::Float => field.custom_formatter(|value, _| spell(value)),
+    let digits = if shape.colour {
+        3
+    } else if shape.components > 1 {
+        4
+    } else {
+        6
+    };
+    let field = match shape.scalar {
+        Scalar::Float => field.custom_formatter(move |value, _| spell(value, digits)),
         Scalar::Uint => field.max_decimals(0).range(0..=u32::MAX),
         _ => field.max_decimals(0).range(i32::MIN..=i32::MAX),
     };
     ui.spacing_mut().button_padding.x = 2.0;
     ui.spacing_mut().interact_size.x = width;
     let response = ui.add_sized(vec2(width, ui.spacing().interact_size.y), field.clip_text(true));
-    if response.accessible_name(name).on_hover_text("Drag, or click to type any value").changed() && edited.is_finite()
-    {
-        *value = edited;
+    let is_dragged = response.dragged();
+    let is_changed = response.accessible_name(name).on_hover_text("Drag, or click to type any value").changed();
+    // A field that is entered and left gives back what it shows, which must not cost the value its other digits.
+    let is_as_shown = shape.scalar == Scalar::Float && spell(*value, digits).parse() == Ok(edited);
+    if is_changed && edited.is_finite() && !is_as_shown {
+        *value = if is_dragged { round_to_decimals(edited, decimals(shape.scalar, range)) } else { edited };
     }
 }
 
-/// As it was typed, unless its last digits are only what a 32-bit float leaves in a 64-bit one.
-fn spell(value: f64) -> String {
-    Some(format!("{value:?}")).filter(|text| text.len() <= 12).unwrap_or_else(|| format!("{:?}", value as f32))
+/// In at most so many significant digits, though a whole part keeps all of its own.
+fn spell(value: f64, digits: usize) -> String {
+    let whole = value.abs().log10().max(0.0) as usize + 1;
+    let rounded = format!("{value:.*e}", digits.max(whole).min(9) - 1).parse().unwrap_or(value);
+    format!("{rounded:?}")
 }
 
 fn menu(ui: &mut Ui, name: &str, entries: &[(String, f64)], value: &mut f64) {
@@ -147,6 +159,15 @@ fn swatch(ui: &mut Ui, name: &str, values: &mut [f64]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_field_shows_few_digits() {
+        let cases =
+            [(0.21586050011389926, 3, "0.216"), (1.0, 3, "1.0"), (43758.5453, 4, "43759.0"), (0.000125, 6, "0.000125")];
+        for (value, digits, text) in cases {
+            assert_eq!(spell(value, digits), text);
+        }
+    }
 
     #[test]
     fn guessed_ranges_are_round_and_roomy() {

@@ -249,7 +249,7 @@ void main() { gl_FragColor = vec4(IMG_SIZE(small) / 50., TIMEDELTA * 30., 1); }"
 fn an_isf_size_follows_its_inputs_and_the_real_size() {
     assert_colour(&draw("a.fs", ISF_SIZED, &["--size", "100x64"]), 5, 5, &[0.2, 0.18]);
     assert_colour(&draw("a.fs", ISF_SIZED, &["--size", "100x17", "--set", "rows=5"]), 5, 5, &[0.1, 0.5]);
-    assert!(build(&[("a.fs", ISF_SIZED)]).value_rebuilds("rows"));
+    assert!(build(&[("a.fs", ISF_SIZED)]).controls.iter().any(|it| it.name == "rows" && it.rebuilds));
 }
 
 #[test]

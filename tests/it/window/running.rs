@@ -71,23 +71,22 @@ fn typing_compiles_at_once_unless_the_switch_says_on_save() {
 
 #[test]
 fn a_uniform_keeps_its_value_through_errors_and_restarts_until_its_default_is_edited() {
-    let shader = |default: &str, rest: &str| format!("uniform float level = {default};\n{}", solid(rest));
-    let folder = Folder::with(&[("a.frag", &shader("1.0", "level, 0.0, 0.0"))]);
+    let shader = |default: &str, rest: &str| format!("uniform float level{default};\n{}", solid(rest));
+    let folder = Folder::with(&[("a.frag", &shader("", "level, 0.0, 0.0"))]);
     let mut window = Window::open(&folder, "a.frag");
-    window.until_colour(RED);
     window.enter("level value", "0.25");
     window.until_colour([0.25, 0.0, 0.0]);
 
-    folder.write("a.frag", shader("1.0", "level +"));
+    folder.write("a.frag", shader("", "level +"));
     window.until_says("a.frag:3");
-    folder.write("a.frag", shader("1.0", "0.0, level, 0.0"));
+    folder.write("a.frag", shader("", "0.0, level, 0.0"));
     window.until_colour([0.0, 0.25, 0.0]);
     window.idle(Duration::from_secs(1));
     drop(window);
 
     let mut window = Window::open(&folder, "a.frag");
     window.until_colour([0.0, 0.25, 0.0]);
-    folder.write("a.frag", shader("0.5", "0.0, level, 0.0"));
+    folder.write("a.frag", shader(" = 0.5", "0.0, level, 0.0"));
     window.until_colour([0.0, 0.5, 0.0]);
 }
 

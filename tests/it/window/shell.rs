@@ -71,6 +71,8 @@ fn dropped_images_and_shaders_do_the_obvious_thing() {
     window.until_colour([0.0, 0.0, 1.0]);
 
     drop_file(&mut window, folder.path().join("other/scene.ron"));
+    window.until_says("a.frag.ron has unsaved changes");
+    window.click("Don't save");
     window.until("the scene is open", |window| window.says("b.frag") && window.says("Image for photo"));
     drop_file(&mut window, folder.path().join("green.PNG"));
     window.until_colour([0.0, 1.0, 0.0]);

@@ -143,8 +143,8 @@ fn a_fix_is_made_in_all_of_its_files_or_in_none() {
 
 /// The state folder is as release 0.2.0 writes it, file names included.
 #[test]
-fn the_state_folder_of_0_2_0_opens_whole_and_is_written_back_the_same() {
-    let tuning = serde_json::json!({
+fn the_state_folder_of_0_2_0_opens_whole_and_its_values_go_into_the_scene() {
+    let mut tuning = serde_json::json!({
         "version": 1,
         "paths": ["example:grass"],
         "values": {
@@ -175,10 +175,13 @@ fn the_state_folder_of_0_2_0_opens_whole_and_is_written_back_the_same() {
     let manual = Manual::open(&folder, "example:grass");
     let (workspace, options) = (&manual.workspace, &manual.workspace.analysis().unwrap().source.options);
     assert_eq!(manual.text(), unsaved);
-    assert_eq!((workspace.tuning().values["power"].value[0], workspace.tuning().tempo.span), (27.3, [1.0, 4.0]));
-    assert_eq!((options.mesh.as_deref(), &*options.tied[0].0), (Some("torus"), "speed"));
+    let (_, scene) = workspace.scene().unwrap();
+    assert!(scene.contains(r#""power": 27.3"#) && scene.contains(r#""speed": Time(scale: 0.5)"#), "{scene}");
+    assert_eq!((options.mesh.as_deref(), workspace.tuning().tempo.span), (Some("torus"), [1.0, 4.0]));
     assert_ne!(*workspace.run_state(), fescue::workspace::RunState::Running);
     std::fs::remove_file(folder.path().join(file)).unwrap();
     drop(manual);
+    tuning["values"] = serde_json::json!({});
+    tuning["has_own_controls"] = true.into();
     assert_eq!(serde_json::from_str::<serde_json::Value>(&read(&folder, file)).unwrap(), tuning);
 }

@@ -107,13 +107,13 @@ fn combine_both(operator: BinaryOperator, left: Live, right: Live) -> Option<Val
 /// What `total += step` amounts to when each frame does it.
 pub fn accumulate(total: &Value, step: &Value) -> Option<Value> {
     let rate = match step.likely() {
-        Value::Number(step) => step * FRAME_RATE,
+        Value::Number(step, _) => step * FRAME_RATE,
         // The time since the last frame may be told by subtracting two readings of a clock.
         Value::Live(Live { source: Source::Delta | Source::Time, scale, offset }) => scale + offset * FRAME_RATE,
         _ => return None,
     };
     match total.likely() {
-        Value::Number(start) => Some(Source::Time.scaled(rate, *start)),
+        Value::Number(start, _) => Some(Source::Time.scaled(rate, *start)),
         Value::Live(Live { source: Source::Time, offset, .. }) => Some(Source::Time.scaled(rate, *offset)),
         _ => None,
     }

@@ -1,13 +1,15 @@
 //! One material of a script: its shaders, values, macros and state.
 
 use super::constants::{BLENDINGS, DEPTHS, ENCODINGS, EQUATIONS, FACTORS, SIDES, TONE_MAPPINGS, keys};
-use super::eval::{Outcome, RENDERER, to_srgb};
+use super::eval::{Outcome, RENDERER};
+use super::origins::ScriptLiteral;
 use super::paths::find_asset;
 use super::uniforms::{Picture, Uniforms};
 use super::value::{Doubt, Kind, Object, Value};
 use crate::dialect::formats::Opening;
 use crate::dialect::formats::choice::Found;
 use crate::dialect::initialisers::{ListForm, UniformList};
+use crate::dialect::origin::{Origin, to_srgb};
 use crate::dialect::three_project::{COLOUR_MANAGED, macros};
 use crate::dialect::{Shaders, host_named};
 use crate::plan::{
@@ -15,7 +17,7 @@ use crate::plan::{
     TextureSource,
 };
 use crate::scene::{Stated, asset_file};
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Place};
 use crate::syntax::lexer::is_word;
 
 /// Settings that change the picture and are not followed, with what is drawn instead.
@@ -283,12 +285,21 @@ impl Reader<'_> {
         let uniforms = &mut self.material.uniforms;
         for (key, name) in [("color", "fogColor"), ("near", "fogNear"), ("far", "fogFar"), ("density", "fogDensity")] {
             uniforms.bindings.retain(|(known, _)| known != name);
+            uniforms.hints.retain(|hint| hint.name != name);
             uniforms.add(self.outcome, name, &fog.get(key), fog.span, 0);
         }
         if let Some((_, Binding::Value(colour))) =
             uniforms.bindings.iter_mut().find(|(name, _)| name == "fogColor" && encodes)
         {
             colour.iter_mut().for_each(|it| *it = to_srgb(*it));
+            for hint in uniforms.hints.iter_mut().filter(|hint| hint.name == "fogColor") {
+                hint.origin = match hint.origin.take() {
+                    Some(Origin::Colour { place, is_decoded: true }) => {
+                        Some(Origin::Colour { place, is_decoded: false })
+                    }
+                    _ => None,
+                };
+            }
         }
     }
 }
@@ -297,6 +308,15 @@ impl Material {
     pub fn looks_like(&self, other: &Self) -> bool {
         let has_same_code = self.stages.iter().map(|it| &it.code).eq(other.stages.iter().map(|it| &it.code));
         has_same_code && self.uniforms == other.uniforms && self.defines == other.defines && self.state == other.state
+    }
+
+    pub fn literal(&self, name: &str) -> Option<ScriptLiteral> {
+        let origin = self.uniforms.hints.iter().find(|hint| hint.name == name)?.origin.clone()?;
+        let (_, Binding::Value(value)) = self.uniforms.bindings.iter().find(|(own, _)| own == name)? else {
+            return None;
+        };
+        let code = self.stages.iter().flat_map(|stage| &stage.code).map(|it| Place::new(&it.path, it.range.clone()));
+        Some(ScriptLiteral { code: code.collect(), value: value.clone(), origin })
     }
 
     /// Makes it the opening's plan.

@@ -5,6 +5,7 @@ mod eval;
 mod harvest;
 mod live;
 mod material;
+pub mod origins;
 pub mod parse;
 mod paths;
 pub mod stack;

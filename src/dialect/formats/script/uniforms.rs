@@ -2,8 +2,8 @@
 
 use super::constants::{ENCODINGS, FILTERS, WRAPPINGS};
 use super::eval::{Outcome, component_names};
-use super::live;
 use super::value::{Doubt, Kind, Object, Value};
+use super::{live, origins};
 use crate::dialect::{Hint, usual};
 use crate::plan::{Binding, Filter, Input, SamplingDetails, Wrap};
 use crate::source::{Diagnostic, Place};
@@ -79,7 +79,10 @@ impl Uniforms {
         if is_flat && !components.is_empty() {
             self.add_numbers(outcome, name, &components, span);
             let colour = outcome.heap.kind(value) == Some(Kind::Colour);
-            self.hints.extend((level == 0).then(|| Hint { name: name.into(), colour, ..Hint::default() }));
+            let origin = origins::find(outcome, value, &components, span);
+            if level == 0 || origin.is_some() {
+                self.hints.push(Hint { name: name.into(), colour, origin, ..Hint::default() });
+            }
         }
         match outcome.heap.of(value) {
             Some(texture) if texture.kind == Kind::Texture => self.pictures.push(picture(outcome, name, texture)),

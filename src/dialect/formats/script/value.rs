@@ -14,7 +14,8 @@ pub enum Value {
     Undefined,
     Null,
     Bool(bool),
-    Number(f64),
+    /// With its literal, until something is computed from it.
+    Number(f64, Option<Written>),
     Text(Rc<Text>),
     Object(ObjectId),
     /// A number that follows the clock, the window's size or the pointer.
@@ -26,6 +27,15 @@ pub enum Value {
     /// An argument of a function that nothing here calls. It is unknown, but defaults apply to it.
     Missing,
     Unknown,
+}
+
+/// The literal that a number comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Written {
+    /// With its sign.
+    Number(Span),
+    /// It is a channel of `0xff8000`, or of the colour within a string.
+    Channel { span: Span, channel: usize, is_decoded: bool },
 }
 
 pub struct Guess {
@@ -105,7 +115,7 @@ impl Value {
     /// As `Number()` would convert it.
     pub fn number(&self) -> Option<f64> {
         match self.likely() {
-            Self::Number(number) => Some(*number),
+            Self::Number(number, _) => Some(*number),
             Self::Bool(flag) => Some(f64::from(*flag)),
             Self::Null => Some(0.0),
             Self::Undefined => Some(f64::NAN),
@@ -113,12 +123,16 @@ impl Value {
         }
     }
 
+    pub fn written(&self) -> Option<Written> {
+        if let Self::Number(_, written) = self.likely() { *written } else { None }
+    }
+
     /// Whether `if` takes it as true. `None` unless that is certain.
     pub fn truth(&self) -> Option<bool> {
         match self {
             Self::Undefined | Self::Null => Some(false),
             Self::Bool(flag) => Some(*flag),
-            Self::Number(number) => Some(*number != 0.0 && !number.is_nan()),
+            Self::Number(number, _) => Some(*number != 0.0 && !number.is_nan()),
             Self::Text(text) if text.unknown.is_none() => Some(!text.text.is_empty()),
             Self::Object(_) => Some(true),
             _ => None,
@@ -131,7 +145,7 @@ impl Value {
             Self::Undefined => Some("undefined".into()),
             Self::Null => Some("null".into()),
             Self::Bool(flag) => Some(flag.to_string()),
-            Self::Number(number) => Some(number.to_js_string()),
+            Self::Number(number, _) => Some(number.to_js_string()),
             _ => self.string().map(str::to_owned),
         }
     }
@@ -139,7 +153,7 @@ impl Value {
 
 impl From<f64> for Value {
     fn from(number: f64) -> Self {
-        Self::Number(number)
+        Self::Number(number, None)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::dialect::Shaders;
 use crate::dialect::formats::json_error;
+use crate::dialect::origin::{Origin, value_after};
 use crate::plan::Stage;
 use crate::source::{Diagnostic, Place};
 use crate::syntax::lexer::{Lexeme, lex};
@@ -27,6 +28,7 @@ pub struct Input {
     pub label: Option<String>,
     pub place: Option<Place>,
     pub default: Vec<f64>,
+    pub origin: Option<Origin>,
     pub range: Option<(f64, f64)>,
     pub menu: Vec<(String, f64)>,
 }
@@ -44,8 +46,9 @@ impl Header {
     pub fn of(shaders: &Shaders) -> Result<Self, Box<Diagnostic>> {
         let found = shaders.code(Stage::Fragment).first().and_then(|file| Some((file, find(file.code())?)));
         let Some((file, range)) = found else { return Ok(Self::default()) };
-        let json: Value = serde_json::from_str(&tidy_json(&file.code()[range.clone()]))
-            .map_err(|error| json_error(file, range.clone(), &error, "the ISF header"))?;
+        let tidy = tidy_json(&file.code()[range.clone()]);
+        let json: Value =
+            serde_json::from_str(&tidy).map_err(|error| json_error(file, range.clone(), &error, "the ISF header"))?;
         let list = |key: &str| json[key].as_array().map(Vec::as_slice).unwrap_or_default();
         if list("INPUTS").len().max(list("PASSES").len()) > MOST {
             let message = format!("the ISF header passes its limit of {MOST} inputs or passes");
@@ -55,9 +58,15 @@ impl Header {
             Value::Object(named) => named.iter().filter_map(|(name, it)| import(name, it)).collect(),
             _ => list("IMPORTED").iter().filter_map(|it| import(it["NAME"].as_str()?, it)).collect(),
         };
+        let spans = default_spans(&tidy);
+        let inputs = list("INPUTS").iter().filter(|it| it.is_object()).enumerate().filter_map(|(index, json)| {
+            let mut input = input(json, file, &range)?;
+            input.origin = spans.get(index).and_then(|span| origin(&input.kind, span, file, range.start));
+            Some(input)
+        });
         Ok(Self {
             is_found: true,
-            inputs: list("INPUTS").iter().filter_map(|it| input(it, file, &range)).collect(),
+            inputs: inputs.collect(),
             passes: list("PASSES").iter().map(|it| pass(it, &json["PERSISTENT_BUFFERS"])).collect(),
             imported,
         })
@@ -146,9 +155,52 @@ fn input(json: &Value, file: &Snippet, header: &Range<usize>) -> Option<Input> {
         label: json["LABEL"].as_str().filter(|it| !it.is_empty()).map(str::to_owned),
         place: named_at.map(|at| file.place(at..at + name.len())),
         default,
+        origin: None,
         range,
         menu,
     })
+}
+
+/// For each input, the bytes of its `DEFAULT`, or else the empty range after its `NAME`.
+fn default_spans(json: &str) -> Vec<Range<usize>> {
+    // The lexer's strings know no escapes.
+    let json = json.replace("\\\\", "__").replace("\\\"", "__");
+    let (mut spans, mut depth, mut inputs) = (Vec::<Range<usize>>::new(), 0, 0..0);
+    for (_, token) in lex(&json) {
+        let value = || value_after(&json, token.end);
+        let is_input = depth == 2 && inputs.contains(&token.start);
+        match (&json[token.clone()], spans.last_mut()) {
+            ("{", _) => {
+                depth += 1;
+                spans.extend((depth == 2 && inputs.contains(&token.start)).then_some(0..0));
+            }
+            ("}", _) => depth -= 1,
+            ("\"INPUTS\"", _) if depth == 1 => inputs = value().unwrap_or(inputs),
+            ("\"DEFAULT\"", Some(span)) if is_input => *span = value().unwrap_or(span.clone()),
+            ("\"NAME\"", Some(span)) if is_input && span.end == 0 => *span = value().map_or(0..0, |it| it.end..it.end),
+            _ => {}
+        }
+    }
+    spans
+}
+
+/// `span` counts from `header`, which is where the JSON starts in the file's code.
+fn origin(kind: &str, span: &Range<usize>, file: &Snippet, header: usize) -> Option<Origin> {
+    let components = match glsl_type(kind)? {
+        "bool" | "int" | "float" => 1,
+        "vec2" => 2,
+        "vec4" => 4,
+        _ => return None,
+    };
+    if file.decoded.is_some() || span.end == 0 {
+        return None;
+    }
+    let place = file.place(header + span.start..header + span.end);
+    let mut origin = Origin::of_list(&file.text, place, components, ["[", "]"]);
+    if let (Origin::Whole { before, .. }, true) = (&mut origin, span.is_empty()) {
+        before.insert_str(0, ", \"DEFAULT\": ");
+    }
+    Some(origin)
 }
 
 /// Version 1 may describe a pass's buffer apart from the pass.

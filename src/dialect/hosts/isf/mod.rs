@@ -69,9 +69,10 @@ impl Host for Isf {
                 Some(image) => draw.textures.push((input.name.clone(), usual::linear(image))),
                 None => draw.uniforms.push((input.name.clone(), Binding::Value(input.default))),
             }
-            let header::Input { name, label, place, range, menu, kind, .. } = input;
+            let header::Input { name, label, place, range, menu, kind, origin, .. } = input;
             let rebuilds = sizing.contains(&name);
-            draw.shaders.hints.push(Hint { name, label, place, colour: kind == "color", range, menu, rebuilds });
+            let colour = kind == "color";
+            draw.shaders.hints.push(Hint { name, label, place, colour, range, menu, rebuilds, origin, heading: None });
         }
     }
 

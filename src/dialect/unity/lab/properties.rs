@@ -3,6 +3,7 @@
 use super::words::Words;
 use super::{Given, Outcome};
 use crate::dialect::Hint;
+use crate::dialect::origin::Origin;
 use crate::syntax::lexer::is_word;
 
 pub struct Property {
@@ -22,10 +23,13 @@ pub enum Value {
 }
 
 pub fn read(words: &mut Words, given: Given) -> Outcome<Vec<Property>> {
-    let mut properties = Vec::new();
+    let mut properties: Vec<Property> = Vec::new();
     words.expect("{")?;
     while !words.eat("}") {
-        properties.push(property(words, given)?);
+        let mut property = property(words, given)?;
+        let heading = &mut property.hint.heading;
+        *heading = heading.take().or_else(|| properties.last()?.hint.heading.clone());
+        properties.push(property);
     }
     Ok(properties)
 }
@@ -52,9 +56,14 @@ fn property(words: &mut Words, given: Given) -> Outcome<Property> {
     words.expect(")")?;
     words.expect("=")?;
     let value = match (has_axes, &*kind.text.to_lowercase()) {
-        (false, "float" | "range" | "int" | "integer") => Value::Numbers(vec![words.number()?]),
+        (false, "float" | "range" | "int" | "integer") => {
+            let (number, place) = words.placed(Words::number)?;
+            hint.origin = Some(Origin::of_list(&words.file.text, place, 1, ["(", ")"]));
+            Value::Numbers(vec![number])
+        }
         (false, "color" | "vector") => {
-            let mut numbers = words.numbers()?;
+            let (mut numbers, place) = words.placed(Words::numbers)?;
+            hint.origin = Some(Origin::of_list(&words.file.text, place, 4, ["(", ")"]));
             numbers.resize(4, 1.0);
             Value::Numbers(numbers)
         }
@@ -88,8 +97,11 @@ pub fn numbered<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<(String, f6
 }
 
 impl Property {
-    /// Takes the menu and the keyword that an attribute gives.
+    /// Takes the heading, the menu and the keyword that an attribute gives.
     fn take(&mut self, attribute: &str) {
+        if let Some(heading) = attribute.trim().strip_prefix("Header").and_then(|it| it.trim().strip_prefix('(')) {
+            self.hint.heading = Some(heading.trim_end_matches(')').trim().into());
+        }
         let Some(number) = self.number else { return };
         let mut parts = attribute.split(['(', ',', ')']).map(str::trim).filter(|part| !part.is_empty());
         let (kind, arguments): (_, Vec<_>) = (parts.next().unwrap_or_default(), parts.collect());

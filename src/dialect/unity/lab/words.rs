@@ -1,7 +1,7 @@
 //! ShaderLab's words. Its keywords ignore case, and a block of Cg counts as one word.
 
 use super::Outcome;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Place};
 use crate::syntax::Snippet;
 use crate::syntax::lexer::{Lexeme, lex};
 use std::ops::Range;
@@ -51,6 +51,13 @@ impl<'a> Words<'a> {
 
     fn peek(&self) -> Option<&Word<'a>> {
         self.all.get(self.at)
+    }
+
+    /// Gives what `read` does, with the place of the words that it passed.
+    pub fn placed<T>(&mut self, read: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<(T, Place)> {
+        let start = self.peek().map_or(0, |word| word.range.start);
+        let result = read(self)?;
+        Ok((result, self.file.place(start..self.all[self.at - 1].range.end)))
     }
 
     pub fn is_at(&self, keyword: &str) -> bool {

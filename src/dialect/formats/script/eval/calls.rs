@@ -184,7 +184,7 @@ impl<'a> Evaluator<'a> {
             }
             _ if matches!(name, "catch" | "finally" | "valueOf") => Some(call.receiver.clone()),
             (Value::Text(text), _) => self.string_method(text, name, call),
-            (Value::Number(number), _) => self.number_method(*number, name, call),
+            (Value::Number(number, _), _) => self.number_method(*number, name, call),
             (_, Some(Kind::Array)) => self.array_method(name, call),
             (_, Some(Kind::Function(index))) => self.function_method(index, name, call),
             (_, Some(Kind::Vector(_) | Kind::Colour | Kind::Matrix(_))) => self.vector_method(name, call),

@@ -2,7 +2,7 @@
 
 use super::{DEPTH_LIMIT, Evaluator, Holder, Timing};
 use crate::dialect::formats::script::live;
-use crate::dialect::formats::script::value::{Doubt, Kind, Object, Value};
+use crate::dialect::formats::script::value::{Doubt, Kind, Object, Value, Written};
 use crate::dialect::formats::text::Text;
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
@@ -37,7 +37,7 @@ impl<'a> Evaluator<'a> {
         match expression {
             Expression::BooleanLiteral(it) => it.value.into(),
             Expression::NullLiteral(_) => Value::Null,
-            Expression::NumericLiteral(it) => Value::Number(it.value),
+            Expression::NumericLiteral(it) => Value::Number(it.value, Some(Written::Number(span))),
             Expression::StringLiteral(it) => self.quoted(it),
             Expression::TemplateLiteral(it) => self.template(it),
             // Tags such as `glsl` only mark the language.
@@ -344,6 +344,9 @@ impl<'a> Evaluator<'a> {
     /// The result of `target += operand` and its kin.
     fn changed_by(&mut self, target: &Target<'a>, operator: BinaryOperator, operand: Value, spans: [Span; 2]) -> Value {
         let old = self.load(target, spans[0]);
+        if let Some(Written::Number(start)) = old.written() {
+            self.out.counters.insert(start);
+        }
         // What a frame makes for itself, such as a loop's counter, starts afresh in the next.
         let holder = match target {
             Target::Variable(name) => self.symbol_of(name).and_then(|it| self.frame_of(it)).map(Holder::Frame),

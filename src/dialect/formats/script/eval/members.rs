@@ -36,7 +36,7 @@ impl Evaluator<'_> {
                 live @ Value::Live(_) => live,
                 _ => Value::Missing,
             },
-            Value::Bool(_) | Value::Number(_) => Value::Undefined,
+            Value::Bool(_) | Value::Number(..) => Value::Undefined,
             _ => self.external_member("", key, span),
         };
         value.doubted_like(owner)

@@ -21,7 +21,7 @@ mod strings;
 mod three;
 mod vectors;
 
-pub use vectors::{component_names, to_srgb};
+pub use vectors::component_names;
 
 use super::value::{Doubt, External, Heap, Kind, Object, ObjectId, Value};
 use super::{ENTRY_POINT, Script};
@@ -133,6 +133,8 @@ pub struct Outcome {
     pub spent: FxHashSet<ObjectId>,
     /// The functions that other code has called, by their positions.
     pub called: FxHashSet<u32>,
+    /// The literals that counters start from. They steer the script, so no slider may change them.
+    pub counters: FxHashSet<Span>,
     pub grown: usize,
     pub dependencies: Vec<PathBuf>,
     pub diagnostics: Vec<Diagnostic>,

@@ -2,7 +2,7 @@
 
 use super::{Evaluator, GROWTH_LIMIT};
 use crate::dialect::formats::script::live;
-use crate::dialect::formats::script::value::{Doubt, Kind, Value};
+use crate::dialect::formats::script::value::{Doubt, Kind, Value, Written};
 use crate::dialect::formats::text::Text;
 use oxc_ast::ast::{BinaryExpression, Expression, UnaryExpression};
 use oxc_span::{GetSpan, Span};
@@ -17,6 +17,9 @@ impl<'a> Evaluator<'a> {
                 self.set(&object, &key, Value::Undefined, span);
             }
             return true.into();
+        }
+        if let (UnaryOperator::UnaryNegation, Expression::NumericLiteral(digits)) = (unary.operator, &unary.argument) {
+            return Value::Number(-digits.value, Some(Written::Number(span)));
         }
         let value = self.expression(&unary.argument);
         let result = match (unary.operator, value.likely()) {
@@ -38,7 +41,7 @@ impl<'a> Evaluator<'a> {
         Some(match value {
             Value::Undefined => "undefined",
             Value::Bool(_) => "boolean",
-            Value::Number(_) | Value::Live(_) => "number",
+            Value::Number(..) | Value::Live(_) => "number",
             Value::Text(_) => "string",
             _ if matches!(self.out.heap.kind(value), Some(Kind::Function(_))) => "function",
             Value::Null | Value::Object(_) => "object",

@@ -232,8 +232,8 @@ impl<'a> Evaluator<'a> {
         let receiver = self.get(&owner, key, span);
         let (method, arguments) = match (self.out.heap.kind(&receiver), self.elements(&value), value.likely()) {
             (Some(Kind::Vector(_) | Kind::Colour), Some(elements), _) => ("set", elements),
-            (Some(Kind::Vector(_)), _, Value::Number(_)) => ("setScalar", vec![value]),
-            (Some(Kind::Colour), _, Value::Number(_) | Value::Text(_)) => ("set", vec![value]),
+            (Some(Kind::Vector(_)), _, Value::Number(..)) => ("setScalar", vec![value]),
+            (Some(Kind::Colour), _, Value::Number(..) | Value::Text(_)) => ("set", vec![value]),
             _ => return self.set(&owner, key, value, span),
         };
         self.vector_method(method, &Call { receiver, arguments, span });

@@ -151,7 +151,7 @@ impl Evaluator<'_> {
     pub(super) fn standard_object(&mut self, class: &str, call: &Call) -> Option<Value> {
         let first = call.argument(0);
         let items = match class {
-            "Array" if matches!(first.likely(), Value::Number(_)) && call.arguments.len() == 1 => {
+            "Array" if matches!(first.likely(), Value::Number(..)) && call.arguments.len() == 1 => {
                 self.filled(&first, Value::Undefined)
             }
             "Array" if !first.is_opaque() => Some(call.arguments.clone()),

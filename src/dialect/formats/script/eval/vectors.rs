@@ -2,7 +2,8 @@
 
 use super::Evaluator;
 use super::calls::Call;
-use crate::dialect::formats::script::value::{Kind, Object, Value};
+use crate::dialect::formats::script::value::{Kind, Object, Value, Written};
+use crate::dialect::origin::{to_linear, to_srgb};
 use glam::{DMat4, DVec3};
 use oxc_span::Span;
 use oxc_syntax::operator::BinaryOperator;
@@ -15,20 +16,35 @@ pub fn component_names(kind: Kind) -> &'static [&'static str] {
     }
 }
 
-fn to_linear(encoded: f64) -> f64 {
-    if encoded < 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
-}
-
-pub fn to_srgb(linear: f64) -> f64 {
-    if linear < 0.0031308 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
-}
-
 fn values(numbers: impl IntoIterator<Item = f64>) -> Vec<Value> {
     numbers.into_iter().map(Value::from).collect()
 }
 
 fn numbers(values: &[Value]) -> Option<Vec<f64>> {
     values.iter().map(Value::number).collect()
+}
+
+/// Where a script spells a colour as one number, or as the whole inside of a string.
+fn colour_literal(value: &Value) -> Option<Span> {
+    match value.likely() {
+        Value::Number(_, Some(Written::Number(span))) => Some(*span),
+        Value::Text(text) => {
+            let last = text.text.len().checked_sub(1)?;
+            let span = Span::sized(text.position(0)?, text.text.len() as u32);
+            (text.position(last)? + 1 == span.end).then_some(span)
+        }
+        _ => None,
+    }
+}
+
+fn decoded(channel: &Value) -> Option<Value> {
+    let written = match channel.written() {
+        Some(Written::Channel { span, channel, is_decoded: false }) => {
+            Some(Written::Channel { span, channel, is_decoded: true })
+        }
+        _ => None,
+    };
+    Some(Value::Number(to_linear(channel.number()?), written))
 }
 
 /// The top left of a 4 by 4 matrix, by columns.
@@ -199,7 +215,7 @@ impl Evaluator<'_> {
             ("set" | "setRGB", _) if is_triple && call.arguments.len() == 3 => return Some(call.arguments.clone()),
             ("setRGB", _) => (numbers(call.arguments.get(..3)?)?, false),
             ("set", Value::Object(_)) => return Some(self.components(&first, Kind::Colour, call.span)),
-            ("set" | "setHex", Value::Number(hex)) => {
+            ("set" | "setHex", Value::Number(hex, _)) => {
                 ((*hex as u32).to_be_bytes()[1..].iter().map(|byte| f64::from(*byte) / 255.0).collect(), true)
             }
             ("set" | "setStyle" | "setColorName", Value::Text(_)) => {
@@ -213,13 +229,18 @@ impl Evaluator<'_> {
                     csscolorparser::Color::from_hsla(hue.rem_euclid(1.0) as f32 * 360.0, saturation, lightness, 1.0);
                 ([colour.r, colour.g, colour.b].map(f64::from).into(), false)
             }
-            ("convertSRGBToLinear", _) => return Some(values(numbers(own)?.into_iter().map(to_linear))),
+            ("convertSRGBToLinear", _) => return own.iter().map(decoded).collect(),
             ("convertLinearToSRGB", _) => return Some(values(numbers(own)?.into_iter().map(to_srgb))),
             _ => return None,
         };
         let space = call.arguments.iter().skip(1).find_map(Value::string);
         let decodes = space.map_or(is_srgb, |it| it == "srgb") && self.manages_colours();
-        Some(rgb.into_iter().map(|it| call.result(if decodes { to_linear(it) } else { it })).collect())
+        let span = colour_literal(&first).filter(|_| is_srgb);
+        let channel = |(channel, part): (usize, f64)| {
+            let written = span.map(|span| Written::Channel { span, channel, is_decoded: decodes });
+            call.result(Value::Number(if decodes { to_linear(part) } else { part }, written))
+        };
+        Some(rgb.into_iter().enumerate().map(channel).collect())
     }
 
     fn changed_matrix(&mut self, rows: usize, own: &[Value], name: &str, call: &Call) -> Option<Vec<Value>> {

@@ -1,0 +1,120 @@
+//! What a declaration says about its control: the widget, the range, the help and the value.
+
+use super::{Control, ControlKind, Widget};
+use crate::build::numbers::is_colour_name;
+use crate::dialect::{Hint, comment_on_line};
+use crate::plan::Scalar;
+use crate::source::Place;
+use crate::syntax::{Callee, ExprId, ExprKind, Symbol, SymbolId, Type, Unit};
+
+/// Larger arrays get no widget.
+const MOST_COMPONENTS: usize = 256;
+
+/// What a declaration, its comment and the host's hint say.
+pub struct Declared<'a> {
+    pub symbol: &'a Symbol,
+    name: &'a str,
+    place: Option<Place>,
+    range: Option<(f64, f64)>,
+    help: String,
+    hint: Hint,
+}
+
+impl<'a> Declared<'a> {
+    pub fn new(unit: &'a Unit, id: SymbolId, name: &'a str, hint: Option<&Hint>) -> Self {
+        let symbol = &unit.tree[id];
+        let comment = unit
+            .span_of(symbol.declarator.clone())
+            .and_then(|span| comment_on_line(unit.code.sources.user_file(span)?.text.get(span.end as usize..)?));
+        let (range, help) = split_range(comment.unwrap_or_default());
+        // A capture renames the user's uniforms with macros, where the library did.
+        let is_renamed = unit.code.tokens.get(symbol.token).is_some_and(|it| unit.code.is_captured(it.span));
+        let place =
+            if is_renamed { unit.place_of(symbol.token..symbol.token + 1) } else { unit.spelling(symbol.token) };
+        Self { symbol, name, place, range, help, hint: hint.cloned().unwrap_or_default() }
+    }
+
+    pub fn widget(&self, ty: &Type) -> Option<Widget> {
+        let (scalar, components) = ty.scalars().filter(|(_, count)| *count <= MOST_COMPONENTS)?;
+        let is_called_colour = ["colour", "color", "色"].iter().any(|word| self.help.contains(word));
+        let colour = matches!(ty, Type::Vector(Scalar::Float, 3 | 4))
+            && (self.hint.colour || is_colour_name(self.name) || is_called_colour);
+        let can_be_tied = !self.symbol.constant
+            && !matches!(ty, Type::Array(..) | Type::Matrix(..))
+            && scalar != Scalar::Bool
+            && self.hint.menu.is_empty()
+            && !self.hint.rebuilds;
+        let range = self.hint.range.or(self.range);
+        Some(Widget { scalar, components, can_be_tied, colour, range, menu: self.hint.menu.clone() })
+    }
+
+    pub fn control(self, kind: ControlKind) -> Control {
+        let title = self.hint.label.unwrap_or_else(|| self.name.into());
+        Control {
+            name: self.name.into(),
+            variable: self.name.into(),
+            label: title.clone(),
+            title,
+            object: None,
+            heading: self.hint.heading,
+            help: self.help,
+            place: self.hint.place.or(self.place),
+            ty: self.symbol.ty.clone(),
+            kind,
+            draws: Vec::new(),
+            origin: None,
+            entries: Vec::new(),
+            follows: None,
+            rebuilds: self.hint.rebuilds,
+        }
+    }
+}
+
+/// Takes `0..20` out of a comment.
+fn split_range(comment: &str) -> (Option<(f64, f64)>, String) {
+    let is_numeric = |it: char| it.is_ascii_digit() || matches!(it, '.' | '-' | '+');
+    let found = comment.match_indices("..").find_map(|(at, _)| {
+        // In `0...5` the spare dot belongs to the 5.
+        let (before, after) = (comment[..at].trim_end(), comment[at + 2..].trim_start());
+        let (head, tail) = (before.trim_end_matches(is_numeric), after.trim_start_matches(is_numeric));
+        let low: f64 = before[head.len()..].parse().ok()?;
+        let high: f64 = after[..after.len() - tail.len()].trim_end_matches('.').parse().ok()?;
+        let edge = |it: char| it.is_whitespace() || "()[],:;".contains(it);
+        (low < high)
+            .then(|| ((low, high), format!("{} {}", head.trim_end_matches(edge), tail.trim_start_matches(edge))))
+    });
+    found.map_or((None, comment.into()), |(range, rest)| (Some(range), rest.trim().into()))
+}
+
+/// The components of a scalar, or of constructors of scalars, through so many constants' names.
+pub fn constant_value(unit: &Unit, id: ExprId, names: u8) -> Option<Vec<f64>> {
+    let expression = &unit.tree[id];
+    let parts = match &expression.kind {
+        _ if expression.value.is_some() => return expression.value.map(|value| vec![value]),
+        ExprKind::Name(Some(symbol)) => {
+            return constant_value(unit, unit.tree[*symbol].initialiser?, names.checked_sub(1)?);
+        }
+        ExprKind::Call(Callee::Constructor, parts) | ExprKind::List(parts) => parts,
+        _ => return None,
+    };
+    let numbers = parts.iter().map(|part| constant_value(unit, *part, names)).collect::<Option<Vec<_>>>()?.concat();
+    Some(match (&expression.ty, &numbers[..]) {
+        (Type::Vector(_, size), [one]) => vec![*one; usize::from(*size)],
+        (Type::Matrix(columns, rows), [one]) => {
+            (0..columns * rows).map(|at| if at / rows == at % rows { *one } else { 0.0 }).collect()
+        }
+        _ => numbers,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split_range;
+
+    #[test]
+    fn ranges_are_found_among_words() {
+        assert_eq!(split_range("0..20"), (Some((0.0, 20.0)), String::new()));
+        assert_eq!(split_range("揺れ (-1.5 .. 2) in metres"), (Some((-1.5, 2.0)), "揺れ in metres".into()));
+        assert_eq!(split_range("and so on... 5..1"), (None, "and so on... 5..1".into()));
+    }
+}

@@ -1,0 +1,187 @@
+//! One line of the Controls panel: a control with its name and its buttons, or a group's title.
+
+use super::{Set, is_anything_down};
+use crate::build::{Build, Control, ControlKind, Number, Widget};
+use crate::text::number::Literal;
+use crate::ui::icons::Icon;
+use crate::ui::panels::{textures, ties, transport, value_editor};
+use crate::ui::widgets::icon_button;
+use crate::ui::{Cx, theme};
+use crate::workspace::{Analysis, TextCommand, Tuned, ValueCommand, file_name};
+use eframe::egui::accesskit::Role;
+use eframe::egui::{
+    Align, Color32, Label, Layout, Response, RichText, Sense, Shape, Stroke, TextStyle, Ui, WidgetInfo, vec2,
+};
+use std::sync::Arc;
+
+/// Of a button at the end of a row.
+const BUTTON_WIDTH: f32 = 26.0;
+/// Every row leaves room for all of them, so that sliders line up and keep their length.
+const BUTTONS: f32 = 2.0;
+
+/// `one` holds the control.
+pub(super) fn show(cx: &mut Cx, ui: &mut Ui, one: &Set, label_width: f32) {
+    let index = one.indices[0];
+    let is_long = cx.state.panels.controls.widths[index] > label_width;
+    if is_long {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        title(cx, ui, one);
+    }
+    ui.horizontal_top(|ui| {
+        let size = vec2(label_width, ui.spacing().interact_size.y);
+        ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_size(size);
+            if !is_long {
+                title(cx, ui, one);
+            }
+        });
+        widgets(cx, ui, one.build, index, one.changed[index]);
+    });
+}
+
+fn title(cx: &mut Cx, ui: &mut Ui, one: &Set) {
+    let (control, is_changed) = (&one.build.controls[one.indices[0]], one.changed[one.indices[0]]);
+    let colour = if is_changed { theme::accent(ui.visuals()) } else { ui.visuals().text_color() };
+    let label = ui.add(Label::new(RichText::new(&control.title).color(colour)).sense(Sense::CLICK));
+    if is_changed {
+        changed_mark(ui, label.rect.left_center() - vec2(6.0, 0.0));
+    }
+    let label = label.on_hover_ui(|ui| {
+        let name = Some(&control.variable).filter(|name| **name != control.title);
+        name.into_iter().chain(Some(&control.help).filter(|it| !it.is_empty())).for_each(|line| _ = ui.label(line));
+        if control.shape().is_some() {
+            let written =
+                control.origin.as_ref().map(|it| &it.places()[0]).or(control.entries.first().map(|it| &it.object));
+            ui.weak(match written {
+                Some(place) => format!("Its value goes into {}.", file_name(&place.path)),
+                None => "No file has a place for its value, so saving makes a scene.".into(),
+            });
+        }
+        ui.weak("Click to see its line. Right click to copy it.");
+    });
+    if let (Some(place), true) = (&control.place, label.clicked()) {
+        cx.send(TextCommand::Reveal(one.build.clone(), place.clone()));
+    }
+    label.context_menu(|ui| {
+        let key = control.entries.iter().find_map(|entry| entry.key.as_ref());
+        if let Some(place) = control.origin.as_ref().map(|origin| &origin.places()[0]).or(key)
+            && ui.button(format!("Show it in {}", file_name(&place.path))).clicked()
+        {
+            cx.send(TextCommand::Reveal(one.build.clone(), place.clone()));
+        }
+        one.menu(cx, ui);
+    });
+}
+
+fn changed_mark(ui: &Ui, centre: eframe::egui::Pos2) {
+    ui.painter().circle_filled(centre, 2.0, theme::accent(ui.visuals()));
+}
+
+/// A line that folds the controls under it.
+pub(super) fn heading(ui: &mut Ui, title: &str, is_object: bool, is_folded: bool, is_changed: bool) -> Response {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), ui.spacing().interact_size.y), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, title));
+    let (visuals, painter) = (ui.visuals(), ui.painter().with_clip_rect(rect.expand(8.0).intersect(ui.clip_rect())));
+    let is_lit = is_object || response.hovered() || response.has_focus();
+    let colour: Color32 = if is_lit { visuals.strong_text_color() } else { visuals.weak_text_color() };
+    let corners =
+        if is_folded { [(2.0, -4.0), (7.0, 0.0), (2.0, 4.0)] } else { [(0.0, -2.0), (8.0, -2.0), (4.0, 3.0)] };
+    let corners = corners.map(|(x, y)| rect.left_center() + vec2(x, y));
+    painter.add(Shape::convex_polygon(corners.into(), visuals.weak_text_color(), Stroke::NONE));
+    let font = if is_object { TextStyle::Body } else { TextStyle::Small }.resolve(ui.style());
+    let text =
+        painter.text(rect.left_center() + vec2(14.0, 0.0), eframe::egui::Align2::LEFT_CENTER, title, font, colour);
+    if is_object && text.right() + 8.0 < rect.right() {
+        painter.hline(text.right() + 8.0..=rect.right(), rect.center().y, visuals.window_stroke);
+    }
+    if is_changed && is_folded {
+        changed_mark(ui, rect.left_center() - vec2(6.0, 0.0));
+    }
+    response
+}
+
+fn widgets(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, index: usize, is_changed: bool) {
+    let control = &build.controls[index];
+    let size = vec2((ui.available_width() - BUTTONS * BUTTON_WIDTH).max(40.0), ui.spacing().interact_size.y);
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Min), |ui| {
+        ui.set_width(size.x);
+        match &control.kind {
+            ControlKind::Time => transport::time_editor(cx, ui, &control.label),
+            ControlKind::Uniform { shape, .. } => uniform(cx, ui, control, shape),
+            ControlKind::Constant { shape, numbers } => constant(cx, ui, build, index, shape, numbers),
+            ControlKind::Texture(texture) => textures::show(cx, ui, control, texture),
+        }
+    });
+    let name = &control.name;
+    ui.add_space(2.0 - ui.spacing().item_spacing.x);
+    ui.spacing_mut().item_spacing.x = 2.0;
+    if let Some(shape) = control.shape().filter(|shape| shape.can_be_tied) {
+        let tuned = cx.workspace.setting(control);
+        let range = cx.state.panels.controls.range(name, shape, &tuned.value);
+        if let Some(tie) = ties::menu(ui, &control.label, shape, range, &tuned) {
+            cx.send(ValueCommand::Set(name.clone(), Tuned { tie, ..tuned }));
+        }
+    } else {
+        ui.add_space(BUTTON_WIDTH);
+    }
+    if is_changed {
+        let button = icon_button(ui, Icon::Undo, &format!("Reset {}", control.label), false);
+        if button.on_hover_text("Go back to what is saved").clicked() {
+            cx.send(ValueCommand::Reset(name.clone()));
+        }
+    }
+}
+
+/// Gives the values if the user changed them.
+fn edit(cx: &mut Cx, ui: &mut Ui, control: &Control, shape: &Widget, before: &[f64]) -> Option<Vec<f64>> {
+    let range = cx.state.panels.controls.range(&control.name, shape, before);
+    let mut values = before.to_vec();
+    value_editor::show(ui, &control.label, shape, range, &mut values);
+    if values.iter().zip(before).all(|(a, b)| a.to_bits() == b.to_bits()) {
+        return None;
+    }
+    cx.state.panels.controls.held = ui.input(is_anything_down);
+    Some(values)
+}
+
+fn uniform(cx: &mut Cx, ui: &mut Ui, control: &Control, shape: &Widget) {
+    let mut tuned = cx.workspace.setting(control);
+    if let Some(before) = tuned.tie.clone() {
+        let range = |part: &str, shape: &Widget, values: &[f64]| {
+            cx.state.panels.controls.range(&format!("{} {part}", control.name), shape, values)
+        };
+        let tie = ties::edit(ui, &control.label, shape, before.clone(), range);
+        if tie == before {
+            return;
+        }
+        cx.state.panels.controls.held = ui.input(is_anything_down);
+        tuned.tie = Some(tie);
+    } else if let Some(value) = edit(cx, ui, control, shape, &tuned.value) {
+        tuned.value = value;
+    } else {
+        return;
+    }
+    cx.send(ValueCommand::Set(control.name.clone(), tuned));
+}
+
+/// Its value has been rounded to 32 bits, and writing that back would change digits that the user never touched.
+fn as_written(build: &Build, Number { place, value, .. }: &Number) -> f64 {
+    let literal = build.text(&place.path).and_then(|text| Literal::parse(text.get(place.range.clone())?));
+    literal.map_or(*value, |literal| literal.value)
+}
+
+fn constant(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, index: usize, shape: &Widget, numbers: &[Number]) {
+    let before = match &cx.state.panels.controls.unbuilt {
+        Some((which, values)) if *which == index && values.len() == numbers.len() => values.clone(),
+        _ => numbers.iter().map(|number| as_written(build, number)).collect(),
+    };
+    // `vec3(0.5)` has one number to move.
+    let shape = Widget { components: numbers.len(), ..shape.clone() };
+    let Some(values) = edit(cx, ui, &build.controls[index], &shape, &before) else { return };
+    let controls = &mut cx.state.panels.controls;
+    let gesture = controls.gesture.filter(|(which, _)| *which == index).map_or_else(|| fastrand::u64(..), |it| it.1);
+    controls.gesture = Some((index, gesture));
+    controls.unbuilt = Some((index, values.clone()));
+    cx.send(TextCommand::SetNumbers { analysis: build.clone(), numbers: numbers.to_vec(), values, gesture });
+}

@@ -1,0 +1,47 @@
+//! What each control says in the files as they are saved: the mark of a change, and what a reset goes back to.
+
+use crate::build::{Build, Control};
+use crate::project::absolute;
+use crate::workspace::FileStore;
+use rustc_hash::FxHashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct SavedValues {
+    /// By a control's name: a build that read its files as they are saved, and its index there.
+    controls: FxHashMap<String, (Arc<Build>, usize)>,
+    /// The build that was last looked at, and the files that were unsaved then.
+    seen: Option<(Arc<Build>, Vec<PathBuf>)>,
+}
+
+impl SavedValues {
+    pub fn get(&self, name: &str) -> Option<(&Build, &Control)> {
+        self.controls.get(name).map(|(build, index)| (&**build, &build.controls[*index]))
+    }
+
+    pub fn follow(&mut self, build: &Arc<Build>, files: &FileStore) {
+        let unsaved = || files.unsaved().map(|(path, _)| path);
+        if self.seen.as_ref().is_some_and(|(seen, paths)| Arc::ptr_eq(seen, build) && paths.iter().eq(unsaved())) {
+            return;
+        }
+        self.seen = Some((build.clone(), unsaved().cloned().collect()));
+        if !build.is_sound() {
+            return;
+        }
+        let mut known = FxHashMap::<&Path, bool>::default();
+        let mut earlier = std::mem::take(&mut self.controls);
+        for (index, control) in build.controls.iter().enumerate().filter(|(_, it)| it.shape().is_some()) {
+            let place = control.origin.as_ref().map(|origin| &origin.places()[0]);
+            let mut places = place.into_iter().chain(control.entries.first().map(|entry| &entry.object));
+            let is_saved = places.all(|place| {
+                let path = &*place.path;
+                let was_read_as_it_is = || files.text(path).is_none_or(|text| Some(text) == build.text(path));
+                *known.entry(path).or_insert_with(|| !files.is_unsaved(&absolute(path)) && was_read_as_it_is())
+            });
+            let fits = |(old, at): &(Arc<Build>, usize)| old.controls[*at].value().len() == control.value().len();
+            let kept = earlier.remove(&control.name).filter(|old| !is_saved && fits(old));
+            self.controls.insert(control.name.clone(), kept.unwrap_or_else(|| (build.clone(), index)));
+        }
+    }
+}

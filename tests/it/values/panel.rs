@@ -1,0 +1,82 @@
+//! The Controls panel, in the window with its engine.
+
+use crate::support::Folder;
+use crate::window::driver::{CTRL, Window, solid};
+use crate::workspace::rig::read;
+use eframe::egui::{Key, Modifiers, OutputCommand, vec2};
+
+#[test]
+fn undo_takes_back_a_drag_before_an_earlier_fix_wherever_the_keyboard_is() {
+    let scene = r#"(objects: [(fragment: "a.frag", uniforms: { "level": 0.25 })])"#;
+    let shader = format!("uniform float level; // 0..1\n{}", solid("level, 0.0, 0.0"));
+    let folder = Folder::with(&[("scene.ron", scene), ("a.frag", &shader)]);
+    let mut window = Window::open(&folder, "scene.ron");
+    window.until_colour([0.25, 0.0, 0.0]);
+    window.select("0.0, 1.0", 1);
+    window.type_text("1");
+    let slider = window.rect("level");
+    window.drag(&[slider.center(), slider.lerp_inside(vec2(0.8, 0.5)), slider.right_center() + vec2(5.0, 0.0)]);
+    window.until_colour([1.0, 0.0, 1.0]);
+    window.press(CTRL, Key::S);
+    assert_eq!(read(&folder, "scene.ron"), scene.replace("0.25", "1.00"));
+
+    window.press(CTRL, Key::Num2);
+    window.press(CTRL, Key::Z);
+    window.until_colour([0.25, 0.0, 1.0]);
+    window.press(CTRL, Key::Z);
+    window.until_colour([0.25, 0.0, 0.0]);
+    window.press(CTRL | Modifiers::SHIFT, Key::Z);
+    window.press(CTRL, Key::Y);
+    window.until_colour([1.0, 0.0, 1.0]);
+    window.until_says("Saved");
+}
+
+#[test]
+fn the_picture_never_goes_back_to_the_old_value_while_an_initialiser_is_compiled() {
+    let folder =
+        Folder::with(&[("a.frag", &format!("uniform float level = 0.0; // 0..1\n{}", solid("level, 0.0, 1.0")))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_colour([0.0, 0.0, 1.0]);
+    window.enter("level value", "1");
+    window.until_colour([1.0, 0.0, 1.0]);
+    let (size, start) = (window.picture().unwrap().resolution(), std::time::Instant::now());
+    window.until("time passes", |window| {
+        assert_eq!((window.pixel(0.5, 0.5), window.picture().unwrap().resolution()), (Some([255, 0, 255]), size));
+        start.elapsed().as_millis() > 1200
+    });
+    assert!(window.text().starts_with("uniform float level = 1.0;"));
+}
+
+#[test]
+fn a_long_list_is_searched_folded_narrowed_to_its_changes_and_copied() {
+    let group = |name: &str| {
+        format!("// --- {name} ---\n") + &(0..50).map(|at| format!("uniform float {name}_{at};\n")).collect::<String>()
+    };
+    let folder = Folder::with(&[("a.frag", &(group("wave") + &group("foam") + &solid("foam_42, 0.0, 1.0")))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.click("wave");
+    window.until_says("foam_0 value");
+    assert!(!window.says("wave_0 value"));
+
+    window.click("Search controls");
+    window.type_text("FOAM 42");
+    window.enter("foam_42 value", "0.5");
+    window.until_colour([0.5, 0.0, 1.0]);
+    assert!(!window.says("foam_0 value") && window.says("Not saved"));
+    window.click("Search controls");
+    window.press(CTRL, Key::A);
+    window.press(Modifiers::NONE, Key::Backspace);
+    window.until_says("foam_0 value");
+
+    window.click("1 changed");
+    window.click("Copy values");
+    window.rect("Copy as GLSL");
+    egui_kittest::kittest::Queryable::get_by_label(&window.harness, "Copy as GLSL").click_accesskit();
+    window.harness.step();
+    let copied = OutputCommand::CopyText("const float foam_42 = 0.5;\n".into());
+    assert!(window.harness.output().platform_output.commands.contains(&copied));
+    window.press(Modifiers::NONE, Key::Escape);
+    window.click("Reset foam_42");
+    window.until_colour([0.0, 0.0, 1.0]);
+    window.until_says("foam_0 value");
+}

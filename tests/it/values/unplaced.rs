@@ -1,0 +1,127 @@
+//! Values that no file has a place for, values that earlier releases remembered, and those of a capture.
+
+use super::SHOW;
+use crate::support::{Folder, assert_colour};
+use crate::workspace::rig::*;
+use fescue::workspace::{Answer, Command, ProjectCommand, Prompt, SaveCommand, Tie, ValueCommand};
+
+#[test]
+fn the_first_save_makes_a_scene_that_opens_for_the_shader() {
+    let shader = "uniform float k, j; uniform sampler2D image;\nvoid main() { gl_FragColor = vec4(k, j, texture2D(image, vec2(0.5)).b, 1.0); }";
+    let folder = Folder::with(&[("a.frag", shader), ("b.frag", SHOW)]);
+    image::RgbImage::from_pixel(2, 2, [0, 0, 51].into()).save(folder.path().join("dim.png")).unwrap();
+    let mut manual = Manual::open(&folder, "a.frag");
+    manual.set("k", &[0.25]);
+    manual.set("k", &[0.5]);
+    manual.tie("j", Some(Tie::Clock { rate: vec![0.25] }));
+    manual.apply(ValueCommand::Texture { sampler: "image".into(), file: folder.path().join("dim.png") });
+    assert!(manual.workspace.is_unsaved() && manual.is_changed("k") && manual.workspace.scene().is_none());
+
+    manual.apply(SaveCommand::Save);
+    assert!(!manual.workspace.is_unsaved() && !manual.is_changed("k"));
+    assert_eq!(read(&folder, "a.frag"), shader);
+    assert_colour(&folder.render(&["a.frag", "--time", "3"]), 9, 9, &[0.5, 0.75, 0.2]);
+    assert_colour(&folder.render(&["b.frag"]), 9, 9, &[0.0, 0.0, 1.0]);
+
+    // The steps from before the save still count.
+    (0..2).for_each(|_| manual.apply(Command::Undo));
+    assert_eq!((manual.value("k"), manual.workspace.setting(&manual.control("j")).tie), (vec![0.25], None));
+    drop(manual);
+    std::fs::remove_dir_all(folder.path().join(".state")).unwrap();
+    assert_eq!(Manual::open(&folder, "a.frag").value("k"), [0.5]);
+}
+
+#[test]
+fn closing_asks_about_them_and_a_crash_keeps_them() {
+    let folder = Folder::with(&[("a.frag", SHOW)]);
+    let quit = |answer| {
+        let mut manual = Manual::open(&folder, "a.frag");
+        manual.set("k", &[0.5]);
+        manual.apply(ProjectCommand::Quit);
+        assert!(matches!(manual.workspace.prompt(), Some(Prompt::Close(paths)) if paths[0].ends_with("a.frag.ron")));
+        manual.apply(SaveCommand::Answer(answer));
+        let has_quit = manual.workspace.has_quit();
+        drop(manual);
+        (has_quit, Manual::open(&folder, "a.frag").value("k")[0], folder.path().join("a.frag.ron").exists())
+    };
+    assert_eq!(quit(Answer::DoNotSave), (true, 0.0, false));
+    assert_eq!(quit(Answer::Cancel), (false, 0.5, false));
+    assert_eq!(quit(Answer::SaveFirst), (true, 0.5, true));
+}
+
+/// Writes the project's file in the state folder as 0.2.0 and 0.3.0 did.
+fn remember(folder: &Folder, name: &str, values: serde_json::Value) {
+    drop(Manual::open(folder, name));
+    let file = std::fs::read_dir(folder.path().join(".state/projects")).unwrap().next().unwrap().unwrap().path();
+    let stored = serde_json::json!({
+        "version": 1, "paths": [folder.path().join(name)], "values": values,
+        "tempo": { "rate": 1.0, "looping": false, "span": [0.0, 10.0] },
+        "textures": {}, "mesh": null, "dialect": null, "choice": 0, "on_grass": false, "crashed": false
+    });
+    std::fs::write(file, stored.to_string()).unwrap();
+}
+
+#[test]
+fn remembered_values_become_unsaved_edits_of_the_objects_that_had_them() {
+    let scene = |values: [&str; 3]| {
+        let objects = ["a", "b", "c"]
+            .iter()
+            .zip(values)
+            .map(|(name, values)| format!("(name: \"{name}\", fragment: \"a.frag\", uniforms: {{ {values} }}),\n"));
+        format!("(objects: [\n{}])", objects.collect::<String>())
+    };
+    let folder = Folder::with(&[
+        ("scene.ron", &scene([r#""k": 0.1, "j": 1"#, r#""k": 0.1, "j": 2"#, r#""k": 0.3, "j": 3"#])),
+        ("a.frag", SHOW),
+    ]);
+    let values = serde_json::json!({
+        "k": { "value": [0.6], "default": [0.1] },
+        "k@c": { "value": [0.3], "default": [0.3], "rebuilds": false, "tie": { "Clock": { "rate": [0.5] } } },
+        "j": { "value": [9.0], "default": [5.0], "rebuilds": false, "tie": null },
+    });
+    remember(&folder, "scene.ron", values);
+    let mut manual = Manual::open(&folder, "scene.ron");
+    let carried = scene([r#""k": 0.6, "j": 1"#, r#""k": 0.6, "j": 2"#, r#""k": Time(scale: 0.5), "j": 3"#]);
+    assert_eq!(manual.text_of(&folder, "scene.ron"), carried);
+    assert!(manual.workspace.notice().unwrap().text.contains("remembered values are now in scene.ron"));
+    manual.apply(SaveCommand::Save);
+    assert_eq!(read(&folder, "scene.ron"), carried);
+    assert!(manual.workspace.tuning().values.is_empty());
+}
+
+#[test]
+fn a_remembered_value_of_a_lone_shader_is_saved_in_a_new_scene() {
+    let folder = Folder::with(&[("a.frag", SHOW)]);
+    remember(&folder, "a.frag", serde_json::json!({ "k": { "value": [0.6], "default": [0.0] } }));
+    let mut manual = Manual::open(&folder, "a.frag");
+    assert!(manual.workspace.is_unsaved());
+    manual.apply(SaveCommand::Save);
+    assert_colour(&folder.render(&["a.frag"]), 9, 9, &[0.6, 0.0, 1.0]);
+}
+
+#[test]
+fn in_a_capture_a_value_goes_to_the_script_too_if_that_says_what_was_captured() {
+    let script =
+        "import * as THREE from 'three';\nimport fragmentShader from './a.frag';\nimport other from './b.frag';
+        new THREE.ShaderMaterial({ fragmentShader: other, uniforms: { k: { value: 0.25 } } });
+        new THREE.ShaderMaterial({ fragmentShader, uniforms: { k: { value: 0.25 }, j: { value: 0.1 } } }); // mine";
+    let scene = r#"(version: 2, page: (address: "http://localhost:5173/", root: "../site"),
+        objects: [(name: "pond", fragment: "../site/a.frag", uniforms: { "k": 0.25, "j": 0.9 })])"#;
+    let folder = Folder::with(&[
+        ("site/index.html", r#"<script type="module" src="main.js"></script>"#),
+        ("site/main.js", script),
+        ("site/a.frag", SHOW),
+        ("site/b.frag", SHOW),
+        ("capture/scene.ron", scene),
+    ]);
+    let mut manual = Manual::open(&folder, "capture/scene.ron");
+    for (name, value) in [("k", 0.5), ("k", 0.75), ("j", 0.2)] {
+        manual.set(name, &[value]);
+    }
+    manual.apply(SaveCommand::Save);
+    assert_eq!(read(&folder, "site/main.js"), script.replace("0.25 }, j", "0.75 }, j"));
+    assert_eq!(read(&folder, "capture/scene.ron"), scene.replace("0.25", "0.75").replace("0.9", "0.2"));
+    (0..2).for_each(|_| manual.apply(Command::Undo));
+    assert_eq!(manual.text_of(&folder, "site/main.js"), script.replace("0.25 }, j", "0.50 }, j"));
+    assert_eq!(manual.value("k"), [0.5]);
+}
