@@ -36,8 +36,29 @@ pub struct NumberGroup {
 pub struct Numbers {
     all: Vec<Number>,
     indices: FxHashMap<Place, u32>,
+    /// Those that `--set` or a scene gives to constants, which have no place in the code.
+    given: FxHashMap<Given, u32>,
     /// A hash of all the code but these literals' values.
     shape: u64,
+}
+
+/// The constant's name, the component, and the bits of its value. Objects may give one constant different values.
+type Given = (Place, usize, u64);
+
+fn given(unit: &Unit) -> Vec<(Given, ExprId)> {
+    let mut found = Vec::new();
+    for (_, symbol) in unit.tree.globals().filter(|(id, it)| it.constant && unit.is_users(*id)) {
+        let Some(value) = symbol.initialiser.map(|it| &unit.tree[it]) else { continue };
+        let (ExprKind::Call(Callee::Constructor, parts), None) = (&value.kind, unit.user_span(value.tokens.start))
+        else {
+            continue;
+        };
+        let Some(name) = unit.spelling(symbol.token) else { continue };
+        let each = parts.iter().enumerate();
+        found
+            .extend(each.filter_map(|(at, part)| Some(((name.clone(), at, unit.tree[*part].value?.to_bits()), *part))));
+    }
+    found
 }
 
 impl Numbers {
@@ -53,6 +74,16 @@ impl Numbers {
                 });
                 (index, literal.scalar).hash(&mut shape);
                 is_number[unit.tree[literal.expression].tokens.clone()].fill(true);
+            }
+            for (key, expression) in given(unit) {
+                let (value, expression) = (f64::from_bits(key.2), &unit.tree[expression]);
+                let Some((scalar, _)) = expression.ty.scalars() else { continue };
+                let index = *numbers.given.entry(key).or_insert_with(|| {
+                    numbers.all.push(Number { place: Place::new("", 0..0), scalar, value });
+                    numbers.all.len() as u32 - 1
+                });
+                (index, scalar).hash(&mut shape);
+                is_number[expression.tokens.clone()].fill(true);
             }
             let code = unit.code.tokens.iter().zip(is_number).filter(|(_, is_number)| !is_number);
             code.for_each(|(token, _)| token.text.hash(&mut shape));
@@ -70,13 +101,17 @@ impl Numbers {
 
     /// A unit's copies of the live literals.
     pub fn lifted(&self, unit: &Unit, live: &[u32]) -> Vec<Lifted> {
-        let all = if live.is_empty() { Vec::new() } else { literals(unit) };
+        let (all, given) = if live.is_empty() { Default::default() } else { (literals(unit), given(unit)) };
         let lifted = all.iter().filter_map(|literal| {
             let index =
                 self.indices.get(&unit.code.sources.place(literal.span)?).filter(|index| live.contains(index))?;
             Some(Lifted { expression: literal.expression, uniform: Self::uniform(*index) })
         });
-        lifted.collect()
+        let given = given.into_iter().filter_map(|(key, expression)| {
+            let index = self.given.get(&key).filter(|index| live.contains(index))?;
+            Some(Lifted { expression, uniform: Self::uniform(*index) })
+        });
+        lifted.chain(given).collect()
     }
 
     /// The literals that an expression consists of: itself, or the arguments of a vector's constructor.

@@ -96,11 +96,11 @@ pub fn is_same(a: f64, b: f64, scalar: Scalar) -> bool {
     if scalar == Scalar::Float { a as f32 == b as f32 } else { a == b }
 }
 
-pub(super) fn to_linear(encoded: f64) -> f64 {
+pub fn to_linear(encoded: f64) -> f64 {
     if encoded < 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
 }
 
-pub(super) fn to_srgb(linear: f64) -> f64 {
+pub fn to_srgb(linear: f64) -> f64 {
     if linear < 0.0031308 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 

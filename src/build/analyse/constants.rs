@@ -3,7 +3,7 @@
 use crate::build::Options;
 use crate::build::material::fitted;
 use crate::dialect::Shaders;
-use crate::plan::{Binding, Draw, Scalar, control_for};
+use crate::plan::{Binding, Draw, Scalar};
 use crate::syntax::{Glsl, Symbol, SymbolKind, Token, Unit};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -23,11 +23,7 @@ pub fn constants_for(unit: &Unit, draw: &Draw<Shaders>, options: &Options) -> Co
     let mut constants = Constants::new();
     for (_, symbol) in unit.tree.globals().filter(|(_, it)| is_settable(it)) {
         let set = options.set.iter().rfind(|(name, _)| *name == symbol.name).map(|(_, numbers)| numbers);
-        // While its slider is held, a value that the scene gives is not written yet.
-        let own = draw.shaders.name.as_ref().map(|object| control_for(&symbol.name, object));
-        let held = options.tuned.iter().find(|(name, _)| *name == symbol.name || Some(name) == own.as_ref());
-        let stated = in_scene(&symbol.name).map(|stated| held.map_or(stated, |(_, numbers)| numbers));
-        if let Some(numbers) = set.or(stated) {
+        if let Some(numbers) = set.or_else(|| in_scene(&symbol.name)) {
             let numbers = fitted(numbers.clone(), &symbol.name, &symbol.ty, &draw.shaders);
             constants.insert(symbol.name.to_string(), numbers);
         }

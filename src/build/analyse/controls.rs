@@ -44,6 +44,8 @@ pub struct Control {
     pub follows: Option<Binding>,
     /// It chooses code or render state, so a new value needs a new build.
     pub rebuilds: bool,
+    /// It is a `const`, which only its text can change. One that the scene sets is otherwise like a uniform.
+    pub is_constant: bool,
 }
 
 impl Build {
@@ -61,6 +63,12 @@ impl Control {
             ControlKind::Uniform { shape, .. } | ControlKind::Constant { shape, .. } => Some(shape),
             ControlKind::Time | ControlKind::Texture(_) => None,
         }
+    }
+
+    /// A place in the file that takes its value.
+    pub fn written_in(&self) -> Option<&Place> {
+        let entry = self.entries.first().map(|entry| entry.key.as_ref().unwrap_or(&entry.object));
+        self.origin.as_ref().map(|origin| &origin.places()[0]).or(entry)
     }
 
     /// What the files say. `vec3(0.5)` is one number to a constant.
@@ -195,12 +203,14 @@ impl<'a> Finder<'a> {
             }
         };
         let mut control = Control { name: slot.glsl.clone(), ty: slot.ty.clone(), follows, ..declared.control(kind) };
+        if control.kind != ControlKind::Time {
+            control.entries.extend(entry);
+        }
         if control.shape().is_some() {
             let is_set = self.options.set.iter().any(|(name, _)| *name == slot.name);
             let search =
                 Search { unit, slot, shaders: &material.source, hint, numbers: self.numbers, files: self.files };
             control.origin = search.origin(given.is_some() && !is_set);
-            control.entries.extend(entry);
         }
         Some(control)
     }
@@ -215,7 +225,7 @@ impl<'a> Finder<'a> {
         let entry = self.entry(material, &symbol.name);
         let mut control = if entry.as_ref().is_some_and(|entry| entry.key.is_some()) {
             let default = constant_value(unit, symbol.initialiser?, 0)?;
-            Control { rebuilds: true, ..declared.control(ControlKind::Uniform { shape, default }) }
+            declared.control(ControlKind::Uniform { shape, default })
         } else {
             let numbers = self.numbers.in_expression(unit, symbol.initialiser?)?;
             if matches!(&numbers[..], [one] if is_constant_of_maths(&symbol.name, one.value)) {

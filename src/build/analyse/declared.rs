@@ -66,6 +66,7 @@ impl<'a> Declared<'a> {
             entries: Vec::new(),
             follows: None,
             rebuilds: self.hint.rebuilds,
+            is_constant: self.symbol.constant,
         }
     }
 }

@@ -17,9 +17,8 @@ enum Sharing {
 
 impl Sharing {
     fn of(control: &Control, default: &[f64], is_capture: bool, is_librarys: bool) -> Self {
-        let entry = control.entries.first().map(|entry| entry.key.as_ref().unwrap_or(&entry.object));
         let bits = default.iter().map(|it| it.to_bits()).collect();
-        match control.origin.as_ref().map(|origin| &origin.places()[0]).or(entry) {
+        match control.written_in() {
             _ if is_librarys => Self::Value(bits, None),
             _ if is_capture => Self::Value(bits, control.place.clone()),
             Some(place) => Self::Place(place.clone()),

@@ -2,7 +2,7 @@
 //!
 //! A value passes through three states. While its slider is held, it is in [`Tuning::values`], which lies over the
 //! plan, so a drag builds nothing. Then it is written where the files give it, and lies over the plan until one that
-//! has it has been drawn. One with no such place stays in the tuning until a save makes a scene.
+//! has it has been drawn. A constant is written during the drag too. One with no such place stays in the tuning until a save makes a scene.
 
 mod capture;
 mod copy;
@@ -31,6 +31,8 @@ pub(super) struct Values {
     pub is_restoring: bool,
     /// The build in which the tuning's values were last looked for, unless they have changed since.
     tried: Option<Arc<Analysis>>,
+    /// What is written during one gesture is one undo step.
+    gesture: Option<u64>,
 }
 
 impl Values {
@@ -150,6 +152,10 @@ impl Workspace {
     fn place_all(&mut self) {
         self.write_values_now();
         self.documents.unmade_scene = None;
+        // The journal does not tell what a slider wrote from what was typed.
+        let changed = self.analysis().into_iter().flat_map(|it| &it.controls).filter(|it| self.is_changed(it));
+        let files: Vec<_> = changed.filter_map(|it| self.files().find(&it.written_in()?.path)).collect();
+        self.documents.timeline.aside.extend(files);
         if self.project.has_unplaced() && self.scene().is_none() {
             let message = match scenes::ensure(&mut self.project, &mut self.documents) {
                 Ok(scene) => format!("Made {} for the values that no other file has a place for.", file_name(&scene)),
@@ -191,7 +197,9 @@ impl Workspace {
         let Some(analysis) = project.plans.analysis().cloned() else { return };
         project.values.saved.follow(&analysis.build, files);
         let is_tried = project.values.tried.as_ref().is_some_and(|tried| Arc::ptr_eq(tried, &analysis));
-        if self.presentation.holds_slider || is_tried {
+        let is_set_constant = |it: &Control| it.is_constant && project.tuning.values.contains_key(&it.name);
+        let is_held = self.presentation.holds_slider;
+        if is_tried || (is_held && !analysis.controls.iter().any(is_set_constant)) {
             return;
         }
         if analysis.source.version != files.version() && !project.tuning.values.is_empty() {
@@ -201,9 +209,11 @@ impl Workspace {
             }
             return;
         }
-        project.values.tried = Some(analysis.clone());
         self.write_values(&analysis.build);
-        self.end_gesture();
+        if !is_held {
+            self.project.values.tried = Some(analysis);
+            self.end_gesture();
+        }
     }
 
     /// `build` is of the text as it is now.
@@ -225,6 +235,7 @@ impl Workspace {
 
     fn end_gesture(&mut self) {
         let values = &mut self.project.values;
+        values.gesture = None;
         let change = values.before.take().and_then(|before| before.change_to(&Settings::of(&self.project.tuning)));
         let cause = if std::mem::take(&mut values.is_restoring) { Cause::Undo } else { Cause::Panel };
         self.documents.follow_steps(cause, change);

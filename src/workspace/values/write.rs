@@ -46,7 +46,8 @@ pub(super) fn values(build: &Build, project: &mut Project, documents: &mut Docum
             written.push((control, tuned));
         }
     }
-    let Some(files) = apply(all, build, documents) else { return Default::default() };
+    let gesture = *project.values.gesture.get_or_insert_with(|| fastrand::u64(..));
+    let Some(files) = apply(all, build, gesture, documents) else { return Default::default() };
     let mut names = Vec::new();
     for (control, tuned) in written {
         // The command line's value would hide the file's.
@@ -59,7 +60,7 @@ pub(super) fn values(build: &Build, project: &mut Project, documents: &mut Docum
 }
 
 /// Makes all of the edits, or none.
-fn apply(edits: Edits, build: &Build, documents: &mut Documents) -> Option<Vec<PathBuf>> {
+fn apply(edits: Edits, build: &Build, gesture: u64, documents: &mut Documents) -> Option<Vec<PathBuf>> {
     let mut by_file = BTreeMap::<&PathBuf, Vec<_>>::new();
     edits.places.iter().for_each(|(place, text)| by_file.entry(&place.path).or_default().push((&place.range, text)));
     edits.entries.iter().for_each(|(object, ..)| _ = by_file.entry(&object.path).or_default());
@@ -80,7 +81,7 @@ fn apply(edits: Edits, build: &Build, documents: &mut Documents) -> Option<Vec<P
         texts.push((path.clone(), text));
     }
     for (path, text) in &texts {
-        documents.set_text(path, text, None);
+        documents.set_text(path, text, Some(gesture));
         documents.files.set_checkpoint();
     }
     Some(texts.into_iter().map(|(path, _)| path).collect())

@@ -170,6 +170,10 @@ fn a_unity_property_an_isf_header_and_an_initialiser_take_their_values() {
     check(&files, "vec2(0.0, -1.0); the way", "v", &[0.5, -1.0], "vec2(0.5, -1.0); the way");
 }
 
+fn hold(holds_slider: bool) -> Command {
+    Command::Present(Presentation { holds_slider, ..Presentation::default() })
+}
+
 fn scene(uniforms: &str) -> Folder {
     Folder::with(&[("scene.ron", &format!("(objects: [(fragment: \"a.frag\"{uniforms})])")), ("a.frag", SHOW)])
 }
@@ -186,11 +190,10 @@ fn a_value_is_unsaved_work_that_outlasts_a_crash_and_that_save_gives_to_the_comm
 
     let mut manual = Manual::open(&folder, "scene.ron");
     assert_eq!((manual.value("k"), manual.is_changed("k"), manual.is_changed("j")), (vec![0.75], true, false));
-    manual.set("j", &[0.5]);
     assert_eq!(manual.text(), SHOW, "the shader is in front");
     manual.apply(SaveCommand::Save);
     assert!(!manual.workspace.is_unsaved() && !manual.is_changed("k"));
-    assert_colour(&folder.render(&["scene.ron"]), 9, 9, &[0.75, 0.5, 1.0]);
+    assert_colour(&folder.render(&["scene.ron"]), 9, 9, &[0.75, 0.0, 1.0]);
 }
 
 #[test]
@@ -211,7 +214,6 @@ fn a_drag_builds_nothing_until_it_ends_and_is_one_step() {
     let folder = Folder::with(&[("a.frag", text)]);
     let mut manual = Manual::open(&folder, "a.frag");
     let serial = manual.workspace.newest_plan().unwrap().serial;
-    let hold = |holds_slider| Command::Present(Presentation { holds_slider, ..Presentation::default() });
     for step in 1..=30 {
         manual.workspace.apply(manual.slider("k", &[f64::from(step) / 40.0]));
         manual.apply(hold(true));
@@ -256,6 +258,27 @@ fn a_constant_that_the_scene_sets_has_its_slider_there() {
     let shader = "const float k = 1.0;\nvoid main() { gl_FragColor = vec4(k); }";
     let scene = r#"(objects: [(fragment: "a.frag", uniforms: { "k": § })])"#;
     check(&[("scene.ron", scene), ("a.frag", shader)], "0.5", "k", &[0.25], "0.25");
+
+    let scene = |first: &str| {
+        let object = |k: &str| format!(r#"(fragment: "a.frag", uniforms: {{ "k": {k} }})"#);
+        format!("(objects: [{}, {}])", object(first), object("9"))
+    };
+    let folder = Folder::with(&[("scene.ron", &scene("0.5")), ("a.frag", shader)]);
+    let mut manual = Manual::open(&folder, "scene.ron");
+    let mut programs = Vec::new();
+    for value in ["0.25", "-1.0", "3.0"] {
+        manual.workspace.apply(manual.slider("k", &[value.parse().unwrap()]));
+        manual.apply(hold(true));
+        assert_eq!(manual.text_of(&folder, "scene.ron"), scene(value));
+        let plan = &manual.workspace.newest_plan().unwrap().prepared.as_ref().unwrap().plan;
+        let live = fescue::plan::Binding::Value(vec![value.parse().unwrap()]);
+        assert!(plan.passes[0].draws[0].uniforms.iter().any(|(_, binding)| *binding == live));
+        programs.push(plan.draws().map(|(_, draw)| draw.shaders.clone()).collect::<Vec<_>>());
+    }
+    assert!(programs.iter().all(|it| *it == programs[0]), "a drag compiles once");
+    manual.apply(hold(false));
+    manual.apply(Command::Undo);
+    assert_eq!(manual.text_of(&folder, "scene.ron"), scene("0.5"));
 }
 
 proptest! {

@@ -2,6 +2,7 @@
 
 use super::{Set, is_anything_down};
 use crate::build::{Build, Control, ControlKind, Number, Widget};
+use crate::dialect::origin::{Origin, to_linear, to_srgb};
 use crate::text::number::Literal;
 use crate::ui::icons::Icon;
 use crate::ui::panels::{textures, ties, transport, value_editor};
@@ -50,9 +51,7 @@ fn title(cx: &mut Cx, ui: &mut Ui, one: &Set) {
         let name = Some(&control.variable).filter(|name| **name != control.title);
         name.into_iter().chain(Some(&control.help).filter(|it| !it.is_empty())).for_each(|line| _ = ui.label(line));
         if control.shape().is_some() {
-            let written =
-                control.origin.as_ref().map(|it| &it.places()[0]).or(control.entries.first().map(|it| &it.object));
-            ui.weak(match written {
+            ui.weak(match control.written_in() {
                 Some(place) => format!("Its value goes into {}.", file_name(&place.path)),
                 None => "No file has a place for its value, so saving makes a scene.".into(),
             });
@@ -136,13 +135,16 @@ fn widgets(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, index: usize, is_cha
 /// Gives the values if the user changed them.
 fn edit(cx: &mut Cx, ui: &mut Ui, control: &Control, shape: &Widget, before: &[f64]) -> Option<Vec<f64>> {
     let range = cx.state.panels.controls.range(&control.name, shape, before);
-    let mut values = before.to_vec();
+    // A script's hex colour is shown and picked as it is written, and not as the linear light that the shader gets.
+    let is_decoded = matches!(control.origin, Some(Origin::Colour { is_decoded: true, .. }));
+    let before: Vec<_> = before.iter().map(|part| if is_decoded { to_srgb(*part) } else { *part }).collect();
+    let mut values = before.clone();
     value_editor::show(ui, &control.label, shape, range, &mut values);
     if values.iter().zip(before).all(|(a, b)| a.to_bits() == b.to_bits()) {
         return None;
     }
     cx.state.panels.controls.held = ui.input(is_anything_down);
-    Some(values)
+    Some(if is_decoded { values.into_iter().map(to_linear).collect() } else { values })
 }
 
 fn uniform(cx: &mut Cx, ui: &mut Ui, control: &Control, shape: &Widget) {
