@@ -97,6 +97,8 @@ pub struct Frame {
     pub show: Show,
     /// The share of the full size at which it was drawn.
     pub scale: f32,
+    /// A draft has a part in it, so it and the answers about it may be off by roundings. The plain frame will follow.
+    pub is_draft: bool,
     /// The values at the two ends of the look's ramp, for a buffer or a value.
     pub range: Option<[f64; 2]>,
     /// The frame number that the shaders saw.

@@ -1,7 +1,7 @@
 //! The memory through which frames pass: one frame, which the child writes and the client copies.
 //!
 //! It is a file with no name (on Windows, one that is deleted on close), so it ends with the two
-//! processes however they end. They take turns by message, and never touch it at once.
+//! processes however they end. They take turns by message, and never touch the same rows at once.
 #![allow(unsafe_code)]
 
 use memmap2::MmapMut;

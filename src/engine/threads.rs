@@ -4,9 +4,9 @@ use std::sync::mpsc::Receiver;
 use std::thread::{Builder, JoinHandle};
 use std::time::Instant;
 
-/// Starts a thread, with a name for the log.
+/// Starts a thread, with a name for the log, and room for a compiler to recurse through nested code.
 pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> JoinHandle<()> {
-    Builder::new().name(name.into()).spawn(work).expect("a thread can be started")
+    Builder::new().name(name.into()).stack_size(32 << 20).spawn(work).expect("a thread can be started")
 }
 
 /// The next message, or `None` at the deadline. The caller keeps a sender alive.

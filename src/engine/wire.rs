@@ -11,6 +11,7 @@
 //!                                <--  Event::Checked, once the plan is compiled
 //!                                <--  Frame, small; its pixels are in the shared memory
 //! Taken                           -->
+//!                                <--  Rows, Rows, ...
 //!                                <--  Frame, at full size; then events that answer the queries
 //! Taken, Ping                     -->
 //!                                <--  Pulse
@@ -22,7 +23,8 @@
 //!   its feedback and its frame number. A reply has the epoch of the work that it came from, and the client drops
 //!   those of an old one.
 //! - **The shared memory holds one frame.** It is the client's from `Frame` to `Taken`, and otherwise the child's.
-//!   Every `Frame` gets its `Taken`, even one that is dropped.
+//!   Every `Frame` gets its `Taken`, even one that is dropped. A large frame is handed over in strips, by `Rows`, so
+//!   that the client copies one strip while the next comes back from the GPU.
 //! - **Every `Ping` gets a `Pulse`**, from a thread that never enters the driver. The client pings only while the
 //!   child has work, and finds hangs by comparing pulses.
 //! - **Closing either pipe ends the child.**
@@ -53,6 +55,11 @@ pub enum Reply {
     /// The text says what to install.
     NoOpenGl(String),
     Event(Epoch, Event),
+    /// So many rows of the next frame are in the shared memory, the bottom one first.
+    Rows {
+        size: [u32; 2],
+        ready: u32,
+    },
     /// Its pixels are in the shared memory.
     Frame {
         epoch: Epoch,

@@ -31,6 +31,10 @@ impl Driver {
     pub fn has_storage_buffers(&self) -> bool {
         self.glsl >= 430
     }
+
+    pub fn has_extension(&self, name: &str) -> bool {
+        self.extensions.binary_search_by(|known| known.as_str().cmp(name)).is_ok()
+    }
 }
 
 /// One share group on the best device that there is.

@@ -5,6 +5,7 @@
 
 mod cost;
 mod cutout;
+mod draft;
 mod edits;
 mod guard;
 mod instances;
@@ -22,6 +23,7 @@ mod webgl;
 mod zero;
 
 pub use cost::{Flow, Metering, Node, tests_depth_late};
+pub use draft::{Draft, draft};
 pub use edits::{Edits, Emitted};
 pub use guard::{loop_keyword, reported_loop};
 pub use instances::{INSTANCE_ROWS, PerInstance};

@@ -7,6 +7,8 @@ use std::sync::{Arc, Weak};
 #[derive(Default)]
 pub struct Textures {
     picture: Option<TextureHandle>,
+    /// Its pixels, which egui holds too until it has painted them.
+    pixels: Option<Arc<ColorImage>>,
     /// What stands in until the first frame.
     black: Option<TextureHandle>,
     /// A's picture, while it is compared.
@@ -19,13 +21,29 @@ impl Textures {
     pub fn set_picture(&mut self, context: &Context, picture: Picture, is_exact: bool) {
         // With nothing to blend, a software driver paints much faster.
         let filter = if is_exact { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
-        self.picture = Some(refill(context, self.picture.take(), "picture", picture, filter));
+        let size = picture.size.map(|side| side as usize);
+        let image = match self.pixels.take().and_then(Arc::into_inner) {
+            // egui never gives an image's memory back, and a copy costs less than new memory.
+            Some(mut painted) if painted.resolution() == size => {
+                picture.move_into(bytemuck::cast_slice_mut(painted.pixels_mut()));
+                painted
+            }
+            _ => image(picture),
+        };
+        let image = self.pixels.insert(image.into()).clone();
+        self.picture = Some(refill(context, self.picture.take(), "picture", image, filter));
     }
 
     pub fn held(&mut self, context: &Context, picture: &Arc<Picture>) -> TextureHandle {
         let texture = match self.held.take() {
             Some((known, texture)) if known.as_ptr() == Arc::as_ptr(picture) => texture,
-            old => refill(context, old.map(|it| it.1), "held", Picture::clone(picture), TextureOptions::LINEAR),
+            old => refill(
+                context,
+                old.map(|it| it.1),
+                "held",
+                image(Picture::clone(picture)).into(),
+                TextureOptions::LINEAR,
+            ),
         };
         self.held = Some((Arc::downgrade(picture), texture.clone()));
         texture
@@ -62,10 +80,9 @@ fn refill(
     context: &Context,
     old: Option<TextureHandle>,
     name: &str,
-    picture: Picture,
+    image: Arc<ColorImage>,
     filter: TextureOptions,
 ) -> TextureHandle {
-    let image = image(picture);
     let Some(mut handle) = old else { return context.load_texture(name, image, filter) };
     if handle.resolution() == image.resolution() {
         handle.set_partial([0, 0], image, filter);

@@ -46,7 +46,7 @@ pub(super) enum Product {
     /// What was wanted is there already.
     Nothing,
     Plan(Box<Emission>),
-    Draft(Arc<Analysis>),
+    Unrun(Arc<Analysis>),
     List(Vec<Runnable>),
     Warm(Plan),
     Panic(BuildPanic),
@@ -69,8 +69,8 @@ pub struct Emission {
 pub(super) struct BuildPanic(String);
 
 impl Finished {
-    pub(super) fn is_draft(&self) -> bool {
-        matches!(self.product, Product::Draft(_))
+    pub(super) fn is_unrun(&self) -> bool {
+        matches!(self.product, Product::Unrun(_))
     }
 
     /// Whether it changes anything that the user can see.
@@ -162,7 +162,7 @@ impl Builder {
                 difference = memory.follow(&analysis, &probes);
                 memory.emit(&analysis, &probes)
             }
-            (Task::Draft, _) => Product::Draft(analyse()),
+            (Task::Unrun, _) => Product::Unrun(analyse()),
             (Task::List, _) => folder.map_or(Product::Nothing, |folder| Product::List(runnables(&folder, &Disk))),
             (_, None) => Product::Nothing,
             (Task::Probe, Some(analysis)) => memory.emit(&analysis, &probes),

@@ -424,7 +424,7 @@ impl Workspace {
                     return message;
                 }
             }
-            Product::Draft(draft) => project.draft = Some(draft),
+            Product::Unrun(analysis) => project.unrun = Some(analysis),
             Product::Panic(panic) => {
                 project.output.fail(Diagnostic::error(panic.to_string()), &project.plans);
                 // With no build to list them, the files must still be there to mend.
@@ -502,8 +502,8 @@ impl Workspace {
     }
 
     /// Of newer text still, while that is compiled only on save.
-    pub fn draft(&self) -> Option<&Arc<Analysis>> {
-        self.project.draft.as_ref()
+    pub fn unrun(&self) -> Option<&Arc<Analysis>> {
+        self.project.unrun.as_ref()
     }
 
     pub fn newest_plan(&self) -> Option<&Arc<PlanEntry>> {

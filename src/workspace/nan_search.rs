@@ -59,6 +59,9 @@ impl NanSearch {
         statistics: &Statistics,
     ) -> Option<SearchResult> {
         const NONE: &str = "No NaN is made in this frame.";
+        if frame.is_some_and(|frame| frame.is_draft) {
+            return None;
+        }
         let entry = plans.get(serial).filter(|entry| self.is_in(entry))?;
         let first = statistics.min.first().copied().flatten();
         let Some(suspect) = first.and_then(|index| entry.prepared.as_ref()?.suspects.get(index as usize)) else {

@@ -22,7 +22,7 @@ pub(super) struct Outbox {
     /// The files that the last build read or missed, besides those that are open.
     pub dependencies: BTreeSet<PathBuf>,
     source: Option<Source>,
-    draft: Option<u64>,
+    unrun: Option<u64>,
     folder: Option<(Epoch, u64)>,
     probes: ProbeRequest,
     likely: LikelyNumbers,
@@ -118,8 +118,8 @@ impl Outbox {
         if update(&mut self.likely, likely) {
             events.push(Event::PointerMoved { dragging });
         }
-        if update(&mut self.draft, (version != files.version()).then(|| files.version())) && self.draft.is_some() {
-            events.push(Event::DraftChanged);
+        if update(&mut self.unrun, (version != files.version()).then(|| files.version())) && self.unrun.is_some() {
+            events.push(Event::UnrunChanged);
         }
         let folder = project.folder.as_ref().map(|folder| (project.epoch, folder.version));
         if update(&mut self.folder, folder) && folder.is_some() {

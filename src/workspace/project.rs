@@ -50,7 +50,7 @@ pub(super) struct Project {
     pub resumes_at: Option<u64>,
     pub plans: PlanRegistry,
     /// While text is compiled only on save: an analysis of it as it stands, for the editor's help.
-    pub draft: Option<Arc<Analysis>>,
+    pub unrun: Option<Arc<Analysis>>,
     pub output: Output,
     pub clock: Clock,
     pub probing: Probing,
@@ -150,7 +150,7 @@ impl Project {
         }
         let entry = self.plans.add(emission);
         tracing::debug!(serial = entry.serial, runs = entry.prepared.is_some(), "new plan");
-        self.draft.take_if(|draft| draft.source.version <= analysis.source.version);
+        self.unrun.take_if(|unrun| unrun.source.version <= analysis.source.version);
         self.output.adopt(&entry);
         if self.empty_folder().is_some() {
             self.output.problems.clear();

@@ -171,8 +171,8 @@ impl Worker {
         if finished.is_none() && changes.is_empty() && error.is_none() && !is_due {
             return;
         }
-        // The editor's help waits for a draft, which brings no frame.
-        let can_wait = if finished.as_ref().is_some_and(Finished::is_draft) { Duration::ZERO } else { NEWS_CAN_WAIT };
+        // The editor's help waits for an analysis that is not run, which brings no frame.
+        let can_wait = if finished.as_ref().is_some_and(Finished::is_unrun) { Duration::ZERO } else { NEWS_CAN_WAIT };
         let has_news = self.shared.with(|workspace| {
             let had_prompt = workspace.prompt().is_some();
             let has_news = !changes.is_empty() || error.is_some() || finished.as_ref().is_some_and(Finished::is_news);

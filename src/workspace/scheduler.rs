@@ -23,7 +23,7 @@ pub enum Task {
     /// Show the probe that is wanted now.
     Probe,
     /// Analyse text that is not to be run, for the editor's help.
-    Draft,
+    Unrun,
     /// List the things that can be run in the open folder.
     List,
     /// Emit the plan that the user is most likely to want next.
@@ -41,7 +41,7 @@ pub enum Difference {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     SourceChanged,
-    DraftChanged,
+    UnrunChanged,
     FolderChanged,
     ProbesChanged {
         scrolled: bool,
@@ -90,7 +90,7 @@ impl Scheduler {
     pub fn step(&mut self, event: Event, now: Instant) -> Option<Task> {
         match event {
             Event::SourceChanged => self.call_for(Task::Build),
-            Event::DraftChanged => self.call_for(Task::Draft),
+            Event::UnrunChanged => self.call_for(Task::Unrun),
             Event::FolderChanged => self.call_for(Task::List),
             Event::ProbesChanged { scrolled } => {
                 self.call_for(Task::Probe);
@@ -148,7 +148,7 @@ impl Scheduler {
 
     fn start_next(&mut self, now: Instant) -> Option<Task> {
         const URGENT_FIRST: [Task; 7] =
-            [Task::Build, Task::Probe, Task::Gather, Task::Settle, Task::Draft, Task::List, Task::Warm];
+            [Task::Build, Task::Probe, Task::Gather, Task::Settle, Task::Unrun, Task::List, Task::Warm];
         if self.is_busy {
             return None;
         }
@@ -164,7 +164,7 @@ impl Scheduler {
                 self.warm_at = Some(now + REST);
             }
             Task::Warm => self.warm_at = None,
-            Task::Build | Task::Probe | Task::Draft | Task::List => {}
+            Task::Build | Task::Probe | Task::Unrun | Task::List => {}
         }
         Some(task)
     }
@@ -178,7 +178,7 @@ mod tests {
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
     struct Counts {
         source: u32,
-        draft: u32,
+        unrun: u32,
         folder: u32,
         focus: u32,
         lines: u32,
@@ -243,7 +243,7 @@ mod tests {
                     assert!(self.is_live && !self.is_dragging && has_passed(self.numbers_changed_at, SETTLE));
                     self.is_live = false;
                 }
-                Task::Draft => self.done.draft = self.wanted.draft,
+                Task::Unrun => self.done.unrun = self.wanted.unrun,
                 Task::List => self.done.folder = self.wanted.folder,
                 Task::Warm => assert!(!self.is_live && self.done.focus == self.wanted.focus),
             }
@@ -282,8 +282,8 @@ mod tests {
                     self.send(Event::SourceChanged);
                 }
                 3 => {
-                    self.wanted.draft += 1;
-                    self.send(Event::DraftChanged);
+                    self.wanted.unrun += 1;
+                    self.send(Event::UnrunChanged);
                 }
                 4 => {
                     self.wanted.folder += 1;

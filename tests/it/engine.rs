@@ -1,6 +1,7 @@
 //! The engine on real OpenGL, with plans written by hand.
 
 mod direct;
+mod drafts;
 #[cfg(unix)]
 mod lifetime;
 mod live;

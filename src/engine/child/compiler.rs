@@ -21,7 +21,7 @@ pub enum Message {
 }
 
 pub fn run(shared: &Shared, index: usize, messages: &Receiver<Message>) -> ! {
-    if LANES[index] == Lane::Background {
+    if LANES[index] != Lane::Urgent {
         process::give_way();
     }
     let loader = shared.loader.wait();

@@ -3,7 +3,7 @@
 use super::Shared;
 use super::answers::{Answers, Asked};
 use super::frame_writer::FrameWriter;
-use super::goal::{Goal, scaled};
+use super::goal::{Goal, Wanted, scaled};
 use super::live_inputs::LiveInputs;
 use super::plan::{LivePlan, PlanId};
 use super::queue::{self, Update};
@@ -37,12 +37,12 @@ pub fn run(shared: &Shared, gl: Context, frame_writer: FrameWriter, updates: Rec
     loop {
         outcome = match schedule.step(Input::Finished(outcome)) {
             Some(Action::Draw(drawing)) => {
-                let id = drawing.goal.wanted.id;
-                schedule.report(id, drawer.draw(&drawing, &schedule.begin(id, drawing.band)))
+                let wanted = &drawing.goal.wanted;
+                schedule.report(wanted, drawer.draw(&drawing, &schedule.begin(wanted.id, drawing.band)))
             }
             Some(Action::Resend(goal)) => {
                 shared.step(queue::Input::Band(goal.wanted.id));
-                schedule.report(goal.wanted.id, drawer.resend(&goal))
+                schedule.report(&goal.wanted, drawer.resend(&goal))
             }
             Some(Action::Answer { goal, moving, band }) => {
                 Outcome::Answered(drawer.answer(&goal, moving, &schedule.begin(goal.wanted.id, band)))
@@ -88,15 +88,16 @@ impl Schedule<'_> {
         Pace { band, interrupted: Box::new(interrupted) }
     }
 
-    fn report(&self, id: PlanId, result: Result<Duration, Unfinished>) -> Outcome {
+    fn report(&self, wanted: &Wanted<LivePlan>, result: Result<Duration, Unfinished>) -> Outcome {
+        let id = wanted.id;
         match result {
             Ok(cost) => {
-                self.shared.step(queue::Input::Drew(id, Ok(())));
+                self.shared.step(queue::Input::Drew(wanted.plan.clone(), Ok(())));
                 Outcome::Sent(cost)
             }
             Err(Unfinished::Faults(faults)) => {
                 tracing::debug!(serial = id.serial, ?faults, "the frame failed");
-                self.shared.step(queue::Input::Drew(id, Err(faults)));
+                self.shared.step(queue::Input::Drew(wanted.plan.clone(), Err(faults)));
                 Outcome::Failed
             }
             Err(Unfinished::Interrupted) => {
@@ -186,7 +187,7 @@ impl Drawer<'_> {
         let started = Instant::now();
         let renderer = &self.stepper.renderer;
         let (size, range) = if key.show == Show::Colour {
-            let (size, empty) = self.frame_writer.colour(renderer, &last.drawn)?;
+            let (size, empty) = self.frame_writer.colour(renderer, &last.drawn, &self.shared.outbox)?;
             last.empty = empty;
             (size, None)
         } else {
@@ -199,6 +200,7 @@ impl Drawer<'_> {
             picture: Picture { size, pixels: Vec::new() },
             show: key.show,
             scale: last.scale,
+            is_draft: wanted.plan.loaded.shows_a_draft(key.show),
             range,
             number: inputs.frame,
             draw_time: last.draw_time,
@@ -207,7 +209,7 @@ impl Drawer<'_> {
             pose: (last.drawn.setup.view.eye, last.drawn.setup.view.target),
             objects: renderer.gl.gpu().objects(),
         };
-        tracing::trace!(frame.of.serial, frame.number, frame.scale, ?frame.draw_time, ?copy_time, "a frame");
+        tracing::trace!(frame.of.serial, frame.number, frame.scale, frame.is_draft, ?frame.draw_time, ?copy_time, "a frame");
         self.shared.outbox.send(Reply::Frame { epoch: wanted.id.epoch, frame, top_first: key.show != Show::Colour });
         self.last = Some(last);
         Ok(copy_time)

@@ -6,6 +6,9 @@
 //!    v          |   +--> Failed <--> Retrying
 //!  Broken ------+ (another view)
 //! ```
+//!
+//! A plan that must be compiled starts as its draft. When its plain programs are ready, or the draft fails, it goes
+//! back to `Loading` as itself.
 
 use super::plan::{Need, PlanHandle, PlanId};
 use crate::engine::load::Part;
@@ -30,7 +33,12 @@ pub enum Status {
 
 pub struct Entry<P> {
     pub id: PlanId,
+    /// What is drawn: the draft, while there is one.
     pub plan: P,
+    /// The plan itself, while a draft stands in for it.
+    pub plain: Option<P>,
+    /// It has never been refreshed.
+    is_new: bool,
     pub show: Show,
     pub queries: Queries,
     pub quiet: bool,
@@ -53,6 +61,8 @@ impl<P: PlanHandle> Entry<P> {
         Self {
             id,
             plan,
+            plain: None,
+            is_new: true,
             show,
             queries,
             quiet,
@@ -107,10 +117,51 @@ impl<P: PlanHandle> Entry<P> {
         parts
     }
 
+    pub fn needed_parts(&self, grid: bool) -> Vec<Part> {
+        [self.urgent_parts(), self.extra_parts(grid)].concat()
+    }
+
+    pub fn drew(&mut self, result: Result<(), Vec<Fault>>) {
+        match result {
+            Ok(()) => self.status = Status::Proven,
+            // Faults must be the plain programs' own.
+            Err(_) if self.plain.is_some() => self.end_draft(),
+            Err(faults) => self.status = Status::Failed(faults),
+        }
+    }
+
+    fn end_draft(&mut self) {
+        if let Some(plain) = self.plain.take() {
+            self.plan = plain;
+            self.quiet |= self.status == Status::Proven;
+            self.status = Status::Loading;
+        }
+    }
+
+    /// Chooses between the plan and its draft, and gives both what the caches hold.
+    fn fill_from_cache(&mut self, grid: bool) {
+        let (urgent, needed) = (self.urgent_parts(), self.needed_parts(grid));
+        let plain = self.plain.as_ref().unwrap_or(&self.plan);
+        plain.fill_from_cache(&needed);
+        let is_compiled = plain.missing(&needed).is_empty();
+        // Nobody waits for a quiet plan, unless it brings readings.
+        let is_awaited = !self.quiet || !self.extra_parts(false).is_empty();
+        if std::mem::take(&mut self.is_new) && is_awaited && !is_compiled {
+            let draft = self.plan.with_drafts();
+            self.plain = Some(std::mem::replace(&mut self.plan, draft));
+        }
+        if self.plain.is_some() {
+            self.plan.fill_from_cache(&needed);
+            if is_compiled || (self.plan.missing(&urgent).is_empty() && !self.plan.usable(&urgent)) {
+                self.end_draft();
+            }
+        }
+    }
+
     /// Takes what the caches hold, and brings the status up to date. Gives the news, if there is any.
     pub fn refresh(&mut self, grid: bool, now: Instant) -> Option<Check> {
+        self.fill_from_cache(grid);
         let parts = self.urgent_parts();
-        self.plan.fill_from_cache(&[&parts[..], &self.extra_parts(grid)].concat());
         if !self.plan.missing(&parts).is_empty() {
             return None;
         }

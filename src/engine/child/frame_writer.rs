@@ -1,10 +1,15 @@
 //! Puts frames into the shared memory.
 
+use super::outbox::Outbox;
 use crate::engine::render::{Drawn, Renderer};
 use crate::engine::shared::SharedFrame;
+use crate::engine::wire::Reply;
 use crate::engine::{Look, Tile, Values};
 use crate::gpu::Format;
 use std::sync::mpsc::Receiver;
+
+/// The client copies each strip of a large frame while the next is read back.
+const STRIP_PIXELS: u32 = 1100 << 10;
 
 pub struct FrameWriter {
     memory: SharedFrame,
@@ -30,10 +35,18 @@ impl FrameWriter {
     }
 
     /// Writes the picture, bottom row first. Gives its size, and whether it has nothing but a background.
-    pub fn colour(&mut self, renderer: &Renderer, drawn: &Drawn) -> Result<([u32; 2], bool), String> {
+    pub fn colour(&mut self, renderer: &Renderer, drawn: &Drawn, outbox: &Outbox) -> Result<([u32; 2], bool), String> {
         let picture = drawn.picture().ok_or("The picture was not drawn.")?;
         let pixels = self.lend(picture.size)?;
-        renderer.gl.read(picture, Tile::whole(picture.size), Format::Rgba8, bytemuck::cast_slice_mut(pixels));
+        let [width, height] = picture.size;
+        let rows = STRIP_PIXELS.div_ceil(width);
+        for (bottom, strip) in (0..).step_by(rows as usize).zip(pixels.chunks_mut((rows * width) as usize)) {
+            if bottom > 0 {
+                outbox.send(Reply::Rows { size: picture.size, ready: bottom });
+            }
+            let area = Tile { origin: [0, bottom], size: [width, rows.min(height - bottom)] };
+            renderer.gl.read(picture, area, Format::Rgba8, bytemuck::cast_slice_mut(strip));
+        }
         let first = pixels[0].to_ne_bytes();
         let is_first = |colour: [f32; 4]| {
             (0..3).all(|index| (colour[index].clamp(0.0, 1.0) * 255.0 - f32::from(first[index])).abs() <= 1.0)

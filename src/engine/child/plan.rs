@@ -26,7 +26,7 @@ pub enum Need {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Likeness {
     Different,
-    /// It will look the same, but has buffers or state of its own to draw.
+    /// It will look the same, but has buffers or state of its own to draw, or takes over from a draft.
     Alike,
     /// The frame that is drawn already will do.
     Identical,
@@ -36,6 +36,8 @@ pub enum Likeness {
 pub trait PlanHandle: Clone {
     /// Whether both are handles on one plan.
     fn is(&self, other: &Self) -> bool;
+    /// Another plan like it, in which drafts stand in for the slow programs that are not yet compiled.
+    fn with_drafts(&self) -> Self;
     fn parts(&self, need: Need) -> Vec<Part>;
     /// What must still be loaded for these parts.
     fn missing(&self, parts: &[Part]) -> Vec<Part>;
@@ -62,6 +64,10 @@ pub struct LivePlan {
 impl PlanHandle for LivePlan {
     fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.loaded, &other.loaded)
+    }
+
+    fn with_drafts(&self) -> Self {
+        Self { loaded: self.loaded.with_drafts(), loader: self.loader.clone() }
     }
 
     fn parts(&self, need: Need) -> Vec<Part> {
@@ -95,7 +101,7 @@ impl PlanHandle for LivePlan {
     fn shares_work(&self, part: Part, other: &Self, theirs: Part) -> bool {
         match (self.loaded.program(part), other.loaded.program(theirs)) {
             (None, None) => self.loaded.draw(part.0).geometry == other.loaded.draw(theirs.0).geometry,
-            (ours, theirs) => ours == theirs,
+            (ours, program) => ours == program && self.loaded.may_draft(part) == other.loaded.may_draft(theirs),
         }
     }
 
@@ -116,7 +122,10 @@ impl PlanHandle for LivePlan {
     fn likeness(&self, before: &Self, show: Show) -> Likeness {
         if !before.loaded.looks_like(&self.loaded, show) {
             Likeness::Different
-        } else if self.loaded.plan.buffers.is_empty() && !self.loaded.behaviour().stateful {
+        } else if self.loaded.plan.buffers.is_empty()
+            && !self.loaded.behaviour().stateful
+            && self.programs(show) == before.programs(show)
+        {
             Likeness::Identical
         } else {
             Likeness::Alike

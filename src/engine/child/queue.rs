@@ -1,7 +1,8 @@
 //! The plan queue: which plan to draw, and what to compile next. It has no thread and no clock.
 //!
 //! The plan to draw is the newest that has compiled and has not failed. So the last good one keeps running while
-//! its successor compiles, and takes over again if that turns out to loop.
+//! its successor compiles, and takes over again if that turns out to loop. A plan's draft is compiled first, and its
+//! plain programs after a pause.
 
 use super::entry::{Check, Entry, Status};
 use super::goal::Wanted;
@@ -15,6 +16,8 @@ use std::time::{Duration, Instant};
 
 /// Background work starts only after the user's own has rested this long.
 pub const PATIENCE: Duration = Duration::from_millis(150);
+/// A draft's plain programs are compiled once nothing has been for this long, which is a pause in typing.
+pub const PAUSE: Duration = Duration::from_millis(500);
 /// How many plans that have worked are kept to fall back on, since a loop may show itself late.
 const FALLBACKS: usize = 2;
 
@@ -23,10 +26,12 @@ pub enum Lane {
     /// What the picture is waiting for.
     Urgent,
     Background,
+    /// The plain programs that take over from drafts. They are the slowest, so nothing may have to wait for them.
+    Plain,
 }
 
 /// By compiler. Two are urgent, so that a new edit need not wait for the compile of the last.
-pub const LANES: [Lane; 3] = [Lane::Urgent, Lane::Urgent, Lane::Background];
+pub const LANES: [Lane; 4] = [Lane::Urgent, Lane::Urgent, Lane::Background, Lane::Plain];
 
 pub enum Input<P> {
     /// OpenGL has started.
@@ -42,7 +47,7 @@ pub enum Input<P> {
     /// The drawer begins a piece of work on this plan.
     Band(PlanId),
     /// A frame of this plan was sent, or these faults stopped it.
-    Drew(PlanId, Result<(), Vec<Fault>>),
+    Drew(P, Result<(), Vec<Fault>>),
     /// The drawer is waiting. With a version, it has no more to do for that [`Update`].
     Resting(Option<u64>),
 }
@@ -102,7 +107,10 @@ pub struct PlanQueue<P> {
     jobs: [Option<CompileJob<P>>; LANES.len()],
     jobs_begun: u64,
     last_urgent: Option<Instant>,
-    timer_is_set: bool,
+    /// When a job last ended, other than in the plain lane.
+    last_compile: Option<Instant>,
+    /// The earliest that has been asked for.
+    timer: Option<Instant>,
     /// Of the last update.
     version: u64,
     drawer: DrawerState,
@@ -117,7 +125,8 @@ impl<P: PlanHandle> PlanQueue<P> {
             jobs: Default::default(),
             jobs_begun: 0,
             last_urgent: None,
-            timer_is_set: false,
+            last_compile: None,
+            timer: None,
             version: 0,
             drawer: DrawerState::Waiting,
             bands_begun: 0,
@@ -163,15 +172,18 @@ impl<P: PlanHandle> PlanQueue<P> {
                 if LANES[compiler] == Lane::Urgent {
                     self.last_urgent = Some(now);
                 }
-            }
-            Input::Timer => self.timer_is_set = false,
-            Input::Drew(id, result) => {
-                let Some(entry) = self.entry(id) else { return false };
-                match result {
-                    Ok(()) if entry.status == Status::Proven => return false,
-                    Ok(()) => entry.status = Status::Proven,
-                    Err(faults) => entry.status = Status::Failed(faults),
+                if LANES[compiler] != Lane::Plain {
+                    self.last_compile = Some(now);
                 }
+            }
+            Input::Timer => self.timer = None,
+            Input::Drew(plan, result) => {
+                // A draft's frame says nothing of the plain programs that have since taken its place.
+                let Some(entry) = self.project.entries.iter_mut().find(|it| it.plan.is(&plan)) else { return false };
+                if result.is_ok() && entry.status == Status::Proven {
+                    return false;
+                }
+                entry.drew(result);
             }
             Input::Band(id) => {
                 self.drawer = DrawerState::Drawing(id);
@@ -301,18 +313,24 @@ impl<P: PlanHandle> PlanQueue<P> {
                     self.project.entries[index].begin_compile(now);
                     job
                 }),
-                // The urgent compilers have had their turn, so if they are free, nothing urgent is waiting.
-                Lane::Background if self.jobs.iter().any(Option::is_some) => None,
+                // The lanes before have had their turn, so if they are free, nothing more urgent is ready.
+                Lane::Background | Lane::Plain if self.jobs[..compiler].iter().any(Option::is_some) => None,
                 Lane::Background => self.background_job(),
+                Lane::Plain => self.plain_job(),
             };
             let Some(job) = job else { continue };
-            let rested_at = self.last_urgent.map_or(now, |last| last + PATIENCE);
-            if lane == Lane::Urgent || rested_at <= now {
+            let rested_at = match lane {
+                Lane::Urgent => now,
+                Lane::Background => self.last_urgent.map_or(now, |last| last + PATIENCE),
+                // Not by the last plan: a drag sends plans all the time, and compiles nothing.
+                Lane::Plain => self.last_compile.map_or(now, |last| last + PAUSE),
+            };
+            if rested_at <= now {
                 self.jobs_begun += 1;
                 self.jobs[compiler] = Some(job.clone());
                 actions.push(Action::Compile(compiler, job));
-            } else if !self.timer_is_set {
-                self.timer_is_set = true;
+            } else if self.timer.is_none_or(|timer| rested_at < timer) {
+                self.timer = Some(rested_at);
                 actions.push(Action::Timer(compiler, rested_at));
             }
         }
@@ -337,7 +355,15 @@ impl<P: PlanHandle> PlanQueue<P> {
         // While a value is shown: the colour's own errors, and the way back to it.
         let colour = |entry: &Entry<P>| self.job_among(&entry.plan, &entry.plan.parts(Need::Show(Show::Colour)));
         let current = self.current();
+        if let Some(draft) = current.filter(|entry| entry.plain.is_some()) {
+            return extras(draft);
+        }
         current.and_then(extras).or_else(|| self.project.warm.as_ref().and_then(ahead)).or_else(|| colour(current?))
+    }
+
+    fn plain_job(&self) -> Option<CompileJob<P>> {
+        let entry = self.current()?;
+        self.job_among(entry.plain.as_ref()?, &entry.needed_parts(self.wants_grid()))
     }
 
     /// The first of these parts that is missing, and that no compiler has begun.
@@ -358,7 +384,7 @@ impl<P: PlanHandle> PlanQueue<P> {
         };
         let drawer_is_idle = matches!(self.drawer, DrawerState::Idle(version) if version == self.version);
         Pulse {
-            idle: self.started && drawer_is_idle && oldest_job.is_none() && !self.timer_is_set,
+            idle: self.started && drawer_is_idle && oldest_job.is_none() && self.timer.is_none(),
             drawing,
             compiling: oldest_job.map(|number| Work { number, stale: self.has_stale_compile() }),
         }

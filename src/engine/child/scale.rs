@@ -1,8 +1,11 @@
 //! Chooses the resolution that keeps a slow picture moving.
 
 /// Shares of the full width.
-pub const LEVELS: [f32; 5] = [1.0, 0.75, 0.5, 0.35, 0.25];
-pub const SMALLEST: usize = LEVELS.len() - 1;
+pub const LEVELS: [f32; 6] = [1.0, 0.75, 0.5, 0.35, 0.25, 0.125];
+/// The smallest at which a picture stays, or moves.
+pub const SMALLEST: usize = LEVELS.len() - 2;
+/// Only for the first sight of new programs, where even the smallest frame would keep the user waiting.
+pub const GLIMPSE: usize = LEVELS.len() - 1;
 /// Seconds that a moving frame may take.
 const BUDGET: f32 = 1.0 / 30.0;
 /// After this many frames the next level up is tried again, in case it was measured at a bad moment.
@@ -19,6 +22,14 @@ impl CostHistory {
     /// Whether the selected set leaves room, at the full size, for a heavier shader.
     pub fn last_was_light(&self) -> bool {
         self.0.last().and_then(|(_, costs)| costs.seconds[0]).is_some_and(|seconds| seconds < BUDGET / 2.0)
+    }
+
+    /// Whether the selected set is slow even at the smallest size, and its pixels are to blame.
+    pub fn last_was_heavy(&self) -> bool {
+        let Some((_, costs)) = self.0.last() else { return false };
+        let Some(smallest) = costs.predict(SMALLEST) else { return false };
+        let grows = costs.seconds[0].is_none_or(|full| full > smallest * 4.0);
+        smallest > BUDGET * 0.75 && grows && costs.seconds[GLIMPSE].is_none_or(|glimpse| glimpse < smallest * 0.7)
     }
 
     /// Programs that are `like_the_last` start with its costs.
@@ -89,7 +100,7 @@ impl Costs {
             let margin = if level < self.last { 0.8 } else { 1.0 };
             self.predict(level).is_some_and(|seconds| seconds <= allowed * margin)
         };
-        let level = (0..LEVELS.len()).find(affordable).unwrap_or(SMALLEST);
+        let level = (0..=SMALLEST).find(affordable).unwrap_or(SMALLEST);
         let untried_above = level > 0 && self.seconds[level].is_some() && self.seconds[level - 1].is_none();
         level - usize::from(untried_above)
     }

@@ -5,7 +5,7 @@
 
 use super::goal::{Goal, Wanted};
 use super::plan::{Likeness, PlanHandle};
-use super::scale::{CostHistory, SMALLEST};
+use super::scale::{CostHistory, GLIMPSE, SMALLEST};
 use crate::engine::load::Scaling;
 use crate::engine::{Epoch, Show};
 use std::rc::Rc;
@@ -227,7 +227,8 @@ impl<P: PlanHandle> FrameScheduler<P> {
         }
         let refine_at = shown.refine_at();
         if refine_at.is_some_and(|due| due <= now) {
-            self.draw(goal, 0, Yield::Readily, now)
+            let level = if shown.level == GLIMPSE { SMALLEST } else { 0 };
+            self.draw(goal, level, Yield::Readily, now)
         } else if self.answers_due.is_some_and(|due| due <= now) {
             self.answer(goal, now)
         } else {
@@ -241,13 +242,16 @@ impl<P: PlanHandle> FrameScheduler<P> {
             return self.draw(goal, 0, Yield::Seldom, now);
         }
         let moving = self.is_moving(now);
-        let was_light = self.costs.last_was_light();
+        let (was_light, was_heavy) = (self.costs.last_was_light(), self.costs.last_was_heavy());
         let costs = self.costs.select(goal.programs.clone(), goal.wanted.quiet);
         // Programs that fail their trial stay selected, with no cost that is light, and so get no second one.
         if costs.is_empty() && was_light {
             return self.draw(goal, 0, Yield::AfterTrial, now);
         }
-        // After a lone change, anything short of the full size is only a glimpse, so it had best be quick.
+        if costs.is_empty() && was_heavy {
+            return self.draw(goal, GLIMPSE, Yield::Seldom, now);
+        }
+        // After a lone change, anything short of the full size is soon replaced, so it had best be quick.
         let affordable = costs.choose();
         let level = if affordable == 0 || moving { affordable } else { SMALLEST };
         self.draw(goal, level, Yield::Seldom, now)

@@ -28,7 +28,11 @@ impl Mailbox {
             Event::Thumbnail { .. } if is_still => THUMBNAILS_CAN_WAIT,
             _ => CAN_WAIT,
         };
-        self.events.retain(|(_, old)| !replaces(&event, old));
+        for (_, old) in self.events.extract_if(.., |(_, old)| replaces(&event, old)) {
+            if let Event::Frame(unseen) = old {
+                unseen.picture.recycle();
+            }
+        }
         self.events.push((epoch, event));
         can_wait
     }

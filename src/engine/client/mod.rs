@@ -5,6 +5,7 @@
 //! keeps the process, and events to the mailbox. `wire.rs` explains the protocol.
 
 mod mailbox;
+mod pixels;
 mod plans;
 mod process;
 mod supervisor;

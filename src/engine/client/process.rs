@@ -4,6 +4,7 @@
 //! reads from it. A child that hangs can block both of those, and so the keeper touches no pipe.
 
 use super::Shared;
+use super::pixels::IncomingFrame;
 use super::supervisor::Input;
 use crate::engine::shared::SharedFrame;
 use crate::engine::threads::{receive_until, spawn};
@@ -16,6 +17,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::thread::JoinHandle;
 use std::time::Instant;
+
+/// With `nopt`, llvmpipe compiles in about half the time, to code that gives the same pixels a little slower.
+/// It reads this once for the whole process.
+const LLVMPIPE_OPTIONS: &str = "GALLIVM_PERF";
 
 pub enum Message {
     Spawn,
@@ -59,6 +64,9 @@ impl ChildProcess {
     fn start(shared: &Arc<Shared>, binary: &Path) -> io::Result<Self> {
         let mut command = process::Command::new(binary);
         command.arg(SERVE_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped());
+        if std::env::var_os(LLVMPIPE_OPTIONS).is_none() {
+            command.env(LLVMPIPE_OPTIONS, "nopt");
+        }
         #[cfg(windows)]
         {
             const NO_WINDOW_AND_BELOW_NORMAL_PRIORITY: u32 = 0x0800_0000 | 0x4000;
@@ -110,25 +118,18 @@ fn write(shared: &Shared, mut pipe: ChildStdin, batches: &Receiver<Vec<Order>>) 
 
 fn read(shared: &Shared, pipe: ChildStdout, mut memory: SharedFrame) -> io::Result<()> {
     let mut pipe = BufReader::new(pipe);
+    let mut incoming = IncomingFrame::default();
     loop {
         let mut reply = wire::receive(&mut pipe)?;
-        if let Reply::Frame { frame, top_first, .. } = &mut reply {
-            let size = frame.picture.size;
-            frame.picture.pixels = copy(memory.pixels(size)?, size[0] as usize, *top_first);
+        match &mut reply {
+            Reply::Rows { size, ready } => incoming.copy(memory.pixels(*size)?, size[0], *ready, false),
+            Reply::Frame { frame, top_first, .. } => {
+                let size = frame.picture.size;
+                incoming.copy(memory.pixels(size)?, size[0], size[1], *top_first);
+                frame.picture.pixels = incoming.finish();
+            }
+            _ => {}
         }
         shared.step(Input::Reply(reply));
     }
-}
-
-/// The one copy of a frame, which also turns it upright and makes it opaque.
-fn copy(pixels: &[u32], width: usize, top_first: bool) -> Vec<u32> {
-    const OPAQUE: u32 = u32::from_ne_bytes([0, 0, 0, 255]);
-    if top_first {
-        return pixels.to_vec();
-    }
-    let mut upright = Vec::with_capacity(pixels.len());
-    for row in pixels.chunks(width.max(1)).rev() {
-        upright.extend(row.iter().map(|pixel| pixel | OPAQUE));
-    }
-    upright
 }

@@ -283,6 +283,7 @@ impl Supervisor {
                     self.publish(Event::Frame(frame));
                 }
             }
+            Reply::Rows { .. } => {}
             Reply::Pulse(pulse) => {
                 if let Some(watchdog) = &mut child.watchdog {
                     watchdog.answered(pulse);

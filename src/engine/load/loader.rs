@@ -16,6 +16,8 @@ const RECENT_PROGRAMS: usize = 16;
 
 pub struct Loader {
     programs: Cache<ProgramKey, Linked, Vec<LinkError>>,
+    /// By the plain program. An error says that it has none.
+    drafts: Cache<ProgramKey, Linked, Vec<LinkError>>,
     meshes: Cache<Geometry, Mesh>,
     shapes: Cache<(Geometry, Option<Instances>), Shape>,
     images: Cache<(ImageSource, SamplerKind, bool), gpu::Texture>,
@@ -30,13 +32,14 @@ pub struct Linked {
     /// After `program`, so that the next to take the context finds that one dropped.
     context: Option<PooledContext>,
     pub resources: Resources,
+    pub is_draft: bool,
     /// Set once it has been drawn, and so has nothing left to compile.
     warm: OnceLock<()>,
     /// The bits of an `f32`: seconds for each pixel, or 0 until it is measured.
     pub cost: AtomicU32,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct ProgramKey {
     program: Program,
     captures: Vec<Vec<String>>,
@@ -44,7 +47,7 @@ struct ProgramKey {
 }
 
 /// What llvmpipe builds into a program. With other surroundings it is, in effect, another program.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Surroundings {
     state: RenderState,
     stencil: Option<[Stencil; 2]>,
@@ -70,6 +73,7 @@ impl Loader {
         let programs = Cache::new(RECENT_PROGRAMS);
         Self {
             programs,
+            drafts: Cache::new(2),
             meshes: Cache::new(1),
             shapes: Cache::new(2),
             images: Cache::new(4),
@@ -170,17 +174,17 @@ impl Loader {
                 .collect(),
         });
         let key = ProgramKey { program: program.clone(), captures: captures.clone(), surroundings };
-        self.programs.get(gl, key, |gl| {
+        let make = |gl: &Context, stages: &StageMap<Arc<str>>, is_draft| -> Result<Linked, Vec<LinkError>> {
             static NEXT: AtomicU64 = AtomicU64::new(0);
             let resources = program.resources.clone();
-            let mut captures = captures;
+            let mut captures = captures.clone();
             if resources.guarded.contains(&Stage::Vertex) && !gl.gpu().driver().has_storage_buffers() {
                 captures.iter_mut().for_each(|names| names.push(abi::GUARD_REPORT.into()));
             }
             if resources.meters.slots.has(Stage::Vertex) && !gl.gpu().driver().has_storage_buffers() {
                 captures.iter_mut().for_each(|names| names.push(meter::VERTEX_COUNTS.into()));
             }
-            let link = |gl: &Context| gl.link(&program.stages, &captures);
+            let link = |gl: &Context| gl.link(stages, &captures);
             let context = self
                 .pool
                 .as_ref()
@@ -193,10 +197,22 @@ impl Loader {
                 program,
                 context,
                 resources,
+                is_draft,
                 warm: OnceLock::new(),
                 cost: AtomicU32::new(0),
             })
-        })
+        };
+        let is_compiled =
+            || self.programs.ready(&key).is_some_and(|it| it.ok().is_none_or(|it| it.warm.get().is_some()));
+        if loaded.may_draft((id, kind)) && !is_compiled() {
+            let draft =
+                |gl: &Context| make(gl, &super::draft::stages(program, gl.gpu().driver()).ok_or_else(Vec::new)?, true);
+            // A draft that fails gives way in silence.
+            if let Ok(draft) = self.drafts.get(gl, key.clone(), draft)? {
+                return Some(Ok(draft));
+            }
+        }
+        self.programs.get(gl, key, |gl| make(gl, &program.stages, false))
     }
 
     /// Loads all of a plan's meshes and instances, which needs no context.

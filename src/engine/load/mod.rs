@@ -7,6 +7,7 @@ mod behaviour;
 mod bound;
 mod cache;
 mod contexts;
+mod draft;
 mod grid;
 mod image;
 mod loader;
@@ -53,13 +54,15 @@ pub struct Loaded {
     pub plan: Plan,
     pub grid: Option<DrawId>,
     slots: Vec<Vec<Slot>>,
+    /// In a plan with drafts: the first pass whose colour may have one.
+    drafts_from: Option<usize>,
 }
 
 impl Loaded {
     pub fn new(mut plan: Plan) -> Arc<Self> {
         let grid = grid::add(&mut plan);
         let slots = plan.passes.iter().map(|pass| pass.draws.iter().map(Slot::new).collect()).collect();
-        Arc::new(Self { plan, grid, slots })
+        Arc::new(Self { plan, grid, slots, drafts_from: None })
     }
 
     pub fn draw(&self, id: DrawId) -> &Draw {

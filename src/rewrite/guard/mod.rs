@@ -13,6 +13,7 @@ use super::legacy::colour_variable;
 use crate::plan::{Scalar, Stage, abi};
 use crate::syntax::{Loop, StmtId, StmtKind, Type, Unit};
 use bounds::Costs;
+pub(super) use bounds::turns;
 pub(super) use unparsed::protect_unparsed;
 
 const BUDGET: u32 = 1 << 20;

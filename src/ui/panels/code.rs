@@ -29,14 +29,14 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     }
     documents::banners(ui, workspace, &mut cx.commands);
     let problems = &workspace.output().problems;
-    match (workspace.analysis(), workspace.draft()) {
+    match (workspace.analysis(), workspace.unrun()) {
         (None, _) if !has_tabs => {}
         (Some(_), _) if !has_tabs => nothing_open(cx, ui),
         (None, _) => _ = cx.state.code.editor(ui, workspace, &Decorations::default(), &mut cx.commands),
         (Some(build), None) => widget(cx, ui, build, problems),
-        (Some(build), Some(draft)) => {
-            let problems: Vec<_> = problems.iter().map(|it| carry_diagnostic(it, build, draft)).collect();
-            widget(cx, ui, draft, &problems);
+        (Some(build), Some(unrun)) => {
+            let problems: Vec<_> = problems.iter().map(|it| carry_diagnostic(it, build, unrun)).collect();
+            widget(cx, ui, unrun, &problems);
         }
     }
 }

@@ -125,6 +125,9 @@ fn compile(cx: &mut Cx, ui: &mut Ui) {
             let picture = if cx.workspace.output().frame.is_some() { ": showing the last good picture" } else { "" };
             RichText::new(format!("{errors} error{plural}{picture}")).color(ui.visuals().error_fg_color)
         }
+        Some(time) if cx.workspace.output().frame.as_ref().is_some_and(|frame| frame.is_draft) => {
+            RichText::new(format!("Draft in {} ms", time.as_millis()))
+        }
         Some(time) => RichText::new(format!("Compiled in {} ms", time.as_millis())),
         // The engine had its programs already.
         None if cx.workspace.output().frame.is_some() => RichText::new("Compiled"),

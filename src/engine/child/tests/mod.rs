@@ -3,7 +3,7 @@
 mod fake;
 mod world;
 
-use super::queue::LANES;
+use super::queue::{LANES, PAUSE};
 use crate::engine::seeds::for_each_seed;
 use crate::engine::{Mapping, Show};
 use fake::{Quality, Shader};
@@ -13,7 +13,7 @@ use world::World;
 
 fn shader(number: u64, milliseconds: u64) -> Shader {
     let cost = Duration::from_millis(milliseconds);
-    Shader { number, quality: Quality::Good, animated: false, stateful: false, cost }
+    Shader { number, quality: Quality::Good, animated: false, stateful: false, draft: None, cost }
 }
 
 /// One of few, so that some are cached and some come twice in a row.
@@ -21,7 +21,9 @@ fn any_shader(random: &mut Rng) -> Shader {
     let number = random.u64(0..24);
     let quality = [Quality::Good, Quality::DoesNotCompile, Quality::Good, Quality::Loops][number as usize % 4];
     let milliseconds = [2, 60, 400][number as usize % 3];
-    Shader { quality, animated: number % 5 < 2, stateful: number.is_multiple_of(7), ..shader(number, milliseconds) }
+    let drafts = [None, Some(Quality::Good), Some(Quality::Loops), Some(Quality::DoesNotCompile), Some(Quality::Good)];
+    let (animated, stateful, draft) = (number % 5 < 2, number.is_multiple_of(7), drafts[number as usize / 5]);
+    Shader { quality, animated, stateful, draft, ..shader(number, milliseconds) }
 }
 
 /// Gives the newest shader of the last epoch, if that has one.
@@ -83,6 +85,7 @@ fn in_any_order_of_events_the_picture_settles_on_what_was_asked_last() {
         let last = last.expect("the newest plan is shown");
         let (shown, asked) = (&last.goal.wanted, &world.request);
         assert_eq!(last.scale, 1.0, "a still picture is at full size");
+        assert!(!shown.plan.is_draft, "the picture settles on a draft");
         assert_eq!(shown.request.inputs.values, asked.inputs.values);
         assert!(!last.goal.key.uses.clock || shown.request.ticks == asked.ticks);
         assert!(last.goal.key.show == Show::Colour || shown.request.view.look == asked.view.look);
@@ -125,6 +128,39 @@ fn a_small_frame_comes_first_only_where_it_helps() {
     assert_eq!(scales_after(&mut world, shader(6, 400), false), [0.25, 1.0], "a heavy one fails its trial");
     assert_eq!(scales_after(&mut world, shader(6, 400), false), [1.0]);
     assert!(!world.frames.last().unwrap().drawn, "the same picture is not drawn again");
+}
+
+#[test]
+fn a_very_slow_shader_is_glimpsed_before_its_smallest_frame() {
+    let mut world = showing(shader(1, 2000));
+    assert_eq!(scales_after(&mut world, shader(2, 2000), false), [0.125, 0.25, 1.0]);
+    assert_eq!(scales_after(&mut world, shader(3, 100), false), [0.125, 0.25, 1.0]);
+    assert_eq!(scales_after(&mut world, shader(4, 100), false), [0.25, 1.0]);
+}
+
+#[test]
+fn a_draft_is_shown_first_and_the_plain_program_is_compiled_only_in_a_pause() {
+    let slow = |number| Shader { draft: Some(Quality::Good), ..shader(number, 100) };
+    let mut world = showing(shader(1, 100));
+    for number in 2..10 {
+        world.submit(slow(number), false);
+        while world.finish_job(0) || world.finish_job(1) || world.run_drawer() {}
+        world.now += PAUSE / 2;
+        world.fire_timer();
+        let shown = &world.frames.last().unwrap().goal.wanted.plan;
+        assert_eq!((shown.shader.number, shown.is_draft), (number, true));
+        assert!(world.jobs.iter().all(Option::is_none), "a plain compile begins while the user types");
+    }
+    world.settle();
+    let kinds = |world: &World, from: usize| -> Vec<_> {
+        world.frames[from..].iter().map(|frame| (frame.scale, frame.goal.wanted.plan.is_draft)).collect()
+    };
+    assert_eq!(kinds(&world, world.frames.len() - 2), [(1.0, true), (1.0, false)], "it takes over with no flicker");
+
+    scales_after(&mut world, slow(10), false);
+    let before = world.frames.len();
+    scales_after(&mut world, slow(9), false);
+    assert_eq!(kinds(&world, before), [(0.25, false), (1.0, false)], "what is compiled needs no draft");
 }
 
 #[test]

@@ -14,8 +14,8 @@ use crate::plan::Fault;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-/// The newest, the one being drawn, three being compiled, a spare, a sound one and two to fall back on.
-const MOST_PLANS: usize = 9;
+/// The newest, the one being drawn, four being compiled, a spare, a sound one and two to fall back on.
+const MOST_PLANS: usize = 10;
 
 pub struct Sent {
     pub goal: Rc<Goal<Fake>>,
@@ -40,6 +40,8 @@ pub struct World {
     /// The queries that have been answered about the last frame.
     pub answered: Option<Queries>,
     pub jobs: [Option<CompileJob<Fake>>; LANES.len()],
+    /// The plans of this epoch that have nothing wrong with them.
+    good: Vec<Serial>,
     cache: Cache,
     scheduler: FrameScheduler<Fake>,
     timer: Option<Instant>,
@@ -61,6 +63,7 @@ impl World {
             checks: Vec::new(),
             answered: None,
             jobs: Default::default(),
+            good: Vec::new(),
             cache: Cache::default(),
             scheduler: FrameScheduler::new(),
             timer: None,
@@ -78,11 +81,15 @@ impl World {
     pub fn open(&mut self) {
         self.id = PlanId { epoch: self.id.epoch.next(), serial: 0 };
         self.checks.clear();
+        self.good.clear();
         self.change(|_| {});
     }
 
     pub fn submit(&mut self, shader: Shader, quiet: bool) {
         self.id.serial += 1;
+        if shader.quality == Quality::Good {
+            self.good.push(self.id.serial);
+        }
         if !quiet {
             self.last_edit = Some(self.now);
         }
@@ -113,6 +120,7 @@ impl World {
                 queue::Action::Report(epoch, Event::Checked { serial, faults, .. }) => {
                     assert_eq!(epoch, self.id.epoch, "an old epoch's plan is reported");
                     assert!(self.checks.last().is_none_or(|last| last.0 <= serial), "old faults replace newer ones");
+                    assert!(faults.is_empty() || !self.good.contains(&serial), "a draft's faults are reported");
                     self.checks.push((serial, faults));
                 }
                 queue::Action::Report(_, event) => panic!("{event:?}"),
@@ -130,8 +138,10 @@ impl World {
     fn begin_job(&mut self, compiler: usize, job: CompileJob<Fake>) {
         let is_same = |other: &CompileJob<Fake>| other.plan.shares_work(other.part, &job.plan, job.part);
         assert!(!self.jobs.iter().flatten().any(is_same), "two compilers do the same work");
+        if LANES[compiler] != Lane::Urgent {
+            assert!(self.jobs[..compiler].iter().all(Option::is_none), "background work begins beside urgent work");
+        }
         if LANES[compiler] == Lane::Background {
-            assert!(self.jobs.iter().all(Option::is_none), "background work begins beside urgent work");
             assert!(self.last_edit.is_none_or(|last| self.now - last >= PATIENCE), "background work does not wait");
         }
         assert!(self.jobs[compiler].replace(job).is_none(), "a compiler has two jobs");
@@ -220,9 +230,9 @@ impl World {
                 if left > drawing.band {
                     return Err(left - drawing.band);
                 }
-                if wanted.plan.shader.quality == Quality::Loops {
+                if wanted.plan.quality() == Quality::Loops {
                     let faults = vec![Fault::Engine { message: "a loop".into() }];
-                    self.step_queue(queue::Input::Drew(wanted.id, Err(faults)));
+                    self.step_queue(queue::Input::Drew(wanted.plan.clone(), Err(faults)));
                     return Ok(Outcome::Failed);
                 }
                 self.send(Sent { goal: drawing.goal.clone(), scale: LEVELS[drawing.level], drawn: true });
@@ -252,7 +262,7 @@ impl World {
     }
 
     fn send(&mut self, frame: Sent) {
-        self.step_queue(queue::Input::Drew(frame.goal.wanted.id, Ok(())));
+        self.step_queue(queue::Input::Drew(frame.goal.wanted.plan.clone(), Ok(())));
         self.frames.push(frame);
         self.answered = None;
     }

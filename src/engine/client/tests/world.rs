@@ -252,6 +252,7 @@ pub fn frame(serial: Serial) -> Frame {
         picture: Picture::default(),
         show: Show::Colour,
         scale: 1.0,
+        is_draft: false,
         range: None,
         number: 0,
         draw_time: Duration::ZERO,
