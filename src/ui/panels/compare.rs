@@ -65,6 +65,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, area: Rect, picture: Rect, held: Rect) {
         region(ui, "comparison", area, Margin::same(8), |ui| {
             ui.with_layout(Layout::top_down(Align::Max), |ui| bar(cx, ui))
         });
+        if let Some(difference) = cx.workspace.comparison().difference() {
+            let foot = area.with_min_y(area.bottom() - ui.spacing().interact_size.y - 24.0);
+            region(ui, "difference", foot, Margin::same(8), |ui| {
+                ui.with_layout(Layout::top_down(Align::Max), |ui| measures(cx, ui, difference))
+            });
+        }
     }
 }
 
@@ -107,7 +113,7 @@ fn wipe(ui: &mut Ui, picture: Rect, x: f32) {
     let colour = if is_active { theme::accent(ui.visuals()) } else { Color32::WHITE };
     let (painter, shade) = (ui.painter().with_clip_rect(picture), Color32::from_black_alpha(110));
     painter.vline(x, picture.y_range(), (3.0, shade));
-    painter.vline(x, picture.y_range(), (1.0, colour));
+    painter.vline(x, picture.y_range(), (if is_active { 2.0 } else { 1.0 }, Color32::WHITE));
     painter.circle(centre, RADIUS - 1.0, ui.visuals().panel_fill, (1.0, colour));
     for side in [-1.0, 1.0] {
         let arrow = [vec2(2.0 * side, -3.0), vec2(5.0 * side, 0.0), vec2(2.0 * side, 3.0)].map(|it| centre + it);
@@ -125,7 +131,6 @@ fn caption(ui: &Ui, area: Rect, align: Align2, at: Pos2, text: &str) {
 
 /// It is laid out from the right.
 fn bar(cx: &mut Cx, ui: &mut Ui) {
-    let comparison = cx.workspace.comparison();
     plate(ui).inner_margin(4).show(ui, |ui| {
         ui.horizontal(|ui| {
             let close = widgets::icon_button(ui, Icon::Close, "Stop comparing", false);
@@ -141,15 +146,18 @@ fn bar(cx: &mut Cx, ui: &mut Ui) {
             });
         });
     });
-    let Some(difference) = comparison.difference() else { return };
-    plate(ui).show(ui, |ui| {
+}
+
+fn measures(cx: &mut Cx, ui: &mut Ui, difference: Difference) {
+    let is_amplified = cx.workspace.comparison().is_amplified;
+    plate(ui).inner_margin(4).show(ui, |ui| {
         ui.horizontal(|ui| {
-            let mut is_amplified = comparison.is_amplified;
             let help = format!("Multiply the difference by {AMPLIFICATION}, so that the faintest shows");
-            if ui.checkbox(&mut is_amplified, "Amplify").on_hover_text(help).changed() {
-                cx.send(CompareCommand::Amplify(is_amplified));
+            if ui.add(Button::new("Amplify").selected(is_amplified)).on_hover_text(help).clicked() {
+                cx.send(CompareCommand::Amplify(!is_amplified));
             }
             ui.label(summary(difference));
+            ui.add_space(4.0);
         });
     });
 }
