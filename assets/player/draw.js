@@ -1,10 +1,11 @@
 // One draw: its program, its vertices and its state.
 
 import { transformAt } from "./motion.js";
+import { Rig } from "./rig.js";
 import { decode } from "./textures.js";
 import { bindUniforms, kindOf } from "./uniforms.js";
 import { transformed } from "./view.js";
-/** @import { AttributeData, DrawData, State, TextureData } from "./scene.js" */
+/** @import { AttributeData, DrawData, State, SubmeshData, TextureData } from "./scene.js" */
 /** @import { Texture } from "./textures.js" */
 /** @import { Kind, Surroundings } from "./uniforms.js" */
 /** @import { World } from "./world.js" */
@@ -127,6 +128,9 @@ export class Draw {
       return location ? [{ texture, location, sampler: makeSampler(gl, texture) }] : [];
     });
     this.spots = data.shape.spots === null ? null : new Float32Array(decode(blobs[data.shape.spots]));
+    this.rig = data.shape.rig && new Rig(data.shape.rig, blobs);
+    /** @type {{stream: Stream, column: import("./rig.js").Column}[]} The attributes that the rig changes. */
+    this.posed = [];
     this.attributes = this.#loadAttributes(attributes, blobs);
     this.indices = indices === null ? null : upload(gl, gl.ELEMENT_ARRAY_BUFFER, decode(blobs[indices]));
 
@@ -161,6 +165,9 @@ export class Draw {
       const { components, rate, feedback } = data;
       const layout = { components, stride: 0, offset: 0, divisor: Number(rate === "INSTANCE") };
       const first = rate === "CONSTANT" ? floats : { buffer: upload(gl, gl.ARRAY_BUFFER, numbers), ...layout };
+      if (data.posed && kind.scalar === "f" && !(first instanceof Float32Array)) {
+        this.posed.push({ stream: first, column: data.posed });
+      }
       const perInstance = this.spots && rate === "INSTANCE" ? numbers : null;
       attributes.push({ location: gl.getAttribLocation(program, data.name), kind, first, feedback, perInstance });
     }
@@ -224,6 +231,22 @@ export class Draw {
   }
 
   /**
+   * @param {Rig} rig
+   * @param {number} time
+   */
+  #pose(rig, time) {
+    const { gl } = this;
+    rig.goTo(time);
+    for (const { stream, column } of this.posed) {
+      gl.bindBuffer(gl.ARRAY_BUFFER, stream.buffer);
+      for (const run of rig.data.deformed) {
+        gl.bufferSubData(gl.ARRAY_BUFFER, 4 * stream.components * run.first, rig.posed(run, column));
+      }
+      gl.bindBuffer(gl.ARRAY_BUFFER, null);
+    }
+  }
+
+  /**
    * @param {(texture: TextureData) => Texture} find
    * @param {Omit<Surroundings, "measure" | "model" | "submesh">} surroundings
    * @param {boolean} isFirstFrame
@@ -238,8 +261,10 @@ export class Draw {
       const texture = data.textures.find(({ name }) => name === sampler);
       return texture ? find(texture).size : [0, 0];
     };
-    const place = (/** @type {number[]} */ matrix) => {
-      const submesh = new DOMMatrix(matrix);
+    if (this.rig) this.#pose(this.rig, time);
+    const place = (/** @type {SubmeshData} */ { matrix, mover }) => {
+      const submesh =
+        mover && this.rig ? this.rig.places[mover[0]].multiply(new DOMMatrix(mover[1])) : new DOMMatrix(matrix);
       const placed = transform.multiply(submesh);
       this.setUniforms({ ...surroundings, measure, submesh, model: data.instanced ? transform : placed });
       gl.frontFace(!flat && scene.camera.leftHanded !== isMirroring(placed) ? gl.CW : gl.CCW);
@@ -261,17 +286,18 @@ export class Draw {
       gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, this.captures[1]);
       gl.enable(gl.RASTERIZER_DISCARD);
       gl.beginTransformFeedback(gl.POINTS);
-      for (const { vertices, matrix } of submeshes) {
-        place(matrix);
-        gl.drawArrays(gl.POINTS, ...vertices);
+      for (const submesh of submeshes) {
+        place(submesh);
+        gl.drawArrays(gl.POINTS, ...submesh.vertices);
       }
       gl.endTransformFeedback();
       gl.disable(gl.RASTERIZER_DISCARD);
       gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, null);
     }
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, indices);
-    for (const { range: [first, count], matrix } of submeshes) {
-      place(matrix);
+    for (const submesh of submeshes) {
+      const [first, count] = submesh.range;
+      place(submesh);
       if (indices) gl.drawElementsInstanced(gl[primitive], count, gl.UNSIGNED_INT, 4 * first, instances);
       else gl.drawArraysInstanced(gl[primitive], first, count, instances);
     }

@@ -118,6 +118,7 @@
  * @property {SubmeshData[]} submeshes
  * @property {AttributeData[]} attributes
  * @property {number | null} spots A blob of the instances' positions, where they must be sorted again.
+ * @property {import("./rig.js").RigData | null} rig
  * @property {boolean} flat It covers the target, and the camera ignores it.
  */
 
@@ -125,6 +126,7 @@
  * @typedef {object} SubmeshData
  * @property {[number, number]} range The first index and the count; of vertices, where there are no indices.
  * @property {[number, number]} vertices The first and the count.
+ * @property {[number, number[]] | null} mover Its node in the rig and its place there, which stand for the matrix.
  * @property {number[]} matrix
  */
 
@@ -135,6 +137,7 @@
  * @property {number} components
  * @property {"VERTEX" | "INSTANCE" | "CONSTANT"} rate
  * @property {string | null} feedback The output that takes the blob's place after the first frame.
+ * @property {import("./rig.js").Column | null} posed What the rig writes over the blob's values.
  */
 
 /**

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 /// Those that place a node come before the weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Property {
     Translation,
     Rotation,
@@ -14,6 +15,7 @@ pub enum Property {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Interpolation {
     Step,
     Linear,

@@ -145,6 +145,39 @@ fn a_film_follows_the_clock_and_a_range_gives_the_same_frames() {
 }
 
 #[test]
+fn a_page_plays_nodes_skins_and_morph_targets() {
+    let mut file = hinge();
+    let mut square = file.square();
+    square["targets"] = json!([{"POSITION": file.floats(&[[0.0; 3], [1.0, 0.0, 1.0], [0.0; 3], [1.0, 0.0, 1.0]])}]);
+    let node = file.place(square, json!({}));
+    animate(&mut file, "open", (node, "weights"), "LINEAR", &[[0.0], [1.0]]);
+    let (zero, start, end) = ([0.0; 3], [-3.0, 1.0, 0.0], [0.0, 1.0, 0.0]);
+    let parent = file.add("nodes", json!({"children": [node]}));
+    animate(
+        &mut file,
+        "swing",
+        (parent, "translation"),
+        "CUBICSPLINE",
+        &[zero, start, [2.0, 0.0, 0.0], zero, end, zero],
+    );
+    let folder = file.folder();
+    folder.write("a.vert", VERTEX.replace("place = uv", "place = 0.5 + 0.5 * normal.xy"));
+    folder.write("a.frag", "varying vec2 place;\nvoid main() { gl_FragColor = vec4(place, 1.0, 1.0); }");
+    write_scene(&folder, "animation: (speed: 2)");
+    crate::export::pages::assert_matches(&folder, "scene.ron", 1.5, 0.3);
+
+    folder.write(
+        "a.vert",
+        VERTEX.replace("varying vec2", "attribute vec4 tangent; varying vec2").replace("= uv", "= tangent.xy"),
+    );
+    assert!(
+        folder
+            .fails(&["export", "scene.ron", "--to", "html", "-o", "a.html"])
+            .contains("export the model with tangents")
+    );
+}
+
+#[test]
 fn an_animation_is_named_on_the_command_line_too() {
     let folder = slider().folder();
     let height =

@@ -6,6 +6,7 @@
 mod images;
 mod limits;
 mod motion;
+mod rig;
 mod shapes;
 mod state;
 mod uniforms;
@@ -23,7 +24,7 @@ pub const FORMAT: Format =
 
 const PAGE: &str = include_str!("../../../../assets/player/page.html");
 /// Modules, each after those that it imports.
-const PLAYER: [&str; 9] = [
+const PLAYER: [&str; 10] = [
     include_str!("../../../../assets/player/formulas.js"),
     include_str!("../../../../assets/player/inputs.js"),
     include_str!("../../../../assets/player/motion.js"),
@@ -31,6 +32,7 @@ const PLAYER: [&str; 9] = [
     include_str!("../../../../assets/player/world.js"),
     include_str!("../../../../assets/player/textures.js"),
     include_str!("../../../../assets/player/uniforms.js"),
+    include_str!("../../../../assets/player/rig.js"),
     include_str!("../../../../assets/player/draw.js"),
     include_str!("../../../../assets/player/player.js"),
 ];

@@ -33,10 +33,10 @@ impl Shape {
         // None is culled, since a wider window sees more of them.
         let place = |instances: &Instances| Placement::new(&Instances { reach: None, ..instances.clone() });
         let mesh = Mesh::load(&draw.geometry)?;
-        if mesh.rig().is_some() {
-            return Err(
-                "a page cannot carry a model's animation; give the model `animation: Off`, or export a film".into()
-            );
+        let deforms = mesh.rig().is_some_and(|rig| !rig.deformed.is_empty());
+        if deforms && mesh.tangents.is_empty() && draw.attributes.iter().any(|(_, it)| *it == Attribute::Tangent) {
+            let advice = "export the model with tangents, or give it `animation: Off`";
+            return Err(format!("a page cannot work out the tangents of a model that bends; {advice}"));
         }
         Ok(Self { mesh, placement: draw.instances.as_ref().map(place).transpose()? })
     }
@@ -87,6 +87,7 @@ impl Shape {
                 "components": values.components,
                 "rate": constant(values.rate),
                 "feedback": feedback,
+                "posed": super::rig::column(attribute),
             }));
         }
         let moves = plan.motion.camera.is_some() || draw.motion.place.is_some();
@@ -100,6 +101,7 @@ impl Shape {
                 "range": [range.start, range.len()],
                 "vertices": [submesh.vertices.start, submesh.vertices.len()],
                 "matrix": submesh.matrix,
+                "mover": submesh.mover,
             })
         };
         let submeshes: Json = mesh.submeshes().iter().zip(&elements.ranges).map(describe).collect();
@@ -111,6 +113,7 @@ impl Shape {
             "submeshes": submeshes,
             "attributes": attributes,
             "spots": spots,
+            "rig": mesh.rig().map(|rig| super::rig::describe(rig, blobs)),
             "flat": draw.geometry == Geometry::FullScreen,
         })
     }
