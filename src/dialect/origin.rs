@@ -47,6 +47,16 @@ impl Origin {
         }
     }
 
+    /// Whether the text of one could stand in the places of the other.
+    pub fn has_form_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Numbers(own), Self::Numbers(others)) => own.len() == others.len(),
+            (Self::Colour { .. }, Self::Colour { .. }) => true,
+            (Self::Whole { before, .. }, Self::Whole { before: others, .. }) => before == others,
+            _ => false,
+        }
+    }
+
     /// Whether a value of so many components can be written here.
     pub fn holds(&self, components: usize) -> bool {
         match self {
@@ -58,16 +68,16 @@ impl Origin {
 
     /// `now` is what the places say, and `model` what they said when the file was saved. New digits follow the model,
     /// so that they do not grow from drag to drag.
-    pub fn rewrite(&self, value: &[f64], scalar: Scalar, now: &[&str], model: &[&str]) -> Rewrite {
+    pub fn rewrite(&self, value: &[f64], scalar: Scalar, now: &[String], model: &[String]) -> Rewrite {
         match self {
             Self::Numbers(_) => {
                 let each = value.iter().zip(now.iter().zip(model));
                 let texts = each.map(|(number, (now, model))| respell(*number, scalar, now, model)).collect();
                 Rewrite { texts, value: value.into() }
             }
-            Self::Colour { is_decoded, .. } => colour(value, *is_decoded, model[0]),
+            Self::Colour { is_decoded, .. } => colour(value, *is_decoded, &model[0]),
             Self::Whole { before, after, .. } => {
-                let numbers: Vec<_> = value.iter().map(|number| respell(*number, scalar, now[0], model[0])).collect();
+                let numbers: Vec<_> = value.iter().map(|number| respell(*number, scalar, &now[0], &model[0])).collect();
                 Rewrite { texts: vec![format!("{before}{}{after}", numbers.join(", "))], value: value.into() }
             }
         }
@@ -86,9 +96,19 @@ pub fn plain(number: f64, scalar: Scalar) -> String {
 fn respell(number: f64, scalar: Scalar, now: &str, model: &str) -> String {
     let says_it = |text: &str| Literal::parse(text).is_some_and(|literal| is_same(literal.value, number, scalar));
     // A form may be unable to hold the number, as `true` and `0x10` cannot hold 0.5.
-    let styled = [model, now].map(|text| Literal::parse(text).map(|literal| literal.spell(number, 0)));
+    let styled = [model, now].map(|text| Literal::parse(text).map(|literal| unpadded(literal.spell(number, 0))));
     let choices = [model.to_owned(), now.to_owned()].into_iter().chain(styled.into_iter().flatten());
     choices.into_iter().find(|text| says_it(text)).unwrap_or_else(|| plain(number, scalar))
+}
+
+/// A model with many decimals was computed, and its count of them is no style.
+fn unpadded(mut number: String) -> String {
+    let decimals = number.split_once('.').map_or("", |(_, decimals)| decimals);
+    if decimals.len() > 3 && decimals.bytes().all(|digit| digit.is_ascii_digit()) {
+        let spare = decimals.len() - decimals.trim_end_matches('0').len().max(1);
+        number.truncate(number.len() - spare);
+    }
+    number
 }
 
 /// Whether a shader could tell no difference.

@@ -49,10 +49,14 @@ pub struct Control {
 }
 
 impl Build {
+    /// Whether there is a plan to give to the driver.
+    pub fn can_run(&self) -> bool {
+        self.plan.is_some() && !self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
     /// Whether the front end found no error, and followed all of the text.
     pub fn is_sound(&self) -> bool {
-        let has_errors = self.diagnostics.iter().any(Diagnostic::is_error);
-        self.plan.is_some() && !has_errors && self.units().all(Unit::is_understood)
+        self.can_run() && self.units().all(Unit::is_understood)
     }
 }
 

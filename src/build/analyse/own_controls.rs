@@ -97,9 +97,12 @@ pub fn name_objects(controls: &mut [Control], plan: &Plan<Material>, is_capture:
         of_draw.insert(id, title.clone());
     }
     for control in controls.iter_mut().filter(|it| titles.len() > 1 && it.kind != ControlKind::Time) {
-        let first = of_draw.get(&control.draws[0]);
-        if is_capture || control.draws.iter().all(|id| of_draw.get(id) == first) {
-            control.object = first.cloned();
-        }
+        let objects: FxHashSet<_> = control.draws.iter().map(|id| of_draw.get(id)).collect();
+        control.object = of_draw.get(&control.draws[0]).and_then(|first| match objects.len() {
+            1 => Some(first.clone()),
+            // There would be so many at the top that the first object's could not be found.
+            count if is_capture => Some(format!("{first} and {} more", count - 1)),
+            _ => None,
+        });
     }
 }

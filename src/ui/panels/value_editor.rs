@@ -102,15 +102,13 @@ fn slider(ui: &mut Ui, name: &str, scalar: Scalar, range: (f64, f64), value: &mu
 fn number(ui: &mut Ui, name: &str, shape: &Widget, range: (f64, f64), value: &mut f64, width: f32) {
     let mut edited = *value;
     let field = DragValue::new(&mut edited).speed((range.1 - range.0).abs() / 300.0).update_while_editing(false);
-    let digits = if shape.colour {
-        3
-    } else if shape.components > 1 {
-        4
-    } else {
-        6
+    let shown = |value: f64| match shape.components {
+        _ if shape.colour => spell(round_to_decimals(value, 3), 4),
+        1 => spell(value, 6),
+        _ => spell(value, 4),
     };
     let field = match shape.scalar {
-        Scalar::Float => field.custom_formatter(move |value, _| spell(value, digits)),
+        Scalar::Float => field.custom_formatter(|value, _| shown(value)),
         Scalar::Uint => field.max_decimals(0).range(0..=u32::MAX),
         _ => field.max_decimals(0).range(i32::MIN..=i32::MAX),
     };
@@ -120,7 +118,7 @@ fn number(ui: &mut Ui, name: &str, shape: &Widget, range: (f64, f64), value: &mu
     let is_dragged = response.dragged();
     let is_changed = response.accessible_name(name).on_hover_text("Drag, or click to type any value").changed();
     // A field that is entered and left gives back what it shows, which must not cost the value its other digits.
-    let is_as_shown = shape.scalar == Scalar::Float && spell(*value, digits).parse() == Ok(edited);
+    let is_as_shown = shape.scalar == Scalar::Float && shown(*value).parse() == Ok(edited);
     if is_changed && edited.is_finite() && !is_as_shown {
         *value = if is_dragged { round_to_decimals(edited, decimals(shape.scalar, range)) } else { edited };
     }

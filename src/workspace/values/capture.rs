@@ -1,21 +1,21 @@
 //! Values in a capture: they go back to the page's own script, and outlast a new capture.
 
+use super::write::Quoted;
 use crate::build::{Build, Control};
 use crate::dialect::named::holds_named_code;
-use crate::dialect::origin::Origin;
 use crate::dialect::{ScriptLiteral, script_literals};
 use crate::project::absolute;
 use crate::source::{Files, Place};
-use crate::workspace::{FileStore, Offer, Workspace};
+use crate::workspace::{Offer, Workspace};
 
 /// A captured number has been through 32 bits, and a colour through the library's own curve.
 const TOLERANCE: f64 = 1e-4;
 
-/// Where the page's scripts write a captured value, with the text that is there. `None` unless it is one place for sure:
+/// Where the page's scripts write a captured value. `None` unless it is one place for sure:
 /// in a material that has this shader, and that says what was captured.
-pub(super) fn literal(build: &Build, control: &Control, store: &FileStore) -> Option<(Origin, Vec<(Place, String)>)> {
+pub(super) fn literal(build: &Build, control: &Control, files: &dyn Files) -> Option<Quoted> {
     let offer = Offer::find(build, build.scene.as_ref()?, None)?;
-    let (declaration, value, files) = (control.place.as_ref()?, control.value(), store.overlay());
+    let (declaration, value) = (control.place.as_ref()?, control.value());
     let shader = absolute(&declaration.path);
     let has_shader = |it: &ScriptLiteral| {
         it.code.iter().any(|code| absolute(&code.path) == shader && code.range.contains(&declaration.range.start))
@@ -27,16 +27,16 @@ pub(super) fn literal(build: &Build, control: &Control, store: &FileStore) -> Op
     let page = offer.address.split(['?', '#']).next().unwrap_or_default().trim_start_matches('/');
     let starts = [offer.root.join(page), offer.root.join("index.html"), shader.clone()];
     let mut found = starts.iter().filter(|path| holds_named_code(path) && path.is_file()).find_map(|path| {
-        let mut all = script_literals(path, &control.variable, &files);
+        let mut all = script_literals(path, &control.variable, files);
         all.retain(has_shader);
         (!all.is_empty()).then_some(all)
     })?;
     found.retain(has_value);
     found.dedup_by(|a, b| a.origin == b.origin);
     let [ScriptLiteral { origin, .. }] = <[_; 1]>::try_from(found).ok()?;
-    let quote = |place: &Place| Some((place.clone(), files.text(&place.path).ok()?.get(place.range.clone())?.into()));
+    let quote = |place: &Place| Some(files.text(&place.path).ok()?.get(place.range.clone())?.into());
     let texts = origin.places().iter().map(quote).collect::<Option<_>>()?;
-    origin.holds(value.len()).then_some((origin, texts))
+    origin.holds(value.len()).then_some(Quoted { origin, texts })
 }
 
 impl Workspace {

@@ -156,14 +156,18 @@ impl Workspace {
         let changed = self.analysis().into_iter().flat_map(|it| &it.controls).filter(|it| self.is_changed(it));
         let files: Vec<_> = changed.filter_map(|it| self.files().find(&it.written_in()?.path)).collect();
         self.documents.timeline.aside.extend(files);
-        if self.project.has_unplaced() && self.scene().is_none() {
-            let message = match scenes::ensure(&mut self.project, &mut self.documents) {
-                Ok(scene) => format!("Made {} for the values that no other file has a place for.", file_name(&scene)),
-                Err(error) => format!("Some values are in no file yet. {error}"),
-            };
-            self.notify(Some(message));
-            self.documents.follow_steps(Cause::Panel, None);
+        if !self.project.has_unplaced() {
+            return;
         }
+        // Through an error, a value may only seem to have no place.
+        let needs_scene = self.scene().is_none() && self.analysis().is_some_and(|build| build.can_run());
+        let message = match needs_scene.then(|| scenes::ensure(&mut self.project, &mut self.documents)) {
+            Some(Ok(scene)) => format!("Made {} for the values that had no place.", file_name(&scene)),
+            Some(Err(error)) => format!("Some values are in no file yet. {error}"),
+            None => "Some values are in no file yet. Mend what Problems lists, and save again.".into(),
+        };
+        self.notify(Some(message));
+        self.documents.follow_steps(Cause::Panel, None);
     }
 
     /// Does not wait for the builder.
@@ -218,7 +222,7 @@ impl Workspace {
 
     /// `build` is of the text as it is now.
     fn write_values(&mut self, build: &Build) {
-        if !build.is_sound() {
+        if !build.can_run() {
             return;
         }
         let project = &mut self.project;

@@ -26,21 +26,22 @@ impl SavedValues {
             return;
         }
         self.seen = Some((build.clone(), unsaved().cloned().collect()));
-        if !build.is_sound() {
+        if !build.can_run() {
             return;
         }
         let mut known = FxHashMap::<&Path, bool>::default();
-        let mut earlier = std::mem::take(&mut self.controls);
+        // One that half-typed text has cost its control stays, since it may come back.
         for (index, control) in build.controls.iter().enumerate().filter(|(_, it)| it.shape().is_some()) {
-            let place = control.origin.as_ref().map(|origin| &origin.places()[0]);
-            let mut places = place.into_iter().chain(control.entries.first().map(|entry| &entry.object));
-            let is_saved = places.all(|place| {
+            // A value that is written nowhere may have had an initialiser.
+            let is_written = control.origin.is_some() || control.entries.iter().any(|entry| entry.key.is_some());
+            let declaration = control.place.as_ref().filter(|_| !is_written);
+            let is_saved = control.written_in().into_iter().chain(declaration).all(|place| {
                 let path = &*place.path;
                 let was_read_as_it_is = || files.text(path).is_none_or(|text| Some(text) == build.text(path));
                 *known.entry(path).or_insert_with(|| !files.is_unsaved(&absolute(path)) && was_read_as_it_is())
             });
             let fits = |(old, at): &(Arc<Build>, usize)| old.controls[*at].value().len() == control.value().len();
-            let kept = earlier.remove(&control.name).filter(|old| !is_saved && fits(old));
+            let kept = self.controls.remove(&control.name).filter(|old| !is_saved && fits(old));
             self.controls.insert(control.name.clone(), kept.unwrap_or_else(|| (build.clone(), index)));
         }
     }

@@ -4,6 +4,7 @@ use super::{capture, is_alike};
 use crate::build::{Build, Control, SceneEntry};
 use crate::dialect::origin::{Origin, Rewrite, is_same, plain, value_after};
 use crate::plan::Scalar;
+use crate::project::{Disk, absolute};
 use crate::scene::edit::{self, Outline};
 use crate::source::Place;
 use crate::workspace::project::Project;
@@ -40,7 +41,12 @@ pub(super) fn values(build: &Build, project: &mut Project, documents: &mut Docum
             Writer { build, control, saved: project.values.saved.get(&control.name), tuned, edits: Edits::default() };
         writer.write(documents);
         let Writer { edits, tuned, .. } = writer;
-        if (!edits.places.is_empty() || !edits.entries.is_empty()) && !edits.meets(&all) {
+        if edits.places.is_empty() && edits.entries.is_empty() {
+            // A place that will not take it is no reason to go on hiding what that place says.
+            if control.written_in().is_some() {
+                project.tuning.values.remove(&control.name);
+            }
+        } else if !edits.meets(&all) {
             all.places.extend(edits.places);
             all.entries.extend(edits.entries);
             written.push((control, tuned));
@@ -112,6 +118,18 @@ fn quote<'a>(build: &'a Build, place: &Place) -> &'a str {
     build.text_ref(&place.path).and_then(|text| text.get(place.range.clone())).unwrap_or_default()
 }
 
+/// An origin, with what each of its places says.
+pub(super) struct Quoted {
+    pub origin: Origin,
+    pub texts: Vec<String>,
+}
+
+impl Quoted {
+    fn of(build: &Build, origin: Origin) -> Self {
+        Self { texts: origin.places().iter().map(|place| quote(build, place).into()).collect(), origin }
+    }
+}
+
 impl Writer<'_> {
     fn scalar(&self) -> Scalar {
         self.control.shape().map_or(Scalar::Float, |shape| shape.scalar)
@@ -125,14 +143,15 @@ impl Writer<'_> {
     fn write(&mut self, documents: &Documents) {
         let (build, control) = (self.build, self.control);
         if let (Some(origin), None) = (&control.origin, &self.tuned.tie) {
-            let model = self.saved.and_then(|(build, saved)| Some((build, saved.origin.clone()?)));
-            return self.write_at(origin, &|place| quote(build, place), model);
+            let model = self.saved.and_then(|(build, saved)| Some(Quoted::of(build, saved.origin.clone()?)));
+            return self.write_at(Quoted::of(build, origin.clone()), model);
         }
         if self.tuned.tie.is_none()
-            && let Some((origin, texts)) = capture::literal(build, control, &documents.files)
+            && let Some(now) = capture::literal(build, control, &documents.files.overlay())
         {
-            let text = |place: &Place| texts.iter().find(|(own, _)| own == place).map_or("", |(_, text)| text);
-            self.write_at(&origin, &text, None);
+            let is_unsaved = documents.files.is_unsaved(&absolute(&now.origin.places()[0].path));
+            let saved = self.saved.filter(|_| is_unsaved);
+            self.write_at(now, saved.and_then(|(build, saved)| capture::literal(build, saved, &Disk)));
         }
         // The others have it by `like`.
         let is_stated = control.entries.iter().any(|entry| entry.key.is_some());
@@ -158,22 +177,17 @@ impl Writer<'_> {
         }
     }
 
-    fn write_at<'t>(&mut self, origin: &Origin, text: &dyn Fn(&Place) -> &'t str, model: Option<(&Build, Origin)>) {
-        let now: Vec<_> = origin.places().iter().map(text).collect();
-        let is_alike = |other: &Origin| {
-            std::mem::discriminant(other) == std::mem::discriminant(origin) && other.places().len() == now.len()
-        };
-        let model = model.filter(|(_, saved)| is_alike(saved));
-        let model: Option<Vec<_>> =
-            model.map(|(build, it)| it.places().iter().map(|place| quote(build, place)).collect());
-        let Rewrite { texts, value } = match model {
-            Some(model) if self.restored().is_some() => {
-                Rewrite { texts: model.into_iter().map(String::from).collect(), value: self.tuned.value.clone() }
+    /// `model` is the same value as it is saved.
+    fn write_at(&mut self, now: Quoted, model: Option<Quoted>) {
+        let Rewrite { texts, value } = match model.filter(|model| model.origin.has_form_of(&now.origin)) {
+            Some(model) if self.restored().is_some() => Rewrite { texts: model.texts, value: self.tuned.value.clone() },
+            model => {
+                let model = model.as_ref().unwrap_or(&now);
+                now.origin.rewrite(&self.tuned.value, self.scalar(), &now.texts, &model.texts)
             }
-            model => origin.rewrite(&self.tuned.value, self.scalar(), &now, model.as_deref().unwrap_or(&now)),
         };
         self.tuned.value = value;
-        self.edits.places.extend(origin.places().iter().cloned().zip(texts));
+        self.edits.places.extend(now.origin.places().iter().cloned().zip(texts));
     }
 
     fn write_in_scene(&mut self, entry: &SceneEntry) {
@@ -181,38 +195,33 @@ impl Writer<'_> {
         let Some(place) = value_of(build, entry) else {
             return self.edits.entries.push((entry.object.clone(), name, Some(self.spell_whole())));
         };
-        // Keys are moved on the clock bar, and plain numbers would wipe them out.
-        if quote(build, &place).get(..4).is_some_and(|word| word.eq_ignore_ascii_case("keys")) {
-            return;
-        }
         let saved = self.saved.and_then(|(build, saved)| Some((build, value_of(build, saved.entries.first()?)?)));
         match (self.restored(), saved) {
             (Some(_), Some((build, saved))) => self.edits.places.push((place, quote(build, &saved).into())),
             (Some((_, control)), None) if entry.object.covers(&place) && is_default(control) => {
                 self.edits.entries.push((entry.object.clone(), name, None));
             }
+            // Keys are moved on the clock bar, and plain numbers would wipe them out.
+            _ if quote(build, &place).get(..4).is_some_and(|word| word.eq_ignore_ascii_case("keys")) => {}
             (_, saved) => match self.origin_in_scene(build, &place) {
-                Some(origin) => {
-                    let model = saved.and_then(|(build, saved)| Some((build, self.origin_in_scene(build, &saved)?)));
-                    self.write_at(&origin, &|place| quote(build, place), model);
-                }
+                Some(now) => self.write_at(now, saved.and_then(|(build, saved)| self.origin_in_scene(build, &saved))),
                 None => self.edits.places.push((place, self.spell_whole())),
             },
         }
     }
 
     /// `None` unless the form that is there can hold the value.
-    fn origin_in_scene(&self, build: &Build, place: &Place) -> Option<Origin> {
+    fn origin_in_scene(&self, build: &Build, place: &Place) -> Option<Quoted> {
         let (value, written) = (&self.tuned.value, quote(build, place));
         let is_colour = matches!(value.len(), 3 | 4) && value.iter().all(|part| (0.0..=1.0).contains(part));
         if self.tuned.tie.is_some() {
             None
         } else if written.starts_with("\"#") && written.ends_with('"') {
             let place = Place::new(&place.path, place.range.start + 1..place.range.end - 1);
-            is_colour.then_some(Origin::Colour { place, is_decoded: false })
+            is_colour.then(|| Quoted::of(build, Origin::Colour { place, is_decoded: false }))
         } else {
             let origin = Origin::of_list(build.text_ref(&place.path)?, place.clone(), value.len(), ["(", ")"]);
-            matches!(origin, Origin::Numbers(_)).then_some(origin)
+            matches!(origin, Origin::Numbers(_)).then(|| Quoted::of(build, origin))
         }
     }
 

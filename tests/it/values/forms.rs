@@ -6,7 +6,7 @@ use crate::workspace::rig::*;
 use fescue::workspace::{Command, Presentation, SaveCommand, Tie, ValueCommand};
 use proptest::prelude::*;
 
-/// Opens `file` with `before` in the place of its `§`, and sets one value. A reset must bring back every byte.
+/// Opens `file` with `before` in the place of its `§`, and sets one value. Undo must bring back every byte, and a reset the value.
 #[track_caller]
 fn check(files: &[(&str, &str)], before: &str, name: &str, value: &[f64], after: &str) {
     let (file, template) = files[0];
@@ -24,7 +24,8 @@ fn check(files: &[(&str, &str)], before: &str, name: &str, value: &[f64], after:
     assert_eq!(manual.text_of(&folder, file), template.replace('§', before));
     manual.apply(Command::Redo);
     manual.apply(ValueCommand::Reset(name.into()));
-    assert!(!manual.is_changed(name), "{before}");
+    assert!(!manual.is_changed(name) && manual.workspace.analysis().unwrap().is_sound(), "{before}");
+    assert!(!manual.text_of(&folder, file).contains("value:  }"), "{before}");
 }
 
 const TYPES: &str =
@@ -38,6 +39,7 @@ fn a_scene_keeps_its_forms_and_its_comments() {
         (r#""k": /* low */ 0.50"#, "k", &[0.7], r#""k": /* low */ 0.70"#),
         (r#""k": 3"#, "k", &[-2.5], r#""k": -2.5"#),
         (r#""k": 3"#, "k", &[4.0], r#""k": 4"#),
+        (r#""k": 0.21586050"#, "k", &[0.5], r#""k": 0.5"#),
         (r#""k": 1_000"#, "k", &[5.0], r#""k": 5"#),
         (r#""n": 3"#, "n", &[7.0], r#""n": 7"#),
         (r#""on": false"#, "on", &[1.0], r#""on": true"#),
@@ -64,6 +66,7 @@ fn a_script_keeps_its_literals() {
         ("k: { value: -1 }", "k", &[2.0], "k: { value: 2 }"),
         ("k: new THREE.Uniform(1.0)", "k", &[-3.0], "k: new THREE.Uniform(-3.0)"),
         ("k: { value: Math.PI / 4 }", "k", &[0.9], "k: { value: 0.9 }"),
+        ("k: { value: 1 }", "on", &[1.0], "on: { value: true }, k: { value: 1 }"),
         ("on: { value: false }", "on", &[1.0], "on: { value: true }"),
         ("at: { value: [1, 2] }", "at", &[1.0, 2.5], "at: { value: [1, 2.5] }"),
         ("at: { value: { x: 1, y: 2 } }", "at", &[3.0, 2.0], "at: { value: { x: 3, y: 2 } }"),
@@ -228,6 +231,23 @@ fn a_drag_builds_nothing_until_it_ends_and_is_one_step() {
 }
 
 #[test]
+fn a_value_is_written_while_the_shader_is_half_typed() {
+    let folder = scene(r#", uniforms: { "k": 0.25 }"#);
+    let mut manual = Manual::open(&folder, "scene.ron");
+    manual.edit(replace("1.0, 1.0", "1.0 +"));
+    manual.set("k", &[0.75]);
+    assert!(manual.text_of(&folder, "scene.ron").contains("0.75") && manual.is_changed("k"));
+}
+
+#[test]
+fn plain_numbers_never_take_the_place_of_keys() {
+    let folder = scene(r#", uniforms: { "k": Keys([(0, 0.25), (1, 1)]) }"#);
+    let mut manual = Manual::open(&folder, "scene.ron");
+    manual.set("k", &[0.75]);
+    assert!(!manual.workspace.is_unsaved() && manual.workspace.tuning().values.is_empty());
+}
+
+#[test]
 fn a_save_does_not_wait_for_the_build() {
     let folder = scene("");
     let mut manual = Manual::open(&folder, "scene.ron");
@@ -290,7 +310,7 @@ proptest! {
         style in prop::sample::select(vec!["1", "-1.50", ".5", "2.", "1e3", "0x10", "true", "Math.PI"]),
     ) {
         let origin = fescue::dialect::origin::Origin::Numbers(Vec::new());
-        let texts = origin.rewrite(&[number.into()], fescue::plan::Scalar::Float, &[style], &[style]).texts;
+        let texts = origin.rewrite(&[number.into()], fescue::plan::Scalar::Float, &[style.into()], &[style.into()]).texts;
         let read = match &*texts[0] {
             "false" => 0.0,
             text => text.strip_prefix("0x").map_or_else(|| text.parse().unwrap(), |hex| u32::from_str_radix(hex, 16).unwrap() as f32),

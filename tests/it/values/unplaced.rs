@@ -124,4 +124,7 @@ fn in_a_capture_a_value_goes_to_the_script_too_if_that_says_what_was_captured() 
     (0..2).for_each(|_| manual.apply(Command::Undo));
     assert_eq!(manual.text_of(&folder, "site/main.js"), script.replace("0.25 }, j", "0.50 }, j"));
     assert_eq!(manual.value("k"), [0.5]);
+    manual.set("k", &[0.125]);
+    manual.apply(ValueCommand::Reset("k".into()));
+    assert_eq!(manual.text_of(&folder, "site/main.js"), read(&folder, "site/main.js"));
 }
