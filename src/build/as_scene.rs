@@ -3,16 +3,21 @@
 use super::{Build, ControlKind, Material, Options};
 use crate::dialect::Opening;
 use crate::plan::{
-    Binding, Camera, Draw, Filter, Geometry, ImageSource, Input, Lights, Plan, Shape, Texture, TextureSource, Wrap,
-    uniform_of,
+    Binding, Camera, Draw, Filter, Geometry, ImageSource, Input, Instances, Layout, Lights, Plan, Shape, Stage,
+    Texture, TextureSource, Wrap, uniform_of,
 };
 use crate::scene::edit::{self, SHAPES, file_name, numbers, quoted};
-use crate::source::is_example;
+use crate::source::{extension, is_example, normalize};
 use glam::Vec3;
 use std::path::{Path, PathBuf};
 
 /// These add no passes of their own, so their shaders are an object as they stand.
 const PLAIN_HOSTS: [&str; 3] = ["glsl", "three", "webgl"];
+/// What the grass field has behind its tufts.
+const LAND: &str = r#"(
+    fragment: "example:grass/land.frag",
+    textures: { "clouds": Image(file: "example:grass/clouds.png", wrap: Repeat) },
+)"#;
 
 type Fields = Vec<(&'static str, String)>;
 
@@ -27,57 +32,77 @@ impl Build {
         values: &[(String, Binding)],
     ) -> Option<String> {
         let (plan, mut options) = (self.plan.as_ref()?, options.clone());
-        options.absorb(paths);
-        let mut object = self.shader_fields(plan, scene, &options)?;
+        let paths = options.absorb(paths);
+        let tufts = plan.draws().map(|(_, draw)| draw).find(|draw| options.on_grass && draw.instances.is_some());
+        let mut object = self.shader_fields(&paths, scene, &options)?;
         object.extend(options.dialect.as_ref().map(|name| ("dialect", quoted(name))));
-        object.extend(mesh(plan, scene, &options).map(|mesh| ("mesh", mesh)));
+        object.extend(mesh(plan, scene, &options).or(tufts.map(|_| "Grass".into())).map(|mesh| ("mesh", mesh)));
+        object.extend(tufts.into_iter().flat_map(field_of_tufts));
         let defines = options.defines.iter().map(|(name, value)| (name.clone(), quoted(value)));
-        let textures = options.textures.iter().filter_map(|(name, file)| {
-            let (_, texture) = plan.draws().flat_map(|(_, draw)| &draw.textures).find(|(it, _)| it == name)?;
-            Some((name.clone(), image(texture, file_name(scene, &whole(file)))))
-        });
         object.extend(map_field("defines", defines));
         object.extend(map_field("uniforms", self.uniforms(plan, &options, values)));
-        object.extend(map_field("textures", textures));
+        object.extend(map_field("textures", self.textures(plan, tufts, scene, &options)));
 
         let mut fields = vec![("version", crate::scene::VERSION.to_string())];
+        let folders: Vec<_> = options.include_folders.iter().map(|folder| quoted(&name(scene, folder))).collect();
+        fields.extend((!folders.is_empty()).then(|| ("include", edit::list(folders))));
         fields.extend(surroundings(plan));
-        let mut text = String::from("(\n");
-        fields.iter().for_each(|(name, value)| text += &format!("    {name}: {},\n", value.replace('\n', "\n    ")));
-        let object = edit::fields(&object).replace('\n', "\n        ");
-        Some(text + &format!("    objects: [\n        {object},\n    ],\n)\n"))
+        let objects = [edit::fields(&object)].into_iter().chain(tufts.map(|_| LAND.into()));
+        let objects: String = objects.map(|object| format!("    {},\n", object.replace('\n', "\n    "))).collect();
+        fields.push(("objects", format!("[\n{objects}]")));
+        let lines = fields.iter().map(|(name, value)| format!("    {name}: {},\n", value.replace('\n', "\n    ")));
+        Some(format!("(\n{})\n", lines.collect::<String>()))
     }
 
-    fn shader_fields(&self, plan: &Plan<Material>, scene: &Path, options: &Options) -> Option<Fields> {
-        let (main, name) = (self.documents.first()?, |file: &Path| file_name(scene, &whole(file)));
+    fn shader_fields(&self, paths: &[PathBuf], scene: &Path, options: &Options) -> Option<Fields> {
+        // As it is before any host, model or field has added to it.
+        let opened = Opening { choice: options.choice, ..Opening::new(&self.files) }.open(paths);
+        let (main, (_, draw)) = (opened.documents.first()?, opened.plan.as_ref()?.draws().next()?);
         // A `.shader` may be half of a pair.
-        if !Opening::is_shader_file(main) && crate::source::extension(main) != "shader" {
-            let chosen = self.choices.get(options.choice.min(self.choices.len().saturating_sub(1)));
+        if !Opening::is_shader_file(main) && extension(main) != "shader" {
+            let choices = Opening::new(&self.files).open(std::slice::from_ref(main)).choices;
+            let index = if paths == std::slice::from_ref(main) {
+                options.choice.min(choices.len().saturating_sub(1))
+            } else {
+                0
+            };
             let is_telling =
-                |title: &String| !title.contains('#') && self.choices.iter().filter(|it| *it == title).count() == 1;
-            let part = chosen
-                .map(|title| if is_telling(title) { format!("#{title}") } else { format!("#{}", options.choice + 1) });
-            return Some(vec![("from", quoted(&(name(main) + &part.unwrap_or_default())))]);
+                |title: &String| !title.contains('#') && choices.iter().filter(|it| *it == title).count() == 1;
+            let part = choices
+                .get(index)
+                .map(|title| if is_telling(title) { format!("#{title}") } else { format!("#{}", index + 1) });
+            return Some(vec![("from", quoted(&(name(scene, main) + &part.unwrap_or_default())))]);
         }
-        let stages =
-            [0, 1].map(|stage| self.stage_files().find_map(|files| files[stage]).map(|file| quoted(&name(file))));
-        let is_plain = |draw: &Draw<Material>| {
-            let is_given = |name: &String| options.textures.iter().any(|(given, _)| given == name);
-            PLAIN_HOSTS.contains(&draw.shaders.source.host().name())
-                && draw.textures.iter().all(|(name, _)| is_given(name))
-        };
-        if plan.draws().all(|(_, draw)| is_plain(draw)) {
-            return Some(
-                ["vertex", "fragment"]
-                    .into_iter()
-                    .zip(stages)
-                    .filter_map(|(stage, file)| Some((stage, file?)))
-                    .collect(),
-            );
+        let named = |stage: Stage| Some((stage.name(), quoted(&name(scene, &draw.shaders.code(stage).last()?.path))));
+        let stages: Fields = Stage::ALL.into_iter().filter_map(named).collect();
+        let is_plain = self.materials().all(|it| PLAIN_HOSTS.contains(&it.source.host().name()));
+        if (is_plain || options.on_grass) && draw.textures.is_empty() {
+            return Some(stages);
         }
-        let mut files: Vec<_> = stages.into_iter().flatten().collect();
+        let mut files: Vec<_> = stages.into_iter().map(|(_, file)| file).collect();
         files.dedup();
         Some(vec![("from", if files.len() == 1 { files.remove(0) } else { edit::list(files) })])
+    }
+
+    /// Those that were given, and those that the grass field gives its tufts.
+    fn textures(
+        &self,
+        plan: &Plan<Material>,
+        tufts: Option<&Draw<Material>>,
+        scene: &Path,
+        options: &Options,
+    ) -> Vec<(String, String)> {
+        let is_given = |(name, _): &&(String, Texture)| options.textures.iter().any(|(given, _)| given == name);
+        let is_declared =
+            |(name, _): &&(String, Texture)| self.controls.iter().any(|control| uniform_of(&control.name) == name);
+        let all = plan.draws().flat_map(|(_, draw)| &draw.textures).filter(is_given);
+        let all: Vec<_> = all.chain(tufts.into_iter().flat_map(|draw| &draw.textures)).filter(is_declared).collect();
+        // Here the first of a name wins.
+        let written = all.into_iter().rev().filter_map(|(sampler, texture)| {
+            let TextureSource::Image(source) = &texture.source else { return None };
+            Some((sampler.clone(), image(texture, name(scene, &source.files().first()?.path))))
+        });
+        written.collect()
     }
 
     fn uniforms(
@@ -98,13 +123,28 @@ impl Build {
     }
 }
 
-/// The command line's paths may count from the working folder.
-fn whole(path: &Path) -> PathBuf {
-    if is_example(path) {
-        path.to_owned()
-    } else {
-        crate::source::normalize(&std::path::absolute(path).unwrap_or_default())
+/// How the scene names a file. The command line's paths may count from the working folder.
+fn name(scene: &Path, file: &Path) -> String {
+    match (is_example(file), file.parent() == scene.parent()) {
+        (true, false) => file.to_string_lossy().replace('\\', "/"),
+        (true, true) => file_name(scene, file),
+        (false, _) => file_name(scene, &normalize(&std::path::absolute(file).unwrap_or_default())),
     }
+}
+
+fn field_of_tufts(tufts: &Draw<Material>) -> Fields {
+    let mut fields = Fields::new();
+    if let Some(Instances { count, layout: Layout::Scatter(size), seed, scale, .. }) = &tufts.instances {
+        let scatter = [
+            ("count", count.to_string()),
+            ("scatter", vector(*size)),
+            ("scale", floats(&[scale.0, scale.1])),
+            ("seed", seed.to_string()),
+        ];
+        fields.push(("instances", edit::fields(&scatter)));
+    }
+    fields.extend([("blend", "Alpha".into()), ("cull", format!("{:?}", tufts.state.cull))]);
+    fields
 }
 
 /// The last of a name wins.
@@ -149,7 +189,7 @@ fn mesh(plan: &Plan<Material>, scene: &Path, options: &Options) -> Option<String
         Geometry::Mesh { mesh, .. } => mesh.file(),
         _ => None,
     });
-    Some(quoted(&file_name(scene, &whole(&file?.path))))
+    Some(quoted(&name(scene, &file?.path)))
 }
 
 /// With the settings that differ from a scene's usual ones.

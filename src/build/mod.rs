@@ -16,6 +16,7 @@ mod pace;
 mod parts;
 mod profile;
 mod resolve;
+mod scene_objects;
 mod selection;
 mod slots;
 mod watch;
@@ -26,6 +27,7 @@ pub use locate::{Probe, ProbeInfo, Subject};
 pub use numbers::{LiveNumbers, Number, NumberGroup};
 pub use options::Options;
 pub use profile::{FunctionCost, LineCost, ObjectCost, PassCost, Profile};
+pub use scene_objects::ObjectFacts;
 
 use crate::dialect::HOSTS;
 use crate::plan::{DrawId, Plan, Stage, StageMap};

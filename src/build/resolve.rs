@@ -54,6 +54,7 @@ pub fn resolve<'a>(paths: &[PathBuf], options: &Options, files: &'a dyn Files) -
     let values = [&options.set[..], &options.tuned].concat();
     let preset = options.preset.clone();
     let mut opening = Opening { choice: options.choice, values, preset, ..Opening::new(files) }.open(&paths);
+    options.include_folders.append(&mut opening.include_folders);
     let mut clues = ClueCache::default();
     let mut fits_grass = false;
     if let Some(pair) = bare_pair(&opening, &options, &mut clues) {

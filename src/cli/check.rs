@@ -3,7 +3,7 @@
 use super::arguments::{Loaded, Target, build_for_driver};
 use super::report::{self, Failure, Rows};
 use crate::build::{Build, Options, Variant};
-use crate::dialect::{runnables, stage_by_code, stage_by_name};
+use crate::dialect::{runnables_beside, stage_by_code, stage_by_name};
 use crate::plan::Stage;
 use crate::project::{Disk, absolute};
 use crate::source::{Diagnostic, Files, Place, extension, normalize};
@@ -101,7 +101,7 @@ fn includer_of(include: &Path, options: &Options) -> Option<(PathBuf, Build)> {
         within.retain(|entry| entry.is_dir());
         [folder].into_iter().chain(within)
     });
-    folders.flat_map(|folder| runnables(&folder, &Disk)).take(MOST_TRIED).find_map(|runnable| {
+    folders.flat_map(|folder| runnables_beside(&folder, &Disk)).take(MOST_TRIED).find_map(|runnable| {
         let build = Build::new(&runnable.paths, options, &Disk);
         let includes_it = build.included().into_iter().any(|path| absolute(path) == whole);
         includes_it.then(|| (runnable.paths[0].clone(), build_for_driver(&runnable.paths, options.clone(), &Disk)))

@@ -63,6 +63,12 @@ pub enum Event {
         range: [f64; 2],
         constant: Option<Value>,
     },
+    /// A small picture of the buffer with this index.
+    Buffer {
+        of: Moment,
+        index: usize,
+        picture: Picture,
+    },
     /// The child ended or hung. Another has taken its place, with the last good plan and the newest, from frame 0.
     Restarted(Failure),
     /// The same programs have ended two children. There is now no child and no plan, until the next is submitted.

@@ -79,6 +79,8 @@ pub struct Queries {
     pub pinned: Option<(Point, Vec<Reading>)>,
     /// Drawn in turn, each answered by [`Event::Thumbnail`](super::client::Event::Thumbnail).
     pub thumbnails: Vec<Thumbnail>,
+    /// The height of a small picture of each buffer: answered by [`Event::Buffer`](super::client::Event::Buffer).
+    pub buffers: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

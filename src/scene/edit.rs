@@ -5,11 +5,13 @@ mod layout;
 mod objects;
 mod outline;
 mod splice;
+mod structure;
 
 pub use super::geometry::SHAPES;
 pub use address::Address;
-pub use objects::{Change, Summary};
-pub use outline::Outline;
+pub use objects::Change;
+pub use outline::{Outline, Parsed};
+pub use structure::{free_name, pass_of};
 
 use address::Step;
 use std::ops::Range;

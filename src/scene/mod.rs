@@ -41,6 +41,8 @@ pub struct Scene {
     pub files: Vec<PathBuf>,
     pub page: Option<Page>,
     pub presets: Presets,
+    /// Where else its shaders' includes are looked for.
+    pub include_folders: Vec<PathBuf>,
 }
 
 /// Where a scene was captured from. Reading it runs nothing.

@@ -26,6 +26,7 @@ const SCENE_FIELDS: &[&str] = &[
     "notes",
     "presets",
     "preset",
+    "include",
 ];
 const PASS_FIELDS: &[&str] = &["buffer", "objects", "bits", "size", "clear", "repeat"];
 const MOST_REPEATS: u32 = 64;
@@ -40,6 +41,7 @@ pub struct Reader<'a> {
     /// The latest object of each name, for others to be like.
     pub named: FxHashMap<String, Draw<Shaders>>,
     page: Option<Page>,
+    include_folders: Vec<PathBuf>,
     presets: Presets,
     pub notes: Vec<Diagnostic>,
     /// Each object is read even where another is wrong.
@@ -55,6 +57,7 @@ pub fn read(path: &Path, text: &str, preset: Option<&str>, files: &dyn Files) ->
         buffers: Vec::new(),
         named: FxHashMap::default(),
         page: None,
+        include_folders: Vec::new(),
         presets: Presets::default(),
         notes: Vec::new(),
         mistakes: Vec::new(),
@@ -72,7 +75,8 @@ pub fn read(path: &Path, text: &str, preset: Option<&str>, files: &dyn Files) ->
     diagnostics.sort_by_key(|diagnostic| diagnostic.place.as_ref().map(|place| place.range.start));
     let plan = plan.filter(|_| diagnostics.is_empty());
     diagnostics.append(&mut reader.notes);
-    Scene { plan, diagnostics, files: reader.named_files, page: reader.page, presets: reader.presets }
+    let Reader { named_files: files, page, presets, include_folders, .. } = reader;
+    Scene { plan, diagnostics, files, page, presets, include_folders }
 }
 
 impl Reader<'_> {
@@ -90,6 +94,9 @@ impl Reader<'_> {
     }
 
     fn path_of(&self, written: &str) -> PathBuf {
+        if crate::source::is_example(Path::new(written)) {
+            return written.into();
+        }
         normalize(&self.path.with_file_name("").join(written.replace('\\', "/")))
     }
 
@@ -127,6 +134,8 @@ impl Reader<'_> {
         }
         let fields = root.fields("a scene", SCENE_FIELDS)?;
         self.page = fields.get("page", |page| self.page(page))?;
+        let folders = fields.node("include").map_or(&[][..], Node::items).iter();
+        self.include_folders = folders.map(|folder| Ok(self.path_of(folder.text()?))).collect::<Result<_>>()?;
         for note in fields.node("notes").map_or(&[][..], Node::items) {
             self.notes.push(Diagnostic::note(note.text()?).at(self.place(&note.range)));
         }

@@ -84,6 +84,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         region(ui, "notice", foot, Margin::same(8), |ui| panels::notice::over_picture(cx, ui));
     }
     panels::overlays::drop_invitation(ui, areas.picture);
+    panels::scene::follow_chooser(cx);
     panels::dialogs(cx);
     panels::place_keyboard(cx);
 }

@@ -6,7 +6,7 @@ use crate::asset::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS};
 use crate::build::{Build, Control, ControlKind};
 use crate::plan::{ImageSource, TextureSource};
 use crate::project::read_text;
-use crate::scene::edit::{self, Change, Outline, Summary};
+use crate::scene::edit::{self, Address, Change, Outline};
 use crate::source::extension;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -57,9 +57,11 @@ pub(super) fn set_texture(
     documents: &mut Documents,
 ) -> String {
     let declared_in = sampler.place.as_ref().map(|place| place.path.as_path());
-    let owns = |object: &Summary| {
-        object.textures.iter().any(|(name, _)| *name == sampler.name)
-            || object.shaders.iter().any(|shader| declared_in.is_some_and(|path| path.ends_with(shader)))
+    let owns = |outline: &Outline, object: &Address| {
+        let mut shaders =
+            ["vertex", "fragment", "from"].into_iter().flat_map(|field| outline.words(&object.field(field)));
+        outline.get(&object.field("textures").key(&sampler.name)).is_some()
+            || shaders.any(|shader| declared_in.is_some_and(|path| path.ends_with(shader)))
     };
     let change = |file| Change::Texture { sampler: sampler.name.clone(), file };
     if !change_scene(build, documents, owns, file, change) {
@@ -69,7 +71,8 @@ pub(super) fn set_texture(
 }
 
 fn set_mesh(build: &Build, file: &Path, project: &mut Project, documents: &mut Documents) -> String {
-    if !change_scene(build, documents, |object| object.mesh.is_some(), file, Change::MeshFile) {
+    let has_mesh = |outline: &Outline, object: &Address| outline.get(&object.field("mesh")).is_some();
+    if !change_scene(build, documents, has_mesh, file, Change::MeshFile) {
         project.tuning.mesh = Some(file.to_string_lossy().into_owned());
     }
     project.viewpoint.orbit = Default::default();
@@ -80,18 +83,16 @@ fn set_mesh(build: &Build, file: &Path, project: &mut Project, documents: &mut D
 fn change_scene(
     build: &Build,
     documents: &mut Documents,
-    fits: impl Fn(&Summary) -> bool,
+    fits: impl Fn(&Outline, &Address) -> bool,
     file: &Path,
     change: impl FnOnce(String) -> Change,
 ) -> bool {
     let Some((scene, text)) = scene_text(build, documents) else { return false };
-    let replacement = Outline::new(&text).and_then(|outline| {
-        let object = outline.summaries().iter().position(fits).unwrap_or(0);
-        outline.change(object, &change(edit::file_name(scene, file)))
+    let changed = Outline::new(&text).and_then(|outline| {
+        let object = outline.objects().into_iter().find(|it| fits(&outline, it)).unwrap_or(Address::object(0));
+        edit::apply(&text, &outline.edits(&object, &change(edit::file_name(scene, file)))).ok()
     });
-    let Some(replacement) = replacement else { return false };
-    let mut text = text.to_string();
-    text.replace_range(replacement.range, &replacement.text);
+    let Some(text) = changed else { return false };
     documents.set_text(scene, &text, None);
     documents.files.set_checkpoint();
     true

@@ -28,6 +28,7 @@ pub enum Command {
     Picture(PictureCommand),
     Probe(ProbeCommand),
     Scene(super::SceneCommand),
+    File(super::FileCommand),
     Compare(CompareCommand),
     Export(ExportCommand),
     Page(PageCommand),

@@ -4,6 +4,7 @@
 //! through read-only accessors, and work through [`Workspace::take_effects`]. A workspace knows no window, and waits
 //! for no build and no engine: a [`Runtime`] gives it those, and a test can stand in for them.
 
+mod additions;
 mod analysis;
 mod anchor;
 mod assets;
@@ -26,6 +27,8 @@ mod pointing;
 mod probe_set;
 mod probing;
 mod project;
+mod references;
+mod renaming;
 mod run;
 mod runtime;
 mod saving;
@@ -39,6 +42,7 @@ mod values;
 mod viewing;
 
 pub use crate::source::file_name;
+pub use additions::Addition;
 pub use analysis::{Analysis, Source};
 pub use anchor::{Anchor, ProbeError, TrackedProbe, carry_diagnostic};
 pub use assets::scene_text;
@@ -57,6 +61,7 @@ pub use page::{
 pub use plans::PlanEntry;
 pub use probe_set::{ProbedLine, ResolvedProbe, ResolvedProbes};
 pub use probing::{Caret, MOST_PINS, Probing};
+pub use renaming::FileCommand;
 pub use run::{PauseReason, RunState};
 pub use runtime::Runtime;
 pub use saving::{Answer, Prompt, Save, SaveAsError};
@@ -174,6 +179,7 @@ impl Workspace {
             Command::Probe(command) => {
                 message = pointing::apply(command, project, documents).err().map(|it| it.to_string())
             }
+            Command::File(command) => message = Some(renaming::apply(command, project, documents)),
             Command::Scene(command) => message = scenes::apply(command, project, documents),
             Command::Compare(command) => message = self.compare(command),
             Command::Export(command) => self.exporter.apply(command),
@@ -344,7 +350,7 @@ impl Workspace {
                 Sequel::Quit => self.has_quit = true,
             }
         }
-        scenes::follow(&mut self.project, &self.documents);
+        scenes::follow(&mut self.project, &mut self.documents);
     }
 
     /// Gives up whatever is unsaved.

@@ -31,18 +31,27 @@ pub(super) fn follow_move(from: &Path, to: &Path, project: &mut Project, documen
             return Some(format!("The picture still uses {old}. Name {new} where {old} is included, to use it."));
         }
     }
-    let tuning = &mut project.tuning;
-    tuning.paths.iter_mut().chain(tuning.entry.iter_mut().flatten()).for_each(|path| rename(path, from, to));
-    project.probing.follow_move(from, to);
+    follow_paths(from, to, project);
     documents.files.set_checkpoint();
     message
+}
+
+/// In all that the project knows by a path.
+pub(super) fn follow_paths(from: &Path, to: &Path, project: &mut Project) {
+    let tuning = &mut project.tuning;
+    let opened = tuning.paths.iter_mut().chain(tuning.entry.iter_mut().flatten());
+    opened.chain(tuning.textures.values_mut()).for_each(|path| rename(path, from, to));
+    if tuning.mesh.as_ref().is_some_and(|mesh| Path::new(mesh) == from) {
+        tuning.mesh = Some(to.to_string_lossy().into());
+    }
+    project.probing.follow_move(from, to);
 }
 
 /// Writes the new name into the scene's text, as one step that is not saved yet. `None` if no object runs the file.
 fn repoint_scene(build: &Build, documents: &mut Documents, from: &Path, to: &Path) -> Option<String> {
     let (scene, before) = scene_text(build, documents)?;
-    let (mut text, objects) = (before.to_string(), Outline::new(&before).map(|it| it.shaders()).unwrap_or_default());
-    for (object, named) in objects.into_iter().enumerate() {
+    let (outline, mut edits) = (Outline::new(&before)?, Vec::new());
+    for (object, named) in outline.objects().into_iter().zip(outline.shaders()) {
         let named = named.map(|name| name.map(|name| absolute(&scene.with_file_name(name))));
         // A stage that was found by its partner's name will not be found so any longer.
         let fits = |files: &[Option<PathBuf>; 2]| named.iter().zip(files).all(|(a, b)| a.is_none() || a == b);
@@ -54,11 +63,10 @@ fn repoint_scene(build: &Build, documents: &mut Documents, from: &Path, to: &Pat
         for ((stage, file), named) in [Stage::Vertex, Stage::Fragment].into_iter().zip(files).zip(named) {
             let Some(file) = file.filter(|file| file == from || named.is_none()) else { continue };
             let change = Change::Shader(stage, edit::file_name(scene, if file == from { to } else { &file }));
-            if let Some(edit) = Outline::new(&text).and_then(|outline| outline.change(object, &change)) {
-                text.replace_range(edit.range, &edit.text);
-            }
+            edits.extend(outline.edits(&object, &change));
         }
     }
+    let text = edit::apply(&before, &edits).ok()?;
     if text == *before {
         return None;
     }

@@ -63,6 +63,8 @@ pub struct Output {
     pub line_values: Option<(Point, Vec<(ProbedLine, Sample)>)>,
     pub line_pictures: Vec<(ProbedLine, Miniature)>,
     pub pin_pictures: BTreeMap<u32, Miniature>,
+    /// By the buffer's name.
+    pub buffer_pictures: BTreeMap<String, Miniature>,
     /// The engine's last word, which stands until it has checked a newer plan.
     verdict: Option<(Arc<Analysis>, Vec<Diagnostic>)>,
     /// A build that panicked, which stands until one does not.
@@ -127,6 +129,13 @@ impl Output {
             Event::Thumbnail { of, thumbnail, picture, constant, .. } => {
                 if let Some(entry) = plans.get(of.serial) {
                     self.take_miniature(entry, thumbnail, &Miniature { picture: picture.into(), constant }, viewing);
+                }
+            }
+            Event::Buffer { of, index, picture } => {
+                let prepared = plans.get(of.serial).and_then(|entry| entry.prepared.as_ref());
+                if let Some(buffer) = prepared.and_then(|prepared| prepared.plan.buffers.get(index)) {
+                    self.buffer_pictures
+                        .insert(buffer.name.clone(), Miniature { picture: picture.into(), constant: None });
                 }
             }
             Event::Picked { .. } => {}

@@ -45,6 +45,7 @@ pub(super) struct Project {
     pub values: super::values::Values,
     pub folder: Option<Folder>,
     pub new_scene: Option<super::scenes::NewScene>,
+    pub added: super::additions::Added,
     pub run: RunState,
     /// The version of the files from which the user has asked for the text to be run, though it is paused.
     pub resumes_at: Option<u64>,

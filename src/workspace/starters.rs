@@ -5,8 +5,9 @@
 //! paste into a file that the user has named.
 
 use super::Documents;
-use crate::dialect::{extension_for, unfenced};
-use crate::project::{example_of, read_bytes};
+use crate::dialect::{extension_for, stage_by_name, unfenced};
+use crate::plan::Stage;
+use crate::project::{example_of, read_text};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -78,15 +79,28 @@ pub(super) fn place(text: &str, paths: &[PathBuf], documents: &Documents) -> Opt
 
 /// Makes a file that runs. A name with no extension becomes a folder, for an example to be copied into.
 pub(super) fn create(path: &Path) -> std::io::Result<()> {
-    let starter = match &*crate::source::extension(path) {
-        "" => return std::fs::create_dir_all(path),
-        "vert" | "vs" => "example:new-vertex/main.vert",
-        "html" | "htm" => "example:new-page/main.html",
-        "shader" => "example:new-unity/main.shader",
-        _ => "example:blank/main.frag",
+    if crate::source::extension(path).is_empty() {
+        return std::fs::create_dir_all(path);
+    }
+    let text = text_for(path)?;
+    write_new(path, &if text.is_empty() { text_for(Path::new("main.frag"))? } else { text })
+}
+
+/// What a new file of this name starts with: a few lines that run, or nothing for an include or any other text.
+pub(super) fn text_for(path: &Path) -> std::io::Result<String> {
+    let starter = match (stage_by_name(path), &*crate::source::extension(path)) {
+        (Some(Stage::Vertex), _) => "example:new-vertex/main.vert",
+        (Some(_), _) => "example:blank/main.frag",
+        (_, "html" | "htm") => "example:new-page/main.html",
+        (_, "shader") => "example:new-unity/main.shader",
+        _ => return Ok(String::new()),
     };
+    read_text(Path::new(starter))
+}
+
+pub(super) fn write_new(path: &Path, text: &str) -> std::io::Result<()> {
     std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-    std::fs::File::create_new(path)?.write_all(&read_bytes(Path::new(starter))?)
+    std::fs::File::create_new(path)?.write_all(text.as_bytes())
 }
 
 /// The starter that has just these files, and the same texts at their paths in it.

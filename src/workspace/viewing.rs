@@ -15,6 +15,8 @@ pub struct Presentation {
     /// Of the pins' and X-ray's pictures in pixels, where they can be shown.
     pub pin_height: Option<u32>,
     pub line_height: Option<u32>,
+    /// The same, of the buffers' thumbnails.
+    pub buffer_height: Option<u32>,
     pub shows_row: bool,
     pub shows_code: bool,
     pub shows_sliders: bool,
@@ -94,6 +96,7 @@ impl Viewing<'_> {
             pinned: self.probing.point.map(|point| (point, focus.into_iter().chain(lines()).collect())),
             thumbnails: pins.chain(lines().filter_map(|reading| self.line_thumbnail(reading))).collect(),
             pick: viewpoint.pick,
+            buffers: self.presentation.buffer_height,
             ..Queries::default()
         };
         if show != Show::Colour {

@@ -2,7 +2,7 @@
 
 mod animation;
 mod draco;
-mod file;
+pub mod file;
 mod parts;
 
 use crate::support::{Folder, assert_colour, assert_near};

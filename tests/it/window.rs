@@ -6,6 +6,7 @@ mod pages;
 mod probing;
 mod running;
 mod saving_as;
+mod scenes;
 #[cfg(target_os = "linux")]
 mod screen;
 mod shell;

@@ -1,10 +1,13 @@
 //! A folder, as a list of things to run.
 
-use super::{Opening, choice, pair, sections};
-use crate::plan::Stage;
+use super::{Opening, choice, pair, script, sections, tree};
+use crate::plan::{Plan, Stage};
 use crate::source::{Files, extension, file_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
+
+/// Each is read as far as its materials, which takes a while.
+const MOST_IMPORTERS: usize = 16;
 
 /// One thing in a folder that can be run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,10 +24,28 @@ pub struct Runnable {
 pub enum RunnableKind {
     /// `scene.ron`, which the folder itself stands for.
     MainScene,
+    /// A script that imports shader files, and gives them their values.
+    Importer,
     /// A shader, or a pair.
     Shader,
     /// Another scene, a page, a script, a ShaderLab file or an export.
     Other,
+    /// The same four, in a folder within this one.
+    InnerScene,
+    InnerImporter,
+    InnerShader,
+    InnerOther,
+}
+
+impl RunnableKind {
+    fn inner(self) -> Self {
+        match self {
+            Self::MainScene => Self::InnerScene,
+            Self::Importer => Self::InnerImporter,
+            Self::Shader => Self::InnerShader,
+            _ => Self::InnerOther,
+        }
+    }
 }
 
 impl Runnable {
@@ -33,35 +54,111 @@ impl Runnable {
     }
 }
 
-/// By kind, and then by name. Includes, the parts of `scene.ron` and hidden files are not among them.
+/// Whether a file of this name is text that Fescue runs or includes.
+pub fn is_code(path: &Path) -> bool {
+    let includes = ["inc", "h", "hlsl", "cginc", "geom", "comp", "wgsl"];
+    is_shader_name(path) || !Opening::is_shader_file(path) || includes.contains(&&*extension(path))
+}
+
+/// By kind, and then by name: a folder's own, and then those of the folders within it. What lies under a `scene.ron`
+/// is that scene's. Includes, the parts of a `scene.ron` and hidden files are not among them.
 pub fn runnables(folder: &Path, files: &dyn Files) -> Vec<Runnable> {
-    let mut entries = visible_entries(folder, files);
+    listed(folder, tree::walk(folder, files, |entries| main_scene(entries).is_none()), files)
+}
+
+/// The same, of one folder alone.
+pub fn runnables_beside(folder: &Path, files: &dyn Files) -> Vec<Runnable> {
+    listed(folder, vec![visible_entries(folder, files)], files)
+}
+
+/// `folders` are the files of each, the top one first.
+fn listed(top: &Path, folders: Vec<Vec<PathBuf>>, files: &dyn Files) -> Vec<Runnable> {
+    let shaders = folders.iter().flatten().filter(|path| is_shader_name(path));
+    let mut importers = Importers { shaders: shaders.map(|path| file_name(path)).collect(), tries: MOST_IMPORTERS };
+    let mut found = Vec::new();
+    for (at, entries) in folders.iter().enumerate() {
+        for mut runnable in among(entries.clone(), at == 0, &mut importers, files) {
+            if let Some(within) = runnable.paths[0].parent().and_then(|it| it.strip_prefix(top).ok()).filter(|_| at > 0)
+            {
+                runnable.kind = runnable.kind.inner();
+                runnable.name = format!("{}/{}", within.to_string_lossy().replace('\\', "/"), runnable.name);
+            }
+            found.push(runnable);
+        }
+    }
+    if let (true, Some(entries)) = (found.is_empty(), folders.first()) {
+        found.extend(only_file(entries, files));
+    }
+    found.sort_by_cached_key(|it| (it.kind, it.name.matches('/').count(), it.name.to_lowercase()));
+    found
+}
+
+/// The only file is meant, though it may be empty or half typed.
+fn only_file(entries: &[PathBuf], files: &dyn Files) -> Option<Runnable> {
+    let (shaders, containers) = by_format(entries.to_vec(), files);
+    match (&shaders[..], &containers[..]) {
+        ([only], _) => Some(Runnable::file(RunnableKind::Shader, only)),
+        ([], [only]) => Some(Runnable::file(RunnableKind::Other, only)),
+        _ => None,
+    }
+}
+
+/// The shaders, and the files that may hold some.
+fn by_format(entries: Vec<PathBuf>, files: &dyn Files) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let known = entries.into_iter().filter(|entry| is_shader_name(entry) || !Opening::is_shader_file(entry));
+    known.filter(|entry| files.stamp(entry).is_some()).partition(|entry| is_shader_name(entry))
+}
+
+struct Importers {
+    /// The names of the project's shader files.
+    shaders: FxHashSet<String>,
+    tries: usize,
+}
+
+impl Importers {
+    /// Whether this script runs one of those files.
+    fn has(&mut self, path: &Path, files: &dyn Files) -> bool {
+        if self.tries == 0 || self.shaders.is_empty() || !script::EXTENSIONS.contains(&&*extension(path)) {
+            return false;
+        }
+        let text = files.text(path).unwrap_or_default();
+        let imports = text.lines().filter(|line| line.contains("import") || line.contains("require"));
+        if !imports.flat_map(|line| line.split(['/', '"', '\'', '`', '?', '!'])).any(|word| self.shaders.contains(word))
+        {
+            return false;
+        }
+        self.tries -= 1;
+        let plan = Opening::new(files).open(&[path.to_owned()]).plan;
+        let stages = plan.iter().flat_map(Plan::draws).flat_map(|(_, draw)| draw.shaders.stages.values());
+        stages.flatten().any(|code| is_shader_name(&code.path))
+    }
+}
+
+/// Of one folder's files.
+fn among(mut entries: Vec<PathBuf>, is_top: bool, importers: &mut Importers, files: &dyn Files) -> Vec<Runnable> {
     let mut found = Vec::new();
     if let Some(scene) = main_scene(&entries) {
         found.push(Runnable::file(RunnableKind::MainScene, &scene));
+        if !is_top {
+            return found;
+        }
         let parts = Opening::new(files).open(&[scene]).documents;
         let parts: FxHashSet<String> = parts.iter().map(|part| file_name(part)).collect();
         entries.retain(|entry| !parts.contains(&file_name(entry)));
     }
-    let (shaders, containers): (Vec<PathBuf>, Vec<PathBuf>) = entries
-        .into_iter()
-        .filter(|entry| is_shader_name(entry) || !Opening::is_shader_file(entry))
-        .filter(|entry| files.stamp(entry).is_some())
-        .partition(|entry| is_shader_name(entry));
+    // A project's data is seldom an export, and may be large.
+    entries.retain(|entry| is_top || extension(entry) != "json");
+    let (shaders, containers) = by_format(entries, files);
     found.extend(paired(&programs(&shaders, files)));
     // A companion is run when its file is.
     let is_companion = |path: &Path| extension(path) == "ron" && files.stamp(&path.with_extension("")).is_some();
-    let with_shaders = containers.iter().filter(|path| !is_companion(path) && holds_shaders(path, files));
-    found.extend(with_shaders.map(|path| Runnable::file(RunnableKind::Other, path)));
-    if found.is_empty() {
-        // The only file is meant, though it may be empty or half typed.
-        match (&shaders[..], &containers[..]) {
-            ([only], _) => found.push(Runnable::file(RunnableKind::Shader, only)),
-            ([], [only]) => found.push(Runnable::file(RunnableKind::Other, only)),
-            _ => {}
+    for path in containers.iter().filter(|path| !is_companion(path)) {
+        if importers.has(path, files) {
+            found.push(Runnable::file(RunnableKind::Importer, path));
+        } else if holds_shaders(path, files) {
+            found.push(Runnable::file(RunnableKind::Other, path));
         }
     }
-    found.sort_by_cached_key(|it| (it.kind, it.name.to_lowercase()));
     found
 }
 
@@ -86,7 +183,6 @@ pub fn choose(folder: &Path, opening: &mut Opening) -> (Vec<PathBuf>, Vec<String
     }
 }
 
-/// Hidden files are editors' locks, and the `._` files in which macOS keeps another file's attributes.
 fn visible_entries(folder: &Path, files: &dyn Files) -> Vec<PathBuf> {
     let mut entries = files.list(folder).unwrap_or_default();
     entries.retain(|entry| !file_name(entry).starts_with('.'));

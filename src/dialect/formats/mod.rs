@@ -13,13 +13,15 @@ mod scene;
 pub(super) mod script;
 mod sections;
 pub(super) mod text;
+mod tree;
 
 pub use companion::companion_of;
 pub use embedded::{Embedded, arrange_embedded};
-pub use folder::{Runnable, RunnableKind, runnables};
+pub use folder::{Runnable, RunnableKind, is_code, runnables, runnables_beside};
 pub(super) use json::json_error;
-pub use pair::{stage_by_code, stage_by_name};
+pub use pair::{partner_names, stage_by_code, stage_by_name};
 pub use sections::unfenced;
+pub use tree::project_files;
 
 use super::Shaders;
 use crate::asset::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS};
@@ -74,6 +76,8 @@ pub struct Opening<'a> {
     pub preset: Option<String>,
     pub presets: crate::scene::Presets,
     pub choices: Vec<String>,
+    /// Where a scene has its includes looked for.
+    pub include_folders: Vec<PathBuf>,
     pub plan: Option<Plan<Shaders>>,
     /// The plan is one bare draw, for its host to arrange.
     pub bare: bool,
@@ -107,6 +111,7 @@ impl<'a> Opening<'a> {
             preset: None,
             presets: Default::default(),
             choices: Vec::new(),
+            include_folders: Vec::new(),
             plan: None,
             bare: false,
             scene: None,

@@ -13,6 +13,7 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
     opening.presets = scene.presets;
     opening.scene = Some(file.path.clone());
     opening.page = scene.page;
+    opening.include_folders = scene.include_folders;
     opening.dependencies.extend(scene.files);
     opening.diagnostics.extend(scene.diagnostics);
     opening.plan = scene.plan.map(|mut plan| {

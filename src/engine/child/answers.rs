@@ -50,6 +50,9 @@ impl Asked<'_> {
         }
         let thumbnails = asked.thumbnails.iter().filter(|thumbnail| is_loaded(&thumbnail.reading));
         queries.extend(thumbnails.copied().map(Query::Thumbnail));
+        if let Some(height) = asked.buffers {
+            queries.extend((0..loaded.plan.buffers.len()).map(|index| Query::Buffer { index, height }));
+        }
         queries
     }
 
@@ -161,6 +164,10 @@ impl Answers {
                 }
                 Event::Empty(Some(reason))
             }
+            Query::Buffer { index, height } => match renderer.buffer_thumbnail(drawn, index, height) {
+                Some(picture) => Event::Buffer { of, index, picture },
+                None => return Ok(Progress::Answered),
+            },
             Query::Thumbnail(thumbnail) => {
                 let (values, constant) = renderer.thumbnail(drawn, thumbnail.reading, thumbnail.height, interrupt)?;
                 let range = thumbnail.look.range(&values);

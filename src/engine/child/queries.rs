@@ -13,6 +13,7 @@ pub enum Query {
     Statistics(Channel),
     EmptyReason,
     Thumbnail(Thumbnail),
+    Buffer { index: usize, height: u32 },
 }
 
 impl Query {
@@ -22,6 +23,7 @@ impl Query {
             Self::Hover(_) | Self::Pick(_) | Self::Pinned(..) | Self::Row(_) => 0,
             Self::Thumbnail(_) => 60,
             Self::Statistics(_) => 200,
+            Self::Buffer { .. } => 250,
             Self::EmptyReason => 500,
         })
     }

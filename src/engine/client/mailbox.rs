@@ -45,6 +45,7 @@ impl Mailbox {
 
 fn replaces(new: &Event, old: &Event) -> bool {
     match (new, old) {
+        (Event::Buffer { index: new, .. }, Event::Buffer { index: old, .. }) => new == old,
         (Event::Thumbnail { thumbnail: new, .. }, Event::Thumbnail { thumbnail: old, .. }) => new == old,
         (Event::Frame(_) | Event::Statistics { .. } | Event::Hover { .. } | Event::Row { .. }, _) => {
             discriminant(new) == discriminant(old)

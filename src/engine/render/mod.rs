@@ -18,6 +18,7 @@ mod probe;
 mod profile;
 mod setup;
 mod stencil;
+mod thumbnails;
 mod vertices;
 
 pub use bands::{Interrupt, Pace};

@@ -13,26 +13,10 @@ pub enum Change {
     /// A shader's file, as [`file_name`](super::file_name) gives it.
     Shader(Stage, String),
     Count(u32),
-    /// One of [`blend_modes`](super::blend_modes).
-    Blend(&'static str),
     Texture {
         sampler: String,
         file: String,
     },
-}
-
-/// What an object states, as written. A mesh or a texture is a file's name or a word.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Summary {
-    pub name: Option<String>,
-    /// The buffer that its pass writes. `None` for the picture.
-    pub buffer: Option<String>,
-    /// The vertex shader comes first.
-    pub shaders: Vec<String>,
-    pub mesh: Option<String>,
-    pub count: Option<u32>,
-    pub blend: Option<String>,
-    pub textures: Vec<(String, String)>,
 }
 
 impl Outline<'_> {
@@ -41,47 +25,40 @@ impl Outline<'_> {
         self.object_nodes().map(|(address, ..)| address).collect()
     }
 
-    pub fn summaries(&self) -> Vec<Summary> {
-        let summary = |(_, pass, object): (Address, &Node, &Node)| {
-            let textures = object.field("textures").map_or(&[][..], Node::written);
-            let count = object.field("instances").map(|instances| main_part(instances, "count"));
-            Summary {
-                name: object.field("name").map(|name| name.word().into()),
-                buffer: pass.field("buffer").and_then(|buffer| buffer.items().first()).map(|name| name.word().into()),
-                shaders: shaders_of(object).into_iter().flatten().chain(embedded(object)).collect(),
-                mesh: object.field("mesh").map(|mesh| mesh.word().into()),
-                count: count.and_then(|count| count.whole(0..=u32::MAX).ok()),
-                blend: object.field("blend").map(|blend| blend.word().into()),
-                textures: textures.iter().map(|it| (it.key.clone(), image_part(&it.value).word().into())).collect(),
-            }
-        };
-        self.object_nodes().map(summary).collect()
-    }
-
     /// The files that each object names for its vertex and its fragment shader.
     pub fn shaders(&self) -> Vec<[Option<String>; 2]> {
         self.object_nodes().map(|(.., object)| shaders_of(object)).collect()
     }
 
-    /// `object` counts as [`Outline::summaries`] does.
-    pub fn change(&self, object: usize, change: &Change) -> Option<Replacement> {
-        let (address, _, object) = self.object_nodes().nth(object)?;
+    /// For an object, or a part of one.
+    pub fn edits(&self, object: &Address, change: &Change) -> Vec<Edit> {
+        // Another model has other parts.
+        let set_mesh = |mesh: String| {
+            let stale = ["parts", "animation"].map(|field| Edit::Remove(object.field(field)));
+            stale.into_iter().chain([Edit::Set(object.field("mesh"), mesh)]).collect()
+        };
         let (address, value) = match change {
-            Change::Shape(shape) => (address.field("mesh"), (*shape).into()),
-            Change::MeshFile(file) => (address.field("mesh"), quoted(file)),
-            Change::Shader(stage, file) => (address.field(stage.name()), quoted(file)),
-            Change::Blend(mode) => (address.field("blend"), (*mode).into()),
-            Change::Count(count) => match object.field("instances").map(|it| &it.value) {
-                Some(Value::Entries(_)) => (address.field("instances").field("count"), count.to_string()),
-                _ => (address.field("instances"), count.to_string()),
+            Change::Shape(shape) => return set_mesh((*shape).into()),
+            Change::MeshFile(file) => return set_mesh(quoted(file)),
+            Change::Shader(stage, file) => (object.field(stage.name()), quoted(file)),
+            Change::Count(count) => match self.node(&object.field("instances")).map(|it| &it.value) {
+                Some(Value::Entries(_)) => (object.field("instances").field("count"), count.to_string()),
+                _ => (object.field("instances"), count.to_string()),
             },
             Change::Texture { sampler, file } => {
-                let texture = address.field("textures").key(sampler);
-                let inner = self.node(&texture).and_then(|old| self.address_at(image_part(old).range.start));
-                (inner.unwrap_or(texture), quoted(file))
+                (self.picture_of(&object.field("textures").key(sampler)), quoted(file))
             }
         };
-        self.replacement(&Edit::Set(address, value)).ok()
+        vec![Edit::Set(address, value)]
+    }
+
+    /// The file of an `Image`, so that its settings can stay. For other textures, the whole.
+    pub fn picture_of(&self, texture: &Address) -> Address {
+        match self.node(texture) {
+            Some(node) if node.field("file").is_some() => texture.field("file"),
+            Some(node @ Node { value: Value::List(_), .. }) if node.is("Image") => texture.item(0),
+            _ => texture.clone(),
+        }
     }
 
     /// Gives the object that starts at this offset a uniform that it does not have yet.
@@ -90,14 +67,13 @@ impl Outline<'_> {
         self.replacement(&Edit::Set(uniform, value.into())).ok()
     }
 
-    /// Each object, with the pass or the scene that holds it.
-    fn object_nodes(&self) -> impl Iterator<Item = (Address, &Node, &Node)> {
+    fn object_nodes(&self) -> impl Iterator<Item = (Address, &Node)> {
         fn list<'a>(node: &'a Node, name: &str) -> impl Iterator<Item = (usize, &'a Node)> + use<'a> {
             node.field(name).map_or(&[][..], Node::items).iter().enumerate()
         }
         let passes = list(&self.root, "passes").map(|(at, pass)| (Address::root().field("passes").item(at), pass));
-        let objects = [(Address::root(), &self.root)].into_iter().chain(passes).flat_map(|(address, pass)| {
-            list(pass, "objects").map(move |(at, object)| (address.field("objects").item(at), pass, object))
+        let objects = [(Address::root(), &*self.root)].into_iter().chain(passes).flat_map(|(address, pass)| {
+            list(pass, "objects").map(move |(at, object)| (address.field("objects").item(at), object))
         });
         objects.filter(|(.., object)| matches!(object.value, Value::Entries(_)))
     }
@@ -107,32 +83,13 @@ fn shaders_of(object: &Node) -> [Option<String>; 2] {
     ["vertex", "fragment"].map(|stage| Some(object.field(stage)?.word().into()))
 }
 
-fn embedded(object: &Node) -> impl Iterator<Item = String> {
-    object.field("from").map_or(&[][..], Node::items).iter().map(|file| file.word().into())
-}
-
-/// The field, or the node itself where a plain value stands for it.
-fn main_part<'a>(node: &'a Node, name: &str) -> &'a Node {
-    node.field(name).unwrap_or(node)
-}
-
-/// The file of an `Image`, so that its settings stay. For other textures, the whole.
-fn image_part(texture: &Node) -> &Node {
-    match &texture.value {
-        Value::List(items) if texture.is("Image") => items.first().unwrap_or(texture),
-        _ => main_part(texture, "file"),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn changed(text: &str, object: usize, change: Change) -> String {
-        let replacement = Outline::new(text).unwrap().change(object, &change).unwrap();
-        let mut text = text.to_owned();
-        text.replace_range(replacement.range, &replacement.text);
-        text
+        let outline = Outline::new(text).unwrap();
+        super::super::apply(text, &outline.edits(&outline.objects()[object], &change)).unwrap()
     }
 
     fn texture(sampler: &str) -> Change {
@@ -150,14 +107,14 @@ mod tests {
     #[test]
     fn a_new_field_follows_the_layout() {
         for (before, after) in [
-            ("(vertex: \"a\")", "(vertex: \"a\", blend: Add)"),
-            ("(vertex: \"a\",)", "(vertex: \"a\", blend: Add,)"),
-            ("(\n  vertex: \"a\", // mine\n)", "(\n  vertex: \"a\", // mine\n  blend: Add,\n)"),
-            ("(\r\n\tvertex: \"a\" // a, b\r\n  )", "(\r\n\tvertex: \"a\", // a, b\r\n\tblend: Add,\r\n  )"),
-            ("(\n vertex: \"a\" /* x */,\n)", "(\n vertex: \"a\" /* x */,\n blend: Add,\n)"),
+            ("(vertex: \"a\")", "(vertex: \"a\", mesh: Box)"),
+            ("(vertex: \"a\",)", "(vertex: \"a\", mesh: Box,)"),
+            ("(\n  vertex: \"a\", // mine\n)", "(\n  vertex: \"a\", // mine\n  mesh: Box,\n)"),
+            ("(\r\n\tvertex: \"a\" // a, b\r\n  )", "(\r\n\tvertex: \"a\", // a, b\r\n\tmesh: Box,\r\n  )"),
+            ("(\n vertex: \"a\" /* x */,\n)", "(\n vertex: \"a\" /* x */,\n mesh: Box,\n)"),
         ] {
             assert_eq!(
-                changed(&format!("(objects: [{before}])"), 0, Change::Blend("Add")),
+                changed(&format!("(objects: [{before}])"), 0, Change::Shape("Box")),
                 format!("(objects: [{after}])")
             );
         }
@@ -168,8 +125,7 @@ mod tests {
         let text = r#"(passes: [(buffer: "a", objects: [(fragment: "step.frag")])],
             objects: [(vertex: "b.vert", mesh: Torus)])"#;
         let text = changed(&changed(text, 1, texture("one")), 1, texture("two"));
-        let summaries = Outline::new(&text).unwrap().summaries();
-        assert_eq!((summaries[0].mesh.as_deref(), summaries[1].buffer.as_deref()), (Some("Torus"), Some("a")));
-        assert_eq!(summaries[1].textures, ["one", "two"].map(|name| (name.into(), "new \"1\".png".into())));
+        let file = r#""new \"1\".png""#;
+        assert!(text.contains(&format!(r#""step.frag", textures: {{ "one": {file}, "two": {file} }})"#)), "{text}");
     }
 }

@@ -4,16 +4,39 @@ use super::{Address, Step};
 use crate::scene::syntax::{self, Node, Value};
 use crate::scene::value::same_word;
 use std::ops::Range;
+use std::sync::Arc;
+
+/// A text with its tree, to be read many times.
+#[derive(Clone)]
+pub struct Parsed {
+    text: Arc<str>,
+    root: Arc<Node>,
+}
+
+impl Parsed {
+    /// `None` while the text is not RON.
+    pub fn new(text: Arc<str>) -> Option<Self> {
+        Some(Self { root: Outline::new(&text)?.root, text })
+    }
+
+    pub fn text(&self) -> &Arc<str> {
+        &self.text
+    }
+
+    pub fn outline(&self) -> Outline<'_> {
+        Outline { text: &self.text, root: self.root.clone() }
+    }
+}
 
 pub struct Outline<'a> {
     pub(super) text: &'a str,
-    pub(super) root: Node,
+    pub(super) root: Arc<Node>,
 }
 
 impl<'a> Outline<'a> {
     /// `None` while the text is not RON.
     pub fn new(text: &'a str) -> Option<Self> {
-        Some(Self { text, root: syntax::parse(text).ok()? })
+        Some(Self { text, root: syntax::parse(text).ok()?.into() })
     }
 
     /// As it is written.
@@ -47,7 +70,7 @@ impl<'a> Outline<'a> {
 
     /// The value that starts at this offset, or whose key does.
     pub fn address_at(&self, offset: usize) -> Option<Address> {
-        let (mut address, mut node) = (Address::root(), &self.root);
+        let (mut address, mut node) = (Address::root(), &*self.root);
         while node.range.start != offset {
             let index = children(node).iter().position(|child| child.contains(&offset))?;
             match &node.value {
@@ -67,7 +90,7 @@ impl<'a> Outline<'a> {
     }
 
     pub(super) fn node(&self, address: &Address) -> Option<&Node> {
-        address.0.iter().try_fold(&self.root, child)
+        address.0.iter().try_fold(&*self.root, child)
     }
 
     pub(super) fn is_map(&self, node: &Node) -> bool {

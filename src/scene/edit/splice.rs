@@ -50,7 +50,7 @@ impl Outline<'_> {
     }
 
     fn set(&self, address: &Address, value: &str) -> Result<Replacement> {
-        let (mut node, mut steps) = (&self.root, &address.0[..]);
+        let (mut node, mut steps) = (&*self.root, &address.0[..]);
         while let Some(next) = steps.first().and_then(|step| child(node, step)) {
             (node, steps) = (next, &steps[1..]);
         }

@@ -2,8 +2,10 @@
 
 pub mod compare;
 pub mod menus;
+mod project;
 mod table;
 
+pub use project::{FILES, MAKE_SCENE};
 pub use table::*;
 
 use super::editor::EditAction;

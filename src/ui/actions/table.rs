@@ -29,6 +29,8 @@ pub static MENUS: LazyLock<[(&str, Groups); 8]> = LazyLock::new(|| {
             "File",
             vec![
                 vec![NEW, NEW_PAIR, OPEN, GALLERY],
+                super::project::ON_FILES.into(),
+                super::project::ON_SCENE.into(),
                 vec![CAPTURE, CAPTURE_ADDRESS, DISCONNECT],
                 vec![SAVE, SAVE_ALL, SAVE_AS],
                 vec![EXPORT, COPY_PICTURE],
@@ -233,9 +235,10 @@ const GO_CONTROLS: Action =
     Action::new("Go to Controls", "Show the sliders", |cx| dock::go_to(cx, "Controls")).keys(CTRL, Key::Num3);
 const GO_PROBE: Action =
     Action::new("Go to Probe", "Show the probe's looks and plots", |cx| dock::go_to(cx, "Probe")).keys(CTRL, Key::Num4);
-const GO_SCENE: Action =
-    Action::new("Go to Scene", "Show the mesh, the count and the textures", |cx| dock::go_to(cx, "Scene"))
-        .keys(CTRL, Key::Num5);
+const GO_SCENE: Action = Action::new("Go to Scene", "Show the objects, the passes, the camera and the lights", |cx| {
+    dock::go_to(cx, "Scene")
+})
+.keys(CTRL, Key::Num5);
 const GO_GENERATED: Action = Action::new("Generated GLSL…", "Read the shaders as the driver gets them", |cx| {
     cx.state.panels.dialog =
         cx.workspace.analysis().map(|build| Dialog::Generated(panels::generated::Generated::new(build)));

@@ -1,21 +1,26 @@
 //! The open documents on screen: their tabs, the banners above them, an editor for each, and the prompts that they raise.
 
 mod banners;
+mod file_list;
+mod listing;
 mod prompts;
 mod tabs;
 
 pub use banners::banners;
+pub use file_list::FileDialog;
 
 use super::editor::{Decorations, EditAction, Editor, Navigation, Report, Settings};
 use crate::source::Place;
 use crate::workspace::{Anchor, Caret, Command, Edited, TabId, TextCommand, Workspace};
-use eframe::egui::{Context, Ui};
+use eframe::egui::{Align2, Context, Frame, Id, Modal, Ui, vec2};
 use std::collections::HashMap;
 
 /// Its methods add what the user asks for to `commands`.
 #[derive(Default)]
 pub struct CodePane {
     pub settings: Settings,
+    pub files: Option<FileDialog>,
+    pub listing: listing::Listing,
     editors: HashMap<TabId, Editor>,
     /// The tab that was last scrolled into view.
     scrolled_to: Option<TabId>,
@@ -51,11 +56,23 @@ impl CodePane {
     }
 
     pub fn tabs(&mut self, ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) {
-        commands.extend(tabs::show(ui, workspace, &mut self.scrolled_to));
+        commands.extend(tabs::show(ui, workspace, &mut self.scrolled_to, &mut self.files));
     }
 
     /// Call it in every frame.
     pub fn prompts(&mut self, context: &Context, workspace: &Workspace, commands: &mut Vec<Command>) {
+        if let Some(dialog) = &mut self.files {
+            let (id, files) = (Id::unique("files"), self.listing.files(context, workspace));
+            let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 48.0));
+            let modal = Modal::new(id).area(area).frame(Frame::window(&context.global_style()));
+            let shown = modal.show(context, |ui| dialog.show(ui, workspace, &files));
+            if shown.should_close() || shown.inner.is_some() {
+                (self.files, self.wants_focus) = (None, true);
+                self.listing.outdate();
+                commands.extend(shown.inner);
+                context.request_repaint();
+            }
+        }
         if let Some(command) = self.prompts.show(context, workspace) {
             commands.push(command);
             self.wants_focus = true;

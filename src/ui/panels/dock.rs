@@ -99,7 +99,7 @@ fn column(cx: &mut Cx, ui: &mut Ui, rect: Rect, tabs: &[Tab]) {
 }
 
 /// Tab may go to a control that is scrolled out of view.
-fn follow_keyboard(ui: &Ui) {
+pub(super) fn follow_keyboard(ui: &Ui) {
     let Some(control) = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id)) else { return };
     let is_ours = control.layer_id == ui.layer_id() && ui.min_rect().contains(control.rect.center());
     if is_ours && control.gained_focus() && !control.interact_rect.contains_rect(control.rect) {

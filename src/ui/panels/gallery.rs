@@ -1,7 +1,8 @@
 //! The gallery: the examples with their thumbnails, and recent projects.
 
 use super::{Outcome, lesson, textures};
-use crate::project::{example_names, read_bytes, read_text};
+use crate::dialect::{is_code, project_files};
+use crate::project::{Disk, example_names, read_bytes, read_text};
 use crate::ui::widgets::{cover, project_name, region};
 use crate::ui::{Cx, actions, theme};
 use crate::workspace::ProjectCommand;
@@ -27,9 +28,15 @@ pub struct Gallery {
     destination: Option<PathBuf>,
 }
 
+/// The folder that was opened, if it is nobody's project yet: it has no code, in any folder within it.
+pub fn vacant_folder(cx: &Cx) -> Option<PathBuf> {
+    let is_vacant = |folder: &&Path| !project_files(folder, &Disk).iter().any(|file| is_code(file));
+    cx.workspace.empty_folder().filter(is_vacant).map(Path::to_owned)
+}
+
 impl Gallery {
     pub fn new(cx: &Cx) -> Self {
-        let destination = cx.workspace.empty_folder().map(Path::to_owned);
+        let destination = vacant_folder(cx);
         let steps = lesson::steps();
         let mut names = example_names();
         names.retain(|name| !steps.iter().skip(1).any(|step| step == name));
@@ -70,6 +77,9 @@ impl Gallery {
                 }
                 if ui.button(actions::OPEN.title).clicked() {
                     outcome = Some(Box::new(|cx| actions::OPEN.run(cx)));
+                }
+                if self.destination.is_some() && ui.button("Build a scene instead").clicked() {
+                    outcome = Some(Box::new(|cx| super::dock::go_to(cx, "Scene")));
                 }
             });
         });

@@ -9,7 +9,6 @@ pub mod generated;
 mod keyboard;
 pub mod lesson;
 pub mod notice;
-mod objects;
 pub mod overlays;
 pub mod palette;
 pub mod picture;
@@ -17,7 +16,7 @@ pub mod pins;
 mod plots;
 pub mod probe;
 pub mod problems;
-mod scene;
+pub mod scene;
 pub mod status;
 mod textures;
 mod ties;
@@ -77,7 +76,7 @@ pub fn dialogs(cx: &mut Cx) {
         cx.workspace.analysis().is_some() && cx.workspace.empty_folder().is_some() && cx.workspace.offer().is_none();
     if is_empty && cx.state.mode == Mode::Editor && !cx.state.panels.has_offered_examples {
         cx.state.panels.has_offered_examples = true;
-        cx.state.panels.dialog = Some(Dialog::Gallery(gallery::Gallery::new(cx)));
+        cx.state.panels.dialog = gallery::vacant_folder(cx).map(|_| Dialog::Gallery(gallery::Gallery::new(cx)));
     }
     if let Some(mut dialog) = cx.state.panels.dialog.take() {
         let id = Id::unique(std::mem::discriminant(&dialog));
@@ -150,6 +149,7 @@ pub fn presentation(context: &Context, state: &mut UiState) -> Presentation {
         is_hidden: is_hidden(context),
         pin_height: (mode != Mode::Performance).then(|| pixels(pins::HEIGHT)),
         line_height: (mode != Mode::Picture).then(|| pixels(state.code.settings.font_size * 3.1)),
+        buffer_height: (panels.scene.shown_in == Some(frame)).then(|| pixels(scene::THUMBNAIL)),
         shows_row: mode == Mode::Editor && panels.plot == plots::PlotKind::Row,
         shows_code: mode != Mode::Picture,
         shows_sliders: mode == Mode::Editor,

@@ -157,3 +157,21 @@ fn a_new_scene_outlasts_a_crash() {
     let manual = Manual::open(&folder, "a.frag");
     assert!(manual.workspace.scene().is_some_and(|(_, text)| text.contains("\"k\": 0.75")));
 }
+
+#[test]
+fn include_folders_and_the_grass_field_go_into_the_scene() {
+    let folder = files();
+    for (example, copy) in [("grass.vert", "a.vert"), ("grass.frag", "a.frag"), ("light.glsl", "lib/light.glsl")] {
+        folder.write(copy, fescue::project::read_text(format!("example:grass/{example}").as_ref()).unwrap());
+    }
+    let set = vec![("power".into(), vec![10.0]), ("speed".into(), vec![2.0])];
+    let options =
+        Options { include_folders: vec![folder.path().join("lib")], on_grass: true, set, ..Options::default() };
+    let before = folder.render(&["example:grass"]);
+    let mut manual = Manual::open(&folder, "example:blank");
+    manual.apply(ProjectCommand::Launch(vec![folder.path().join("a.frag")], options.into()));
+    manual.apply(SceneCommand::Make);
+    manual.apply(SaveCommand::SaveAll);
+    assert!(before == folder.render(&["a.frag"]), "{}", read(&folder, "a.frag.ron"));
+    assert_eq!(folder.ok(&["check", "a.frag", "--json"]).trim(), "[]");
+}
