@@ -197,7 +197,7 @@ impl Session {
                     since_load >= time
                 } else if status.has_draws {
                     let quiet = if status.keeps_own_clock { QUIET_ON_OWN_CLOCK } else { QUIET };
-                    busy_at.elapsed() >= quiet || now - *drawn_at.get_or_insert(now) >= LONGEST_SETTLING
+                    now - *drawn_at.get_or_insert(now) >= LONGEST_SETTLING || busy_at.elapsed() >= quiet
                 } else {
                     busy_at.elapsed() >= LONGEST_SETTLING || since_load >= self.options.timeout
                 };

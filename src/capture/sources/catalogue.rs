@@ -45,7 +45,7 @@ pub struct Source {
 #[derive(Default)]
 pub struct Catalogue {
     pub sources: Vec<Source>,
-    /// Of every shader, whether or not it could be a source.
+    /// Of the shaders that the page may have had, whether or not they could be sources.
     pub likenesses: Vec<Likeness>,
     /// A limit kept some of the project from being read.
     pub is_cut_short: bool,
@@ -71,7 +71,7 @@ impl Catalogue {
             let Some(text) = read(&file.path).filter(is_users_code) else { continue };
             let mut add = |code: &Snippet, holes: &[Hole], name: &str, is_patch| {
                 let outline = Pattern::new(code, holes, &|_| None);
-                if !file.is_built {
+                if !file.is_built && (file.is_loaded || !listing.knows_page) {
                     catalogue.likenesses.extend(Likeness::new(file.path.clone(), name.into(), &outline));
                 }
                 if !outline.steps.is_empty() && outline.fits(vocabulary) {

@@ -29,6 +29,8 @@ pub struct Listing {
     /// The likeliest first.
     pub files: Vec<File>,
     pub is_complete: bool,
+    /// The page is one of the files, and no bundler's output.
+    pub knows_page: bool,
 }
 
 pub fn list(root: &Path, addresses: &[String]) -> Listing {
@@ -65,7 +67,7 @@ pub fn list(root: &Path, addresses: &[String]) -> Listing {
     };
     let mut files: Vec<File> = found.into_iter().map(describe).collect();
     files.sort_by_key(|file| (!file.is_loaded, file.is_built, file.path.components().count()));
-    Listing { files, is_complete }
+    Listing { files, is_complete, knows_page }
 }
 
 /// Relative paths, the shallow first. Links to folders are not followed.

@@ -98,6 +98,11 @@ fn a_shader_that_the_page_changed_beyond_matching_is_noted() {
             assert!(note.contains(&format!("like {name},")) && note.contains(copy), "{note}");
         }
     }
+    // A page that is served as it was written cannot have had a file that it never asked for.
+    let files = [("index.html", ""), ("water.frag", ripple)];
+    for (loaded, notes) in [(&["/"][..], 0), (&["/", "/water.frag"], 1)] {
+        assert_eq!(Captured::of_programs(&files, loaded, &[(VERTEX, renamed)]).sources.notes.len(), notes);
+    }
     // Neither a library's own shader nor the user's, matched, is like the others.
     for compiled in [format!("{TINT}{TINTED}"), ripple.into()] {
         let files = [("water.frag", ripple), ("older.frag", &ripple.replace("12.0", "9.0"))];
