@@ -205,8 +205,9 @@ intercept("copyBufferSubData", {
   },
 });
 
-observe("bindBuffer", (context, [target, buffer]) => {
-  if (target === GL.ELEMENT_ARRAY_BUFFER) context.vertexArray.indices = buffer ?? null;
+// WebGL refuses a buffer that has held vertices, or has been deleted.
+observe("bindBuffer", ({ gl, vertexArray }, [target]) => {
+  if (target === GL.ELEMENT_ARRAY_BUFFER) vertexArray.indices = gl.getParameter(GL.ELEMENT_ARRAY_BUFFER_BINDING);
 });
 
 observe("bindBufferBase bindBufferRange", (context, [target, index, buffer, offset = 0, size]) => {
@@ -231,7 +232,8 @@ intercept("beginTransformFeedback", {
 
 observe("endTransformFeedback", (context) => (context.feedback = null));
 
-observe("bindVertexArray", (context, [handle]) => {
+observe("bindVertexArray", (context) => {
+  const handle = context.gl.getParameter(GL.VERTEX_ARRAY_BINDING);
   if (handle && !vertexArrays.has(handle)) vertexArrays.set(handle, { pointers: [], indices: null });
   context.vertexArray = vertexArrays.get(handle) ?? context.plainVertexArray;
 });

@@ -24,13 +24,15 @@ const OWN_CLOCK_FRAMES = 120;
 /** However slow the page, this many frames are recorded: they tell what follows the clock. */
 const FEWEST_RECORDED_FRAMES = 12;
 const FRAMES_BETWEEN_WAITS = 4;
+/** How long Fescue waits to hear that a capture is still under way, in milliseconds. */
+const PATIENCE = 100;
 
 /** Of every capture, since a cancelled one leaves an earlier in use. @type {Map<number, Program>} */
 const capturedPrograms = new Map();
 /** By the id of each object in them. @type {Map<number, Lineup>} */
 const lineups = new Map();
-/** @type {Promise<unknown>} */
-let latestCapture = Promise.resolve();
+/** @type {Promise<Blob> | null} */
+let latestCapture = null;
 let isAbandoned = false;
 let hasWorkerCanvas = false;
 
@@ -61,6 +63,7 @@ async function leadIn(context) {
   for (let frames = 0, idle = 0; frames < wanted && idle < IDLE_STEPS; idle++) {
     // oxlint-disable-next-line no-await-in-loop -- Frames follow each other.
     if (!(await stepFrame(context))) continue;
+    awaitPixels(context);
     frames++;
     idle = 0;
   }
@@ -141,15 +144,26 @@ const hook = {
       programs: linkedPrograms,
     };
   },
-  /** The page then stands still until `resume`, so that a slow one takes no time from Fescue. @param {Request} request */
+  /**
+   * Starts one. The page then stands still until `resume`, so that a slow one takes no time from Fescue.
+   * @param {Request} request
+   */
   capture(request) {
     isAbandoned = false;
-    return (latestCapture = capture(request));
+    latestCapture = capture(request);
+    // `outcome` tells of a failure.
+    latestCapture.catch(() => {});
+  },
+  /** The frame, or null while it is being recorded. A page that answers so is slow, and has not hung. */
+  outcome() {
+    if (!latestCapture) throw new Error("it loaded again while it was being recorded");
+    return Promise.race([latestCapture, new Promise((resolve) => realTimeout(resolve, PATIENCE, null))]);
   },
   /** Gives up a capture that is still under way. */
   async resume() {
     isAbandoned = true;
     await Promise.allSettled([latestCapture]);
+    latestCapture = null;
     thaw();
   },
   /** @type {(id: number, vertex: string, fragment: string) => string | null} */

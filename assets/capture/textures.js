@@ -7,7 +7,7 @@ import { formatOf, levelSize, newSurface } from "./surfaces.js";
 /** @import { Surface } from "./surfaces.js" */
 
 /** By GL's name for each. Never changed, so a draw can keep it. @typedef {Record<number, number>} Settings */
-/** @typedef {{handle: WebGLTexture, surface: Surface | null}} Texture */
+/** `target` is null once it is deleted. @typedef {{handle: WebGLTexture, target: number | null, surface: Surface | null}} Texture */
 /** @typedef {{textures: Map<number, Texture | undefined>, sampler: WebGLSampler | null}} Unit */
 
 export const TEXTURE_ANISOTROPY = 0x84fe;
@@ -132,8 +132,10 @@ observe("activeTexture", (context, [unit]) => {
 });
 
 observe("bindTexture", (context, [target, handle]) => {
-  if (handle && !textureByHandle.has(handle)) textureByHandle.set(handle, { handle, surface: null });
-  unitAt(context, context.activeUnit).textures.set(target, textureByHandle.get(handle));
+  if (handle && !textureByHandle.has(handle)) textureByHandle.set(handle, { handle, target, surface: null });
+  const texture = textureByHandle.get(handle);
+  // WebGL refuses a texture of another kind, such as a flat one for a cube's sampler, and keeps the one that was bound.
+  if (!texture || texture.target === target) unitAt(context, context.activeUnit).textures.set(target, texture);
 });
 
 observe("bindSampler", (context, [unit, sampler]) => (unitAt(context, unit).sampler = sampler ?? null));
@@ -141,11 +143,12 @@ observe("bindSampler", (context, [unit, sampler]) => (unitAt(context, unit).samp
 intercept("deleteTexture", {
   before(context, [handle]) {
     const texture = textureByHandle.get(handle);
-    if (!texture?.surface) return;
-    context.log.preserve(texture.surface);
+    if (!texture?.target) return;
+    if (texture.surface) context.log.preserve(texture.surface);
     for (const unit of context.units) {
-      if (unit?.textures.get(texture.surface.target) === texture) unit.textures.delete(texture.surface.target);
+      if (unit?.textures.get(texture.target) === texture) unit.textures.delete(texture.target);
     }
+    texture.target = null;
     texture.surface = null;
   },
 });

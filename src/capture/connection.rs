@@ -114,18 +114,6 @@ impl Connection {
     }
 
     pub fn call(&self, tab: Option<&str>, method: &str, parameters: Value, timeout: Duration) -> Result<Value, Error> {
-        self.call_until(tab, method, parameters, timeout, &Cancel::default())
-    }
-
-    /// `cancel` ends only the wait for this answer.
-    pub fn call_until(
-        &self,
-        tab: Option<&str>,
-        method: &str,
-        parameters: Value,
-        timeout: Duration,
-        cancel: &Cancel,
-    ) -> Result<Value, Error> {
         let id = self.next_id();
         let (caller, answer) = mpsc::channel();
         self.waiting.lock().insert(id, caller);
@@ -133,7 +121,6 @@ impl Connection {
         let start = Instant::now();
         loop {
             self.check()?;
-            cancel.check()?;
             if let Ok(mut message) = answer.recv_timeout(PATIENCE) {
                 return match message["error"]["message"].as_str() {
                     Some(reason) => Err(Error::Browser(printable(reason))),

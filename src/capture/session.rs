@@ -37,6 +37,8 @@ const QUIET: Duration = Duration::from_millis(700);
 const QUIET_ON_OWN_CLOCK: Duration = Duration::from_secs(2);
 /// For a quiet page to start drawing, and for a drawing page to settle.
 const LONGEST_SETTLING: Duration = Duration::from_secs(10);
+/// A page that goes on answering gets this many times the timeout to draw the frames of a capture.
+const MOST_TIMEOUTS: u32 = 10;
 const POLL: Duration = Duration::from_millis(40);
 const CHUNK_BYTES: usize = 4 << 20;
 
@@ -289,18 +291,10 @@ impl Session {
     }
 
     /// Calls the hook, and gives the protocol's description of the result.
-    fn run(
-        &self,
-        method: &str,
-        arguments: &Value,
-        by_value: bool,
-        timeout: Duration,
-        cancel: &Cancel,
-    ) -> Result<Value, Error> {
+    fn run(&self, method: &str, arguments: &Value, by_value: bool) -> Result<Value, Error> {
         let parameters =
             json!({"expression": hook::call(method, arguments), "awaitPromise": true, "returnByValue": by_value});
-        let mut answer =
-            self.connection.call_until(Some(&self.tab), "Runtime.evaluate", parameters, timeout, cancel)?;
+        let mut answer = self.call("Runtime.evaluate", parameters)?;
         match answer.get("exceptionDetails") {
             Some(details) => Err(Error::Page(exception_text(details).trim_start_matches("Error: ").into())),
             None => Ok(answer["result"].take()),
@@ -308,7 +302,7 @@ impl Session {
     }
 
     fn evaluate(&self, method: &str, arguments: &Value) -> Result<Value, Error> {
-        Ok(self.run(method, arguments, true, self.options.timeout, &Cancel::default())?["value"].take())
+        Ok(self.run(method, arguments, true)?["value"].take())
     }
 
     fn status(&self) -> Result<Status, Error> {
@@ -328,7 +322,18 @@ impl Session {
         let Options { is_visible, timeout, .. } = self.options;
         // Nobody sees a hidden page's frames, and leaving them undrawn makes recording quick with no GPU.
         let request = json!([{"seconds": record.as_secs_f64(), "skipsDraws": !is_visible, "limit": MOST_DATA}]);
-        let blob = self.run("capture", &request, false, timeout + record, cancel)?;
+        self.evaluate("capture", &request)?;
+        let start = Instant::now();
+        let blob = loop {
+            let outcome = self.run("outcome", &json!([]), false)?;
+            cancel.check()?;
+            if outcome["objectId"].is_string() {
+                break outcome;
+            }
+            if start.elapsed() > MOST_TIMEOUTS * timeout + record {
+                return Err(Error::Hung(start.elapsed().as_secs()));
+            }
+        };
         tracing::debug!("recorded the page");
         let object = json!({"objectId": blob["objectId"]});
         let bytes = self.read_blob(object.clone());

@@ -182,6 +182,23 @@ fn uniforms_of_every_shape() {
 }
 
 #[test]
+fn a_texture_that_webgl_refuses_to_bind_leaves_the_one_before() {
+    let folder = captured(
+        r#"start();
+        const upload = (target, ...colour) => gl.texImage2D(target, 0, gl.RGBA, 1, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(colour));
+        const deleted = texture(); gl.deleteTexture(deleted);
+        const flatOne = texture(); upload(gl.TEXTURE_2D, 51, 102, 0, 255);
+        const cube = texture(gl.TEXTURE_CUBE_MAP);
+        for (let face = 0; face < 6; face++) upload(gl.TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, 0, 204, 255);
+        gl.bindTexture(gl.TEXTURE_CUBE_MAP, flatOne);
+        cell(0); paint("uniform samplerCube t;", "texture(t, vec3(1))"); fill();
+        show(1, cube);
+        show(2, deleted);"#,
+    );
+    assert_cells(&picture_at(&folder, 0.0), &[[0.0, 0.0, 0.8], [0.2, 0.4, 0.0], [0.2, 0.4, 0.0]]);
+}
+
+#[test]
 fn each_block_of_an_array_has_its_own_buffer() {
     let folder = captured(
         r#"start();

@@ -125,6 +125,18 @@ fn a_page_that_hangs_is_ended() {
     assert_failed_cleanly(&folder, &output, "did not answer for 3 seconds");
 }
 
+/// Its fewest recorded frames take longer than the timeout, and each of them much less.
+#[test]
+fn a_page_that_is_only_slow_is_waited_for() {
+    let folder = site(
+        r#"start(); paint("", "vec4(0, 1, 0, 1)");
+        const now = () => new Event("").timeStamp;
+        loop(() => { fill(); for (const start = now(); now() < start + 800; ); });"#,
+    );
+    capture_from(&folder, "site --timeout 8 --record 0.2 --wait 1");
+    assert_cells(&picture_at(&folder, 0.0), &[[0.0, 1.0, 0.0]]);
+}
+
 #[test]
 fn a_page_that_crashes_is_told_of() {
     let folder = site("start(); flat(1, 1, 1, 1);");
