@@ -48,7 +48,9 @@ impl Controls {
             self.list = List::of(&new.controls).into();
             let (font, colour) = (TextStyle::Body.resolve(ui.style()), ui.visuals().text_color());
             let width = |it: &Control| ui.painter().layout_no_wrap(it.title.clone(), font.clone(), colour).size().x;
-            self.widths = new.controls.iter().map(width).collect();
+            if !old.is_some_and(|old| old.controls.iter().map(|it| &it.title).eq(new.controls.iter().map(|it| &it.title))) {
+                self.widths = new.controls.iter().map(width).collect();
+            }
             self.heights.resize(new.controls.len(), ui.spacing().interact_size.y);
             self.build = Some(new.clone());
         }
@@ -130,6 +132,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     } else if shown.is_empty() {
         ui.weak("No control has these words in its name, its group or its comment.");
     } else if !is_many && set.controls().any(|control| control.shape().is_some()) {
+        ui.spacing_mut().button_padding.x = 0.0;
         let button = Button::new(RichText::new("Copy values").weak()).frame_when_inactive(false);
         Popup::menu(&ui.add(button).on_hover_text("As JavaScript, JSON or GLSL")).show(|ui| set.menu(cx, ui));
     }

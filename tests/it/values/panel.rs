@@ -32,6 +32,19 @@ fn undo_takes_back_a_drag_before_an_earlier_fix_wherever_the_keyboard_is() {
 }
 
 #[test]
+fn undo_closes_the_list_of_completions() {
+    let text = format!("uniform float level;\n{}", solid("1.0, 0.0, 1.0"));
+    let folder = Folder::with(&[("a.frag", &text)]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_colour([1.0, 0.0, 1.0]);
+    window.select("gl_FragColor", 0);
+    window.type_text("lev");
+    window.press(CTRL, Key::Z);
+    window.press(Modifiers::NONE, Key::Tab);
+    assert_eq!(window.text().replace(' ', ""), text.replace(' ', ""), "Tab indents, and accepts nothing");
+}
+
+#[test]
 fn the_picture_never_goes_back_to_the_old_value_while_an_initialiser_is_compiled() {
     let folder =
         Folder::with(&[("a.frag", &format!("uniform float level = 0.0; // 0..1\n{}", solid("level, 0.0, 1.0")))]);

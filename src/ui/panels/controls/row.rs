@@ -103,7 +103,9 @@ pub(super) fn heading(ui: &mut Ui, title: &str, is_object: bool, is_folded: bool
 fn widgets(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, index: usize, is_changed: bool) {
     let control = &build.controls[index];
     let size = vec2((ui.available_width() - BUTTONS * BUTTON_WIDTH).max(40.0), ui.spacing().interact_size.y);
-    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Min), |ui| {
+    // Rows of numbers grow downwards.
+    let align = if matches!(control.kind, ControlKind::Texture(_)) { Align::Center } else { Align::Min };
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(align), |ui| {
         ui.set_width(size.x);
         match &control.kind {
             ControlKind::Time => transport::time_editor(cx, ui, &control.label),
