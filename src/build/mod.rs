@@ -115,7 +115,7 @@ impl Build {
     /// The uniforms that nothing sets, and so are 0.
     pub fn unset_uniforms(&self) -> Vec<String> {
         let is_zero = |control: &&Control| match &control.kind {
-            ControlKind::Uniform { default, .. } => default.iter().all(|it| *it == 0.0),
+            ControlKind::Uniform { default, .. } => control.follows.is_none() && default.iter().all(|it| *it == 0.0),
             _ => false,
         };
         self.controls.iter().filter(is_zero).map(|control| control.name.clone()).collect()

@@ -44,7 +44,7 @@ fn sampler_for<'a>(build: &'a Build, file: &Path, filled: &[String]) -> Option<&
     let ranked = build.controls.iter().filter(|control| !filled.contains(&control.name)).filter_map(|control| {
         let ControlKind::Texture(texture) = &control.kind else { return None };
         let TextureSource::Image(image) = &texture.source else { return None };
-        Some(((control.name.to_lowercase() != stem, matches!(image, ImageSource::Files { .. })), control))
+        Some(((control.variable.to_lowercase() != stem, matches!(image, ImageSource::Files { .. })), control))
     });
     ranked.min_by_key(|(rank, _)| *rank).map(|(_, control)| control)
 }
@@ -56,41 +56,45 @@ pub(super) fn set_texture(
     project: &mut Project,
     documents: &mut Documents,
 ) -> String {
-    let declared_in = sampler.place.as_ref().map(|place| place.path.as_path());
-    let owns = |outline: &Outline, object: &Address| {
-        let mut shaders =
-            ["vertex", "fragment", "from"].into_iter().flat_map(|field| outline.words(&object.field(field)));
-        outline.get(&object.field("textures").key(&sampler.name)).is_some()
-            || shaders.any(|shader| declared_in.is_some_and(|path| path.ends_with(shader)))
+    // Where some of its objects name a picture, the rest have that one by `like`.
+    let is_stated = sampler.entries.iter().any(|entry| entry.key.is_some());
+    let objects = |_: &Outline| {
+        let built = build.scene.as_ref().and_then(|scene| Outline::new(build.text_ref(scene)?));
+        let entries = sampler.entries.iter().filter(|entry| entry.key.is_some() == is_stated);
+        entries.filter_map(|entry| built.as_ref()?.address_at(entry.object.range.start)).collect()
     };
-    let change = |file| Change::Texture { sampler: sampler.name.clone(), file };
-    if !change_scene(build, documents, owns, file, change) {
-        project.tuning.textures.insert(sampler.name.clone(), file.to_owned());
+    let change = |file| Change::Texture { sampler: sampler.variable.clone(), file };
+    if !change_scene(build, documents, objects, file, change) {
+        project.tuning.textures.insert(sampler.variable.clone(), file.to_owned());
     }
-    format!("{} now reads {}.", sampler.name, file_name(file))
+    format!("{} now reads {}.", sampler.label, file_name(file))
 }
 
 fn set_mesh(build: &Build, file: &Path, project: &mut Project, documents: &mut Documents) -> String {
-    let has_mesh = |outline: &Outline, object: &Address| outline.get(&object.field("mesh")).is_some();
-    if !change_scene(build, documents, has_mesh, file, Change::MeshFile) {
+    let first_with_mesh = |outline: &Outline| {
+        let object = outline.objects().into_iter().find(|object| outline.get(&object.field("mesh")).is_some());
+        vec![object.unwrap_or(Address::object(0))]
+    };
+    if !change_scene(build, documents, first_with_mesh, file, Change::MeshFile) {
         project.tuning.mesh = Some(file.to_string_lossy().into_owned());
     }
     project.viewpoint.orbit = Default::default();
     format!("The mesh is now {}.", file_name(file))
 }
 
-/// Writes a file's name into the scene, at the first object that `fits`. False with no scene to write to.
+/// Writes a file's name into the scene, at each of the `objects`. False with no scene to write to.
 fn change_scene(
     build: &Build,
     documents: &mut Documents,
-    fits: impl Fn(&Outline, &Address) -> bool,
+    objects: impl FnOnce(&Outline) -> Vec<Address>,
     file: &Path,
     change: impl FnOnce(String) -> Change,
 ) -> bool {
     let Some((scene, text)) = scene_text(build, documents) else { return false };
     let changed = Outline::new(&text).and_then(|outline| {
-        let object = outline.objects().into_iter().find(|it| fits(&outline, it)).unwrap_or(Address::object(0));
-        edit::apply(&text, &outline.edits(&object, &change(edit::file_name(scene, file)))).ok()
+        let change = change(edit::file_name(scene, file));
+        let edits: Vec<_> = objects(&outline).iter().flat_map(|object| outline.edits(object, &change)).collect();
+        edit::apply(&text, &edits).ok()
     });
     let Some(text) = changed else { return false };
     documents.set_text(scene, &text, None);

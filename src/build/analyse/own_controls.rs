@@ -2,7 +2,7 @@
 
 use super::{Control, ControlKind, Shader};
 use crate::build::Material;
-use crate::plan::{DrawId, Plan, control_for};
+use crate::plan::{DrawId, Plan, Texture, control_for};
 use crate::source::{Place, file_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,23 +15,35 @@ enum Sharing {
     Value(Vec<u64>, Option<Place>),
 }
 
-impl Sharing {
-    fn of(control: &Control, default: &[f64], is_capture: bool, is_librarys: bool) -> Self {
-        let bits = default.iter().map(|it| it.to_bits()).collect();
-        match control.written_in() {
-            _ if is_librarys => Self::Value(bits, None),
-            _ if is_capture => Self::Value(bits, control.place.clone()),
-            Some(place) => Self::Place(place.clone()),
-            None => Self::Value(bits, None),
-        }
-    }
-}
-
 /// The controls that one uniform has.
 #[derive(Default)]
 struct Group {
     by_sharing: FxHashMap<Sharing, String>,
     names: FxHashSet<String>,
+    /// A sampler's, each once.
+    textures: Vec<Texture>,
+}
+
+impl Group {
+    /// `None` for a control that all draws share.
+    fn sharing(&mut self, control: &Control, is_capture: bool, is_librarys: bool) -> Option<Sharing> {
+        let bits = match &control.kind {
+            ControlKind::Uniform { default, .. } => default.iter().map(|it| it.to_bits()).collect(),
+            // With no scene, a picture is given to every sampler of its name.
+            ControlKind::Texture(texture) if !control.entries.is_empty() => {
+                let index = self.textures.iter().position(|it| it == texture).unwrap_or_else(|| {
+                    self.textures.push(texture.clone());
+                    self.textures.len() - 1
+                });
+                vec![index as u64]
+            }
+            _ => return None,
+        };
+        Some(match control.written_in() {
+            Some(place) if !is_capture && !is_librarys => Sharing::Place(place.clone()),
+            _ => Sharing::Value(bits, control.place.clone().filter(|_| is_capture && !is_librarys)),
+        })
+    }
 }
 
 /// Renames the controls, and tells each material which are its own. A uniform's first control keeps the uniform's name.
@@ -46,20 +58,17 @@ pub fn separate(controls: &mut [Control], plan: &mut Plan<Material>, shaders: &[
     for control in controls {
         let id = control.draws[0];
         let material = &mut plan.passes[id.pass].draws[id.draw].shaders;
-        let ControlKind::Uniform { default, .. } = &control.kind else { continue };
         let uniform = control.name.clone();
         let object = material.source.name.clone().unwrap_or_else(|| format!("object {}", numbers[&id]));
         let group = groups.entry(uniform.clone()).or_default();
-        let name = group
-            .by_sharing
-            .entry(Sharing::of(control, default, is_capture, is_librarys(control)))
-            .or_insert_with(|| {
-                let choices = [uniform.clone(), control_for(&uniform, &object)];
-                let free = choices.into_iter().find(|name| group.names.insert(name.clone()));
-                free.unwrap_or_else(|| control_for(&uniform, &format!("{object} {}", numbers[&id])))
-            });
+        let Some(sharing) = group.sharing(control, is_capture, is_librarys(control)) else { continue };
+        let name = group.by_sharing.entry(sharing).or_insert_with(|| {
+            let choices = [uniform.clone(), control_for(&uniform, &object)];
+            let free = choices.into_iter().find(|name| group.names.insert(name.clone()));
+            free.unwrap_or_else(|| control_for(&uniform, &format!("{object} {}", numbers[&id])))
+        });
         if *name != uniform {
-            material.controls.push((uniform.clone(), Some(name.clone())));
+            material.controls.extend(control.shape().map(|_| (uniform.clone(), Some(name.clone()))));
             control.name = name.clone();
         }
         with_control.insert((id, uniform.clone()));
@@ -74,7 +83,8 @@ pub fn separate(controls: &mut [Control], plan: &mut Plan<Material>, shaders: &[
     for id in numbers.into_keys() {
         let material = &mut plan.passes[id.pass].draws[id.draw].shaders;
         let slots = material.stages.values().flat_map(|at| &shaders[*at].slots);
-        let driven = slots.filter(|slot| groups.contains_key(&slot.glsl) && material.is_driven(slot));
+        let driven = slots
+            .filter(|slot| groups.get(&slot.glsl).is_some_and(|it| !it.names.is_empty()) && material.is_driven(slot));
         let driven = driven.filter(|slot| !with_control.contains(&(id, slot.glsl.clone())));
         let driven: Vec<_> = driven.map(|slot| (slot.glsl.clone(), None)).collect();
         material.controls.extend(driven);

@@ -103,7 +103,9 @@ const CAPTURE_ADDRESS: Action =
     .keys(SHIFT, Key::F4);
 pub const DISCONNECT: Action =
     Action::new("Disconnect", "Close the page's browser. The capture stays", |cx| cx.send(PageCommand::Disconnect));
-const SAVE: Action = Action::new("Save", "Save this file", |cx| cx.send(SaveCommand::Save)).keys(CTRL, Key::S);
+const SAVE: Action =
+    Action::new("Save", "Save this file, and those that controls have changed", |cx| cx.send(SaveCommand::Save))
+        .keys(CTRL, Key::S);
 const SAVE_ALL: Action = Action::new("Save all", "Save every changed file", |cx| cx.send(SaveCommand::SaveAll));
 const SAVE_AS: Action =
     Action::new("Save as…", "Save this file under another name", |cx| cx.send(SaveCommand::SaveAs))

@@ -157,7 +157,9 @@ impl Editor {
         self.wants_focus = true;
     }
 
+    /// For when the caret or the text has been changed from outside the pane.
     pub fn scroll_to_caret(&mut self) {
+        self.completing = None;
         self.view.reveal = Some(Reveal::Centre);
     }
 

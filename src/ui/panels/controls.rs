@@ -48,7 +48,9 @@ impl Controls {
             self.list = List::of(&new.controls).into();
             let (font, colour) = (TextStyle::Body.resolve(ui.style()), ui.visuals().text_color());
             let width = |it: &Control| ui.painter().layout_no_wrap(it.title.clone(), font.clone(), colour).size().x;
-            if !old.is_some_and(|old| old.controls.iter().map(|it| &it.title).eq(new.controls.iter().map(|it| &it.title))) {
+            if !old
+                .is_some_and(|old| old.controls.iter().map(|it| &it.title).eq(new.controls.iter().map(|it| &it.title)))
+            {
                 self.widths = new.controls.iter().map(width).collect();
             }
             self.heights.resize(new.controls.len(), ui.spacing().interact_size.y);

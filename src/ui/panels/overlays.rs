@@ -80,7 +80,10 @@ fn reason(cx: &mut Cx, ui: &mut Ui) {
             plate(ui).inner_margin(10).show(ui, |ui| {
                 ui.label(reason.to_string());
                 if !unset.is_empty() {
-                    ui.weak(format!("Still 0: {}. Set a value in Controls.", unset.join(", ")));
+                    const MOST_NAMED: usize = 4;
+                    let rest = unset.split_off(MOST_NAMED.min(unset.len())).len();
+                    let rest = if rest > 0 { format!(" and {rest} more") } else { String::new() };
+                    ui.weak(format!("Still 0: {}{rest}. Set a value in Controls.", unset.join(", ")));
                 }
             });
         }

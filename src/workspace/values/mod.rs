@@ -132,8 +132,7 @@ impl Workspace {
             }
             Command::Project(_) => {
                 self.write_values_now();
-                // The grass field is no scene of the user's, so what is set on it stays in the state folder.
-                let is_at_stake = self.project.has_unplaced() && !self.project.tuning.on_grass;
+                let is_at_stake = self.project.has_unplaced();
                 let build = self.project.plans.analysis().filter(|build| is_at_stake && build.scene.is_none());
                 self.documents.unmade_scene =
                     build.and_then(|it| scenes::free_name(&self.project, it, &self.documents));

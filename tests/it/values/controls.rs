@@ -22,6 +22,19 @@ fn objects_have_their_own_controls_even_where_their_values_are_equal() {
 }
 
 #[test]
+fn a_picture_goes_to_the_object_whose_sampler_it_is_chosen_for() {
+    let scene =
+        |second: &str| format!(r#"(objects: [(fragment: "a.frag"), (name: "top", fragment: "a.frag"{second})])"#);
+    let shader = "uniform sampler2D map;\nvoid main() { gl_FragColor = texture2D(map, vec2(0.5)); }";
+    let folder = Folder::with(&[("scene.ron", &scene("")), ("a.frag", shader)]);
+    let file = folder.path().join("red.png");
+    image::RgbImage::from_pixel(2, 2, RED.into()).save(&file).unwrap();
+    let mut manual = Manual::open(&folder, "scene.ron");
+    manual.apply(fescue::workspace::ValueCommand::Texture { sampler: "map@top".into(), file });
+    assert_eq!(manual.text_of(&folder, "scene.ron"), scene(r#", textures: { "map": "red.png" }"#));
+}
+
+#[test]
 fn comments_over_runs_of_declarations_are_headings() {
     let shader = "// My shader, which I wrote on a rainy day in the summer\nuniform float a;\nuniform float b;\n
         // Waves:\nuniform float c; // how high\n// uniform float old;\nuniform float d;\n
