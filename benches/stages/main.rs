@@ -12,6 +12,7 @@ mod probes;
 mod rig;
 mod scenes;
 mod shaders;
+mod traces;
 mod wide;
 
 use clap::{Parser, ValueEnum};
@@ -26,6 +27,8 @@ enum Section {
     /// A settled frame, and the longest gap between frames during a compile.
     Frames,
     Probes,
+    /// The wait for a trace of each shader that `--traced` names, and for a move of its pixel.
+    Traces,
     Prairie,
     Particles,
     /// Memory and GL objects over 1,000 reloads.
@@ -51,6 +54,8 @@ struct Arguments {
     runs: usize,
     #[command(flatten)]
     wide: wide::Wide,
+    #[arg(long, value_name = "SHADER", num_args = 1.., default_value = "example:raymarch")]
+    traced: Vec<std::path::PathBuf>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -90,6 +95,7 @@ fn main() {
                 Section::Edits => edits::edits(setup, &bare),
                 Section::Frames => edits::frames(setup, &bare),
                 Section::Probes => probes::probes(setup),
+                Section::Traces => traces::traces(&arguments.traced, setup),
                 Section::Prairie => scenes::prairie(setup, &bare),
                 Section::Particles => scenes::particles(setup),
                 Section::Reloads => edits::reloads(setup),

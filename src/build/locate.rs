@@ -261,14 +261,18 @@ pub(super) fn taps_at(unit: &Unit, span: Span) -> Vec<Tap> {
 }
 
 pub(super) fn require_understood(unit: &Unit) -> Result<(), String> {
-    let Some((token, _)) = unit.tree.problems.first() else { return Ok(()) };
-    let line = unit.span_of(0..token + 1).and_then(|_| (0..=*token).rev().find_map(|it| unit.user_span(it))).and_then(
-        |span| Some(LineIndex::new(&unit.code.sources.user_file(span)?.text).position(span.start as usize).0),
-    );
-    Err(format!(
-        "probes are off, since the code cannot be followed{}",
-        line.map(|line| format!(" at line {line}")).unwrap_or_default()
-    ))
+    if unit.is_understood() {
+        return Ok(());
+    }
+    let line = first_problem_line(unit).map(|line| format!(" at line {line}")).unwrap_or_default();
+    Err(format!("probes are off, since the code cannot be followed{line}"))
+}
+
+/// The user's line at which the parser first lost its way.
+pub(super) fn first_problem_line(unit: &Unit) -> Option<usize> {
+    let (token, _) = unit.tree.problems.first()?;
+    let span = (0..=*token).rev().find_map(|it| unit.user_span(it))?;
+    Some(LineIndex::new(&unit.code.sources.user_file(span)?.text).position(span.start as usize).0)
 }
 
 /// `watch` is the subject's number among the watches that were read into the unit.

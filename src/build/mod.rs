@@ -19,6 +19,7 @@ mod resolve;
 mod scene_objects;
 mod selection;
 mod slots;
+pub mod trace;
 mod watch;
 
 pub use analyse::{Control, ControlKind, SceneEntry, Widget};

@@ -87,7 +87,7 @@ impl Build {
         self.values_where(within, |_, asked, span, _| asked.covers(span))
     }
 
-    fn line_at(&self, place: &Place) -> Option<Place> {
+    pub fn line_at(&self, place: &Place) -> Option<Place> {
         let lines = LineIndex::new(self.files.get(&place.path)?);
         Some(Place::new(&place.path, lines.line(lines.position(place.range.start).0)?))
     }

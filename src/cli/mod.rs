@@ -12,6 +12,7 @@ mod profile;
 mod render;
 mod report;
 mod sweep;
+mod trace;
 
 use crate::engine::{self, Engine};
 use crate::export::child;
@@ -50,6 +51,8 @@ enum Command {
     Probe(probe::Probe),
     /// Measure the time of each pass, object, function and line
     Profile(profile::Command),
+    /// List every step that one pixel or vertex takes
+    Trace(trace::TraceArguments),
     /// Compile, and list the problems
     Check(check::Check),
     /// Write a web page, WGSL or SPIR-V
@@ -78,6 +81,7 @@ pub fn main() -> ExitCode {
             .map_err(|error| Failure::from(error.to_string())),
         Some(Command::Render(render)) => Engine::expected_by(|| render.run()),
         Some(Command::Probe(probe)) => Engine::expected_by(|| probe.run()),
+        Some(Command::Trace(trace)) => Engine::expected_by(|| trace.run()),
         Some(Command::Check(check)) => Engine::expected_by(|| check.run()),
         Some(Command::Profile(profile)) => Engine::expected_by(|| profile.run()),
         Some(Command::Export(export)) => Engine::expected_by(|| export.run()),

@@ -23,6 +23,7 @@ mod seeds;
 mod shared;
 mod stepper;
 mod threads;
+pub mod trace;
 mod values;
 mod wire;
 

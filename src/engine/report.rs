@@ -1,5 +1,6 @@
 //! What the engine tells the editor.
 
+use super::trace::{Recording, TraceError, TraceQuery};
 use super::{Driver, Failure, Histogram, Point, Sample, Serial, Show, Statistics, Thumbnail, Value, Vertex};
 use crate::plan::{DrawId, Fault, Reading};
 use serde::{Deserialize, Serialize};
@@ -40,6 +41,11 @@ pub enum Event {
         of: Moment,
         pixel: [u32; 2],
         draws: Vec<DrawId>,
+    },
+    /// Each run that was asked for.
+    Traced {
+        of: Moment,
+        answers: Vec<(TraceQuery, Result<Recording, TraceError>)>,
     },
     /// From left to right, at the frame's own width.
     Row {

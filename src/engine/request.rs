@@ -1,5 +1,6 @@
 //! What the editor asks of the engine: what to run, what to show, and what to measure beside it.
 
+use super::trace::TraceQuery;
 use super::{Inputs, Look};
 use crate::plan::{DrawId, Plan, Reading};
 use serde::{Deserialize, Serialize};
@@ -77,6 +78,8 @@ pub struct Queries {
     pub row: Option<u32>,
     /// A pinned point, and what to read there: answered by [`Event::Pinned`](super::client::Event::Pinned).
     pub pinned: Option<(Point, Vec<Reading>)>,
+    /// Runs to record, all from one frame: answered by [`Event::Traced`](super::client::Event::Traced).
+    pub traces: Vec<TraceQuery>,
     /// Drawn in turn, each answered by [`Event::Thumbnail`](super::client::Event::Thumbnail).
     pub thumbnails: Vec<Thumbnail>,
     /// The height of a small picture of each buffer: answered by [`Event::Buffer`](super::client::Event::Buffer).

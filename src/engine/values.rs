@@ -1,6 +1,7 @@
 //! Probed values, as exact bits, and their statistics.
 
 use super::Channel;
+use super::trace::TracePoint;
 use crate::plan::{Scalar, ValueKind, abi};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -171,6 +172,16 @@ impl Values {
     pub fn statistics(&self) -> Statistics {
         let mut statistics = Statistics::new(self.kind);
         self.samples().for_each(|sample| statistics.add(sample));
+        if let (ValueKind::UINT, Some(min)) = (self.kind, statistics.min[0]) {
+            let is_lowest =
+                |(_, sample): &(usize, Sample)| sample.value().is_some_and(|it| f64::from(it.bits[0]) == min);
+            let lowest = || self.samples().enumerate().filter(is_lowest);
+            // The middle one is less likely to lie on an edge.
+            let shares = |index: usize| {
+                TracePoint::shares([index as u32 % self.size[0], index as u32 / self.size[0]], self.size)
+            };
+            statistics.lowest = lowest().nth(lowest().count() / 2).map(|(index, _)| TracePoint::Picture(shares(index)));
+        }
         statistics
     }
 
@@ -193,12 +204,14 @@ pub struct Statistics {
     /// Those with a NaN in any component.
     pub nan: u64,
     pub infinite: u64,
+    /// One place at which the first component is lowest. Of pixels, it is found only for the `uint` of a search.
+    pub lowest: Option<TracePoint>,
 }
 
 impl Statistics {
     pub(super) fn new(kind: ValueKind) -> Self {
         let none = vec![None; kind.components.into()];
-        Self { min: none.clone(), max: none, covered: 0, reached: 0, nan: 0, infinite: 0 }
+        Self { min: none.clone(), max: none, covered: 0, reached: 0, nan: 0, infinite: 0, lowest: None }
     }
 
     pub(super) fn add(&mut self, sample: Sample) {

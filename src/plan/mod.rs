@@ -15,6 +15,7 @@ mod raster;
 mod stage;
 mod state;
 mod texture;
+pub mod trace;
 
 pub use buffer::*;
 pub use cost::*;

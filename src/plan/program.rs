@@ -20,7 +20,8 @@ pub struct Resources {
     /// The stages that have a loop guard. See [`abi::GUARD_BINDING`].
     pub guarded: Vec<Stage>,
     pub meters: Meters,
-    /// It has the outputs [`abi::VERTEX_BITS`] and [`abi::VERTEX_STATE`].
+    /// It has the outputs [`abi::VERTEX_BITS`] and [`abi::VERTEX_STATE`]. A trace has its
+    /// [own](super::trace::output), below GLSL 4.30.
     pub records_vertices: bool,
     pub pixel_position: PixelPosition,
 }

@@ -22,6 +22,8 @@ pub struct Edits<'a> {
     pub(super) sparse: bool,
     /// Variables that are read in place of others.
     pub(super) stand_ins: FxHashMap<SymbolId, String>,
+    /// What is read in place of a built-in name.
+    built_ins: FxHashMap<String, String>,
     /// The turns of loops that are not the user's, with the statement that runs them.
     pub(super) added_turns: Vec<(StmtId, u64)>,
     wraps: Vec<Wrap>,
@@ -68,6 +70,7 @@ impl<'a> Edits<'a> {
             guarded: false,
             sparse: false,
             stand_ins,
+            built_ins: FxHashMap::default(),
             added_turns: Vec::new(),
             wraps,
             replaced,
@@ -104,11 +107,17 @@ impl<'a> Edits<'a> {
 
     /// Replaces each use of a built-in name.
     pub fn replace_word(&mut self, word: &str, text: &str) {
+        self.built_ins.insert(word.into(), text.into());
         for at in 0..self.cut_until.len() {
             if self.unit.text(at) == word && !matches!(self.unit.tree.roles[at], Role::Symbol(_)) {
                 self.replace(at, text);
             }
         }
+    }
+
+    /// Code that reads a built-in input as the user's code does.
+    pub(super) fn built_in(&self, name: &str) -> String {
+        self.built_ins.get(name).map_or(name, String::as_str).into()
     }
 
     /// Makes every use of a uniform read a variable of the same type, which starts with this value.

@@ -18,6 +18,7 @@ mod placement;
 mod probe;
 mod readable;
 mod supersample;
+mod trace;
 mod trim;
 mod webgl;
 mod zero;
@@ -34,6 +35,7 @@ pub use placement::Tap;
 pub use probe::{Probing, Site, SiteId};
 pub use readable::readable;
 pub use supersample::Supersampling;
+pub use trace::{Coverage, Site as TraceSite, StepKind, Tracing, sites as trace_sites};
 
 use crate::plan::{Stage, abi};
 use crate::syntax::{StmtId, Unit};
@@ -44,6 +46,7 @@ pub struct Instruments<'a> {
     pub lifted: Vec<Lifted>,
     pub muted: Vec<StmtId>,
     pub probing: Option<Probing<'a>>,
+    pub tracing: Option<Tracing<'a>>,
     pub per_instance: Option<&'a PerInstance>,
     pub supersampling: Option<&'a Supersampling>,
     pub alpha_cutoff: Option<f32>,
@@ -59,7 +62,8 @@ pub fn edit<'a>(unit: &'a Unit, instruments: &Instruments) -> Edits<'a> {
     let mut edits = Edits::new(unit);
     // Replacements come first, since a probe may copy the code that it reads.
     names::rename(&mut edits);
-    legacy::modernise(&mut edits, instruments.probing.is_some() || instruments.metering.is_some());
+    let is_captive = instruments.probing.is_some() || instruments.metering.is_some() || instruments.tracing.is_some();
+    legacy::modernise(&mut edits, is_captive);
     packing::provide(&mut edits);
     webgl::keep_rules(&mut edits);
     if instruments.multisampled {
@@ -91,6 +95,9 @@ pub fn edit<'a>(unit: &'a Unit, instruments: &Instruments) -> Edits<'a> {
         if let Some(probing) = &instruments.probing {
             probe::record(&mut edits, probing);
         }
+        if let Some(Tracing::Record(sites)) = instruments.tracing {
+            trace::record(&mut edits, sites);
+        }
         if !instruments.unguarded {
             guard::protect(&mut edits, &varying);
         }
@@ -105,6 +112,11 @@ pub fn edit<'a>(unit: &'a Unit, instruments: &Instruments) -> Edits<'a> {
     }
     if let Some(probing) = &instruments.probing {
         probe::deliver(&mut edits, probing);
+    }
+    match instruments.tracing {
+        Some(Tracing::Record(sites)) => trace::deliver(&mut edits, sites),
+        Some(Tracing::PassInstance) => trace::pass_instance(&mut edits),
+        None => {}
     }
     edits
 }

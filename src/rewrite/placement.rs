@@ -83,7 +83,7 @@ pub(super) fn can_pass(unit: &Unit, ty: &Type) -> bool {
 }
 
 /// Whether nothing uses an expression's value.
-fn is_discarded(unit: &Unit, expression: ExprId) -> bool {
+pub(super) fn is_discarded(unit: &Unit, expression: ExprId) -> bool {
     let tree = &unit.tree;
     for id in tree.ancestors(expression) {
         match tree[id].parent.map(|parent| &tree[parent].kind) {

@@ -8,7 +8,7 @@ use super::zero::zero;
 use super::{Edits, Tap};
 use crate::plan::abi::{COVERED, REACHED, SELECT, VERTEX_BITS, VERTEX_STATE};
 use crate::plan::{Scalar, Stage, ValueKind};
-use crate::syntax::{ExprId, StmtKind};
+use crate::syntax::{ExprId, StmtId, StmtKind};
 use std::collections::BTreeSet;
 
 /// A site's number. Its low bits tell the shader how to deliver the value.
@@ -218,6 +218,15 @@ fn carry_vertex_value(edits: &mut Edits) {
 /// A `discard` stops the recording but not the delivery. A pixel discarded before it reached the
 /// site goes to the far plane, so that it hides nothing.
 fn outlive_discards(edits: &mut Edits) {
+    if replace_discards(edits, |_| "_fe_gone = true;".into()) {
+        edits.main_start += "gl_FragDepth = gl_FragCoord.z;\n";
+        edits.main_end += &format!("if (_fe_gone && _fe_state == {COVERED}u) gl_FragDepth = 1.0;\n");
+    }
+}
+
+/// Puts these statements in the place of each `discard`, and then the quickest way to the end of `main`.
+/// False if there is none.
+pub(super) fn replace_discards(edits: &mut Edits, code: impl Fn(StmtId) -> String) -> bool {
     let unit = edits.unit;
     let stop_loops = if edits.guarded { "_fe_quiet = true; _fe_turns = 0;" } else { "" };
     let mut discards = false;
@@ -227,11 +236,8 @@ fn outlive_discards(edits: &mut Edits) {
             crate::syntax::Type::Void => "return;".into(),
             other => zero(unit, other).map(|zero| format!("return {zero};")).unwrap_or_default(),
         };
-        edits.cut(statement.tokens.clone(), &format!("{{ _fe_gone = true; {stop_loops} {leave} }}"));
+        edits.cut(statement.tokens.clone(), &format!("{{ {} {stop_loops} {leave} }}", code(id)));
         discards = true;
     }
-    if discards {
-        edits.main_start += "gl_FragDepth = gl_FragCoord.z;\n";
-        edits.main_end += &format!("if (_fe_gone && _fe_state == {COVERED}u) gl_FragDepth = 1.0;\n");
-    }
+    discards
 }

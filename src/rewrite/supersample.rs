@@ -5,7 +5,7 @@ use super::names::glsl_name;
 use crate::plan::Stage;
 use crate::syntax::SymbolId;
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Supersampling {
     pub factor: u32,
     /// The vertex shader's uniforms that hold the resolution.

@@ -1,5 +1,6 @@
 //! All that goes into the workspace, and all that it asks to have done.
 
+use super::TraceCommand;
 use super::builder::{Finished, Job};
 use super::comparison::{CompareCommand, HeldOrder};
 use super::{
@@ -27,6 +28,7 @@ pub enum Command {
     Clock(ClockCommand),
     Picture(PictureCommand),
     Probe(ProbeCommand),
+    Trace(TraceCommand),
     Scene(super::SceneCommand),
     File(super::FileCommand),
     Compare(CompareCommand),
@@ -56,6 +58,7 @@ groups!(
     Clock ClockCommand, Picture PictureCommand, Probe ProbeCommand, Export ExportCommand, Page PageCommand
 );
 groups!(Compare CompareCommand);
+groups!(Trace TraceCommand);
 
 impl From<super::SceneCommand> for Command {
     fn from(command: super::SceneCommand) -> Self {

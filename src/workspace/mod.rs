@@ -36,6 +36,7 @@ mod scenes;
 mod scheduler;
 mod starters;
 mod state_folder;
+mod trace;
 mod tuning;
 mod undo;
 mod values;
@@ -68,11 +69,13 @@ pub use saving::{Answer, Prompt, Save, SaveAsError};
 pub use scenes::{SceneCommand, SceneError};
 pub use starters::{BLANK, PAIR, Paste};
 pub use state_folder::{StateError, StateFolder};
+pub use trace::{Course, Stop, TraceCommand, TraceView, Tracing};
 pub use tuning::{Tie, Tuned, Tuning};
 pub use values::Notation;
 pub use viewing::{Presentation, Viewpoint};
 
 /// The plain values in which the state is told.
+pub use crate::engine::trace::{Invocation, TracePoint};
 pub use crate::engine::{
     Channel, EmptyReason, Epoch, Histogram, Inputs, Look, Mapping, Mark, Picture, Point, Sample, Serial, Show,
     Statistics, Uses, Value,
@@ -182,6 +185,9 @@ impl Workspace {
             Command::File(command) => message = Some(renaming::apply(command, project, documents)),
             Command::Scene(command) => message = scenes::apply(command, project, documents),
             Command::Compare(command) => message = self.compare(command),
+            Command::Trace(command) => {
+                message = trace::apply(command, project, documents).err().map(|it| it.to_string())
+            }
             Command::Export(command) => self.exporter.apply(command),
             Command::Page(command) => self.page.apply(command, &self.state_folder.0),
             Command::Present(presentation) => {
@@ -543,6 +549,10 @@ impl Workspace {
 
     pub fn probing(&self) -> &Probing {
         &self.project.probing
+    }
+
+    pub fn tracing(&self) -> &Tracing {
+        &self.project.tracing
     }
 
     pub fn caret(&self) -> &Caret {

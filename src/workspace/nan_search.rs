@@ -1,8 +1,10 @@
 //! Find first NaN: a search of one frame, stage by stage of each pass, that ends on the code which makes it.
+//! A trace sees one pixel or vertex, so this search is what finds the one to trace.
 
 use super::Analysis;
 use super::plans::{PlanEntry, PlanRegistry};
 use crate::build::Subject;
+use crate::engine::trace::TraceQuery;
 use crate::engine::{Frame, Serial, Statistics};
 use crate::plan::Stage;
 use crate::source::Place;
@@ -15,13 +17,21 @@ pub(super) struct NanSearch {
     /// The newest plan when it began. Answers to an earlier search may still be on their way.
     after: Serial,
     /// The first code that only read a NaN from a buffer. A later pass may have made it in the frame before.
-    first_read: Option<(Arc<Analysis>, Place)>,
+    first_read: Option<FoundNan>,
+}
+
+#[derive(Clone)]
+pub(super) struct FoundNan {
+    pub analysis: Arc<Analysis>,
+    pub place: Place,
+    /// A pixel or a vertex that makes it there.
+    pub run: Option<TraceQuery>,
 }
 
 pub(super) enum SearchResult {
     Next(NanSearch),
     /// These two end it, with a line for the user.
-    Found(Arc<Analysis>, Place, String),
+    Found(FoundNan, String),
     NotFound(String),
 }
 
@@ -70,15 +80,16 @@ impl NanSearch {
             return self.is_in(plans.get(whole.of.serial)?).then(|| self.clone().next(NONE.into()));
         };
         let (analysis, place) = (entry.analysis.clone(), entry.analysis.snap(&suspect.place));
-        let place = place.unwrap_or(suspect.place.clone());
+        let Subject::FirstNan { pass, stage } = self.subject else { return None };
+        let run = statistics.lowest.map(|point| TraceQuery::new(pass, point));
+        let found = FoundNan { analysis, place: place.unwrap_or(suspect.place.clone()), run };
         if suspect.may_read {
-            let first_read = self.first_read.clone().or(Some((analysis, place)));
+            let first_read = self.first_read.clone().or(Some(found));
             return Some(Self { first_read, ..self.clone() }.next(NONE.into()));
         }
-        let is_vertex = matches!(self.subject, Subject::FirstNan { stage: Stage::Vertex, .. });
-        let what = if is_vertex { "vertices" } else { "pixels" };
+        let what = if stage == Stage::Vertex { "vertices" } else { "pixels" };
         let message = format!("The first NaN is made here. In all, {} {what} make one.", statistics.reached);
-        Some(SearchResult::Found(analysis, place, message))
+        Some(SearchResult::Found(found, message))
     }
 
     fn next(mut self, when_done: String) -> SearchResult {
@@ -86,9 +97,9 @@ impl NanSearch {
             return SearchResult::Next(Self { subject, ..self });
         }
         match self.first_read {
-            Some((analysis, place)) => {
+            Some(found) => {
                 let message = "The first NaN is here. It may come from a buffer, where an earlier frame left it.";
-                SearchResult::Found(analysis, place, message.into())
+                SearchResult::Found(found, message.into())
             }
             None => SearchResult::NotFound(when_done),
         }

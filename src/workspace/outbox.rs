@@ -109,6 +109,7 @@ impl Outbox {
         let caret = &project.caret;
         let on_screen = if presentation.shows_code { caret.visible.as_ref() } else { None };
         let probes = project.plans.analysis().map(|it| project.probing.request(it, on_screen)).unwrap_or_default();
+        let probes = ProbeRequest { trace: project.tracing.request(), ..probes };
         let scrolled = self.probes.lines.is_some() && self.probes.lines != probes.lines;
         if update(&mut self.probes, probes) {
             events.push(Event::ProbesChanged { scrolled });

@@ -138,7 +138,7 @@ impl Output {
                         .insert(buffer.name.clone(), Miniature { picture: picture.into(), constant: None });
                 }
             }
-            Event::Picked { .. } => {}
+            Event::Picked { .. } | Event::Traced { .. } => {}
             Event::Restarted(_) | Event::Halted(_) => self.empty_reason = None,
         }
     }

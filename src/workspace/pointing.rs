@@ -1,6 +1,6 @@
 //! Between the caret and the probe: the commands that act on the code being pointed at.
 
-use super::nan_search::NanSearch;
+use super::nan_search::{FoundNan, NanSearch};
 use super::project::Project;
 use super::{Analysis, Documents, Edited, ProbeCommand, ProbeError, RunState};
 use crate::build::Subject;
@@ -75,8 +75,17 @@ pub(super) fn apply(command: ProbeCommand, project: &mut Project, documents: &mu
     Ok(())
 }
 
+/// Puts the caret on the code that makes a NaN, and traces a run that makes it there.
+pub(super) fn show_nan(project: &mut Project, documents: &mut Documents, FoundNan { analysis, place, run }: FoundNan) {
+    documents.reveal(&analysis, &place);
+    if let Some(query) = run {
+        project.probing.point = None;
+        project.tracing.seek_nan(query, &analysis, &place);
+    }
+}
+
 /// Probes this code, and puts the caret there.
-pub(super) fn look_at(project: &mut Project, documents: &mut Documents, analysis: &Analysis, place: &Place) {
+fn look_at(project: &mut Project, documents: &mut Documents, analysis: &Analysis, place: &Place) {
     documents.reveal(analysis, place);
     project.probing.choose(analysis, Subject::Code(place.clone()));
 }

@@ -2,6 +2,7 @@
 
 use super::Analysis;
 use super::anchor::{Anchor, ProbeError, TrackedProbe, place_of};
+use super::trace::TraceRequest;
 use crate::build::{Prepared, Probe, ProbeInfo, Subject, Variant};
 use crate::plan::{Pick, Reading};
 use crate::source::Place;
@@ -16,6 +17,7 @@ pub struct ProbeRequest {
     /// The text on screen, when its assignments are to show pictures or values.
     pub lines: Option<Anchor>,
     pub muted: Vec<Anchor>,
+    pub trace: Option<TraceRequest>,
 }
 
 /// A probe as one build understands it.
@@ -113,7 +115,8 @@ impl ProbeSet {
         let mut probes = self.probes(build, request);
         probes.extend(request.focus.as_ref().and_then(|focus| focus.in_build(build).ok()));
         let muted = request.muted.iter().filter_map(|anchor| build.statement(&anchor.in_build(build)?));
-        Variant { probes, live, muted: muted.collect(), sparse: true, ..Variant::default() }
+        let trace = request.trace.as_ref().map(|trace| trace.in_build(build));
+        Variant { probes, trace, live, muted: muted.collect(), sparse: true, ..Variant::default() }
     }
 
     /// Finds each requested probe among the readings that were prepared for [`ProbeSet::variant`].
@@ -176,7 +179,7 @@ mod tests {
             focus: Some(tracked(code, length)),
             pins: vec![(1, tracked("cos(b)", 6))],
             lines: Anchor::new(&build, place("float a", 9)),
-            muted: Vec::new(),
+            ..ProbeRequest::default()
         };
         let set = ProbeSet::default().ideal(&build, &request("sin(a)", 6));
         let plan = |request: &ProbeRequest| build.prepare(&set.variant(&build, request, Vec::new())).unwrap().plan;

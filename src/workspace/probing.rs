@@ -73,6 +73,7 @@ impl Probing {
             pins: self.pins.iter().map(|pin| (pin.id, pin.tracked.clone())).collect(),
             lines: if self.xray || self.point.is_some() { on_screen.cloned() } else { None },
             muted: self.muted.clone(),
+            ..ProbeRequest::default()
         }
     }
 

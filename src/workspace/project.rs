@@ -55,6 +55,7 @@ pub(super) struct Project {
     pub output: Output,
     pub clock: Clock,
     pub probing: Probing,
+    pub tracing: super::Tracing,
     pub viewpoint: Viewpoint,
     pub caret: Caret,
     /// Its code has asked which extensions there are, so its builds are given the driver's.
@@ -197,6 +198,11 @@ impl Project {
                 self.viewpoint.pick = None;
                 message = self.plans.get(of.serial).and_then(|entry| super::picking::open(entry, draws, documents));
             }
+            Event::Traced { of, answers } => {
+                if let Some(entry) = self.plans.get(of.serial) {
+                    self.tracing.take(entry, answers, documents);
+                }
+            }
             Event::Hover { pixel, vertex, .. } => self.probing.follow_hover(*pixel, vertex.map(|it| it.0)),
             _ => {}
         }
@@ -215,9 +221,9 @@ impl Project {
                 self.probing.nan_search = Some(search);
                 return None;
             }
-            SearchResult::Found(analysis, place, message) => {
+            SearchResult::Found(found, message) => {
                 self.clock.paused |= self.uses_clock();
-                pointing::look_at(self, documents, &analysis, &place);
+                pointing::show_nan(self, documents, found);
                 message
             }
             SearchResult::NotFound(message) => message,
@@ -321,7 +327,8 @@ impl Project {
     /// Its readings are those of the newest plan that can run.
     pub fn request(&self, presentation: &Presentation) -> Request {
         let viewing = Viewing { presentation, viewpoint: &self.viewpoint, probing: &self.probing };
-        let (view, queries) = self.plans.newest_runnable().map(|entry| viewing.of(entry)).unwrap_or_default();
+        let (view, mut queries) = self.plans.newest_runnable().map(|entry| viewing.of(entry)).unwrap_or_default();
+        queries.traces = self.plans.newest_runnable().map(|entry| self.tracing.queries(entry)).unwrap_or_default();
         Request {
             view,
             queries,

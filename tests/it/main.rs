@@ -21,6 +21,7 @@ mod scenes;
 mod settings;
 mod sources;
 pub mod support;
+mod trace;
 mod unity;
 mod values;
 mod window;

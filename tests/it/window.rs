@@ -10,5 +10,6 @@ mod scenes;
 #[cfg(target_os = "linux")]
 mod screen;
 mod shell;
+mod tracing;
 #[cfg(target_os = "linux")]
 mod xvfb;

@@ -6,13 +6,15 @@ mod inputs;
 mod log;
 mod opaque;
 mod sites;
+mod trace;
 
 use super::analyse::Shader;
 use super::numbers::Numbers;
 use super::selection::mutable_at;
+use super::trace::{TraceMap, Traced, Untraceable};
 use super::{Build, Material, Probe, motion};
 use crate::plan::{
-    Binding, Blend, Draw, DrawId, Geometry, Input, Plan, Program, Programs, Reading, Resources, Stage, StageMap,
+    Binding, Blend, Draw, DrawId, Geometry, Input, Plan, Program, Programs, Reading, Resources, Stage, StageMap, Tool,
 };
 use crate::rewrite::{self, Emitted, Instruments, PerInstance, Supersampling};
 use crate::source::{Diagnostic, Place};
@@ -26,6 +28,7 @@ use std::sync::Arc;
 pub struct Variant {
     /// The programs depend on this set, but not on its order, nor on picks among last, nth and count.
     pub probes: Vec<Probe>,
+    pub trace: Option<Traced>,
     /// Literals to read from uniforms. Take it from [`LiveNumbers`](super::LiveNumbers).
     pub live: Vec<u32>,
     /// Statements to leave out.
@@ -50,6 +53,10 @@ pub struct Prepared {
     pub readings: Vec<Result<Reading, String>>,
     /// The places that [`Subject::FirstNan`](super::Subject::FirstNan) counts.
     pub suspects: Vec<Suspect>,
+    /// As the variant has it.
+    pub traced: Option<Traced>,
+    pub(super) trace_maps: FxHashMap<DrawId, Arc<TraceMap>>,
+    pub(super) untraceable: Option<Untraceable>,
     /// By draw, and by whether it is the probe program.
     printed: FxHashMap<(DrawId, bool), Arc<Printed>>,
     /// The scene or the first shader, to name in a fault that has no place.
@@ -80,6 +87,7 @@ pub fn emit(build: &Build, variant: &Variant) -> Option<Prepared> {
         .filter_map(|index| Some((Numbers::uniform(*index), Binding::Value(vec![build.numbers.value(*index)?]))))
         .collect();
     let mut printed = FxHashMap::default();
+    let mut tracer = trace::Tracer::default();
     let plan = outline.map(|id, draw| {
         let colour = printer.print(outline, id, draw, false);
         let ids = sites.ids_for(id, &draw.shaders.stages);
@@ -90,6 +98,7 @@ pub fn emit(build: &Build, variant: &Variant) -> Option<Prepared> {
             sites: ids,
             tools: Default::default(),
         });
+        finished.shaders.tools.extend(tracer.program(&printer, outline, id, draw).map(|it| (Tool::Trace, it)));
         let stages = colour.stages.values().chain(probe.iter().flat_map(|probe| probe.stages.values()));
         inputs::list(&draw.shaders, stages, &mut finished);
         motion::bind(&mut finished);
@@ -108,7 +117,17 @@ pub fn emit(build: &Build, variant: &Variant) -> Option<Prepared> {
         finished
     });
     let title = build.scene.as_ref().or(build.documents.first()).map(|it| it.display().to_string()).unwrap_or_default();
-    Some(Prepared { plan, readings: sites.readings, suspects: sites.suspects, printed, title, flows: meterer.flows })
+    Some(Prepared {
+        plan,
+        readings: sites.readings,
+        suspects: sites.suspects,
+        traced: variant.trace.clone(),
+        trace_maps: tracer.maps,
+        untraceable: tracer.refusal,
+        printed,
+        title,
+        flows: meterer.flows,
+    })
 }
 
 /// A stage that the user wrote, laid out for reading, with a title.
@@ -119,7 +138,7 @@ pub fn listing(shader: &Shader) -> Option<(String, String)> {
 }
 
 /// All that makes one draw's program differ from another's.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Differences {
     stages: StageMap<usize>,
     keyed_constants: Vec<String>,

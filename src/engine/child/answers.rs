@@ -1,12 +1,14 @@
 //! Answers the editor's queries about the last frame.
 
 use super::goal::Wanted;
+use super::past::PastFrames;
 use super::plan::LivePlan;
 use super::queries::{Due, Query, QuerySchedule};
 use crate::engine::render::{Drawn, Pace, Renderer, Unfinished};
 use crate::engine::report::Event;
+use crate::engine::trace::{TraceError, TracePoint};
 use crate::engine::{EmptyReason, Epoch, Moment, Point, Request, Sample, Serial, Show, Values};
-use crate::plan::{Reading, Stage};
+use crate::plan::{Reading, Stage, Tool};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -39,6 +41,9 @@ impl Asked<'_> {
         {
             queries.push(Query::Pinned(*point, readings.clone()));
         }
+        if !asked.traces.is_empty() && loaded.missing(&loaded.tool_parts(|tool| tool == Tool::Trace)).is_empty() {
+            queries.push(Query::Trace(asked.traces.clone()));
+        }
         if view.show != Show::Colour {
             queries.extend(asked.row.map(Query::Row));
             if asked.statistics {
@@ -58,7 +63,7 @@ impl Asked<'_> {
 
     /// The middle of one of the window's pixels, as shares of the picture.
     fn share(&self, pixel: [u32; 2]) -> [f32; 2] {
-        [0, 1].map(|axis| (pixel[axis] as f32 + 0.5) / self.wanted.request.inputs.size[axis] as f32)
+        TracePoint::shares(pixel, self.wanted.request.inputs.size)
     }
 }
 
@@ -83,6 +88,7 @@ pub struct Answers {
     epoch: Epoch,
     schedule: QuerySchedule,
     round: Option<PinnedRound>,
+    past: PastFrames,
     /// As the editor was last told.
     empty_reason: Option<EmptyReason>,
 }
@@ -102,6 +108,7 @@ impl Answers {
             (asked.tell)(Event::Empty(None));
         }
         let started = Instant::now();
+        self.past.remember(asked.drawn);
         let queries = asked.queries();
         self.round.take_if(|round| !queries.contains(&round.query) || round.serial != asked.wanted.id.serial);
         let queries = match self.schedule.due(queries, asked.moving, started) {
@@ -143,6 +150,17 @@ impl Answers {
             }
             Query::Pick(pixel) => {
                 Event::Picked { of, pixel, draws: renderer.draws_at(drawn, asked.share(pixel), interrupt)? }
+            }
+            Query::Trace(ref queries) => {
+                let mut answers = Vec::new();
+                for query in queries {
+                    let answer = match self.past.before(drawn, query.age) {
+                        Some(frame) => renderer.trace(&frame, query, interrupt)?,
+                        None => Err(TraceError::FrameGone),
+                    };
+                    answers.push((*query, answer));
+                }
+                Event::Traced { of, answers }
             }
             Query::Row(row) => {
                 let y = asked.share([0, row])[1] * asked.values.size[1] as f32;

@@ -19,6 +19,7 @@ mod frame_writer;
 mod goal;
 mod live_inputs;
 mod outbox;
+mod past;
 mod plan;
 mod process;
 mod queries;

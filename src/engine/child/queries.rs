@@ -1,5 +1,6 @@
 //! Which queries to answer next. While the picture moves, they get a third of the time at most.
 
+use crate::engine::trace::TraceQuery;
 use crate::engine::{Channel, Point, Thumbnail};
 use crate::plan::Reading;
 use std::time::{Duration, Instant};
@@ -9,6 +10,7 @@ pub enum Query {
     Hover([u32; 2]),
     Pick([u32; 2]),
     Pinned(Point, Vec<Reading>),
+    Trace(Vec<TraceQuery>),
     Row(u32),
     Statistics(Channel),
     EmptyReason,
@@ -20,7 +22,7 @@ impl Query {
     /// How often it is worth answering while the picture moves.
     fn interval(&self) -> Duration {
         Duration::from_millis(match self {
-            Self::Hover(_) | Self::Pick(_) | Self::Pinned(..) | Self::Row(_) => 0,
+            Self::Hover(_) | Self::Pick(_) | Self::Pinned(..) | Self::Trace(_) | Self::Row(_) => 0,
             Self::Thumbnail(_) => 60,
             Self::Statistics(_) => 200,
             Self::Buffer { .. } => 250,

@@ -25,6 +25,7 @@ impl Mailbox {
                 self.last_frame = Some(now);
                 Duration::ZERO
             }
+            Event::Traced { .. } if is_still => Duration::ZERO,
             Event::Thumbnail { .. } if is_still => THUMBNAILS_CAN_WAIT,
             _ => CAN_WAIT,
         };
@@ -47,6 +48,7 @@ fn replaces(new: &Event, old: &Event) -> bool {
     match (new, old) {
         (Event::Buffer { index: new, .. }, Event::Buffer { index: old, .. }) => new == old,
         (Event::Thumbnail { thumbnail: new, .. }, Event::Thumbnail { thumbnail: old, .. }) => new == old,
+        (Event::Traced { .. }, Event::Traced { .. }) => true,
         (Event::Frame(_) | Event::Statistics { .. } | Event::Hover { .. } | Event::Row { .. }, _) => {
             discriminant(new) == discriminant(old)
         }

@@ -184,6 +184,10 @@ impl Loader {
             if resources.meters.slots.has(Stage::Vertex) && !gl.gpu().driver().has_storage_buffers() {
                 captures.iter_mut().for_each(|names| names.push(meter::VERTEX_COUNTS.into()));
             }
+            let traces_vertex = kind == PartKind::Tool(Tool::Trace) && resources.records_vertices;
+            if traces_vertex && !gl.gpu().driver().has_storage_buffers() {
+                captures.iter_mut().for_each(|names| names.extend((0..trace::OUTPUTS).map(trace::output)));
+            }
             let link = |gl: &Context| gl.link(stages, &captures);
             let context = self
                 .pool

@@ -4,23 +4,40 @@
 
 use super::setup::Canvas;
 use super::{Drawn, Interrupt, Renderer, Unfinished};
-use crate::engine::load::PartKind;
+use crate::engine::load::{Part, PartKind};
+use crate::engine::trace::TracePoint;
 use crate::engine::{Channel, Histogram, Sample, Show, Statistics, Tile, Value, Values, Vertex};
-use crate::plan::{Reading, Stage, abi};
+use crate::plan::{DrawId, Reading, Stage, abi};
 use glam::{Vec2, Vec3Swizzles, Vec4};
 
 /// A histogram of vertices is made from about this many of them.
 const HISTOGRAM_VERTICES: usize = 1 << 18;
 
 /// The pixel at these shares of a target.
-fn pixel_at(position: [f32; 2], size: [u32; 2]) -> Option<Tile> {
+pub(super) fn pixel_at(position: [f32; 2], size: [u32; 2]) -> Option<Tile> {
     let origin = [0, 1].map(|axis| (position[axis] * size[axis] as f32) as u32);
     position.iter().all(|share| (0.0..1.0).contains(share)).then_some(Tile { origin, size: [1, 1] })
 }
 
 /// From clip space to -1..1, for a point in front of the eye.
-fn project(position: Vec4) -> Option<glam::Vec3> {
+pub(super) fn project(position: Vec4) -> Option<glam::Vec3> {
     Some(position.truncate() / position.w).filter(|point| position.w > 0.0 && point.is_finite())
+}
+
+/// A loaded program that tells where a draw's vertices land.
+fn placing(drawn: &Drawn, draw: DrawId) -> Option<Part> {
+    let loaded = &drawn.setup.loaded;
+    let places_it = |&(id, kind): &Part| id == draw && matches!(kind, PartKind::Colour | PartKind::Probe);
+    loaded.all_parts().into_iter().filter(places_it).find(|&part| loaded.bound(part).is_some())
+}
+
+/// The square of a point's distance from these shares of the picture, and from this depth. In its units, a step
+/// across and a step in depth are both about shares of the distance from the eye.
+fn distance(drawn: &Drawn, point: glam::Vec3, position: [f32; 2], depth: Option<f32>) -> f32 {
+    let [width, height] = drawn.setup.size.map(|side| side as f32);
+    let (pointer, across) = (Vec2::from(position) * 2.0 - 1.0, Vec2::new(width / height, 1.0) * 0.5);
+    let along = depth.map_or(0.0, |depth| (depth - point.z) / (1.0 - depth));
+    ((point.xy() - pointer) * across).extend(along).length_squared()
 }
 
 impl Renderer {
@@ -52,11 +69,8 @@ impl Renderer {
 
     /// Where a vertex lands, as shares of the picture.
     pub fn locate(&mut self, drawn: &Drawn, vertex: Vertex) -> Result<Option<[f32; 2]>, Unfinished> {
-        let loaded = &drawn.setup.loaded;
-        let places_it = |kind| matches!(kind, PartKind::Colour | PartKind::Probe);
-        let parts = loaded.all_parts().into_iter().filter(|&(id, kind)| id == vertex.draw && places_it(kind));
         let mut point = None;
-        if let Some(part) = parts.into_iter().find(|&part| loaded.bound(part).is_some()) {
+        if let Some(part) = placing(drawn, vertex.draw) {
             self.vertices(drawn, (part, None), Some(vertex), None, |captured| point = project(captured.position))?;
         }
         Ok(point.map(|point| (point.xy() * 0.5 + 0.5).into()))
@@ -96,19 +110,42 @@ impl Renderer {
         depth: Option<f32>,
         interrupt: Interrupt,
     ) -> Result<Option<(Vertex, Sample)>, Unfinished> {
-        let [width, height] = drawn.setup.size.map(|side| side as f32);
-        // In these units, a step across and a step in depth are both about shares of the distance from the eye.
-        let (pointer, across) = (Vec2::from(position) * 2.0 - 1.0, Vec2::new(width / height, 1.0) * 0.5);
         let mut best = (f32::INFINITY, None);
         self.read_vertices(drawn, reading, interrupt, |captured| {
             let Some(point) = project(captured.position) else { return };
-            let along = depth.map_or(0.0, |depth| (depth - point.z) / (1.0 - depth));
-            let distance = ((point.xy() - pointer) * across).extend(along).length_squared();
+            let distance = distance(drawn, point, position, depth);
             if distance < best.0 {
                 best = (distance, Some((captured.vertex, captured.sample)));
             }
         })?;
         Ok(best.1)
+    }
+
+    /// The same with no probe to give the depth, which is taken from the foremost of the few nearest.
+    pub(super) fn nearest_in_front(
+        &mut self,
+        drawn: &Drawn,
+        draws: &[DrawId],
+        position: [f32; 2],
+        interrupt: Interrupt,
+    ) -> Result<Option<Vertex>, Unfinished> {
+        const FEW: usize = 8;
+        let mut nearest: Vec<(f32, glam::Vec3, Vertex)> = Vec::new();
+        for part in draws.iter().filter_map(|draw| placing(drawn, *draw)) {
+            self.vertices(drawn, (part, None), None, interrupt, |captured| {
+                // One that lands nowhere is the last choice, and may be the very one that needs a trace.
+                let point = project(captured.position).unwrap_or(glam::Vec3::splat(1e6));
+                let distance = distance(drawn, point, position, None);
+                let rank = nearest.partition_point(|(known, ..)| *known <= distance);
+                if rank < FEW {
+                    nearest.insert(rank, (distance, point, captured.vertex));
+                    nearest.truncate(FEW);
+                }
+            })?;
+        }
+        let depth = nearest.iter().map(|(_, point, _)| point.z).reduce(f32::min).filter(|depth| *depth < 1.0);
+        let each = nearest.iter().map(|(_, point, vertex)| (distance(drawn, *point, position, depth), *vertex));
+        Ok(each.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, vertex)| vertex))
     }
 
     /// The statistics of all vertices, and the histogram of an even share of them.
@@ -122,7 +159,11 @@ impl Renderer {
         let (mut statistics, mut kept) = (Statistics::new(reading.kind), Vec::new());
         let mut chance = fastrand::Rng::with_seed(0);
         self.read_vertices(drawn, reading, interrupt, |captured| {
+            let before = statistics.min[0];
             statistics.add(captured.sample);
+            if statistics.min[0] != before {
+                statistics.lowest = Some(TracePoint::Vertex(captured.vertex));
+            }
             let Some(value) = captured.sample.value() else { return };
             if kept.len() < HISTOGRAM_VERTICES {
                 kept.push(value.bits);

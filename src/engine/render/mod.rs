@@ -19,6 +19,7 @@ mod profile;
 mod setup;
 mod stencil;
 mod thumbnails;
+mod trace;
 mod vertices;
 
 pub use bands::{Interrupt, Pace};

@@ -82,8 +82,10 @@ impl Renderer {
             layers[layer] = Some(self.inherit(&setup, layer, format, old)?);
         }
         let mut drawn = Drawn { setup, layers, seen: Vec::new(), memory, guards: Guards::default() };
+        // A trace may go on in any other pass of this frame.
+        let has_tools = plan.draws().any(|(_, draw)| !draw.shaders.tools.is_empty());
         for (index, pass) in plan.passes.iter().enumerate() {
-            let probed = pass.draws.iter().any(|draw| draw.shaders.probe.is_some() || !draw.shaders.tools.is_empty());
+            let probed = has_tools || pass.draws.iter().any(|draw| draw.shaders.probe.is_some());
             drawn.seen.push(if probed { drawn.layers.clone() } else { Vec::new() });
             if loaded.runs(index, picture.is_some()) {
                 self.pass(&mut drawn, index, format, tile.filter(|_| pass.targets.is_empty()), interrupt)?;

@@ -247,7 +247,7 @@ impl FrameSetup {
         let within = &self.loaded.plan.passes[pass];
         let (formats, depth) = match kind {
             PartKind::Tool(Tool::Trace) if gl.gpu().driver().has_storage_buffers() => (vec![Format::Red8Uint], false),
-            PartKind::Tool(Tool::Trace) => (vec![Format::Rgba32Uint; 7], false),
+            PartKind::Tool(Tool::Trace) => (vec![Format::Rgba32Uint; crate::plan::trace::OUTPUTS], false),
             PartKind::Tool(Tool::Count | Tool::Clock) => (vec![Format::Rgba32Float], within.uses_depth()),
             PartKind::Probe => (
                 vec![Format::Rgba32Uint, Format::Red8Uint],

@@ -4,6 +4,7 @@ pub mod compare;
 pub mod menus;
 mod project;
 mod table;
+pub mod trace;
 
 pub use project::{FILES, MAKE_SCENE};
 pub use table::*;

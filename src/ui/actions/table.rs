@@ -22,7 +22,7 @@ const ALT_SHIFT: Modifiers = Modifiers::ALT.plus(SHIFT);
 const MAC_CTRL_SHIFT: Modifiers = Modifiers::CTRL.plus(SHIFT);
 
 /// The last is listed in the palette and the docs, but has no menu.
-pub static MENUS: LazyLock<[(&str, Groups); 8]> = LazyLock::new(|| {
+pub static MENUS: LazyLock<[(&str, Groups); 9]> = LazyLock::new(|| {
     let code = |group| EditAction::ALL.iter().filter(|it| it.group() == group).map(|&it| Action::of_code(it)).collect();
     [
         (
@@ -56,6 +56,7 @@ pub static MENUS: LazyLock<[(&str, Groups); 8]> = LazyLock::new(|| {
                 vec![XRAY, MUTE, UNMUTE, FIND_NAN],
             ],
         ),
+        ("Trace", super::trace::menu()),
         (
             "View",
             vec![
@@ -216,7 +217,7 @@ const MUTE: Action =
 pub const UNMUTE: Action =
     Action::new("Unmute all", "Put every muted statement back", |cx| cx.send(ProbeCommand::UnmuteAll));
 pub const FIND_NAN: Action =
-    Action::new("Find first NaN", "Go to the code that first makes a NaN", |cx| cx.send(ProbeCommand::FindNan))
+    Action::new("Find first NaN", "Go to the step that first makes a NaN", |cx| cx.send(ProbeCommand::FindNan))
         .keys(SHIFT, Key::F8);
 
 pub const PICTURE_ONLY: Action =

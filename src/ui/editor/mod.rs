@@ -64,6 +64,9 @@ pub struct Decorations<'a> {
     pub probe: Option<&'a Place>,
     pub pins: &'a [(Place, Color32)],
     pub muted: &'a [Place],
+    /// The step of a trace, and the code that its run never came to.
+    pub step: Option<&'a Place>,
+    pub unrun: &'a [Place],
     /// Text for the end of each place's line.
     pub values: &'a [(Place, String)],
     /// Most lines will have a value: wrap them early enough to leave room for it.

@@ -67,7 +67,10 @@ impl Pane<'_> {
         self.backdrop(&ui.painter_at(whole), whole, ui.visuals());
         self.underlay(&painter, ui.visuals(), link);
         let muted: Vec<_> = self.decorations.muted.iter().filter_map(|place| link.range(place)).collect();
-        self.glyphs(&painter, ui.visuals(), &muted);
+        let visible = self.editor.view.visible();
+        let unrun = self.decorations.unrun.iter().filter_map(|place| link.range(place));
+        let unrun = unrun.filter(|range| range.start <= visible.end && visible.start <= range.end);
+        self.glyphs(&painter, ui.visuals(), &unrun.chain(muted.iter().cloned()).collect::<Vec<_>>());
 
         let view = &self.editor.view;
         for rect in muted.iter().flat_map(|range| view.rects(range)) {
@@ -107,6 +110,12 @@ impl Pane<'_> {
             }
         };
         let (none, ink, accent) = (Color32::TRANSPARENT, visuals.text_color(), visuals.hyperlink_color);
+        if let Some(step) = self.decorations.step.and_then(|place| link.range(place)) {
+            if let Some(row) = view.row_showing(step.start) {
+                painter.rect_filled(view.strip(row, view.text), 0.0, accent.gamma_multiply(0.08));
+            }
+            fill(&step, accent.gamma_multiply(0.2), none);
+        }
         for found in among(self.editor.bar.matches(self.buffer), &visible, Range::clone) {
             fill(found, visuals.warn_fg_color.gamma_multiply(0.22), none);
         }
@@ -130,7 +139,7 @@ impl Pane<'_> {
         }
     }
 
-    fn glyphs(&mut self, painter: &Painter, visuals: &Visuals, muted: &[Range<usize>]) {
+    fn glyphs(&mut self, painter: &Painter, visuals: &Visuals, dimmed: &[Range<usize>]) {
         let Editor { view, colours, keyboard, .. } = &mut *self.editor;
         let (text, head) = (self.buffer.text(), self.buffer.selections().primary().head);
         let mut glyphs = Glyphs { painter, view, ascii: vec![None; 128], shapes: Vec::new() };
@@ -148,8 +157,8 @@ impl Pane<'_> {
                     pieces = &pieces[1..];
                 }
                 let kind = pieces.first().map_or(Kind::Plain, |piece| piece.kind);
-                let is_muted = muted.iter().any(|range| range.contains(&bytes.start));
-                let ink = if is_muted { colour(kind, visuals).gamma_multiply(0.4) } else { colour(kind, visuals) };
+                let is_dim = dimmed.iter().any(|range| range.contains(&bytes.start));
+                let ink = if is_dim { colour(kind, visuals).gamma_multiply(0.4) } else { colour(kind, visuals) };
                 let column = columns.start + if bytes.start >= head { pushed } else { 0 };
                 let corner = origin + vec2(column as f32 * view.cell.x, 0.0);
                 if kind == Kind::Odd && bytes.len() > 1 {

@@ -1,6 +1,6 @@
 //! The code: tabs, the lesson's card, and the code widget with what the probes add to it.
 
-use super::{lesson, overlays};
+use super::{lesson, overlays, trace};
 use crate::build::Subject;
 use crate::plan::Scalar;
 use crate::project::is_example;
@@ -26,6 +26,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             cx.state.code.tabs(ui, workspace, &mut cx.commands);
         });
         lesson::card(cx, ui);
+        trace::bar::show(cx, ui);
     }
     documents::banners(ui, workspace, &mut cx.commands);
     let problems = &workspace.output().problems;
@@ -49,12 +50,12 @@ fn widget(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, problems: &[Diagnosti
     let pins: Vec<_> = probing.pins.iter().filter_map(|pin| Some((code(&pin.tracked)?, accent))).collect();
     let muted: Vec<_> = probing.muted.iter().filter_map(|anchor| anchor.in_build(build)).collect();
 
-    let mut values = Vec::new();
+    let trace::bar::CodeMarks { step, unrun, mut values } = trace::bar::code_marks(cx.workspace, build);
     let mut pictures = Vec::new();
     for (line, miniature) in if probing.xray { &output.line_pictures[..] } else { &[] } {
         let Some(place) = line.anchor.in_build(build) else { continue };
         // A picture of one flat value says less than the value does.
-        if let (Some(value), None) = (miniature.constant, probing.point) {
+        if let (Some(value), None, None) = (miniature.constant, probing.point, &step) {
             values.push((place.clone(), inline_text(line, exact(value))));
         }
         let texture = cx.state.textures.miniature(cx.egui, miniature);
@@ -71,8 +72,10 @@ fn widget(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, problems: &[Diagnosti
         probe: probe.as_ref(),
         pins: &pins,
         muted: &muted,
+        step: step.as_ref(),
+        unrun: &unrun,
         values: &values,
-        many_values: probing.point.is_some(),
+        many_values: probing.point.is_some() || cx.workspace.tracing().is_on(),
         xray: probing.xray,
         pictures: &pictures,
         transparent: cx.state.mode == Mode::Performance,

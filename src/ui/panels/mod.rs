@@ -20,6 +20,7 @@ pub mod scene;
 pub mod status;
 mod textures;
 mod ties;
+mod trace;
 pub mod transport;
 mod value_editor;
 

@@ -7,10 +7,12 @@ use crate::ui::{Cx, theme};
 use crate::ui::{actions, documents};
 use crate::workspace::{EmptyReason, Look, Mark, Point, RunState, Sample, Show};
 use eframe::egui::{
-    Align, Align2, Color32, Label, Layout, Margin, Mesh, Rect, RichText, Sense, StrokeKind, TextStyle, Ui, Vec2, vec2,
+    Align, Align2, Color32, Label, Layout, Margin, Mesh, Pos2, Rect, RichText, Sense, StrokeKind, TextStyle, Ui, Vec2,
+    vec2,
 };
 
 const INSET: Margin = Margin::same(8);
+pub const POINT_COLOUR: Color32 = Color32::from_rgb(170, 240, 120);
 
 /// `rect` is the picture's area, and `picture` the part of it that is drawn on.
 pub fn show(cx: &mut Cx, ui: &mut Ui, rect: Rect, picture: Rect) {
@@ -18,6 +20,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, rect: Rect, picture: Rect) {
         return;
     }
     pinned_point(cx, ui, picture);
+    super::trace::marks::show(cx, ui, picture);
     region(ui, "top", rect, INSET, |ui| {
         if cx.state.mode == Mode::Picture {
             // Recovered text must not run in place of the file with nothing to say so.
@@ -160,9 +163,13 @@ fn pinned_point(cx: &Cx, ui: &Ui, rect: Rect) {
     else {
         return;
     };
-    let centre = picture::position(rect, share);
-    for stroke in [(3.5, Color32::BLACK), (1.5, Color32::from_rgb(170, 240, 120))] {
-        if let Point::Vertex(_) = point {
+    point_mark(ui, picture::position(rect, share), matches!(point, Point::Vertex(_)), POINT_COLOUR);
+}
+
+/// A ring round a vertex, or cross-hairs round a pixel.
+pub fn point_mark(ui: &Ui, centre: Pos2, is_vertex: bool, colour: Color32) {
+    for stroke in [(3.5, Color32::BLACK), (1.5, colour)] {
+        if is_vertex {
             ui.painter().circle_stroke(centre, 6.0, stroke);
         } else {
             for arm in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {

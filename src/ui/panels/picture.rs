@@ -77,7 +77,12 @@ fn follow_pointer(cx: &mut Cx, ui: &Ui, response: &Response, rect: Rect, uses: U
 
     let down = response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
     let position = share.unwrap_or(viewpoint.mouse.position);
-    if response.clicked_by(PointerButton::Primary) {
+    // A click that moves a trace must not move what is traced, so the shader gets only drags.
+    let is_tracing = cx.workspace.tracing().is_on();
+    let down = down && (!is_tracing || response.dragged());
+    if is_tracing && response.clicked_by(PointerButton::Primary) {
+        super::trace::marks::click(cx, ui, position);
+    } else if response.clicked_by(PointerButton::Primary) {
         // A quick click goes down and up between two frames.
         cx.send(PictureCommand::Mouse { position, down: true });
         let pins = cx.workspace.probing().grayscale || ui.input(|input| input.modifiers.alt || input.modifiers.command);

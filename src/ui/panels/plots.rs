@@ -97,7 +97,7 @@ fn colour(ui: &Ui, component: usize, of: usize) -> Color32 {
     if of == 1 { theme::accent(ui.visuals()) } else { theme::component_colours(ui.visuals())[component % 4] }
 }
 
-fn plot<'a>(ui: &mut Ui, y_axis: bool, content: impl FnOnce(&mut PlotUi<'a>) + 'a) {
+pub(super) fn plot<'a>(ui: &mut Ui, y_axis: bool, content: impl FnOnce(&mut PlotUi<'a>) + 'a) {
     ui.style_mut().override_text_style = Some(TextStyle::Small);
     let grid = ui.visuals().widgets.hovered.bg_fill;
     let still = Plot::new("plot").allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
@@ -141,17 +141,26 @@ fn bars(ui: &mut Ui, Histogram { range: [low, high], counts }: &Histogram) {
     plot(ui, false, |plot| charts.into_iter().for_each(|chart| plot.bar_chart(chart)));
 }
 
-/// A curve for each component shown, broken wherever there is no finite value.
+/// A curve for each component shown.
 fn curves(ui: &mut Ui, channel: Channel, samples: impl Iterator<Item = (f64, Sample)>) {
     let selected: Vec<_> = samples.map(|(x, sample)| (x, sample.value().map(|value| channel.select(value)))).collect();
     let components = selected.iter().find_map(|(_, numbers)| Some(numbers.as_ref()?.1)).unwrap_or(0);
-    let mut lines = Vec::new();
-    for component in 0..components {
-        let points: Vec<_> = selected.iter().map(|&(x, it)| [x, it.map_or(f64::NAN, |it| it.0[component])]).collect();
-        let runs = points.split(|[_, y]| !y.is_finite()).filter(|run| !run.is_empty());
-        lines.extend(runs.map(|run| Line::new("", run.to_vec()).color(colour(ui, component, components)).width(1.5)));
-    }
+    let points =
+        |component: usize| selected.iter().map(|&(x, it)| [x, it.map_or(f64::NAN, |it| it.0[component])]).collect();
+    let lines = lines(ui, &(0..components).map(points).collect::<Vec<_>>());
     plot(ui, true, |plot| lines.into_iter().for_each(|line| plot.line(line)));
+}
+
+/// From the points of each component. A line is broken wherever there is no finite value.
+pub(super) fn lines<'a>(ui: &Ui, components: &[Vec<[f64; 2]>]) -> Vec<Line<'a>> {
+    let mut lines = Vec::new();
+    for (component, points) in components.iter().enumerate() {
+        let runs = points.split(|[_, y]| !y.is_finite()).filter(|run| !run.is_empty());
+        lines.extend(
+            runs.map(|run| Line::new("", run.to_vec()).color(colour(ui, component, components.len())).width(1.5)),
+        );
+    }
+    lines
 }
 
 #[cfg(test)]

@@ -44,6 +44,8 @@ pub fn show(ui: &mut Ui, name: &str, shape: &Widget, range: (f64, f64), values: 
             }
         }
         [value] => {
+            ui.spacing_mut().slider_width =
+                (ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x).max(40.0);
             slider(ui, name, shape.scalar, range, value);
             number(ui, &format!("{name} value"), shape, range, value, NUMBER_WIDTH);
         }
@@ -72,8 +74,7 @@ fn decimals(scalar: Scalar, (low, high): (f64, f64)) -> usize {
     if scalar == Scalar::Float { (3.0 - (high - low).abs().log10().ceil()).clamp(1.0, 9.0) as usize } else { 0 }
 }
 
-fn slider(ui: &mut Ui, name: &str, scalar: Scalar, range: (f64, f64), value: &mut f64) {
-    ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x).max(40.0);
+pub(super) fn slider(ui: &mut Ui, name: &str, scalar: Scalar, range: (f64, f64), value: &mut f64) {
     let slider = Slider::new(value, range.0..=range.1).clamping(SliderClamping::Never).show_value(false);
     let slider = if scalar == Scalar::Float { slider.max_decimals(decimals(scalar, range)) } else { slider.integer() };
     // egui gives the handle the rail's colour, so its slider does the work unseen and ours is painted.

@@ -1,0 +1,95 @@
+//! The programs that record a run.
+
+use super::{Differences, Printer};
+use crate::build::locate::first_problem_line;
+use crate::build::trace::{TraceMap, Traced, Untraceable};
+use crate::build::{Build, Material};
+use crate::plan::trace::MOST_NUMBERS;
+use crate::plan::{Draw, DrawId, Plan, Program, Resources, Stage};
+use crate::rewrite::{self, Coverage, Instruments, Tracing};
+use crate::source::Place;
+use crate::syntax::{StmtId, Unit};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// A traced vertex draws nothing, so its fragment shader is not worth compiling.
+const NO_FRAGMENT: &str = "void main() {}\n";
+
+#[derive(Default)]
+pub(super) struct Tracer {
+    pub maps: FxHashMap<DrawId, Arc<TraceMap>>,
+    /// Why a draw that should have a trace has none.
+    pub refusal: Option<Untraceable>,
+    done: Vec<(Differences, Program, Arc<TraceMap>)>,
+}
+
+impl Tracer {
+    pub fn program(
+        &mut self,
+        printer: &Printer,
+        outline: &Plan<Material>,
+        id: DrawId,
+        draw: &Draw<Material>,
+    ) -> Option<Program> {
+        let (build, traced) = (printer.build, printer.variant.trace.as_ref()?);
+        let unit = build.plain_unit(draw.shaders.stages[traced.stage]);
+        if id.pass != traced.pass || !traced.has_code_in(&unit) {
+            return None;
+        }
+        // A trace is drawn at its full size, with one sample, and gives the shader's own colour.
+        let differences = Differences {
+            sparse: false,
+            multisampled: false,
+            marks: false,
+            ..printer.differences(outline, id, draw, false)
+        };
+        if self.done.iter().all(|(known, ..)| *known != differences) {
+            let map =
+                map(unit, traced, !outline.buffers.is_empty()).map_err(|reason| self.refusal = Some(reason)).ok()?;
+            let program = print(printer, build, &differences, &map);
+            self.done.push((differences.clone(), program, map.into()));
+        }
+        let (_, program, map) = self.done.iter().find(|(known, ..)| *known == differences)?;
+        self.maps.insert(id, map.clone());
+        Some(program.clone())
+    }
+}
+
+fn map(unit: Arc<Unit>, traced: &Traced, has_buffers: bool) -> Result<TraceMap, Untraceable> {
+    if !unit.is_understood() {
+        return Err(Untraceable::NotUnderstood(first_problem_line(&unit)));
+    }
+    let detail = traced.detail.as_ref().map(|place| statements_at(&unit, place)).unwrap_or_default();
+    let sites = rewrite::trace_sites(&unit, &Coverage { reads: has_buffers, detail });
+    if sites.last().is_some_and(|last| last.number + last.records() > MOST_NUMBERS) {
+        return Err(Untraceable::TooLarge);
+    }
+    Ok(TraceMap::new(unit, sites))
+}
+
+/// The innermost statement round a place. A macro may have made several there.
+fn statements_at(unit: &Unit, place: &Place) -> Vec<StmtId> {
+    let span = |id: StmtId| unit.span_of(unit.tree[id].tokens.clone());
+    let Some(innermost) = unit.code.sources.span(place).and_then(|it| unit.statement_at(it)) else { return Vec::new() };
+    unit.tree.all_statements().map(|(id, _)| id).filter(|id| span(*id) == span(innermost)).collect()
+}
+
+fn print(printer: &Printer, build: &Build, differences: &Differences, map: &TraceMap) -> Program {
+    let traced = map.unit.stage;
+    let mut resources = Resources { records_vertices: traced == Stage::Vertex, ..Resources::default() };
+    let stages = differences.stages.map(|_, shader| build.plain_unit(*shader));
+    let emitted = stages.map(|stage, unit| {
+        let tracing = match stage {
+            _ if stage == traced => Tracing::Record(&map.sites),
+            Stage::Vertex => Tracing::PassInstance,
+            _ => return None,
+        };
+        // With no storage buffer the engine moves the picture, which `gl_FragCoord` must not show.
+        let tiled = stage == Stage::Fragment;
+        let instruments = Instruments { tracing: Some(tracing), tiled, ..printer.instruments(unit, differences) };
+        Some(rewrite::edit(unit, &instruments).emit())
+    });
+    let guarded = emitted.iter().filter(|(_, it)| it.as_ref().is_some_and(|it| it.guarded));
+    resources.guarded = guarded.map(|(stage, _)| stage).collect();
+    Program { stages: emitted.map(|_, it| it.as_ref().map_or(NO_FRAGMENT, |it| &it.text).into()), resources }
+}
