@@ -7,7 +7,7 @@ varying vec2 vUv;
 
 void main() {
     vec3 colour = clamp(texture2D(picture, vUv).rgb, 0.0, 64.0);
-    float brightness = max(colour.r, max(colour.g, colour.b));
+    float brightness = dot(colour, vec3(0.3, 0.59, 0.11));
 
-    gl_FragColor = vec4(colour * smoothstep(bloomThreshold, bloomThreshold + 0.25, brightness), 1.0);
+    gl_FragColor = vec4(colour * max(brightness - bloomThreshold, 0.0) / max(brightness, 0.001), 1.0);
 }

@@ -122,7 +122,7 @@ impl Draft<'_> {
                 let [bright, glow] = ["bright", "glow"].map(|wish| outline.free_buffer(wish));
                 let (picture, blurred) =
                     (("picture", read(&scene)), format!("Buffer(buffer: {}, filter: Mipmap)", quoted(&bright)));
-                let threshold = [("bloomThreshold", "0.6".into())];
+                let threshold = [("bloomThreshold", "0.65".into())];
                 let first = self.screen(
                     "bloom-bright",
                     shader!("bloom-bright.frag"),
@@ -131,7 +131,7 @@ impl Draft<'_> {
                 );
                 let radius = [("bloomRadius", "0.12".into())];
                 let second = self.screen("bloom-blur", shader!("bloom-blur.frag"), &[("bright", blurred)], &radius);
-                let strength = [("bloomStrength", "0.8".into())];
+                let strength = [("bloomStrength", "1.2".into())];
                 let last = self.screen("bloom", shader!("bloom.frag"), &[picture, ("glow", read(&glow))], &strength);
                 outline.post_process(&scene, vec![pass_of(&bright, 0.5, first), pass_of(&glow, 0.25, second)], last)
             }
