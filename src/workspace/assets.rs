@@ -1,5 +1,6 @@
 //! Gives a project another picture or model: in its scene's text if it has one, and in its tuning if not.
 
+use super::additions::{self, Addition};
 use super::project::Project;
 use super::{Documents, file_name};
 use crate::asset::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS};
@@ -22,6 +23,12 @@ pub(super) fn is_asset(path: &Path) -> bool {
 
 /// A picture goes to a sampler, and a model takes the mesh's place. Gives a line for the user.
 pub(super) fn attach(files: &[PathBuf], project: &mut Project, documents: &mut Documents) -> String {
+    if let ([model], Some(_)) = (files, project.empty_folder())
+        && !IMAGE_EXTENSIONS.contains(&&*extension(model))
+    {
+        let added = additions::add(&Addition::Model(model.clone()), None, project, documents);
+        return added.unwrap_or_else(|error| error.to_string());
+    }
     let mut message = String::from("Open a shader first: a picture or a model is put on the one that is open.");
     let Some(build) = project.plans.analysis().filter(|it| !it.documents.is_empty()).cloned() else { return message };
     let mut filled = Vec::new();

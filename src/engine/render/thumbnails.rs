@@ -19,7 +19,7 @@ impl Renderer {
 }
 
 /// The pixel in the middle of each of `small`'s, with only the rows that hold one read.
-fn sample_rows(full: [u32; 2], small: [u32; 2], mut read: impl FnMut(Tile, &mut Values)) -> Values {
+pub(super) fn sample_rows(full: [u32; 2], small: [u32; 2], mut read: impl FnMut(Tile, &mut Values)) -> Values {
     let middle = |index: u32, axis: usize| {
         ((u64::from(2 * index + 1) * u64::from(full[axis])) / u64::from(2 * small[axis])) as u32
     };

@@ -65,6 +65,25 @@ impl Outline<'_> {
         edits
     }
 
+    /// The presets' values for it, and the objects that are `like` it, follow.
+    pub fn rename_object(&self, object: &Address, name: &str) -> Vec<Edit> {
+        let mut edits = vec![Edit::Set(object.field("name"), quoted(name))];
+        let Some(old) = self.word(&object.field("name")) else { return edits };
+        let likes = self.objects().into_iter().map(|other| other.field("like"));
+        edits.extend(likes.filter(|like| self.word(like) == Some(old)).map(|like| Edit::Set(like, quoted(name))));
+        let presets = Address::root().field("presets");
+        for preset in self.keys(&presets).into_iter().map(|preset| presets.key(preset)) {
+            for key in self.keys(&preset) {
+                // A part's name follows its object's, after a colon.
+                let rest = key.split_once('@').and_then(|(uniform, owner)| Some((uniform, owner.strip_prefix(old)?)));
+                if let Some((uniform, part)) = rest.filter(|(_, part)| part.is_empty() || part.starts_with(": ")) {
+                    edits.push(Edit::Rename(preset.key(key), format!("{uniform}@{name}{part}")));
+                }
+            }
+        }
+        edits
+    }
+
     /// Whether it is all that the picture has. A scene must draw something.
     pub fn is_last_object(&self, object: &Address) -> bool {
         *object == Address::object(0) && self.count(&Address::root().field("objects")) == 1

@@ -92,7 +92,8 @@ fn a_model_is_copied_into_the_project_and_a_part_gets_its_own_shaders() {
     let outside = folder.write("downloads/My Tree.GLB", model.glb());
     std::fs::create_dir(folder.path().join("p")).unwrap();
     let mut manual = Manual::open(&folder, "p");
-    add(&mut manual, Addition::Model(outside.clone()));
+    manual.apply(fescue::workspace::ProjectCommand::Open(vec![outside.clone()]));
+    manual.apply(SaveCommand::SaveAll);
     let before = folder.render(&["p"]);
 
     manual.apply(SceneCommand::Import(Address::object(0).field("mesh")));
@@ -153,4 +154,14 @@ fn untouched_new_shaders_come_and_go_with_their_objects() {
         assert_eq!(manual.workspace.files().unsaved().count(), unsaved);
         assert!(manual.workspace.newest_plan().unwrap().is_sound());
     }
+}
+
+#[test]
+fn presets_and_likenesses_follow_an_objects_new_name() {
+    let scene = r#"(objects: [(name: "oak"), (name: "oaks", like: "oak")],
+        presets: { "oak": { "k@oak": 1, "k@oak: leaves": 2, "k@oaks": 3 } })"#;
+    let edits = Outline::new(scene).unwrap().rename_object(&Address::object(0), "elm");
+    let wanted = r#"(objects: [(name: "elm"), (name: "oaks", like: "elm")],
+        presets: { "oak": { "k@elm": 1, "k@elm: leaves": 2, "k@oaks": 3 } })"#;
+    assert_eq!(apply(scene, &edits).unwrap(), wanted);
 }

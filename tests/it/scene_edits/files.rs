@@ -5,6 +5,8 @@ use crate::workspace::rig::{Manual, RED, read, replace, solid};
 use fescue::dialect::runnables;
 use fescue::project::Disk;
 use fescue::workspace::{Command, FileCommand, TextCommand};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 
 const VERTEX: &str = "void main() { gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }";
 const SCRIPT: &str = "import * as THREE from 'three';
@@ -98,4 +100,26 @@ fn the_first_file_of_an_empty_folder_runs_and_no_file_is_replaced() {
     }
     assert_eq!(read(&folder, "p/notes.txt"), "mine");
     assert!(manual.workspace.newest_plan().unwrap().is_sound() && manual.text().contains("gl_FragColor"));
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 12, rng_seed: RngSeed::Fixed(18), failure_persistence: None, ..Config::default() })]
+
+    /// Wherever its files go, a script still finds its shaders, and they their include.
+    #[test]
+    fn no_moves_break_a_project(moves in prop::collection::vec((0..4usize, 0..4usize, 0..3usize), 1..5)) {
+        let folder = web_project();
+        let mut manual = Manual::open(&folder, "p");
+        let mut names = ["src/main.js", "src/shaders/ball.vert", "src/shaders/ball.frag", "src/lib/half.glsl"].map(|it| format!("p/{it}"));
+        for (file, place, stem) in moves {
+            let kind = names[file].rsplit('.').next().unwrap();
+            let to = format!("p/{}{}.{kind}", ["", "src/", "a b/c/", "src/shaders/"][place], ["ball", "草", "x.y"][stem]);
+            rename(&mut manual, &folder, &names[file], &to, None);
+            names[file] = to;
+            let build = fescue::build::Build::new(&[folder.path().join(&names[0])], &Default::default(), &Disk);
+            let runs = |name: &String| build.documents.contains(&folder.path().join(name));
+            prop_assert!(build.diagnostics.is_empty() && names.iter().all(runs), "{:?} {:?}", names, build.diagnostics);
+            prop_assert!(manual.workspace.newest_plan().unwrap().is_sound());
+        }
+    }
 }

@@ -36,10 +36,12 @@ fn the_panel_wires_a_buffer_and_writes_each_field_into_the_text() {
     window.until_colour([0.0, 1.0, 0.0]);
     window.until("a thumbnail", |window| window.textures_named("miniature").iter().any(|it| it.pixels()[0].g() == 255));
     window.enter("Rotation y", "30");
+    window.enter("Name", "crate");
     window.click("Lights");
     window.enter("Colour r", "0.5");
     window.command("Save all");
-    let object = r#""a.frag", mesh: Box, textures: { "picture": Buffer("paint") }, rotation: (0, 30, 0)),"#;
+    let object =
+        r#""a.frag", mesh: Box, textures: { "picture": Buffer("paint") }, rotation: (0, 30, 0), name: "crate"),"#;
     let lights = "    ],\n    lights: [(position: (30, 60, 50), colour: (0.5, 1, 1))],\n";
     assert_eq!(read(&folder, "scene.ron"), SCENE.replace("\"a.frag\"),", object).replace("    ],\n", lights));
 }

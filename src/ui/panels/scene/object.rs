@@ -12,11 +12,14 @@ use crate::scene::edit::{Address, Change, Edit, SHAPES, blend_modes, file_name, 
 use crate::source::{normalize, split_part};
 use crate::ui::Cx;
 use crate::workspace::{SceneCommand, TextCommand};
-use eframe::egui::{Align, Button, ComboBox, DragValue, Layout, Ui};
+use eframe::egui::{Align, Button, Color32, ComboBox, DragValue, Key, Layout, TextEdit, Ui};
 
 pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene, object: &Address) {
     let outline = &scene.outline;
-    heading(ui, &list::title(outline, object), |ui| actions(cx, ui, scene, object));
+    heading(ui, "", |ui| {
+        actions(cx, ui, scene, object);
+        name(cx, ui, scene, object);
+    });
     shaders(cx, ui, scene, object, object, None);
     mesh(cx, ui, scene, object);
     parts(cx, ui, scene, object);
@@ -46,6 +49,28 @@ pub fn part(cx: &mut Cx, ui: &mut Ui, scene: &Scene, object: &Address, name: &st
     shaders(cx, ui, scene, &part, object, Some(name));
     samplers(cx, ui, scene, &part);
     state(cx, ui, scene, &part);
+}
+
+/// The title, which can be typed over. It is written when the field is left.
+fn name(cx: &mut Cx, ui: &mut Ui, scene: &Scene, object: &Address) {
+    let (id, now) = (ui.scope_id().with(("name", object)), list::title(&scene.outline, object));
+    let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| now.clone());
+    let field = TextEdit::singleline(&mut typed).id(id).background_color(Color32::TRANSPARENT);
+    let field = field.text_color(ui.visuals().strong_text_color()).desired_width(ui.available_width() - 8.0);
+    let response = ui.add(field).accessible_name("Name").on_hover_text("Click to rename it");
+    if response.has_focus() {
+        return ui.data_mut(|data| _ = data.insert_temp(id, typed));
+    }
+    ui.data_mut(|data| data.remove::<String>(id));
+    let name = typed.trim();
+    if name.is_empty() || name == now || ui.input(|input| input.key_pressed(Key::Escape)) {
+        return;
+    }
+    if scene.outline.has_object_named(name) {
+        cx.notify(format!("There is an object named {name} already."));
+    } else {
+        edit(cx, scene.outline.rename_object(object, name));
+    }
 }
 
 /// Laid out from the right.
