@@ -202,17 +202,10 @@ impl Renderer {
         if shrinks {
             self.read_values(&target, whole, &mut values);
         } else {
-            let middle = |index: u32, axis: usize| {
-                ((u64::from(2 * index + 1) * u64::from(full[axis])) / u64::from(2 * small[axis])) as u32
-            };
-            let mut row = values.clone();
-            values.size = small;
-            for y in 0..height {
-                self.read_values(&target, Tile { origin: [0, middle(y, 1)], size: [full[0], 1] }, &mut row);
-                let columns = (0..small[0]).map(|x| middle(x, 0) as usize);
-                values.bits.extend(columns.clone().map(|x| row.bits[x]));
-                values.states.extend(columns.map(|x| row.states[x]));
-            }
+            values = super::thumbnails::sample_rows(full, small, |tile, row| {
+                row.kind = reading.kind;
+                self.read_values(&target, tile, row);
+            });
         }
         let constant = match values.constant() {
             // A value such as a derivative is another number in the real picture.
