@@ -60,8 +60,9 @@ pub fn edits(setup: Setup, bare: &Bare) {
                 rig.submit(prepared.plan);
                 let (frame, first, cpu) = (rig.frame(), saved.elapsed(), rig.cpu_time() - cpu);
                 let (draw, copy, scale) = (frame.draw_time, frame.copy_time, frame.scale);
-                rig.refined(frame);
-                let full = saved.elapsed();
+                let (frame, full) = (rig.refined(frame), saved.elapsed());
+                rig.settled(frame);
+                let settled = saved.elapsed();
                 sleep(REST);
                 if run < 2 {
                     continue;
@@ -83,6 +84,7 @@ pub fn edits(setup: Setup, bare: &Bare) {
                 table.time("first frame", first);
                 table.number("its scale", scale.into());
                 table.time("full size", full);
+                table.time("the plain program's frame", settled);
                 table.time("the engine's CPU time to the first frame", cpu);
                 if !numbers {
                     let size = setup.size.map(|side| (side as f32 * scale) as u32);
@@ -104,15 +106,19 @@ pub fn frames(setup: Setup, bare: &Bare) {
         bound.frame();
         rig.request.scale = Some(1.0);
         rig.settle(plan.clone());
+        let mut window = vec![0; (setup.size[0] * setup.size[1]) as usize];
         for _ in 0..setup.runs * 3 {
             rig.tick();
-            let (frame, whole) = timed(|| rig.frame());
+            let (mut frame, whole) = timed(|| rig.frame());
+            let ((), handed_over) = timed(|| std::mem::take(&mut frame.picture).move_into(&mut window));
             let ((), least) = timed(|| bound.frame());
             table.time("a settled frame: draw", frame.draw_time);
             table.time("the same on bare OpenGL", least);
             table.number("ratio", frame.draw_time.div_duration_f64(least));
             table.time("copy", frame.copy_time);
             table.time("from request to frame", whole);
+            table.time("into the window's image", handed_over);
+            table.time("all but the draw", whole + handed_over - frame.draw_time);
         }
         rig.request.scale = None;
         for run in 1..=setup.runs {

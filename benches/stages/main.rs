@@ -9,6 +9,7 @@
 mod bare;
 mod edits;
 mod probes;
+mod public;
 mod rig;
 mod scenes;
 mod shaders;
@@ -26,6 +27,8 @@ enum Section {
     Edits,
     /// A settled frame, and the longest gap between frames during a compile.
     Frames,
+    /// Edits to each Shadertoy shader in the folder that `--shaders` names.
+    Public,
     Probes,
     /// The wait for a trace of each shader that `--traced` names, and for a move of its pixel.
     Traces,
@@ -52,6 +55,8 @@ struct Arguments {
     size: Vec<[u32; 2]>,
     #[arg(long, default_value_t = 11)]
     runs: usize,
+    #[arg(long, value_name = "FOLDER")]
+    shaders: Option<std::path::PathBuf>,
     #[command(flatten)]
     wide: wide::Wide,
     #[arg(long, value_name = "SHADER", num_args = 1.., default_value = "example:raymarch")]
@@ -94,6 +99,7 @@ fn main() {
                 Section::Launch => edits::launch(setup),
                 Section::Edits => edits::edits(setup, &bare),
                 Section::Frames => edits::frames(setup, &bare),
+                Section::Public => arguments.shaders.iter().for_each(|folder| public::public(setup, &bare, folder)),
                 Section::Probes => probes::probes(setup),
                 Section::Traces => traces::traces(&arguments.traced, setup),
                 Section::Prairie => scenes::prairie(setup, &bare),

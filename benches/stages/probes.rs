@@ -33,13 +33,13 @@ pub fn probes(setup: Setup) {
         rig.request.view.show = Show::Colour;
         let colour = rig.settle(plain(&build));
         let compile = rig.compile_time;
-        table.time("plain compile", compile);
+        table.time("the colour's compile", compile);
 
         // Somewhere new: every part of a statement is wrapped, so that the caret can then move among them.
         let (plan, readings) = probing(&build, &build.statement_parts(&lines[run % 16]));
         rig.request.view.show = Show::Value(readings[0]);
         rig.settle(plan);
-        table.time("probe compile", rig.compile_time);
+        table.time("a probe's compile", rig.compile_time);
         table.number("ratio", rig.compile_time.div_duration_f64(compile));
 
         rig.request.view.show =
@@ -71,11 +71,12 @@ pub fn probes(setup: Setup) {
             if xray { "an edit's first frame, X-ray on" } else { "an edit's first frame, X-ray off" },
             typed.elapsed(),
         );
-        rig.refined(frame);
+        let frame = rig.refined(frame);
         if xray {
             (0..readings.len()).for_each(|_| rig.until(|event| matches!(event, Event::Thumbnail { .. }).then_some(())));
             table.time(&format!("its {} thumbnails", readings.len()), typed.elapsed());
         }
+        rig.settled(frame);
         sleep(REST);
     }
 }

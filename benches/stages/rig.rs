@@ -103,11 +103,19 @@ impl Rig {
         frame
     }
 
+    /// Waits for the plain programs' frame at the full size, unless `frame` is that.
+    pub fn settled(&mut self, mut frame: Frame) -> Frame {
+        while frame.is_draft || frame.scale < 1.0 {
+            frame = self.frame();
+        }
+        frame
+    }
+
     /// Shows a plan at full size, and rests.
     pub fn settle(&mut self, plan: Plan) -> Frame {
         self.submit(plan);
         let first = self.frame();
-        let frame = self.refined(first);
+        let frame = self.settled(first);
         std::thread::sleep(REST);
         frame
     }

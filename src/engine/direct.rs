@@ -66,7 +66,11 @@ impl Engine {
         });
         let gl = opened.map_err(|error| StartError::NoOpenGl(error.to_string()))?;
         tracing::info!(driver = ?gl.gpu().driver(), "OpenGL is open");
-        Ok(Self { stepper: Stepper::new(gl), loader, loaded, held: None })
+        Ok(Self::from_parts(gl, loader, loaded))
+    }
+
+    pub(super) fn from_parts(gl: crate::gpu::Context, loader: Loader, loaded: Arc<Loaded>) -> Self {
+        Self { stepper: Stepper::new(gl), loader, loaded, held: None }
     }
 
     /// Does `work`, which will make an engine, while another thread loads the driver.

@@ -22,6 +22,7 @@ mod request;
 mod seeds;
 mod shared;
 mod stepper;
+mod still;
 mod threads;
 pub mod trace;
 mod values;
@@ -36,6 +37,7 @@ pub use look::{Channel, Look, Mapping, Mark};
 pub use render::Heat;
 pub use report::{EmptyReason, Frame, Moment, Picture, Uses};
 pub use request::*;
+pub use still::{DrawnStill, Still};
 pub use values::{Histogram, Sample, Statistics, Value, Values};
 
 /// The hidden argument with which the client starts the binary. It must lead to [`serve`].

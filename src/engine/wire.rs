@@ -30,7 +30,7 @@
 //! - **Closing either pipe ends the child.**
 
 use super::report::Event;
-use super::{Driver, Epoch, Frame, Request, Serial, Submission};
+use super::{DrawnStill, Driver, Epoch, Frame, Request, Serial, Still, Submission};
 use crate::plan::Plan;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -47,6 +47,8 @@ pub enum Order {
     /// The last frame has been copied, so the shared memory is free.
     Taken,
     Ping,
+    /// Draw this for an export, beside all else. Its reply has the same number.
+    Still(u64, Box<Still>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,6 +69,7 @@ pub enum Reply {
         top_first: bool,
     },
     Pulse(Pulse),
+    Still(u64, Option<DrawnStill>),
 }
 
 /// The answer to a ping.

@@ -142,7 +142,7 @@ impl<'a> Frames<'a> {
 }
 
 /// Eight-bit formats hold colours apart from their alpha. EXR holds them multiplied.
-fn straightened(mut picture: DynamicImage) -> DynamicImage {
+pub(super) fn straightened(mut picture: DynamicImage) -> DynamicImage {
     for pixel in picture.as_mut_rgba8().into_iter().flat_map(|bytes| bytes.as_chunks_mut::<4>().0) {
         // Added light may be brighter than its alpha, and must not be lost.
         let alpha = u32::from(pixel[0].max(pixel[1]).max(pixel[2]).max(pixel[3]));

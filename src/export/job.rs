@@ -1,14 +1,16 @@
 //! What to export, checked and made into plain data.
 
 use super::formats::Writer;
-use super::frames::Frames;
+use super::frames::{Frames, straightened};
 use super::names::Pattern;
 use super::output::Guard;
+use super::tiles::Canvas;
 use super::{Error, Format, Kind, Outcome, Progress, process, reach, tiles};
 use crate::build::{Build, Prepared, Probe, Variant};
-use crate::engine::{Engine, Inputs, Look, Show, View};
+use crate::engine::{DrawnStill, Engine, Inputs, Look, Show, Still, View};
 use crate::plan::{Fault, Plan};
 use crate::source::{LineIndex, Place};
+use image::RgbaImage;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::path::PathBuf;
@@ -17,6 +19,8 @@ use std::path::PathBuf;
 pub const SIDE_LIMIT: u32 = 16_384;
 /// The most frames in one job.
 const FRAME_LIMIT: u32 = 1_000_000;
+/// Assets of so many bytes take about as long to load as a process takes to start OpenGL.
+const SLOW_TO_LOAD: u64 = 1 << 20;
 pub const SUPERSAMPLE_LIMIT: u32 = 8;
 /// Of a picture, where neither the user nor the scene gives one.
 pub const USUAL_SIZE: [u32; 2] = [1280, 720];
@@ -194,6 +198,26 @@ impl Job {
     pub fn run_in(&self, engine: &mut Engine, progress: &dyn Fn(Progress)) -> Outcome {
         engine.load(self.plan.clone());
         self.run_loaded(engine, progress)
+    }
+
+    /// Writes a lone picture that `draw` makes, in an engine that has the job's assets loaded already. `None` where that
+    /// would save little or cannot be done: the job is then still to be run, which also finds its faults.
+    pub fn run_beside(&self, draw: impl FnOnce(Still) -> Option<DrawnStill>) -> Option<Outcome> {
+        let settings = &self.settings;
+        let Writer::Still { floats: false, encode } = Format::named(&settings.format).ok()?.writer else { return None };
+        let asset_bytes: u64 = reach::assets(&self.plan).iter().filter_map(|it| Some(it.metadata().ok()?.len())).sum();
+        if settings.frames.is_some() || tiles::are_needed(settings) || asset_bytes < SLOW_TO_LOAD {
+            return None;
+        }
+        let drawn = draw(Still { plan: self.plan.clone(), inputs: settings.inputs_at(0), view: self.view })?;
+        let picture = RgbaImage::from_raw(drawn.size[0], drawn.size[1], drawn.bytes)?;
+        let mut canvas = Canvas::new(self);
+        let written = canvas.add(tiles::split(self)[0], picture.into()).and_then(|()| {
+            let picture =
+                if settings.alpha && self.is_premultiplied() { straightened(canvas.take()) } else { canvas.take() };
+            Guard::new(&self.inputs).write(&settings.output, |file| encode(picture, settings, file))
+        });
+        Some(written.map(|()| drawn.notes))
     }
 
     fn run_loaded(&self, engine: &mut Engine, progress: &dyn Fn(Progress)) -> Outcome {

@@ -23,6 +23,8 @@ pub struct Resources {
     /// It has the outputs [`abi::VERTEX_BITS`] and [`abi::VERTEX_STATE`]. A trace has its
     /// [own](super::trace::output), below GLSL 4.30.
     pub records_vertices: bool,
+    /// It reads `gl_InstanceID` or `gl_PrimitiveID`, and so would notice if some of a draw were left out.
+    pub reads_draw_order: bool,
     pub pixel_position: PixelPosition,
 }
 

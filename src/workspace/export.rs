@@ -1,6 +1,7 @@
-//! One export at a time. It blocks nothing: its job is made on a thread, and runs in another process.
+//! One export at a time. It blocks nothing: its job is made on a thread, and is drawn in another process.
 
 use crate::build::{Build, Options};
+use crate::engine::client::Stills;
 use crate::engine::{Inputs, Look};
 use crate::export::{Error, Job, Progress, Reach, Settings, Shown, child};
 use crate::source::{Diagnostic, LineIndex, Place};
@@ -79,6 +80,8 @@ struct Shared {
 /// Dropping it cancels the export that is running.
 pub struct Exporter {
     binary: PathBuf,
+    /// The editor's engine, once there is one.
+    pub(super) stills: Option<Stills>,
     last: Option<Arc<Shared>>,
     started: u64,
 }
@@ -86,7 +89,7 @@ pub struct Exporter {
 impl Exporter {
     /// `binary` runs the export.
     pub fn new(binary: PathBuf) -> Self {
-        Self { binary, last: None, started: 0 }
+        Self { binary, stills: None, last: None, started: 0 }
     }
 
     /// While an export runs.
@@ -110,7 +113,8 @@ impl Exporter {
 
     fn start(&mut self, source: ExportSource, settings: Settings, destination: Destination) {
         self.started += 1;
-        let work = Work { binary: self.binary.clone(), source, shared: self.last.insert(Arc::default()).clone() };
+        let shared = self.last.insert(Arc::default()).clone();
+        let work = Work { binary: self.binary.clone(), stills: self.stills.clone(), source, shared };
         let run = move || {
             let ending = catch_unwind(AssertUnwindSafe(|| match destination {
                 Destination::File { replace, embed_outside } => work.save(settings, replace, embed_outside),
@@ -132,6 +136,7 @@ impl Drop for Exporter {
 
 struct Work {
     binary: PathBuf,
+    stills: Option<Stills>,
     source: ExportSource,
     shared: Arc<Shared>,
 }
@@ -167,9 +172,12 @@ impl Work {
         if !outside.is_empty() && !embed_outside {
             return Err(Ending::Outside(outside));
         }
-        let outcome = child::run(&self.binary, &job, &self.shared.cancelled, &|progress| {
-            *self.shared.progress.lock() = progress;
-        });
+        let cancelled = &self.shared.cancelled;
+        let outcome = match job.run_beside(|still| self.stills.as_ref()?.draw(still, cancelled)) {
+            Some(outcome) => outcome,
+            None if cancelled.load(Relaxed) => return Err(Ending::Cancelled),
+            None => child::run(&self.binary, &job, cancelled, &|progress| *self.shared.progress.lock() = progress),
+        };
         let explained = |faults: &[_]| {
             let lines: Vec<_> = prepared.explain(faults).iter().take(3).map(|it| with_line(build, it)).collect();
             lines.join("\n")

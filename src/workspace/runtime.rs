@@ -82,7 +82,7 @@ pub struct Runtime {
 impl Runtime {
     /// `binary` runs the engine. `wake` is called, on other threads, with how long something new can wait to be shown.
     pub fn start(
-        workspace: Workspace,
+        mut workspace: Workspace,
         builder: Builder,
         binary: PathBuf,
         wake: impl Fn(Duration) + Clone + Send + Sync + 'static,
@@ -90,6 +90,7 @@ impl Runtime {
         let (worker, inbox) = channel();
         let held = HeldEngine::new(binary.clone(), wake.clone());
         let engine = Client::start(binary, Deadlines::default(), wake.clone());
+        workspace.exporter.stills = Some(engine.stills());
         let shared = Arc::new(Shared { workspace: workspace.into(), engine, held, browsers: Mutex::default(), worker });
         let theirs = shared.clone();
         let worker = spawn("workspace", move || {

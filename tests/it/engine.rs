@@ -2,6 +2,7 @@
 
 mod direct;
 mod drafts;
+mod footprints;
 #[cfg(unix)]
 mod lifetime;
 mod live;
@@ -10,4 +11,5 @@ mod old_opengl;
 mod plans;
 mod rendering;
 mod session;
+mod stills;
 mod values;

@@ -208,6 +208,8 @@ impl Printer<'_> {
         let resources = Resources {
             guarded: stages.iter().filter(|(_, it)| it.emitted.guarded).map(|(stage, _)| stage).collect(),
             records_vertices: probes && self.sites.has_vertex_sites(&differences.stages),
+            reads_draw_order: (stages.values())
+                .any(|it| ["gl_InstanceID", "gl_PrimitiveID"].iter().any(|name| it.emitted.text.contains(name))),
             pixel_position: stages[Stage::Fragment].emitted.pixel_position,
             ..Resources::default()
         };

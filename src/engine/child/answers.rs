@@ -67,6 +67,21 @@ impl Asked<'_> {
     }
 }
 
+/// Gives whether the thumbnails among these queries have become quick.
+fn find_footprints(renderer: &mut Renderer, asked: &Asked, queries: &[Query]) -> Result<bool, Unfinished> {
+    /// Finding them costs about as much as a thumbnail or two.
+    const SEVERAL: usize = 3;
+    let readings: Vec<_> =
+        queries.iter().filter_map(|it| if let Query::Thumbnail(it) = it { Some(it.reading) } else { None }).collect();
+    let mut found = false;
+    if readings.len() >= SEVERAL {
+        for reading in readings {
+            found |= renderer.find_footprints(asked.drawn, reading, Some(asked.pace))?;
+        }
+    }
+    Ok(found)
+}
+
 enum Progress {
     Answered,
     /// The answer was about a frame before the last.
@@ -116,6 +131,12 @@ impl Answers {
             Due::At(moment) => return Some(moment),
             Due::Now(queries) => queries,
         };
+        // After one long pass over the vertices, the thumbnails are quick, and all are drawn before the next frame.
+        let slice = match find_footprints(renderer, asked, &queries) {
+            Ok(true) => Duration::MAX,
+            Ok(false) | Err(Unfinished::Faults(_)) => SLICE,
+            Err(Unfinished::Interrupted) => return Some(Instant::now()),
+        };
         for query in queries {
             let is_urgent = query.is_urgent();
             match self.answer(renderer, asked, &query) {
@@ -128,7 +149,7 @@ impl Answers {
                 Err(Unfinished::Interrupted) => break,
             }
             // The urgent ones come first, but must not starve the rest: one of those always has its turn.
-            if !is_urgent && started.elapsed() > SLICE {
+            if !is_urgent && started.elapsed() > slice {
                 break;
             }
         }

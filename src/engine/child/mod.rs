@@ -126,7 +126,7 @@ fn start_drawing(shared: &Shared, frame_writer: FrameWriter, updates: Receiver<U
 }
 
 /// Until the client closes the pipe.
-fn read_orders(shared: &Shared, to_frame_writer: &Sender<()>) {
+fn read_orders(shared: &Arc<Shared>, to_frame_writer: &Sender<()>) {
     let mut pipe = std::io::stdin().lock();
     while let Ok(order) = wire::receive(&mut pipe) {
         match order {
@@ -138,6 +138,14 @@ fn read_orders(shared: &Shared, to_frame_writer: &Sender<()>) {
             Order::Warm(epoch, plan) => shared.step(Input::Warm(epoch, shared.handle_on(plan))),
             Order::Request(epoch, serial, request) => shared.step(Input::Request(PlanId { epoch, serial }, request)),
             Order::Taken => _ = to_frame_writer.send(()),
+            Order::Still(number, still) => {
+                let shared = shared.clone();
+                spawn("still", move || {
+                    process::give_way();
+                    let drawn = still.draw(shared.gpu.wait(), shared.loader.wait());
+                    shared.outbox.send(Reply::Still(number, drawn));
+                });
+            }
             Order::Ping => {
                 let pulse = shared.queue.lock().pulse();
                 shared.outbox.send(Reply::Pulse(pulse));

@@ -177,7 +177,8 @@ impl<P: PlanHandle> FrameScheduler<P> {
         match task.yields {
             Yield::Seldom => age > YOUNG && new.is_none_or(|new| new.programs != old.programs),
             Yield::AfterTrial => age > TRIAL,
-            Yield::Readily => new.is_none_or(|new| !new.wanted.plan.is(&old.wanted.plan) || new.key != old.key),
+            // A draft's frame is finished even though the plain programs are ready, since theirs would come later still.
+            Yield::Readily => new.is_none_or(|new| new.wanted.id != old.wanted.id || new.key != old.key),
         }
     }
 

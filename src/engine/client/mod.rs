@@ -8,6 +8,7 @@ mod mailbox;
 mod pixels;
 mod plans;
 mod process;
+mod stills;
 mod supervisor;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ mod watchdog;
 pub use super::report::Event;
 pub use super::{Failure, Submission};
 pub use plans::fingerprint;
+pub use stills::Stills;
 pub use watchdog::Deadlines;
 
 use super::wire::Order;
@@ -51,6 +53,7 @@ struct State {
     mailbox: Mailbox,
     /// To the thread that writes to the present child.
     to_writer: Option<Sender<Vec<Order>>>,
+    still: Option<stills::Awaited>,
 }
 
 impl Shared {
@@ -81,7 +84,8 @@ impl Client {
     /// whenever [`Client::events`] has something new, with how long that can wait to be shown.
     pub fn start(binary: PathBuf, deadlines: Deadlines, wake: impl Fn(Duration) + Send + Sync + 'static) -> Self {
         let (to_keeper, messages) = channel();
-        let state = State { supervisor: Supervisor::new(deadlines), mailbox: Mailbox::default(), to_writer: None };
+        let state =
+            State { supervisor: Supervisor::new(deadlines), mailbox: Mailbox::default(), to_writer: None, still: None };
         let shared = Arc::new(Shared { state: Mutex::new(state), to_keeper, wake: Box::new(wake) });
         shared.step(Input::Launch);
         let theirs = shared.clone();

@@ -22,12 +22,14 @@ impl Picture {
 
     /// Copies it into memory of its own size, and recycles it.
     pub fn move_into(self, to: &mut [u32]) {
+        let started = std::time::Instant::now();
         if to.len() < 4 * PIXELS_PER_THREAD {
             to.copy_from_slice(&self.pixels);
         } else {
             let shares = to.par_chunks_mut(PIXELS_PER_THREAD).zip(self.pixels.par_chunks(PIXELS_PER_THREAD));
             shares.for_each(|(to, from)| to.copy_from_slice(from));
         }
+        tracing::trace!(took = ?started.elapsed(), "a frame is with the window");
         self.recycle();
     }
 }

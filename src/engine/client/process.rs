@@ -96,6 +96,7 @@ impl ChildProcess {
 impl Drop for ChildProcess {
     fn drop(&mut self) {
         self.shared.state.lock().to_writer = None;
+        self.shared.state.lock().still = None;
         // It fails only where the child has ended already.
         _ = self.process.kill();
         let status = self.process.wait();
@@ -125,8 +126,15 @@ fn read(shared: &Shared, pipe: ChildStdout, mut memory: SharedFrame) -> io::Resu
             Reply::Rows { size, ready } => incoming.copy(memory.pixels(*size)?, size[0], *ready, false),
             Reply::Frame { frame, top_first, .. } => {
                 let size = frame.picture.size;
+                let started = Instant::now();
                 incoming.copy(memory.pixels(size)?, size[0], size[1], *top_first);
+                tracing::trace!(took = ?started.elapsed(), "a frame's last rows are copied");
                 frame.picture.pixels = incoming.finish();
+            }
+            Reply::Still(number, drawn) => {
+                if let Some(awaited) = shared.state.lock().still.take_if(|awaited| awaited.number == *number) {
+                    _ = awaited.answer.send(drawn.take());
+                }
             }
             _ => {}
         }

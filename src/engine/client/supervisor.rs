@@ -12,7 +12,7 @@ use super::Event;
 use super::plans::{RestartPlans, fingerprint};
 use super::watchdog::{Deadlines, TICK, Verdict, Watchdog};
 use crate::engine::wire::{Order, Reply};
-use crate::engine::{Driver, Epoch, Failure, Request, Serial, StartError, Submission};
+use crate::engine::{Driver, Epoch, Failure, Request, Serial, StartError, Still, Submission};
 use crate::plan::{Fault, Plan};
 use std::mem::{replace, take};
 use std::sync::Arc;
@@ -27,6 +27,8 @@ pub enum Input {
     /// Start a child ahead of the first plan.
     Launch,
     Instruction(Epoch, Instruction),
+    /// For the present child alone, if there is one.
+    Still(u64, Box<Still>),
     /// The answer to [`Action::Spawn`], with the process id. Nothing of an earlier child comes after it.
     Spawned(Result<u32, StartError>),
     /// The answer to [`Action::Write`].
@@ -87,6 +89,7 @@ struct Unsent {
     fallback: bool,
     newest: bool,
     ping: bool,
+    still: Option<Order>,
 }
 
 /// All that belongs to one epoch.
@@ -143,6 +146,11 @@ impl Supervisor {
             Input::Instruction(epoch, instruction) => {
                 self.enter(epoch);
                 self.obey(instruction, now);
+            }
+            Input::Still(number, still) => {
+                if let Some(child) = self.child() {
+                    child.unsent.still = Some(Order::Still(number, still));
+                }
             }
             Input::Spawned(result) => self.spawned(result, now),
             Input::Written => {
@@ -283,7 +291,8 @@ impl Supervisor {
                     self.publish(Event::Frame(frame));
                 }
             }
-            Reply::Rows { .. } => {}
+            // The reader has dealt with these.
+            Reply::Rows { .. } | Reply::Still(..) => {}
             Reply::Pulse(pulse) => {
                 if let Some(watchdog) = &mut child.watchdog {
                     watchdog.answered(pulse);
@@ -349,6 +358,7 @@ impl Supervisor {
         }
         let unsent = take(&mut child.unsent);
         let mut orders = self.project.take_work(&unsent);
+        orders.extend(unsent.still);
         if unsent.taken {
             orders.insert(0, Order::Taken);
         }

@@ -63,7 +63,7 @@ impl Loaded {
     }
 
     /// From this pass on, nothing is left for the next frame. A draft's roundings would stay in feedback for good.
-    fn first_pass_without_state(&self) -> usize {
+    pub fn first_pass_without_state(&self) -> usize {
         let passes = &self.plan.passes;
         let is_read_by = |buffer: usize, last_pass: usize| {
             let mut textures = passes[..=last_pass].iter().flat_map(|it| &it.draws).flat_map(|it| &it.textures);

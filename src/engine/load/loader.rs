@@ -18,9 +18,9 @@ pub struct Loader {
     programs: Cache<ProgramKey, Linked, Vec<LinkError>>,
     /// By the plain program. An error says that it has none.
     drafts: Cache<ProgramKey, Linked, Vec<LinkError>>,
-    meshes: Cache<Geometry, Mesh>,
-    shapes: Cache<(Geometry, Option<Instances>), Shape>,
-    images: Cache<(ImageSource, SamplerKind, bool), gpu::Texture>,
+    meshes: Arc<Cache<Geometry, Mesh>>,
+    shapes: Arc<Cache<(Geometry, Option<Instances>), Shape>>,
+    images: Arc<Cache<(ImageSource, SamplerKind, bool), gpu::Texture>>,
     recordings: Cache<AssetFile, Vec<f32>>,
     pool: Option<Arc<ContextPool>>,
 }
@@ -74,12 +74,17 @@ impl Loader {
         Self {
             programs,
             drafts: Cache::new(2),
-            meshes: Cache::new(1),
-            shapes: Cache::new(2),
-            images: Cache::new(4),
+            meshes: Cache::new(1).into(),
+            shapes: Cache::new(2).into(),
+            images: Cache::new(4).into(),
             recordings: Cache::new(1),
             pool: None,
         }
+    }
+
+    /// For one more thread, with programs of its own.
+    pub fn sharing_assets(&self) -> Self {
+        Self { meshes: self.meshes.clone(), shapes: self.shapes.clone(), images: self.images.clone(), ..Self::new() }
     }
 
     /// For one thread that draws while others compile.

@@ -29,6 +29,7 @@ impl Arrangements {
         self.draws.retain(|&id, kept| current(id).is_some_and(|shape| Arc::ptr_eq(shape, &kept.shape)));
     }
 
+    /// Gives the instances that the call now draws, in order, unless it is left as it was.
     pub fn apply(
         &mut self,
         gl: &Context,
@@ -36,15 +37,15 @@ impl Arrangements {
         id: DrawId,
         bound: &Bound,
         call: &mut Call,
-    ) -> Result<(), String> {
+    ) -> Result<Option<&[u32]>, String> {
         let (draw, view, shape) = (setup.loaded.draw(id), &setup.view, &bound.shape);
         let sort = draw.state.blend.is_some() && !draw.state.depth_write;
         let Some(placement) = shape.placement.as_ref().filter(|placement| sort || placement.culls()) else {
-            return Ok(());
+            return Ok(None);
         };
         // A shader that places its instances by gl_InstanceID alone is not where the placement says.
         if bound.columns.iter().all(|(column, _)| column.per_instance.is_none()) {
-            return Ok(());
+            return Ok(None);
         }
         let transform = draw.transform_at(setup.inputs.time);
         let made_for = ([transform, view.view, view.projection], sort);
@@ -66,6 +67,6 @@ impl Arrangements {
                 arrangement.streams.push((column.clone(), stream.clone()));
             }
         }
-        Ok(())
+        Ok(Some(&arrangement.order))
     }
 }

@@ -6,6 +6,7 @@
 mod bands;
 mod bindings;
 mod empty;
+mod footprints;
 mod guards;
 mod inspect;
 mod instances;

@@ -18,6 +18,7 @@ pub struct Drawn {
     pub(super) seen: Vec<Vec<Option<Layer>>>,
     pub(super) memory: Memory,
     pub guards: Guards,
+    pub(super) footprints: super::footprints::Footprints,
 }
 
 impl Drawn {
@@ -81,7 +82,8 @@ impl Renderer {
             memory.cropped.extend(cropped.map(|whole| (name(layer), whole)));
             layers[layer] = Some(self.inherit(&setup, layer, format, old)?);
         }
-        let mut drawn = Drawn { setup, layers, seen: Vec::new(), memory, guards: Guards::default() };
+        let mut drawn =
+            Drawn { setup, layers, seen: Vec::new(), memory, guards: Guards::default(), footprints: Arc::default() };
         // A trace may go on in any other pass of this frame.
         let has_tools = plan.draws().any(|(_, draw)| !draw.shaders.tools.is_empty());
         for (index, pass) in plan.passes.iter().enumerate() {

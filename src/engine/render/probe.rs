@@ -57,7 +57,8 @@ impl Renderer {
             let mut call = setup.call(part, bound, &draw_target);
             stencil.apply(&mut self.pool, part.0, &mut call, &mut target, interrupt)?;
             guards.add(part.0, watch(gl, &mut self.pool, bound, &mut call, &target, area)?);
-            self.arrangements.apply(gl, setup, part.0, bound, &mut call)?;
+            let order = self.arrangements.apply(gl, setup, part.0, bound, &mut call)?;
+            super::footprints::narrow(gl, drawn, (part, bound), (canvas, area), order, &mut call)?;
             bands::draw(gl, &bound.linked, call, &target, area, interrupt)?;
         }
         guards.check(gl).map(|()| target)

@@ -3,7 +3,7 @@
 use super::access::Access;
 use super::fold::{self, Fold};
 use crate::rewrite::guard::turns;
-use crate::syntax::{Callee, Expr, ExprId, ExprKind, StmtId, StmtKind, SymbolId, Unit};
+use crate::syntax::{Callee, Expr, ExprId, ExprKind, StmtId, StmtKind, SymbolId, SymbolKind, Unit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Mesa unrolls no loop of more turns, and none that would grow by more.
@@ -13,6 +13,8 @@ const MOST_UNROLLED_SIZE: u64 = 3000;
 const LOOP_SIZE: u64 = 40;
 const BRANCH_SIZE: u64 = 6;
 const LOOK_UP_SIZE: u64 = 60;
+/// llvmpipe writes to a storage buffer in a loop over its lanes.
+const STORE_SIZE: u64 = 45;
 /// Built-in functions that a driver writes out as a polynomial.
 const TRANSCENDENTAL: [&str; 14] =
     ["sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "pow", "exp", "log", "exp2", "log2"];
@@ -128,6 +130,7 @@ fn operations(unit: &Unit, expression: &Expr) -> u64 {
     let tree = &unit.tree;
     let width = |it: &Expr| it.ty.scalars().map_or(4, |(_, count)| count.min(64) as u64);
     let widest = || expression.operands().into_iter().map(|id| width(&tree[id])).max().unwrap_or(1);
+    let is_in_a_buffer = |id| tree.root_symbol(id).is_some_and(|it| tree[it].kind == SymbolKind::BlockMember);
     match expression.kind {
         _ if expression.value.is_some() => 0,
         ExprKind::Index(_, index) if tree[index].value.is_none() => 4 * width(expression),
@@ -136,6 +139,7 @@ fn operations(unit: &Unit, expression: &Expr) -> u64 {
             name if TRANSCENDENTAL.contains(&name) => 12 * widest(),
             _ => 2 * widest(),
         },
+        ExprKind::Assign(target, _) if is_in_a_buffer(target) => STORE_SIZE,
         ExprKind::Assign(..) if unit.operator(expression) == "=" => 1,
         ExprKind::Assign(..) | ExprKind::Binary(..) | ExprKind::Choice(..) => widest(),
         ExprKind::Prefix(_) | ExprKind::Postfix(_) => 1,

@@ -218,7 +218,7 @@ impl Child {
                 self.replies.push_back(Reply::Event(epoch, checked));
             }
             Order::Request(_, _, request) => self.ticks = Some(request.ticks),
-            Order::Warm(..) => {}
+            Order::Warm(..) | Order::Still(..) => {}
             Order::Taken => assert!(std::mem::take(&mut self.lent), "a frame is taken twice"),
             Order::Ping => {
                 let drawing = (self.health == Health::Stuck).then_some(Work { number: 1, stale: false });
