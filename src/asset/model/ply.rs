@@ -110,7 +110,9 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, Flaw> {
     for element in header.elements.values().filter(|element| !element.properties.is_empty()) {
         check_limit(element.count, limits::TRIANGLES, "elements")?;
         let ends = |done| format!("the file ends after {done} of its {} `{}` elements", element.count, element.name);
-        for done in 0..element.count {
+        let is_packed = matches!(header.encoding, Encoding::BinaryLittleEndian);
+        let read = if is_packed { body.add_usual_rows(element, &mut binary) } else { 0 };
+        for done in read..element.count {
             let (row, line) = match header.encoding {
                 Encoding::Ascii => {
                     let (line, number) = lines.next().ok_or_else(|| ends(done))?;
@@ -181,6 +183,50 @@ impl Body {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Reads little-endian rows of the kinds that scanners write, several times faster than the library does.
+    /// Gives how many: it stops at one that is cut short or wrong, and leaves that to be reported.
+    fn add_usual_rows(&mut self, element: &ElementDef, bytes: &mut &[u8]) -> usize {
+        use ScalarType::{Float, Int, UChar, UInt};
+        let width = |ty: &PropertyType| match ty {
+            PropertyType::Scalar(Float) => Some(4),
+            PropertyType::Scalar(UChar) => Some(1),
+            _ => None,
+        };
+        let widths: Option<Vec<usize>> = element.properties.values().map(|it| width(&it.data_type)).collect();
+        if let ("vertex", Some(widths)) = (element.name.as_str(), widths) {
+            let stride: usize = widths.iter().sum();
+            let (rows, rest) = bytes.split_at(element.count.min(bytes.len() / stride) * stride);
+            let mut start = 0;
+            for (column, width) in self.columns.iter_mut().zip(widths) {
+                column.extend(rows.chunks_exact(stride).map(|row| match row[start..start + width] {
+                    [a, b, c, d] => f32::from_le_bytes([a, b, c, d]),
+                    _ => row[start].into(),
+                }));
+                start += width;
+            }
+            *bytes = rest;
+            return rows.len() / stride;
+        }
+        let has_only_corners = element.properties.len() == 1
+            && element.properties.iter().all(|(name, it)| {
+                name.starts_with("vertex_ind") && matches!(it.data_type, PropertyType::List(UChar, Int | UInt))
+            });
+        let mut done = 0;
+        while element.name == "face" && has_only_corners && done < element.count {
+            let Some((&size, rest)) = bytes.split_first() else { break };
+            let Some((face, rest)) = rest.split_at_checked(4 * usize::from(size)) else { break };
+            let face = face.as_chunks::<4>().0.iter().map(|corner| u32::from_le_bytes(*corner));
+            if face.clone().any(|corner| corner as usize >= self.vertices) {
+                break;
+            }
+            self.corners.extend(face);
+            self.face_sizes.push(size.into());
+            *bytes = rest;
+            done += 1;
+        }
+        done
     }
 
     fn check(&self, corners: &[u32]) -> Result<(), String> {
