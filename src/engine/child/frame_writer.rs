@@ -9,7 +9,8 @@ use crate::gpu::Format;
 use std::sync::mpsc::Receiver;
 
 /// The client copies each strip of a large frame while the next is read back.
-const STRIP_PIXELS: u32 = 1100 << 10;
+/// A strip costs NVIDIA's driver a tenth of a millisecond, so a 4K frame has only three.
+const STRIP_PIXELS: u32 = 2750 << 10;
 
 pub struct FrameWriter {
     memory: SharedFrame,

@@ -203,7 +203,7 @@ fn a_frame_that_comes_in_strips_is_whole_and_upright() {
         Plan::single(vec![flat("", "colour = vec4(ivec4(gl_FragCoord.xyy / vec3(1, 1, 256), 0) % 256) / 255.0;")]);
     let mut session = Session::with(plan.clone());
     // The second is of the first one's area, and so gets its memory.
-    for size in [[2001, 1301], [1301, 2001]] {
+    for size in [[2001, 1501], [1501, 2001]] {
         session.change(|request| request.inputs.size = size);
         let frame = session.frame_where(|frame| frame.picture.size == size);
         assert_is_the_command_lines(&frame, plan.clone(), &session.request.inputs);
