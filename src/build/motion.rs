@@ -4,17 +4,18 @@
 
 use super::analyse::Shader;
 use super::material::fitted;
-use super::{Material, Options};
-use crate::plan::{Binding, Curve, Draw, Input, Plan, Scalar, Stage};
+use super::{Build, Control, Material, Options};
+use crate::plan::{Binding, Curve, Draw, DrawId, Input, Plan, Scalar, Stage};
 use crate::rewrite::{Lifted, PREFIX};
 use crate::scene::Presets;
 use crate::source::{Diagnostic, likely_spelling};
 use crate::syntax::{Symbol, SymbolKind, Type, Unit};
 use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 
 /// Gives each curve its uniform's type and name in the plan, and leaves a preset's values only where they are declared.
 pub fn settle(plan: &mut Plan<Material>, shaders: &[Shader], presets: &Presets, options: &Options) -> Vec<Diagnostic> {
-    let mut found = unknown_variables(shaders, presets);
+    let mut found = unknown_variables(plan, shaders, presets);
     let in_presets: FxHashSet<_> = presets.variables.iter().map(|(_, place)| place).collect();
     for draw in plan.draws_mut() {
         let own: Vec<_> = draw.shaders.stages.values().map(|at| &shaders[*at]).collect();
@@ -59,7 +60,7 @@ fn bind_curve(
         let is_even = curve.keys.iter().all(|key| key.value.len() == curve.start().len());
         if is_even { Ok(curve) } else { Err(Refusal::Alpha(name.into())) }
     };
-    if material.source.hints.iter().any(|hint| hint.rebuilds && hint.name == name) {
+    if chooses_code(material, name) {
         return Err(Refusal::Fixed(name.into()));
     }
     let mut bound = Vec::new();
@@ -79,6 +80,10 @@ fn bind_curve(
     Ok(bound)
 }
 
+fn chooses_code(material: &Material, name: &str) -> bool {
+    material.source.hints.iter().any(|hint| hint.rebuilds && hint.name == name)
+}
+
 fn constants(unit: &Unit) -> impl Iterator<Item = &Symbol> {
     unit.tree.globals().map(|(_, it)| it).filter(|it| it.constant && it.kind == SymbolKind::Global)
 }
@@ -87,16 +92,33 @@ fn variables(shader: &Shader) -> impl Iterator<Item = &str> {
     shader.slots.iter().map(|slot| &*slot.name).chain(constants(&shader.unit).map(|it| &*it.name))
 }
 
+impl Build {
+    /// False for samplers, and for what chooses code or render state.
+    pub fn takes_keys(&self, control: &Control) -> bool {
+        let mut materials = control.draws.iter().filter_map(|draw| self.material(*draw));
+        control.shape().is_some() && !materials.any(|material| chooses_code(material, &control.variable))
+    }
+
+    /// Those whose shaders have a uniform or a global constant of this name.
+    pub fn draws_declaring(&self, variable: &str) -> impl Iterator<Item = DrawId> {
+        let declares = move |at: &usize| variables(&self.shaders[*at]).any(|it| it == variable);
+        let draws = self.plan.iter().flat_map(Plan::draws);
+        draws.filter(move |(_, draw)| draw.shaders.stages.values().any(declares)).map(|(id, _)| id)
+    }
+}
+
 /// Two stages may each have a constant of one name.
 fn uniform_for(constant: &str, stage: Stage) -> String {
     format!("{PREFIX}keyed{stage:?}{constant}")
 }
 
-fn unknown_variables(shaders: &[Shader], presets: &Presets) -> Vec<Diagnostic> {
+fn unknown_variables(plan: &Plan<Material>, shaders: &[Shader], presets: &Presets) -> Vec<Diagnostic> {
     if presets.variables.is_empty() || shaders.iter().any(|shader| !shader.unit.is_understood()) {
         return Vec::new();
     }
-    let declared: std::collections::BTreeSet<_> = shaders.iter().flat_map(variables).collect();
+    // A Unity property that chooses render state is in no shader.
+    let properties = plan.draws().flat_map(|(_, draw)| &draw.shaders.source.hints).map(|hint| &*hint.name);
+    let declared: BTreeSet<_> = shaders.iter().flat_map(variables).chain(properties).collect();
     let unknown = presets.variables.iter().filter(|(name, _)| !declared.contains(&**name));
     let warnings = unknown.map(|(name, place)| {
         let hint = likely_spelling(name, declared.iter().copied()).map(|it| format!("; did you mean `{it}`?"));

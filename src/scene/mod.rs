@@ -19,11 +19,13 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod textures;
+pub mod tracks;
 mod value;
 
 pub use geometry::mesh_named;
 pub use presets::{Presets, no_such_preset};
 pub use reader::MOST_DRAWS;
+pub use value::MOST_NAMES;
 
 use crate::plan::{AssetFile, Plan, StageMap};
 use crate::source::{Diagnostic, Files, Place, extension, likely_spelling};

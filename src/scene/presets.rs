@@ -56,8 +56,8 @@ impl Reader<'_> {
             }
             let is_active = wanted.or(chosen) == Some(&preset.key);
             let mut entries: Vec<_> = preset.value.entries(|a, b| a == b)?.iter().collect();
-            // One object's value wins over that for all.
-            entries.sort_by_key(|entry| split_entry(&entry.key).1.is_some());
+            // A part's value wins over its object's, and that over the one for all.
+            entries.sort_by_key(|entry| split_entry(&entry.key).1.map(str::len));
             for entry in entries {
                 let binding = self.binding(&entry.value)?;
                 let (variable, object) = split_entry(&entry.key);

@@ -9,6 +9,9 @@ use std::ops::{Range, RangeInclusive};
 
 pub type Result<T> = std::result::Result<T, Mistake>;
 
+/// In one pair of brackets.
+pub const MOST_NAMES: usize = 1024;
+
 pub fn same_word(a: &str, b: &str) -> bool {
     letters(a).eq(letters(b))
 }
@@ -114,12 +117,11 @@ impl Node {
 
     /// `{"name": value}`, with no two names the `same`.
     pub fn entries(&self, same: fn(&str, &str) -> bool) -> Result<&[Entry]> {
-        const MOST: usize = 1024;
         let Value::Entries(entries) = &self.value else {
             return Err(self.wrong("names with values are expected here, as in { \"name\": value }"));
         };
-        if entries.len() > MOST {
-            return Err(self.wrong(format!("these are more names than the limit of {MOST}")));
+        if entries.len() > MOST_NAMES {
+            return Err(self.wrong(format!("these are more names than the limit of {MOST_NAMES}")));
         }
         match (1..entries.len()).find(|&at| entries[..at].iter().any(|earlier| same(&earlier.key, &entries[at].key))) {
             Some(at) => Err(Mistake::new(&entries[at].key_range, format!("`{}` is given twice", entries[at].key))),

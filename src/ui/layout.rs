@@ -42,9 +42,10 @@ impl Areas {
         let problems_height = within(settings.problems_height, 30.0, body.height() - 120.0);
         let (code, problems) = left.split_top_bottom_at_y(left.bottom() - problems_height);
         let dock_height = settings.dock_height.unwrap_or(within(body.height() * 0.34, 220.0, 340.0));
-        let dock_height = within(dock_height, 0.0, body.height() - TRANSPORT - 100.0);
+        let transport_height = TRANSPORT + state.panels.timeline.height();
+        let dock_height = within(dock_height, 0.0, body.height() - transport_height - 100.0);
         let (upper, dock) = right.split_top_bottom_at_y(right.bottom() - dock_height);
-        let (picture, transport) = upper.split_top_bottom_at_y(upper.bottom() - TRANSPORT);
+        let (picture, transport) = upper.split_top_bottom_at_y(upper.bottom() - transport_height);
         let picture = if state.mode == Mode::Editor { picture } else { window };
         Self { menu, code, problems, picture, transport, dock, status }
     }

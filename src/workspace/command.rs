@@ -3,6 +3,7 @@
 use super::TraceCommand;
 use super::builder::{Finished, Job};
 use super::comparison::{CompareCommand, HeldOrder};
+use super::motion::MotionCommand;
 use super::{
     Analysis, Answer, BrowserId, Caret, Epoch, ExportCommand, Look, Order, PageCommand, Paste, Presentation, Report,
     Serial, TabId, Tempo, TrackedProbe, Tuned,
@@ -32,6 +33,7 @@ pub enum Command {
     Scene(super::SceneCommand),
     File(super::FileCommand),
     Compare(CompareCommand),
+    Motion(MotionCommand),
     Export(ExportCommand),
     Page(PageCommand),
     Edit(Box<Edited>),
@@ -59,6 +61,7 @@ groups!(
 );
 groups!(Compare CompareCommand);
 groups!(Trace TraceCommand);
+groups!(Motion MotionCommand);
 
 impl From<super::SceneCommand> for Command {
     fn from(command: super::SceneCommand) -> Self {

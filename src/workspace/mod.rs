@@ -9,13 +9,16 @@ mod analysis;
 mod anchor;
 mod assets;
 mod builder;
+mod camera;
 mod clock;
 mod command;
 mod comparison;
 mod documents;
 mod export;
 mod files;
+mod keys;
 mod link;
+mod motion;
 mod moving;
 mod nan_search;
 mod outbox;
@@ -24,6 +27,8 @@ mod page;
 mod picking;
 mod plans;
 mod pointing;
+mod presets;
+mod previews;
 mod probe_set;
 mod probing;
 mod project;
@@ -54,7 +59,9 @@ pub use comparison::{AMPLIFICATION, Arrangement, CompareCommand, Comparison, Dif
 pub use documents::{Documents, Tab, TabId};
 pub use export::{Destination, Ending, ExportCommand, ExportSource, Exporter};
 pub use files::{FileId, FileStore};
+pub use keys::Keyed;
 pub use link::Link;
+pub use motion::{KeyChange, Keyable, MotionCommand, PresetCommand};
 pub use output::{Miniature, Output};
 pub use page::{
     Activity, BrowserId, CaptureRequest, Connection, Offer, OfferKind, Order, PageCommand, PageState, Report,
@@ -112,6 +119,7 @@ pub struct Workspace {
     presentation: Presentation,
     compile_on_save: bool,
     comparison: Comparison,
+    motion: motion::Motion,
     exporter: Exporter,
     page: PageState,
     outbox: Outbox,
@@ -133,6 +141,7 @@ impl Workspace {
             presentation: Presentation::default(),
             compile_on_save: false,
             comparison: Comparison::default(),
+            motion: motion::Motion::new(binary.clone()),
             exporter: Exporter::new(binary),
             page: PageState::default(),
             outbox: Outbox::default(),
@@ -188,6 +197,7 @@ impl Workspace {
             Command::Trace(command) => {
                 message = trace::apply(command, project, documents).err().map(|it| it.to_string())
             }
+            Command::Motion(command) => message = self.apply_motion(command),
             Command::Export(command) => self.exporter.apply(command),
             Command::Page(command) => self.page.apply(command, &self.state_folder.0),
             Command::Present(presentation) => {
@@ -237,6 +247,7 @@ impl Workspace {
         self.saves.tick(&mut self.documents, now);
         self.follow_saves();
         self.follow_values();
+        self.follow_motion();
         self.keep_tuning_later(now);
         let (outbox, files) = (&mut self.outbox, &self.documents.files);
         let mut effects = outbox.for_engine(&mut self.project, &self.presentation, now);

@@ -1,8 +1,10 @@
 //! End-to-end tests: keys and presets.
 
+mod edits;
 mod keys;
 mod pages;
 mod presets;
+mod window;
 
 use crate::support::{Folder, assert_colour};
 

@@ -64,9 +64,9 @@ pub fn check(plan: &Plan<Material>, shaders: &[Shader], options: &Options) -> Ve
         }
     }
     let settable = |draw: &Draw<Material>| Settable::of(draw.shaders.stages.values().map(|at| &shaders[*at]));
-    // A model's parts inherit their object's values, and each need not use them all.
-    let is_for_a_part = |named: &(String, _)| {
-        let mut heirs = plan.draws().filter(|(_, it)| it.geometry.is_gltf() && it.shaders.source.names.contains(named));
+    // A model's parts and a host's passes inherit their object's values, and each need not use them all.
+    let is_for_another_draw = |named: &(String, _)| {
+        let mut heirs = plan.draws().filter(|(_, it)| it.shaders.source.names.contains(named));
         heirs.any(|(_, heir)| settable(heir).get(&named.0).is_some())
     };
     for (_, draw) in plan.draws().filter(|(_, draw)| !draw.shaders.source.names.is_empty()) {
@@ -74,7 +74,7 @@ pub fn check(plan: &Plan<Material>, shaders: &[Shader], options: &Options) -> Ve
         for (name, place) in &draw.shaders.source.names {
             let problem = match own.get(name) {
                 Some((kind, ty)) => scene_misfit(draw, name, kind, ty).map(Diagnostic::error),
-                None if draw.geometry.is_gltf() && is_for_a_part(&(name.clone(), place.clone())) => None,
+                None if is_for_another_draw(&(name.clone(), place.clone())) => None,
                 // One pass of a Unity material need not declare the property that another does.
                 None if draw.shaders.source.hints.iter().any(|hint| hint.name == *name) => None,
                 None => Some(Diagnostic::warning(format!(

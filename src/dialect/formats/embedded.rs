@@ -48,10 +48,7 @@ pub fn arrange_embedded(plan: &mut Plan<Shaders>, mut clues: impl FnMut(&Shaders
         draw.shaders.awaits_passes.then(|| {
             let mut inner = Plan::single(vec![draw.clone()]);
             draw.shaders.host().arrange(&clues(&draw.shaders), &mut inner);
-            // One of a host's passes need not declare what another does.
-            if inner.draws().count() > 1 {
-                inner.draws_mut().for_each(|draw| draw.shaders.names.clear());
-            }
+            inner.draws_mut().for_each(|own| own.motion.values = draw.motion.values.clone());
             inner
         })
     });

@@ -41,7 +41,8 @@ impl Outline<'_> {
         Style::of(self.text)
     }
 
-    fn lifted(&self, address: &Address) -> Result<String> {
+    /// A value as it would be written at the margin.
+    pub fn lifted(&self, address: &Address) -> Result<String> {
         Ok(layout::lifted(self.text, self.range(address).ok_or_else(|| EditError::Missing(address.clone()))?))
     }
 

@@ -2,6 +2,7 @@
 
 pub mod compare;
 pub mod menus;
+pub mod motion;
 mod project;
 mod table;
 pub mod trace;

@@ -22,7 +22,7 @@ const ALT_SHIFT: Modifiers = Modifiers::ALT.plus(SHIFT);
 const MAC_CTRL_SHIFT: Modifiers = Modifiers::CTRL.plus(SHIFT);
 
 /// The last is listed in the palette and the docs, but has no menu.
-pub static MENUS: LazyLock<[(&str, Groups); 9]> = LazyLock::new(|| {
+pub static MENUS: LazyLock<[(&str, Groups); 10]> = LazyLock::new(|| {
     let code = |group| EditAction::ALL.iter().filter(|it| it.group() == group).map(|&it| Action::of_code(it)).collect();
     [
         (
@@ -48,6 +48,7 @@ pub static MENUS: LazyLock<[(&str, Groups); 9]> = LazyLock::new(|| {
                 vec![ON_GRASS, STOP, TRY_AGAIN],
             ],
         ),
+        ("Motion", super::motion::menu()),
         (
             "Probe",
             vec![

@@ -3,7 +3,7 @@
 mod list;
 mod row;
 
-use super::value_editor;
+use super::{presets, value_editor};
 use crate::build::{Control, ControlKind, Widget};
 use crate::ui::Cx;
 use crate::workspace::{Analysis, Notation, ValueCommand, Workspace};
@@ -110,6 +110,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let label_width = state.widths.iter().copied().filter(|width| *width <= most).fold(44.0, f32::max);
 
     let set = Set { build: &build, changed: &changed, indices: &shown };
+    presets::strip(cx, ui);
     if is_many {
         tools(cx, ui, &set);
     }
@@ -136,7 +137,10 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     } else if !is_many && set.controls().any(|control| control.shape().is_some()) {
         ui.spacing_mut().button_padding.x = 0.0;
         let button = Button::new(RichText::new("Copy values").weak()).frame_when_inactive(false);
-        Popup::menu(&ui.add(button).on_hover_text("As JavaScript, JSON or GLSL")).show(|ui| set.menu(cx, ui));
+        ui.horizontal(|ui| {
+            Popup::menu(&ui.add(button).on_hover_text("As JavaScript, JSON or GLSL")).show(|ui| set.menu(cx, ui));
+            presets::save_button(cx, ui);
+        });
     }
 }
 
@@ -179,6 +183,7 @@ fn tools(cx: &mut Cx, ui: &mut Ui, shown: &Set) {
         let copy = ui.add(Button::new("Copy").frame_when_inactive(false)).accessible_name("Copy values");
         let copy = copy.on_hover_text("Copy the listed values as JavaScript, JSON or GLSL, or reset them");
         Popup::menu(&copy).show(|ui| shown.menu(cx, ui));
+        presets::save_button(cx, ui);
 
         let (state, count) = (&mut cx.state.panels.controls, shown.changed.iter().filter(|it| **it).count());
         if count > 0 {

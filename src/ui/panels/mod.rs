@@ -7,6 +7,7 @@ pub mod dock;
 pub mod gallery;
 pub mod generated;
 mod keyboard;
+mod keys;
 pub mod lesson;
 pub mod notice;
 pub mod overlays;
@@ -14,12 +15,14 @@ pub mod palette;
 pub mod picture;
 pub mod pins;
 mod plots;
+pub mod presets;
 pub mod probe;
 pub mod problems;
 pub mod scene;
 pub mod status;
 mod textures;
 mod ties;
+pub mod timeline;
 mod trace;
 pub mod transport;
 mod value_editor;
@@ -56,6 +59,8 @@ pub struct State {
     pub image_choosers: HashMap<String, Chooser>,
     /// The last frame in which a slider held the clock, and the range that it must keep meanwhile.
     pub clock_held: Option<(u64, (f64, f64))>,
+    pub timeline: timeline::Timeline,
+    pub renaming: Option<presets::Renaming>,
     pub dialog: Option<Dialog>,
     /// A control that is to get the keyboard, once it has been drawn.
     pub focus: Option<Id>,
@@ -103,7 +108,7 @@ pub fn dialogs(cx: &mut Cx) {
 fn export(cx: &mut Cx) {
     let (workspace, dialog) = (cx.workspace, &mut cx.state.export);
     let tempo = workspace.tuning().tempo;
-    dialog.looped = tempo.looping.then_some(tempo.span);
+    dialog.looped = tempo.looping.then_some(tempo.span).or_else(|| workspace.key_span());
     let ending = dialog.follow(cx.egui, workspace.exporter());
     if let Some(command) = dialog.show(cx.egui, workspace.exporter(), || workspace.export_source()) {
         cx.send(command);

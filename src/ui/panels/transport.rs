@@ -1,6 +1,6 @@
 //! The bar below the picture: the clock, and what the picture shows.
 
-use super::value_editor;
+use super::{timeline, value_editor};
 use crate::build::Widget;
 use crate::plan::Scalar;
 use crate::ui::icons::Icon;
@@ -10,7 +10,21 @@ use crate::workspace::{ClockCommand, PictureCommand, ProbeCommand, Tempo};
 use eframe::egui::{Align, Button, ComboBox, DragValue, Grid, Layout, Popup, PopupCloseBehavior, Ui, vec2};
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
-    ui.horizontal_centered(|ui| {
+    // The layout has made room for what was wanted in the last frame.
+    let had_keys = cx.state.panels.timeline.is_shown;
+    cx.state.panels.timeline.is_shown = !cx.workspace.tracks_in_use(&cx.workspace.tracks()).is_empty();
+    if had_keys != cx.state.panels.timeline.is_shown {
+        ui.ctx().request_repaint();
+    }
+    ui.spacing_mut().item_spacing.y = 6.0;
+    buttons(cx, ui, had_keys);
+    if had_keys {
+        timeline::ruler(cx, ui);
+    }
+}
+
+fn buttons(cx: &mut Cx, ui: &mut Ui, has_keys: bool) {
+    ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         actions::icon(cx, ui, &actions::RESET, Icon::Restart);
         actions::icon(cx, ui, &actions::PLAY, if cx.workspace.clock().paused { Icon::Play } else { Icon::Pause });
@@ -28,7 +42,10 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             buffer_list(cx, ui);
             ui.add_space(4.0);
             if ui.available_width() > 110.0 {
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| time_editor(cx, ui, "Clock"));
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| match has_keys {
+                    true => timeline::controls(cx, ui),
+                    false => time_editor(cx, ui, "Clock"),
+                });
             }
         });
     });

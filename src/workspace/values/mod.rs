@@ -96,7 +96,9 @@ impl Workspace {
 
     /// Whether it differs from what the saved files say.
     pub fn is_changed(&self, control: &Control) -> bool {
-        let differs = |(_, saved)| !is_alike(&self.setting(control), &Tuned::of(saved), control);
+        let differs = |(build, saved)| {
+            !is_alike(&self.setting(control), &Tuned::of(saved), control) && self.can_go_back(control, build)
+        };
         self.project.tuning.textures.contains_key(&control.name)
             || self.project.values.saved.get(&control.name).is_some_and(differs)
     }
@@ -137,7 +139,7 @@ impl Workspace {
                 self.documents.unmade_scene =
                     build.and_then(|it| scenes::free_name(&self.project, it, &self.documents));
             }
-            Command::Undo | Command::Redo | Command::Scene(_) => self.write_values_now(),
+            Command::Undo | Command::Redo | Command::Scene(_) | Command::Motion(_) => self.write_values_now(),
             _ => {}
         }
     }

@@ -293,9 +293,9 @@ fn of_a_thousand_controls_only_those_near_the_view_are_laid_out() {
     let panel = window.rect("u0 value").center();
     assert!(!window.says("u40 value"));
 
-    // A slider, a field and a button in each row.
+    // A slider, a field and two buttons in each row.
     window.press(CTRL, Key::Num3);
-    (0..120).for_each(|_| window.press(Modifiers::NONE, Key::Tab));
+    (0..160).for_each(|_| window.press(Modifiers::NONE, Key::Tab));
     assert!(window.rect("u38 value").bottom() < 720.0);
 
     window.harness.hover_at(panel);

@@ -5,10 +5,10 @@ use crate::build::{Build, Control, ControlKind, Number, Widget};
 use crate::dialect::origin::{Origin, to_linear, to_srgb};
 use crate::text::number::Literal;
 use crate::ui::icons::Icon;
-use crate::ui::panels::{textures, ties, transport, value_editor};
+use crate::ui::panels::{keys, textures, ties, transport, value_editor};
 use crate::ui::widgets::icon_button;
 use crate::ui::{Cx, theme};
-use crate::workspace::{Analysis, TextCommand, Tuned, ValueCommand, file_name};
+use crate::workspace::{Analysis, Keyable, TextCommand, Tuned, ValueCommand, file_name};
 use eframe::egui::accesskit::Role;
 use eframe::egui::{
     Align, Color32, Label, Layout, Response, RichText, Sense, Shape, Stroke, TextStyle, Ui, WidgetInfo, vec2,
@@ -18,7 +18,7 @@ use std::sync::Arc;
 /// Of a button at the end of a row.
 const BUTTON_WIDTH: f32 = 26.0;
 /// Every row leaves room for all of them, so that sliders line up and keep their length.
-const BUTTONS: f32 = 2.0;
+const BUTTONS: f32 = 3.0;
 
 /// `one` holds the control.
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, one: &Set, label_width: f32) {
@@ -102,6 +102,8 @@ pub(super) fn heading(ui: &mut Ui, title: &str, is_object: bool, is_folded: bool
 
 fn widgets(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, index: usize, is_changed: bool) {
     let control = &build.controls[index];
+    let target = || Keyable::Control(build.clone(), index);
+    let keyed = cx.workspace.keyed_control(build, control).map(|keyed| keyed.value);
     let size = vec2((ui.available_width() - BUTTONS * BUTTON_WIDTH).max(40.0), ui.spacing().interact_size.y);
     // Rows of numbers grow downwards.
     let align = if matches!(control.kind, ControlKind::Texture(_)) { Align::Center } else { Align::Min };
@@ -109,7 +111,10 @@ fn widgets(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, index: usize, is_cha
         ui.set_width(size.x);
         match &control.kind {
             ControlKind::Time => transport::time_editor(cx, ui, &control.label),
-            ControlKind::Uniform { shape, .. } => uniform(cx, ui, control, shape),
+            ControlKind::Uniform { shape, .. } => match &keyed {
+                Some(now) => edit(cx, ui, control, shape, now).into_iter().for_each(|it| keys::set(cx, target(), it)),
+                None => uniform(cx, ui, control, shape),
+            },
             ControlKind::Constant { shape, numbers } => constant(cx, ui, build, index, shape, numbers),
             ControlKind::Texture(texture) => textures::show(cx, ui, control, texture),
         }
@@ -117,7 +122,14 @@ fn widgets(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, index: usize, is_cha
     let name = &control.name;
     ui.add_space(2.0 - ui.spacing().item_spacing.x);
     ui.spacing_mut().item_spacing.x = 2.0;
-    if let Some(shape) = control.shape().filter(|shape| shape.can_be_tied) {
+    let Tuned { value, tie, .. } = cx.workspace.setting(control);
+    if build.takes_keys(control) && tie.is_none() {
+        let toggle = keys::button(cx, ui, target(), &control.label, keyed.as_ref().unwrap_or(&value));
+        toggle.into_iter().for_each(|command| cx.send(command));
+    } else {
+        ui.add_space(BUTTON_WIDTH);
+    }
+    if let Some(shape) = control.shape().filter(|shape| shape.can_be_tied && keyed.is_none()) {
         let tuned = cx.workspace.setting(control);
         let range = cx.state.panels.controls.range(name, shape, &tuned.value);
         if let Some(tie) = ties::menu(ui, &control.label, shape, range, &tuned) {

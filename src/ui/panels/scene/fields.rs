@@ -7,8 +7,8 @@ use crate::plan::Scalar;
 use crate::scene::edit::{self, Address, Edit};
 use crate::source::normalize;
 use crate::ui::Cx;
-use crate::ui::panels::value_editor;
-use crate::workspace::SceneCommand;
+use crate::ui::panels::{keys, value_editor};
+use crate::workspace::{Keyable, SceneCommand};
 use eframe::egui::{Align, ComboBox, Label, Layout, RichText, Ui, vec2};
 use std::path::{Path, PathBuf};
 
@@ -134,13 +134,14 @@ pub struct Numbers<'a> {
     /// Of a slider. For a vector, it only sets how fast a drag is.
     pub range: (f64, f64),
     pub is_colour: bool,
+    pub takes_keys: bool,
     /// What the scene needs before the field can be set.
     pub first: &'a [Edit],
 }
 
 impl<'a> Numbers<'a> {
     pub fn new(caption: &'a str, address: Address, usual: &'a [f64], range: (f64, f64)) -> Self {
-        Self { caption, address, usual, range, is_colour: false, first: &[] }
+        Self { caption, address, usual, range, is_colour: false, takes_keys: true, first: &[] }
     }
 
     pub fn colour(caption: &'a str, address: Address, usual: &'a [f64]) -> Self {
@@ -149,7 +150,9 @@ impl<'a> Numbers<'a> {
 
     pub fn show(self, cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
         let count = self.usual.len();
-        let written = match scene.outline.numbers(&self.address) {
+        let target = Keyable::Field(self.address.clone());
+        let keyed = cx.workspace.keyed(&target, count).map(|keyed| keyed.value);
+        let written = match keyed.clone().or_else(|| scene.outline.numbers(&self.address)) {
             Some(gray) if gray.len() == 1 && count == 4 => vec![gray[0], gray[0], gray[0], 1.0],
             Some(one) if one.len() == 1 => one.repeat(count),
             Some(numbers) => numbers,
@@ -167,8 +170,18 @@ impl<'a> Numbers<'a> {
             range: Some(self.range),
             menu: Vec::new(),
         };
-        row(ui, self.caption, |ui| value_editor::show(ui, self.caption, &shape, self.range, &mut values));
-        if values != before {
+        let toggle = row(ui, self.caption, |ui| {
+            keys::before_button(ui, |ui| value_editor::show(ui, self.caption, &shape, self.range, &mut values));
+            self.takes_keys.then(|| keys::button(cx, ui, target.clone(), self.caption, &before))?
+        });
+        if let Some(toggle) = toggle {
+            if !self.first.is_empty() {
+                edit(cx, self.first.into());
+            }
+            cx.send(toggle);
+        } else if values != before && keyed.is_some() {
+            keys::set(cx, target, values);
+        } else if values != before {
             // A colour keeps the alpha that it was written with.
             values.extend(written.get(count..).unwrap_or_default());
             edit(cx, [self.first, &[Edit::Set(self.address, edit::numbers(&values))]].concat());

@@ -4,7 +4,7 @@ use super::fields::{Numbers, heading};
 use super::{Scene, edit};
 use crate::plan::{Camera, Light, Lights};
 use crate::scene::edit::{self, Address, Edit};
-use crate::ui::Cx;
+use crate::ui::{Cx, actions};
 use eframe::egui::Ui;
 use glam::Vec3;
 
@@ -22,16 +22,15 @@ pub fn camera(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
             edit(cx, vec![Edit::Remove(position.clone()), Edit::Remove(target.clone())]);
         }
     });
+    ui.horizontal_wrapped(|ui| actions::motion::CAMERA.iter().for_each(|action| _ = actions::button(cx, ui, action)));
     if is_placed {
         Numbers::new("Position", position, &[0.0; 3], (0.0, 15.0)).show(cx, ui, scene);
         Numbers::new("Look at", target, &[0.0; 3], (0.0, 6.0)).show(cx, ui, scene);
     } else {
-        ui.weak("It frames the meshes.");
-        if ui.button("Give it a position").clicked() {
-            edit(cx, vec![Edit::Set(position, "(0, 1, 5)".into())]);
-        }
+        ui.weak("It frames the meshes. Drag the picture, and keep the view.");
     }
     Numbers::new("Angle", camera.field("fov"), &[Camera::default().fov.into()], (10.0, 120.0)).show(cx, ui, scene);
+    Numbers::new("Turn", camera.field("turn"), &[0.0], (0.0, 360.0)).show(cx, ui, scene);
 }
 
 fn written(light: &Light) -> String {
