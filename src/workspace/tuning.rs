@@ -27,6 +27,13 @@ impl Tuned {
         let tie = control.follows.as_ref().and_then(|binding| Tie::of(binding, value.len()));
         Self { default: value.clone(), value, rebuilds: control.rebuilds, tie }
     }
+
+    /// The last digit of a number may not outlast the state folder's JSON.
+    fn has_default_of(&self, control: &Control) -> bool {
+        let value = control.value();
+        let is_near = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-12 * a.abs();
+        self.default.len() == value.len() && self.default.iter().zip(&value).all(is_near)
+    }
 }
 
 /// What a uniform follows. Each list has a number for each of its components.
@@ -161,7 +168,7 @@ impl Tuning {
         let earlier = self.values.clone();
         for control in &build.controls {
             let is_own = |(name, tuned): &(&String, &Tuned)| {
-                uniform_of(name) == uniform_of(&control.name) && tuned.default == control.value()
+                uniform_of(name) == uniform_of(&control.name) && tuned.has_default_of(control)
             };
             if let Some((_, tuned)) = earlier.iter().find(is_own) {
                 self.values.insert(control.name.clone(), tuned.clone());
@@ -187,7 +194,7 @@ impl Tuning {
             match self.values.get_mut(&control.name) {
                 // The edit was the slider's own.
                 Some(tuned) if self.written.contains_key(&control.name) => tuned.default = control.value(),
-                Some(tuned) if tuned.default != control.value() => _ = self.values.remove(&control.name),
+                Some(tuned) if !tuned.has_default_of(control) => _ = self.values.remove(&control.name),
                 _ => {}
             }
         }

@@ -90,6 +90,20 @@ fn remembered_values_become_unsaved_edits_of_the_objects_that_had_them() {
 }
 
 #[test]
+fn a_remembered_colour_is_known_by_a_default_of_many_digits() {
+    let script = "import * as THREE from 'three';\nnew THREE.ShaderMaterial({ uniforms: { deep: { value: new THREE.Color('#186691') } },
+        fragmentShader: `uniform vec3 deep; void main() { gl_FragColor = vec4(deep, 1.0); }` });";
+    let folder = Folder::with(&[("main.js", script)]);
+    let default = [0.009134058972826209, 0.1328683257311731, 0.2831487684477432];
+    remember(
+        &folder,
+        "main.js",
+        serde_json::json!({ "deep": { "value": [1.0, default[1], default[2]], "default": default } }),
+    );
+    assert_eq!(Manual::open(&folder, "main.js").text(), script.replace("#186691", "#ff6691"));
+}
+
+#[test]
 fn a_remembered_value_of_a_lone_shader_is_saved_in_a_new_scene() {
     let folder = Folder::with(&[("a.frag", SHOW)]);
     remember(&folder, "a.frag", serde_json::json!({ "k": { "value": [0.6], "default": [0.0] } }));
