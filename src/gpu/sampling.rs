@@ -33,7 +33,9 @@ impl Context {
             (glow::TEXTURE_COMPARE_MODE, if sampling.compare { glow::COMPARE_REF_TO_TEXTURE } else { glow::NONE }),
             (glow::TEXTURE_COMPARE_FUNC, compare(details.compare.unwrap_or(Compare::LessEqual))),
         ];
-        if details.anisotropy > 1 && gl.supported_extensions().contains("GL_EXT_texture_filter_anisotropic") {
+        // llvmpipe's filter can take minutes over a frame of many small triangles.
+        let is_anisotropic = details.anisotropy > 1 && !self.gpu.driver().software;
+        if is_anisotropic && gl.supported_extensions().contains("GL_EXT_texture_filter_anisotropic") {
             settings.push((glow::TEXTURE_MAX_ANISOTROPY, details.anisotropy.into()));
         }
         // SAFETY: the context is current.

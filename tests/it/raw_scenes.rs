@@ -203,3 +203,17 @@ fn one_object_reads_what_another_feeds_back() {
     folder.write("a.bin", floats(&[10.0]));
     assert_near(&folder.probe("scene.ron", 1, "q", &["--file", "read.vert", "--time", "0.05"])["min"], &[13.0]);
 }
+
+/// llvmpipe's own filter would keep the stripes, and can take minutes over a frame.
+#[test]
+fn software_rendering_leaves_anisotropy_out() {
+    let folder = one_pass(
+        r#"(fragment: "far.frag",
+            textures: { "t": Texels(file: "t.bin", size: (64, 64), type: Byte, filter: Mipmap, anisotropy: 16) })"#,
+    );
+    let far = "uniform sampler2D t; void main() { gl_FragColor = texture(t, gl_FragCoord.xy / vec2(64, 4)); }";
+    folder.write("far.frag", far);
+    folder.write("t.bin", (0..64 * 64).flat_map(|at| [255 * (at / 4 % 2) as u8; 4]).collect::<Vec<_>>());
+    let picture = draw(&folder, &[]);
+    (8..16).for_each(|x| assert_colour(&picture, x, 32, &[0.5; 3]));
+}
