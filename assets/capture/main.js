@@ -133,7 +133,10 @@ const hook = {
   /** It answers from a timer, so after every timer of the page's that was due. */
   async status() {
     await new Promise((resolve) => realTimeout(resolve));
-    const frame = largestContext()?.log.last;
+    const context = largestContext();
+    // A slow page would otherwise queue so many frames that its capture seemed to hang.
+    if (context) awaitPixels(context);
+    const frame = context?.log.last;
     return {
       isLoaded: document.readyState === "complete",
       hasFrame: Boolean(frame),
