@@ -3,7 +3,7 @@
 use super::arguments::{Loaded, Target, USUAL_SIZE, finite, size};
 use super::report::{Failure, say};
 use crate::build::{Build, Profile, Variant};
-use crate::engine::{Heat, Inputs};
+use crate::engine::{Inputs, Picture, Profiled};
 use crate::project::{Section, find_sections};
 use crate::source::Place;
 use clap::Args;
@@ -42,7 +42,7 @@ impl Command {
         let build = self.target.build_or_report()?;
         let inputs = Inputs::at_time(self.size.or(build.size()).unwrap_or(USUAL_SIZE), self.time, 60.0);
         let mut loaded = Loaded::new(&build, &Variant { cost: true, ..Variant::default() })?;
-        let (measurement, heat) = loaded.attempt(|engine| engine.profile(&inputs))?;
+        let Profiled { measurement, heat, .. } = loaded.attempt(|engine| engine.profile(&inputs))?;
         loaded.report(&loaded.engine.notes())?;
         if let Some(path) = &self.output {
             save(&heat, path)?;
@@ -53,8 +53,7 @@ impl Command {
     }
 }
 
-fn save(heat: &Heat, path: &Path) -> Result<(), Failure> {
-    let picture = heat.paint();
+fn save(picture: &Picture, path: &Path) -> Result<(), Failure> {
     let ([width, height], bytes) = (picture.size, bytemuck::cast_slice(&picture.pixels));
     image::save_buffer_with_format(path, bytes, width, height, image::ColorType::Rgba8, image::ImageFormat::Png)
         .map_err(|error| format!("{}: {error}", path.display()).into())
@@ -132,6 +131,11 @@ fn as_table(profile: &Profile, names: &Names) -> String {
             .take(ROWS)
             .map(|it| row(it.share, it.total, it.calls, format!("{} ({})", it.name, names.label(&it.place, it.line)))),
     );
+    rows.push(format!(
+        "{:5.1}%  {:25}  outside your code: filling pixels, blending, the host",
+        profile.rest() * 100.0,
+        ""
+    ));
     let mut lines: Vec<_> = profile.lines.iter().collect();
     lines.sort_by(|a, b| b.share.total_cmp(&a.share));
     rows.push("\n   own  with calls           runs  line".into());

@@ -113,6 +113,10 @@ const SIGNED: [[f32; 3]; 5] =
 const HEAT: [[f32; 3]; 5] = [[0., 0., 10.], [80., 20., 120.], [195., 55., 85.], [250., 145., 20.], [255., 250., 190.]];
 
 impl Look {
+    pub fn heat() -> Self {
+        Self { mapping: Mapping::Heat, ..Self::default() }
+    }
+
     /// The marks that this look can show: its legend.
     pub fn marks(&self) -> &'static [Mark] {
         let all = &[Mark::Nan, Mark::Infinity, Mark::Unreached, Mark::Uncovered, Mark::Below, Mark::Above];

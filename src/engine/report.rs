@@ -2,9 +2,10 @@
 
 use super::trace::{Recording, TraceError, TraceQuery};
 use super::{Driver, Failure, Histogram, Point, Sample, Serial, Show, Statistics, Thumbnail, Value, Vertex};
-use crate::plan::{DrawId, Fault, Reading};
+use crate::plan::{DrawId, Fault, Measurement, Reading};
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,10 +76,25 @@ pub enum Event {
         index: usize,
         picture: Picture,
     },
+    /// For a plan with the programs for a profile. While the picture moves, it is of a frame a little while ago.
+    Profiled {
+        serial: Serial,
+        outcome: Result<Arc<Profiled>, Vec<Fault>>,
+    },
     /// The child ended or hung. Another has taken its place, with the last good plan and the newest, from frame 0.
     Restarted(Failure),
     /// The same programs have ended two children. There is now no child and no plan, until the next is submitted.
     Halted(Failure),
+}
+
+/// What one frame costs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Profiled {
+    pub measurement: Measurement,
+    /// The cost of each pixel, in the colours of [`Look::heat`](super::Look::heat). It may be smaller than the picture.
+    pub heat: Picture,
+    /// The seconds that fragment shaders would take if every pixel were like the map's brightest.
+    pub hottest: f32,
 }
 
 /// Which frame an answer belongs to.

@@ -38,6 +38,8 @@ pub struct StageMeasurement {
     pub counts: Vec<u64>,
     /// By timer: its time less that of the timers within it, in the clock's own unit. Empty with no clock.
     pub ticks: Vec<i64>,
+    /// What it would add to those if every invocation passed one more timer.
+    pub timer_ticks: i64,
     /// The driver goes through the code of a branch even where no invocation takes it.
     pub runs_every_branch: bool,
 }
@@ -57,7 +59,11 @@ pub mod meter {
     /// `flat out uvec4`
     pub const VERTEX_COUNTS: &str = "_fe_counts";
 
-    /// 0 is neither. A clock's last slot is no timer: it is positive if branches that were not taken took time.
+    /// A clock's slots after its timers: what one timer costs, and a vote that is positive if branches that were not
+    /// taken took time.
+    pub const CLOCK_EXTRAS: usize = 2;
+
+    /// 0 is neither.
     pub fn stage_number(stage: super::Stage) -> i32 {
         match stage {
             super::Stage::Vertex => 1,

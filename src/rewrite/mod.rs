@@ -23,7 +23,7 @@ mod trim;
 mod webgl;
 mod zero;
 
-pub use cost::{Flow, Metering, Node, tests_depth_late};
+pub use cost::{Flow, Metering, tests_depth_late};
 pub use draft::{Draft, draft};
 pub use edits::{Edits, Emitted};
 pub use guard::{loop_keyword, reported_loop};
@@ -89,9 +89,7 @@ pub fn edit<'a>(unit: &'a Unit, instruments: &Instruments) -> Edits<'a> {
         if let Some(metering) = instruments.metering {
             cost::record(&mut edits, metering);
         }
-        if instruments.marks {
-            marks::mark_colour(&mut edits);
-        }
+
         if let Some(probing) = &instruments.probing {
             probe::record(&mut edits, probing);
         }
@@ -106,6 +104,9 @@ pub fn edit<'a>(unit: &'a Unit, instruments: &Instruments) -> Edits<'a> {
     }
     if let Some(cutoff) = instruments.alpha_cutoff {
         cutout::discard_below(&mut edits, cutoff);
+    }
+    if instruments.marks {
+        marks::mark_colour(&mut edits);
     }
     if let Some(metering) = instruments.metering {
         cost::deliver(&mut edits, metering);

@@ -5,6 +5,7 @@
 
 mod actions;
 mod chooser;
+mod cost_bar;
 pub mod documents;
 pub mod editor;
 pub mod export_dialog;

@@ -198,6 +198,9 @@ pub enum PictureCommand {
     Orbit(Orbit),
     ToggleWireframe,
     ToggleGrid,
+    ToggleCost,
+    ToggleHeat,
+    ToggleMarks,
     LockScale(Option<f32>),
     ShowBuffer(Option<String>),
 }

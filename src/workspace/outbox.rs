@@ -111,6 +111,7 @@ impl Outbox {
         let probes = project.plans.analysis().map(|it| project.probing.request(it, on_screen)).unwrap_or_default();
         let probes = ProbeRequest { trace: project.tracing.request(), ..probes };
         let scrolled = self.probes.lines.is_some() && self.probes.lines != probes.lines;
+        let probes = ProbeRequest { cost: project.viewpoint.cost, marks: project.viewpoint.marks, ..probes };
         if update(&mut self.probes, probes) {
             events.push(Event::ProbesChanged { scrolled });
         }

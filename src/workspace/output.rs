@@ -1,7 +1,9 @@
 //! The engine's events, digested into what there is to show.
 
 use super::anchor::carry_diagnostic;
+use super::cost::{Cost, CostError};
 use super::plans::{PlanEntry, PlanRegistry};
+use super::speed::Speed;
 use super::viewing::Viewing;
 use super::{Analysis, ProbedLine, ResolvedProbe};
 use crate::engine::client::Event;
@@ -65,6 +67,9 @@ pub struct Output {
     pub pin_pictures: BTreeMap<u32, Miniature>,
     /// By the buffer's name.
     pub buffer_pictures: BTreeMap<String, Miniature>,
+    /// The last profile, which stays through edits until the next comes.
+    pub cost: Option<Result<Cost, CostError>>,
+    pub speed: Speed,
     /// The engine's last word, which stands until it has checked a newer plan.
     verdict: Option<(Arc<Analysis>, Vec<Diagnostic>)>,
     /// A build that panicked, which stands until one does not.
@@ -94,6 +99,7 @@ impl Output {
             self.compiling_since = None;
         }
         self.build_failure = None;
+        self.cost.take_if(|_| !entry.probes.request.cost && entry.prepared.is_some());
         self.list_problems(Some(&entry.analysis));
     }
 
@@ -120,7 +126,15 @@ impl Output {
         match event {
             Event::Started(driver) => self.driver = Some(driver),
             Event::Checked { serial, faults, compile_time } => self.take_verdict(plans, serial, &faults, compile_time),
-            Event::Frame(frame) => self.take_frame(plans, frame),
+            Event::Frame(frame) => {
+                self.time_frame(plans, &frame, viewing.presentation.size);
+                self.take_frame(plans, frame);
+            }
+            Event::Profiled { serial, outcome } => {
+                if let Some(entry) = plans.get(serial).filter(|_| viewing.viewpoint.cost) {
+                    self.cost = Cost::new(entry, outcome);
+                }
+            }
             Event::Empty(reason) => self.empty_reason = reason,
             Event::Statistics { statistics, histogram, .. } => self.measures.statistics = Some((statistics, histogram)),
             Event::Hover { pixel, sample, vertex, .. } => self.measures.hover = Some(Hovered { pixel, sample, vertex }),
@@ -155,6 +169,18 @@ impl Output {
         }
         if plans.newest_runnable().is_some_and(|last| last.serial == serial) {
             self.compiling_since = None;
+        }
+    }
+
+    fn time_frame(&mut self, plans: &PlanRegistry, frame: &Frame, room: [u32; 2]) {
+        let Some(plan) = plans.get(frame.of.serial).and_then(|entry| Some(&entry.prepared.as_ref()?.plan)) else {
+            return;
+        };
+        if self.frame.as_ref().is_none_or(|last| last.of.serial != frame.of.serial) {
+            self.speed.follow(plan, Instant::now());
+        }
+        if frame.show == Show::Colour && !frame.is_draft {
+            self.speed.add(plan.size.unwrap_or(room), frame.scale, frame.draw_time);
         }
     }
 

@@ -18,6 +18,8 @@ pub struct ProbeRequest {
     pub lines: Option<Anchor>,
     pub muted: Vec<Anchor>,
     pub trace: Option<TraceRequest>,
+    pub cost: bool,
+    pub marks: bool,
 }
 
 /// A probe as one build understands it.
@@ -116,7 +118,9 @@ impl ProbeSet {
         probes.extend(request.focus.as_ref().and_then(|focus| focus.in_build(build).ok()));
         let muted = request.muted.iter().filter_map(|anchor| build.statement(&anchor.in_build(build)?));
         let trace = request.trace.as_ref().map(|trace| trace.in_build(build));
-        Variant { probes, trace, live, muted: muted.collect(), sparse: true, ..Variant::default() }
+        // A profile waits for a pause in typing, as pins do.
+        let (cost, marks) = (request.cost && self.pins, request.marks);
+        Variant { probes, trace, live, muted: muted.collect(), sparse: true, cost, marks, ..Variant::default() }
     }
 
     /// Finds each requested probe among the readings that were prepared for [`ProbeSet::variant`].

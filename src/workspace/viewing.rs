@@ -32,6 +32,11 @@ pub struct Viewpoint {
     pub keys: Keys,
     pub wireframe: bool,
     pub grid: bool,
+    /// Frames are profiled.
+    pub cost: bool,
+    pub hides_heat: bool,
+    /// NaN, infinite and out-of-range colour is painted over.
+    pub marks: bool,
     /// The locked share of the full resolution.
     pub scale: Option<f32>,
     /// A buffer to show, by name, unless a probe has the picture.
@@ -54,6 +59,9 @@ impl Viewpoint {
             PictureCommand::Orbit(orbit) => self.orbit = orbit,
             PictureCommand::ToggleWireframe => self.wireframe = !self.wireframe,
             PictureCommand::ToggleGrid => self.grid = !self.grid,
+            PictureCommand::ToggleCost => self.cost = !self.cost,
+            PictureCommand::ToggleHeat => self.hides_heat = !self.hides_heat,
+            PictureCommand::ToggleMarks => self.marks = !self.marks,
             PictureCommand::LockScale(scale) => self.scale = scale,
             PictureCommand::ShowBuffer(name) => self.buffer = name,
         }

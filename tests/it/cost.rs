@@ -2,6 +2,7 @@
 
 mod counts;
 mod shares;
+mod window;
 
 use crate::support::Folder;
 use serde_json::Value;

@@ -11,6 +11,7 @@ const BLANK_FRAGMENT: &str = "layout(location = 0) out vec4 colour;\nvoid main()
 
 #[derive(Default)]
 pub(super) struct Meterer {
+    is_on: bool,
     pub flows: Flows,
     /// Draws often share their programs.
     done: Vec<(Differences, Vec<(Tool, Program)>)>,
@@ -18,12 +19,14 @@ pub(super) struct Meterer {
 
 impl Meterer {
     pub fn new(build: &Build, variant: &Variant) -> Self {
+        // Numbers that are read from uniforms change what code costs.
+        let is_on = variant.cost && variant.live.is_empty();
         let mut flows = Flows::default();
-        for (index, unit) in build.units().enumerate().filter(|_| variant.cost) {
+        for (index, unit) in build.units().enumerate().filter(|_| is_on) {
             let muted: Vec<_> = variant.muted.iter().flat_map(|place| mutable_at(unit, place)).collect();
             flows.extend(Flow::new(unit, &muted).map(|flow| (index, flow)));
         }
-        Self { flows, done: Vec::new() }
+        Self { is_on, flows, done: Vec::new() }
     }
 
     /// None, unless the variant asks for a profile.
@@ -34,7 +37,7 @@ impl Meterer {
         (id, draw): (DrawId, &Draw<Material>),
         colour: &Program,
     ) -> Vec<(Tool, Program)> {
-        if !printer.variant.cost {
+        if !self.is_on {
             return Vec::new();
         }
         let plain = printer.differences(outline, id, draw, false);

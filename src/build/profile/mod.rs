@@ -114,6 +114,11 @@ impl Profile {
         profile.functions.sort_by(|a, b| b.share.total_cmp(&a.share));
         profile
     }
+
+    /// The share that is in none of the user's lines: filling and blending pixels, and a host's own code.
+    pub fn rest(&self) -> f64 {
+        (1.0 - self.lines.iter().map(|line| line.share).sum::<f64>()).max(0.0)
+    }
 }
 
 fn pass_name(build: &Build, pass: usize) -> String {

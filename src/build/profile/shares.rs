@@ -4,7 +4,12 @@
 //! are. They share it by their exact runs and by the work that each should be. With no clock there is one such timer.
 
 use crate::plan::StageMeasurement;
-use crate::rewrite::{Flow, Node};
+use crate::rewrite::Flow;
+
+/// The part of what a timer costs by which that may be off.
+const DOUBT: f64 = 0.5;
+/// Code may well take so many times what its operations should.
+const PLAUSIBLE: f64 = 2.0;
 
 /// The parts of a stage's time, by node and by function.
 pub struct Shares {
@@ -38,9 +43,9 @@ impl Passes {
         self.run.iter().zip(&self.masked).map(|(run, masked)| run + masked)
     }
 
-    fn add(&mut self, other: &Self) {
+    fn add(&mut self, other: &Self, times: f64) {
         for (sum, more) in self.run.iter_mut().chain(&mut self.masked).zip(other.run.iter().chain(&other.masked)) {
-            *sum += more;
+            *sum += more * times;
         }
     }
 
@@ -62,62 +67,108 @@ impl Passes {
     }
 }
 
-/// For each node, the passes through its own expressions.
-fn passes(flow: &Flow, measured: &StageMeasurement, timers: usize) -> Vec<Passes> {
-    let mut calls = vec![Passes::none(timers); flow.functions.len()];
-    let mut entered: Vec<Passes> = Vec::with_capacity(flow.nodes.len());
-    let mut own = Vec::with_capacity(flow.nodes.len());
+/// What is known of one node.
+struct Visit {
+    /// Through its own expressions.
+    passes: Passes,
+    /// What one of those should cost.
+    weight: f64,
+    /// For each of its calls, the passes that the compiler has left.
+    calls: Vec<f64>,
+}
+
+/// The nodes' visits, and for each timer the passes of timers that it has had to allow for: its own and those just
+/// within it.
+fn follow(flow: &Flow, measured: &StageMeasurement, timers: usize, software: bool) -> (Vec<Visit>, Passes) {
+    let mut called = vec![Passes::none(timers); flow.functions.len()];
+    // The part of each function's runs that is not worked out beforehand.
+    let mut left = vec![1.0; flow.functions.len()];
+    // For each call of each function: the parameters that are constants, and its passes.
+    let mut arguments: Vec<Vec<(u32, f64)>> = vec![Vec::new(); flow.functions.len()];
+    let mut timings = Passes::none(timers);
+    let (mut entered, mut visits): (Vec<Passes>, _) = (Vec::new(), Vec::new());
     for node in &flow.nodes {
-        let runs = measured.counts[node.counter] as f64;
-        let outer = node.parent.map_or(&calls[node.function], |parent| &entered[parent]);
-        let mut passes = outer.part(runs, measured.runs_every_branch);
-        if let Some(timer) = node.timer.filter(|timer| *timer < timers) {
-            passes.run.fill(0.0);
-            passes.run[timer] = runs;
+        let calls = called[node.function].runs();
+        if node.parent.is_none() && calls > 0.0 {
+            left[node.function] = (calls / measured.counts[node.counter] as f64).min(1.0);
         }
-        let turns = node.turns.map(|turns| passes.part(runs.max(measured.counts[turns] as f64), false));
-        let through = turns.unwrap_or_else(|| passes.clone());
-        node.calls.iter().for_each(|callee| calls[*callee].add(&through));
-        entered.push(passes);
-        own.push(through);
+        let count = |counter: usize| measured.counts[counter] as f64 * left[node.function];
+        let runs = count(node.counter);
+        let outer = node.parent.map_or(&called[node.function], |parent| &entered[parent]);
+        let mut entries = outer.part(runs, measured.runs_every_branch);
+        if let Some(timer) = node.timer.filter(|timer| *timer < timers) {
+            timings.add(&entries, 1.0);
+            timings.run[timer] += runs;
+            entries.run.fill(0.0);
+            entries.run[timer] = runs;
+        }
+        let turns = node.turns.map(|turns| entries.part(runs.max(count(turns)), false));
+        let passes = turns.unwrap_or_else(|| entries.clone());
+        let repeats = ratio(passes.runs(), measured.counts[0] as f64);
+        let mut calls = Vec::new();
+        for call in &node.calls {
+            let remains = call.depends.remains(software, repeats);
+            called[call.function].add(&passes, remains);
+            let made = passes.both().sum::<f64>() * remains;
+            arguments[call.function].push((call.constants, made));
+            calls.push(made);
+        }
+        let constant = |parameters: u32| {
+            let calls_with =
+                |these: u32| arguments[node.function].iter().filter(|it| it.0 & these == these).map(|it| it.1).sum();
+            ratio(calls_with(parameters), calls_with(0))
+        };
+        // Even a plain copy is something, and a timer's time must go somewhere.
+        let weight = node.work.weight(software, repeats, constant) + if node.place.is_some() { 0.1 } else { 0.0 };
+        entered.push(entries);
+        visits.push(Visit { passes, weight, calls });
     }
-    own
+    (visits, timings)
+}
+
+/// Each timer's own time. What timers cost is already taken off, but among other code they cost more, and the rest
+/// would fall on cheap lines. So a reading that its work cannot explain is lowered, by no more than timers can.
+fn corrected(measured: &StageMeasurement, weights: &[f64], timings: &Passes) -> Vec<f64> {
+    let readings = || measured.ticks.iter().map(|ticks| (*ticks).max(0) as f64);
+    let ticks_per_weight = ratio(readings().sum(), weights.iter().sum());
+    let one_timer = ratio(measured.timer_ticks.max(0) as f64, measured.counts[0] as f64);
+    let correct = |(timer, reading): (usize, f64)| {
+        // A timer that is masked off takes its time and tells nobody.
+        let doubt = one_timer * (DOUBT * timings.run[timer] + timings.masked[timer]);
+        reading.min(weights[timer] * ticks_per_weight * PLAUSIBLE).max(reading - doubt)
+    };
+    readings().enumerate().map(correct).collect()
 }
 
 impl Shares {
     pub fn new(flow: &Flow, measured: &StageMeasurement, software: bool) -> Self {
-        let mut ticks: Vec<f64> = measured.ticks.iter().map(|ticks| (*ticks).max(0) as f64).collect();
-        if ticks.iter().all(|ticks| *ticks == 0.0) {
-            ticks = vec![1.0];
+        let has_clock = measured.ticks.iter().any(|ticks| *ticks > 0);
+        let timers = if has_clock { measured.ticks.len() } else { 1 };
+        let (visits, timings) = follow(flow, measured, timers, software);
+        let mut weights = vec![0.0; timers];
+        for visit in &visits {
+            weights.iter_mut().zip(visit.passes.both()).for_each(|(sum, passes)| *sum += passes * visit.weight);
         }
-        let passes = passes(flow, measured, ticks.len());
-        // Even a plain copy is something, and a timer's time must go somewhere.
-        let weight = |node: &Node| node.work.weight(software) + if node.place.is_some() { 0.1 } else { 0.0 };
-        let mut weights = vec![0.0; ticks.len()];
-        for (node, passes) in flow.nodes.iter().zip(&passes) {
-            weights.iter_mut().zip(passes.both()).for_each(|(sum, passes)| *sum += passes * weight(node));
-        }
-        let all_ticks: f64 = ticks.iter().sum();
-        let per_weight: Vec<f64> =
-            ticks.iter().zip(&weights).map(|(ticks, sum)| ratio(ticks / all_ticks, *sum)).collect();
-        let own = flow.nodes.iter().zip(&passes).map(|(node, passes)| {
-            weight(node) * passes.both().zip(&per_weight).map(|(passes, share)| passes * share).sum::<f64>()
+        let times = if has_clock { corrected(measured, &weights, &timings) } else { vec![1.0] };
+        let all: f64 = times.iter().sum();
+        let per_weight: Vec<f64> = times.iter().zip(&weights).map(|(time, sum)| ratio(*time, all * sum)).collect();
+        let own = visits.iter().map(|visit| {
+            visit.weight * visit.passes.both().zip(&per_weight).map(|(passes, share)| passes * share).sum::<f64>()
         });
-        Self::with_callees(flow, own.collect(), &passes)
+        Self::with_callees(flow, own.collect(), &visits)
     }
 
     /// Each call takes an equal part of its function's time.
-    fn with_callees(flow: &Flow, mut own: Vec<f64>, passes: &[Passes]) -> Self {
-        let passes: Vec<f64> = passes.iter().map(|passes| passes.both().sum()).collect();
-        let mut calls = vec![0.0; flow.functions.len()];
-        for (node, passes) in flow.nodes.iter().zip(&passes) {
-            node.calls.iter().for_each(|callee| calls[*callee] += passes);
-        }
+    fn with_callees(flow: &Flow, mut own: Vec<f64>, visits: &[Visit]) -> Self {
+        let calls_of =
+            |index: usize| flow.nodes[index].calls.iter().map(|call| call.function).zip(&visits[index].calls);
+        let mut all_calls = vec![0.0; flow.functions.len()];
+        (0..visits.len()).flat_map(calls_of).for_each(|(callee, calls)| all_calls[callee] += calls);
         let mut with_calls = own.clone();
         let [mut function_own, mut function_total, mut unseen] = [(); 3].map(|()| vec![0.0; flow.functions.len()]);
         for (index, node) in flow.nodes.iter().enumerate().rev() {
-            for &callee in &node.calls {
-                let part = ratio(passes[index], calls[callee]);
+            for (callee, calls) in calls_of(index) {
+                let part = ratio(*calls, all_calls[callee]);
                 own[index] += part * unseen[callee];
                 with_calls[index] += part * function_total[callee];
             }

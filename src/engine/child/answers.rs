@@ -3,6 +3,7 @@
 use super::goal::Wanted;
 use super::past::PastFrames;
 use super::plan::LivePlan;
+use super::profiling::Profiling;
 use super::queries::{Due, Query, QuerySchedule};
 use crate::engine::render::{Drawn, Pace, Renderer, Unfinished};
 use crate::engine::report::Event;
@@ -106,6 +107,7 @@ pub struct Answers {
     past: PastFrames,
     /// As the editor was last told.
     empty_reason: Option<EmptyReason>,
+    profiling: Profiling,
 }
 
 impl Answers {
@@ -124,7 +126,8 @@ impl Answers {
         }
         let started = Instant::now();
         self.past.remember(asked.drawn);
-        let queries = asked.queries();
+        let mut queries = asked.queries();
+        queries.extend(self.profiling.can_start(&asked.wanted.plan.loaded).then_some(Query::Cost));
         self.round.take_if(|round| !queries.contains(&round.query) || round.serial != asked.wanted.id.serial);
         let queries = match self.schedule.due(queries, asked.moving, started) {
             Due::Never => return None,
@@ -165,6 +168,13 @@ impl Answers {
         let interrupt = Some(asked.pace);
         let event = match *query {
             Query::Pinned(point, ref readings) => return self.pinned(renderer, asked, point, readings),
+            Query::Cost => {
+                let Some(done) = self.profiling.work(renderer, drawn, asked.pace) else {
+                    return Ok(Progress::Unfinished);
+                };
+                (asked.tell)(Event::Profiled { serial: of.serial, outcome: done.outcome });
+                return Ok(if done.is_late { Progress::AnsweredLate } else { Progress::Answered });
+            }
             Query::Hover(pixel) => {
                 let (sample, vertex) = renderer.under_pointer(drawn, show, asked.share(pixel), interrupt)?;
                 Event::Hover { of, pixel, sample, vertex }

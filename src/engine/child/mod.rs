@@ -22,6 +22,7 @@ mod outbox;
 mod past;
 mod plan;
 mod process;
+mod profiling;
 mod queries;
 mod queue;
 mod scale;

@@ -16,6 +16,7 @@ pub enum Query {
     EmptyReason,
     Thumbnail(Thumbnail),
     Buffer { index: usize, height: u32 },
+    Cost,
 }
 
 impl Query {
@@ -27,6 +28,7 @@ impl Query {
             Self::Statistics(_) => 200,
             Self::Buffer { .. } => 250,
             Self::EmptyReason => 500,
+            Self::Cost => 1500,
         })
     }
 

@@ -26,7 +26,7 @@ mod vertices;
 pub use bands::{Interrupt, Pace};
 pub use guards::Guards;
 pub use passes::Drawn;
-pub use profile::{Heat, Profiler};
+pub use profile::Profiler;
 pub use setup::{FrameSetup, PreviousInputs, warm};
 
 use crate::gpu::{Context, Stream, Texture};

@@ -1,13 +1,14 @@
 //! A stage's statements as a profile sees them: which share a counter, which get a timer, and what calls what.
 
 use super::super::placement::can_pass;
-use super::work::{self, Work};
+use super::dependence::{self, Parameters, Variability};
+use super::work::{self, StatementWork};
 use crate::source::Place;
-use crate::syntax::{Callee, ExprKind, StmtId, StmtKind, SymbolId, SymbolKind, Unit};
+use crate::syntax::{Callee, ExprId, ExprKind, StmtId, StmtKind, SymbolId, SymbolKind, Unit};
 use rustc_hash::FxHashMap;
 
-/// A timer costs about as much as a hundred additions on llvmpipe, so less work than this goes to the one round it.
-const WORTH_TIMING: f64 = 200.0;
+/// In additions. A timer would misread less work than this, which therefore goes to the one round it.
+const WORTH_TIMING: f64 = 60.0;
 const MOST_TIMERS: usize = 96;
 /// What a loop is taken to turn, in choosing timers.
 const LIKELY_TURNS: f64 = 12.0;
@@ -49,9 +50,17 @@ pub struct Node {
     /// For a loop, its body's counter, which tells how often its test and its step run.
     pub turns: Option<usize>,
     pub timer: Option<usize>,
-    pub work: Work,
-    /// A function for each call in its own expressions.
-    pub calls: Vec<usize>,
+    pub work: StatementWork,
+    /// Those in its own expressions.
+    pub calls: Vec<Call>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Call {
+    pub function: usize,
+    pub depends: Variability,
+    /// Those that it gives constants.
+    pub constants: Parameters,
 }
 
 impl Flow {
@@ -74,9 +83,15 @@ impl Flow {
     fn of_statements(unit: &Unit, main: SymbolId, muted: &[StmtId]) -> Self {
         let tree = &unit.tree;
         let mut callees = vec![Vec::new(); tree.statements.len()];
-        for expression in &tree.expressions {
-            if let ExprKind::Call(Callee::Function(callee), _) = expression.kind {
-                callees[expression.statement.0].push(callee);
+        let dependences = dependence::of_expressions(unit);
+        for (expression, dependence) in tree.expressions.iter().zip(&dependences) {
+            if let ExprKind::Call(Callee::Function(callee), ref arguments) = expression.kind {
+                let bit = |(argument, at): (&ExprId, u32)| {
+                    u32::from(dependences[argument.0].variability() == Variability::Constant) << at
+                };
+                let constants = arguments.iter().zip(0..Parameters::BITS).map(bit).sum();
+                callees[expression.statement.0]
+                    .push((callee, Call { function: 0, depends: dependence.variability(), constants }));
             }
         }
         // By function, where `None` holds the globals' initialisers.
@@ -93,29 +108,33 @@ impl Flow {
         }
         let within = |function: Option<SymbolId>| statements.get(&function).map_or(&[][..], Vec::as_slice);
         let order = callers_first(|function| {
-            let called = within(function).iter().flat_map(|id| &callees[id.0]).copied();
+            let called = within(function).iter().flat_map(|id| &callees[id.0]).map(|call| call.0);
             called.chain(function.is_none().then_some(main)).collect()
         });
         let index: FxHashMap<_, _> = order.iter().enumerate().map(|(index, function)| (*function, index)).collect();
 
-        let work = work::of_statements(unit);
-        let mut nodes = vec![Node { calls: vec![index[&Some(main)]], ..Node::default() }];
+        let mut work = work::of_statements(unit, &dependences);
+        let mut nodes = vec![Node {
+            calls: vec![Call { function: index[&Some(main)], depends: Variability::Varying, constants: 0 }],
+            ..Node::default()
+        }];
         let mut node_of = FxHashMap::default();
         for (function, symbol) in order.iter().enumerate() {
             for &id in within(*symbol) {
                 let statement = &tree[id];
                 let first = statement.tokens.start;
                 let is_shown = !matches!(statement.kind, StmtKind::Block(_) | StmtKind::Case);
-                let called = callees[id.0].iter().map(|callee| index[&Some(*callee)]);
+                let called =
+                    callees[id.0].iter().map(|(callee, call)| Call { function: index[&Some(*callee)], ..*call });
                 node_of.insert(id, nodes.len());
                 nodes.push(Node {
                     statement: Some(id),
                     parent: statement.parent.map_or(Some(0), |parent| node_of.get(&parent).copied()),
                     function,
                     place: if is_shown { unit.place_of(first..first + 1) } else { None },
-                    work: work[id.0],
+                    work: std::mem::take(&mut work[id.0]),
                     // No driver takes recursion, and nothing here should follow it.
-                    calls: called.filter(|callee| *callee > function).collect(),
+                    calls: called.filter(|call| call.function > function).collect(),
                     ..Node::default()
                 });
             }
@@ -144,7 +163,7 @@ impl Flow {
                 StmtKind::Switch { .. } => own.breaks = false,
                 _ => {}
             }
-            own.discards |= node.calls.iter().any(|callee| discards[*callee]);
+            own.discards |= node.calls.iter().any(|call| discards[call.function]);
             discards[node.function] |= own.discards;
             let own = *own;
             if let Some(parent) = node.parent {
@@ -188,13 +207,25 @@ impl Flow {
     fn place_timers(&mut self, unit: &Unit, jumps: &[Jumps], least: f64) -> usize {
         let mut untimed = vec![0.0; self.nodes.len()];
         let mut in_function = vec![0.0; self.functions.len()];
+        // In a function that never gets a varying value, a timer would keep the compiler from working ahead.
+        let mut varies = vec![false; self.functions.len()];
+        for node in &self.nodes {
+            let caller_varies = node.function == 0 || varies[node.function];
+            node.calls
+                .iter()
+                .for_each(|call| varies[call.function] |= caller_varies && call.depends == Variability::Varying);
+        }
         self.timers = 1;
         for (index, node) in self.nodes.iter_mut().enumerate().rev() {
             let Some(statement) = node.statement else { continue };
-            let called: f64 = node.calls.iter().map(|callee| in_function[*callee]).sum();
-            let once = untimed[index] + called + node.work.weight(true);
+            let called: f64 =
+                node.calls.iter().map(|call| in_function[call.function] * call.depends.remains(true, 1.0)).sum();
+            let once = untimed[index] + called + node.work.at_most(true);
             let work = if node.turns.is_some() { once * LIKELY_TURNS } else { once };
-            let is_timed = work >= least && node.place.is_some() && can_time(unit, statement, jumps[index]);
+            let is_timed = work >= least
+                && node.place.is_some()
+                && varies[node.function]
+                && can_time(unit, statement, jumps[index]);
             node.timer = is_timed.then_some(self.timers);
             self.timers += usize::from(is_timed);
             let left = if is_timed { 0.0 } else { work.min(f64::from(f32::MAX)) };

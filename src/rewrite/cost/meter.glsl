@@ -66,6 +66,7 @@ uvec2 _fe_calibrate() {
     }
     _fe_empty = float(least.x);
     _fe_overhead = float(least.y) - _fe_empty;
+    _fe_slots[_FE_SLOTS - 2] = _fe_overhead * _fe_part();
     _fe_slots[_FE_SLOTS - 1] = least.z > 3u * least.x ? 0.0625 : -0.0625;
     _fe_spent = 0.0;
     return _fe_start();
@@ -91,6 +92,10 @@ layout(early_fragment_tests) in;
 
 void _fe_deliver(float result, ivec2 invocation) {
 #if _FE_IS_FRAGMENT
+#if _FE_TIMES
+    // The whole group's time, or groups that an edge cuts short would stand out.
+    _fe_spent /= _fe_part();
+#endif
     _fe_heat = vec4(_fe_spent, result, 0.0, 0.0);
     ivec2 tile = invocation / max(_FE_SELECT.z, 1);
     int cell = tile.y * _FE_GRID + tile.x;

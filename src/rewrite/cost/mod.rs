@@ -1,10 +1,11 @@
 //! The two programs of a profile: one counts the runs of statements, and the other times them. They are apart so that
 //! counting takes none of the time. [`meter`] says how they report.
 
+mod dependence;
 mod flow;
 mod work;
 
-pub use flow::{Flow, Node};
+pub use flow::Flow;
 
 use super::Edits;
 use super::legacy::{COLOUR, DATA};
@@ -23,7 +24,7 @@ pub struct Metering<'a> {
 
 impl Metering<'_> {
     pub fn slots(self) -> usize {
-        if self.tool == Tool::Clock { self.flow.timers + 1 } else { self.flow.counters }
+        if self.tool == Tool::Clock { self.flow.timers + meter::CLOCK_EXTRAS } else { self.flow.counters }
     }
 }
 
@@ -92,7 +93,7 @@ const CLOCK_EXTENSIONS: &str = "#if __VERSION__ < 430 || !defined(GL_ARB_shader_
 fn add_counters(edits: &mut Edits, flow: &Flow) {
     let mut work = vec![0.0; flow.counters];
     for node in &flow.nodes {
-        work[node.turns.unwrap_or(node.counter)] += node.work.weight(false);
+        work[node.turns.unwrap_or(node.counter)] += node.work.at_most(false);
     }
     let count = |counter: usize| format!("_fe_count(_fe_slots[{counter}], {:.1});", work[counter]);
     edits.main_start += "_fe_slots[0] = 1u;\n";

@@ -1,12 +1,14 @@
 //! The one table of actions: what the user knows as commands. Menus, keys, buttons, the palette and docs/shortcuts.md are all made from it.
 
 pub mod compare;
+mod cost;
 pub mod menus;
 pub mod motion;
 mod project;
 mod table;
 pub mod trace;
 
+pub use cost::{COST, MARK_COLOUR};
 pub use project::{FILES, MAKE_SCENE};
 pub use table::*;
 

@@ -55,6 +55,7 @@ pub static MENUS: LazyLock<[(&str, Groups); 10]> = LazyLock::new(|| {
                 vec![GRAYSCALE, GROW, SHRINK, WATCH],
                 vec![PIN, PIN_POINT, UNPIN_POINT],
                 vec![XRAY, MUTE, UNMUTE, FIND_NAN],
+                vec![super::COST, super::MARK_COLOUR],
             ],
         ),
         ("Trace", super::trace::menu()),

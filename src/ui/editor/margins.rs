@@ -83,6 +83,7 @@ impl Pane<'_> {
         let marks: Vec<_> =
             problems.iter().map(|(&line, problem)| (line, severity_colour(problem.0, ui.visuals()))).collect();
         self.gutter(ui, link, &marks);
+        self.costs(ui, link);
         self.pictures(ui, link);
         self.line_ends(ui, link, &problems);
         self.editor.view.bars(ui, Editor::id(), self.buffer, &marks);

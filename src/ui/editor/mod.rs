@@ -7,6 +7,7 @@ mod action;
 mod bar;
 mod colours;
 mod completion;
+mod costs;
 mod help;
 mod hover;
 mod keyboard;
@@ -22,6 +23,7 @@ mod scanner;
 mod view;
 
 pub use action::EditAction;
+pub use costs::{CostBar, Costs};
 pub(super) use help::code as coloured_code;
 pub(super) use pads::{Pad, on_screen};
 pub(super) use paint::severity_colour;
@@ -74,6 +76,7 @@ pub struct Decorations<'a> {
     /// Make room for pictures.
     pub xray: bool,
     pub pictures: &'a [Picture],
+    pub costs: Option<&'a Costs>,
     /// The code lies over the picture.
     pub transparent: bool,
 }

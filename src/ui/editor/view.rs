@@ -30,6 +30,7 @@ pub struct View {
     pub font: FontId,
     /// Whole pixels, so that every glyph is sharp and evenly spaced.
     pub cell: Vec2,
+    pub costs: Rect,
     pub gutter: Rect,
     pub text: Rect,
     pub pictures: Rect,
@@ -51,6 +52,7 @@ impl Default for View {
             layout: Layout::default(),
             font: FontId::default(),
             cell: Vec2::ONE,
+            costs: Rect::ZERO,
             gutter: Rect::ZERO,
             text: Rect::ZERO,
             pictures: Rect::ZERO,
@@ -74,11 +76,12 @@ impl View {
         self.cell = vec2(width, height).round_to_pixels(self.pixels_per_point);
 
         let digits = (buffer.line_count().ilog10() + 1).max(2);
-        let (left, right) = (whole.left() + (digits as f32 + 3.0) * self.cell.x, whole.right() - BAR);
+        let gutter = whole.left() + decorations.costs.map_or(0.0, |_| super::costs::COLUMNS * self.cell.x);
+        let (left, right) = (gutter + (digits as f32 + 3.0) * self.cell.x, whole.right() - BAR);
         let pictures = right - if decorations.xray { self.cell.y * 3.4 } else { 0.0 };
         let strip = |from: f32, to: f32| Rect::from_x_y_ranges(from..=to.max(from), whole.y_range());
-        (self.gutter, self.text, self.pictures) =
-            (strip(whole.left(), left), strip(left, pictures), strip(pictures, right));
+        self.costs = strip(whole.left(), gutter);
+        (self.gutter, self.text, self.pictures) = (strip(gutter, left), strip(left, pictures), strip(pictures, right));
 
         self.refresh(buffer);
         let spare = if decorations.many_values { VALUE_COLUMNS } else { 1 };

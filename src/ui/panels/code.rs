@@ -66,6 +66,7 @@ fn widget(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, problems: &[Diagnosti
         values.extend(line.anchor.in_build(build).map(|place| (place, inline_text(line, short(*sample)))));
     }
 
+    let costs = super::cost::bars(cx.workspace, build);
     let decorations = Decorations {
         build: Some(build),
         diagnostics: problems,
@@ -78,6 +79,7 @@ fn widget(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, problems: &[Diagnosti
         many_values: probing.point.is_some() || cx.workspace.tracing().is_on(),
         xray: probing.xray,
         pictures: &pictures,
+        costs: costs.as_ref(),
         transparent: cx.state.mode == Mode::Performance,
     };
     let report = cx.state.code.editor(ui, cx.workspace, &decorations, &mut cx.commands);

@@ -19,6 +19,7 @@ const PANELS: &[Tab] = &[
     Tab { title: "Scene", panel: super::scene::show, in_use: None },
     Tab { title: "Probe", panel: super::probe::show, in_use: Some(super::probe::is_in_use) },
     Tab { title: "Trace", panel: super::trace::show, in_use: Some(super::trace::is_in_use) },
+    Tab { title: "Cost", panel: super::cost::show, in_use: Some(super::cost::is_in_use) },
 ];
 const TWO_COLUMNS: f32 = 620.0;
 const HEADING: f32 = 30.0;

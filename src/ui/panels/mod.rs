@@ -3,6 +3,7 @@
 pub mod code;
 mod compare;
 pub mod controls;
+mod cost;
 pub mod dock;
 pub mod gallery;
 pub mod generated;

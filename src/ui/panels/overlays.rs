@@ -19,6 +19,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, rect: Rect, picture: Rect) {
     if cx.state.mode == Mode::Performance {
         return;
     }
+    super::cost::heat_map(cx, ui, picture);
     pinned_point(cx, ui, picture);
     super::trace::marks::show(cx, ui, picture);
     region(ui, "top", rect, INSET, |ui| {
@@ -30,6 +31,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, rect: Rect, picture: Rect) {
             }
         }
         legend(cx, ui);
+        super::cost::legends(cx, ui);
     });
     region(ui, "bottom", rect, INSET, |ui| pins::show(cx, ui));
     let middle = Rect::from_center_size(rect.center(), vec2(rect.width().min(440.0), 120.0));
@@ -134,14 +136,14 @@ fn legend(cx: &Cx, ui: &mut Ui) {
     });
 }
 
-fn ramp(ui: &mut Ui, look: Look) {
+pub(super) fn ramp(ui: &mut Ui, look: Look) {
     const STEPS: u8 = 32;
     let (rect, _) = ui.allocate_exact_size(vec2(64.0, 10.0), Sense::hover());
     let cell = vec2(rect.width() / f32::from(STEPS), rect.height());
     cells(ui, rect, cell, [STEPS, 1], |x, _| look.ramp(f64::from(x) / f64::from(STEPS - 1)));
 }
 
-fn swatch(ui: &mut Ui, mark: Mark) {
+pub(super) fn swatch(ui: &mut Ui, mark: Mark) {
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(12.0), Sense::hover());
     cells(ui, rect, Vec2::splat(1.0), [12, 12], |x, y| mark.colour(x.into(), (11 - y).into()));
 }

@@ -2,8 +2,9 @@
 
 use crate::build::{Build, dialects};
 use crate::project::is_example;
-use crate::ui::{Cx, actions};
-use crate::workspace::{PictureCommand, ProjectCommand, RunState, ValueCommand, file_name};
+use crate::ui::cost_bar::milliseconds;
+use crate::ui::{Cx, actions, theme};
+use crate::workspace::{PictureCommand, ProjectCommand, RunState, Trend, ValueCommand, file_name};
 use eframe::egui::containers::menu::MenuButton;
 use eframe::egui::{Align, Button, Layout, Response, RichText, ScrollArea, TextStyle, Ui};
 use std::time::Duration;
@@ -36,6 +37,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             scale(cx, ui);
             speed(cx, ui);
+            frame_time(cx, ui);
             if let Some(tab) = cx.workspace.documents().active() {
                 let (line, column) = tab.buffer.position();
                 ui.weak(tab.document.encoding().name());
@@ -152,6 +154,35 @@ fn speed(cx: &Cx, ui: &mut Ui) {
     };
     let renderer = cx.workspace.output().driver.as_ref().map_or("", |driver| &driver.renderer);
     ui.weak(text).on_hover_text(format!("{:.1} ms to draw\n{renderer}", frame.draw_time.as_secs_f64() * 1e3));
+}
+
+/// At full size, with what the last edit did to it.
+fn frame_time(cx: &mut Cx, ui: &mut Ui) {
+    const TELLS_OF_EDIT: Duration = Duration::from_secs(20);
+    let speed = &cx.workspace.output().speed;
+    let Some(time) = speed.frame_time() else { return };
+    let mut text = milliseconds(time.seconds);
+    if time.is_estimate {
+        text = format!("~{text} at full size");
+    }
+    let mut colour = ui.visuals().weak_text_color();
+    if let Some(change) = speed.change()
+        && let Some(left) = TELLS_OF_EDIT.checked_sub(change.at.elapsed())
+    {
+        ui.ctx().request_repaint_after(left);
+        let was = milliseconds(change.before);
+        (text, colour) = match change.trend {
+            Trend::Faster => (format!("{text}, faster (was {was})"), theme::accent(ui.visuals())),
+            Trend::Slower => (format!("{text}, slower (was {was})"), ui.visuals().warn_fg_color),
+            Trend::Same => (format!("{text}, as before"), colour),
+        };
+    }
+    let response = ui.add(Button::new(RichText::new(text).color(colour)).frame_when_inactive(false));
+    let response = response.on_hover_text(match time.is_estimate {
+        true => "The time to draw a frame at full size, worked out from the smaller ones.",
+        false => "The time to draw a frame.",
+    });
+    actions::COST.attach(cx, response);
 }
 
 fn scale(cx: &mut Cx, ui: &mut Ui) {

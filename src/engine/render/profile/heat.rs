@@ -1,22 +1,20 @@
 //! Where in the picture the time goes.
 
-use crate::engine::{Look, Mapping, Picture};
+use crate::engine::{Look, Picture};
 use crate::gpu::{Context, Format, Texture, Tile};
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A larger picture's map has fewer pixels.
 const LONGEST_SIDE: u32 = 960;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Heat {
-    pub size: [u32; 2],
+pub(super) struct Heat {
+    size: [u32; 2],
     /// Bottom row first. For each pixel: the seconds that fragment shaders would take if all pixels were like it.
-    pub seconds: Vec<f32>,
+    seconds: Vec<f32>,
 }
 
 impl Heat {
-    pub(super) fn new(picture: [u32; 2]) -> Self {
+    pub fn new(picture: [u32; 2]) -> Self {
         let step = picture[0].max(picture[1]).div_ceil(LONGEST_SIDE).max(1);
         let size = picture.map(|side| side.div_ceil(step).max(1));
         Self { size, seconds: vec![0.0; size[0] as usize * size[1] as usize] }
@@ -24,7 +22,7 @@ impl Heat {
 
     /// Adds a pass whose fragment shaders took these seconds. Each pixel has the least that any layer gives it.
     /// A pass of another shape, such as a shadow map, has no place in the picture.
-    pub(super) fn add(&mut self, gl: &Context, layers: &[Arc<Texture>], seconds: f64) {
+    pub fn add(&mut self, gl: &Context, layers: &[Arc<Texture>], seconds: f64) {
         let source = Tile::whole(layers[0].size);
         let aspect = |[width, height]: [u32; 2]| width as f32 / height as f32;
         if (aspect(source.size) / aspect(self.size) - 1.0).abs() > 0.05 {
@@ -47,25 +45,16 @@ impl Heat {
         }
     }
 
-    /// What the top of the ramp stands for. A few stray pixels do not set it.
-    pub fn hottest(&self) -> f32 {
+    /// With what the top of its ramp stands for, which a few stray pixels do not set.
+    pub fn paint(&self) -> (Picture, f32) {
         let mut costs: Vec<f32> = self.seconds.iter().copied().filter(|cost| *cost > 0.0).collect();
         let rank = costs.len() * 199 / 200;
-        if costs.is_empty() { 0.0 } else { *costs.select_nth_unstable_by(rank, f32::total_cmp).1 }
-    }
-
-    /// Its colours: also for the legend.
-    pub fn look() -> Look {
-        Look { mapping: Mapping::Heat, ..Look::default() }
-    }
-
-    pub fn paint(&self) -> Picture {
-        let (look, hottest) = (Self::look(), self.hottest().max(f32::MIN_POSITIVE));
+        let hottest = if costs.is_empty() { 0.0 } else { *costs.select_nth_unstable_by(rank, f32::total_cmp).1 };
         let colour = |cost: &f32| {
-            let [red, green, blue] = look.ramp(f64::from(cost / hottest));
+            let [red, green, blue] = Look::heat().ramp(f64::from(cost / hottest.max(f32::MIN_POSITIVE)));
             u32::from_ne_bytes([red, green, blue, 255])
         };
         let rows = self.seconds.chunks(self.size[0] as usize).rev();
-        Picture { size: self.size, pixels: rows.flatten().map(colour).collect() }
+        (Picture { size: self.size, pixels: rows.flatten().map(colour).collect() }, hottest)
     }
 }

@@ -5,15 +5,16 @@ mod heat;
 mod meters;
 mod timing;
 
-pub use heat::Heat;
 pub(super) use meters::metered_state;
 
 use super::guards::watch;
 use super::setup::{Canvas, DrawTarget};
 use super::{Drawn, FrameSetup, Guards, Interrupt, Renderer, Unfinished};
+use crate::engine::Profiled;
 use crate::engine::load::{Bound, Loaded, Part, PartKind};
 use crate::gpu::{Call, Format, Target, Texture, Tile};
 use crate::plan::{DrawId, DrawMeasurement, Measurement, Stage, StageMap, StageMeasurement, Tool};
+use heat::Heat;
 use meters::Cells;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -89,13 +90,21 @@ impl Profiler {
         Ok(Self { drawn, tasks, surface: None, findings: Findings::default(), measurement, heat: Heat::new(size) })
     }
 
-    /// Makes one draw, or so. False once there is no more to do. After an error it cannot go on.
+    pub fn setup(&self) -> &FrameSetup {
+        &self.drawn.setup
+    }
+
+    /// Makes one draw, or so. False once there is no more to do. One that is interrupted is made again.
     pub fn step(&mut self, renderer: &mut Renderer, interrupt: Interrupt) -> Result<bool, Unfinished> {
         let Some(task) = self.tasks.pop_front() else { return Ok(false) };
+        self.perform(task, renderer, interrupt).inspect_err(|_| self.tasks.push_front(task)).map(|()| true)
+    }
+
+    fn perform(&mut self, task: Task, renderer: &mut Renderer, interrupt: Interrupt) -> Result<(), Unfinished> {
         if let Task::BeginPass(pass) = task {
             self.surface = Some(renderer.surface(&self.drawn, pass)?);
         }
-        let Some(surface) = &mut self.surface else { return Ok(true) };
+        let Some(surface) = &mut self.surface else { return Ok(()) };
         let findings = &mut self.findings;
         let mut bench = Bench { renderer, drawn: &self.drawn, surface, interrupt };
         match task {
@@ -135,11 +144,12 @@ impl Profiler {
                 self.surface = None;
             }
         }
-        Ok(true)
+        Ok(())
     }
 
-    pub fn finish(self) -> (Measurement, Heat) {
-        (self.measurement, self.heat)
+    pub fn finish(self) -> Profiled {
+        let (heat, hottest) = self.heat.paint();
+        Profiled { measurement: self.measurement, heat, hottest }
     }
 }
 
@@ -176,9 +186,10 @@ impl Findings {
             let mut ticks = self.clocks[stage as usize].as_ref().map(Cells::sums).unwrap_or_default();
             // A GPU's clock is too quick for this test, and every GPU skips a branch that none of a group takes.
             let runs_every_branch = ticks.pop().is_some_and(|votes| votes > 0) && software;
+            let timer_ticks = ticks.pop().unwrap_or(0);
             if !counts.is_empty() {
-                let seconds = self.timings.of_stage(stage);
-                stages.insert(stage, StageMeasurement { seconds, counts, ticks, runs_every_branch });
+                let seconds = self.timings.of_stage(stage, software);
+                stages.insert(stage, StageMeasurement { seconds, counts, ticks, timer_ticks, runs_every_branch });
             }
         }
         DrawMeasurement { draw, seconds: self.timings.of(Extent::Whole), stages }

@@ -46,12 +46,17 @@ impl Timings {
     }
 
     /// The stages' times never add up to more than the whole.
-    pub fn of_stage(&self, stage: Stage) -> f64 {
+    pub fn of_stage(&self, stage: Stage, software: bool) -> f64 {
         let whole = self.of(Extent::Whole);
         let vertices = self.of(Extent::Vertices).min(whole);
+        let unshaded = vertices.max(self.of(Extent::Blank)).min(whole);
         let seconds = match stage {
             Stage::Vertex => vertices - self.of(Extent::Nothing),
-            Stage::Fragment => whole - vertices.max(self.of(Extent::Blank)),
+            Stage::Fragment if software => whole - unshaded,
+            // A GPU fills some pixels while it shades others, so the shorter of the two is mostly hidden.
+            Stage::Fragment => (whole * whole - unshaded * unshaded)
+                .sqrt()
+                .min(whole - vertices + self.of(Extent::Nothing).min(vertices)),
         };
         seconds.max(0.0)
     }
