@@ -97,7 +97,15 @@ impl Draft<'_> {
         let scene = outline.free_buffer("scene");
         match addition {
             Addition::Shape(shape) => {
-                vec![Edit::Push(objects, self.surface(&shape.to_lowercase(), (*shape).into(), false))]
+                let mut edits = vec![Edit::Push(objects, self.surface(&shape.to_lowercase(), (*shape).into(), false))];
+                // The usual camera would see a plane that lies flat from its edge.
+                let camera = Address::root().field("camera");
+                if *shape == "Plane"
+                    && ["position", "direction"].iter().all(|it| outline.get(&camera.field(it)).is_none())
+                {
+                    edits.push(Edit::Set(camera.field("direction"), "(0, 0.4, 1)".into()));
+                }
+                edits
             }
             Addition::Model(file) => {
                 let (stem, mesh) = (file.file_stem().unwrap_or_default(), quoted(&edit::file_name(self.scene, file)));

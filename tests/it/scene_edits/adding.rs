@@ -165,3 +165,10 @@ fn presets_and_likenesses_follow_an_objects_new_name() {
         presets: { "oak": { "k@elm": 1, "k@elm: leaves": 2, "k@oaks": 3 } })"#;
     assert_eq!(apply(scene, &edits).unwrap(), wanted);
 }
+
+#[test]
+fn a_first_plane_is_not_seen_from_its_edge() {
+    let folder = Folder::with(&[("p/notes.txt", "")]);
+    add(&mut Manual::open(&folder, "p"), Addition::Shape("Plane"));
+    assert!(folder.render(&["p"]).get_pixel(32, 34)[1] > 100);
+}

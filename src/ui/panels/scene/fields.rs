@@ -16,12 +16,15 @@ const CAPTION: f32 = 72.0;
 /// More than this are a library of assets, and the chooser is better for those.
 const MOST_FILES: usize = 40;
 
-/// A title, with buttons that are laid out from the right.
+/// A title, which may be empty, with buttons that are laid out from the right.
 pub fn heading(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) {
     let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         buttons(ui);
+        if title.is_empty() {
+            return;
+        }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add(Label::new(RichText::new(title).strong()).truncate())
         });

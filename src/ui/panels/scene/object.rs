@@ -12,7 +12,7 @@ use crate::scene::edit::{Address, Change, Edit, SHAPES, blend_modes, file_name, 
 use crate::source::{normalize, split_part};
 use crate::ui::Cx;
 use crate::workspace::{SceneCommand, TextCommand};
-use eframe::egui::{Align, Button, Color32, ComboBox, DragValue, Key, Layout, TextEdit, Ui};
+use eframe::egui::{Align, Button, Color32, ComboBox, DragValue, Key, Layout, Margin, TextEdit, Ui};
 
 pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene, object: &Address) {
     let outline = &scene.outline;
@@ -56,7 +56,8 @@ fn name(cx: &mut Cx, ui: &mut Ui, scene: &Scene, object: &Address) {
     let (id, now) = (ui.scope_id().with(("name", object)), list::title(&scene.outline, object));
     let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| now.clone());
     let field = TextEdit::singleline(&mut typed).id(id).background_color(Color32::TRANSPARENT);
-    let field = field.text_color(ui.visuals().strong_text_color()).desired_width(ui.available_width() - 8.0);
+    let field =
+        field.text_color(ui.visuals().strong_text_color()).margin(Margin::symmetric(0, 2)).desired_width(f32::INFINITY);
     let response = ui.add(field).accessible_name("Name").on_hover_text("Click to rename it");
     if response.has_focus() {
         return ui.data_mut(|data| _ = data.insert_temp(id, typed));
