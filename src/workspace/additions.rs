@@ -88,7 +88,8 @@ impl Draft<'_> {
         object.push(("mesh", mesh));
         object.extend(lies_flat.then(|| ("rotation", "(-90, 0, 0)".into())));
         object.extend((!is_gltf).then(|| ("uniforms", map(&[("colour", "(0.55, 0.7, 0.45)".into())]))));
-        fields(&object)
+        // A line for each field, since more will follow.
+        format!("(\n{})", object.iter().map(|(name, value)| format!("    {name}: {value},\n")).collect::<String>())
     }
 
     fn edits(&mut self, addition: &Addition, pass: Option<usize>) -> Vec<Edit> {

@@ -37,10 +37,14 @@ pub fn load(context: &Context, image: &image::RgbaImage) -> TextureHandle {
 }
 
 pub fn show(cx: &mut Cx, ui: &mut Ui, control: &Control, texture: &Texture) {
+    let buffer = |index: usize| {
+        let prepared = cx.workspace.newest_plan().and_then(|entry| entry.prepared.as_ref());
+        prepared.and_then(|it| it.plan.buffers.get(index)).map_or("a buffer", |buffer| &buffer.name)
+    };
     let image = match &texture.source {
         TextureSource::Image(image) => image,
-        TextureSource::Buffer(_) => return drop(ui.weak("a buffer")),
-        TextureSource::Depth(_) => return drop(ui.weak("a buffer's depth")),
+        TextureSource::Buffer(index) => return drop(ui.weak(format!("{}: colour", buffer(*index)))),
+        TextureSource::Depth(index) => return drop(ui.weak(format!("{}: depth", buffer(*index)))),
         TextureSource::Keyboard => return drop(ui.weak("the keyboard")),
     };
     let title = image.title();
