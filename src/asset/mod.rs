@@ -49,7 +49,7 @@ pub mod limits {
     pub const TRIANGLES: usize = 1 << 25;
     /// Each is a draw call. A model with more is not refused, but baked into one.
     pub const SUBMESHES: usize = 1 << 14;
-    /// The primitives of a glTF model, each counted for every node that has it.
+    /// The primitives of a glTF model, each counted for every node and copy that has it.
     pub const PARTS: usize = 1 << 20;
     /// Of one part.
     pub const MORPH_TARGETS: usize = 1024;

@@ -193,6 +193,42 @@ fn parts_are_chosen_by_any_of_their_names() {
 }
 
 #[test]
+fn unitys_main_texture_is_the_parts_own_and_stands_upright() {
+    let mut file = File::new();
+    let reference = embed(&mut file, [255, 0, 0, 255], [0, 0, 255, 255]);
+    add_square(&mut file, textured(reference), json!({}));
+    let folder = file.folder();
+    let shader = r#"Shader "a" { Properties { _MainTex ("Picture", 2D) = "white" {} } SubShader { Pass { CGPROGRAM
+        #pragma vertex vert_img
+        #pragma fragment frag
+        #include "UnityCG.cginc"
+        sampler2D _MainTex;
+        float4 frag(v2f_img i) : SV_Target { return tex2D(_MainTex, i.uv); }
+        ENDCG } } }"#;
+    folder.write("a.shader", shader);
+    folder.write("scene.ron", format!(r#"({}, objects: [(fragment: "a.shader", mesh: "m.glb")])"#, super::CAMERA));
+    let drawn = folder.render(&["scene.ron"]);
+    assert_colour(&drawn, 32, 36, &RED);
+    assert_colour(&drawn, 32, 28, &BLUE);
+}
+
+#[test]
+fn a_model_that_is_exported_again_keeps_its_parts_until_it_is_whole() {
+    let mut file = tree();
+    let folder = file.folder();
+    write_scene(&folder, r#"parts: { "trunk": (cull: Off) }"#);
+    let mut live = crate::workspace::rig::Live::open(&folder, "scene.ron");
+    live.until_colour([0, 255, 0]);
+    file.root["materials"][1] = coloured("young", [0.0, 0.0, 1.0, 1.0]);
+    folder.write("m.glb", &file.glb()[..200]);
+    live.until("the cut file is reported", |it| it.output().has_errors());
+    live.idle();
+    assert_eq!(live.present(), Some([0, 255, 0]));
+    folder.write("m.glb", file.glb());
+    live.until_colour([0, 0, 255]);
+}
+
+#[test]
 fn a_part_keeps_only_its_own_of_shared_vertices() {
     let mut file = File::new();
     let positions = file.floats(&[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [7.0, 0.0, 0.0], [0.0, 5.0, 0.0]]);

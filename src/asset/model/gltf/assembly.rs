@@ -40,7 +40,7 @@ impl Document {
     /// The limits are for the whole model, however many draws it is shared among.
     pub fn check_size(&self) -> Result<(), Flaw> {
         let parts: Vec<_> = self.outline.parts.iter().collect();
-        let (mut all_vertices, mut all_corners) = (0_usize, 0_usize);
+        let (mut all_parts, mut all_vertices, mut all_corners) = (0_usize, 0_usize, 0_usize);
         for Group { parts, is_partial } in self.groups(&parts) {
             let (mut vertices, mut corners) = (0, 0_usize);
             for part in parts {
@@ -53,9 +53,11 @@ impl Document {
                 vertices = vertices.min(corners);
             }
             let copies = self.root.copy_count(&self.outline.placed[parts[0].placed])?;
+            all_parts = all_parts.saturating_add(parts.len().saturating_mul(copies));
             all_vertices = all_vertices.saturating_add(vertices.saturating_mul(copies));
             all_corners = all_corners.saturating_add(corners.saturating_mul(copies));
         }
+        check_limit(all_parts, limits::PARTS, "parts")?;
         check_limit(all_vertices, limits::VERTICES, "vertices")?;
         Ok(check_limit(all_corners / 3, limits::TRIANGLES, "triangles")?)
     }

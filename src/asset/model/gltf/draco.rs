@@ -2,7 +2,8 @@
 
 use super::accessor::{Numbers, layout};
 use super::{Document, item};
-use crate::asset::Flaw;
+use crate::asset::{Flaw, check_limit, limits};
+use crate::project::FILE_LIMIT;
 use draco_core::{DecodeLimits, DecoderBuffer, MeshDecoder};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -22,8 +23,8 @@ pub struct Decoded<'a> {
 
 /// A stream of a few bytes can claim any size, so it is held to what the accessors say, which the limits have checked.
 /// Some exporters write the counts from before compression, which splits vertices.
-fn with_room(declared: usize) -> u64 {
-    4 * declared as u64 + 4096
+fn with_room(declared: usize) -> usize {
+    declared.saturating_mul(4).saturating_add(4096)
 }
 
 impl Document {
@@ -34,20 +35,20 @@ impl Document {
         vertices: usize,
         corners: usize,
     ) -> Result<Decoded<'a>, Flaw> {
-        const MOST_VERTEX_BYTES: u64 = 256;
+        const MOST_VERTEX_BYTES: usize = 256;
+        let points = with_room(vertices).min(limits::VERTICES);
+        let faces = with_room((corners / 3).max(2 * vertices)).min(limits::TRIANGLES);
         let limits = DecodeLimits::default()
-            .with_max_points(with_room(vertices))
-            .with_max_faces(with_room(corners.max(6 * vertices) / 3))
-            .with_max_decoded_bytes(
-                (with_room(vertices) * MOST_VERTEX_BYTES).min(DecodeLimits::default().max_decoded_bytes),
-            );
+            .with_max_points(points as u64)
+            .with_max_faces(faces as u64)
+            .with_max_decoded_bytes((points.saturating_mul(MOST_VERTEX_BYTES) as u64).min(FILE_LIMIT));
         let mut stream = DecoderBuffer::new(self.view_bytes(compressed.buffer_view)?).with_limits(limits);
         let mut mesh = draco_core::Mesh::new();
         let view = compressed.buffer_view;
         if let Err(error) = MeshDecoder::new().decode(&mut stream, &mut mesh) {
             return Err(format!("the Draco data in buffer view {view} cannot be decoded: {error}").into());
         }
-        if mesh.num_points() as u64 > limits.max_points {
+        if mesh.num_points() > points {
             return Err(format!("the Draco data in buffer view {view} has far more vertices than its accessors").into());
         }
         Ok(Decoded { compressed, mesh })
@@ -70,6 +71,7 @@ impl Decoded<'_> {
         let attribute = self.mesh.attribute_by_unique_id(id).ok_or_else(|| format!("the Draco data has no {name}"))?;
         let accessor = item(&document.root.accessors, accessor, "accessor")?;
         let components = layout(accessor)?.1;
+        check_limit(components, 4, "components")?;
         let data = attribute.read_f32s(self.vertex_count(), components);
         if attribute.data_type().is_integral() {
             Numbers::of(accessor, data).map(Some)
