@@ -55,7 +55,9 @@ impl Image {
                 (picture.into(), flip, srgb)
             }
             ImageSource::Unbound => (RgbaImage::from_pixel(1, 1, Rgba([0, 0, 0, 255])).into(), false, false),
-            ImageSource::Solid(colour) => (RgbaImage::from_pixel(1, 1, Rgba(colour)).into(), false, false),
+            ImageSource::Solid(colour) | ImageSource::PartColour(colour) => {
+                (RgbaImage::from_pixel(1, 1, Rgba(colour)).into(), false, false)
+            }
             ImageSource::Pattern | ImageSource::OfPart { .. } => (stand_ins::pattern()?.into(), true, false),
             ImageSource::Sample => (stand_ins::sample()?, true, false),
             ImageSource::Silence => {

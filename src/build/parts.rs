@@ -150,7 +150,7 @@ impl Dress {
             };
             let texture = match material.picture(*map) {
                 Some(picture) => texture(picture, *srgb, material, model, opening),
-                None => ImageSource::Solid(plain.to_array().map(|it| (it * 255.0).round() as u8)).into(),
+                None => ImageSource::PartColour(plain.to_array().map(|it| (it * 255.0).round() as u8)).into(),
             };
             dress.textures.push((name.clone(), texture));
         }

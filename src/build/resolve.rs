@@ -4,7 +4,6 @@ mod grass;
 mod model;
 
 use super::Options;
-use crate::asset::Outline;
 use crate::dialect::{Clues, HOSTS, Opening, Shaders, host_named};
 use crate::plan::{Draw, Geometry, MeshSource, Plan, Shape, Stage};
 use crate::scene;
@@ -122,8 +121,8 @@ fn apply_mesh(name: &str, plan: &mut Plan<Shaders>, opening: &mut Opening) {
         Ok(mesh) => mesh.into(),
         Err(reason) => return opening.diagnostics.push(Diagnostic::error(reason)),
     };
-    if let Some(mistake) = animate(&mut mesh, animation) {
-        return opening.diagnostics.push(mistake);
+    if let Err(error) = scene::play_named(&mut mesh, animation) {
+        return opening.diagnostics.push(Diagnostic::error(format!("--mesh: {error}")));
     }
     let chosen = plan.draws().find(|(_, draw)| draw.shaders.stages.has(Stage::Vertex)).or_else(|| plan.draws().last());
     let Some((pass, geometry, transform)) = chosen.map(|(id, it)| (id.pass, it.geometry.clone(), it.transform)) else {
@@ -142,27 +141,6 @@ fn apply_mesh(name: &str, plan: &mut Plan<Shaders>, opening: &mut Opening) {
         draw.geometry = mesh.clone();
         draw.shaders.stated.geometry = true;
     }
-}
-
-/// Plays the animation that follows a model's `#`, if one does. `Off` plays none.
-fn animate(mesh: &mut Geometry, name: &str) -> Option<Diagnostic> {
-    if name.is_empty() {
-        return None;
-    }
-    let Some(model) = mesh.model() else {
-        return Some(Diagnostic::error(format!("--mesh: only a glTF model has animations such as `{name}`")));
-    };
-    let names = &Outline::of(&model.file)?.animations;
-    let chosen = names.iter().position(|it| it == name);
-    if chosen.is_none() && !name.eq_ignore_ascii_case("off") {
-        let choices = names.iter().map(String::as_str).chain(["Off"]).collect::<Vec<_>>().join(", ");
-        return Some(Diagnostic::error(format!(
-            "--mesh: the model has no animation `{name}`; the choices are {choices}"
-        )));
-    }
-    let animations = chosen.map(|index| index as u32).into_iter().collect();
-    mesh.change_model(|model| model.playback.animations = Some(animations));
-    None
 }
 
 /// The built-in shapes are right-handed: in Unity's world, their textures would read backwards.

@@ -7,6 +7,7 @@ use crate::asset::parts_of;
 use crate::build::{Build, Options};
 use crate::plan::{Layout, MeshSource, Plan, TextureSource};
 use crate::project::is_example;
+use crate::source::split_part;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -47,7 +48,8 @@ impl Reach {
                 .chain(real(path))
                 .collect::<Vec<_>>()
         };
-        let named: Vec<_> = named.chain(options.mesh.as_ref().map(Path::new)).flat_map(with_parts).collect();
+        let mesh = options.mesh.as_ref().map(|mesh| split_part(mesh, |whole| Path::new(whole).is_file()).0);
+        let named: Vec<_> = named.chain(mesh.map(Path::new)).flat_map(with_parts).collect();
 
         let assets = plan.map(assets).unwrap_or_default();
         let embedded: BTreeSet<_> = build.documents.iter().chain(&assets).filter_map(|path| real(path)).collect();

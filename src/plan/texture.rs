@@ -86,6 +86,8 @@ pub enum ImageSource {
     },
     Texels(Texels),
     Solid([u8; 4]),
+    /// For a part whose material has no such picture.
+    PartColour([u8; 4]),
     /// The UV test pattern.
     Pattern,
     /// The built-in sample picture.
@@ -174,7 +176,7 @@ impl ImageSource {
                 let name = files.first().and_then(|file| file.path.file_name());
                 name.unwrap_or_default().to_string_lossy().into()
             }
-            Self::Embedded { model, .. } => format!("from {}", crate::source::file_name(&model.path)),
+            Self::Embedded { .. } | Self::PartColour(_) => "each part's own".into(),
             Self::Texels(texels) => format!("{} by {} texels", texels.size[0], texels.size[1]),
             Self::Solid(_) => "plain colour".into(),
             Self::Pattern | Self::OfPart { .. } => "test pattern".into(),

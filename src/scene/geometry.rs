@@ -6,7 +6,7 @@ use super::syntax::{Node, Value};
 use super::value::{Result, same_word};
 use crate::asset::{limits, segments_of};
 use crate::plan::{Geometry, Instances, Layout, MeshSource, Shape};
-use crate::source::{Files, likely_spelling, normalize};
+use crate::source::{Files, likely_spelling, normalize, split_part};
 use std::path::Path;
 
 /// As a scene spells them.
@@ -41,6 +41,13 @@ impl Reader<'_> {
         } else if node.is("Vertices") {
             let count = node.fields("Vertices", &["count"])?.need("count")?;
             count.whole(1..=limits::VERTICES as u32).map(Geometry::Vertices)
+        } else if let Value::Text(text) = &node.value
+            && let (file, animation) = split_part(text, |whole| self.is_file(whole))
+            && !animation.is_empty()
+        {
+            let mut geometry = MeshSource::File(self.file_named(node, file)?).into();
+            super::play_named(&mut geometry, animation).map_err(|error| node.wrong(error.to_string()))?;
+            Ok(geometry)
         } else {
             self.mesh(node).map(Into::into)
         }

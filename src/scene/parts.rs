@@ -26,11 +26,11 @@ fn outline_for(field: &Node, what: &str, geometry: &Geometry) -> Result<Option<A
 
 pub fn animate(node: &Node, geometry: &mut Geometry) -> Result<()> {
     let Some(outline) = outline_for(node, "animations", geometry)? else { return Ok(()) };
-    let usual = Playback::default();
+    let usual = geometry.model().map(|model| model.playback).unwrap_or_default();
     let playback = if matches!(node.value, Value::Entries(_)) {
         let fields = node.fields("an animation", &["name", "speed", "start", "repeat"])?;
         Playback {
-            animations: fields.get("name", |names| animations(names, &outline))?,
+            animations: fields.get("name", |names| animations(names, &outline))?.or(usual.animations),
             speed: fields.or("speed", usual.speed, Node::exact)?,
             start: fields.or("start", usual.start, Node::exact)?,
             repeat: fields.or("repeat", usual.repeat, Node::flag)?,
@@ -39,6 +39,31 @@ pub fn animate(node: &Node, geometry: &mut Geometry) -> Result<()> {
         Playback { animations: Some(animations(node, &outline)?), ..usual }
     };
     geometry.change_model(|model| model.playback = playback);
+    Ok(())
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum NoAnimation {
+    #[error("only a glTF model has animations such as `{0}`")]
+    NotAModel(String),
+    #[error("the model has no animation `{name}`; the choices are {}", choices.join(", "))]
+    Unknown { name: String, choices: Vec<String> },
+}
+
+/// Plays the animation that follows a model's `#`, if one does. `Off` plays none.
+pub fn play_named(geometry: &mut Geometry, name: &str) -> std::result::Result<(), NoAnimation> {
+    if name.is_empty() {
+        return Ok(());
+    }
+    let model = geometry.model().ok_or_else(|| NoAnimation::NotAModel(name.into()))?;
+    let Some(outline) = Outline::of(&model.file) else { return Ok(()) };
+    let chosen = outline.animations.iter().position(|it| it == name);
+    if chosen.is_none() && !same_word(name, "Off") {
+        let choices = outline.animations.iter().cloned().chain(["Off".into()]).collect();
+        return Err(NoAnimation::Unknown { name: name.into(), choices });
+    }
+    let animations = chosen.map(|index| index as u32).into_iter().collect();
+    geometry.change_model(|model| model.playback.animations = Some(animations));
     Ok(())
 }
 

@@ -101,11 +101,11 @@ impl Comparison {
     }
 
     /// Holds the project's own request back, and gives what to tell the second engine.
-    fn orders(&mut self, request: &mut Request) -> Vec<HeldOrder> {
+    fn orders(&mut self, request: &mut Request, is_playing: bool) -> Vec<HeldOrder> {
         let (Some(session), Some(held)) = (&mut self.session, &self.held) else {
             return Vec::from_iter(std::mem::take(&mut self.is_running).then_some(HeldOrder::Stop(self.epoch)));
         };
-        session.lockstep.pace(request);
+        session.lockstep.pace(request, is_playing);
         // Left to themselves, the two would lower their resolutions differently.
         if self.arrangement == Arrangement::Difference {
             request.scale.get_or_insert(1.0);
@@ -243,7 +243,8 @@ impl Workspace {
         }
         let request =
             effects.iter_mut().find_map(|it| if let Effect::Request(.., request) = it { Some(request) } else { None });
-        let orders = request.map(|request| self.comparison.orders(request)).unwrap_or_default();
+        let is_playing = self.is_moving();
+        let orders = request.map(|request| self.comparison.orders(request, is_playing)).unwrap_or_default();
         effects.extend(orders.into_iter().map(Effect::Held));
     }
 }

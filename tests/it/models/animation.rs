@@ -186,6 +186,8 @@ fn an_animation_is_named_on_the_command_line_too() {
     assert_near(&height("m.glb#Off"), &[0.0, 0.0]);
     let error = folder.fails(&["check", "a.vert", "--mesh", "m.glb#run"]);
     assert!(error.contains("no animation `run`; the choices are slide, jump, swing, Off"), "{error}");
+    folder.write("scene.ron", r#"(objects: [(vertex: "a.vert", mesh: "m.glb#jump", animation: (repeat: false))])"#);
+    assert_span(&folder, "5", "modelMatrix[3].xy", &[0.0, 0.0], &[0.0, 3.0]);
     write_scene(&folder, r#"animation: "jumps""#);
     let error = folder.fails(&["check", "scene.ron"]);
     assert!(error.contains("did you mean `jump`?") && error.contains("scene.ron:2"), "{error}");

@@ -1,6 +1,6 @@
 //! A beside now, with two real engines.
 
-use super::rig::{BLUE, GREEN, Live, RED, open, replace, solid};
+use super::rig::{BLUE, GREEN, Live, PATIENCE, RED, open, replace, solid};
 use crate::support::Folder;
 use fescue::workspace::{Arrangement, ClockCommand, CompareCommand, Picture, PictureCommand, Workspace};
 
@@ -63,12 +63,12 @@ fn the_clock_and_the_mouse_reach_a_though_now_reads_neither() {
     live.until("A follows", |it| held_colour(it) == Some([51, 102, 0]));
 }
 
-/// Its buffer adds up the times that it has seen, so any step that one side alone takes shows for ever.
+/// Its buffer adds up the times and the pointer positions that it has seen, so any step that one side alone takes shows for ever.
 #[test]
 fn feedback_takes_the_same_steps_on_both_sides_though_one_is_slower() {
-    let add = "uniform sampler2D sum; uniform float time;\nvoid main() {
+    let add = "uniform sampler2D sum; uniform float time; uniform vec2 mouse;\nvoid main() {
         float idle = 0.0; for (int i = 0; i < 4000; i++) idle += sin(float(i) + time + gl_FragCoord.x);
-        gl_FragColor = vec4(fract(texture2D(sum, vec2(0.5)).r + 7.0 * time + 0.3), 0.0, 0.0, idle); }";
+        gl_FragColor = vec4(fract(texture2D(sum, vec2(0.5)).r + 7.0 * time + mouse.x + 0.3), 0.0, 0.0, idle); }";
     let show = "uniform sampler2D sum;\nvoid main() { gl_FragColor = vec4(texture2D(sum, vec2(0.5)).rgb, 1.0); }";
     let scene = r#"(passes: [(buffer: "sum", objects: [(fragment: "add.frag")])], objects: [(fragment: "show.frag")])"#;
     let folder = Folder::with(&[("add.frag", add), ("show.frag", show), ("scene.ron", scene)]);
@@ -83,7 +83,16 @@ fn feedback_takes_the_same_steps_on_both_sides_though_one_is_slower() {
         assert!(difference.is_none_or(|it| it.largest == 0), "{difference:?} in frame {}", frame_number(workspace));
         difference.is_some()
     };
-    live.until("both have played", |it| assert_same(it) && frame_number(it) > 30);
+    live.until("both have started", |it| assert_same(it) && frame_number(it) > 0);
+    let started = std::time::Instant::now();
+    while !live.ask(|it| assert_same(it) && frame_number(it) > 30) {
+        assert!(started.elapsed() < PATIENCE);
+        live.apply(PictureCommand::Mouse { position: [started.elapsed().as_secs_f32().fract(), 0.5], down: false });
+        live.present();
+    }
+    // The last position must have been drawn before the clock stops.
+    let last = live.ask(frame_number);
+    live.until("the pointer rests", |it| assert_same(it) && frame_number(it) > last + 2);
     // Steps come faster than either can draw them.
     for _ in 0..40 {
         live.apply(ClockCommand::Advance(1.0));
