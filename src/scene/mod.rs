@@ -23,6 +23,7 @@ pub mod tracks;
 mod value;
 
 pub use geometry::mesh_named;
+pub use parts::play_named;
 pub use presets::{Presets, no_such_preset};
 pub use reader::MOST_DRAWS;
 pub use value::MOST_NAMES;
