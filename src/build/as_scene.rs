@@ -189,7 +189,10 @@ fn mesh(plan: &Plan<Material>, scene: &Path, options: &Options) -> Option<String
         Geometry::Mesh { mesh, .. } => mesh.file(),
         _ => None,
     });
-    Some(quoted(&name(scene, &file?.path)))
+    let path = &file?.path;
+    let animation = options.mesh.as_ref().and_then(|mesh| mesh.rsplit_once('#'));
+    let animation = animation.filter(|(model, _)| normalize(Path::new(model)) == *path);
+    Some(quoted(&(name(scene, path) + &animation.map(|(_, name)| format!("#{name}")).unwrap_or_default())))
 }
 
 /// With the settings that differ from a scene's usual ones.

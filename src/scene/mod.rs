@@ -65,6 +65,8 @@ pub struct Shaders {
     pub name: Option<String>,
     pub vertex: Option<PathBuf>,
     pub fragment: Option<PathBuf>,
+    /// For a model's part: its object's lone shader, whose partner it takes if its own has none.
+    pub inherited: Option<PathBuf>,
     /// In place of those two: files that are opened as they would be alone. A material's name is the fragment's part.
     pub from: Vec<PathBuf>,
     /// For a stage that is a part of its file: the name after the `#`, and where the scene gives it.

@@ -88,6 +88,7 @@ impl Reader<'_> {
             name: fields.get("name", Node::text)?.map(String::from),
             vertex,
             fragment,
+            inherited: None,
             from,
             parts,
             dialect: fields.node("dialect").map(|dialect| dialect.word().to_lowercase()),

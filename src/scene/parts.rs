@@ -93,7 +93,9 @@ fn fits(pattern: &str, name: &str) -> bool {
 
 /// The object as it would be written with the part's fields over its own. All keep their places in the text.
 fn merged(object: &Node, part: &Node) -> Node {
-    let is_shared = |entry: &&Entry| !["parts", "name"].iter().any(|name| same_word(name, &entry.key));
+    let has_shader = part.field("vertex").or(part.field("fragment")).is_some();
+    let left_out: &[&str] = if has_shader { &["parts", "name", "from"] } else { &["parts", "name"] };
+    let is_shared = |entry: &&Entry| !left_out.iter().any(|name| same_word(name, &entry.key));
     let mut fields: Vec<Entry> = object.written().iter().filter(is_shared).cloned().collect();
     for own in part.written() {
         let mut field = own.clone();
@@ -141,6 +143,7 @@ impl Reader<'_> {
             let mut draw = self.object(&merged(node, &entry.value))?;
             let within = object.shaders.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
             draw.shaders.name = Some(within + &entry.key);
+            draw.shaders.inherited = object.shaders.vertex.clone().xor(object.shaders.fragment.clone());
             draws.push((Some(index), draw));
         }
         let with_parts = |(owner, mut draw): (Option<usize>, Draw<Shaders>)| {

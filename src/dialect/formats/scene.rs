@@ -25,11 +25,14 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
                 choice: named.parts.get(Stage::Fragment).cloned(),
                 place: named.place.clone(),
             });
+            let partner = |lone: &Path, opening: &mut Opening| {
+                pair::partner(lone, opening).or_else(|| pair::partner(named.inherited.as_ref()?, opening))
+            };
             let vertex = named.vertex.clone().or_else(|| {
                 let wants_one = draw.geometry != Geometry::FullScreen || !named.stated.geometry;
-                pair::partner(named.fragment.as_ref().filter(|_| wants_one)?, opening)
+                partner(named.fragment.as_ref().filter(|_| wants_one)?, opening)
             });
-            let fragment = named.fragment.clone().or_else(|| pair::partner(named.vertex.as_ref()?, opening));
+            let fragment = named.fragment.clone().or_else(|| partner(named.vertex.as_ref()?, opening));
             let paths = StageMap::pair(vertex, fragment);
             let read = paths.iter().filter_map(|(stage, path)| {
                 Some((stage, code_of(path.as_ref()?, stage, named.parts.get(stage), opening)?))

@@ -194,6 +194,20 @@ fn an_animation_is_named_on_the_command_line_too() {
 }
 
 #[test]
+fn a_scene_made_in_the_window_keeps_the_chosen_animation() {
+    use fescue::workspace::{ProjectCommand, SceneCommand};
+    let folder = slider().folder();
+    std::fs::remove_file(folder.path().join("scene.ron")).unwrap();
+    let mesh = Some(format!("{}#jump", folder.path().join("m.glb").display()));
+    let options = fescue::build::Options { mesh, ..Default::default() };
+    let mut manual = crate::workspace::rig::Manual::open(&folder, "example:blank");
+    manual.apply(ProjectCommand::Launch(vec![folder.path().join("a.vert")], options.into()));
+    manual.apply(SceneCommand::Make);
+    let (_, scene) = manual.workspace.scene().unwrap();
+    assert!(scene.contains(r#"mesh: "m.glb#jump""#), "{scene}");
+}
+
+#[test]
 fn a_broken_rig_is_named_and_a_broken_animation_can_be_left_out() {
     for (place, value, wanted) in [
         ("/skins/0/joints", json!([1]), "follows joint 1, and skin 0 has 1"),

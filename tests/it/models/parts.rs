@@ -178,6 +178,24 @@ fn leaves_sway_while_the_trunk_stands_still() {
 }
 
 #[test]
+fn a_parts_lone_shader_takes_its_own_partner_or_else_the_objects() {
+    let folder = tree().folder();
+    for name in ["leaf.vert", "bark.vert"] {
+        folder.write(name, VERTEX);
+    }
+    folder.write("bark.frag", "void main() { gl_FragColor = vec4(0.0, 0.0, 1.0, 1.0); }");
+    let parts = r#"parts: { "young": (vertex: "leaf.vert"), "bark": (vertex: "bark.vert") }"#;
+    let write = |shader: &str| {
+        folder.write("scene.ron", format!("({}, objects: [({shader}, mesh: \"m.glb\", {parts})])", super::CAMERA));
+    };
+    write(r#"vertex: "a.vert""#);
+    assert_row(&folder.render(&["scene.ron"]), 32, [BLUE, GREEN, GREEN]);
+    folder.write("leaf.frag", FRAGMENT);
+    write(r#"from: "a.vert""#);
+    assert_row(&folder.render(&["scene.ron"]), 32, [BLUE, GREEN, GREEN]);
+}
+
+#[test]
 fn parts_are_chosen_by_any_of_their_names() {
     let folder = tree().folder();
     for (parts, wanted) in [

@@ -25,7 +25,7 @@ fn a_keeps_its_values_through_a_wipe_a_split_and_a_difference() {
     window.drag(&[handle, handle + vec2(50.0, 0.0), handle + vec2(100.0, 0.0)]);
     assert!((window.rect("Wipe position").center().x - handle.x - 100.0).abs() <= 1.0);
 
-    let whole = window.picture().unwrap().width();
+    let whole = window.rect("Picture").width() as usize;
     window.click("Side by side");
     window.until("each has half", |it| it.picture().unwrap().width().abs_diff(whole / 2) <= 2);
     window.click("Difference");
