@@ -267,7 +267,7 @@ impl Fold {
             // A constant that all the calls share is still there for the compiler to work with.
             let is_shared = first.value.is_some() && given().all(|it| it.value == first.value);
             if is_shared || matches!(parameter.ty, Type::Opaque(_)) {
-                passed.extend(given().last().map(|last| tokens.copy(last.tokens.clone())));
+                passed.extend(given().next_back().map(|last| tokens.copy(last.tokens.clone())));
                 continue;
             }
             let variable = format!("{name}_argument{index}");

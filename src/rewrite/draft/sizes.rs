@@ -151,9 +151,9 @@ fn jumps(unit: &Unit) -> Vec<bool> {
     let tree = &unit.tree;
     let mut jumps = vec![false; tree.statements.len()];
     for (id, statement) in tree.all_statements() {
-        let is_target = |outer: &StmtId| match (&statement.kind, &tree[*outer].kind) {
-            (StmtKind::Break | StmtKind::Continue, StmtKind::Loop(_)) => true,
-            (StmtKind::Break | StmtKind::Case, StmtKind::Switch { .. }) => true,
+        let is_target = |outer: &StmtId| match tree[*outer].kind {
+            StmtKind::Loop(_) => matches!(statement.kind, StmtKind::Break | StmtKind::Continue),
+            StmtKind::Switch { .. } => matches!(statement.kind, StmtKind::Break | StmtKind::Case),
             _ => false,
         };
         if matches!(statement.kind, StmtKind::Break | StmtKind::Continue | StmtKind::Case | StmtKind::Return(_)) {
