@@ -107,7 +107,8 @@ export function inDrawingOrder(draws, world) {
     if (sort === null || sort !== draws[at - 1]?.data.sort) run += 1;
     return { draw, run, depth: transformed(world.camera.view.multiply(draw.transform(world.time)), centre)[2] };
   });
-  return ranked.toSorted((a, b) => a.run - b.run || a.depth - b.depth).map(({ draw }) => draw);
+  ranked.sort((a, b) => a.run - b.run || a.depth - b.depth);
+  return ranked.map(({ draw }) => draw);
 }
 
 export class Draw {
@@ -217,7 +218,8 @@ export class Draw {
     const { gl } = this;
     const depthOf = (/** @type {number} */ at) => m13 * spots[at] + m23 * spots[at + 1] + m33 * spots[at + 2];
     const depths = Float32Array.from({ length: spots.length / 3 }, (_, at) => depthOf(3 * at));
-    const order = Uint32Array.from(depths.keys()).toSorted((a, b) => depths[a] - depths[b]);
+    const order = Uint32Array.from(depths.keys());
+    order.sort((a, b) => depths[a] - depths[b]);
     for (const { first, perInstance } of this.attributes) {
       if (!perInstance || first instanceof Float32Array) continue;
       const { buffer, components } = first;

@@ -53,6 +53,13 @@ impl Workspace {
         }
     }
 
+    /// The value of the camera's `position` between two keys, which `arc` takes off the straight line.
+    pub(super) fn eye_on_its_way(&self, address: &Address) -> Option<Vec<f64>> {
+        let entry = self.project.plans.newest_runnable().filter(|_| *address == field("position"))?;
+        let (eye, _) = entry.prepared.as_ref()?.plan.camera_at(self.clock().time).pose?;
+        Some(eye.as_dvec3().to_array().into())
+    }
+
     fn camera_has_keys(&self) -> bool {
         ["position", "look_at"].iter().any(|name| self.tracks().at(&field(name)).is_some())
     }

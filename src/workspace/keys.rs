@@ -10,7 +10,6 @@ use crate::scene::tracks::{Track, Tracks, first_key, key_time, sized};
 /// What a value's keys say at the clock's time.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Keyed {
-    pub address: Address,
     pub value: Vec<f64>,
     pub is_at_key: bool,
 }
@@ -43,8 +42,12 @@ impl Workspace {
     fn sample(&self, address: &Address, count: usize, scalar: Scalar) -> Option<Keyed> {
         let (tracks, time) = (self.tracks(), self.clock().time);
         let track = tracks.at(address)?;
-        let value = sized(track.curve.clone().for_scalar(scalar).at(time), count);
-        Some(Keyed { address: address.clone(), value, is_at_key: track.key_at(time).is_some() })
+        let is_at_key = track.key_at(time).is_some();
+        let mut value = track.curve.clone().for_scalar(scalar).at(time);
+        if !is_at_key {
+            value = self.eye_on_its_way(address).unwrap_or(value);
+        }
+        Some(Keyed { value: sized(value, count), is_at_key })
     }
 
     /// All but those of the presets that are not in use.
@@ -62,9 +65,12 @@ impl Workspace {
 
     /// Pauses the clock at a time that a key can have, so that the key stays under it.
     pub(super) fn stop_for_key(&mut self) -> f64 {
+        /// Seconds. A clock that has been left to run this long is at no time that the user chose.
+        const FAR: f64 = 10.0;
+        let is_adrift = self.is_moving() && self.clock().time > FAR && self.tracks().all.is_empty();
         let clock = &mut self.project.clock;
         clock.paused = true;
-        clock.time = key_time(clock.time);
+        clock.time = if is_adrift { 0.0 } else { key_time(clock.time) };
         clock.time
     }
 

@@ -12,7 +12,7 @@ use eframe::egui::{
 use std::time::Duration;
 
 const PICTURE: Vec2 = vec2(76.0, 42.0);
-const CAPTION: f32 = 19.0;
+const CAPTION: f32 = 20.0;
 
 /// A name that is being typed.
 pub struct Renaming {
@@ -129,7 +129,10 @@ fn rename(cx: &mut Cx, ui: &mut Ui, rect: Rect, mut renaming: Renaming) {
     }
     let field = TextEdit::singleline(&mut renaming.text).id(id).font(eframe::egui::TextStyle::Small);
     let field = field.margin(Margin::symmetric(3, 0)).desired_width(rect.width());
-    let field = region(ui, "name", rect, Margin { top: 3, ..Margin::ZERO }, |ui| ui.add(field));
+    let field = region(ui, "name", rect, Margin { top: 3, ..Margin::ZERO }, |ui| {
+        ui.spacing_mut().interact_size.y = 0.0;
+        ui.add(field)
+    });
     let field = field.accessible_name("Preset's name");
     if !renaming.has_started {
         cx.state.panels.focus = Some(id);

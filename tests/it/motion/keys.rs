@@ -185,3 +185,14 @@ fn a_file_that_is_taken_whole_follows_its_objects_keys() {
     assert_middle(&folder, &["--time", "0.5"], &[0.0, 0.0]);
     assert_middle(&folder, &["--time", "1"], &[0.5, 0.25]);
 }
+
+#[test]
+fn a_captures_recorded_values_go_round_with_a_turntable() {
+    let folder = project(
+        "uniform vec3 eye;\nvoid main() { gl_FragColor = vec4(eye, 1.0); }",
+        r#"(objects: [(fragment: "a.frag", uniforms: { "eye": Orbit(Eye, (0, 0.5, 1)) })],
+            camera: (position: (0, 0.5, 1), turn: Keys([(0, 0), (8, 360)], Loop)))"#,
+    );
+    assert_middle(&folder, &[], &[0.0, 0.5, 1.0]);
+    assert_middle(&folder, &["--time", "2"], &[1.0, 0.5, 0.0]);
+}

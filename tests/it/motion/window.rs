@@ -215,3 +215,29 @@ fn a_value_that_one_of_a_hosts_passes_reads_keeps_its_keys() {
     window.until_colour([0.6, 0.0, 0.0]);
     saved(&mut window, &folder, "Keys([(0, 0.6), (0.01, 0.4)])");
 }
+
+#[test]
+fn a_first_key_is_not_left_wherever_the_clock_has_run_to() {
+    let folder =
+        project("uniform float k, time;\nvoid main() { gl_FragColor = vec4(k, step(99.0, time), 0, 1); }", SCENE);
+    let mut window = Window::open(&folder, "scene.ron");
+    window.enter("Clock value", "100");
+    window.until_colour([0.2, 1.0, 0.0]);
+    window.click("Key k");
+    saved(&mut window, &folder, "Keys([(0, 0.2)])");
+}
+
+#[test]
+fn a_key_between_two_views_lies_on_their_arc() {
+    let camera = "(position: Keys([(0, (0, 0, 5)), (2, (4, 0, -3))]), arc: true)";
+    let folder =
+        project(SHOW, &format!("(objects: [(vertex: \"mesh.vert\", fragment: \"a.frag\")], camera: {camera})"));
+    let mut window = Window::open(&folder, "scene.ron");
+    window.click("Keys at 0 s");
+    window.enter("Clock value", "1");
+    window.command("Go to Scene");
+    window.click("Camera");
+    window.click("Key Position");
+    // 5 from the target, and half of the way round: 2 * sqrt(5) and sqrt(5).
+    assert!(saved(&mut window, &folder, "(1, (4.472").contains(", 0, 2.236"));
+}
