@@ -186,8 +186,8 @@ fn a_file_that_changes_during_a_build_is_read_once() {
         fn list(&self, _: &Path) -> std::io::Result<Vec<PathBuf>> {
             Err(std::io::ErrorKind::NotFound.into())
         }
-        fn stamp(&self, _: &Path) -> Option<u64> {
-            Some(0)
+        fn stamp(&self, path: &Path) -> Option<u64> {
+            (path.ends_with("a.frag") || path.ends_with("b")).then_some(0)
         }
     }
     let build = Build::new(&["a.frag".into()], &Options::default(), &Growing(0.into()));
