@@ -45,7 +45,7 @@ impl Workspace {
         let is_at_key = track.key_at(time).is_some();
         let mut value = track.curve.clone().for_scalar(scalar).at(time);
         if !is_at_key {
-            value = self.eye_on_its_way(address).unwrap_or(value);
+            value = self.eye_on_its_way(address).unwrap_or(value).into_iter().map(shortened).collect();
         }
         Some(Keyed { value: sized(value, count), is_at_key })
     }
@@ -119,6 +119,12 @@ impl Workspace {
         }
         Ok(None)
     }
+}
+
+/// To four digits, so that a value on its way between two keys fits its field. A whole part is kept.
+fn shortened(number: f64) -> f64 {
+    let steps = 10f64.powf((3.0 - number.abs().log10().floor()).clamp(0.0, 9.0));
+    (number * steps).round() / steps
 }
 
 /// Sets a key, whether or not the value has any yet.

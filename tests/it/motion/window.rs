@@ -239,5 +239,5 @@ fn a_key_between_two_views_lies_on_their_arc() {
     window.click("Camera");
     window.click("Key Position");
     // 5 from the target, and half of the way round: 2 * sqrt(5) and sqrt(5).
-    assert!(saved(&mut window, &folder, "(1, (4.472").contains(", 0, 2.236"));
+    saved(&mut window, &folder, "(1, (4.472, 0, 2.236))");
 }
