@@ -8,8 +8,8 @@ use super::viewing::Viewing;
 use super::{Analysis, ProbedLine, ResolvedProbe};
 use crate::engine::client::Event;
 use crate::engine::{
-    Driver, EmptyReason, Frame, Histogram, Mark, Moment, Picture, Point, Sample, Serial, Show, Statistics, Thumbnail,
-    Value, Vertex,
+    Driver, EmptyReason, Frame, Histogram, Mark, Moment, Picture, Point, Profiled, Sample, Serial, Show, Statistics,
+    Thumbnail, Value, Vertex,
 };
 use crate::plan::{Fault, Reading};
 use crate::source::Diagnostic;
@@ -132,7 +132,7 @@ impl Output {
             }
             Event::Profiled { serial, outcome } => {
                 if let Some(entry) = plans.get(serial).filter(|_| viewing.viewpoint.cost) {
-                    self.cost = Cost::new(entry, outcome);
+                    self.take_profile(entry, outcome);
                 }
             }
             Event::Empty(reason) => self.empty_reason = reason,
@@ -172,12 +172,20 @@ impl Output {
         }
     }
 
+    fn take_profile(&mut self, entry: &PlanEntry, outcome: Result<Arc<Profiled>, Vec<Fault>>) {
+        self.cost = Cost::new(entry, outcome);
+        // A still picture has only one frame to go by, and the profile has tried several.
+        let is_of_the_picture = self.frame.as_ref().is_some_and(|it| it.of.serial == entry.serial && it.scale == 1.0);
+        if let (Some(Ok(Cost { profile, .. })), true) = (&self.cost, is_of_the_picture) {
+            self.speed.add(profile.size, 1.0, Duration::from_secs_f64(profile.seconds));
+        }
+    }
+
     fn time_frame(&mut self, plans: &PlanRegistry, frame: &Frame, room: [u32; 2]) {
-        let Some(plan) = plans.get(frame.of.serial).and_then(|entry| Some(&entry.prepared.as_ref()?.plan)) else {
-            return;
-        };
+        let Some(entry) = plans.get(frame.of.serial) else { return };
+        let Some(plan) = entry.prepared.as_ref().map(|prepared| &prepared.plan) else { return };
         if self.frame.as_ref().is_none_or(|last| last.of.serial != frame.of.serial) {
-            self.speed.follow(plan, Instant::now());
+            self.speed.follow(plan, entry.probes.request.marks, Instant::now());
         }
         if frame.show == Show::Colour && !frame.is_draft {
             self.speed.add(plan.size.unwrap_or(room), frame.scale, frame.draw_time);

@@ -93,6 +93,7 @@ impl Frames {
 pub struct Speed {
     /// What the frames are of, and since when.
     plan: Option<(Plan<Program>, Instant)>,
+    marks: bool,
     size: [u32; 2],
     frames: Frames,
     /// Those of the code before the edit.
@@ -110,8 +111,11 @@ impl Speed {
         self.change
     }
 
-    /// The next frames are of this plan. Probes make no difference to it.
-    pub(super) fn follow(&mut self, plan: &Plan, now: Instant) {
+    /// The next frames are of this plan. Probes make no difference to it, and turning the marks on is no edit.
+    pub(super) fn follow(&mut self, plan: &Plan, marks: bool, now: Instant) {
+        if marks != self.marks {
+            *self = Self { marks, ..Self::default() };
+        }
         let plan = plan.map(|_, draw| draw.with_shaders(draw.shaders.colour.clone()));
         if self.plan.as_ref().is_some_and(|(known, _)| *known == plan) {
             return;
@@ -149,7 +153,7 @@ mod tests {
 
     /// Frames of some code that starts to run at a moment, and whose milliseconds are fixed or for the whole area.
     fn run(speed: &mut Speed, code: &str, at: Instant, [fixed, pixels]: [f64; 2], scales: &[f32]) {
-        speed.follow(&Plan::single(vec![Draw::full_screen(Programs::plain(Program::plain("", code)))]), at);
+        speed.follow(&Plan::single(vec![Draw::full_screen(Programs::plain(Program::plain("", code)))]), false, at);
         for (index, scale) in scales.iter().enumerate() {
             let milliseconds = fixed + pixels * f64::from(scale * scale) + index as f64 * 1e-5;
             speed.add([640, 360], *scale, Duration::from_secs_f64(milliseconds / 1e3));

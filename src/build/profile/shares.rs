@@ -6,10 +6,8 @@
 use crate::plan::StageMeasurement;
 use crate::rewrite::Flow;
 
-/// The part of what a timer costs by which that may be off.
-const DOUBT: f64 = 0.5;
 /// Code may well take so many times what its operations should.
-const PLAUSIBLE: f64 = 2.0;
+const PLAUSIBLE: f64 = 1.5;
 
 /// The parts of a stage's time, by node and by function.
 pub struct Shares {
@@ -126,16 +124,24 @@ fn follow(flow: &Flow, measured: &StageMeasurement, timers: usize, software: boo
     (visits, timings)
 }
 
-/// Each timer's own time. What timers cost is already taken off, but among other code they cost more, and the rest
-/// would fall on cheap lines. So a reading that its work cannot explain is lowered, by no more than timers can.
-fn corrected(measured: &StageMeasurement, weights: &[f64], timings: &Passes) -> Vec<f64> {
-    let readings = || measured.ticks.iter().map(|ticks| (*ticks).max(0) as f64);
-    let ticks_per_weight = ratio(readings().sum(), weights.iter().sum());
+/// Each timer's own time. What timers cost is already taken off, but among other code they cost more or less than
+/// alone. So a reading moves towards what its work should take, by no more than timers can explain.
+fn corrected(measured: &StageMeasurement, weights: &[f64], timings: &Passes, software: bool) -> Vec<f64> {
+    let readings = || measured.ticks.iter().map(|ticks| *ticks as f64);
+    let ticks_per_weight = ratio(readings().map(|reading| reading.max(0.0)).sum(), weights.iter().sum());
     let one_timer = ratio(measured.timer_ticks.max(0) as f64, measured.counts[0] as f64);
     let correct = |(timer, reading): (usize, f64)| {
-        // A timer that is masked off takes its time and tells nobody.
-        let doubt = one_timer * (DOUBT * timings.run[timer] + timings.masked[timer]);
-        reading.min(weights[timer] * ticks_per_weight * PLAUSIBLE).max(reading - doubt)
+        let expected = weights[timer] * ticks_per_weight;
+        let corrected = if software {
+            // Here timers only ever cost more. One that is masked off takes its time and tells nobody.
+            let doubt = one_timer * (timings.run[timer] + timings.masked[timer]);
+            reading.min(expected * PLAUSIBLE).max(reading - doubt)
+        } else {
+            // A GPU hides part of a timer behind other work.
+            let doubt = one_timer * timings.run[timer] / 2.0;
+            expected.min(reading + doubt).max(reading - doubt)
+        };
+        corrected.max(0.0)
     };
     readings().enumerate().map(correct).collect()
 }
@@ -149,7 +155,7 @@ impl Shares {
         for visit in &visits {
             weights.iter_mut().zip(visit.passes.both()).for_each(|(sum, passes)| *sum += passes * visit.weight);
         }
-        let times = if has_clock { corrected(measured, &weights, &timings) } else { vec![1.0] };
+        let times = if has_clock { corrected(measured, &weights, &timings, software) } else { vec![1.0] };
         let all: f64 = times.iter().sum();
         let per_weight: Vec<f64> = times.iter().zip(&weights).map(|(time, sum)| ratio(*time, all * sum)).collect();
         let own = visits.iter().map(|visit| {
