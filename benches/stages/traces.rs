@@ -1,6 +1,10 @@
 //! A trace in the workspace, with its worker and its engine: how long until it shows, and until it follows a move.
 
 use crate::Setup;
+use crate::rig::{plain, timed};
+use fescue::build::Build;
+use fescue::engine::{Engine, Inputs, View};
+use fescue::project::Disk;
 use fescue::workspace::{
     Builder, ClockCommand, Command, Presentation, ProjectCommand, Runtime, TraceCommand, TracePoint, Workspace,
 };
@@ -36,14 +40,24 @@ fn median(mut numbers: Vec<f64>) -> f64 {
     numbers[numbers.len() / 2]
 }
 
-/// The plain compile, the wait for the trace, the wait after a move, and the run's steps.
-fn measure(path: &Path, Setup { size, runs }: Setup) -> (f64, f64, f64, usize) {
+/// In this process, with the driver's full optimiser and no draft: what `fescue render` waits for.
+fn plain_compile(engine: &mut Engine, path: &Path) -> f64 {
+    let build = Build::new(&[path.into()], &Default::default(), &Disk);
+    engine.load(plain(&build));
+    let (picture, time) = timed(|| engine.render(&Inputs::at_time([1, 1], 0.0, 60.0), &View::default()));
+    picture.unwrap();
+    time.as_secs_f64() * 1e3
+}
+
+/// The wait for the trace, the wait after a move, and the run's steps.
+fn measure(path: &Path, Setup { size, runs }: Setup) -> (f64, f64, usize) {
     let (state, binary) = (tempfile::tempdir().unwrap(), std::env::current_exe().unwrap());
     let (waker, wakes) = channel();
     let workspace = Workspace::new(state.path(), binary.clone());
     let runtime = Runtime::start(workspace, Builder::default(), binary, move |can_wait| _ = waker.send(can_wait));
     let editor = Editor { runtime, wakes, size };
-    let is_settled = |it: &Workspace| it.output().frame.as_ref().is_some_and(|frame| frame.scale >= 1.0);
+    let is_settled =
+        |it: &Workspace| it.output().frame.as_ref().is_some_and(|frame| frame.scale >= 1.0 && !frame.is_draft);
     editor.time(Command::Notify(None), |_| true);
     // The driver's first compile includes its own start.
     editor.time(ProjectCommand::Open(vec!["example:blank".into()]), is_settled);
@@ -51,7 +65,6 @@ fn measure(path: &Path, Setup { size, runs }: Setup) -> (f64, f64, f64, usize) {
     editor.time(ClockCommand::TogglePause, |_| true);
     std::thread::sleep(Duration::from_millis(300));
     editor.time(Command::Notify(None), is_settled);
-    let plain = editor.runtime.with(|it| it.output().compile_time.unwrap_or_default().as_secs_f64() * 1e3);
 
     let shown = editor.time(TraceCommand::Start(size), |it| it.tracing().view().is_some());
     let serial = || editor.runtime.with(|it| it.newest_plan().map(|plan| plan.serial));
@@ -66,15 +79,18 @@ fn measure(path: &Path, Setup { size, runs }: Setup) -> (f64, f64, f64, usize) {
     let moved = median(moves.collect());
     assert_eq!(serial(), before, "a move made a new plan");
     let steps = editor.runtime.with(|it| it.tracing().view().and_then(|it| Some(it.trace.as_ref()?.steps().len())));
-    (plain, shown, moved, steps.unwrap_or(0))
+    (shown, moved, steps.unwrap_or(0))
 }
 
 /// Of fragment shaders that fill the picture.
 pub fn traces(shaders: &[PathBuf], setup: Setup) {
     println!("\nTraces at {}x{}: plain compile, trace shown, their ratio, move, steps", setup.size[0], setup.size[1]);
     let (mut ratios, mut moves) = (Vec::new(), Vec::new());
+    let mut engine = Engine::new().unwrap();
+    plain_compile(&mut engine, "example:blank".as_ref());
     for path in shaders {
-        let (plain, shown, moved, steps) = measure(path, setup);
+        let plain = plain_compile(&mut engine, path);
+        let (shown, moved, steps) = measure(path, setup);
         println!("{:40} {plain:8.1} {shown:8.1} {:6.1} {moved:8.1} {steps:7}", path.display(), shown / plain);
         ratios.push(shown / plain);
         moves.push(moved);

@@ -1,6 +1,6 @@
 //! What the user can do with a trace.
 
-use super::{Focus, Landing, TraceView, Tracing};
+use super::{Focus, Landing, Tracing};
 use crate::build::trace::{Coordinate, Move};
 use crate::engine::Point;
 use crate::engine::trace::{InvocationId, TracePoint, TraceQuery};
@@ -110,8 +110,7 @@ impl Tracing {
             TraceCommand::Start(_) | TraceCommand::Stop => {}
             TraceCommand::Point(shares) => {
                 focus.query = TraceQuery { point: TracePoint::near(shares, stage), fragment: None, ..query };
-                let place =
-                    self.view().and_then(TraceView::stopped).map(|(trace, stop)| trace.place(stop.step).clone());
+                let place = self.stopped().map(|(_, trace, stop)| trace.place(stop.step).clone());
                 self.landing.get_or_insert(Landing::SameUnless(place));
             }
             TraceCommand::Second(shares) => focus.second = shares.map(|shares| TracePoint::near(shares, stage)),
@@ -161,7 +160,7 @@ impl Tracing {
 
     /// Past either end of a part, it goes on in the next.
     fn go(&mut self, way: &Move, documents: &mut Documents) {
-        let Some((view, (trace, stop))) = self.view().and_then(|view| Some((view, view.stopped()?))) else { return };
+        let Some((view, trace, stop)) = self.stopped() else { return };
         let (step, part, is_cut) = (trace.go(stop.step, way), view.recording.part, view.recording.is_cut());
         let (part, landing) = match (step, way) {
             (Some(step), _) => return self.go_to(step, documents),
@@ -187,7 +186,7 @@ impl Tracing {
     }
 
     fn set_turn(&mut self, of_loop: usize, turn: u32, documents: &mut Documents) {
-        let Some((view, (trace, stop))) = self.view().and_then(|view| Some((view, view.stopped()?))) else { return };
+        let Some((view, trace, stop)) = self.stopped() else { return };
         let Some(title) = stop.loops.get(of_loop).map(|run| run.title.clone()) else { return };
         let (shown, analysis) = (trace.position(stop.step), view.entry.analysis.clone());
         // A turn that skips the user's step must not lose it for the turns that have it.

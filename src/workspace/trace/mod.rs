@@ -12,7 +12,7 @@ pub use view::{Course, Stop, TraceView};
 
 use super::plans::PlanEntry;
 use super::{Analysis, Anchor, Documents};
-use crate::build::trace::{Move, Parting, Position, Traced};
+use crate::build::trace::{Move, Parting, Position, Trace, Traced};
 use crate::engine::trace::{Recording, TraceError, TracePoint, TraceQuery};
 use crate::plan::Stage;
 use crate::source::Place;
@@ -86,6 +86,12 @@ impl Tracing {
 
     pub fn view(&self) -> Option<&TraceView> {
         self.view.as_ref()?.as_ref().ok()
+    }
+
+    /// The run and the user's step in it, where there is one.
+    pub fn stopped(&self) -> Option<(&TraceView, &Trace, &Stop)> {
+        let view = self.view()?;
+        view.stopped().map(|(trace, stop)| (view, trace, stop))
     }
 
     pub fn error(&self) -> Option<&TraceError> {
@@ -177,7 +183,7 @@ impl Tracing {
     }
 
     fn land(&mut self, landing: Landing, documents: &mut Documents) {
-        let Some((view, (trace, stop))) = self.view().and_then(|view| Some((view, view.stopped()?))) else { return };
+        let Some((view, trace, stop)) = self.stopped() else { return };
         let analysis = &view.entry.analysis;
         let step = match landing {
             Landing::SameUnless(before) if before.as_ref() == Some(trace.place(stop.step)) => return,
@@ -218,7 +224,7 @@ impl Tracing {
     }
 
     fn reveal(&self, documents: &mut Documents) {
-        if let Some((view, (trace, stop))) = self.view().and_then(|view| Some((view, view.stopped()?))) {
+        if let Some((view, trace, stop)) = self.stopped() {
             let Place { path, range } = trace.place(stop.step);
             documents.select(&view.entry.analysis, &Place::new(path, range.start..range.start));
         }

@@ -23,7 +23,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     if !tracing.is_on() {
         return;
     }
-    let stopped = tracing.view().and_then(|view| view.stopped()).map(|(trace, stop)| (trace, stop.step));
+    let stopped = tracing.stopped().map(|(_, trace, stop)| (trace, stop.step));
     Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(8, 5)).show(ui, |ui| {
         ui.take_available_width();
         ui.spacing_mut().item_spacing.y = 3.0;
@@ -93,7 +93,7 @@ pub struct CodeMarks {
 }
 
 pub fn code_marks(workspace: &Workspace, build: &Analysis) -> CodeMarks {
-    let Some((view, (trace, stop))) = workspace.tracing().view().and_then(|view| Some((view, view.stopped()?))) else {
+    let Some((view, trace, stop)) = workspace.tracing().stopped() else {
         return CodeMarks::default();
     };
     let carry = |place: &Place| Anchor::new(&view.entry.analysis, place.clone())?.in_build(build);

@@ -7,7 +7,7 @@ use crate::workspace::{Course, Stop, TraceCommand};
 use eframe::egui::{Align2, Label, Margin, RichText, Sense, TextStyle, Ui, vec2};
 use egui_plot::{Points, VLine};
 
-const LEAST_PLOT: f32 = 76.0;
+const LEAST_PLOT: f32 = 92.0;
 
 /// The plot grows to fill `height`.
 pub fn show(cx: &mut Cx, ui: &mut Ui, stop: &Stop, height: f32) {
