@@ -124,7 +124,7 @@ fn a_read_leads_to_the_pass_that_wrote_the_texel_and_to_the_frame_before() {
     window.until_colour([1.0; 3]);
     window.press(Modifiers::NONE, Key::F5);
     window.press(Modifiers::SHIFT, Key::F5);
-    window.click("show.frag");
+    window.command("Next tab");
     window.select("texelFetch", 0);
     window.press(CTRL, Key::T);
     until_step(&mut window, "main()");
