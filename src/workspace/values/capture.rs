@@ -6,7 +6,7 @@ use crate::dialect::named::holds_named_code;
 use crate::dialect::{ScriptLiteral, script_literals};
 use crate::project::absolute;
 use crate::source::{Files, Place};
-use crate::workspace::{Offer, Workspace};
+use crate::workspace::{Offer, Tuned, Workspace};
 
 /// A captured number has been through 32 bits, and a colour through the library's own curve.
 const TOLERANCE: f64 = 1e-4;
@@ -49,8 +49,9 @@ impl Workspace {
             return;
         }
         for control in build.controls.iter().filter(|it| it.origin.is_none() && it.shape().is_some()) {
-            if self.is_changed(control) {
-                self.project.tuning.values.insert(control.name.clone(), self.setting(control));
+            let unsaved = self.is_changed(control).then(|| self.setting(control));
+            if let Some(tuned) = unsaved.or_else(|| self.project.values.kept.get(&control.name).cloned()) {
+                self.project.tuning.values.insert(control.name.clone(), Tuned { default: control.value(), ..tuned });
             }
         }
         self.project.values.changed();

@@ -17,6 +17,7 @@ use super::{Analysis, Answer, Command, ProjectCommand, Prompt, SaveCommand, Tie,
 use crate::build::{Build, Control};
 use crate::dialect::origin::is_same;
 use saved::SavedValues;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Two values that go into one place take a build each.
@@ -25,6 +26,8 @@ const MOST_ROUNDS: usize = 8;
 #[derive(Default)]
 pub(super) struct Values {
     pub saved: SavedValues,
+    /// The changes that have been saved. A new capture writes over the scene that holds them.
+    kept: BTreeMap<String, Tuned>,
     /// The settings from before the gesture that is not in the undo history yet.
     before: Option<Settings>,
     /// Undo has put values back, and writing those is no new step.
@@ -154,9 +157,14 @@ impl Workspace {
         self.write_values_now();
         self.documents.unmade_scene = None;
         // The journal does not tell what a slider wrote from what was typed.
-        let changed = self.analysis().into_iter().flat_map(|it| &it.controls).filter(|it| self.is_changed(it));
-        let files: Vec<_> = changed.filter_map(|it| self.files().find(&it.written_in()?.path)).collect();
+        let build = self.analysis().cloned();
+        let changed: Vec<_> = build.iter().flat_map(|it| &it.controls).filter(|it| self.is_changed(it)).collect();
+        let files: Vec<_> = changed.iter().filter_map(|it| self.files().find(&it.written_in()?.path)).collect();
         self.documents.timeline.aside.extend(files);
+        for control in changed {
+            let setting = self.setting(control);
+            self.project.values.kept.insert(control.name.clone(), setting);
+        }
         if !self.project.has_unplaced() {
             return;
         }

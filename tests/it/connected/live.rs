@@ -98,6 +98,22 @@ fn a_new_capture_keeps_text_pins_and_values() {
 }
 
 #[test]
+fn a_new_capture_keeps_values_that_were_saved() {
+    let site = Site::new();
+    let mut live = connect(&site);
+    set_green(&live, 0.4);
+    until_page_shows(&mut live, &site, [255, 102, 0]);
+    live.apply(SaveCommand::SaveAll);
+    live.until("it is saved", |it| !it.is_unsaved());
+    site.log.lock().script = "state.blue = 1";
+    live.edit(replace("red = 1.0", "red = 0.2"));
+    until_page_shows(&mut live, &site, [51, 102, 255]);
+
+    live.apply(PageCommand::CaptureAgain);
+    live.until_colour([51, 102, 255]);
+}
+
+#[test]
 fn a_value_that_is_changed_in_the_scene_shows_in_the_page() {
     let site = Site::new();
     let mut live = connect(&site);
