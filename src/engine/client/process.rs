@@ -18,10 +18,6 @@ use std::sync::mpsc::{Receiver, channel};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
-/// With `nopt`, llvmpipe compiles in about half the time, to code that gives the same pixels a little slower.
-/// It reads this once for the whole process.
-const LLVMPIPE_OPTIONS: &str = "GALLIVM_PERF";
-
 pub enum Message {
     Spawn,
     Kill,
@@ -64,9 +60,6 @@ impl ChildProcess {
     fn start(shared: &Arc<Shared>, binary: &Path) -> io::Result<Self> {
         let mut command = process::Command::new(binary);
         command.arg(SERVE_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped());
-        if std::env::var_os(LLVMPIPE_OPTIONS).is_none() {
-            command.env(LLVMPIPE_OPTIONS, "nopt");
-        }
         #[cfg(windows)]
         {
             const NO_WINDOW_AND_BELOW_NORMAL_PRIORITY: u32 = 0x0800_0000 | 0x4000;
