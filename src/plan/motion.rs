@@ -14,7 +14,23 @@ pub struct SceneMotion {
     /// By the index of the light. Empty where none moves.
     pub lights: Vec<LightMotion>,
     pub ambient: Option<Curve>,
-    pub background: Option<Curve>,
+    /// The background, and the colours that passes clear to.
+    pub clears: Vec<ClearMotion>,
+}
+
+/// It names no pass, since hosts add passes of their own among a scene's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClearMotion {
+    /// As [`Pass::targets`](super::Pass::targets).
+    pub targets: Vec<usize>,
+    pub colour: Curve,
+}
+
+impl ClearMotion {
+    /// What the pass's [`clear`](super::Pass::clear) is.
+    pub fn start(&self) -> [f32; 4] {
+        floats(self.colour.start())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -141,13 +157,16 @@ impl<S> Plan<S> {
         lights
     }
 
-    /// [`Pass::clear`](super::Pass::clear), with the background's keys.
-    pub fn clear_at(&self, pass: usize, time: f64) -> Option<[f32; 4]> {
+    pub fn clear_keys(&self, pass: usize) -> Option<&Curve> {
         let pass = &self.passes[pass];
-        match &self.motion.background {
-            Some(background) if pass.targets.is_empty() => Some(floats(&background.at(time))),
-            _ => pass.clear,
-        }
+        let is_its_own =
+            |it: &&ClearMotion| it.targets == pass.targets && (it.targets.is_empty() || pass.clear == Some(it.start()));
+        self.motion.clears.iter().find(is_its_own).map(|it| &it.colour)
+    }
+
+    /// [`Pass::clear`](super::Pass::clear), with its keys.
+    pub fn clear_at(&self, pass: usize, time: f64) -> Option<[f32; 4]> {
+        self.clear_keys(pass).map(|colour| floats(&colour.at(time))).or(self.passes[pass].clear)
     }
 
     /// Whether keys move the camera, a light, the background or an object.

@@ -5,7 +5,7 @@ use super::syntax::{self, Mistake, Node};
 use super::value::{Fields, Result};
 use super::{Page, Presets, Scene, Shaders, VERSION, asset_file, buffers_of, likely_file, no_such_file};
 use crate::asset::limits::IMAGE_SIDE;
-use crate::plan::{AssetFile, Buffer, BufferSize, Curve, Draw, Pass, Plan, vector_of};
+use crate::plan::{AssetFile, Buffer, BufferSize, ClearMotion, Curve, Draw, Pass, Plan, vector_of};
 use crate::source::{Diagnostic, Files, Place, normalize};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -148,8 +148,11 @@ impl Reader<'_> {
         let mut plan = Plan { passes: Vec::new(), buffers: self.buffers.clone(), ..Plan::single(Vec::new()) };
         let mut drawn = 0;
         for (pass, targets) in passes.iter().zip(targets) {
-            let clear =
-                pass.or("clear", Some([0.0; 4]), |clear| (!clear.is_off()).then(|| clear.colour()).transpose())?;
+            let clear = match pass.node("clear") {
+                Some(off) if off.is_off() => None,
+                Some(colour) => Some(clear_colour(colour, &targets, &mut plan)?),
+                None => Some([0.0; 4]),
+            };
             let repeat = pass.or("repeat", 1, |repeat| repeat.whole(1..=MOST_REPEATS))? as usize;
             let is_fixed = matches!(self.buffers[targets[0]].size, BufferSize::Pixels(..));
             let objects = pass.need("objects");
@@ -159,7 +162,8 @@ impl Reader<'_> {
             plan.passes.extend(std::iter::repeat_n(Pass { targets, clear, draws }, repeat));
         }
         let draws = self.draws(fields.need("objects")?, false, 1, &mut drawn)?;
-        plan.passes.push(Pass { targets: Vec::new(), clear: Some([0.0, 0.0, 0.0, 1.0]), draws });
+        let background = fields.or("background", [0.0, 0.0, 0.0, 1.0], |it| clear_colour(it, &[], &mut plan))?;
+        plan.passes.push(Pass { targets: Vec::new(), clear: Some(background), draws });
         surroundings(&fields, &mut plan)?;
         self.presets = self.read_presets(&fields, preset, &mut plan)?;
         plan.draws_mut().for_each(keys::set_aside);
@@ -204,13 +208,19 @@ impl Reader<'_> {
     }
 }
 
-/// The background, the camera and the lights: as they start, and with their keys if they move.
+/// As it starts. Any keys go into the plan.
+fn clear_colour(node: &Node, targets: &[usize], plan: &mut Plan<Shaders>) -> Result<[f32; 4]> {
+    let clear = ClearMotion { targets: targets.into(), colour: node.curve(keys::colour)? };
+    let start = clear.start();
+    if clear.colour.moves() {
+        plan.motion.clears.push(clear);
+    }
+    Ok(start)
+}
+
+/// The camera and the lights: as they start, and with their keys if they move.
 fn surroundings(fields: &Fields, plan: &mut Plan<Shaders>) -> Result<()> {
     let colour = |name| fields.get(name, |node| node.curve(keys::colour));
-    if let Some((background, picture)) = colour("background")?.zip(plan.passes.last_mut()) {
-        picture.clear = Some(std::array::from_fn(|at| background.start()[at] as f32));
-        plan.motion.background = Some(background).filter(Curve::moves);
-    }
     if let Some((camera, motion)) = fields.get("camera", keys::camera)? {
         plan.camera = camera;
         plan.motion.camera = Some(motion).filter(|it| it.moves());

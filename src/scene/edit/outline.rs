@@ -58,6 +58,10 @@ impl<'a> Outline<'a> {
         Some(self.node(address)?.word())
     }
 
+    pub fn is_off(&self, address: &Address) -> bool {
+        self.node(address).is_some_and(Node::is_off)
+    }
+
     /// Of fields or of a map, in their order.
     pub fn keys(&self, address: &Address) -> Vec<&str> {
         self.node(address).map_or(&[][..], Node::written).iter().map(|entry| &*entry.key).collect()

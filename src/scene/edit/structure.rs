@@ -152,8 +152,7 @@ impl Outline<'_> {
             return None;
         }
         let mut edits = vec![Edit::Move { from: pass.field("objects"), to: root.field("objects") }];
-        let has_keys = self.word(&root.field("background")) == Some("Keys");
-        if self.numbers(&pass.field("clear")).is_some() && !has_keys {
+        if self.get(&pass.field("clear")).is_some() && !self.is_off(&pass.field("clear")) {
             edits.push(Edit::Move { from: pass.field("clear"), to: root.field("background") });
         }
         edits.extend((first..self.pass_count()).map(|_| Edit::Remove(pass.clone())));
@@ -178,7 +177,7 @@ impl Outline<'_> {
         let (all, background) = (root.field("passes"), root.field("background"));
         let first = format!("(\n    buffer: {},\n    bits: 16,\n    clear: (0, 0, 0, 1),\n)", quoted(buffer));
         let mut edits = vec![Edit::Push(all.clone(), first)];
-        if self.numbers(&background).is_some() {
+        if self.get(&background).is_some() {
             edits.push(Edit::Move { from: background, to: pass.field("clear") });
         }
         edits.push(Edit::Move { from: root.field("objects"), to: pass.field("objects") });

@@ -65,6 +65,21 @@ fn a_post_process_keeps_the_picture_and_the_comments_and_bloom_spreads_light() {
 }
 
 #[test]
+fn a_post_process_keeps_the_keys_of_the_background() {
+    let scene = r#"(objects: [(fragment: "a.frag")], background: Keys([(0, 0), (2, (0, 0.8, 0))]))"#;
+    let folder = Folder::with(&[("a.frag", "void main() { discard; }"), ("scene.ron", scene)]);
+    let mut manual = Manual::open(&folder, "scene.ron");
+    add(&mut manual, Addition::PostProcess);
+    assert_colour(&folder.render(&["scene.ron", "--time", "1"]), 4, 4, &[0.0, 0.4, 0.0]);
+
+    let edits = Outline::new(&read(&folder, "scene.ron")).unwrap().remove_post_process().unwrap();
+    manual.apply(SceneCommand::Edit { edits, gesture: None });
+    manual.apply(SaveCommand::SaveAll);
+    assert!(!read(&folder, "scene.ron").contains("passes"));
+    assert_colour(&folder.render(&["scene.ron", "--time", "1"]), 4, 4, &[0.0, 0.4, 0.0]);
+}
+
+#[test]
 fn copies_get_their_own_names_and_a_removed_pass_takes_its_wires() {
     let scene = r#"(passes: [(buffer: "a", objects: [(name: "x", fragment: "a.frag")])],
         objects: [(fragment: "b.frag", textures: { "t": Depth("a"), "u": Noise })])"#;

@@ -50,7 +50,5 @@ pub fn ambient(plan: &Plan) -> Curve {
 }
 
 pub fn clear(plan: &Plan, pass: usize) -> Option<Curve> {
-    let pass = &plan.passes[pass];
-    let background = plan.motion.background.clone().filter(|_| pass.targets.is_empty());
-    background.or(pass.clear.map(|colour| fixed(&colour)))
+    plan.clear_keys(pass).cloned().or(plan.passes[pass].clear.map(|colour| fixed(&colour)))
 }

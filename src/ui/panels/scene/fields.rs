@@ -137,14 +137,13 @@ pub struct Numbers<'a> {
     /// Of a slider. For a vector, it only sets how fast a drag is.
     pub range: (f64, f64),
     pub is_colour: bool,
-    pub takes_keys: bool,
     /// What the scene needs before the field can be set.
     pub first: &'a [Edit],
 }
 
 impl<'a> Numbers<'a> {
     pub fn new(caption: &'a str, address: Address, usual: &'a [f64], range: (f64, f64)) -> Self {
-        Self { caption, address, usual, range, is_colour: false, takes_keys: true, first: &[] }
+        Self { caption, address, usual, range, is_colour: false, first: &[] }
     }
 
     pub fn colour(caption: &'a str, address: Address, usual: &'a [f64]) -> Self {
@@ -175,7 +174,7 @@ impl<'a> Numbers<'a> {
         };
         let toggle = row(ui, self.caption, |ui| {
             keys::before_button(ui, |ui| value_editor::show(ui, self.caption, &shape, self.range, &mut values));
-            self.takes_keys.then(|| keys::button(cx, ui, target.clone(), self.caption, &before))?
+            keys::button(cx, ui, target.clone(), self.caption, &before)
         });
         if let Some(toggle) = toggle {
             if !self.first.is_empty() {

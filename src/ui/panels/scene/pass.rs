@@ -56,9 +56,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene, index: usize) {
     heading(ui, &buffers.join(", "), |ui| actions(cx, ui, scene, index));
     ui.horizontal_wrapped(|ui| buffers.iter().for_each(|buffer| thumbnail(cx, ui, buffer, THUMBNAIL)));
     let clear = pass.field("clear");
-    let mut clears = outline.numbers(&clear).is_some() || outline.get(&clear).is_none();
+    let mut clears = !outline.is_off(&clear);
     if clears {
-        Numbers { takes_keys: false, ..Numbers::colour("Clear to", clear.clone(), &[0.0; 4]) }.show(cx, ui, scene);
+        Numbers::colour("Clear to", clear.clone(), &[0.0; 4]).show(cx, ui, scene);
     }
     let sizes = [("Full", "1"), ("Half", "0.5"), ("A quarter", "0.25"), ("Double", "2")];
     fields::choices(cx, ui, scene, &pass.field("size"), ["Size", "Beside the picture's"], &sizes);
