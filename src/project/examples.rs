@@ -1,9 +1,10 @@
 //! The built-in examples. `example:grass/grass.vert` is `shaders/grass/grass.vert`, embedded in the binary.
 
+use super::write_new;
 use crate::source::EXAMPLE_PREFIX;
 use crate::source::{likely_spelling, normalize};
 use include_dir::{Dir, DirEntry, include_dir};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
@@ -72,9 +73,4 @@ pub fn copy_example(name: &str, destination: &Path) -> io::Result<Vec<PathBuf>> 
         }
     }
     Ok(targets)
-}
-
-fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-    std::fs::File::create_new(path)?.write_all(bytes).inspect_err(|_| drop(std::fs::remove_file(path)))
 }

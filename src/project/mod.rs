@@ -23,7 +23,7 @@ pub use entry::Unsaved;
 pub use examples::{copy_example, example_names, example_of};
 pub use journal::{Journal, Receipt};
 pub use overlay::Overlay;
-pub use save::{SaveError, write_atomically};
+pub use save::{SaveError, write_atomically, write_new};
 pub use saved::{SavedFiles, Stored};
 pub use sections::{Excerpt, Section, find_sections};
 pub use watcher::{FileChange, WatchError, Watcher, Writing};

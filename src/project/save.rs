@@ -2,7 +2,7 @@
 
 use super::replace::replace;
 use std::fs::{File, TryLockError};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -68,4 +68,10 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     std::fs::create_dir_all(target.parent().unwrap_or(&target))?;
     replace(&target, bytes)
+}
+
+/// Makes the folder too. It never replaces a file, and leaves none if it fails.
+pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+    File::create_new(path)?.write_all(bytes).inspect_err(|_| drop(std::fs::remove_file(path)))
 }

@@ -164,3 +164,13 @@ pub fn split_part(name: &str, is_file: impl FnOnce(&str) -> bool) -> (&str, &str
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
+
+/// The way from a folder to a path, with `/`. Both are absolute. On another drive, the path stays so.
+pub fn relative(from: &Path, path: &Path) -> String {
+    let shared = path.components().zip(from.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return path.to_string_lossy().replace('\\', "/");
+    }
+    let parts = from.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared));
+    parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+}

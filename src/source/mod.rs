@@ -7,7 +7,7 @@ mod lines;
 pub use diagnostic::{Diagnostic, Fix, Severity, likely_spelling, without_repeats};
 pub use files::{
     EXAMPLE_PREFIX, Files, MemoryFiles, ReadOnce, Snapshot, extension, file_name, folders_above, is_example, normalize,
-    split_part,
+    relative, split_part,
 };
 pub use lines::LineIndex;
 

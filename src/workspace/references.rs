@@ -1,6 +1,6 @@
 //! The names by which one file's text leads to another: in a scene, an include, an import or a model.
 
-use crate::source::{extension, normalize};
+use crate::source::{extension, normalize, relative};
 use regex::Regex;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -98,11 +98,4 @@ impl Move<'_> {
             whole.find(|file| (self.exists)(file)).map(|file| (base, file, true))
         })
     }
-}
-
-/// The way from a folder to a file, with `/`.
-fn relative(folder: &Path, file: &Path) -> String {
-    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
-    let down: Vec<_> = file.components().skip(shared).map(|part| part.as_os_str().to_string_lossy()).collect();
-    "../".repeat(folder.components().count() - shared) + &down.join("/")
 }

@@ -4,7 +4,7 @@ use super::project::Project;
 use super::references::Move;
 use super::{Documents, FileId, Workspace, file_name, moving, scenes, starters};
 use crate::dialect::{Opening, companion_of, is_code, project_files};
-use crate::project::{Consent, Disk, Document, absolute, is_example, read_text};
+use crate::project::{Consent, Disk, Document, absolute, is_example, read_text, write_new};
 use crate::source::{Files, extension};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -64,7 +64,7 @@ fn create(path: &Path, documents: &mut Documents) -> Result<String, FileError> {
     if is_example(path) {
         documents.files.create(path, &text);
     } else {
-        starters::write_new(path, &text).map_err(failed)?;
+        write_new(path, text.as_bytes()).map_err(failed)?;
     }
     documents.show_file(path);
     Ok(format!("Made {}.", file_name(path)))

@@ -7,8 +7,7 @@
 use super::Documents;
 use crate::dialect::{extension_for, stage_by_name, unfenced};
 use crate::plan::Stage;
-use crate::project::{example_of, read_text};
-use std::io::Write;
+use crate::project::{example_of, read_text, write_new};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -83,7 +82,8 @@ pub(super) fn create(path: &Path) -> std::io::Result<()> {
         return std::fs::create_dir_all(path);
     }
     let text = text_for(path)?;
-    write_new(path, &if text.is_empty() { text_for(Path::new("main.frag"))? } else { text })
+    let text = if text.is_empty() { text_for(Path::new("main.frag"))? } else { text };
+    write_new(path, text.as_bytes())
 }
 
 /// What a new file of this name starts with: a few lines that run, or nothing for an include or any other text.
@@ -96,11 +96,6 @@ pub(super) fn text_for(path: &Path) -> std::io::Result<String> {
         _ => return Ok(String::new()),
     };
     read_text(Path::new(starter))
-}
-
-pub(super) fn write_new(path: &Path, text: &str) -> std::io::Result<()> {
-    std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-    std::fs::File::create_new(path)?.write_all(text.as_bytes())
 }
 
 /// The starter that has just these files, and the same texts at their paths in it.

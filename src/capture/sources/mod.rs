@@ -24,6 +24,7 @@ pub use live::webgl_source;
 
 use crate::plan::{Stage, StageMap};
 use crate::project::absolute;
+use crate::source::relative;
 use candidates::Candidate;
 use catalogue::Catalogue;
 use compiled::Compiled;
@@ -158,7 +159,7 @@ fn changed_by_page(original: &Likeness, copy: &str, root: &Path) -> String {
     format!(
         "The page compiled something like {}{separator}{}, but changed by a script, a minifier or an older build. \
          Edits to it do not show here: the capture has the page's text, in {copy}.",
-        wrapper::relative(&original.path, root),
+        relative(root, &original.path),
         original.name
     )
 }
@@ -168,7 +169,7 @@ fn stale_includes(chosen: &[&Candidate], root: &Path) -> Vec<String> {
     let mut notes = Vec::new();
     for gap in chosen.iter().flat_map(|it| &it.pieces).flat_map(|piece| &piece.found.gaps) {
         if let GapKind::Include { origin: Origin::File(path), .. } = &gap.kind {
-            let name = wrapper::relative(path, root);
+            let name = relative(root, path);
             notes.push(format!("{name} is not as the page compiled it, so the page's copy is used"));
         }
     }

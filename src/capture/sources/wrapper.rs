@@ -7,10 +7,11 @@ use super::folder::Folder;
 use super::matcher::{Gap, GapKind};
 use super::pattern::Origin;
 use super::tokens::tidy;
+use crate::source::relative;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::ops::Range;
-use std::path::{Component, Path};
+use std::path::Path;
 
 /// What a hole held is written out on its line if it is no longer than this.
 const LONGEST_VALUE: usize = 80;
@@ -22,28 +23,18 @@ pub fn write(text: &Compiled, chosen: &[Candidate], place: &Path, folder: &mut F
     let mut writer = Writer { text: &text.text, place, folder, chunks: None };
     if text.text.contains("SHADER_NAME") {
         let chunks = chosen.first().and_then(|it| chunk_folder(&it.source.path));
-        writer.chunks = chunks.map(|chunks| relative(&chunks, place));
+        writer.chunks = chunks.map(|chunks| relative(place, &chunks));
     }
     writer.write(0..text.text.len(), &pieces)
 }
 
 /// How a file in `place` names a piece.
 pub fn reference(piece: &Piece, place: &Path) -> String {
-    let mut name = relative(&piece.source.path, place);
+    let mut name = relative(place, &piece.source.path);
     if !piece.source.name.is_empty() || piece.section.is_some() {
         name = format!("{name}#{}{}", piece.source.name, piece.section.map_or("", |it| it.suffix()));
     }
     name
-}
-
-/// Both are absolute. On another drive, the path stays so.
-pub fn relative(path: &Path, from: &Path) -> String {
-    let shared = path.components().zip(from.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return path.to_string_lossy().replace('\\', "/");
-    }
-    let parts = from.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared));
-    parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 struct Writer<'a> {
