@@ -221,6 +221,8 @@ fn a_first_key_is_not_left_wherever_the_clock_has_run_to() {
     let folder =
         project("uniform float k, time;\nvoid main() { gl_FragColor = vec4(k, step(99.0, time), 0, 1); }", SCENE);
     let mut window = Window::open(&folder, "scene.ron");
+    // The code takes the keyboard when its tab opens.
+    window.until_colour([0.2, 0.0, 0.0]);
     window.enter("Clock value", "100");
     window.until_colour([0.2, 1.0, 0.0]);
     window.click("Key k");
