@@ -40,6 +40,12 @@ use std::path::Path;
 
 /// The extensions of model files, in lower case.
 pub const MODEL_EXTENSIONS: [&str; 6] = ["obj", "ply", "gltf", "glb", "js", "json"];
+
+/// Whether its name alone says that it is a model. A script or JSON may hold shaders instead.
+pub fn is_model_by_name(path: &std::path::Path) -> bool {
+    let extension = crate::source::extension(path);
+    MODEL_EXTENSIONS.contains(&&*extension) && !matches!(&*extension, "js" | "json")
+}
 /// The usual extensions of images. A file's content, and not its name, decides how it is read.
 pub const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "exr", "hdr"];
 

@@ -1,6 +1,6 @@
 //! What the user chooses beside the paths.
 
-use crate::asset::IMAGE_EXTENSIONS;
+use crate::asset::{IMAGE_EXTENSIONS, is_model_by_name};
 use crate::dialect::Environment;
 use crate::plan::Binding;
 use crate::source::extension;
@@ -44,7 +44,7 @@ impl Options {
                 image if IMAGE_EXTENSIONS.contains(&image) && paths.len() > 1 => {
                     self.textures.extend(images.next().map(|index| (format!("u_tex{index}"), path.clone())));
                 }
-                "obj" | "ply" | "gltf" | "glb" if paths.len() > 1 => self.mesh = Some(path.to_string_lossy().into()),
+                _ if is_model_by_name(path) && paths.len() > 1 => self.mesh = Some(path.to_string_lossy().into()),
                 _ => rest.push(path.clone()),
             }
         }

@@ -30,8 +30,7 @@ impl Reach {
         let real = |path: &Path| if is_example(path) { None } else { Path::new(".").join(path).canonicalize().ok() };
         let is_asset = |path: &Path| {
             let extension = crate::source::extension(path);
-            crate::asset::IMAGE_EXTENSIONS.contains(&&*extension)
-                || ["obj", "ply", "gltf", "glb"].contains(&&*extension)
+            crate::asset::IMAGE_EXTENSIONS.contains(&&*extension) || crate::asset::is_model_by_name(path)
         };
         let projects = paths.iter().filter(|path| !is_example(path) && !is_asset(path));
         let folders = projects.filter_map(|path| if path.is_dir() { Some(&**path) } else { path.parent() });

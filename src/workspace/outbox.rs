@@ -109,9 +109,9 @@ impl Outbox {
         let caret = &project.caret;
         let on_screen = if presentation.shows_code { caret.visible.as_ref() } else { None };
         let probes = project.plans.analysis().map(|it| project.probing.request(it, on_screen)).unwrap_or_default();
-        let probes = ProbeRequest { trace: project.tracing.request(), ..probes };
+        let (cost, marks) = (project.viewpoint.cost, project.viewpoint.marks);
+        let probes = ProbeRequest { trace: project.tracing.request(), cost, marks, ..probes };
         let scrolled = self.probes.lines.is_some() && self.probes.lines != probes.lines;
-        let probes = ProbeRequest { cost: project.viewpoint.cost, marks: project.viewpoint.marks, ..probes };
         if update(&mut self.probes, probes) {
             events.push(Event::ProbesChanged { scrolled });
         }

@@ -243,9 +243,9 @@ impl Project {
     /// frame here. A hidden window draws none, and then gets its text from another editor, saved and not half typed.
     pub fn safe_for_page(&self, presentation: &Presentation, page: &super::PageState) -> Option<&Arc<PlanEntry>> {
         let newest = self.plans.newest_runnable()?;
-        let has_guards = page.lacks_guarded_draw_of(&newest.prepared.as_ref()?.plan);
+        let has_new_guards = page.lacks_guarded_draw_of(&newest.prepared.as_ref()?.plan);
         let has_drawn = self.output.frame.as_ref().is_some_and(|frame| frame.of.serial == newest.serial);
-        let is_safe = !has_guards || (!self.output.has_errors() && (has_drawn || presentation.is_hidden));
+        let is_safe = !has_new_guards || (!self.output.has_errors() && (has_drawn || presentation.is_hidden));
         is_safe.then_some(newest)
     }
 

@@ -40,8 +40,7 @@ impl Meterer {
         if !self.is_on {
             return Vec::new();
         }
-        let plain = printer.differences(outline, id, draw, false);
-        let differences = Differences { sparse: false, multisampled: false, marks: false, ..plain };
+        let differences = printer.tool_differences(outline, id, draw);
         if let Some((_, programs)) = self.done.iter().find(|(known, _)| *known == differences) {
             return programs.clone();
         }

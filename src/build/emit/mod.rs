@@ -197,6 +197,11 @@ impl Printer<'_> {
         }
     }
 
+    /// A tool draws at full size, with one sample, and gives the shader's own colour.
+    fn tool_differences(&self, outline: &Plan<Material>, id: DrawId, draw: &Draw<Material>) -> Differences {
+        Differences { sparse: false, multisampled: false, marks: false, ..self.differences(outline, id, draw, false) }
+    }
+
     fn print(&mut self, outline: &Plan<Material>, id: DrawId, draw: &Draw<Material>, probes: bool) -> Arc<Printed> {
         let differences = self.differences(outline, id, draw, probes);
         let units = self.units(&differences.stages, probes);

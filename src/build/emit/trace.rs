@@ -1,9 +1,9 @@
 //! The programs that record a run.
 
 use super::{Differences, Printer};
+use crate::build::Material;
 use crate::build::locate::first_problem_line;
 use crate::build::trace::{TraceMap, Traced, Untraceable};
-use crate::build::{Build, Material};
 use crate::plan::trace::MOST_NUMBERS;
 use crate::plan::{Draw, DrawId, Plan, Program, Resources, Stage};
 use crate::rewrite::{self, Coverage, Instruments, Tracing};
@@ -36,17 +36,11 @@ impl Tracer {
         if id.pass != traced.pass || !traced.has_code_in(&unit) {
             return None;
         }
-        // A trace is drawn at its full size, with one sample, and gives the shader's own colour.
-        let differences = Differences {
-            sparse: false,
-            multisampled: false,
-            marks: false,
-            ..printer.differences(outline, id, draw, false)
-        };
+        let differences = printer.tool_differences(outline, id, draw);
         if self.done.iter().all(|(known, ..)| *known != differences) {
             let map =
                 map(unit, traced, !outline.buffers.is_empty()).map_err(|reason| self.refusal = Some(reason)).ok()?;
-            let program = print(printer, build, &differences, &map);
+            let program = print(printer, &differences, &map);
             self.done.push((differences.clone(), program, map.into()));
         }
         let (_, program, map) = self.done.iter().find(|(known, ..)| *known == differences)?;
@@ -74,10 +68,10 @@ fn statements_at(unit: &Unit, place: &Place) -> Vec<StmtId> {
     unit.tree.all_statements().map(|(id, _)| id).filter(|id| span(*id) == span(innermost)).collect()
 }
 
-fn print(printer: &Printer, build: &Build, differences: &Differences, map: &TraceMap) -> Program {
+fn print(printer: &Printer, differences: &Differences, map: &TraceMap) -> Program {
     let traced = map.unit.stage;
     let mut resources = Resources { records_vertices: traced == Stage::Vertex, ..Resources::default() };
-    let stages = differences.stages.map(|_, shader| build.plain_unit(*shader));
+    let stages = printer.units(&differences.stages, false);
     let emitted = stages.map(|stage, unit| {
         let tracing = match stage {
             _ if stage == traced => Tracing::Record(&map.sites),
