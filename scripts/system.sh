@@ -1,9 +1,10 @@
 # Installs what is missing on Debian and Ubuntu. The scripts beside this file source it.
 # shellcheck shell=bash
 
-# What the editor loads when it runs, and a linker to build it.
+# What the editor loads when it runs, and a linker and ALSA's headers to build it.
 run_packages=(gcc libc6-dev libegl1 libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri libx11-6 libx11-xcb1 libxcursor1
-    libxi6 libxrandr2 libxrender1 libxkbcommon0 libxkbcommon-x11-0 libwayland-client0 libwayland-egl1 libfontconfig1)
+    libxi6 libxrandr2 libxrender1 libxkbcommon0 libxkbcommon-x11-0 libwayland-client0 libwayland-egl1 libfontconfig1
+    pkg-config libasound2-dev)
 
 install_packages() {
     command -v dpkg-query >/dev/null || return 0
