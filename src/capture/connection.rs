@@ -123,6 +123,8 @@ impl Connection {
             self.check()?;
             if let Ok(mut message) = answer.recv_timeout(PATIENCE) {
                 return match message["error"]["message"].as_str() {
+                    // This answer can come before the event.
+                    Some("Target crashed") => Err(Error::Crashed),
                     Some(reason) => Err(Error::Browser(printable(reason))),
                     None => Ok(message["result"].take()),
                 };

@@ -152,7 +152,13 @@ impl Session {
         }
         let address = self.page.url();
         match self.call("Page.navigate", json!({"url": address}))?["errorText"].as_str() {
-            Some(reason) if !reason.is_empty() => Err(Error::Unreachable { address, reason: printable(reason) }),
+            Some(reason) if !reason.is_empty() => {
+                // A crash aborts the loading too, and is told of only afterwards. A crashed page cannot answer this.
+                if let Err(Error::Crashed) = self.call("Runtime.evaluate", json!({"expression": "0"})) {
+                    return Err(Error::Crashed);
+                }
+                Err(Error::Unreachable { address, reason: printable(reason) })
+            }
             _ => Ok(()),
         }
     }
