@@ -21,6 +21,7 @@ pub mod named;
 pub mod origin;
 mod passes;
 mod recipe;
+pub mod shading;
 mod stand_in;
 mod three_project;
 mod unity;
@@ -79,6 +80,11 @@ pub struct Shaders {
     pub embedded: Option<Embedded>,
     /// It is in a scene, but its host is to [arrange](Host::arrange) it as if it were alone.
     pub awaits_passes: bool,
+    pub shading: shading::Shading,
+    /// The samplers for which a scene states `srgb`, so that it is not the host's to choose.
+    pub srgb_stated: Vec<String>,
+    /// The fragment shader of a draw that Fescue adds, which has no stages of the user's.
+    pub own_code: String,
 }
 
 /// The stages that the user wrote, parsed within their host's code.
@@ -181,7 +187,7 @@ pub trait Host: Sync {
     }
 
     /// Geometry and state. Only what the scene or the options leave open is taken. Uniforms,
-    /// textures, attributes and hints are taken too, where the draw has none of that name, and so is its sorting.
+    /// textures, attributes and hints are taken too, where the draw has none of that name, and so are its sorting and its shading.
     fn furnish(&self, clues: &Clues, units: &Units, draw: &mut Draw<Shaders>) {
         usual::furnish(clues, units, draw);
     }

@@ -16,9 +16,15 @@ pub fn pass(targets: impl IntoIterator<Item = usize>, draw: Draw<Shaders>) -> Pa
     Pass { targets: targets.into_iter().collect(), clear: Some([0.0; 4]), draws: vec![draw] }
 }
 
+/// A fragment shader of our own, over the whole target.
+pub fn own_draw(own_code: String) -> Draw<Shaders> {
+    Draw::full_screen(Shaders { host: Some(&Copier), own_code, ..Shaders::default() })
+}
+
 /// The pass that copies a buffer to the picture.
 pub fn show(buffer: usize) -> Pass<Shaders> {
-    let mut draw = Draw::full_screen(Shaders { host: Some(&Copier), ..Shaders::default() });
+    let code = "uniform sampler2D _fe_shown;\nin vec2 uv;\nvoid main() { gl_FragColor = texture(_fe_shown, uv); }\n";
+    let mut draw = own_draw(code.into());
     let texture = Texture { filter: Filter::Nearest, ..TextureSource::Buffer(buffer).into() };
     draw.textures.push(("_fe_shown".into(), texture));
     pass(None, draw)
@@ -53,9 +59,7 @@ impl Host for Copier {
         false
     }
 
-    fn wrap(&self, _: Stage, _: &Clues) -> Wrapping {
-        let code =
-            "uniform sampler2D _fe_shown;\nin vec2 uv;\nvoid main() { gl_FragColor = texture(_fe_shown, uv); }\n";
-        Wrapping::before(code)
+    fn wrap(&self, _: Stage, clues: &Clues) -> Wrapping {
+        Wrapping::before(&*clues.shaders.own_code)
     }
 }

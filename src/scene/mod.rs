@@ -83,6 +83,8 @@ pub struct Shaders {
     pub colours: Vec<String>,
     /// The samplers whose pictures have no stated `flip`, and so stand upright on the mesh's uvs.
     pub upright: Vec<String>,
+    /// The samplers whose pictures have a stated `srgb`.
+    pub srgb_stated: Vec<String>,
 }
 
 /// What the scene said itself. The rest is left to the shaders' host.

@@ -98,6 +98,7 @@ impl Reader<'_> {
             place: self.place(&node.range),
             colours: uniforms.iter().filter(|it| it.value.has_text_colour()).map(|it| it.key.clone()).collect(),
             upright: textures.iter().filter(|it| !states_flip(&it.value)).map(|it| it.key.clone()).collect(),
+            srgb_stated: textures.iter().filter(|it| states_srgb(&it.value)).map(|it| it.key.clone()).collect(),
             names: names.map(|entry| (entry.key.clone(), self.place(&entry.key_range))).collect(),
         };
         let has_arrays = matches!(geometry, Geometry::Arrays(_));
@@ -138,6 +139,15 @@ impl Reader<'_> {
         add(&mut draw.attributes, &earlier.attributes);
         draw.shaders.colours.extend(earlier.shaders.colours.iter().cloned());
         Ok(())
+    }
+}
+
+fn states_srgb(texture: &Node) -> bool {
+    match &texture.value {
+        Value::Entries(fields) => fields.iter().any(|field| same_word(&field.key, "srgb")),
+        // In order, it follows the file and the flip.
+        Value::List(fields) => fields.len() > 2 && !texture.name.is_empty(),
+        _ => false,
     }
 }
 

@@ -1,7 +1,9 @@
 //! ShaderLab files, drawn and probed for real. Each expected value is worked out from Cg's own rules.
 
 mod lights;
+mod screen;
 mod textures;
+mod urp;
 
 use crate::support::{Folder, assert_colour, assert_near, difference};
 

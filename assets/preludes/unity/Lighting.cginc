@@ -49,12 +49,10 @@ float4 UNITY_BRDF_PBS(float3 diffuse, float3 specular, float unreflected, float 
     float facingEye = abs(dot(normal, toEye));
     float aligned = DotClamped(normal, halfway);
     float rough = max((1 - smoothness) * (1 - smoothness), 0.002);
-    float spread = rough / lerp(1, rough * rough, aligned * aligned);
-    float hidden = lerp(2 * facingLight * facingEye, facingLight + facingEye, rough);
+    float lobe = UNITY_PI * _fe_ggx(aligned, rough) * _fe_smith(facingLight, facingEye, rough);
     // The root takes the highlight to gamma space.
-    float highlight = any(specular) * sqrt(spread * spread / (2 * hidden + 1e-5));
-    float grazing = 2 * (1 - smoothness) * pow(DotClamped(light.dir, halfway), 2) - 0.5;
-    float scattered = (1 + grazing * Pow5(1 - facingLight)) * (1 + grazing * Pow5(1 - facingEye));
+    float highlight = any(specular) * sqrt(lobe);
+    float scattered = _fe_burley(facingLight, facingEye, DotClamped(light.dir, halfway), 1 - smoothness);
     float3 direct = diffuse * scattered + highlight * FresnelTerm(specular, DotClamped(light.dir, halfway));
     float3 mirrored = FresnelLerp(specular, saturate(smoothness + 1 - unreflected), facingEye);
     mirrored *= 1 - 0.28 * rough * (1 - smoothness);

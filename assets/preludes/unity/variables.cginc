@@ -1,9 +1,11 @@
 // What every program sees with no #include: the platform, the clock, the camera and the light.
-// The platform is Unity's OpenGL one, in gamma colour space, and its lights are directional.
+// The platform is Unity's OpenGL one, in gamma colour space but for URP, and its lights are directional.
 #define SHADER_API_GLCORE 1
 #define SHADER_API_DESKTOP 1
 #define UNITY_VERSION 202230
+#ifndef FESCUE_URP
 #define UNITY_COLORSPACE_GAMMA 1
+#endif
 #define UNITY_NO_DXT5nm 1
 #define UNITY_NEAR_CLIP_VALUE (-1.0)
 #define DIRECTIONAL 1
@@ -79,7 +81,9 @@ static const float4 unity_OrthoParams = float4(1, 1, 0, 0);
 float4x4 fescue_Model;
 float4x4 fescue_ModelInverse;
 float4x4 fescue_View;
+float4x4 fescue_ViewInverse;
 float4x4 fescue_Projection;
+float4x4 fescue_ProjectionInverse;
 float4x4 fescue_ModelView;
 float4x4 fescue_ModelViewProjection;
 float3 _WorldSpaceCameraPos;
@@ -91,10 +95,10 @@ static float4x4 UNITY_MATRIX_P = transpose(fescue_Projection);
 static float4x4 UNITY_MATRIX_MV = transpose(fescue_ModelView);
 static float4x4 UNITY_MATRIX_MVP = transpose(fescue_ModelViewProjection);
 static float4x4 UNITY_MATRIX_VP = mul(UNITY_MATRIX_P, UNITY_MATRIX_V);
-static float4x4 UNITY_MATRIX_I_V = fescue_inverse(UNITY_MATRIX_V);
+static float4x4 UNITY_MATRIX_I_V = transpose(fescue_ViewInverse);
 static float4x4 UNITY_MATRIX_T_MV = fescue_ModelView;
 static float4x4 UNITY_MATRIX_IT_MV = fescue_inverse(fescue_ModelView);
-static float4x4 unity_CameraInvProjection = fescue_inverse(UNITY_MATRIX_P);
+static float4x4 unity_CameraInvProjection = transpose(fescue_ProjectionInverse);
 // The camera's own space looks along +z, and view space along -z.
 static float4x4 unity_WorldToCamera = mul(fescue_MirrorZ, UNITY_MATRIX_V);
 static float4x4 unity_CameraToWorld = mul(UNITY_MATRIX_I_V, fescue_MirrorZ);
@@ -116,7 +120,11 @@ static const float4x4 fescue_Identity = float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1
 float3 fescue_LightPosition;
 float3 fescue_Ambient;
 static float4 _WorldSpaceLightPos0 = float4(fescue_LightPosition / max(length(fescue_LightPosition), 1e-6), 0);
+#ifdef FESCUE_URP
+static float4 UNITY_LIGHTMODEL_AMBIENT = float4(_fe_ambient(), 1);
+#else
 static float4 UNITY_LIGHTMODEL_AMBIENT = float4(fescue_Ambient, 1);
+#endif
 #define unity_AmbientSky UNITY_LIGHTMODEL_AMBIENT
 #define unity_AmbientEquator UNITY_LIGHTMODEL_AMBIENT
 #define unity_AmbientGround UNITY_LIGHTMODEL_AMBIENT

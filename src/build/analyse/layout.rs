@@ -2,7 +2,7 @@
 
 use super::shaders::ShaderParser;
 use crate::build::Options;
-use crate::dialect::{Opening, Shaders, usual};
+use crate::dialect::{Opening, Shaders, shading, usual};
 use crate::plan::{AssetFile, Draw, ImageSource, Plan};
 use crate::scene;
 use crate::source::Diagnostic;
@@ -24,6 +24,10 @@ pub fn complete(
         first.host().arrange(&parser.clues(&first), &mut plan);
     }
     crate::dialect::arrange_embedded(&mut plan, |shaders| parser.clues(shaders));
+    shading::leave_given_samplers(&mut plan, |sampler| options.textures.iter().any(|(name, _)| name == sampler));
+    if opening.scene.is_none() {
+        shading::add_backdrop(&mut plan);
+    }
     for (name, path) in &options.textures {
         opening.dependencies.push(path.clone());
         match scene::asset_file(path, opening.files) {
@@ -32,6 +36,7 @@ pub fn complete(
         }
     }
     crate::build::parts::apply_materials(&mut plan, |shaders| parser.written(shaders), opening);
+    shading::arrange(&mut plan);
     plan
 }
 
@@ -61,6 +66,7 @@ fn furnish(draw: &mut Draw<Shaders>, parser: &mut ShaderParser) {
     draw.textures = offered.textures;
     draw.attributes = offered.attributes;
     draw.shaders.hints = offered.shaders.hints;
+    draw.shaders.shading = offered.shaders.shading;
 }
 
 /// A new picture is read and sampled as the old one was.

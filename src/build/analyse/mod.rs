@@ -67,7 +67,8 @@ pub fn analyse(resolved: Resolved) -> Build {
         }
     }
     let draws = || plan.iter().flat_map(Plan::draws);
-    let main_draw = if is_on_field { draws().last() } else { draws().next() };
+    let first_of_the_users = || draws().find(|(_, draw)| draw.shaders.source.own_code.is_empty());
+    let main_draw = if is_on_field { draws().last() } else { first_of_the_users() };
     let host = main_draw.map_or("", |(_, draw)| draw.shaders.source.host().title());
     Build {
         diagnostics: without_repeats(diagnostics),
@@ -100,12 +101,8 @@ fn materials(
         let stages = parser.add_stages(draw, diagnostics);
         draw.with_shaders(Material::new(draw, stages, &outline.buffers, options))
     });
-    // What a scene says to blend is drawn over the rest. A host's own blending moves nothing.
     for pass in &mut plan.passes {
-        pass.draws.sort_by_key(|draw| {
-            let stated = draw.shaders.source.stated;
-            stated.blend && !stated.order && draw.state.blend.is_some()
-        });
+        pass.draws.sort_by_key(|draw| dialect::shading::is_drawn_last(draw, &draw.shaders.source));
     }
     plan
 }

@@ -72,7 +72,8 @@ pub static VOCABULARY: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| {
         let parameters = row.parameters.iter().map(|it| it.declaration(plain(it.ty)));
         (row.name, format!("{} {}({})", plain(row.result), row.name, parameters.collect::<Vec<_>>().join(", ")))
     };
-    let rows = TABLE.values().flatten().filter(|row| !row.name.starts_with('.') && !row.name.starts_with("fescue"));
+    let rows =
+        TABLE.values().flatten().filter(|row| !row.name.starts_with(['.', '_']) && !row.name.starts_with("fescue"));
     let by_shape = [("mul", "product mul(left, right)".into()), ("transpose", "floatMxN transpose(floatNxM m)".into())];
     let mut functions: Vec<_> = rows.map(signature).chain(by_shape).collect();
     functions.sort_by_key(|(name, _)| (name.len(), *name));
@@ -123,7 +124,8 @@ impl Row {
             None if rest.is_empty() => Form::Same,
             None => Form::Helper(rest),
         };
-        Some(Self { name, result, parameters: parameters.split(", ").map(parameter).collect::<Option<_>>()?, form })
+        let parameters = parameters.split_terminator(", ").map(parameter).collect::<Option<_>>()?;
+        Some(Self { name, result, parameters, form })
     }
 
     fn fit(&'static self, arguments: &[Type]) -> Option<Fit> {

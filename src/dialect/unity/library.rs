@@ -1,20 +1,18 @@
 //! What Unity gives a shader: include files, built-in values and default textures.
 
 use super::lab::LightMode;
-use super::pragmas::{PROPERTIES, Pragmas, SETTINGS};
+use super::pragmas::{PROPERTIES, Pragmas, SETTINGS, SRGB};
+use super::urp;
 use crate::dialect::Shaders;
+use crate::dialect::shading::{self, LIGHT_LIMIT};
 use crate::plan::{Binding, Blend, Filter, ImageSource, Input, Stage, Texture, TextureSource, Wrap};
 use crate::syntax::HostFile;
 
-pub const OTHER_PIPELINES: &str =
-    "this shader is for URP or HDRP, which Fescue does not run; it runs shaders for Unity's built-in pipeline";
 pub const TESSELLATION: &str = "Fescue does not run tessellation stages; it runs vertex, fragment and surface shaders";
 
 /// Ends the name of a uniform that holds the width and height of the texture that it starts with.
 pub const PIXELS: &str = "_Pixels";
 
-/// Later lights of a scene are not used. It is the length of Unity's arrays of vertex lights.
-pub const LIGHT_LIMIT: u8 = 8;
 const VERTEX_LIGHT: &str = "fescue_VertexLight";
 
 /// The macro by which a pass's program learns of its `AlphaToMask`.
@@ -36,6 +34,9 @@ pub fn prelude(stage: Stage, shaders: &Shaders, pragmas: Pragmas) -> String {
     prelude += &format!("#pragma {SETTINGS} {}\n", settings.join(" "));
     let properties: Vec<_> = shaders.hints.iter().map(|hint| &*hint.name).collect();
     prelude += &format!("#pragma {PROPERTIES} {}\n", properties.join(" "));
+    if shaders.shading.linear {
+        prelude += &format!("#pragma {SRGB} {}\n", shaders.shading.srgb.join(" "));
+    }
     if let Some(surface) = pragmas.surface() {
         if surface.blend() == Some(Blend::PREMULTIPLIED) {
             prelude += "#define _ALPHAPREMULTIPLY_ON 1\n";
@@ -78,8 +79,8 @@ fn vertex_light(name: &str) -> Option<Input> {
 
 pub fn include(name: &str) -> Option<HostFile> {
     let name = name.to_lowercase();
-    if name.contains("com.unity.render-pipelines") || name.contains("com.unity.shadergraph") {
-        return Some(Err(OTHER_PIPELINES.into()));
+    if let Some(file) = urp::include(&name) {
+        return Some(file);
     }
     let text = match name.strip_suffix(".cginc")? {
         "unitycg" => prelude!("unity/UnityCG.cginc"),
@@ -109,10 +110,13 @@ pub fn uniform(name: &str) -> Option<Binding> {
         "fescue_Model" => Input::Model,
         "fescue_ModelInverse" => Input::ModelInverse,
         "fescue_View" => Input::View,
+        "fescue_ViewInverse" => Input::ViewInverse,
+        "fescue_ProjectionInverse" => Input::ProjectionInverse,
         "fescue_Projection" => Input::Projection,
         "fescue_ModelView" => Input::ModelView,
         "fescue_ModelViewProjection" => Input::ModelViewProjection,
         "fescue_Ambient" => Input::Ambient,
+        _ if name.starts_with("_fe_") => return shading::uniform(name),
         _ if name.starts_with(VERTEX_LIGHT) => vertex_light(name)?,
         _ if name.ends_with("_ST") || name.ends_with("_HDR") => return Some(Binding::Value(vec![1.0, 1.0, 0.0, 0.0])),
         _ => Input::TextureSize(name.strip_prefix("fescue")?.strip_suffix(PIXELS)?.into()),

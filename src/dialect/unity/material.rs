@@ -1,13 +1,16 @@
 //! A ShaderLab file as draws: one for each pass and light, all on the same mesh.
 
 use super::lab::{self, LightMode, Material, Value};
-use super::library::{self, ALPHA_TO_MASK, LIGHT_LIMIT, plain_texture};
+use super::library::{self, ALPHA_TO_MASK, plain_texture};
 use super::pragmas::WISHED;
-use super::{Unity, is_shader_lab};
-use crate::dialect::{Hint, Opening, Shaders};
+use super::{Unity, is_shader_lab, screen, stencil, urp};
+use crate::dialect::shading::LIGHT_LIMIT;
+use crate::dialect::{Hint, Opening, Shaders, project_files};
 use crate::plan::{Binding, Camera, Draw, Geometry, MeshSource, Plan, RenderState, Shape, StageMap};
+use crate::source::{Diagnostic, Files, extension};
 use crate::syntax::Snippet;
 use glam::Vec3;
+use std::path::Path;
 
 /// Not black, so that outlines and darkening blends show.
 const BACKDROP: [f32; 4] = [0.16, 0.2, 0.26, 1.0];
@@ -16,7 +19,16 @@ const BACKDROP: [f32; 4] = [0.16, 0.2, 0.26, 1.0];
 pub fn open(file: &Snippet, opening: &mut Opening) {
     let object = Draw::full_screen(Shaders::default());
     let Some(material) = read(file, &object, 1, opening) else { return };
+    if material.has_both {
+        opening.choices = vec!["Built-in pipeline".into(), "URP".into()];
+    }
     let mut plan = Plan::single(draws(&material, &object, 1));
+    stencil::drop_if_untested(&mut plan);
+    if let Some(mask) = stencil::stand_in_mask(&plan) {
+        let message = "no other object writes the stencil that this tests, so a disc in the middle stands in for one";
+        opening.diagnostics.push(Diagnostic::note(message).at(material.passes[0].place.clone()));
+        plan.passes[0].draws.insert(0, mask);
+    }
     plan.passes[0].clear = Some(BACKDROP);
     plan.opaque = true;
     // From this side, the Plane's texture stands upright and reads from left to right.
@@ -32,6 +44,7 @@ pub fn unfold(opening: &mut Opening) {
     let file_of = |draw: &Draw<Shaders>| {
         draw.shaders.stages.values().rev().flatten().find(|file| is_shader_lab(file.code())).cloned()
     };
+    let has_own_stencil = plan.draws().any(|(_, draw)| draw.raster.stencil.is_some());
     for pass in plan.passes.iter_mut().filter(|pass| pass.draws.iter().any(|draw| file_of(draw).is_some())) {
         let mut queued = Vec::new();
         for object in std::mem::take(&mut pass.draws) {
@@ -48,6 +61,9 @@ pub fn unfold(opening: &mut Opening) {
         queued.sort_by_key(|(queue, _)| *queue);
         pass.draws = queued.into_iter().flat_map(|(_, draws)| draws).collect();
     }
+    if !has_own_stencil {
+        stencil::drop_if_untested(&mut plan);
+    }
     opening.plan = Some(plan);
 }
 
@@ -59,9 +75,24 @@ fn read(file: &Snippet, object: &Draw<Shaders>, lights: u8, opening: &mut Openin
     });
     let set = opening.values.iter().rev().map(|(name, numbers)| (name, numbers)).chain(in_scene);
     let given = |property: &str| set.clone().find(|(name, _)| *name == property)?.1.first().copied();
-    let mut material = lab::read(file, &given, lights > 1).map_err(|error| opening.diagnostics.push(*error)).ok()?;
+    let files = opening.files;
+    let find = |name: &str| find_shader(name, file, files);
+    let prefers_urp = opening.scene.is_none() && opening.choice == 1;
+    let context = lab::Context { given: &given, find: &find, further_lights: lights > 1, prefers_urp };
+    let mut material = lab::read(file, &context).map_err(|error| opening.diagnostics.push(*error)).ok()?;
     opening.diagnostics.append(&mut material.warnings);
     Some(material)
+}
+
+/// Looks in the user's own folder first, and then in the rest of `Assets`.
+fn find_shader(name: &str, user: &Snippet, files: &dyn Files) -> Option<Snippet> {
+    let own = user.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folders = [Some(own.to_owned()), super::assets_folder(&user.path)];
+    let paths = folders.into_iter().flatten().flat_map(|folder| project_files(&folder, files));
+    paths.filter(|path| extension(path) == "shader").find_map(|path| {
+        let text = files.text(&path).ok().filter(|text| lab::shader_name(text) == Some(name))?;
+        Some(Snippet::whole(path.strip_prefix(".").unwrap_or(&path), text))
+    })
 }
 
 /// What the object states for itself wins over the material.
@@ -72,18 +103,25 @@ fn draws(material: &Material, object: &Draw<Shaders>, lights: u8) -> Vec<Draw<Sh
         shared.geometry = MeshSource::from(Shape::UnityPlane).into();
     }
     shared.shaders.host = Some(&Unity);
+    if material.is_urp {
+        urp::adopt(&mut shared.shaders);
+    }
+    let is_grabbed = |name: &str| material.passes.iter().flat_map(|pass| &pass.grabs).any(|grab| grab.sampler == name);
     shared.sort = (material.queue > lab::LAST_OPAQUE_QUEUE).then_some(material.queue);
     let keywords = material.properties.iter().filter_map(|property| property.keyword.as_ref());
     shared.shaders.defines.splice(0..0, keywords.map(|keyword| (format!("{WISHED}{keyword}"), "1".into())));
     for property in &material.properties {
         let name = property.hint.name.clone();
         shared.shaders.hints.push(property.hint.clone());
+        shared.shaders.shading.srgb.extend(property.is_srgb.then(|| name.clone()));
         match &property.value {
             Value::Numbers(numbers) => shared.uniforms.push((name, Binding::Value(numbers.clone()))),
             Value::Texture(default) => {
                 let label = property.hint.label.as_ref().map(|label| format!("{label}: tiling, offset"));
                 shared.shaders.hints.push(Hint { name: format!("{name}_ST"), label, ..property.hint.clone() });
-                shared.textures.push((name, plain_texture(default)));
+                if !screen::is_from_screen(&name) && !is_grabbed(&name) {
+                    shared.textures.push((name, plain_texture(default)));
+                }
             }
         }
     }
@@ -106,8 +144,11 @@ fn with_pass(mut draw: Draw<Shaders>, pass: &lab::Pass) -> Draw<Shaders> {
     }
     draw.shaders.defines.extend(macros.into_iter().map(|name| (name.to_owned(), "1".to_owned())));
 
+    draw.shaders.shading.screen = pass.grabs.clone();
+
     let (own, stated) = (draw.state, &mut draw.shaders.stated);
     draw.state = RenderState { primitive: own.primitive, ..pass.state };
+    draw.raster.stencil = draw.raster.stencil.or(pass.stencil);
     draw.raster.depth_offset = draw.raster.depth_offset.or(pass.offset);
     if stated.cull {
         draw.state.cull = own.cull;

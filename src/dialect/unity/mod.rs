@@ -1,4 +1,4 @@
-//! Unity's built-in pipeline.
+//! Unity's built-in pipeline, and URP.
 //!
 //! `lab` reads ShaderLab, and `material` makes a draw of each pass. For each stage, `entry` or
 //! `surface` writes a `main` in Cg from the pragmas, and `lower` turns the typed tree into GLSL
@@ -15,14 +15,17 @@ mod material;
 mod pragmas;
 mod remarks;
 mod samplers;
+mod screen;
+mod stencil;
 mod surface;
 mod tidy;
 mod translate;
+mod urp;
 
 pub use lab::is_shader_lab;
 pub use material::{open, unfold};
 
-use super::{Clues, Host, Shaders, Units, Wrapping, usual};
+use super::{Clues, Host, Opening, Shaders, Units, Wrapping, usual};
 use crate::plan::{Attribute, Binding, Draw, Stage, Texture};
 use crate::source::Diagnostic;
 use crate::syntax::{HostFile, Preprocessed, Type, Unit};
@@ -34,6 +37,11 @@ use std::path::{Path, PathBuf};
 type Outcome<T> = Result<T, Box<Diagnostic>>;
 
 pub struct Unity;
+
+fn assets_folder(file: &Path) -> Option<PathBuf> {
+    let whole = std::path::absolute(file).unwrap_or_default();
+    file.ancestors().chain(whole.ancestors()).find(|folder| folder.ends_with("Assets")).map(Path::to_owned)
+}
 
 impl Host for Unity {
     fn name(&self) -> &'static str {
@@ -49,6 +57,13 @@ impl Host for Unity {
         false
     }
 
+    /// With no tag to tell, URP's library may still come in through a file of the user's.
+    fn survey(&self, clues: &mut Clues, _: &mut Opening) {
+        if clues.unresolved_includes().any(|(name, _)| urp::is_of_a_pipeline(name)) {
+            urp::adopt(&mut clues.shaders);
+        }
+    }
+
     fn wrap(&self, stage: Stage, clues: &Clues) -> Wrapping {
         Wrapping::before(library::prelude(stage, &clues.shaders, Pragmas::among(clues)))
     }
@@ -59,9 +74,8 @@ impl Host for Unity {
 
     /// A path may start from the project, which holds `Assets`, or from the shader, in a nested include too.
     fn include_folders(&self, file: &Path) -> Vec<PathBuf> {
-        let whole = std::path::absolute(file).unwrap_or_default();
-        let assets = file.ancestors().chain(whole.ancestors()).find(|folder| folder.ends_with("Assets"));
-        [Some(file), assets].into_iter().filter_map(|it| Some(it?.parent()?.to_owned())).collect()
+        let assets = assets_folder(file);
+        [Some(file), assets.as_deref()].into_iter().filter_map(|it| Some(it?.parent()?.to_owned())).collect()
     }
 
     fn translate(&self, code: Preprocessed, stage: Stage) -> Preprocessed {
@@ -78,6 +92,10 @@ impl Host for Unity {
         for cg in units.values().filter_map(|unit| unit.code.original.as_deref()) {
             samplers::lend_states(cg, &mut draw.textures);
         }
+        screen::furnish(units, draw);
+        if !draw.shaders.shading.linear {
+            draw.shaders.shading.srgb.clear();
+        }
     }
 
     fn attribute(&self, name: &str) -> Option<Attribute> {
@@ -89,7 +107,7 @@ impl Host for Unity {
     }
 
     fn review(&self, clues: &Clues, draw: &Draw<Shaders>) -> Vec<Diagnostic> {
-        remarks::stand_ins(clues, draw)
+        remarks::stand_in(clues, draw).into_iter().collect()
     }
 
     fn uniform(&self, name: &str, _: &Type) -> Option<Binding> {
@@ -97,7 +115,7 @@ impl Host for Unity {
     }
 
     fn texture(&self, name: &str) -> Option<Texture> {
-        // Nothing stands behind the object, so the scene's depth is that of the far plane.
+        // A depth that a script would give reads as the far plane.
         Some(library::plain_texture(if name.ends_with("DepthTexture") { "white" } else { "gray" }))
     }
 }

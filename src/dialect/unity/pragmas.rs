@@ -11,6 +11,8 @@ pub const WISHED: &str = "FESCUE_WISHES_";
 pub const SETTINGS: &str = "fescue_settings";
 /// Our own pragma, which lists all the properties.
 pub const PROPERTIES: &str = "fescue_properties";
+/// Our own pragma, which lists the properties that the shader reads decoded from sRGB.
+pub const SRGB: &str = "fescue_srgb";
 
 #[derive(Clone, Copy)]
 pub struct Pragmas<'a>(pub &'a [Vec<Token>]);
@@ -79,8 +81,11 @@ impl<'a> Pragmas<'a> {
         for (kind, keywords) in self.0.iter().filter_map(|line| line.split_first()) {
             let is_feature = kind.text.starts_with("shader_feature");
             // Others, such as `multi_compile_fog`, stand for sets of Unity's own.
-            let is_plain =
-                |suffixes: &str| suffixes.split('_').all(|it| matches!(it, "" | "local" | "vertex" | "fragment"));
+            let is_plain = |suffixes: &str| {
+                suffixes
+                    .split('_')
+                    .all(|it| matches!(it, "" | "local" | "vertex" | "fragment" | "geometry" | "hull" | "domain"))
+            };
             if !is_feature && !kind.text.strip_prefix("multi_compile").is_some_and(is_plain) {
                 continue;
             }

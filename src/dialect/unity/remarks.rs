@@ -8,9 +8,8 @@ use crate::plan::Draw;
 use crate::source::{Diagnostic, Fix};
 use crate::syntax::Unit;
 
-/// Textures that Unity fills from the rest of its scene, and what they read here.
-const STAND_INS: [(&str, &str); 3] =
-    [("_CameraDepthTexture", "the far plane"), ("_CameraDepthNormalsTexture", "gray"), ("unity_SpecCube0", "gray")];
+/// The reflection probe, which Unity fills from the rest of its scene.
+const PROBE: &str = "unity_SpecCube0";
 
 /// A warning for each uniform that the stage reads, and whose author gave it a value that it does not get.
 pub fn ignored_initialisers(cg: &Unit) -> Vec<Diagnostic> {
@@ -41,16 +40,9 @@ fn make_static(cg: &Unit, first: usize) -> Option<Fix> {
     Some(Fix { label: "Make it static".into(), place, text, also: Vec::new() })
 }
 
-/// A note for each such texture that the code reads and nothing fills.
-pub fn stand_ins(clues: &Clues, draw: &Draw<Shaders>) -> Vec<Diagnostic> {
-    let unfilled = STAND_INS.iter().filter(|(name, _)| draw.textures.iter().all(|(given, _)| given != name));
-    let note = |(name, reads): &(&str, &str)| {
-        let message = format!("Unity fills `{name}` from its scene; here it reads {reads} until you give it a texture");
-        let written = clues.written.values().next()?;
-        let mut mentions = (0..written.code.tokens.len()).filter(|at| written.text(*at) == *name);
-        // Unity declares its own. The first mention of any other is the user's declaration.
-        let used = mentions.nth(usize::from(!name.starts_with("unity_")))?;
-        Some(Diagnostic::note(message).at(written.place(used)))
-    };
-    unfilled.filter_map(note).collect()
+/// A note, if the code reads the reflection probe and nothing fills it.
+pub fn stand_in(clues: &Clues, draw: &Draw<Shaders>) -> Option<Diagnostic> {
+    let place = clues.first_place(PROBE).filter(|_| draw.textures.iter().all(|(given, _)| given != PROBE))?;
+    let message = format!("Unity fills `{PROBE}` from its scene; here it reads gray until you give it a texture");
+    Some(Diagnostic::note(message).at(place))
 }

@@ -22,8 +22,13 @@ fn shader(globals: &str, body: &str) -> String {
     )
 }
 
+fn try_read(text: &str) -> super::Outcome<lab::Material> {
+    let context = lab::Context { given: &|_| None, find: &|_| None, further_lights: false, prefers_urp: false };
+    lab::read(&Snippet::whole("a.shader", text.into()), &context)
+}
+
 fn read(text: &str) -> lab::Material {
-    lab::read(&Snippet::whole("a.shader", text.into()), &|_| None, false).map_err(|error| error.message).unwrap()
+    try_read(text).map_err(|error| error.message).unwrap()
 }
 
 /// Each error's line and message.
@@ -97,19 +102,18 @@ fn a_property_that_sets_state_gets_a_menu_though_no_code_declares_it() {
 
 #[test]
 fn what_is_out_of_scope_gets_one_message_at_its_line() {
-    let urp = "#include \"Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl\"";
+    let hdrp = "#include \"Packages/com.unity.render-pipelines.high-definition/Runtime/ShaderVariables.hlsl\"";
     let within = |commands: &str| shader("", "").replace("SubShader { ", &format!("SubShader {{\n{commands}\n"));
     let cases = [
-        (shader(&format!("{urp}\n{urp}"), "TEXTURE2D(x);"), 5, "URP or HDRP"),
-        (within("Tags { \"RenderPipeline\" = \"HDRenderPipeline\" }"), 2, "URP or HDRP"),
+        (shader(&format!("{hdrp}\n{hdrp}"), "TEXTURE2D(x);"), 5, "for HDRP"),
+        (within("Tags { \"RenderPipeline\" = \"HDRenderPipeline\" }"), 2, "for HDRP"),
         (shader("#pragma geometry grow\nvoid grow(inout TriangleStream<v2f_img> s) {}", ""), 5, "geometry"),
         (shader("#pragma hull h\n#pragma domain d", ""), 5, "tessellation"),
         (shader("#pragma surface s Lambert tessellate:t", ""), 5, "tessellation"),
         (shader("StructuredBuffer<float> _Data;", ""), 5, "no StructuredBuffer"),
         (within("ZClip False"), 2, "does not follow ZClip"),
-        (shader("sampler2D _CameraDepthTexture;", "return tex2D(_CameraDepthTexture, 0);"), 7, "far plane"),
-        (within("GrabPass { \"_Behind\" }"), 2, "GrabPass"),
-        (within("Stencil { Ref 1 Comp Equal }"), 2, "stencil"),
+        (shader("", "return texCUBE(unity_SpecCube0, 1);"), 7, "reads gray"),
+        (within("Stencil { Ref 1 Compare Equal }"), 2, "a stencil setting is"),
         (within("UsePass \"Toon/Basic/BASE\""), 2, "UsePass"),
         (within("Pass { SetTexture [_A] { combine texture } SetTexture [_B] }"), 2, "fixed-function"),
     ];
@@ -286,7 +290,7 @@ proptest! {
         rest in "\\PC{0,40}",
     ) {
         let text = format!("{start}{rest}");
-        if let Err(error) = lab::read(&Snippet::whole("a.shader", text.as_str().into()), &|_| None, false) {
+        if let Err(error) = try_read(&text) {
             prop_assert!(error.place.is_some_and(|place| text.get(place.range).is_some()));
         }
     }

@@ -3,9 +3,11 @@
 //! The driver never sees the Cg, so its faults are found here. With any, there are no tokens.
 
 use super::cg::Cg;
-use super::library::{OTHER_PIPELINES, TESSELLATION};
+use super::library::TESSELLATION;
 use super::pragmas::{Pragmas, SETTINGS};
+use super::urp::{OTHER_PIPELINES, SHADER_GRAPH};
 use super::{Outcome, aliases, entry, intrinsics, lower, surface, tidy};
+use crate::dialect::shading;
 use crate::plan::Stage;
 use crate::source::Diagnostic;
 use crate::syntax::{Preprocessed, Token, Unit};
@@ -15,7 +17,8 @@ pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
     // What is out of scope gets one message, and none for what follows from it.
     let by_pragma = Pragmas(&code.directives.pragmas).refusal();
     let by_pragma = by_pragma.map(|(span, reason)| Diagnostic::error(reason).at(code.sources.place(span)));
-    let by_include = code.diagnostics.iter().find(|it| [OTHER_PIPELINES, TESSELLATION].contains(&&*it.message));
+    let by_include =
+        code.diagnostics.iter().find(|it| [OTHER_PIPELINES, SHADER_GRAPH, TESSELLATION].contains(&&*it.message));
     if let Some(refusal) = by_include.cloned().or(by_pragma) {
         code.diagnostics = vec![refusal];
     }
@@ -31,7 +34,7 @@ pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
             tidy::free_counters(&mut unit);
             unit.code.tokens.extend(Token::generated(&main));
             unit = Unit::parse(unit.code, &Cg, stage);
-            lower::lower(&unit, entry::pragma_place(&unit)).map(|glsl| with_settings(glsl, &unit))
+            lower::lower(&unit, entry::pragma_place(&unit)).map(|glsl| with_shading(with_settings(glsl, &unit)))
         }
         Err(errors) => Err(errors),
     };
@@ -43,6 +46,15 @@ pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
         Vec::new()
     });
     code
+}
+
+/// The library calls the functions that it shares with other hosts as if they were intrinsics.
+fn with_shading(glsl: Vec<Token>) -> Vec<Token> {
+    if glsl.iter().any(|token| token.text.starts_with("_fe_")) {
+        Token::generated(shading::prelude()).chain(glsl).collect()
+    } else {
+        glsl
+    }
 }
 
 /// Declares the properties that only choose keywords or render state, so that they have widgets and can be set.

@@ -10,6 +10,9 @@ use std::sync::Arc;
 /// How many tokens macros may make, in all.
 const GROWTH_LIMIT: usize = 2_000_000;
 
+/// The parameter that `...` stands for.
+const REST: &str = "__VA_ARGS__";
+
 #[derive(Debug)]
 pub struct Macro {
     pub name: Token,
@@ -26,7 +29,9 @@ impl Macro {
         if body.first().is_some_and(|open| open.is("(") && open.span.start == name.span.end) {
             let close =
                 body.iter().position(|token| token.is(")")).ok_or("this macro's parameters have no closing bracket")?;
-            parameters = Some(body[..close].iter().filter(|it| it.is_word()).map(|it| it.text.clone()).collect());
+            let named = body[..close].iter().filter(|it| it.is_word()).map(|it| it.text.clone());
+            let rest = body[close - 1].text.ends_with('.').then(|| REST.into());
+            parameters = Some(named.chain(rest).collect());
             body = &body[close + 1..];
         }
         Ok(Self { name: name.clone(), parameters, body: body.to_vec() })
@@ -138,7 +143,12 @@ impl Macros {
                     continue;
                 }
                 let unclosed = || (call, format!("this call of {} has no closing bracket", name.text));
-                let close = self.take_arguments(&mut pending, &mut arguments).ok_or_else(unclosed)?;
+                let takes_rest = parameters.last().is_some_and(|last| last == REST);
+                let most = if takes_rest { parameters.len() } else { usize::MAX };
+                let close = self.take_arguments(&mut pending, &mut arguments, most).ok_or_else(unclosed)?;
+                if takes_rest && arguments.len() + 1 == most {
+                    arguments.push(Vec::new());
+                }
                 call = call.join(out.outer_span(&close));
                 let given = if parameters.is_empty() && arguments[0].is_empty() {
                     arguments.len() - 1
@@ -164,8 +174,13 @@ impl Macros {
         Ok(done)
     }
 
-    /// Takes `(a, b)` from the pending items, and gives the closing bracket.
-    fn take_arguments(&mut self, pending: &mut Vec<Item>, arguments: &mut Vec<Vec<Item>>) -> Option<Token> {
+    /// Takes `(a, b)` from the pending items, and gives the closing bracket. The last of `most` keeps its commas.
+    fn take_arguments(
+        &mut self,
+        pending: &mut Vec<Item>,
+        arguments: &mut Vec<Vec<Item>>,
+        most: usize,
+    ) -> Option<Token> {
         let mut brackets = 0;
         loop {
             let item = pending.pop()?;
@@ -180,7 +195,7 @@ impl Macros {
             brackets += i32::from(token.is("(")) - i32::from(token.is(")"));
             match (&*token.text, brackets) {
                 (")", 0) => return Some(token.clone()),
-                ("(" | ",", 1) => arguments.push(Vec::new()),
+                ("(" | ",", 1) if arguments.len() < most => arguments.push(Vec::new()),
                 _ => arguments.last_mut()?.push(item),
             }
         }

@@ -37,7 +37,10 @@ impl Reader<'_> {
     /// Whether the word after a `#` includes a file.
     pub(super) fn is_include(&self, word: &Token) -> bool {
         let is_projects = || self.search.project(self.shader()).keywords.contains(&format!("#{}", word.text));
-        word.text.eq_ignore_ascii_case("include") || (!super::DIRECTIVES.contains(&&*word.text) && is_projects())
+        // The second is Unity's.
+        word.text.eq_ignore_ascii_case("include")
+            || word.is("include_with_pragmas")
+            || (!super::DIRECTIVES.contains(&&*word.text) && is_projects())
     }
 
     /// The file that is being compiled. In a capture, it is the user's that the library's code includes.

@@ -3,7 +3,7 @@
 use super::*;
 
 /// The Plane from above. The red light is overhead, the green at 60 degrees from there, and the blue below.
-fn lit_by_three(sub_shader: &str, fields: &str) -> image::RgbaImage {
+pub fn lit_by_three(sub_shader: &str, fields: &str) -> image::RgbaImage {
     let folder = folder("", sub_shader);
     let scene = format!(
         "(objects: [(fragment: \"a.shader\", {fields})], ambient: 0.1,

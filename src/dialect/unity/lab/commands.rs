@@ -3,8 +3,8 @@
 use super::properties::{Property, numbered};
 use super::words::{Word, Words};
 use super::{LightMode, Outcome};
-use crate::dialect::unity::library::OTHER_PIPELINES;
-use crate::plan::{Blend, BlendOperation, Compare, Cull, Factor, RenderState};
+use crate::dialect::unity::urp::OTHER_PIPELINES;
+use crate::plan::{Blend, BlendOperation, Compare, Cull, Factor, RenderState, Stencil, StencilOperation};
 use crate::source::{Diagnostic, likely_spelling};
 use crate::syntax::lexer::Lexeme;
 
@@ -55,6 +55,25 @@ const OPERATIONS: Choices<BlendOperation> = &[
     ("Min", BlendOperation::Min),
     ("Max", BlendOperation::Max),
 ];
+const STENCIL_OPERATIONS: Choices<StencilOperation> = &[
+    ("Keep", StencilOperation::Keep),
+    ("Zero", StencilOperation::Zero),
+    ("Replace", StencilOperation::Replace),
+    ("IncrSat", StencilOperation::Increment),
+    ("DecrSat", StencilOperation::Decrement),
+    ("Invert", StencilOperation::Invert),
+    ("IncrWrap", StencilOperation::IncrementWrap),
+    ("DecrWrap", StencilOperation::DecrementWrap),
+];
+const NO_STENCIL: Stencil = Stencil {
+    test: Compare::Always,
+    reference: 0,
+    mask: u8::MAX,
+    write_mask: u8::MAX,
+    fail: StencilOperation::Keep,
+    depth_fail: StencilOperation::Keep,
+    pass: StencilOperation::Keep,
+};
 
 /// To suggest for a slip.
 const KEYWORDS: &[&str] = &[
@@ -88,11 +107,15 @@ pub struct Settings {
     pub alpha_to_mask: bool,
     /// Commands that have no effect here.
     pub warnings: Vec<Diagnostic>,
-    /// The tag that gives it to another pipeline.
+    /// What `UsePass` calls it, in upper case.
+    pub name: String,
+    /// A tag gives it to URP.
+    pub is_urp: bool,
+    /// The tag that gives it to a pipeline that Fescue does not run.
     pub foreign: Option<Box<Diagnostic>>,
     /// The first command that only matters to a pass with no program.
     pub fixed_function: Option<Box<Diagnostic>>,
-    pub stencil_test: Option<Box<Diagnostic>>,
+    pub stencil: Option<[Stencil; 2]>,
 }
 
 impl Default for Settings {
@@ -108,7 +131,9 @@ impl Default for Settings {
             warnings: Vec::new(),
             foreign: None,
             fixed_function: None,
-            stencil_test: None,
+            stencil: None,
+            name: String::new(),
+            is_urp: false,
         }
     }
 }
@@ -141,7 +166,7 @@ impl Commands<'_, '_> {
                     if self.words.eat(",") { self.choice(OPERATIONS)? } else { settings.operation };
             }
             "colormask" => settings.state.colour_mask = self.colour_mask()?,
-            "stencil" => settings.stencil_test = self.stencil()?,
+            "stencil" => settings.stencil = Some(self.stencil()?),
             "offset" => {
                 let slope = self.number()?;
                 self.words.expect(",")?;
@@ -160,7 +185,8 @@ impl Commands<'_, '_> {
                 }
             }
             "fog" | "bindchannels" | "packagerequirements" => drop(self.words.group("{", "}")?),
-            "name" | "lod" | "separatespecular" => self.argument()?,
+            "name" => settings.name = self.words.take("a name", |_| true)?.text.trim_matches('"').to_uppercase(),
+            "lod" | "separatespecular" => self.argument()?,
             "lighting" | "alphatest" if self.words.eat("Off") => {}
             name @ ("lighting" | "alphatest" | "colormaterial" | "color" | "material" | "settexture") => {
                 if name != "material" {
@@ -228,9 +254,12 @@ impl Commands<'_, '_> {
     fn choice<T: Copy>(&mut self, choices: Choices<T>) -> Outcome<T> {
         let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
         let position = |word: &Word| {
-            let is =
-                |name: &str| word.is(name) || (name == "Off" && word.is("False")) || (name == "On" && word.is("True"));
-            names.iter().position(|name| is(name))
+            let is = |name: &str| match name {
+                "Off" => ["Off", "False", "Disabled"].iter().any(|it| word.is(it)),
+                "On" => word.is("On") || word.is("True"),
+                _ => word.is(name),
+            };
+            names.iter().position(|name| is(name)).or(word.text.parse::<usize>().ok().filter(|at| *at < names.len()))
         };
         let at = match self.property(&names)? {
             Some(number) => Some(number as usize),
@@ -263,20 +292,48 @@ impl Commands<'_, '_> {
         Ok(['R', 'G', 'B', 'A'].map(|letter| letters.contains(letter)))
     }
 
-    /// Writing to the stencil changes no picture while nothing tests it.
-    fn stencil(&mut self) -> Outcome<Option<Box<Diagnostic>>> {
-        let mut refusal = None;
+    /// For front faces, and for back faces.
+    fn stencil(&mut self) -> Outcome<[Stencil; 2]> {
+        let mut faces = [NO_STENCIL; 2];
         self.words.expect("{")?;
         while !self.words.eat("}") {
-            let setting = self.words.name("a stencil setting or `}`")?;
-            if !setting.text.to_lowercase().starts_with("comp") {
-                self.argument()?;
-            } else if self.choice(COMPARISONS)? != Compare::Always {
-                let message = "Fescue does not run ShaderLab's stencil tests";
-                refusal = Some(self.words.error(&setting, message));
+            let word = self.words.name("a stencil setting or `}`")?;
+            let name = word.text.to_lowercase();
+            let (setting, sides) = match (name.strip_suffix("front"), name.strip_suffix("back")) {
+                (Some(setting), _) => (setting, 0..1),
+                (_, Some(setting)) => (setting, 1..2),
+                _ => (&*name, 0..2),
+            };
+            let sides = faces[sides].iter_mut();
+            match setting {
+                "ref" | "readmask" | "writemask" => {
+                    let number = self.number()? as i64 as u8;
+                    sides.for_each(|face| match setting {
+                        "ref" => face.reference = number,
+                        "readmask" => face.mask = number,
+                        _ => face.write_mask = number,
+                    });
+                }
+                "pass" | "fail" | "zfail" => {
+                    let operation = self.choice(STENCIL_OPERATIONS)?;
+                    sides.for_each(|face| match setting {
+                        "pass" => face.pass = operation,
+                        "fail" => face.fail = operation,
+                        _ => face.depth_fail = operation,
+                    });
+                }
+                "comp" => {
+                    let test = self.choice(COMPARISONS)?;
+                    sides.for_each(|face| face.test = test);
+                }
+                _ => {
+                    let message = "a stencil setting is Ref, ReadMask, WriteMask, Comp, Pass, Fail or ZFail";
+                    return Err(self.words.error(&word, message));
+                }
             }
+            self.words.eat(";");
         }
-        Ok(refusal)
+        Ok(faces)
     }
 
     fn tags(&mut self, settings: &mut Settings) -> Outcome<()> {
@@ -289,10 +346,18 @@ impl Commands<'_, '_> {
             match (&*key.text.trim_matches('"').to_lowercase(), &*value) {
                 ("queue", _) => settings.queue = queue(&value).unwrap_or(GEOMETRY_QUEUE),
                 ("renderpipeline", "") => {}
-                ("renderpipeline", _) | ("lightmode", "universalforward" | "lightweightforward" | "universal2d") => {
+                ("renderpipeline", _)
+                    if value.contains("universal") || value.contains("lightweight") || value == "urp" =>
+                {
+                    settings.is_urp = true;
+                }
+                ("renderpipeline", _) => {
                     settings.foreign.get_or_insert(self.words.error(&key, OTHER_PIPELINES));
                 }
-                ("lightmode", mode) => settings.mode = LightMode::named(mode),
+                ("lightmode", mode) => {
+                    settings.mode = LightMode::named(mode);
+                    settings.is_urp |= ["universal", "lightweight", "srp"].iter().any(|it| mode.starts_with(it));
+                }
                 _ => {}
             }
         }

@@ -1,8 +1,9 @@
 //! Reads ShaderLab into the passes that a forward renderer would draw.
 //!
-//! The first SubShader for the built-in pipeline is taken. Reading stops at the first fault.
+//! Reading stops at the first fault.
 
 mod commands;
+mod listing;
 mod passes;
 mod properties;
 mod words;
@@ -16,11 +17,9 @@ use crate::source::Diagnostic;
 use crate::syntax::Snippet;
 use crate::syntax::lexer::{Lexeme, lex};
 use commands::{Commands, Settings};
+use listing::Listing;
 use std::ops::Range;
 use words::{Word, Words};
-
-/// Each pass is compiled with all the shared code, so their number bounds the work.
-const PASS_LIMIT: usize = 64;
 
 pub struct Material {
     pub properties: Vec<Property>,
@@ -28,68 +27,93 @@ pub struct Material {
     pub queue: i32,
     /// Commands that have no effect here.
     pub warnings: Vec<Diagnostic>,
+    pub is_urp: bool,
+    /// It has SubShaders for both pipelines.
+    pub has_both: bool,
 }
 
 /// Whether the text starts as ShaderLab does, whatever the file is called.
 pub fn is_shader_lab(text: &str) -> bool {
+    shader_name(text).is_some()
+}
+
+/// What follows the first word, `Shader`.
+pub fn shader_name(text: &str) -> Option<&str> {
     let mut lexemes = lex(text).filter(|(lexeme, _)| !lexeme.is_blank());
-    lexemes.next().is_some_and(|(_, first)| text[first].eq_ignore_ascii_case("Shader"))
-        && matches!(lexemes.next(), Some((Lexeme::Text, _)))
+    lexemes.next().filter(|(_, first)| text[first.clone()].eq_ignore_ascii_case("Shader"))?;
+    lexemes.next().filter(|(lexeme, _)| *lexeme == Lexeme::Text).map(|(_, name)| text[name].trim_matches('"'))
 }
 
 /// What a property has been set to, in place of its default.
 pub type Given<'a> = &'a dyn Fn(&str) -> Option<f64>;
 
-/// With `further_lights`, the passes that add them are drawn too.
-pub fn read(file: &Snippet, given: Given, further_lights: bool) -> Outcome<Material> {
-    let mut reader = Reader { words: Words::of(file)?, given, properties: Vec::new(), sub_shaders: Vec::new() };
-    let start = reader.words.expect("Shader")?;
-    reader.words.quoted()?;
-    reader.shader(Settings::default(), true)?;
-    let chosen = reader.sub_shaders.iter().position(|it| it.foreign.is_none()).unwrap_or(0);
-    let Some(sub_shader) = std::mem::take(&mut reader.sub_shaders).into_iter().nth(chosen) else {
-        return Err(reader.words.error(&start, "this shader has no SubShader"));
+pub struct Context<'a> {
+    pub given: Given<'a>,
+    /// The file of the shader with this name, for `UsePass`.
+    pub find: &'a dyn Fn(&str) -> Option<Snippet>,
+    /// The passes that add lights are drawn too.
+    pub further_lights: bool,
+    /// Of a shader for both pipelines, URP's SubShader is taken.
+    pub prefers_urp: bool,
+}
+
+pub fn read(file: &Snippet, context: &Context) -> Outcome<Material> {
+    let reader = Reader::of(file, context.given)?;
+    let start = &reader.words.all[0];
+    let first_for = |is_urp| reader.sub_shaders.iter().find(|it| it.foreign.is_none() && it.is_urp == is_urp);
+    let (preferred, other) = (first_for(context.prefers_urp), first_for(!context.prefers_urp));
+    let has_both = preferred.is_some() && other.is_some();
+    let Some(sub_shader) = preferred.or(other) else {
+        let foreign = reader.sub_shaders.first().and_then(|it| it.foreign.clone());
+        return Err(foreign.unwrap_or_else(|| reader.words.error(start, "this shader has no SubShader")));
     };
-    if let Some(refusal) = sub_shader.foreign.or(sub_shader.refusal) {
-        return Err(refusal);
-    }
-    let drawn = LightMode::drawn(sub_shader.passes.iter().filter_map(|(_, it)| it.mode), further_lights);
-    let (mut passes, mut warnings) = (Vec::new(), Vec::new());
-    for (word, settings) in sub_shader.passes {
-        let Some(mode) = settings.mode.filter(|mode| drawn.contains(mode)) else { continue };
-        let state = settings.state();
-        if let Some(refusal) = settings.stencil_test.or(settings.fixed_function.filter(|_| word.code.is_none())) {
-            return Err(refusal);
-        } else if passes.len() == PASS_LIMIT {
-            return Err(reader.words.error(&word, format!("a shader may draw {PASS_LIMIT} passes at most")));
-        }
-        let Settings { offset, alpha_to_mask, .. } = settings;
-        passes.push(Pass { mode, state, offset, alpha_to_mask, code: reader.code_of(&word) });
-        warnings.extend(settings.warnings);
+    let mut listing = Listing::new(context.find);
+    listing.add(&reader, sub_shader, None)?;
+    let Listing { mut passes, mut warnings, settings, .. } = listing;
+    let (queue, is_urp) = (sub_shader.queue, sub_shader.is_urp);
+    if is_urp {
+        passes = passes::for_urp(passes, &mut warnings);
+    } else {
+        let drawn = LightMode::drawn(passes.iter().map(|pass| pass.mode), context.further_lights);
+        passes.retain(|pass| drawn.contains(&pass.mode));
     }
     if passes.is_empty() {
-        let message =
-            "this shader has no pass to draw: Fescue draws those whose LightMode is ForwardBase, Always or not given";
-        return Err(reader.words.error(&start, message));
+        let message = "this shader has no pass to draw: Fescue draws those whose LightMode is ForwardBase, \
+                       UniversalForward, Always or not given";
+        return Err(reader.words.error(start, message));
     }
-    Ok(Material { properties: reader.properties, passes, queue: sub_shader.queue, warnings })
+    let mut properties = reader.properties;
+    for hint in properties.iter_mut().map(|property| &mut property.hint).filter(|hint| !hint.rebuilds) {
+        if let Some(setting) = settings.iter().find(|it| it.name == hint.name) {
+            (hint.rebuilds, hint.menu) = (true, setting.menu.clone());
+        }
+    }
+    Ok(Material { properties, passes, queue, warnings, is_urp, has_both })
+}
+
+enum Item<'a> {
+    /// By its program, or by the word `Pass` if it has none.
+    Pass(Word<'a>, Box<Settings>),
+    /// With the name of its texture, if it gives one.
+    Grab(Word<'a>, Option<&'a str>),
+    /// `UsePass "Shader/PASS"`
+    Use(Word<'a>, &'a str),
 }
 
 #[derive(Default)]
 struct SubShader<'a> {
-    /// Each by its program, or by the word `Pass` if it has none.
-    passes: Vec<(Word<'a>, Settings)>,
+    items: Vec<Item<'a>>,
     queue: i32,
-    /// Why it is for another pipeline.
+    is_urp: bool,
+    /// Why it is for a pipeline that Fescue does not run.
     foreign: Option<Box<Diagnostic>>,
-    /// Why it cannot be drawn rightly.
-    refusal: Option<Box<Diagnostic>>,
 }
 
 impl<'a> SubShader<'a> {
     fn add(&mut self, word: Word<'a>, settings: Settings) {
         self.foreign = self.foreign.take().or(settings.foreign.clone());
-        self.passes.push((word, settings));
+        self.is_urp |= settings.is_urp || word.includes_pipeline;
+        self.items.push(Item::Pass(word, Box::new(settings)));
     }
 }
 
@@ -98,9 +122,21 @@ struct Reader<'a> {
     given: Given<'a>,
     properties: Vec<Property>,
     sub_shaders: Vec<SubShader<'a>>,
+    /// Every `HLSLPROGRAM` gets a pipeline's library from the shared code.
+    shares_pipeline: bool,
 }
 
 impl<'a> Reader<'a> {
+    fn of(file: &'a Snippet, given: Given<'a>) -> Outcome<Self> {
+        let words = Words::of(file)?;
+        let shares_pipeline = words.all.iter().any(|word| word.text == "HLSLINCLUDE" && word.includes_pipeline);
+        let mut reader = Reader { words, given, properties: Vec::new(), sub_shaders: Vec::new(), shares_pipeline };
+        reader.words.expect("Shader")?;
+        reader.words.quoted()?;
+        reader.shader(Settings::default(), true)?;
+        Ok(reader)
+    }
+
     /// The first word of a block's next item, or `None` at its end. Shared code is found later.
     fn item(&mut self) -> Outcome<Option<Word<'a>>> {
         loop {
@@ -143,9 +179,6 @@ impl<'a> Reader<'a> {
         let mut sub_shader = SubShader::default();
         self.words.expect("{")?;
         while let Some(word) = self.item()? {
-            let mut refuse = |words: &Words, message: &str| {
-                sub_shader.refusal.get_or_insert(words.error(&word, message));
-            };
             match &*word.text.to_lowercase() {
                 _ if word.code.is_some() => {
                     let program = &self.words.file.code()[word.code.clone().unwrap_or_default()];
@@ -155,27 +188,35 @@ impl<'a> Reader<'a> {
                 }
                 "pass" => {
                     let (word, own) = self.pass(word, settings.clone())?;
+                    sub_shader.is_urp |= self.shares_pipeline && word.text == "HLSLPROGRAM";
                     sub_shader.add(word, own);
                 }
-                "grabpass" => {
-                    self.words.group("{", "}")?;
-                    refuse(&self.words, "Fescue does not run GrabPass, which reads the picture behind the object");
-                }
-                "usepass" => {
-                    let name = self.words.quoted()?.to_lowercase();
-                    if !["shadowcaster", "shadowcollector", "meta"].iter().any(|undrawn| name.ends_with(undrawn)) {
-                        refuse(
-                            &self.words,
-                            "Fescue cannot take a pass from another shader; copy the pass here in place of UsePass",
-                        );
-                    }
-                }
+                "grabpass" => sub_shader.items.push(Item::Grab(word, self.grab()?)),
+                "usepass" => sub_shader.items.push(Item::Use(word, self.words.quoted()?)),
                 _ => self.command(&word, &mut settings)?,
             }
         }
         sub_shader.foreign = settings.foreign.or(sub_shader.foreign);
-        self.sub_shaders.push(SubShader { queue: settings.queue, ..sub_shader });
+        self.sub_shaders.push(SubShader {
+            queue: settings.queue,
+            is_urp: settings.is_urp || sub_shader.is_urp,
+            ..sub_shader
+        });
         Ok(())
+    }
+
+    /// The block of a `GrabPass`, for the name of its texture.
+    fn grab(&mut self) -> Outcome<Option<&'a str>> {
+        let mut texture = None;
+        self.words.expect("{")?;
+        while let Some(word) = self.item()? {
+            if word.lexeme == Lexeme::Text {
+                texture = Some(word.text.trim_matches('"'));
+            } else {
+                self.command(&word, &mut Settings::default())?;
+            }
+        }
+        Ok(texture.filter(|name| !name.is_empty()))
     }
 
     fn pass(&mut self, mut program: Word<'a>, mut settings: Settings) -> Outcome<(Word<'a>, Settings)> {

@@ -2,7 +2,9 @@
 
 use super::commands::Settings;
 use crate::dialect::Shaders;
-use crate::plan::{Blend, BlendOperation, Factor, RenderState};
+use crate::dialect::shading::ScreenRead;
+use crate::plan::{Blend, BlendOperation, Factor, RenderState, Stencil};
+use crate::source::{Diagnostic, Place};
 use crate::syntax::Snippet;
 use crate::syntax::lexer::lex;
 
@@ -15,24 +17,43 @@ pub enum LightMode {
     ForwardAdd,
     /// With all lights at once, and only where there is no forward pass.
     Vertex,
+    /// URP's forward modes, by the order in which it draws them.
+    Universal(u8),
+    /// For URP's 2D renderer, or for a renderer feature of the user's.
+    Custom,
+}
+
+const UNIVERSAL: [&str; 3] = ["universalforward", "universalforwardonly", "lightweightforward"];
+/// Parts of the modes and the names of passes that draw no colour, or that are for another rendering path.
+const UNDRAWN: [&str; 12] = [
+    "shadow", "depth", "meta", "deferred", "gbuffer", "prepass", "motion", "vertexlm", "select", "picking", "normals",
+    "never",
+];
+
+/// For a LightMode or a pass's name, in lower case.
+pub(super) fn is_undrawn(name: &str) -> bool {
+    UNDRAWN.iter().any(|part| name.contains(part))
 }
 
 impl LightMode {
     /// From a tag's value in lower case.
     pub(super) fn named(name: &str) -> Option<Self> {
         match name {
-            "always" => Some(Self::Always),
+            "always" | "srpdefaultunlit" | "" => Some(Self::Always),
             "forwardbase" => Some(Self::ForwardBase),
             "forwardadd" => Some(Self::ForwardAdd),
             "vertex" => Some(Self::Vertex),
-            _ => None,
+            _ if is_undrawn(name) => None,
+            _ => Some(
+                (0..).zip(UNIVERSAL).find(|(_, it)| *it == name).map_or(Self::Custom, |(at, _)| Self::Universal(at)),
+            ),
         }
     }
 
     /// The macro that such a pass's program is given.
     pub fn macro_name(self) -> Option<&'static str> {
         match self {
-            Self::Always => None,
+            Self::Always | Self::Universal(_) | Self::Custom => None,
             Self::ForwardBase => Some("UNITY_PASS_FORWARDBASE"),
             Self::ForwardAdd => Some("UNITY_PASS_FORWARDADD"),
             Self::Vertex => Some("FESCUE_PASS_VERTEX"),
@@ -60,8 +81,35 @@ pub struct Pass {
     pub state: RenderState,
     pub offset: Option<(f32, f32)>,
     pub alpha_to_mask: bool,
+    pub stencil: Option<[Stencil; 2]>,
+    /// What the `GrabPass`es before it have copied.
+    pub grabs: Vec<ScreenRead>,
+    /// Of its program's first word.
+    pub place: Place,
     /// The file's shared code, then the program. One empty snippet for a pass with no program.
     pub code: Vec<Snippet>,
+}
+
+/// URP draws the first pass of each forward mode. With none, the first of any other stands in.
+pub(super) fn for_urp(mut passes: Vec<Pass>, notes: &mut Vec<Diagnostic>) -> Vec<Pass> {
+    let order = |pass: &Pass| match pass.mode {
+        LightMode::Always => Some(0),
+        LightMode::Universal(at) => Some(1 + at),
+        _ => None,
+    };
+    if passes.iter().all(|pass| order(pass).is_none()) {
+        passes.truncate(1);
+        return passes;
+    }
+    passes.retain(|pass| order(pass).is_some());
+    passes.sort_by_key(order);
+    passes.dedup_by(|later, first| {
+        let repeats = later.mode == first.mode;
+        let message = "URP draws only the first pass of each LightMode, so this one is left out";
+        notes.extend(repeats.then(|| Diagnostic::note(message).at(later.place.clone())));
+        repeats
+    });
+    passes
 }
 
 /// Adds a light's colour, times this factor, and leaves the alpha as it is.
@@ -73,6 +121,7 @@ pub fn adding(source: Factor) -> Blend {
 pub(super) fn of_surface(program: &str, around: &Settings) -> Vec<Settings> {
     let mut base = around.clone();
     base.mode = Some(LightMode::ForwardBase);
+    base.name = "FORWARD".into();
     if lex(program).any(|(_, range)| &program[range] == "noforwardadd") {
         return vec![base];
     }

@@ -14,6 +14,8 @@ pub struct Property {
     pub number: Option<f64>,
     /// The keyword that this number turns on.
     pub keyword: Option<String>,
+    /// In linear light, the shader reads its numbers or its picture decoded.
+    pub is_srgb: bool,
 }
 
 pub enum Value {
@@ -84,7 +86,16 @@ fn property(words: &mut Words, given: Given) -> Outcome<Property> {
         Value::Numbers(default) => given(name.text).or(default.first().copied()),
         Value::Texture(_) => None,
     };
-    let mut property = Property { hint, value, number, keyword: None };
+    let has = |wanted: &str| attributes.iter().any(|attribute| attribute.trim().eq_ignore_ascii_case(wanted));
+    let is_srgb = match &value {
+        // Unity imports every picture as sRGB but a normal map.
+        Value::Texture(default) => {
+            let words = format!("{default} {}", name.text).to_lowercase();
+            !has("Normal") && !["bump", "normal", "lineargr"].iter().any(|word| words.contains(word))
+        }
+        Value::Numbers(_) => has("Gamma") || (hint.colour && !has("HDR")),
+    };
+    let mut property = Property { hint, value, number, keyword: None, is_srgb };
     attributes.iter().for_each(|attribute| property.take(attribute));
     // What is not a name cannot be a macro.
     property.keyword.take_if(|keyword| !is_word(keyword));

@@ -1,6 +1,7 @@
 //! ShaderLab's words. Its keywords ignore case, and a block of Cg counts as one word.
 
 use super::Outcome;
+use crate::dialect::unity::urp::is_of_a_pipeline;
 use crate::source::{Diagnostic, Place};
 use crate::syntax::Snippet;
 use crate::syntax::lexer::{Lexeme, lex};
@@ -13,6 +14,8 @@ pub struct Word<'a> {
     pub range: Range<usize>,
     /// The code that follows `CGPROGRAM` and its kin.
     pub code: Option<Range<usize>>,
+    /// That code names a file of a render pipeline's package.
+    pub includes_pipeline: bool,
 }
 
 impl Word<'_> {
@@ -33,10 +36,13 @@ impl<'a> Words<'a> {
         let mut words = Self { file, all: Vec::new(), at: 0 };
         let mut lexemes = lex(text).filter(|(lexeme, _)| !lexeme.is_blank());
         while let Some((lexeme, range)) = lexemes.next() {
-            let mut word = Word { lexeme, text: &text[range.clone()], range, code: None };
+            let mut word = Word { lexeme, text: &text[range.clone()], range, code: None, includes_pipeline: false };
             let language = word.text.strip_suffix("PROGRAM").or(word.text.strip_suffix("INCLUDE"));
             if let Some(language @ ("CG" | "HLSL" | "GLSL")) = language {
-                let end = lexemes.find(|(_, range)| text[range.clone()].strip_prefix("END") == Some(language));
+                let end = lexemes.find(|(lexeme, range)| {
+                    word.includes_pipeline |= *lexeme == Lexeme::Text && is_of_a_pipeline(&text[range.clone()]);
+                    text[range.clone()].strip_prefix("END") == Some(language)
+                });
                 let unclosed = || words.error(&word, format!("this {} has no END{language}", word.text));
                 word.code = Some(word.range.end..end.ok_or_else(unclosed)?.1.start);
             }

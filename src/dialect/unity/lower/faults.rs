@@ -52,7 +52,7 @@ impl Lowering<'_> {
         self.misspelt(
             at,
             format!("`{}` is not declared", unit.text(at)),
-            candidates.filter(|name| !name.starts_with("fescue")),
+            candidates.filter(|name| !name.to_lowercase().starts_with("fescue")),
         )
     }
 

@@ -176,7 +176,14 @@ impl Lowering<'_> {
         out.push(semicolon.clone());
         if storage == Storage::Copied {
             out[name_at].text = symbol.name.clone();
-            out.extend(generated(&format!("{ty} {name} = {};", symbol.name)));
+            let given = &symbol.name;
+            let value = match symbol.ty {
+                _ if !self.decoded.contains(&id) => given.to_string(),
+                Type::Vector(_, 4) => format!("vec4(_fe_to_linear({given}.rgb), {given}.a)"),
+                Type::Vector(_, 2) => format!("_fe_to_linear({given}.rgg).rg"),
+                _ => format!("{ty}(_fe_to_linear(vec3({given})))"),
+            };
+            out.extend(generated(&format!("{ty} {name} = {value};")));
         }
     }
 }

@@ -14,6 +14,7 @@ mod members;
 use super::cg::{glsl_type, is_uniform};
 use super::entry::MAIN;
 use super::intrinsics;
+use super::pragmas::{Pragmas, SRGB};
 use crate::plan::{Scalar, Stage};
 use crate::source::{Diagnostic, Place};
 use crate::syntax::{
@@ -44,6 +45,8 @@ struct Lowering<'a> {
     /// Declarations with a first value that GLSL does not count as constant.
     varying: FxHashSet<StmtId>,
     written: FxHashSet<SymbolId>,
+    /// The uniforms that hold sRGB, and are read as linear light. They count as written.
+    decoded: FxHashSet<SymbolId>,
     errors: Vec<Diagnostic>,
 }
 
@@ -58,6 +61,11 @@ pub fn lower(unit: &Unit, pragma: Option<Place>) -> Result<Vec<Token>, Vec<Diagn
     checked.extend(unit.needed_by(checked.clone()).into_iter().map(|symbol| tree[tree[symbol].statement].item));
     let reached = unit.needed_by([tree[main].statement]);
 
+    let srgb = Pragmas(&unit.code.directives.pragmas).named(SRGB).unwrap_or_default();
+    let srgb: FxHashSet<_> = srgb.iter().map(|name| &name.text).collect();
+    let floats =
+        tree.globals().filter(|(id, it)| matches!(it.ty, Type::Vector(Scalar::Float, _)) && is_uniform(unit, *id));
+    let decoded: FxHashSet<_> = floats.filter(|(_, it)| srgb.contains(&it.name)).map(|(id, _)| id).collect();
     let mut lowering = Lowering {
         unit,
         pragma,
@@ -67,7 +75,12 @@ pub fn lower(unit: &Unit, pragma: Option<Place>) -> Result<Vec<Token>, Vec<Diagn
         helpers: Vec::new(),
         item: StmtId(0),
         varying: FxHashSet::default(),
-        written: unit.writes().filter_map(|(_, target)| tree.root_symbol(target)).collect(),
+        written: unit
+            .writes()
+            .filter_map(|(_, target)| tree.root_symbol(target))
+            .chain(decoded.iter().copied())
+            .collect(),
+        decoded,
         errors: Vec::new(),
     };
     lowering.choose_names(&reached);

@@ -1,0 +1,75 @@
+//! What sets the Universal Render Pipeline apart: its include files, and linear light.
+
+use super::pragmas::WISHED;
+use crate::dialect::Shaders;
+use crate::syntax::HostFile;
+
+pub const OTHER_PIPELINES: &str = "this shader is for HDRP or another pipeline that Fescue does not run; \
+                                   it runs shaders for URP and for the built-in pipeline";
+pub const SHADER_GRAPH: &str = "this code was made by Shader Graph, whose own passes Fescue does not have";
+
+/// The macro by which the library learns of the pipeline.
+const MACRO: &str = "FESCUE_URP";
+
+const PACKAGES: &str = "com.unity.render-pipelines.";
+
+/// The files that each of ours stands for, by their stems in lower case.
+const FILES: [(&str, &str); 8] = [
+    (
+        prelude!("unity/urp/Common.hlsl"),
+        "common macros color packing commonmaterial commonlighting bsdf random texture texturestack version \
+         unityinstancing unitydotsinstancing globalsamplers parallaxmapping filtering entitylighting imagebasedlighting \
+         geometrictools functions dots foveatedrendering foveatedrenderingkeywords renderinglayers probevolumevariants \
+         fog dynamicscalingclamping debugmipmapstreamingmacros particlesinstancing",
+    ),
+    (
+        prelude!("unity/urp/Core.hlsl"),
+        "core core2d input unityinput spacetransforms shadervariablesfunctions surfacedata declaredepthtexture \
+         declareopaquetexture declarenormalstexture lodcrossfade dbuffer debugging3d debugging2d",
+    ),
+    (
+        prelude!("unity/urp/Lighting.hlsl"),
+        "lighting shadows realtimelights brdf globalillumination ambientocclusion unlit shadergraphfunctions \
+         metainput unitygbuffer",
+    ),
+    (prelude!("unity/urp/SurfaceInput.hlsl"), "surfaceinput"),
+    (prelude!("unity/urp/LitInput.hlsl"), "litinput simplelitinput unlitinput bakedlitinput"),
+    (prelude!("unity/urp/LitForwardPass.hlsl"), "litforwardpass"),
+    (prelude!("unity/urp/Blit.hlsl"), "blit"),
+    (prelude!("unity/urp/Fullscreen.hlsl"), "fullscreen postprocessing"),
+];
+
+pub fn is_of_a_pipeline(path: &str) -> bool {
+    path.contains(PACKAGES)
+}
+
+/// `path` is in lower case. `None` for a file of no pipeline.
+pub fn include(path: &str) -> Option<HostFile> {
+    if path.contains("shadergraph/") {
+        return Some(Err(SHADER_GRAPH.into()));
+    }
+    let (package, within) = path.split_once(PACKAGES)?.1.split_once('/')?;
+    if !["core", "universal", "lightweight"].contains(&package) {
+        return Some(Err(OTHER_PIPELINES.into()));
+    }
+    let name = within.rsplit('/').next()?;
+    // Two files are called Common.hlsl.
+    let stem =
+        if within.ends_with("postprocessing/common.hlsl") { "postprocessing" } else { name.trim_end_matches(".hlsl") };
+    let found = FILES.iter().find(|(_, stems)| stems.split_whitespace().any(|it| it == stem));
+    Some(
+        found
+            .map(|(text, _)| (*text).into())
+            .ok_or_else(|| format!("{name} is not among the files of URP that Fescue has")),
+    )
+}
+
+/// Makes a draw one of URP's.
+pub fn adopt(shaders: &mut Shaders) {
+    if !shaders.shading.linear {
+        shaders.shading.linear = true;
+        // As in a new project, further lights are worked out for each pixel.
+        let macros = [MACRO.to_owned(), format!("{WISHED}_ADDITIONAL_LIGHTS")];
+        shaders.defines.splice(0..0, macros.map(|name| (name, "1".to_owned())));
+    }
+}
