@@ -7,6 +7,7 @@
 mod analyse;
 mod as_scene;
 mod emit;
+mod lines;
 mod locate;
 mod material;
 mod motion;
@@ -24,6 +25,7 @@ mod watch;
 
 pub use analyse::{Control, ControlKind, SceneEntry, Widget};
 pub use emit::{Prepared, Variant};
+pub use lines::Lines;
 pub use locate::{Probe, ProbeInfo, Subject};
 pub use numbers::{LiveNumbers, Number, NumberGroup};
 pub use options::Options;

@@ -11,6 +11,7 @@ mod probe;
 mod profile;
 mod render;
 mod report;
+mod sections;
 mod sweep;
 mod trace;
 

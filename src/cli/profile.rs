@@ -2,12 +2,10 @@
 
 use super::arguments::{Loaded, Target, USUAL_SIZE, finite, size};
 use super::report::{Failure, say};
-use crate::build::{Build, Profile, Variant};
+use super::sections::SectionNames;
+use crate::build::{Profile, Variant};
 use crate::engine::{Inputs, Picture, Profiled};
-use crate::project::{Section, find_sections};
-use crate::source::Place;
 use clap::Args;
-use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 use std::path::{Path, PathBuf};
 
@@ -47,7 +45,7 @@ impl Command {
         if let Some(path) = &self.output {
             save(&heat, path)?;
         }
-        let (profile, names) = (loaded.prepared.profile(&build, &measurement), Names::new(&build));
+        let (profile, names) = (loaded.prepared.profile(&build, &measurement), SectionNames::new(&build));
         say(if self.json { as_json(&profile, &names).to_string() } else { as_table(&profile, &names) });
         Ok(())
     }
@@ -59,36 +57,7 @@ fn save(picture: &Picture, path: &Path) -> Result<(), Failure> {
         .map_err(|error| format!("{}: {error}", path.display()).into())
 }
 
-/// The sections of JSON exports, by file.
-struct Names<'a>(FxHashMap<&'a PathBuf, Vec<Section>>);
-
-impl<'a> Names<'a> {
-    fn new(build: &'a Build) -> Self {
-        let sections = |path: &'a PathBuf| Some((path, find_sections(path, build.text_ref(path)?)));
-        Self(build.documents.iter().filter_map(sections).collect())
-    }
-
-    fn section(&self, place: &Place) -> Option<&str> {
-        let section = self.0.get(&place.path)?.iter().find(|section| section.range.contains(&place.range.start));
-        section.map(|section| section.name.as_str())
-    }
-
-    fn label(&self, place: &Place, line: usize) -> String {
-        format!("{}:{line}", self.section(place).map_or_else(|| place.path.display().to_string(), String::from))
-    }
-
-    /// Says where in a row of JSON.
-    fn locate(&self, mut row: Json, place: &Place, line: usize) -> Json {
-        row["file"] = place.path.display().to_string().into();
-        row["line"] = line.into();
-        if let Some(section) = self.section(place) {
-            row["section"] = section.into();
-        }
-        row
-    }
-}
-
-fn as_json(profile: &Profile, names: &Names) -> Json {
+fn as_json(profile: &Profile, names: &SectionNames) -> Json {
     let passes = profile.passes.iter().map(|pass| {
         let objects = pass.objects.iter();
         let objects = objects.map(|it| json!({"name": it.name, "ms": it.seconds * 1e3, "has_lines": it.has_lines}));
@@ -110,7 +79,7 @@ fn as_json(profile: &Profile, names: &Names) -> Json {
     })
 }
 
-fn as_table(profile: &Profile, names: &Names) -> String {
+fn as_table(profile: &Profile, names: &SectionNames) -> String {
     let [width, height] = profile.size;
     let mut rows = vec![format!("{:9.3} ms  the frame, at {width}x{height}", profile.seconds * 1e3)];
     for pass in &profile.passes {

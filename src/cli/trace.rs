@@ -3,17 +3,17 @@
 use super::arguments::{Loaded, Target, USUAL_SIZE, finite, pixel, size};
 use super::probe::{as_json, document};
 use super::report::{Failure, say};
+use super::sections::SectionNames;
 use crate::build::trace::{NanCause, StepKind, Trace, Traced};
-use crate::build::{Build, Variant};
+use crate::build::{Build, Lines, Variant};
 use crate::engine::trace::{Invocation, Recording, TracePoint, TraceQuery};
 use crate::engine::{Inputs, Vertex};
 use crate::plan::{Scalar, Stage};
-use crate::source::{LineIndex, Place};
+use crate::source::Place;
 use clap::{ArgGroup, Args};
-use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("point").required(true).args(["at", "vertex"])))]
@@ -83,8 +83,8 @@ impl TraceArguments {
             let closer = self.record(&mut loaded, &inputs, pass)?.trace;
             cause = closer.and_then(|closer| closer.nan_cause(closer.first_nan()?));
         }
-        let mut printer =
-            Printer { build: &build, lines: FxHashMap::default(), run: &run, nan: first_nan.map(|it| (it.1, cause)) };
+        let (lines, sections) = (Lines::new(&build), SectionNames::new(&build));
+        let mut printer = Printer { build: &build, lines, sections, run: &run, nan: first_nan.map(|it| (it.1, cause)) };
         say(if self.json { printer.json().to_string() } else { printer.text() });
         Ok(())
     }
@@ -145,18 +145,14 @@ impl TraceArguments {
 
 struct Printer<'a> {
     build: &'a Build,
-    lines: FxHashMap<&'a Path, LineIndex<'a>>,
+    lines: Lines<'a>,
+    sections: SectionNames<'a>,
     run: &'a Run,
     /// The first step that has one.
     nan: Option<(usize, Option<NanCause>)>,
 }
 
 impl<'a> Printer<'a> {
-    fn line(&mut self, place: &'a Place) -> usize {
-        let text = || LineIndex::new(self.build.text_ref(&place.path).unwrap_or_default());
-        self.lines.entry(&place.path).or_insert_with(text).position(place.range.start).0
-    }
-
     fn steps(&self) -> impl Iterator<Item = (&'a Trace, usize)> + use<'a> {
         self.run.trace.iter().flat_map(|trace| trace.steps().map(move |step| (trace, step)))
     }
@@ -178,13 +174,12 @@ impl<'a> Printer<'a> {
         };
         let numbers = values.iter().flat_map(|it| it.numbers.iter().map(|number| as_json(it.scalar, *number)));
         let value: Json = numbers.chain(trace.turn(step).map(|(_, turns)| json!(turns))).collect();
-        let (file, name, depth) = (place.path.display().to_string(), trace.name(step), trace.depth(step));
-        let mut row =
-            json!({"file": file, "line": self.line(place), "kind": kind, "name": name, "value": value, "depth": depth});
+        let (name, (_, line)) = (trace.name(step), self.lines.of(place));
+        let mut row = json!({"kind": kind, "name": name, "value": value, "depth": trace.depth(step)});
         if values.iter().any(|it| it.key.label != name && !it.key.label.is_empty()) {
             row["parts"] = values.iter().map(|it| json!({"name": it.key.label, "count": it.numbers.len()})).collect();
         }
-        row
+        self.sections.locate(row, place, line)
     }
 
     fn json(&mut self) -> Json {
@@ -232,7 +227,9 @@ impl<'a> Printer<'a> {
         let mut rows = Vec::new();
         for (trace, step) in self.steps() {
             let place = trace.place(step);
-            let at = format!("{}:{}", place.path.file_name().unwrap_or_default().display(), self.line(place));
+            let (file, (_, line)) =
+                (place.path.file_name().unwrap_or_default().to_string_lossy(), self.lines.of(place));
+            let at = format!("{}:{line}", self.sections.section(place).unwrap_or(&file));
             rows.push((at, format!("{}{}", "  ".repeat(trace.depth(step)), trace.describe(step, None))));
         }
         let width = rows.iter().map(|(at, _)| at.chars().count()).max().unwrap_or(0);

@@ -56,18 +56,24 @@ pub struct Trace {
     given: Vec<Step>,
     /// Each with the step that follows it.
     operands: Vec<(usize, Step)>,
+    /// For each site, whether the run has come to it by the end of this part.
+    ran: Vec<bool>,
 }
 
 impl Trace {
     /// From a part of a run, and what is left of the parts before it.
     pub fn new(map: Arc<TraceMap>, earlier: &[Record], records: &[Record]) -> Self {
         let (steps, words, given, operands) = Default::default();
-        let mut trace =
-            Self { map: map.clone(), steps, start: 0, words, frames: vec![Frame::default()], given, operands };
+        let (frames, ran) = (vec![Frame::default()], vec![false; map.sites.len()]);
+        let mut trace = Self { map: map.clone(), steps, start: 0, words, frames, given, operands, ran };
         let mut latest = FxHashMap::default();
         let all = [earlier, records].concat();
         for (at, first) in all.iter().enumerate() {
             let Some(site) = map.site_numbered(first.number()) else { continue };
+            trace.ran[site] = true;
+            if let Some(call) = map.site_numbered(first.caller()) {
+                trace.ran[call] = true;
+            }
             // A step that the end of a part cuts in two belongs to the next part.
             let Some(own) = all.get(at..at + map.sites[site].records()) else { continue };
             if own.iter().zip(first.number()..).all(|(record, number)| record.number() == number) {
@@ -144,10 +150,8 @@ impl Trace {
         std::iter::successors(Some(step), |step| self.frame(*step).call).collect()
     }
 
-    /// The code that no step of a whole run was in.
+    /// The code that the run has not come to by the end of this part.
     pub fn unrun(&self) -> Vec<Place> {
-        let mut ran = vec![false; self.map.sites.len()];
-        self.steps.iter().for_each(|step| ran[step.site] = true);
-        self.map.without(&ran)
+        self.map.without(&self.ran)
     }
 }

@@ -13,7 +13,7 @@ pub struct TraceView {
     pub recording: Recording,
     /// `None` where nothing covers the pixel.
     pub trace: Option<Trace>,
-    /// The code that did not run. Of a run in several parts, that is not known.
+    /// The code that did not run. Of a run in several parts, only the last can tell.
     pub unrun: Vec<Place>,
     pub first_nan: Option<usize>,
     pub second: Option<Second>,
@@ -64,7 +64,7 @@ impl TraceView {
             let parting = trace.as_ref().zip(other.as_ref()).map(|(trace, other)| trace.parting(other));
             Second { recording, trace: other, parting }
         });
-        let unrun = trace.as_ref().filter(|_| recording.parts == 1).map(Trace::unrun).unwrap_or_default();
+        let unrun = trace.as_ref().filter(|_| !recording.is_cut()).map(Trace::unrun).unwrap_or_default();
         Self {
             first_nan: trace.as_ref().and_then(Trace::first_nan),
             entry,

@@ -27,6 +27,21 @@ fn each_host_is_traced_at_the_users_line_from_the_users_entry_point() {
 }
 
 #[test]
+fn an_export_is_traced_at_the_lines_of_its_sections() {
+    let pass = |kind: &str, name: &str, code: &str| json!({"type": kind, "name": name, "code": code, "inputs": [], "outputs": []});
+    let common = pass("common", "Common", "float half_of(float v) {\n\n  return v / 2.;\n}");
+    let image = pass("image", "Image", "void mainImage(out vec4 c, vec2 p) {\n  c = vec4(half_of(1.));\n}");
+    let export = json!({"Shader": {"info": {"name": "a"}, "renderpass": [common, image]}});
+    let folder = Folder::with(&[("a.json", &export.to_string())]);
+    let answer = trace(&folder, "a.json --at 1,1");
+    for (name, section, line) in [("return", "Common", 3), ("c", "Image", 2)] {
+        let step = steps(&answer).iter().rfind(|it| it["name"] == name).unwrap();
+        assert_eq!((&step["section"], &step["line"]), (&json!(section), &json!(line)));
+    }
+    assert!(folder.ok(&["trace", "a.json", "--at", "1,1", "--size", "2x2"]).contains("Common:3    return 0.5"));
+}
+
+#[test]
 fn a_buffers_pass_is_traced_with_what_the_last_frame_left() {
     let folder = Folder::with(&[
         (

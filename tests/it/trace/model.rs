@@ -24,14 +24,18 @@ void main() {
 }
 ";
 
-fn record() -> Trace {
-    let build = Build::new(&["a.frag".into()], &Default::default(), &MemoryFiles::new([("a.frag", SHADER)]));
+fn record(shader: &str, part: u32) -> Trace {
+    let build = Build::new(&["a.frag".into()], &Default::default(), &MemoryFiles::new([("a.frag", shader)]));
     let prepared =
         build.prepare(&Variant { trace: Some(Traced::new(0, Stage::Fragment)), ..Variant::default() }).unwrap();
     let mut engine = Engine::with(prepared.plan.clone()).unwrap();
-    let query = TraceQuery::new(0, TracePoint::Texel([1, 1]));
+    let query = TraceQuery { part, ..TraceQuery::new(0, TracePoint::Texel([1, 1])) };
     let recording = engine.trace(&Inputs::at_time([4, 4], 0.0, 60.0), &query).unwrap().unwrap();
-    Trace::new(prepared.trace_map(recording.invocation().unwrap().id.draw).unwrap().clone(), &[], &recording.records)
+    Trace::new(
+        prepared.trace_map(recording.invocation().unwrap().id.draw).unwrap().clone(),
+        &recording.earlier,
+        &recording.records,
+    )
 }
 
 /// The step that starts with this code, in its `nth` run.
@@ -42,7 +46,7 @@ fn step(trace: &Trace, code: &str, nth: usize) -> usize {
 
 #[test]
 fn a_run_gives_scopes_unrun_code_and_courses() {
-    let trace = record();
+    let trace = record(SHADER, 0);
     let seen = |step: usize| {
         let all = trace.variables(step).into_iter().map(|it| format!("{} {}", it.value.key.label, it.value));
         all.collect::<Vec<_>>().join(", ")
@@ -72,4 +76,15 @@ fn a_run_gives_scopes_unrun_code_and_courses() {
     for step in trace.steps() {
         assert_eq!(trace.find(&trace.position(step)), Some(step), "{}", trace.describe(step, None));
     }
+}
+
+#[test]
+fn the_last_part_of_a_long_run_knows_what_the_earlier_ones_ran() {
+    let shader = "uniform int z;\nivec4 sum;\nvoid add(ivec4 v) { sum += v; }\nvoid main() {\n\
+        if (z == 0) add(ivec4(1));\nif (z == 1) add(ivec4(2));\n\
+        for (int i = z; i < 15000; i++) add(ivec4(3));\ngl_FragColor = vec4(sum);\n}";
+    let trace = record(shader, 1);
+    assert!(trace.steps().start > 0);
+    let unrun: Vec<_> = trace.unrun().into_iter().map(|place| &shader[place.range]).collect();
+    assert_eq!(unrun, ["add(ivec4(2));"]);
 }

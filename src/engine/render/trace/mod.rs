@@ -119,12 +119,15 @@ fn record(
     recording.parts = invocation.records.div_ceil(length).max(1);
     recording.part = part.min(recording.parts - 1);
     let read = |part: u32| recorder.records(invocation.id, part * length..invocation.records.min((part + 1) * length));
-    let mut latest: FxHashMap<usize, (u32, Record)> = FxHashMap::default();
+    // A function's start is kept once for each place that calls it, so that every call is known to have run.
+    let mut latest: FxHashMap<(usize, usize), (u32, Record)> = FxHashMap::default();
     for part in 0..recording.part {
         if interrupt.is_some_and(|pace| (pace.interrupted)()) {
             return Err(Unfinished::Interrupted);
         }
-        latest.extend((part * length..).zip(read(part)?).map(|(at, record)| (record.number(), (at, record))));
+        latest.extend(
+            (part * length..).zip(read(part)?).map(|(at, record)| ((record.number(), record.caller()), (at, record))),
+        );
     }
     let mut earlier: Vec<_> = latest.into_values().collect();
     earlier.sort_by_key(|(at, _)| *at);
