@@ -11,6 +11,7 @@ pub mod engine;
 pub mod export;
 pub mod gpu;
 pub mod language;
+pub mod media;
 pub mod plan;
 pub mod project;
 pub mod rewrite;

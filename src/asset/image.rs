@@ -60,10 +60,6 @@ impl Image {
             }
             ImageSource::Pattern | ImageSource::OfPart { .. } => (stand_ins::pattern()?.into(), true, false),
             ImageSource::Sample => (stand_ins::sample()?, true, false),
-            ImageSource::Silence => {
-                let level = |_, row| if row == 0 { Rgba([0, 0, 0, 255]) } else { Rgba([128, 0, 0, 255]) };
-                (RgbaImage::from_fn(512, 2, level).into(), false, false)
-            }
         };
         if kind == ImageKind::Cube {
             return Ok(Self::stack(cube::faces(&picture), srgb));

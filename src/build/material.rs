@@ -87,6 +87,14 @@ impl Material {
         found.unwrap_or_else(|| TextureSource::Image(ImageSource::Pattern).into())
     }
 
+    /// Whether a uniform or a sampler is an audio input.
+    pub fn hears(&self, slot: &Slot) -> bool {
+        match slot.ty {
+            Type::Opaque(_) => self.texture(&slot.name).audio().is_some(),
+            _ => matches!(self.input(slot), Some(Input::Audio(_))),
+        }
+    }
+
     /// One that nothing sets is looked for in the mesh's file.
     pub fn attribute(&self, name: &str) -> Attribute {
         let found = self.attributes.get(name).cloned().or_else(|| self.source.host().attribute(name));

@@ -6,6 +6,7 @@
 
 mod analyse;
 mod as_scene;
+mod audio;
 mod emit;
 mod lines;
 mod locate;

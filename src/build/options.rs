@@ -2,6 +2,7 @@
 
 use crate::asset::{IMAGE_EXTENSIONS, is_model_by_name};
 use crate::dialect::Environment;
+use crate::media::is_audio_by_name;
 use crate::plan::Binding;
 use crate::source::extension;
 use std::path::PathBuf;
@@ -18,6 +19,12 @@ pub struct Options {
     /// Takes the place of the preset that the scene chooses. An empty name is none.
     pub preset: Option<String>,
     pub textures: Vec<(String, PathBuf)>,
+    /// Takes the place of the scene's sound file.
+    pub audio: Option<PathBuf>,
+    /// The samplers that read the sound, besides those that their host or scene gives it to.
+    pub audio_samplers: Vec<String>,
+    /// The window records the sound that is heard, so there is a source though there may be no file.
+    pub records: bool,
     pub mesh: Option<String>,
     pub dialect: Option<String>,
     pub include_folders: Vec<PathBuf>,
@@ -32,12 +39,24 @@ pub struct Options {
 }
 
 impl Options {
+    /// In place of a texture's file, it stands for whichever sound is chosen.
+    pub const CHOSEN_AUDIO: &str = "audio";
+
     pub(super) fn environment(&self) -> Environment {
         Environment { include_folders: self.include_folders.clone(), extensions: self.extensions.clone() }
     }
 
-    /// Takes images and models out of the paths: they become `u_tex0`, `u_tex1`... and the mesh.
+    /// Takes images, models and sounds out of the paths: they become `u_tex0`, `u_tex1`..., the mesh and the audio.
+    /// Sounds are taken out of the textures too.
     pub(super) fn absorb(&mut self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        let is_sound =
+            |(_, path): &mut (String, PathBuf)| is_audio_by_name(path) || path.as_os_str() == Self::CHOSEN_AUDIO;
+        for (sampler, path) in self.textures.extract_if(.., is_sound) {
+            self.audio_samplers.push(sampler);
+            if self.audio.is_none() && is_audio_by_name(&path) {
+                self.audio = Some(path);
+            }
+        }
         let (mut rest, mut images) = (Vec::new(), 0..);
         for path in paths {
             match &*extension(path) {
@@ -45,6 +64,7 @@ impl Options {
                     self.textures.extend(images.next().map(|index| (format!("u_tex{index}"), path.clone())));
                 }
                 _ if is_model_by_name(path) && paths.len() > 1 => self.mesh = Some(path.to_string_lossy().into()),
+                _ if is_audio_by_name(path) && paths.len() > 1 => _ = self.audio.get_or_insert_with(|| path.clone()),
                 _ => rest.push(path.clone()),
             }
         }

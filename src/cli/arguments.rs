@@ -20,9 +20,12 @@ pub struct SceneOptions {
     /// Lay one of the scene's presets over its values; "" for none
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
-    /// Give a sampler an image
+    /// Give a sampler an image, a video or a sound file, or "audio" for the chosen sound
     #[arg(long, value_name = "NAME=FILE", value_parser = assignment)]
     texture: Vec<(String, String)>,
+    /// The sound that audio inputs hear, from time 0: WAV, MP3, Ogg Vorbis or FLAC
+    #[arg(long, value_name = "FILE")]
+    audio: Option<PathBuf>,
     /// plane, sphere, torus, box, grass, unity-plane, a model, or an image for a point a pixel
     #[arg(long, value_name = "NAME|FILE")]
     mesh: Option<String>,
@@ -46,6 +49,7 @@ impl From<SceneOptions> for Options {
             set: given.set,
             preset: given.preset,
             textures: given.texture.into_iter().map(|(name, file)| (name, file.into())).collect(),
+            audio: given.audio,
             mesh: given.mesh,
             dialect: given.dialect,
             include_folders: given.include,

@@ -22,6 +22,7 @@ pub mod origin;
 mod passes;
 mod recipe;
 pub mod shading;
+mod sound_channels;
 mod stand_in;
 mod three_project;
 mod unity;
@@ -36,7 +37,7 @@ pub use hosts::{HOSTS, host_named};
 pub use initialisers::{UniformList, offer_moves};
 pub use recipe::{Environment, Recipe};
 
-use crate::plan::{Attribute, Binding, Draw, Plan, Stage, StageMap, Texture};
+use crate::plan::{Attribute, AudioTexture, Binding, Draw, Plan, Stage, StageMap, Texture};
 use crate::scene::Stated;
 use crate::source::{Diagnostic, Files, Place};
 use crate::syntax::{HostFile, Preprocessed, Snippet, Type, Unit};
@@ -206,6 +207,16 @@ pub trait Host: Sync {
 
     /// `None` gives the test pattern.
     fn texture(&self, _name: &str) -> Option<Texture> {
+        None
+    }
+
+    /// What a sampler reads when the user gives it a sound.
+    fn audio_texture(&self) -> AudioTexture {
+        AudioTexture::SPECTRUM
+    }
+
+    /// The sampler that the host gives a sound to, where the user names none.
+    fn spare_sampler(&self, _draw: &Draw<Shaders>) -> Option<String> {
         None
     }
 

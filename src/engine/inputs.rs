@@ -1,6 +1,7 @@
 //! What changes from frame to frame without a new plan.
 
 use crate::asset::camera::Orbit;
+use crate::media::Live;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -23,6 +24,8 @@ pub struct Inputs {
     pub values: BTreeMap<String, Vec<f64>>,
     pub wireframe: bool,
     pub grid: bool,
+    /// A recording that audio inputs hear, in place of the plan's sound.
+    pub live: Option<Live>,
 }
 
 impl Inputs {
@@ -41,6 +44,7 @@ impl Inputs {
             values: BTreeMap::new(),
             wireframe: false,
             grid: false,
+            live: None,
         }
     }
 

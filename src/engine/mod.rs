@@ -13,6 +13,7 @@ mod error;
 mod inputs;
 mod load;
 mod look;
+mod media;
 mod paint;
 mod profile;
 mod render;

@@ -5,6 +5,7 @@
 //! the next one starts from the drawing that was last kept.
 
 use super::load::Loaded;
+use super::media::Media;
 use super::render::{Drawn, FrameSetup, Interrupt, PreviousInputs, Renderer, Unfinished};
 use super::{Inputs, Keys, Tile};
 use crate::gpu::{Context, Format};
@@ -55,6 +56,7 @@ impl Presses {
 
 pub struct Stepper {
     pub renderer: Renderer,
+    media: Media,
     frame: u32,
     /// Of the frame before, and of the drawing that was last kept.
     previous: Option<Presses>,
@@ -63,7 +65,7 @@ pub struct Stepper {
 
 impl Stepper {
     pub fn new(gl: Context) -> Self {
-        Self { renderer: Renderer::new(gl), frame: 0, previous: None, kept: None }
+        Self { renderer: Renderer::new(gl), media: Media::default(), frame: 0, previous: None, kept: None }
     }
 
     /// Clears all feedback, and goes back to frame 0.
@@ -89,7 +91,7 @@ impl Stepper {
             Resolution::Reduced(size) => (size, None),
             Resolution::Sparse(pixels) => (inputs.size, Some(pixels)),
         };
-        let mut setup = FrameSetup::new(&self.renderer.gl, loaded.clone(), inputs, previous, size)?;
+        let mut setup = FrameSetup::new(&self.renderer.gl, loaded.clone(), inputs, previous, size, &mut self.media)?;
         setup.sparse = sparse;
         self.renderer.draw(setup, options.picture, options.tile, options.interrupt)
     }

@@ -1,6 +1,6 @@
 //! What a uniform can be set from.
 
-use super::{Curve, Formula, Light, Orbiting, Resting, Track};
+use super::{AudioValue, Curve, Formula, Light, Orbiting, Resting, Track};
 use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -55,6 +55,8 @@ pub enum Input {
     MouseDown,
     /// The number of clicks so far, and the seconds since the last one (or since the start).
     Clicks,
+    /// Of the sound, in all four components.
+    Audio(AudioValue),
     /// Width, height and depth of the texture bound to this sampler. 0 for one that is unbound.
     TextureSize(String),
     VertexCount,
@@ -98,7 +100,7 @@ impl Input {
     /// Whether it changes as the clock runs.
     pub fn follows_clock(&self) -> bool {
         use Input::*;
-        matches!(self, Time | Delta | Elapsed | FrameRate | FirstFrame | Frame | Date | Clicks | Keyed(_))
+        matches!(self, Time | Delta | Elapsed | FrameRate | FirstFrame | Frame | Date | Clicks | Audio(_) | Keyed(_))
             || self.track().is_some()
     }
 

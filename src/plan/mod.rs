@@ -3,6 +3,7 @@
 //! A plan names its meshes and images; the engine loads them. It is generic over its shaders:
 //! scenes and hosts make a plan of source text, and `build` turns that into one of [`Programs`].
 
+mod audio;
 mod buffer;
 mod cost;
 mod curve;
@@ -17,6 +18,7 @@ mod state;
 mod texture;
 pub mod trace;
 
+pub use audio::*;
 pub use buffer::*;
 pub use cost::*;
 pub use curve::*;
@@ -48,6 +50,8 @@ pub struct Plan<S = Programs> {
     pub opaque: bool,
     /// The size that the picture was made for, if it was made for one.
     pub size: Option<[u32; 2]>,
+    /// The sound that starts at time 0. With none, audio inputs hear a stand-in.
+    pub audio: Option<AssetFile>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -241,6 +245,7 @@ impl<S> Plan<S> {
             motion: Box::default(),
             opaque: false,
             size: None,
+            audio: None,
         }
     }
 
@@ -269,6 +274,7 @@ impl<S> Plan<S> {
             motion: self.motion.clone(),
             opaque: self.opaque,
             size: self.size,
+            audio: self.audio.clone(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a sampler reads.
 
-use super::{AssetFile, Compare, Draw, Texels};
+use super::{AssetFile, AudioTexture, Compare, Draw, Texels};
 use serde::{Deserialize, Serialize};
 
 /// The engine fits the source to the sampler's own kind (1D, 2D, 3D, array or cube), so that
@@ -61,6 +61,7 @@ pub enum TextureSource {
     Depth(usize),
     /// 256 by 3, by JavaScript key code: held, pressed in this frame, toggled.
     Keyboard,
+    Audio(AudioTexture),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -106,8 +107,6 @@ pub enum ImageSource {
     },
     /// Nothing: it reads opaque black, and its size is 0.
     Unbound,
-    /// 512 by 2: a silent spectrum (0) and a silent waveform (0.5), in red.
-    Silence,
 }
 
 /// What a material's picture is for.
@@ -184,7 +183,6 @@ impl ImageSource {
             Self::Noise { .. } => "noise".into(),
             Self::StandIn { .. } => "stand-in".into(),
             Self::Unbound => "nothing".into(),
-            Self::Silence => "silence".into(),
         }
     }
 

@@ -3,9 +3,9 @@
 use super::reader::Reader;
 use super::syntax::{Node, Value};
 use super::value::{Fields, Result};
-use crate::plan::{Attribute, Binding, Input, Orbiting, Resting, Space};
+use crate::plan::{Attribute, AudioValue, Binding, Input, Orbiting, Resting, Space};
 
-const INPUTS: [(&str, Input); 26] = [
+const INPUTS: [(&str, Input); 30] = [
     ("Time", Input::Time),
     ("Delta", Input::Delta),
     ("Frame", Input::Frame),
@@ -18,6 +18,10 @@ const INPUTS: [(&str, Input); 26] = [
     ("MouseDrag", Input::MouseDrag),
     ("MouseDown", Input::MouseDown),
     ("Clicks", Input::Clicks),
+    ("Low", Input::Audio(AudioValue::Low)),
+    ("Middle", Input::Audio(AudioValue::Middle)),
+    ("High", Input::Audio(AudioValue::High)),
+    ("Beat", Input::Audio(AudioValue::Beat)),
     ("VertexCount", Input::VertexCount),
     ("InstanceCount", Input::InstanceCount),
     ("Model", Input::Model),

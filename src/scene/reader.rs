@@ -27,6 +27,7 @@ const SCENE_FIELDS: &[&str] = &[
     "presets",
     "preset",
     "include",
+    "audio",
 ];
 const PASS_FIELDS: &[&str] = &["buffer", "objects", "bits", "size", "clear", "repeat"];
 const MOST_REPEATS: u32 = 64;
@@ -168,6 +169,7 @@ impl Reader<'_> {
         self.presets = self.read_presets(&fields, preset, &mut plan)?;
         plan.draws_mut().for_each(keys::set_aside);
         plan.size = fields.get("size", |size| size.several(|side| side.whole(1..=IMAGE_SIDE)))?;
+        plan.audio = fields.get("audio", |file| self.file(file))?;
         let ordered = fields.or("ordered", false, Node::flag)?;
         plan.draws_mut().for_each(|draw| draw.shaders.stated.order = ordered);
         Ok(plan)

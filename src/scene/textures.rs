@@ -4,7 +4,7 @@ use super::reader::Reader;
 use super::state::COMPARES;
 use super::syntax::{Node, Value};
 use super::value::{Result, unknown};
-use crate::plan::{Filter, ImageSource, Map, SamplingDetails, Texture, TextureSource, Wrap};
+use crate::plan::{AudioTexture, Filter, ImageSource, Map, SamplingDetails, Texture, TextureSource, Wrap};
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -13,6 +13,9 @@ enum Kind {
     Buffer,
     Depth,
     Keyboard,
+    Spectrum,
+    Wave,
+    Audio,
     Noise,
     Pattern,
     Sample,
@@ -20,18 +23,23 @@ enum Kind {
     Material,
 }
 
-const KINDS: [(&str, Kind); 10] = [
+const KINDS: [(&str, Kind); 13] = [
     ("Image", Kind::Image),
     ("Cube", Kind::Cube),
     ("Buffer", Kind::Buffer),
     ("Depth", Kind::Depth),
     ("Keyboard", Kind::Keyboard),
+    ("Spectrum", Kind::Spectrum),
+    ("Wave", Kind::Wave),
+    ("Audio", Kind::Audio),
     ("Noise", Kind::Noise),
     ("Pattern", Kind::Pattern),
     ("Sample", Kind::Sample),
     ("Texels", Kind::Texels),
     ("Material", Kind::Material),
 ];
+const AUDIO_HOSTS: [(&str, AudioTexture); 2] =
+    [("Shadertoy", AudioTexture::Shadertoy), ("GlslViewer", AudioTexture::GlslViewer)];
 const MAPS: [(&str, Map); 5] = [
     ("BaseColour", Map::BaseColour),
     ("MetallicRoughness", Map::MetallicRoughness),
@@ -65,6 +73,8 @@ impl Reader<'_> {
             Kind::Cube => &["files", "srgb"],
             Kind::Buffer | Kind::Depth => &["buffer"],
             Kind::Noise => &["size"],
+            Kind::Spectrum | Kind::Wave => &["width", "stereo"],
+            Kind::Audio => &["host"],
             Kind::Texels => super::data::TEXELS_FIELDS,
             Kind::Material => &["map", "srgb"],
             Kind::Keyboard | Kind::Pattern | Kind::Sample => &[],
@@ -88,6 +98,18 @@ impl Reader<'_> {
             Kind::Buffer => TextureSource::Buffer(self.buffer(fields.need("buffer")?)?),
             Kind::Depth => TextureSource::Depth(self.buffer(fields.need("buffer")?)?),
             Kind::Keyboard => TextureSource::Keyboard,
+            Kind::Spectrum => TextureSource::Audio(AudioTexture::Spectrum {
+                width: fields.or("width", AudioTexture::BINS, |width| width.whole(1..=AudioTexture::BINS))?,
+                stereo: fields.or("stereo", false, Node::flag)?,
+            }),
+            Kind::Wave => TextureSource::Audio(AudioTexture::Wave {
+                width: fields.or("width", AudioTexture::BINS, |width| width.whole(1..=AudioTexture::WIDEST_WAVE))?,
+                stereo: fields.or("stereo", false, Node::flag)?,
+            }),
+            Kind::Audio => {
+                let host = fields.or("host", AudioTexture::Shadertoy, |host| host.choice("a host", &AUDIO_HOSTS))?;
+                TextureSource::Audio(host)
+            }
             Kind::Noise => {
                 TextureSource::Image(ImageSource::Noise { size: fields.or("size", 256, |size| size.whole(1..=4096))? })
             }

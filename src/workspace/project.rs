@@ -321,6 +321,7 @@ impl Project {
             values: self.tuning.untied().collect(),
             wireframe: view.wireframe,
             grid: view.grid,
+            live: None,
         }
     }
 

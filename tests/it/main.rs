@@ -1,5 +1,6 @@
 //! End-to-end tests, in one binary so that they link once.
 
+mod audio;
 mod capture;
 mod connected;
 mod core;

@@ -188,7 +188,7 @@ impl<'a> Finder<'a> {
             (Type::Opaque(_), _) => {
                 let texture = material.texture(&slot.name);
                 // A host's own plumbing between passes is not the user's to change.
-                let is_image = matches!(texture.source, TextureSource::Image(_));
+                let is_image = matches!(texture.source, TextureSource::Image(_) | TextureSource::Audio(_));
                 (is_offered || (is_used && is_image)).then_some(ControlKind::Texture(texture))?
             }
             (_, Some(Binding::Input { input: Input::Time, .. })) if is_offered || is_used => ControlKind::Time,

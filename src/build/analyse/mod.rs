@@ -32,7 +32,8 @@ pub fn analyse(resolved: Resolved) -> Build {
     let Resolved { mut opening, options, fits_grass, clues } = resolved;
     let files = opening.files;
     let mut parser = ShaderParser::new(clues, &options, files);
-    let outline = opening.plan.take().map(|plan| layout::complete(plan, &options, &mut parser, &mut opening));
+    let mut outline = opening.plan.take().map(|plan| layout::complete(plan, &options, &mut parser, &mut opening));
+    outline.iter_mut().for_each(|outline| super::audio::apply(outline, &options, &mut opening));
     let mut plan = outline.map(|outline| materials(&outline, &options, &mut parser, &mut opening.diagnostics));
     let shaders = parser.finish();
     let numbers = Numbers::of(shaders.iter().map(|shader| &*shader.unit));
@@ -60,6 +61,7 @@ pub fn analyse(resolved: Resolved) -> Build {
         && is_sound
     {
         diagnostics.extend(settings::check(plan, &shaders, &options));
+        diagnostics.extend(super::audio::stand_in_notes(plan, &shaders, &options));
         offer_moves(plan, &shaders, &controls, &options, files, &mut diagnostics);
         for (_, draw) in plan.draws() {
             let unit = |stage| &*shaders[draw.shaders.stages[stage]].unit;

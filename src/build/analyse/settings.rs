@@ -54,7 +54,7 @@ pub fn check(plan: &Plan<Material>, shaders: &[Shader], options: &Options) -> Ve
         };
         found.extend(reason.map(|reason| Diagnostic::error(format!("--set: {reason}"))));
     }
-    for (name, _) in &options.textures {
+    for name in options.textures.iter().map(|(name, _)| name).chain(&options.audio_samplers) {
         match all.get(name) {
             Some((_, Type::Opaque(_))) => {}
             Some(_) => found.push(Diagnostic::error(format!("--texture: `{name}` is not a sampler"))),

@@ -19,6 +19,9 @@ pub fn list<'a>(material: &Material, stages: impl Iterator<Item = &'a PrintedSta
     for PrintedStage { unit, emitted } in stages {
         let is_emitted = |symbol: SymbolId| emitted.has_token(unit.tree[symbol].token);
         for slot in slots(unit).into_iter().filter(|slot| is_emitted(slot.symbol)) {
+            if !crate::build::audio::is_read(unit, slot.symbol) && material.hears(&slot) {
+                continue;
+            }
             match slot.ty {
                 Type::Opaque(_) => {
                     let mut texture = material.texture(&slot.name);

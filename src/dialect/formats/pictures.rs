@@ -37,22 +37,25 @@ fn commented(file: &Snippet) -> Vec<Named> {
     named.collect()
 }
 
-/// The `textures` of the `config.json` beside a Bonzomatic shader. One that is missing keeps its stand-in and its note.
+/// The spectra and `textures` of the `config.json` beside a Bonzomatic shader. A missing picture keeps its stand-in and its note.
 fn configured(file: &Snippet, opening: &mut Opening) -> Vec<(String, Texture)> {
     if !bonzomatic::OWN_UNIFORMS.iter().any(|name| file.code().contains(name)) {
         return Vec::new();
     }
     let path = file.path.with_file_name("config.json");
     opening.dependencies.push(path.clone());
-    let Ok(text) = opening.files.text(&path) else { return Vec::new() };
+    let Ok(text) = opening.files.text(&path) else {
+        return bonzomatic::configured_spectra(&serde_json::Value::Null, file.code());
+    };
     // Its reader takes comments.
     let bare: String = lex(&text).filter(|(it, _)| !it.is_comment()).map(|(_, range)| &text[range]).collect();
     let json: serde_json::Value = serde_json::from_str(&tidy_json(&bare)).unwrap_or_else(|error| {
-        let message = format!("{} is not valid JSON, so its pictures are left out: {error}", path.display());
+        let message =
+            format!("{} is not valid JSON, so its pictures and settings are left out: {error}", path.display());
         opening.diagnostics.push(Diagnostic::warning(message).at(file.place(0..0)));
         serde_json::Value::Null
     });
-    let mut textures = Vec::new();
+    let mut textures = bonzomatic::configured_spectra(&json, file.code());
     for (name, written) in json["textures"].as_object().into_iter().flatten() {
         let Some(written) = written.as_str().filter(|_| file.code().contains(name)) else { continue };
         let path = normalize(&path.with_file_name("").join(written.replace('\\', "/")));

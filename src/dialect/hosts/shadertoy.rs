@@ -1,8 +1,9 @@
 //! Shadertoy. Its stock media are its own, so channels read generated stand-ins.
 
 use crate::dialect::browser::{self, Platform};
+use crate::dialect::sound_channels::is_read_as_sound;
 use crate::dialect::{Clues, Host, Shaders, Units, Wrapping, Written, usual};
-use crate::plan::{Binding, Draw, ImageSource, Input, Motif, Plan, Stage, Texture, TextureSource};
+use crate::plan::{AudioTexture, Binding, Draw, ImageSource, Input, Motif, Plan, Stage, Texture, TextureSource};
 use crate::source::Diagnostic;
 use crate::syntax::{Callee, ExprId, ExprKind, Glsl, Preprocessed, Role, SymbolKind, Token, Type, Unit};
 
@@ -96,7 +97,9 @@ impl Host for Shadertoy {
         usual::furnish(clues, units, draw);
         for name in CHANNELS {
             if draw.textures.iter().all(|(listed, _)| listed != name) {
-                draw.textures.extend(likely_noise(name, clues, units).map(|it| (name.into(), usual::repeating(it))));
+                let sound = || is_read_as_sound(name, clues).then(|| self.audio_texture().into());
+                let likely = likely_noise(name, clues, units).map(usual::repeating).or_else(sound);
+                draw.textures.extend(likely.map(|it| (name.into(), it)));
             }
         }
     }
@@ -120,6 +123,10 @@ impl Host for Shadertoy {
         Some(usual::repeating(photograph(channel as u8, 256).plain()))
     }
 
+    fn audio_texture(&self) -> AudioTexture {
+        AudioTexture::Shadertoy
+    }
+
     fn remarks(&self, unit: &Unit) -> Vec<Diagnostic> {
         let old = unit.tree.roles.iter().enumerate().filter(|(at, role)| {
             unit.text(*at) == "iGlobalTime" && matches!(role, Role::Symbol(symbol) if !unit.is_users(*symbol))
@@ -135,7 +142,6 @@ impl Host for Shadertoy {
                 Some(TextureSource::Image(
                     ImageSource::Files { .. } | ImageSource::Solid(_) | ImageSource::Unbound,
                 )) => return None,
-                Some(TextureSource::Image(ImageSource::Silence)) => "is an audio input, which reads as silence",
                 Some(TextureSource::Image(_)) | None => STAND_IN,
                 Some(_) => return None,
             };

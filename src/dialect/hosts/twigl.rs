@@ -2,9 +2,9 @@
 
 use crate::dialect::browser::{self, Platform};
 use crate::dialect::{Clues, Host, Shaders, Wrapping, passes, usual};
-use crate::plan::{Binding, Filter, Input, Plan, Stage};
+use crate::plan::{AudioValue, Binding, Filter, Input, Plan, Stage};
 use crate::source::Diagnostic;
-use crate::syntax::{ExprKind, Symbol, SymbolKind, Type, Unit};
+use crate::syntax::{SymbolKind, Type, Unit};
 
 pub struct Twigl;
 
@@ -64,22 +64,13 @@ impl Host for Twigl {
     fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {
         match name {
             "f" | "frame" => Some(usual::scaled(Input::Frame, 1.0, 1.0)),
+            "s" | "sound" if *ty == Type::FLOAT => Some(Input::Audio(AudioValue::Twigl).into()),
             _ => usual::uniform(name, ty),
         }
     }
 
     fn remarks(&self, unit: &Unit) -> Vec<Diagnostic> {
-        let mut found =
-            browser::remarks(unit, if unit.mentions("gl_FragColor") { Platform::WebGl1 } else { Platform::WebGl2 });
-        let is_sound = |it: &Symbol| it.kind == SymbolKind::Uniform && matches!(&*it.name, "s" | "sound");
-        let heard = unit
-            .tree
-            .expressions
-            .iter()
-            .find(|it| matches!(it.kind, ExprKind::Name(Some(id)) if is_sound(&unit.tree[id])));
-        let note = Diagnostic::note("there is no audio input, so the sound level is 0 until you set it");
-        found.extend(heard.map(|it| note.at(unit.place_of(it.tokens.clone()))));
-        found
+        browser::remarks(unit, if unit.mentions("gl_FragColor") { Platform::WebGl1 } else { Platform::WebGl2 })
     }
 }
 

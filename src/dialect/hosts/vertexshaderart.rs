@@ -3,16 +3,14 @@
 use crate::dialect::browser::{self, Platform};
 use crate::dialect::{Clues, Host, Shaders, Units, Wrapping, usual};
 use crate::plan::{
-    Binding, Blend, Compare, Cull, Draw, Geometry, ImageSource, Input, Plan, Primitive, RenderState, Stage, Texture,
-    TextureSource,
+    AudioTexture, Binding, Blend, Compare, Cull, Draw, Geometry, History, ImageSource, Input, Plan, Primitive,
+    RenderState, Stage, Texture, TextureSource,
 };
 use crate::source::Diagnostic;
 use crate::syntax::{Type, Unit};
 
 /// The count and the primitive are not in the shader's text. An export or a scene gives them.
 const USUAL_COUNT: u32 = 10_000;
-
-const SOUNDS: [&str; 3] = ["sound", "floatSound", "volume"];
 
 pub struct VertexShaderArt;
 
@@ -60,15 +58,18 @@ impl Host for VertexShaderArt {
     }
 
     fn texture(&self, name: &str) -> Option<Texture> {
-        (name == "touch" || SOUNDS.contains(&name)).then(|| TextureSource::Image(ImageSource::Solid([0; 4])).into())
+        let history = match name {
+            "sound" => History::Spectrum,
+            "floatSound" => History::Decibels,
+            "volume" => History::Volume,
+            "touch" => return Some(TextureSource::Image(ImageSource::Solid([0; 4])).into()),
+            _ => return None,
+        };
+        Some(AudioTexture::History(history).into())
     }
 
     fn review(&self, clues: &Clues, _: &Draw<Shaders>) -> Vec<Diagnostic> {
-        let table: [(&[&str], _); 2] = [
-            (&SOUNDS, "reads as silence, since there is no audio input"),
-            (&["touch"], "reads 0, since the pointer's history is not kept"),
-        ];
-        usual::notes(clues, &table)
+        usual::notes(clues, &[(&["touch"], "reads 0, since the pointer's history is not kept")])
     }
 
     fn remarks(&self, unit: &Unit) -> Vec<Diagnostic> {

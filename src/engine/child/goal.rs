@@ -63,6 +63,7 @@ fn used_inputs(request: &Request, uses: Uses) -> Inputs {
     };
     if uses.clock {
         inputs.time = asked.time;
+        inputs.live = asked.live.clone();
     }
     if uses.mouse {
         inputs.mouse = asked.mouse;

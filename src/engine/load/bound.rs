@@ -1,7 +1,9 @@
 //! A linked program, matched by name with what its draw provides.
 
 use super::{Column, Elements, Linked, Loader, Outcome, Shape};
+use crate::engine::media::kinds_for;
 use crate::gpu::{self, Context, Sampler, SamplerKind, Sampling, TextureKind, Uniform};
+use crate::media::Clip;
 use crate::plan::*;
 use std::sync::Arc;
 
@@ -22,6 +24,8 @@ pub struct Bound {
     pub columns: Vec<(Arc<Column>, Option<String>)>,
     /// The numbers of each file that its recorded inputs lie in.
     pub recordings: Vec<(AssetFile, Arc<Vec<f32>>)>,
+    /// Keeps the plan's sound file decoded, if the draw hears it.
+    _clip: Option<Arc<Clip>>,
     pub primitive: Primitive,
     pub elements: Arc<Elements>,
 }
@@ -32,6 +36,8 @@ pub enum Source {
     Buffer(usize),
     Depth(usize),
     Keyboard,
+    /// Made anew for each frame.
+    Media(TextureSource, TextureKind),
 }
 
 impl Bound {
@@ -90,6 +96,7 @@ impl<'a> Binder<'a> {
         loader: &'a Loader,
         gl: Option<&'a Context>,
         draw: &'a Draw,
+        audio: Option<&AssetFile>,
         linked: Arc<Linked>,
         shape: Arc<Shape>,
     ) -> Option<Outcome<Bound>> {
@@ -116,6 +123,10 @@ impl<'a> Binder<'a> {
                 recordings.push((track.data.file.clone(), numbers));
             }
         }
+        let _clip = match audio.filter(|_| draw.hears()) {
+            Some(file) => binder.clip(file)?,
+            None => None,
+        };
         let mut columns = Vec::new();
         for input in &program.inputs {
             columns.extend(binder.column(&shape, input)?);
@@ -127,13 +138,20 @@ impl<'a> Binder<'a> {
             return Some(Outcome { value: None, faults: binder.faults });
         };
         let primitive = if elements.indices.is_some() { primitive.separated() } else { primitive };
-        let bound = Bound { linked, shape, bindings, textures, measured, columns, recordings, primitive, elements };
+        let bound =
+            Bound { linked, shape, bindings, textures, measured, columns, recordings, _clip, primitive, elements };
         Some(Outcome { value: (!binder.broken).then(|| Arc::new(bound)), faults: binder.faults })
     }
 
     fn accept<T>(&mut self, made: Result<T, String>) -> Option<T> {
         self.broken |= made.is_err();
         made.map_err(|message| self.faults.push(Fault::Engine { message })).ok()
+    }
+
+    fn clip(&mut self, file: &AssetFile) -> Option<Option<Arc<Clip>>> {
+        let opened = if self.gl.is_some() { Clip::open(file) } else { Ok(Clip::ready(file)?) };
+        self.broken |= opened.is_err();
+        Some(opened.map_err(|error| self.faults.push(Fault::Asset { message: error.to_string() })).ok())
     }
 
     fn note(&mut self, message: String) {
@@ -158,11 +176,15 @@ impl<'a> Binder<'a> {
         let fits = match texture.source {
             TextureSource::Image(_) => true,
             TextureSource::Depth(_) => SamplerKind { shadow: false, ..*kind } == PLAIN,
+            TextureSource::Audio(_) => {
+                SamplerKind { texture: TextureKind::Flat, ..*kind } == PLAIN
+                    && kinds_for(&texture.source).contains(&kind.texture)
+            }
             _ => *kind == PLAIN,
         };
         if !fits {
             self.note(format!(
-                "`{name}` must be a sampler2D to read a buffer or the keyboard, so it reads a test pattern"
+                "`{name}` must be a sampler2D to read a buffer, the keyboard or this sound, so it reads a test pattern"
             ));
             texture = &pattern;
         }
@@ -183,6 +205,7 @@ impl<'a> Binder<'a> {
             &TextureSource::Buffer(index) => Some(Source::Buffer(index)),
             &TextureSource::Depth(index) => Some(Source::Depth(index)),
             TextureSource::Keyboard => Some(Source::Keyboard),
+            source @ TextureSource::Audio(_) => Some(Source::Media(source.clone(), kind.texture)),
         };
         let sampling = Sampling {
             filter,

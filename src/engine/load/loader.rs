@@ -130,7 +130,9 @@ impl Loader {
                 Outcome { value: None, faults: errors.into_iter().map(fault).collect() }
             }
             (Some(Ok(_)), None) => Outcome { value: None, faults: Vec::new() },
-            (Some(Ok(linked)), Some(shape)) => Binder::bind(self, gl, draw, linked, shape.clone())?,
+            (Some(Ok(linked)), Some(shape)) => {
+                Binder::bind(self, gl, draw, loaded.plan.audio.as_ref(), linked, shape.clone())?
+            }
         };
         if let Some(bound) = &outcome.value {
             if gl.is_some() {

@@ -95,6 +95,7 @@ impl FrameSetup {
                     signed(from_y, mouse.clicks != self.previous.clicks),
                 ])
             }
+            Input::Audio(value) => all(self.media.value(value).into()),
             Input::MouseDown => all(mouse.down.into()),
             Input::Clicks => pair(mouse.clicks.into(), (inputs.time - mouse.click_time).max(0.0)),
             Input::TextureSize(ref name) => {

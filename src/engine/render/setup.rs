@@ -5,6 +5,7 @@ use super::pool::Pool;
 use super::{Layer, Streams};
 use crate::asset::camera::{Orbit, View};
 use crate::engine::load::{Bound, Loaded, Part, PartKind, Poses, Source};
+use crate::engine::media::{Media, MediaFrame};
 use crate::engine::{Inputs, Keys};
 use crate::gpu::{Batch, Call, Context, Format, Stream, Target, Texture, TextureKind, Tile};
 use crate::plan::{
@@ -34,6 +35,7 @@ pub struct FrameSetup {
     pub(super) lights: Lights,
     pub(super) streams: Streams,
     keyboard: Option<Arc<Texture>>,
+    pub(super) media: MediaFrame,
     poses: Poses,
 }
 
@@ -69,6 +71,7 @@ impl FrameSetup {
         inputs: Inputs,
         previous: PreviousInputs,
         size: [u32; 2],
+        media: &mut Media,
     ) -> Result<Self, String> {
         let boxes = loaded.draws().filter_map(|(id, draw)| Some(loaded.shape(id)?.bounds?.along_keys(draw)));
         let aspect = inputs.size[0].max(1) as f32 / inputs.size[1].max(1) as f32;
@@ -88,6 +91,7 @@ impl FrameSetup {
         });
         Ok(Self {
             keyboard: keyboard.transpose()?.map(Arc::new),
+            media: media.frame(gl, &loaded, &inputs)?,
             poses: Poses::at(gl, &loaded, inputs.time)?,
             lights: loaded.plan.lights_at(inputs.time),
             loaded,
@@ -160,6 +164,7 @@ impl FrameSetup {
             Source::Image(ref texture) => texture.size,
             Source::Buffer(layer) | Source::Depth(layer) => self.layer_size(layer),
             Source::Keyboard => [256, 3],
+            Source::Media(ref source, _) => self.media.size_of(source),
         }
     }
 
@@ -177,6 +182,7 @@ impl FrameSetup {
             Source::Buffer(layer) => Some(draw_target.layers[layer].as_ref()?.colour.clone()),
             Source::Depth(layer) => draw_target.layers[layer].as_ref()?.depth.clone(),
             Source::Keyboard => self.keyboard.clone(),
+            Source::Media(ref source, kind) => self.media.texture(source, kind),
         };
         let streams = bound.columns.iter().zip(&program.inputs).map(|((column, varying), input)| {
             let fed = varying.as_ref().and_then(|varying| self.fed_back(id, varying));
@@ -269,7 +275,8 @@ impl FrameSetup {
 /// Drivers leave much of their compiling until then. A failure here comes again in the real draw.
 pub fn warm(gl: &Context, loaded: &Arc<Loaded>, part: Part, bound: &Bound) -> Result<(), String> {
     const SIZE: [u32; 2] = [3, 3];
-    let setup = FrameSetup::new(gl, loaded.clone(), Inputs::at_frame(SIZE, 0, 60.0), PreviousInputs::default(), SIZE)?;
+    let inputs = Inputs::at_frame(SIZE, 0, 60.0);
+    let setup = FrameSetup::new(gl, loaded.clone(), inputs, PreviousInputs::default(), SIZE, &mut Media::default())?;
     let mut pool = Pool::default();
     let mut stand_in = |(layer, buffer): (usize, &crate::plan::Buffer)| {
         // llvmpipe's code depends on whether each side is a power of two, which a window's seldom are.

@@ -45,6 +45,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, control: &Control, texture: &Texture) {
         TextureSource::Image(image) => image,
         TextureSource::Buffer(index) => return drop(ui.weak(format!("{}: colour", buffer(*index)))),
         TextureSource::Depth(index) => return drop(ui.weak(format!("{}: depth", buffer(*index)))),
+        TextureSource::Audio(texture) => return drop(ui.weak(format!("the sound: {}", texture.title()))),
         TextureSource::Keyboard => return drop(ui.weak("the keyboard")),
     };
     let title = image.title();

@@ -25,7 +25,7 @@ fn export(image: &str) -> String {
     serde_json::to_string_pretty(&json!({"Shader": {"info": {"name": "Count"}, "renderpass": passes}})).unwrap()
 }
 
-const IMAGE: &str = "void mainImage(out vec4 o, vec2 u) {\n  float wave = texture(iChannel1, vec2(.3, .75)).x;\n  \
+const IMAGE: &str = "void mainImage(out vec4 o, vec2 u) {\n  float wave = texture(iChannel1, vec2(.3, .75)).a / 2.;\n  \
                      o = vec4(LAST.x / 10., wave, texture(iChannel2, vec3(1)).a \
                      - texelFetch(iChannel3, ivec2(32, 0), 0).x, 0);\n}";
 

@@ -4,7 +4,9 @@ use super::{Opening, list, strings_named, word};
 use crate::dialect::hosts::shadertoy::{CHANNELS, Shadertoy, photograph, sampler_macro, time_uniform};
 use crate::dialect::passes::{self, WHOLE};
 use crate::dialect::{Shaders, usual};
-use crate::plan::{Binding, Draw, Filter, ImageSource, Motif, Plan, Stage, StageMap, Texture, TextureSource, Wrap};
+use crate::plan::{
+    AudioTexture, Binding, Draw, Filter, ImageSource, Motif, Plan, Stage, StageMap, Texture, TextureSource, Wrap,
+};
 use crate::source::Diagnostic;
 use crate::syntax::Snippet;
 use serde_json::Value;
@@ -157,7 +159,7 @@ fn channel_texture(input: &Value, buffers: &[String]) -> (&'static str, Texture)
     let source = match &*kind {
         "buffer" => buffers.iter().position(|it| *it == id).map_or(unbound().source, TextureSource::Buffer),
         "keyboard" => TextureSource::Keyboard,
-        "music" | "musicstream" | "mic" => TextureSource::Image(ImageSource::Silence),
+        "music" | "musicstream" | "mic" => TextureSource::Audio(AudioTexture::Shadertoy),
         _ => TextureSource::Image(stand_in(input)),
     };
     let is_picture = matches!(&*kind, "texture" | "volume");

@@ -8,7 +8,7 @@ mod uniforms;
 
 use crate::dialect::browser::{self, Platform};
 use crate::dialect::{Clues, Host, Shaders, Wrapping, stand_in, usual};
-use crate::plan::{Binding, Draw, Filter, ImageSource, Plan, Stage, Texture, TextureSource, Wrap};
+use crate::plan::{AudioTexture, Binding, Draw, Filter, ImageSource, Plan, Stage, Texture, TextureSource, Wrap};
 use crate::source::Diagnostic;
 use crate::syntax::{Type, Unit};
 use rustc_hash::FxHashMap;
@@ -118,6 +118,15 @@ impl Host for GlslViewer {
             "u_lightShadowMap" => ImageSource::Solid([255; 4]).into(),
             _ => sampled(TextureSource::Image(ImageSource::Pattern)),
         })
+    }
+
+    fn audio_texture(&self) -> AudioTexture {
+        AudioTexture::GlslViewer
+    }
+
+    fn spare_sampler(&self, draw: &Draw<Shaders>) -> Option<String> {
+        let mut names = (0..=draw.textures.len()).map(|index| format!("u_tex{index}"));
+        names.find(|name| draw.textures.iter().all(|(taken, _)| taken != name))
     }
 
     fn review(&self, clues: &Clues, draw: &Draw<Shaders>) -> Vec<Diagnostic> {

@@ -31,6 +31,8 @@ pub struct Input {
     pub origin: Option<Origin>,
     pub range: Option<(f64, f64)>,
     pub menu: Vec<(String, f64)>,
+    /// For audio: how many samples or bins are wanted.
+    pub width: Option<u32>,
 }
 
 pub struct Pass {
@@ -158,6 +160,7 @@ fn input(json: &Value, file: &Snippet, header: &Range<usize>) -> Option<Input> {
         origin: None,
         range,
         menu,
+        width: numbers(&json["MAX"]).first().map(|most| *most as u32).filter(|most| *most > 0),
     })
 }
 

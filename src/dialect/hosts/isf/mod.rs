@@ -7,7 +7,7 @@ pub use header::{Header, tidy_json};
 
 use crate::dialect::clues::place_of;
 use crate::dialect::{Clues, Hint, Host, Opening, Shaders, Units, Wrapping, passes, usual};
-use crate::plan::{Binding, Draw, ImageSource, Input, Pass, Plan, Stage};
+use crate::plan::{AudioTexture, Binding, Draw, ImageSource, Input, Pass, Plan, Stage};
 use crate::source::Diagnostic;
 use crate::syntax::Type;
 
@@ -59,14 +59,15 @@ impl Host for Isf {
         let header = header(clues);
         let sizing = size::inputs_named(&header);
         for input in header.inputs {
-            let image = match &*input.kind {
-                "image" => Some(pictures.next().unwrap_or(ImageSource::Pattern)),
-                "audio" => Some(ImageSource::Solid([128, 128, 128, 255])),
-                "audioFFT" => Some(ImageSource::Solid([0, 0, 0, 255])),
+            let width = |most: u32| input.width.unwrap_or(AudioTexture::BINS).min(most);
+            let texture = match &*input.kind {
+                "image" => Some(usual::linear(pictures.next().unwrap_or(ImageSource::Pattern))),
+                "audio" => Some(AudioTexture::Wave { width: width(AudioTexture::WIDEST_WAVE), stereo: true }.into()),
+                "audioFFT" => Some(AudioTexture::Spectrum { width: width(AudioTexture::BINS), stereo: true }.into()),
                 _ => None,
             };
-            match image {
-                Some(image) => draw.textures.push((input.name.clone(), usual::linear(image))),
+            match texture {
+                Some(texture) => draw.textures.push((input.name.clone(), texture)),
                 None => draw.uniforms.push((input.name.clone(), Binding::Value(input.default))),
             }
             let header::Input { name, label, place, range, menu, kind, origin, .. } = input;
@@ -116,14 +117,11 @@ impl Host for Isf {
             Ok(header) => header,
             Err(error) => return vec![*error],
         };
-        let heard = header.inputs.iter().filter(|input| input.kind.starts_with("audio")).map(|it| {
-            Diagnostic::note(format!("`{}` is an audio input, which reads as silence", it.name)).at(it.place.clone())
-        });
         let file = clues.shaders.code(Stage::Fragment).first();
         let formulas = size::unreadable(&header).into_iter().map(|formula| {
             let message = format!("the size `{formula}` cannot be worked out, so this side is the picture's");
             Diagnostic::warning(message).at(file.and_then(|file| place_of(formula, file)))
         });
-        heard.chain(formulas).collect()
+        formulas.collect()
     }
 }

@@ -58,7 +58,7 @@ fn input(draw: &Draw, shape: &Shape, input: &Input) -> Json {
         Input::LightDirectionInView(index) => json!({"world": "LightDirectionInView", "light": index}),
         Input::LightColour(index) => json!({"world": "LightColour", "light": index}),
         Input::Keyed(ref curve) => json!({"curve": curve}),
-        Input::Recorded(_) | Input::Orbiting(_) => Json::Null,
+        Input::Recorded(_) | Input::Orbiting(_) | Input::Audio(_) => Json::Null,
         Input::Material(ref numbers) => json!({"numbers": numbers}),
         Input::VertexCount => count(shape.vertices()),
         Input::InstanceCount => count(shape.instances()),

@@ -120,6 +120,7 @@ fn meaning(input: &Input) -> String {
         Input::Mouse => "the pointer, in pixels from the bottom left",
         Input::MouseUnit | Input::MouseCentred => "the pointer, 0 to 1 from the bottom left",
         Input::MouseDrag => "Shadertoy's iMouse",
+        Input::Audio(value) => return format!("of the sound: {}", value.name()),
         Input::TextureSize(name) => return format!("the size of {name}"),
         Input::Keyed(curve) => {
             let keys: Vec<_> = curve.keys.iter().map(|it| format!("{:?} at {} s", it.value, it.time)).collect();
@@ -135,6 +136,10 @@ fn describe(plan: &Plan, Texture { source, filter, wrap, .. }: &Texture) -> Stri
         TextureSource::Buffer(at) => format!("buffer {}", plan.buffers[*at].name),
         TextureSource::Depth(at) => format!("the depth of buffer {}", plan.buffers[*at].name),
         TextureSource::Keyboard => "the keyboard".into(),
+        TextureSource::Audio(texture) => {
+            let [width, height] = texture.size();
+            format!("the sound's {}, {width} by {height}", texture.title())
+        }
         TextureSource::Image(ImageSource::Files { files, flip, .. }) => {
             let names: Vec<_> =
                 files.iter().map(|it| it.path.file_name().unwrap_or_default().to_string_lossy()).collect();
