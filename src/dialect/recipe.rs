@@ -41,12 +41,17 @@ impl Recipe {
         wrapping: Wrapping,
         environment: Environment,
     ) -> Self {
+        let mut defines = shaders.defines.clone();
+        // One text for both stages tells them apart by `VERTEX` and `FRAGMENT`.
+        if shaders.stages.has(Stage::Vertex) && shaders.code(Stage::Vertex) == shaders.code(Stage::Fragment) {
+            defines.push((stage.name().to_uppercase(), "1".into()));
+        }
         Self {
             stage,
             host,
             code: shaders.code(stage).to_vec(),
             wrapping,
-            defines: shaders.defines.clone(),
+            defines,
             environment,
             installation: shaders.installation.clone(),
         }

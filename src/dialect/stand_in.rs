@@ -43,12 +43,14 @@ pub fn vertex_for(fragment: &Unit, full_screen: bool, helpers: &str, varyings: &
         + helpers;
     let camera = if full_screen { "" } else { "modelViewProjectionMatrix * " };
     let mut body = format!("gl_Position = {camera}vec4(a_position, 1.0);\n");
+    // OpenGL 2 has eight sets.
+    let fixed_uvs = ["vec4(a_uv, 0.0, 1.0)"; 8].join(", ");
     let mut declare = |symbol: &Symbol, storage: &str, within: &str| {
         let (name, ty) = (&symbol.name, tree.type_name(&symbol.ty));
         let known = varyings.iter().find(|(it, _)| it == name).map(|(_, value)| *value);
         let value = match symbol.ty {
             Type::Vector(_, size) => Some(known.unwrap_or_else(|| likely_value(name, size))),
-            Type::Array(..) if name == "_fe_texCoords" => Some("vec4(a_uv, 0.0, 1.0), vec4(0.0), vec4(0.0), vec4(0.0)"),
+            Type::Array(..) if name == "_fe_texCoords" => Some(&*fixed_uvs),
             _ => known,
         };
         body.extend(value.map(|value| format!("{within}{name} = {ty}({value});\n")));

@@ -6,6 +6,7 @@
 
 mod buffer;
 mod context;
+mod cube;
 mod draw;
 mod error;
 mod platform;

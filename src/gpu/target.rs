@@ -114,7 +114,7 @@ impl Context {
         }
     }
 
-    fn attach_alone(&self, side: u32, texture: &Texture) {
+    pub(super) fn attach_alone(&self, side: u32, texture: &Texture) {
         let depth = Some(texture).filter(|texture| texture.format == Format::DepthStencil);
         self.attach(side, std::array::from_fn(|at| (at == 0 && depth.is_none()).then_some(texture)), depth);
     }

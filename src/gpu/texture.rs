@@ -6,6 +6,7 @@ use super::Error;
 use super::context::{Name, Owner};
 use glow::{HasContext, PixelUnpackData};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextureKind {
@@ -91,6 +92,8 @@ pub struct Texture {
     /// It can be drawn into and copied, but not read.
     pub multisampled: bool,
     pub(super) has_levels: AtomicBool,
+    /// For a picture of six faces.
+    pub(super) cube: OnceLock<Arc<Texture>>,
     _owner: Owner,
 }
 
@@ -164,8 +167,8 @@ impl Context {
         }
         // SAFETY: the context is current.
         let name = unsafe { self.gl().create_texture() }?;
-        let has_levels = AtomicBool::new(false);
-        Ok(Texture { name, kind, format, size, multisampled, has_levels, _owner: self.own(Name::Texture(name)) })
+        let (has_levels, cube) = (AtomicBool::new(false), OnceLock::new());
+        Ok(Texture { name, kind, format, size, multisampled, has_levels, cube, _owner: self.own(Name::Texture(name)) })
     }
 
     /// Leaves the texture bound.

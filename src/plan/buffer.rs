@@ -26,6 +26,10 @@ impl Buffer {
     pub fn new(name: &str, bits: u8, size: BufferSize) -> Self {
         Self { name: name.into(), bits, size, srgb: false, multisampled: false, start: None }
     }
+
+    pub fn is_cube(&self) -> bool {
+        matches!(self.size, BufferSize::Cube(_))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +37,9 @@ pub enum BufferSize {
     /// Shares of the picture's width and height.
     Scale(f32, f32),
     Pixels(u32, u32),
+    /// Six faces of this side, which are read as a cube map. They are drawn three by two, from the bottom left, in the
+    /// order +x -x +y -y +z -z.
+    Cube(u32),
     /// The width and the height.
     Formulas([Formula; 2]),
 }
@@ -43,6 +50,7 @@ impl BufferSize {
         match *self {
             Self::Scale(across, up) => [Formula::Width.times(across.into()), Formula::Height.times(up.into())],
             Self::Pixels(width, height) => [width, height].map(|side| Formula::Number(side.into())),
+            Self::Cube(side) => [3.0, 2.0].map(|faces| Formula::Number(faces * f64::from(side))),
             Self::Formulas(ref sides) => sides.clone(),
         }
     }

@@ -5,9 +5,11 @@ mod cover;
 mod formats;
 mod glslviewer;
 mod hosts;
+mod libraries;
 mod script;
 mod shadertoy;
 mod three;
+mod vscode;
 
 use crate::support::Folder;
 use fescue::build::{Build, Options};

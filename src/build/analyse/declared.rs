@@ -71,6 +71,16 @@ impl<'a> Declared<'a> {
     }
 }
 
+/// Takes `[0, 20]` out of a comment, as FragCoord writes a range.
+fn split_bracketed_range(comment: &str) -> Option<((f64, f64), String)> {
+    let (head, rest) = comment.split_once('[')?;
+    let (inside, tail) = rest.split_once(']')?;
+    let (low, high) = inside.split_once(',')?;
+    let (low, high): (f64, f64) = (low.trim().parse().ok()?, high.trim().parse().ok()?);
+    (low < high && (high - low).is_finite())
+        .then(|| ((low, high), format!("{} {}", head.trim_end(), tail.trim_start())))
+}
+
 /// Takes `0..20` out of a comment.
 fn split_range(comment: &str) -> (Option<(f64, f64)>, String) {
     let is_numeric = |it: char| it.is_ascii_digit() || matches!(it, '.' | '-' | '+');
@@ -84,7 +94,9 @@ fn split_range(comment: &str) -> (Option<(f64, f64)>, String) {
         (low < high)
             .then(|| ((low, high), format!("{} {}", head.trim_end_matches(edge), tail.trim_start_matches(edge))))
     });
-    found.map_or((None, comment.into()), |(range, rest)| (Some(range), rest.trim().into()))
+    found
+        .or_else(|| split_bracketed_range(comment))
+        .map_or((None, comment.into()), |(range, rest)| (Some(range), rest.trim().into()))
 }
 
 /// The components of a scalar, or of constructors of scalars, through so many constants' names.

@@ -42,7 +42,8 @@ pub fn stage_of(code: &str, name: &str, kind: &str) -> Stage {
 pub fn is_shader(code: &str) -> bool {
     let tokens: Vec<Token> = Token::generated(code).collect();
     let is_entry = |it: &[Token]| {
-        matches!((&*it[0].text, &*it[1].text), ("void", "main" | "mainImage") | ("vec4", "transition")) && it[2].is("(")
+        matches!((&*it[0].text, &*it[1].text), ("void", "main" | "mainUv" | "mainImage") | ("vec4", "transition"))
+            && it[2].is("(")
     };
     // A script may look for `void main() {` in order to patch a shader.
     tokens.windows(3).any(is_entry) && tokens.iter().any(|it| it.is("}"))

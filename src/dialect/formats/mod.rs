@@ -14,6 +14,7 @@ pub(super) mod script;
 mod sections;
 pub(super) mod text;
 mod tree;
+mod vscode;
 
 pub use companion::companion_of;
 pub use embedded::{Embedded, arrange_embedded};
@@ -174,6 +175,7 @@ impl<'a> Opening<'a> {
             [only] if super::unity::is_shader_lab(only.code()) => super::unity::open(only, self),
             [only] => match format_of(&only.path) {
                 Some(open) => open(only, self),
+                None if vscode::has_directives(only.code()) => vscode::open(only, self),
                 None => pair::open(snippets, self),
             },
             several if several.iter().any(|it| is_container(it) || super::unity::is_shader_lab(it.code())) => {

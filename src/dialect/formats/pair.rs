@@ -61,7 +61,7 @@ pub fn stage_by_name(path: &Path) -> Option<Stage> {
 /// A vertex shader sets a position, or has its host do so. A fragment shader need not give itself away.
 pub fn stage_by_code(code: &str) -> Option<Stage> {
     let stages = lex(code).filter_map(|(_, range)| match &code[range] {
-        "gl_Position" | "project_vertex" | "isf_vertShaderInit" => Some(Stage::Vertex),
+        "gl_Position" | "csm_Position" | "mainSupport" | "project_vertex" | "isf_vertShaderInit" => Some(Stage::Vertex),
         "gl_FragColor" | "gl_FragData" | "gl_FragCoord" | "mainImage" => Some(Stage::Fragment),
         _ => None,
     });

@@ -1,11 +1,14 @@
-//! Shader files that hold more than one stage's code: Markdown round it, or a line that starts each stage.
+//! Shader files that hold more than one stage's code: Markdown round it, a line that starts each stage, or
+//! a test of `VERTEX`.
 
 use super::{Opening, choice, pair};
 use crate::plan::Stage;
 use crate::source::{Diagnostic, Fix};
 use crate::syntax::Snippet;
 use crate::syntax::lexer::{Lexeme, lex};
+use regex::Regex;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 /// A shader within a file.
 pub struct Section {
@@ -93,8 +96,16 @@ fn marked_stages(text: &str) -> Vec<(Stage, Range<usize>)> {
     found
 }
 
+/// Whether the whole text is compiled for each stage, as glsl-canvas does where it finds `#if defined(VERTEX)`.
+fn branches_by_stage(text: &str) -> bool {
+    static TEST: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^#\s*(ifdef|(el)?if\s+defined)[\s(]*VERTEX\b").expect("a valid pattern"));
+    let has_both = text.contains("VERTEX") && (text.contains("#else") || text.contains("FRAGMENT"));
+    has_both && lines_starting_with(text, '#').into_iter().any(|line| TEST.is_match(&text[line]))
+}
+
 pub fn holds_both_stages(text: &str) -> bool {
-    marked_stages(text).len() > 1
+    marked_stages(text).len() > 1 || branches_by_stage(text)
 }
 
 /// The shaders in a file; there is always one. Most files are one, whole.
@@ -119,7 +130,10 @@ pub fn split(file: &Snippet, opening: &mut Opening) -> Vec<Section> {
     for piece in &pieces {
         let code = &text[piece.clone()];
         let marked = marked_stages(code);
-        if marked.is_empty() {
+        if marked.is_empty() && branches_by_stage(code) {
+            let both = [Stage::Vertex, Stage::Fragment];
+            sections.extend(both.map(|stage| Section { stage: Some(stage), code: part(piece.clone()) }));
+        } else if marked.is_empty() {
             let stage = (pieces.len() > 1).then(|| pair::stage_by_code(code).unwrap_or(Stage::Fragment));
             sections.push(Section { stage, code: part(piece.clone()) });
         }

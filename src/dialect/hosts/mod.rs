@@ -2,6 +2,9 @@
 
 pub mod bonzomatic;
 mod doxas;
+mod fixed_function;
+mod fragcoord;
+mod glsl_canvas;
 mod glslviewer;
 pub mod isf;
 mod plain;
@@ -12,6 +15,7 @@ mod touchdesigner;
 mod transitions;
 mod twigl;
 pub mod vertexshaderart;
+pub mod vscode;
 mod webgl;
 
 pub use plain::Plain;
@@ -26,11 +30,17 @@ pub static HOSTS: &[&dyn Host] = &[
     &isf::Isf,
     &touchdesigner::TouchDesigner,
     &transitions::Transitions,
+    &three::Effect,
+    &vscode::VsCode,
     &shadertoy::Shadertoy,
     &bonzomatic::Bonzomatic { is_fork: false },
     &bonzomatic::Bonzomatic { is_fork: true },
     &vertexshaderart::VertexShaderArt,
+    &three::Csm,
     &three::Three,
+    &fixed_function::FixedFunction,
+    &fragcoord::FragCoord,
+    &glsl_canvas::GlslCanvas,
     &glslviewer::GlslViewer,
     &twigl::Twigl,
     &doxas::Doxas,

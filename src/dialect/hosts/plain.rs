@@ -1,14 +1,11 @@
-//! GLSL that declares all that it uses, or that uses the names of OpenGL 2.
+//! GLSL that declares all that it uses. Where it is asked for by name, it may also use the names of OpenGL 2.
 
+use super::fixed_function::{self, FixedFunction};
 use crate::dialect::browser::{self, Platform};
 use crate::dialect::{Clues, Host, Wrapping, usual};
 use crate::plan::{Binding, Input, Stage};
 use crate::source::Diagnostic;
 use crate::syntax::{Type, Unit};
-
-/// Code for OpenGL 2 has at least one of these.
-const FIXED_FUNCTION: [&str; 6] =
-    ["gl_Vertex", "ftransform", "gl_TexCoord", "gl_Color", "gl_ModelViewMatrix", "gl_ModelViewProjectionMatrix"];
 
 pub struct Plain;
 
@@ -26,11 +23,7 @@ impl Host for Plain {
     }
 
     fn wrap(&self, stage: Stage, clues: &Clues) -> Wrapping {
-        if !clues.expects_any(&FIXED_FUNCTION) {
-            return Wrapping::default();
-        }
-        let define = if stage == Stage::Vertex { "#define _FE_VERTEX\n" } else { "" };
-        Wrapping::before(define.to_owned() + prelude!("fixed-function.glsl"))
+        if fixed_function::is_needed(clues) { FixedFunction.wrap(stage, clues) } else { Wrapping::default() }
     }
 
     fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {

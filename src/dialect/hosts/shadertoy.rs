@@ -15,6 +15,9 @@ const CHANNEL_STRUCTS: [&str; 4] = ["iCh0", "iCh1", "iCh2", "iCh3"];
 /// The arrays that the prelude works out from the channels.
 const CHANNEL_ARRAYS: [&str; 2] = ["iChannelResolution", "iChannelTime"];
 
+/// It is defined for the Cube A pass.
+pub const CUBE_MACRO: &str = "_FE_CUBE";
+
 const STAND_IN: &str =
     "reads a generated stand-in, since Shadertoy's media are not included; give it a picture of your own";
 
@@ -32,7 +35,7 @@ pub const fn photograph(seed: u8, side: u32) -> Motif {
     Motif::Clouds { seed, size: [side; 2] }
 }
 
-fn declare_channel(channel: usize, shaders: &Shaders) -> String {
+pub(super) fn declare_channel(channel: usize, shaders: &Shaders) -> String {
     let (ty, time) = (sampler_macro(channel), time_uniform(channel));
     let is_cube = shaders.defines.iter().any(|(name, value)| *name == ty && value == "samplerCube");
     // The site gives no size for its cube maps.
@@ -67,7 +70,14 @@ impl Host for Shadertoy {
         let mut wrapping = Wrapping::before(prelude!("shadertoy.glsl"));
         wrapping.prelude.extend((0..CHANNELS.len()).map(|channel| declare_channel(channel, &clues.shaders)));
         wrapping.prelude += prelude!("shadertoy-channels.glsl");
-        if stage == Stage::Fragment && !has_main(clues) {
+        if stage == Stage::Fragment && clues.shaders.defines.iter().any(|(name, _)| name == CUBE_MACRO) {
+            wrapping.prelude += prelude!("shadertoy-cube.glsl");
+            wrapping.epilogue =
+                "void main() { vec4 _fe_o; vec2 _fe_u = gl_FragCoord.xy; vec3 _fe_from, _fe_to = _fe_way();
+                mainCubemap(_fe_o, _fe_u, _fe_from, _fe_to); gl_FragColor = _fe_o; }"
+                    .into();
+            wrapping.epilogue_sees = &["mainCubemap"];
+        } else if stage == Stage::Fragment && !has_main(clues) {
             let colour = if clues.expects("st_assert") { "_fe_asserted(_fe_o)" } else { "_fe_o" };
             wrapping.epilogue = format!(
                 "void main() {{ vec4 _fe_o; vec2 _fe_u = gl_FragCoord.xy; mainImage(_fe_o, _fe_u); gl_FragColor = {colour}; }}"

@@ -87,6 +87,7 @@ pub(super) struct Binder<'a> {
     loader: &'a Loader,
     gl: Option<&'a Context>,
     draw: &'a Draw,
+    buffers: &'a [crate::plan::Buffer],
     faults: Vec<Fault>,
     broken: bool,
 }
@@ -97,10 +98,11 @@ impl<'a> Binder<'a> {
         gl: Option<&'a Context>,
         draw: &'a Draw,
         audio: Option<&AssetFile>,
+        buffers: &'a [crate::plan::Buffer],
         linked: Arc<Linked>,
         shape: Arc<Shape>,
     ) -> Option<Outcome<Bound>> {
-        let mut binder = Self { loader, gl, draw, faults: Vec::new(), broken: false };
+        let mut binder = Self { loader, gl, draw, buffers, faults: Vec::new(), broken: false };
         let program = &linked.program;
         let bindings: Vec<_> = program.uniforms.iter().map(|uniform| binder.bindings(uniform)).collect();
         let textures: Vec<_> = program.samplers.iter().map(|sampler| binder.texture(sampler)).collect::<Option<_>>()?;
@@ -110,6 +112,7 @@ impl<'a> Binder<'a> {
             let texture = match program.samplers.iter().position(|sampler| sampler.name == *name) {
                 Some(index) => textures[index].clone(),
                 None if draw.textures.iter().all(|(listed, _)| listed != name) => None,
+                None if binder.reads_cube(name) => None,
                 None => binder.texture(&Sampler { name: name.clone(), kind: PLAIN })?,
             };
             measured.extend(texture.map(|(source, _)| (name.clone(), source)));
@@ -166,6 +169,11 @@ impl<'a> Binder<'a> {
         bindings
     }
 
+    fn reads_cube(&self, sampler: &str) -> bool {
+        let is_cube = |it: &Texture| matches!(it.source, TextureSource::Buffer(at) if self.buffers[at].is_cube());
+        self.draw.textures.iter().any(|(name, texture)| name == sampler && is_cube(texture))
+    }
+
     fn texture(&mut self, Sampler { name, kind }: &Sampler) -> Option<Option<(Source, Sampling)>> {
         if kind.texture == TextureKind::Other {
             self.note(format!("`{name}` is a kind of sampler that nothing can fill, so it reads 0"));
@@ -175,6 +183,9 @@ impl<'a> Binder<'a> {
         let mut texture = self.draw.textures.iter().rfind(|(listed, _)| listed == name).map_or(&pattern, |(_, it)| it);
         let fits = match texture.source {
             TextureSource::Image(_) => true,
+            TextureSource::Buffer(index) if self.buffers[index].is_cube() => {
+                *kind == SamplerKind { texture: TextureKind::Cube, ..PLAIN }
+            }
             TextureSource::Depth(_) => SamplerKind { shadow: false, ..*kind } == PLAIN,
             TextureSource::Audio(_) => {
                 SamplerKind { texture: TextureKind::Flat, ..*kind } == PLAIN

@@ -131,7 +131,7 @@ impl Loader {
             }
             (Some(Ok(_)), None) => Outcome { value: None, faults: Vec::new() },
             (Some(Ok(linked)), Some(shape)) => {
-                Binder::bind(self, gl, draw, loaded.plan.audio.as_ref(), linked, shape.clone())?
+                Binder::bind(self, gl, draw, loaded.plan.audio.as_ref(), &loaded.plan.buffers, linked, shape.clone())?
             }
         };
         if let Some(bound) = &outcome.value {

@@ -125,6 +125,7 @@ impl Renderer {
                 depth: depth_is_read.then(|| self.start(Format::DepthStencil, size, None)).transpose()?,
             },
         };
+        setup.fold_cube(&self.gl, layer, &new.colour)?;
         if setup.needs_mipmaps(layer) {
             self.gl.ensure_mipmaps(&new.colour);
         }
@@ -214,6 +215,7 @@ impl Renderer {
             target = resolved;
         }
         for (layer, colour) in targets.into_iter().zip(target.colours) {
+            setup.fold_cube(&self.gl, layer, &colour).map_err(String::from)?;
             if setup.needs_mipmaps(layer) {
                 self.gl.make_mipmaps(&colour);
             }

@@ -154,7 +154,20 @@ impl FrameSetup {
             && (gl.gpu().driver().has_storage_buffers() || !is_guarded())
     }
 
+    fn is_cube(&self, layer: usize) -> bool {
+        self.loaded.plan.buffers.get(layer).is_some_and(|buffer| buffer.is_cube())
+    }
+
+    /// Makes a cube buffer's faces ready to be read. It does nothing for any other layer.
+    pub(super) fn fold_cube(&self, gl: &Context, layer: usize, faces: &Texture) -> Result<(), crate::gpu::Error> {
+        if self.is_cube(layer) { gl.fold_into_cube(faces, self.is_read_with_mipmaps(layer)) } else { Ok(()) }
+    }
+
     pub(super) fn needs_mipmaps(&self, layer: usize) -> bool {
+        !self.is_cube(layer) && self.is_read_with_mipmaps(layer)
+    }
+
+    fn is_read_with_mipmaps(&self, layer: usize) -> bool {
         let mut textures = self.loaded.draws().flat_map(|(_, draw)| &draw.textures);
         textures.any(|(_, texture)| texture.source == TextureSource::Buffer(layer) && texture.filter.has_mipmaps())
     }
@@ -179,6 +192,7 @@ impl FrameSetup {
         let (draw, program) = (self.loaded.draw(id), &bound.linked.program);
         let texture = |source: &Source| match *source {
             Source::Image(ref texture) => Some(texture.clone()),
+            Source::Buffer(layer) if self.is_cube(layer) => draw_target.layers[layer].as_ref()?.colour.cube().cloned(),
             Source::Buffer(layer) => Some(draw_target.layers[layer].as_ref()?.colour.clone()),
             Source::Depth(layer) => draw_target.layers[layer].as_ref()?.depth.clone(),
             Source::Keyboard => self.keyboard.clone(),
@@ -282,6 +296,8 @@ pub fn warm(gl: &Context, loaded: &Arc<Loaded>, part: Part, bound: &Bound) -> Re
         // llvmpipe's code depends on whether each side is a power of two, which a window's seldom are.
         let size = buffer.size.beside([1000, 700]).map(|side| if side.is_power_of_two() { 2 } else { 3 });
         let colour = pool.texture(gl, setup.layer_format(layer, Format::Rgba8), size)?;
+        let colour = if buffer.is_cube() { pool.texture(gl, colour.format, [6, 4])? } else { colour };
+        setup.fold_cube(gl, layer, &colour)?;
         if setup.needs_mipmaps(layer) {
             gl.make_mipmaps(&colour);
         }

@@ -8,6 +8,7 @@ mod expand;
 mod glslify;
 mod include;
 mod search;
+mod shader_toy;
 mod version;
 
 pub use captured::{Fills, Selection, Selector};
@@ -110,6 +111,8 @@ pub struct Directives {
     pub version: Option<(u32, bool)>,
     pub extensions: Vec<SmolStr>,
     pub pragmas: Vec<Vec<Token>>,
+    /// Those of VS Code's Shader Toy, each from its name on.
+    pub shader_toy: Vec<Vec<Token>>,
     /// Every definition, in order.
     pub macros: Vec<Arc<Macro>>,
     /// Each use of a macro: its name there, and in its definition.
@@ -356,6 +359,14 @@ impl Reader<'_> {
             "pragma" => self.pragma(rest, span, within)?,
             "error" => self.error(span, format!("#error {}", as_spaced(rest))),
             "line" | "warning" => {}
+            known if shader_toy::is_directive(known) => {
+                self.out.directives.shader_toy.push(line[1..].to_vec());
+                match name.is("iUniform").then(|| shader_toy::declaration(name, rest)) {
+                    Some(Some(declaration)) => self.waiting.extend(declaration),
+                    Some(None) => self.error(span, shader_toy::UNIFORM_FORM),
+                    None => {}
+                }
+            }
             unknown => self.error(span, format!("there is no directive #{unknown}")),
         }
         Ok(())

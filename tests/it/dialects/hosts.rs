@@ -55,6 +55,28 @@ const HOSTS: &[(&str, &str, &str)] = &[
         "uniform float time; void main() {\nfloat k = 3.0 * time;\n\
          gl_Position = projectionMatrix * modelViewMatrix * vec4(k * position, 1); }",
     ),
+    ("FragCoord", "a.glsl", "void main() {\nfloat k = 3.0 * u_time;\nfragColor = vec4(k); }"),
+    (
+        "Shader Toy for VS Code",
+        "a.glsl",
+        "#iUniform float gain = 1.0\nvoid main() { float k = 3.0 * iTime * gain;\ngl_FragColor = vec4(k); }",
+    ),
+    (
+        "CustomShaderMaterial",
+        "a.frag",
+        "uniform float time; void main() {\nfloat k = 3.0 * time;\ncsm_Roughness = k; }",
+    ),
+    (
+        "CustomShaderMaterial",
+        "a.vert",
+        "uniform float time; void main() {\nfloat k = 3.0 * time;\ncsm_Position *= k; }",
+    ),
+    ("postprocessing", "a.frag", "void mainUv(inout vec2 uv) {\nfloat k = 3.0 * time;\nuv *= k; }"),
+    (
+        "OpenGL 2",
+        "a.vert",
+        "uniform float time; void main() {\nfloat k = 3.0 * time;\ngl_Position = k * ftransform(); }",
+    ),
     (
         "WebGL",
         "a.vert",
@@ -359,4 +381,48 @@ fn the_names_of_opengl_2_are_given() {
     let folder = Folder::with(&[("a.vert", vertex), ("a.frag", fragment)]);
     assert_colour(&folder.render(&["a.frag", "--mesh", "plane", "--size", "65x65"]), 32, 32, &[0.5, 0.5, 0.25]);
     assert_colour(&draw("alone.frag", fragment, &[]), 15, 47, &[15.5 / 64.0, 47.5 / 64.0, 1.0]);
+}
+
+#[test]
+fn opengl_2_has_a_light_a_material_and_fog() {
+    let vertex = "#version 120\nuniform float u_time; void main() { gl_Position = ftransform(); gl_ClipVertex = gl_Vertex;
+                  float lit = dot(gl_NormalMatrix * gl_Normal, normalize(gl_LightSource[0].halfVector.xyz));
+                  gl_FrontColor = gl_FrontLightModelProduct.sceneColor + gl_FrontLightProduct[0].diffuse * 0.5 + gl_LightSource[1].diffuse;
+                  gl_FrontSecondaryColor = vec4(2.0 * lit); gl_TexCoord[7] = gl_MultiTexCoord0; gl_FogFragCoord = 10.5; }";
+    let fragment = "#version 120\nvoid main() {
+                    gl_FragColor = vec4(gl_Color.r, gl_SecondaryColor.g * gl_TexCoord[7].s, (gl_Fog.end - gl_FogFragCoord) * gl_Fog.scale, 1); }";
+    let folder = Folder::with(&[("a.vert", vertex), ("a.frag", fragment)]);
+    let plane = ["a.frag", "--mesh", "plane", "--size", "65x65"];
+    assert_colour(&folder.render(&plane), 32, 32, &[0.2 * 0.2 + 0.4, 0.5, 0.5]);
+    let darker = folder.render(&[&plane[..], &["--set", "frontMaterialDiffuse=0,0,0,1"]].concat());
+    assert_colour(&darker, 32, 32, &[0.04, 0.5, 0.5]);
+}
+
+#[test]
+fn one_file_is_both_stages_where_it_tests_for_vertex() {
+    let code = "#version 300 es\nprecision highp float; uniform mat4 u_projectionMatrix, u_modelViewMatrix;\n\
+                #if defined(VERTEX)\nin vec4 a_position; in vec2 a_texcoord; out vec2 v;\n\
+                void main() { v = 0.5 * a_texcoord; gl_Position = u_projectionMatrix * u_modelViewMatrix * a_position; }\n\
+                #else\nin vec2 v; out vec4 o;\nvoid main() { o = vec4(v, 1, 1); }\n#endif\n";
+    assert_eq!(build(&[("a.glsl", code)]).host, "glsl-canvas");
+    let folder = Folder::with(&[("a.glsl", code)]);
+    assert_colour(&folder.render(&["a.glsl"]), 63, 0, &[63.5 / 128.0, 0.5 / 128.0, 1.0]);
+    assert_colour(&folder.render(&["a.glsl", "--mesh", "sphere"]), 63, 0, &[0.0; 3]);
+    assert_near(&folder.probe("a.glsl", 5, "v", &[])["max"], &[0.5, 0.5]);
+    assert_near(&folder.probe("a.glsl", 8, "o", &["--at", "0,0"])["value"], &[0.004, 0.004, 1.0, 1.0]);
+    for (wrong, line) in [("a_texcoord;", 5), ("1, 1);", 8)] {
+        let (before, after) = code.rsplit_once(wrong).unwrap();
+        let folder = Folder::with(&[("a.glsl", &format!("{before}slip + {wrong}{after}"))]);
+        assert_eq!(first_error(&folder, "a.glsl").0, line);
+    }
+}
+
+#[test]
+fn fragcoord_declares_nothing_and_gives_ranges_in_brackets() {
+    let code = "uniform float gain; // [0, 4]\n\
+                void main() { fragColor = vec4(gl_FragCoord.xy / u_resolution, u_scroll + gain + u_mouse.z, 0); }";
+    assert_colour(&draw("a.glsl", code, &["--set", "u_scroll=0.25"]), 15, 47, &[15.5 / 64.0, 47.5 / 64.0, 0.25, 1.0]);
+    let built = build(&[("a.glsl", code)]);
+    let gain = built.controls.iter().find(|it| it.name == "gain").unwrap();
+    assert_eq!(gain.shape().unwrap().range, Some((0.0, 4.0)));
 }

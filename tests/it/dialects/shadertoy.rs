@@ -151,3 +151,26 @@ fn floats_are_packed_on_drivers_that_cannot() {
         assert_colour(&image::open(folder.path().join("old.png")).unwrap().to_rgba8(), 3, 3, &[1.0; 3]);
     }
 }
+
+fn with_cube(cube: &str, value: &str) -> Folder {
+    let input = channel("4dX3Rr", "cubemap", false, false);
+    let code = format!("void mainCubemap(out vec4 o, vec2 p, vec3 from, vec3 way) {{ vec4 c = {cube}; o = c; }}");
+    let image = json!({"type": "image", "inputs": [input], "code": showing(value)});
+    let cube = json!({"type": "cubemap", "inputs": [input], "outputs": [{"id": "4dX3Rr"}], "code": code});
+    Folder::with(&[("toy.json", &json!({"renderpass": [image, cube]}).to_string())])
+}
+
+#[test]
+fn cube_a_gives_back_each_direction() {
+    let way = "normalize(vec3(cos(p.x) * cos(p.y), sin(p.y), sin(p.x) * cos(p.y)))";
+    let folder = with_cube("vec4(way + from, 1)", &format!("abs(texture(iChannel0, {way}) - vec4({way}, 1))"));
+    assert_near(&folder.probe("toy.json", 1, "v", &[])["max"], &[0.0; 4]);
+}
+
+#[test]
+fn cube_a_reads_its_last_frame_and_is_told_of_one_face() {
+    let cube = "vec4(texture(iChannel0, way).r + .25, gl_FragCoord.xy / iResolution.xy, 1)";
+    let folder = with_cube(cube, "texture(iChannel0, vec3(.5, .5, -1))");
+    assert_colour(&folder.render(&["toy.json", "--time", "0.0167"]), 9, 9, &[0.5, 0.25, 0.25]);
+    assert!(folder.fails(&["export", "toy.json", "--to", "html", "-o", "a.html"]).contains("Cube A"));
+}

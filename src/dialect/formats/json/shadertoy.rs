@@ -1,11 +1,12 @@
 //! Shadertoy's export, from the site or its API, with its passes and channels.
 
 use super::{Opening, list, strings_named, word};
-use crate::dialect::hosts::shadertoy::{CHANNELS, Shadertoy, photograph, sampler_macro, time_uniform};
+use crate::dialect::hosts::shadertoy::{CHANNELS, CUBE_MACRO, Shadertoy, photograph, sampler_macro, time_uniform};
 use crate::dialect::passes::{self, WHOLE};
 use crate::dialect::{Shaders, usual};
 use crate::plan::{
-    AudioTexture, Binding, Draw, Filter, ImageSource, Motif, Plan, Stage, StageMap, Texture, TextureSource, Wrap,
+    AudioTexture, Binding, BufferSize, Draw, Filter, ImageSource, Input, Motif, Plan, Stage, StageMap, Texture,
+    TextureSource, Wrap,
 };
 use crate::source::Diagnostic;
 use crate::syntax::Snippet;
@@ -13,6 +14,9 @@ use serde_json::Value;
 
 /// Buffers A to D, by the ids of the site and of its API.
 const BUFFER_IDS: [[&str; 2]; 4] = [["4dXGR8", "257"], ["XsXGR8", "258"], ["4sXGR8", "259"], ["XdfGR8", "260"]];
+
+const CUBE_IDS: [&str; 2] = ["4dX3Rr", "41"];
+const CUBE_SIDE: u32 = 1024;
 
 /// The site's stock pictures, by the ids of the site and of its API.
 const STOCK: [([&str; 2], Motif); 24] = [
@@ -90,9 +94,9 @@ fn open_toy(file: &Snippet, all: &[Pass], opening: &mut Opening) {
         let error = Diagnostic::error("an input of this pass has no `channel` from 0 to 3");
         return opening.diagnostics.push(error.at(code.place(0..0)));
     }
-    for (kind, message) in [("sound", "the Sound pass is not played"), ("cubemap", "the Cube A pass is not drawn")] {
-        opening.diagnostics.extend(of_type(kind).map(|(_, code)| Diagnostic::note(message).at(code.place(0..0))));
-    }
+    let unplayed = |(_, code): &Pass| Diagnostic::note("the Sound pass is not played").at(code.place(0..0));
+    opening.diagnostics.extend(of_type("sound").map(unplayed));
+    let cube = of_type("cubemap").next();
     let id = |pass: &Value| word(&pass["outputs"][0]["id"]);
     let letter = |id: &str| BUFFER_IDS.iter().position(|ids| ids.contains(&id));
     let mut buffers: Vec<_> = of_type("buffer").take(BUFFER_IDS.len()).collect();
@@ -116,7 +120,7 @@ fn open_toy(file: &Snippet, all: &[Pass], opening: &mut Opening) {
         for (channel, name) in CHANNELS.iter().enumerate() {
             let input = list(&pass["inputs"]).iter().find(|it| channel_of(it) == Some(channel));
             let (sampler, texture) =
-                input.map_or_else(|| ("sampler2D", unbound()), |input| channel_texture(input, &ids));
+                input.map_or_else(|| ("sampler2D", unbound()), |input| channel_texture(input, &ids, cube.is_some()));
             draw.shaders.defines.push((sampler_macro(channel), sampler.into()));
             draw.textures.push((name.to_string(), texture));
             if !input.is_some_and(|it| matches!(&*kind_of(it), "music" | "musicstream" | "video")) {
@@ -131,7 +135,20 @@ fn open_toy(file: &Snippet, all: &[Pass], opening: &mut Opening) {
         passes::add_buffer(&mut plan, &name, 32, WHOLE);
         plan.passes.insert(index, passes::pass([index], draw(buffer)));
     }
+    if let Some(cube) = cube {
+        let buffer = passes::add_buffer(&mut plan, "Cube A", 16, BufferSize::Cube(CUBE_SIDE));
+        plan.passes.insert(buffer, passes::pass([buffer], for_cube(draw(cube))));
+    }
     opening.plan = Some(plan);
+}
+
+/// All six faces are one draw, which is told the size of one.
+fn for_cube(mut draw: Draw<Shaders>) -> Draw<Shaders> {
+    let side = CUBE_SIDE as f32;
+    let face = Binding::Input { input: Input::Resolution, scale: [0.0; 4], offset: [side, side, 1.0, 0.0] };
+    draw.uniforms.push(("iResolution".into(), face));
+    draw.shaders.defines.push((CUBE_MACRO.into(), "1".into()));
+    draw
 }
 
 fn unbound() -> Texture {
@@ -153,11 +170,13 @@ fn stand_in(input: &Value) -> ImageSource {
     ImageSource::StandIn { motif, red_only, flip: is_set("vflip"), srgb: is_set("srgb") }
 }
 
-/// A channel's sampler type, and what it reads.
-fn channel_texture(input: &Value, buffers: &[String]) -> (&'static str, Texture) {
+/// A channel's sampler type, and what it reads. Cube A comes after the other buffers.
+fn channel_texture(input: &Value, buffers: &[String], has_cube: bool) -> (&'static str, Texture) {
     let (kind, id) = (kind_of(input), word(&input["id"]));
     let source = match &*kind {
         "buffer" => buffers.iter().position(|it| *it == id).map_or(unbound().source, TextureSource::Buffer),
+        "cubemap" if CUBE_IDS.contains(&&*id) && has_cube => TextureSource::Buffer(buffers.len()),
+        "cubemap" if CUBE_IDS.contains(&&*id) => unbound().source,
         "keyboard" => TextureSource::Keyboard,
         "music" | "musicstream" | "mic" => TextureSource::Audio(AudioTexture::Shadertoy),
         _ => TextureSource::Image(stand_in(input)),

@@ -1,5 +1,7 @@
 //! three.js's ShaderMaterial, from r83 on, and a RawShaderMaterial that includes its chunks.
 
+mod csm;
+mod effect;
 mod unroll;
 
 use crate::dialect::browser::{self, Platform};
@@ -8,6 +10,8 @@ use crate::dialect::{Clues, Host, Opening, Shaders, Units, Wrapping, usual};
 use crate::plan::{Attribute, Binding, Draw, ImageSource, Input, Stage, Texture};
 use crate::source::{Diagnostic, Files};
 use crate::syntax::{HostFile, Snippet, Type, Unit};
+pub use csm::Csm;
+pub use effect::Effect;
 use glam::Mat4;
 use std::path::Path;
 pub use unroll::unroll;

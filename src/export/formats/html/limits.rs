@@ -7,6 +7,9 @@ pub fn unplayable(plan: &Plan) -> Option<&'static str> {
     if plan.buffers.iter().any(|buffer| buffer.srgb || buffer.multisampled || buffer.start.is_some()) {
         return Some("a buffer with `srgb`, `samples` or `start`");
     }
+    if plan.buffers.iter().any(|buffer| buffer.is_cube()) {
+        return Some("Shadertoy's Cube A");
+    }
     plan.draws().find_map(|(_, draw)| in_draw(draw))
 }
 

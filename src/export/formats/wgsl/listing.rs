@@ -23,6 +23,10 @@ pub fn opening(job: &Job) -> String {
     }
     for buffer in &job.plan.buffers {
         text += &format!("Buffer {}: {} bits a channel, {:?}\n", buffer.name, buffer.bits, buffer.size);
+        if buffer.is_cube() {
+            text +=
+                "It is drawn as three faces by two, +x -x +y and then -y +z -z. Copy them into a cube to read it.\n";
+        }
     }
     text
 }
