@@ -1,5 +1,6 @@
 //! ShaderLab files, drawn and probed for real. Each expected value is worked out from Cg's own rules.
 
+mod fixed;
 mod lights;
 mod screen;
 mod textures;

@@ -2,6 +2,10 @@
 #ifndef AUTOLIGHT_INCLUDED
 #define AUTOLIGHT_INCLUDED
 
+#define unityShadowCoord float
+#define unityShadowCoord2 float2
+#define unityShadowCoord3 float3
+#define unityShadowCoord4 float4
 #define SHADOW_COORDS(slot)
 #define UNITY_SHADOW_COORDS(slot)
 #define LIGHTING_COORDS(light, shadow)

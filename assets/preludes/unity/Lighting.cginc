@@ -17,7 +17,11 @@ struct SurfaceOutputStandardSpecular {
 struct UnityLight { float3 color; float3 dir; float ndotl; };
 struct UnityIndirect { float3 diffuse; float3 specular; };
 struct UnityGI { UnityLight light; UnityIndirect indirect; };
-struct UnityGIInput { UnityLight light; float3 worldPos; float3 worldViewDir; float atten; float3 ambient; };
+struct UnityGIInput {
+    UnityLight light; float3 worldPos; float3 worldViewDir; float atten; float3 ambient; float4 lightmapUV;
+    float4 boxMin[2]; float4 boxMax[2]; float4 probePosition[2]; float4 probeHDR[2];
+};
+struct Unity_GlossyEnvironmentData { float roughness; float3 reflUVW; };
 
 float DotClamped(float3 a, float3 b) { return saturate(dot(a, b)); }
 float LambertTerm(float3 normal, float3 toLight) { return DotClamped(normal, toLight); }
@@ -30,15 +34,38 @@ float3 BlendNormals(float3 a, float3 b) { return normalize(float3(a.xy + b.xy, a
 float LerpOneTo(float to, float amount) { return lerp(1, to, amount); }
 float3 LerpWhiteTo(float3 to, float amount) { return lerp(1, to, amount); }
 #define UnpackScaleNormal UnpackNormalWithScale
+#define NormalizePerPixelNormal normalize
+#define NormalizePerVertexNormal normalize
+#define BoxProjectedCubemapDirection(way, position, middle, low, high) (way)
+float2 ParallaxOffset1Step(float sampled, float depth, float3 toEye) { return ParallaxOffset(sampled, depth, toEye); }
+float3 FresnelLerpFast(float3 headOn, float3 grazing, float cosine) { return lerp(headOn, grazing, Pow4(1 - cosine)); }
+float BlinnTerm(float3 normal, float3 halfway) { return DotClamped(normal, halfway); }
+float SpecularStrength(float3 specular) { return max(specular.r, max(specular.g, specular.b)); }
+float OneMinusReflectivityFromMetallic(float metallic) { return unity_ColorSpaceDielectricSpec.a * (1 - metallic); }
+float SmoothnessToPerceptualRoughness(float smoothness) { return 1 - smoothness; }
+float PerceptualRoughnessToRoughness(float perceptual) { return perceptual * perceptual; }
+float RoughnessToPerceptualRoughness(float roughness) { return sqrt(roughness); }
+float SmoothnessToRoughness(float smoothness) { return (1 - smoothness) * (1 - smoothness); }
+float PerceptualRoughnessToSpecPower(float perceptual) { return max(2 / max(Pow4(perceptual), 1e-4) - 2, 1e-4); }
+#define RoughnessToSpecPower PerceptualRoughnessToSpecPower
+float perceptualRoughnessToMipmapLevel(float perceptual) { return perceptual * UNITY_SPECCUBE_LOD_STEPS; }
+float GGXTerm(float aligned, float roughness) { return _fe_ggx(aligned, max(roughness, 1e-4)); }
+float NDFBlinnPhongNormalizedTerm(float aligned, float power) { return pow(aligned, power) * (power + 2) / UNITY_TWO_PI; }
+float SmithJointGGXVisibilityTerm(float facingLight, float facingEye, float roughness) {
+    return _fe_smith(facingLight, facingEye, roughness);
+}
+float DisneyDiffuse(float facingEye, float facingLight, float lightHalfway, float perceptual) {
+    return _fe_burley(facingLight, facingEye, lightHalfway, perceptual);
+}
 
 float3 EnergyConservationBetweenDiffuseAndSpecular(float3 albedo, float3 specular, out float unreflected) {
-    unreflected = 1 - max(specular.r, max(specular.g, specular.b));
+    unreflected = 1 - SpecularStrength(specular);
     return albedo * unreflected;
 }
 
 float3 DiffuseAndSpecularFromMetallic(float3 albedo, float metallic, out float3 specular, out float unreflected) {
     specular = lerp(unity_ColorSpaceDielectricSpec.rgb, albedo, metallic);
-    unreflected = unity_ColorSpaceDielectricSpec.a * (1 - metallic);
+    unreflected = OneMinusReflectivityFromMetallic(metallic);
     return albedo * unreflected;
 }
 
@@ -70,6 +97,29 @@ UnityGI UnityGlobalIllumination(UnityGIInput data, float occlusion, float3 norma
     UnityGI gi = { data.light, { around, around } };
     gi.light.color *= data.atten;
     return gi;
+}
+
+#define UnityGI_Base UnityGlobalIllumination
+#define BRDF1_Unity_PBS UNITY_BRDF_PBS
+#define BRDF2_Unity_PBS UNITY_BRDF_PBS
+#define BRDF3_Unity_PBS UNITY_BRDF_PBS
+
+UnityGI UnityGlobalIllumination(UnityGIInput data, float occlusion, float3 normal, Unity_GlossyEnvironmentData gloss) {
+    return UnityGlobalIllumination(data, occlusion, normal);
+}
+UnityGI UnityGlobalIllumination(UnityGIInput data, float occlusion, float smoothness, float3 normal) {
+    return UnityGlobalIllumination(data, occlusion, normal);
+}
+float3 UnityGI_IndirectSpecular(UnityGIInput data, float occlusion, Unity_GlossyEnvironmentData gloss) {
+    return occlusion * fescue_Ambient;
+}
+Unity_GlossyEnvironmentData UnityGlossyEnvironmentSetup(float smoothness, float3 toEye, float3 normal, float3 headOn) {
+    Unity_GlossyEnvironmentData gloss = { 1 - smoothness, reflect(-toEye, normal) };
+    return gloss;
+}
+float3 Unity_GlossyEnvironment(TextureCube probe, float4 scale, Unity_GlossyEnvironmentData gloss) {
+    float level = perceptualRoughnessToMipmapLevel(gloss.roughness * (1.7 - 0.7 * gloss.roughness));
+    return DecodeHDR(texCUBElod(probe, float4(gloss.reflUVW, level)), scale);
 }
 
 float4 UnityLambertLight(SurfaceOutput s, UnityLight light) {

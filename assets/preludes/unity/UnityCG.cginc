@@ -81,6 +81,9 @@ float4 ComputeScreenPos(float4 position) { return float4((position.xy + position
 #define UnityStereoTransformScreenSpaceTex(uv) (uv)
 #define UnityStereoScreenSpaceUVAdjust(uv, tiling) ((uv).xy * (tiling).xy + (tiling).zw)
 #define TRANSFORM_TEX(uv, name) (uv.xy * name##_ST.xy + name##_ST.zw)
+#define TransformStereoScreenSpaceTex(uv, w) (uv)
+#define TRANSFORM_UV(unit) v.texcoord.xy
+float2 MultiplyUV(float4x4 by, float2 uv) { return mul(by, float4(uv, 0, 0)); }
 #define SCALED_NORMAL v.normal
 #define COMPUTE_VIEW_NORMAL normalize(mul((float3x3)UNITY_MATRIX_IT_MV, v.normal))
 #define TANGENT_SPACE_ROTATION \
@@ -103,6 +106,8 @@ float LinearEyeDepth(float depth) { return 1 / (depth * _ZBufferParams.z + _ZBuf
 #define DECODE_EYEDEPTH(depth) LinearEyeDepth(depth)
 #define COMPUTE_EYEDEPTH(to) to = -UnityObjectToViewPos(v.vertex).z
 #define COMPUTE_DEPTH_01 (-UnityObjectToViewPos(v.vertex).z * _ProjectionParams.w)
+#define UNITY_TRANSFER_DEPTH(to)
+#define UNITY_OUTPUT_DEPTH(from) return 0
 #define UNITY_Z_0_FAR_FROM_CLIPSPACE(depth) (depth)
 
 // Colours, and numbers kept in them. A normal map is read as the image that it is.
@@ -124,6 +129,9 @@ float3 UnpackNormalWithScale(float4 texel, float scale) {
     float2 slope = UnpackNormal(texel).xy * scale;
     return float3(slope, sqrt(saturate(1 - dot(slope, slope))));
 }
+float3 UnpackNormalDXT5nm(float4 texel) { return UnpackNormalWithScale(texel.agba, 1); }
+float3 UnpackNormalmapRGorAG(float4 texel) { return UnpackNormalWithScale(texel * float4(texel.a, 1, 1, 1), 1); }
+float3 DecodeLightmap(float4 texel) { return 2 * texel.rgb; }
 float DecodeFloatRG(float2 digits) { return digits.x + digits.y / 255; }
 float DecodeFloatRGBA(float4 digits) { return DecodeFloatRG(digits.xy) + DecodeFloatRG(digits.zw) / 65025; }
 float4 EncodeFloatRGBA(float number) {
@@ -151,6 +159,7 @@ void DecodeDepthNormal(float4 texel, out float depth, out float3 normal) {
 float3 SHEvalLinearL0L1(float4 normal) { return fescue_LinearAmbient * normal.w; }
 float3 SHEvalLinearL2(float4 normal) { return 0; }
 float3 ShadeSH9(float4 normal) { return LinearToGammaSpace(SHEvalLinearL0L1(normal)); }
+#define ShadeSH12Order ShadeSH9
 float3 ShadeVertexLightsFull(float4 position, float3 normal, int count, bool spots) {
     float3 inView = normalize(mul((float3x3)UNITY_MATRIX_IT_MV, normal));
     float3 sum = fescue_Ambient;
@@ -167,6 +176,9 @@ float3 ShadeVertexLights(float4 position, float3 normal) { return ShadeVertexLig
 #define UNITY_TRANSFER_FOG(to, position)
 #define UNITY_APPLY_FOG(depth, colour)
 #define UNITY_APPLY_FOG_COLOR(depth, colour, fog)
+#define UNITY_CALC_FOG_FACTOR(depth) float unityFogFactor = 1
+#define UNITY_CALC_FOG_FACTOR_RAW UNITY_CALC_FOG_FACTOR
+#define UNITY_APPLY_DITHER_CROSSFADE(pixel)
 #define UNITY_OPAQUE_ALPHA(alpha) alpha = 1.0
 #define V2F_SHADOW_CASTER float4 pos : SV_POSITION
 #define TRANSFER_SHADOW_CASTER(to) to.pos = UnityObjectToClipPos(v.vertex);

@@ -32,6 +32,10 @@
 #define UNITY_DECLARE_DEPTH_TEXTURE(name) sampler2D name
 #define UNITY_DECLARE_SCREENSPACE_TEXTURE(name) sampler2D name;
 #define UNITY_PASS_TEXCUBE(name) name
+#define UNITY_PASS_TEXCUBE_SAMPLER(name, state) name
+#define UNITY_ARGS_TEXCUBE(name) TextureCube name
+#define UNITY_DECLARE_TEX2D_FLOAT UNITY_DECLARE_TEX2D
+#define UNITY_DECLARE_TEX2D_HALF UNITY_DECLARE_TEX2D
 #define UNITY_SAMPLE_TEX2D(name, uv) tex2D(name, uv)
 #define UNITY_SAMPLE_TEX2D_SAMPLER(name, state, uv) name.Sample(sampler##state, uv)
 #define UNITY_SAMPLE_TEX2D_LOD(name, uv, level) name.SampleLevel(sampler##name, uv, level)
@@ -40,7 +44,7 @@
 #define UNITY_SAMPLE_TEX2DARRAY_LOD(name, uv, level) name.SampleLevel(sampler##name, uv, level)
 #define UNITY_SAMPLE_TEX3D(name, uvw) tex3D(name, uvw)
 #define UNITY_SAMPLE_TEXCUBE(name, way) texCUBE(name, way)
-#define UNITY_SAMPLE_TEXCUBE_LOD(name, way, level) name.SampleLevel(sampler##name, way, level)
+#define UNITY_SAMPLE_TEXCUBE_LOD(name, way, level) texCUBElod(name, float4((way).xyz, level))
 #define UNITY_SAMPLE_SCREENSPACE_TEXTURE(name, uv) tex2D(name, uv)
 #define UNITY_SAMPLE_DEPTH(texel) (texel).r
 #define SAMPLE_RAW_DEPTH_TEXTURE(name, uv) tex2D(name, uv)
@@ -63,6 +67,7 @@
 #define UNITY_DEFINE_INSTANCED_PROP(type, name) type name;
 #define UNITY_ACCESS_INSTANCED_PROP(buffer, name) name
 static const int unity_StereoEyeIndex = 0;
+static const uint unity_InstanceID = 0;
 
 float4 _Time;
 float fescue_Delta;
@@ -108,6 +113,12 @@ static float4 unity_WorldTransformParams = float4(0, 0, 0, determinant(fescue_Mo
 #define unity_MatrixVP UNITY_MATRIX_VP
 #define unity_MatrixInvV UNITY_MATRIX_I_V
 #define unity_CameraProjection UNITY_MATRIX_P
+#define glstate_matrix_projection UNITY_MATRIX_P
+#define glstate_matrix_mvp UNITY_MATRIX_MVP
+#define glstate_lightmodel_ambient (UNITY_LIGHTMODEL_AMBIENT / 2)
+#define _World2Camera unity_WorldToCamera
+#define _CameraToWorld unity_CameraToWorld
+static const float4 unity_Scale = 1;
 static const float4x4 fescue_Identity = float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1);
 #define UNITY_MATRIX_TEXTURE0 fescue_Identity
 #define UNITY_MATRIX_TEXTURE1 fescue_Identity
@@ -140,7 +151,13 @@ static const float4 unity_FogColor = 0;
 static const float4 unity_FogParams = 0;
 TextureCube unity_SpecCube0;
 SamplerState samplerunity_SpecCube0;
-static const float4 unity_SpecCube0_HDR = float4(1, 1, 0, 0);
+static const float4 unity_SpecCube0_HDR = float4(1, 1, 0, 0), unity_SpecCube1_HDR = float4(1, 1, 0, 0);
+// There is one probe, and it has no box.
+static const float4 unity_SpecCube0_ProbePosition = 0, unity_SpecCube0_BoxMin = 1, unity_SpecCube0_BoxMax = 0;
+static const float4 unity_SpecCube1_ProbePosition = 0, unity_SpecCube1_BoxMin = 1, unity_SpecCube1_BoxMax = 0;
+#define unity_SpecCube1 unity_SpecCube0
+#define UNITY_SPECCUBE_LOD_STEPS 6
+static const float4 unity_LODFade = float4(1, 1, 0, 0), unity_LightShadowBias = 0, _LightShadowData = 0;
 
 // There are no point lights.
 static const float4 unity_4LightPosX0 = 0;

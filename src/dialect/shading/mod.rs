@@ -22,6 +22,8 @@ pub struct Shading {
     /// The samplers whose pictures are decoded from sRGB, and any uniforms that the host decodes itself.
     pub srgb: Vec<String>,
     pub screen: Vec<ScreenRead>,
+    /// If it is opaque, its undeformed mesh is in the depth that it and earlier draws read.
+    pub in_depth_prepass: bool,
     /// Its copies of the screen have their top row at v = 0.
     pub v_from_top: bool,
 }

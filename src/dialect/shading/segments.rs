@@ -5,8 +5,8 @@
 use super::{Moment, Screen, ScreenRead, helper, is_drawn_last};
 use crate::dialect::Shaders;
 use crate::dialect::origin::to_linear;
-use crate::dialect::passes::{WHOLE, add_buffer, pass};
-use crate::plan::{BufferSize, Draw, Filter, Pass, Plan, Texture, TextureSource};
+use crate::dialect::passes::{WHOLE, add_buffer, own_draw, pass};
+use crate::plan::{BufferSize, Draw, DrawMotion, Filter, Pass, Plan, RenderState, Texture, TextureSource};
 
 /// What a copy holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -100,9 +100,13 @@ fn copy(buffer: usize, is_linear: bool, Form { content, linear, v_from_top }: Fo
         (Screen::DepthNormals, _) => "depth_and_normal()",
     };
     let here = if v_from_top { "vec2(uv.x, 1.0 - uv.y)" } else { "uv" };
-    let functions = prelude!("shading/copies.glsl");
-    let mut draw = helper(format!("{functions}void main() {{ here = {here}; gl_FragColor = {value}; }}\n"));
     let source = if content == Screen::Colour { TextureSource::Buffer(buffer) } else { TextureSource::Depth(buffer) };
+    reading(source, &format!("here = {here}; gl_FragColor = {value};"))
+}
+
+/// A draw whose `main` has this body, and the functions of copies.glsl.
+fn reading(source: TextureSource, body: &str) -> Draw<Shaders> {
+    let mut draw = helper(format!("{}void main() {{ {body} }}\n", prelude!("shading/copies.glsl")));
     draw.textures.push(("_fe_source".into(), Texture { filter: Filter::Nearest, ..source.into() }));
     draw
 }
@@ -120,6 +124,7 @@ impl Splitter<'_> {
         let is_transparent = |draw: &Draw<Shaders>| draw.sort.is_some() || is_drawn_last(draw, &draw.shaders);
         let first_transparent = draws.iter().position(is_transparent).unwrap_or(draws.len());
         let late_reads: Vec<_> = draws[first_transparent..].iter().flat_map(|it| reads(it, converts)).collect();
+        let mut prepass: Vec<_> = draws[..first_transparent].iter().map(plain_depth).collect();
         let mut made = Vec::new();
         for (at, mut draw) in draws.into_iter().enumerate() {
             self.convert(converts && draw.shaders.shading.linear);
@@ -137,8 +142,11 @@ impl Splitter<'_> {
                 if is_due && !made_here.contains(&buffer) {
                     made_here.push(buffer);
                     self.end_piece();
-                    let copy = copy(self.piece.targets[0], self.linear, *form);
-                    self.plan.passes.push(pass(Some(buffer), copy));
+                    let source = match form.content {
+                        Screen::Colour => self.piece.targets[0],
+                        _ => self.with_prepass(&prepass),
+                    };
+                    self.plan.passes.push(pass(Some(buffer), copy(source, self.linear, *form)));
                 }
             }
             made.append(&mut made_here);
@@ -147,6 +155,7 @@ impl Splitter<'_> {
                 draw.textures.push((read.sampler, Texture { filter: read.filter, ..source.into() }));
             }
             self.piece.draws.push(draw);
+            prepass.get_mut(at).and_then(Option::take);
         }
         self.end_piece();
     }
@@ -176,6 +185,23 @@ impl Splitter<'_> {
         }
     }
 
+    /// A buffer whose depth is the target's, with these draws added.
+    fn with_prepass(&mut self, draws: &[Option<Draw<Shaders>>]) -> usize {
+        let target = self.piece.targets[0];
+        if draws.iter().all(Option::is_none) {
+            return target;
+        }
+        let mut start =
+            reading(TextureSource::Depth(target), "here = uv; gl_FragDepth = source().r; gl_FragColor = vec4(0.0);");
+        start.state = RenderState { depth_write: true, ..RenderState::FLAT };
+        let form = Form { content: Screen::Depth, linear: false, v_from_top: false };
+        let buffer = self.snapshot("depth prepass", form);
+        let mut prepass = pass(Some(buffer), start);
+        prepass.draws.extend(draws.iter().flatten().cloned());
+        self.plan.passes.push(prepass);
+        buffer
+    }
+
     /// The buffer that a sampler reads.
     fn snapshot(&mut self, sampler: &str, form: Form) -> usize {
         let source = self.piece.targets[0];
@@ -191,6 +217,18 @@ impl Splitter<'_> {
         self.snapshots.push(Snapshot { sampler: sampler.into(), form, source, buffer });
         buffer
     }
+}
+
+/// The draw's mesh with none of its code, so that a probe of that code still finds one pass.
+fn plain_depth(draw: &Draw<Shaders>) -> Option<Draw<Shaders>> {
+    (draw.shaders.shading.in_depth_prepass && draw.state.depth_write).then(|| Draw {
+        geometry: draw.geometry.clone(),
+        transform: draw.transform,
+        motion: DrawMotion { place: draw.motion.place.clone(), ..DrawMotion::default() },
+        instances: draw.instances.clone(),
+        state: RenderState::SOLID,
+        ..own_draw("void main() { gl_FragColor = vec4(0.0); }\n".into())
+    })
 }
 
 fn reads(draw: &Draw<Shaders>, converts: bool) -> Vec<(ScreenRead, Form)> {

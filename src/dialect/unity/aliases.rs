@@ -38,8 +38,9 @@ struct Expansion {
 
 pub fn expand(tokens: &[Token]) -> Vec<Token> {
     let mut expansion = Expansion::default();
-    expansion.define("vector".into(), Alias::of("float4"));
-    expansion.define("matrix".into(), Alias::of("float4x4"));
+    for (name, ty) in [("vector", "float4"), ("Vector", "float4"), ("matrix", "float4x4")] {
+        expansion.define(name.into(), Alias::of(ty));
+    }
     let mut rest = tokens;
     while let Some((token, after)) = rest.split_first() {
         rest = &after[expansion.take(token, after)..];

@@ -82,8 +82,12 @@ pub fn include(name: &str) -> Option<HostFile> {
     if let Some(file) = urp::include(&name) {
         return Some(file);
     }
+    if name.ends_with("postprocessing/shaders/stdlib.hlsl") || name.ends_with("postprocessing/shaders/colors.hlsl") {
+        return Some(Ok(prelude!("unity/StdLib.hlsl").into()));
+    }
     let text = match name.strip_suffix(".cginc")? {
-        "unitycg" => prelude!("unity/UnityCG.cginc"),
+        "unitysprites" => prelude!("unity/UnitySprites.cginc"),
+        "unitycg" | "terrainengine" | "unityshadowlibrary" => prelude!("unity/UnityCG.cginc"),
         "autolight" => prelude!("unity/AutoLight.cginc"),
         "unityui" => prelude!("unity/UnityUI.cginc"),
         "lighting"
@@ -91,9 +95,14 @@ pub fn include(name: &str) -> Option<HostFile> {
         | "unitypbslighting"
         | "unitystandardbrdf"
         | "unitystandardutils"
+        | "unityimagebasedlighting"
+        | "unitydeprecated"
+        | "unitymetapass"
         | "unityglobalillumination" => prelude!("unity/Lighting.cginc"),
         // Every program starts with these.
-        "hlslsupport" | "unityshadervariables" | "unityshaderutilities" | "unityinstancing" => "",
+        "hlslsupport" | "unityshadervariables" | "unityshaderutilities" | "unityinstancing" | "unitystandardconfig" => {
+            ""
+        }
         "tessellation" => return Some(Err(TESSELLATION.into())),
         _ => return None,
     };

@@ -106,6 +106,8 @@ fn draws(material: &Material, object: &Draw<Shaders>, lights: u8) -> Vec<Draw<Sh
     if material.is_urp {
         urp::adopt(&mut shared.shaders);
     }
+    // The built-in pipeline draws its depth texture beforehand, with the passes for shadows.
+    shared.shaders.shading.in_depth_prepass = material.casts_shadows && !material.is_urp;
     let is_grabbed = |name: &str| material.passes.iter().flat_map(|pass| &pass.grabs).any(|grab| grab.sampler == name);
     shared.sort = (material.queue > lab::LAST_OPAQUE_QUEUE).then_some(material.queue);
     let keywords = material.properties.iter().filter_map(|property| property.keyword.as_ref());
@@ -144,6 +146,7 @@ fn with_pass(mut draw: Draw<Shaders>, pass: &lab::Pass) -> Draw<Shaders> {
     }
     draw.shaders.defines.extend(macros.into_iter().map(|name| (name.to_owned(), "1".to_owned())));
 
+    draw.shaders.defines.extend(pass.macros.iter().cloned());
     draw.shaders.shading.screen = pass.grabs.clone();
 
     let (own, stated) = (draw.state, &mut draw.shaders.stated);

@@ -26,7 +26,10 @@ fn reaches(unit: &Unit, name: &str) -> bool {
 }
 
 pub fn furnish(units: &Units, draw: &mut Draw<Shaders>) {
-    for (name, content, moment) in TEXTURES {
+    let covers = units.get(Stage::Vertex).is_some_and(|unit| reaches(unit, "GetFullScreenTriangleVertexPosition"));
+    // The Post Processing package gives the picture under this name.
+    let blitted = covers.then_some(("_MainTex", Screen::Colour, Moment::Now));
+    for (name, content, moment) in TEXTURES.into_iter().chain(blitted) {
         let Shading { screen, srgb, .. } = &mut draw.shaders.shading;
         let is_used = |unit: &Unit| reaches(unit, name) || reaches(unit, &format!("{name}_TexelSize"));
         if screen.iter().all(|grab| grab.sampler != name) && units.values().any(|unit| is_used(unit)) {
@@ -36,7 +39,7 @@ pub fn furnish(units: &Units, draw: &mut Draw<Shaders>) {
             screen.push(ScreenRead { sampler: name.into(), content, moment, filter });
         }
     }
-    if units.get(Stage::Vertex).is_some_and(|unit| reaches(unit, "GetFullScreenTriangleVertexPosition")) {
+    if covers {
         draw.geometry = Geometry::Vertices(3);
         draw.state.primitive = Some(Primitive::Triangles);
         draw.state.cull = Cull::Off;

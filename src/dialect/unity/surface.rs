@@ -235,8 +235,11 @@ impl Writer<'_> {
         }
         if takes_gi && is_base_pass {
             let ambient = if has_ambient { "ShadeSHPerVertex(v_worldNormal, 0)" } else { "float3(0, 0, 0)" };
-            self.main.body +=
-                &format!("UnityGIInput lightInput = {{ mainLight, v_worldPosition, towardsEye, 1, {ambient} }};");
+            self.main.body += &format!(
+                "UnityGIInput lightInput = (UnityGIInput)0;
+                lightInput.light = mainLight; lightInput.worldPos = v_worldPosition; lightInput.worldViewDir = towardsEye;
+                lightInput.atten = 1; lightInput.ambient = {ambient};"
+            );
             self.main.body += &match tree.function_named(&format!("{name}_GI")) {
                 Some(_) => format!("{name}_GI({OUTPUT}, lightInput, allLight);"),
                 None => format!("allLight = UnityGlobalIllumination(lightInput, 1, {OUTPUT}.Normal);"),

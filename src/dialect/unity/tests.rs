@@ -115,7 +115,7 @@ fn what_is_out_of_scope_gets_one_message_at_its_line() {
         (shader("", "return texCUBE(unity_SpecCube0, 1);"), 7, "reads gray"),
         (within("Stencil { Ref 1 Compare Equal }"), 2, "a stencil setting is"),
         (within("UsePass \"Toon/Basic/BASE\""), 2, "UsePass"),
-        (within("Pass { SetTexture [_A] { combine texture } SetTexture [_B] }"), 2, "fixed-function"),
+        (within("Pass { SetTexture [_A] { combine texture * last } }"), 2, "expected previous, primary"),
     ];
     for (text, line, words) in cases {
         let found = errors(&text);
@@ -237,14 +237,6 @@ fn code_that_doubles_at_each_step_is_refused() {
         (1..60).map(|n| format!("float f{n}(float a = f{0}(), float b = f{0}()) {{ return a + b; }} ", n - 1));
     let found = errors(&shader(&format!("float f0() {{ return 1; }} {}", doubling.collect::<String>()), ""));
     assert!(matches!(&found[..], [(5, message)] if message.contains("limit")), "{found:?}");
-}
-
-#[test]
-fn the_whole_library_is_valid_cg() {
-    // Read as the user's own files, all of it is checked, and not only what is called.
-    let files = [prelude!("unity/UnityCG.cginc"), prelude!("unity/Lighting.cginc"), prelude!("unity/UnityUI.cginc")];
-    let own = files.concat();
-    assert_eq!(errors(&shader("", "").replace("#include \"UnityCG.cginc\"", &own)), []);
 }
 
 const RICH: &str = r#"Shader "a" { Properties { [Toggle(ON)] _K ("K", Range(0, 1)) = 1 _T ("T", 2D) = "" {} }

@@ -126,3 +126,30 @@ fn use_pass_takes_a_pass_from_elsewhere_in_the_project_with_its_own_values() {
     folder.write(path, shader("", "UsePass \"Test/RING\""));
     assert!(folder.fails(&["check", path]).contains("64 passes"));
 }
+
+#[test]
+fn an_opaque_object_is_in_its_own_depth_texture_only_if_it_casts_shadows() {
+    let code = "Pass { CGPROGRAM\n#pragma vertex vert_img\n#pragma fragment frag\n#include \"UnityCG.cginc\"
+        sampler2D _CameraDepthTexture; float4 frag() : SV_Target {
+        float eye = LinearEyeDepth(tex2D(_CameraDepthTexture, 0.5).r);\nreturn eye / 20; }\nENDCG }";
+    let below = ("Pass { }".to_owned(), "position: (0, -3, 0)");
+    for (more, wanted) in [("", 12.0), ("UsePass \"Legacy Shaders/VertexLit/SHADOWCASTER\"", 8.0)] {
+        let folder = Folder::with(&[]);
+        let picture = scene_of(&folder, &[below.clone(), (format!("{code} {more}"), "position: (0, 1, 0)")]);
+        assert_colour(&picture, 32, 32, &[wanted / 20.0; 3]);
+        let probed = folder.probe("scene.ron", 6, "eye", &["--file", "1.shader"]);
+        assert_near(&probed["max"], &[f64::from(wanted)]);
+    }
+}
+
+#[test]
+fn a_post_processing_effect_reads_the_picture_as_its_main_texture() {
+    let effect = "Pass { ZTest Always HLSLPROGRAM\n#pragma vertex VertDefault\n#pragma fragment frag
+        #include \"Packages/com.unity.postprocessing/PostProcessing/Shaders/StdLib.hlsl\"
+        TEXTURE2D_SAMPLER2D(_MainTex, sampler_MainTex);
+        float4 frag(VaryingsDefault i) : SV_Target { return 1 - SAMPLE_TEXTURE2D(_MainTex, sampler_MainTex, i.texcoord); }
+        ENDHLSL }";
+    let picture = scene_of(&Folder::with(&[]), &[(left("", "0.2"), ""), (effect.into(), "")]);
+    assert_colour(&picture, 8, 60, &[0.8; 3]);
+    assert_colour(&picture, 56, 4, &[1.0; 3]);
+}

@@ -128,10 +128,15 @@ fn the_library_is_found_through_a_file_of_the_users() {
 #[test]
 fn the_whole_library_is_valid() {
     // Read as the user's own files, all of it is checked, and not only what is called.
-    let library = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/preludes/unity/urp");
-    for last in ["LitForwardPass", "Blit", "Fullscreen"] {
-        let files = ["Common", "Core", "Lighting", "SurfaceInput", "LitInput", last];
-        let includes = files.map(|name| format!("#include \"{name}.hlsl\"\n")).concat();
+    let library = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/preludes/unity");
+    for files in [
+        "urp/Common.hlsl urp/Core.hlsl urp/Lighting.hlsl urp/SurfaceInput.hlsl urp/LitInput.hlsl urp/LitForwardPass.hlsl",
+        "urp/Blit.hlsl",
+        "urp/Fullscreen.hlsl",
+        "StdLib.hlsl",
+        "UnityCG.cginc Lighting.cginc UnityUI.cginc UnitySprites.cginc",
+    ] {
+        let includes: String = files.split(' ').flat_map(|name| ["#include \"", name, "\"\n"]).collect();
         let folder = folder("", &pass("", &format!("{includes}float4 frag() : SV_Target {{ return 1; }}")));
         folder.ok(&["check", "a.shader", "-I", library]);
     }

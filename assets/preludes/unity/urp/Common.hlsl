@@ -236,6 +236,7 @@ FESCUE_POWER_CURVE(LinearToGamma22, 1 / 2.2)
 FESCUE_POWER_CURVE(Gamma20ToLinear, 2.0)
 FESCUE_POWER_CURVE(LinearToGamma20, 0.5)
 float Luminance(float3 light) { return dot(light, float3(0.2126729, 0.7151522, 0.072175)); }
+float3 Desaturate(float3 colour, float kept) { return lerp(Avg3(colour.r, colour.g, colour.b), colour, kept); }
 float3 HsvToRgb(float3 hsv) {
     return hsv.z * lerp(1, saturate(abs(6 * frac(hsv.x + float3(3, 2, 1) / 3) - 3) - 1), hsv.y);
 }
@@ -258,8 +259,11 @@ float RoughnessToPerceptualSmoothness(float roughness) { return 1 - sqrt(roughne
 float ClampRoughnessForAnalyticalLights(float roughness) { return max(roughness, 1.0 / 1024); }
 float ClampNdotV(float facingEye) { return max(facingEye, 1e-4); }
 float3 ComputeDiffuseColor(float3 albedo, float metallic) { return albedo * (1 - metallic); }
+float3 ConvertF0ForAirInterfaceToF0ForClearCoat15(float3 headOn) {
+    return Sq((5 * sqrt(headOn) - 1) / (5 - sqrt(headOn)));
+}
 float3 ComputeFresnel0(float3 albedo, float metallic, float dielectric) { return lerp(dielectric, albedo, metallic); }
-#define UNITY_SPECCUBE_LOD_STEPS 6
+#define CLEAR_COAT_F0 0.04
 #define DEFAULT_SPECULAR_VALUE 0.04
 float PerceptualRoughnessToMipmapLevel(float perceptual, uint levels = UNITY_SPECCUBE_LOD_STEPS) {
     return perceptual * (1.7 - 0.7 * perceptual) * levels;

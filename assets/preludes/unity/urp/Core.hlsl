@@ -18,7 +18,6 @@
 #define unity_MatrixInvP unity_CameraInvProjection
 #define unity_MatrixInvVP UNITY_MATRIX_I_VP
 #define _InvCameraViewProj UNITY_MATRIX_I_VP
-#define glstate_matrix_projection UNITY_MATRIX_P
 #define UNITY_PREV_MATRIX_M unity_ObjectToWorld
 #define UNITY_Z_0_FAR_FROM_CLIPSPACE(z) max(((z) + fescue_Clip.x) / (fescue_Clip.x + fescue_Clip.y) * fescue_Clip.y, 0)
 #define UnityStereoTransformScreenSpaceTex(uv) (uv)
@@ -27,9 +26,8 @@ static float4 _TimeParameters = float4(_Time.y, _SinTime.w, _CosTime.w, 0);
 static float4 _ScaledScreenParams = _ScreenParams;
 static float4 _ScreenSize = float4(fescue_Resolution, 1 / fescue_Resolution);
 static const float4 _ScaleBiasRt = float4(1, 0, 1, 1), _RTHandleScale = 1, _GlobalMipBias = float4(0, 1, 0, 0);
-static const float4 unity_LODFade = float4(1, 1, 0, 0), unity_ProbesOcclusion = 1;
+static const float4 unity_ProbesOcclusion = 1;
 static const float4 unity_SpriteColor = 1, unity_SpriteProps = float4(1, 1, -1, 0), unity_RendererColor = 1;
-static const float4 unity_SpecCube0_ProbePosition = 0, unity_SpecCube0_BoxMin = -1e4, unity_SpecCube0_BoxMax = 1e4;
 static float4 _MainLightPosition = float4(_fe_light_direction(0), 0);
 static float4 _MainLightColor = float4(_fe_light_colour(0), 1);
 static const float4 _MainLightOcclusionProbes = 0;
@@ -137,6 +135,11 @@ float3 NormalizeNormalPerPixel(float3 normal) { return normalize(normal); }
 #define TransformScreenUV(...)
 #define TransformNormalizedScreenUV(uv)
 #define LODFadeCrossFade(pixel)
+#define LODDitheringTransition(pixel, share)
+#define ApplyDecalToSurfaceData(pixel, surface, data)
+#define ApplyDecalToBaseColor(pixel, colour)
+#define IsOnlyAOLightingFeatureEnabled() false
+#define IsLightingFeatureEnabled(feature) true
 #define SetUpSpriteInstanceProperties()
 #define UNITY_SKINNED_VERTEX_INPUTS
 #define UNITY_SKINNED_VERTEX_COMPUTE(vertex)

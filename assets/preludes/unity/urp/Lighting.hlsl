@@ -9,6 +9,7 @@ struct ShadowSamplingData { float4 shadowOffset0; float4 shadowOffset1; float4 s
 TEXTURE2D(_MainLightShadowmapTexture); SAMPLER(sampler_MainLightShadowmapTexture);
 static const float4 _ShadowBias = 0, _MainLightShadowParams = float4(1, 0, 0, 0), _MainLightShadowmapSize = 1;
 #define SAMPLE_SHADOWMASK(uv) float4(1, 1, 1, 1);
+#define REQUIRES_WORLD_SPACE_POS_INTERPOLATOR
 #define BEYOND_SHADOW_FAR(place) true
 float4 TransformWorldToShadowCoord(float3 position) { return float4(position, 0); }
 float4 GetShadowCoord(VertexPositionInputs vertex) { return float4(vertex.positionWS, 0); }

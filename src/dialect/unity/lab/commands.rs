@@ -1,5 +1,6 @@
 //! The commands that set state and tags. A block starts with those of the block round it.
 
+use super::fixed::FixedFunction;
 use super::properties::{Property, numbered};
 use super::words::{Word, Words};
 use super::{LightMode, Outcome};
@@ -111,10 +112,11 @@ pub struct Settings {
     pub name: String,
     /// A tag gives it to URP.
     pub is_urp: bool,
+    pub casts_shadows: bool,
     /// The tag that gives it to a pipeline that Fescue does not run.
     pub foreign: Option<Box<Diagnostic>>,
-    /// The first command that only matters to a pass with no program.
-    pub fixed_function: Option<Box<Diagnostic>>,
+    /// It only matters to a pass with no program.
+    pub fixed_function: FixedFunction,
     pub stencil: Option<[Stencil; 2]>,
 }
 
@@ -130,10 +132,11 @@ impl Default for Settings {
             alpha_to_mask: false,
             warnings: Vec::new(),
             foreign: None,
-            fixed_function: None,
+            fixed_function: FixedFunction::default(),
             stencil: None,
             name: String::new(),
             is_urp: false,
+            casts_shadows: false,
         }
     }
 }
@@ -184,26 +187,11 @@ impl Commands<'_, '_> {
                         .push(Diagnostic::warning(message).at(self.words.file.place(command.range.clone())));
                 }
             }
-            "fog" | "bindchannels" | "packagerequirements" => drop(self.words.group("{", "}")?),
+            "fog" | "packagerequirements" => drop(self.words.group("{", "}")?),
             "name" => settings.name = self.words.take("a name", |_| true)?.text.trim_matches('"').to_uppercase(),
-            "lod" | "separatespecular" => self.argument()?,
-            "lighting" | "alphatest" if self.words.eat("Off") => {}
-            name @ ("lighting" | "alphatest" | "colormaterial" | "color" | "material" | "settexture") => {
-                if name != "material" {
-                    self.argument()?;
-                }
-                match name {
-                    "alphatest" => self.argument()?,
-                    "material" | "settexture" if self.words.is_at("{") => drop(self.words.group("{", "}")?),
-                    _ => {}
-                }
-                let message = format!(
-                    "Fescue does not run fixed-function commands such as {}; give this pass a CGPROGRAM",
-                    command.text
-                );
-                settings.fixed_function.get_or_insert(self.words.error(command, message));
-            }
+            "lod" => drop(self.number()?),
             ";" => {}
+            name if settings.fixed_function.read(name, self.words)? => {}
             _ => {
                 let mut error = self.words.error(command, format!("ShaderLab has no command `{}` here", command.text));
                 if let Some(near) = likely_spelling(command.text, KEYWORDS.iter().copied()) {
@@ -218,18 +206,6 @@ impl Commands<'_, '_> {
 
     fn number(&mut self) -> Outcome<f64> {
         self.property(&[])?.map_or_else(|| self.words.number(), Ok)
-    }
-
-    /// Passes one value of any kind.
-    fn argument(&mut self) -> Outcome<()> {
-        if self.words.is_at("[") {
-            self.words.group("[", "]").map(drop)
-        } else if self.words.is_at("(") {
-            self.words.group("(", ")").map(drop)
-        } else {
-            self.words.eat("-");
-            self.words.take("a value", |word| word.lexeme != Lexeme::Punctuation && word.code.is_none()).map(drop)
-        }
     }
 
     /// The value of the property that `[_Name]` names, if that stands here. Its widget offers the `names`.
@@ -356,6 +332,7 @@ impl Commands<'_, '_> {
                 }
                 ("lightmode", mode) => {
                     settings.mode = LightMode::named(mode);
+                    settings.casts_shadows = mode == "shadowcaster";
                     settings.is_urp |= ["universal", "lightweight", "srp"].iter().any(|it| mode.starts_with(it));
                 }
                 _ => {}

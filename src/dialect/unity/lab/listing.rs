@@ -36,9 +36,6 @@ impl<'a> Listing<'a> {
                 Item::Pass(word, settings) => {
                     let Some(mode) = settings.mode else { continue };
                     self.count(reader, word)?;
-                    if let Some(refusal) = settings.fixed_function.clone().filter(|_| word.code.is_none()) {
-                        return Err(refusal);
-                    }
                     self.warnings.extend(settings.warnings.iter().cloned());
                     self.passes.push(Pass {
                         mode,
@@ -49,6 +46,7 @@ impl<'a> Listing<'a> {
                         grabs: self.grabs.clone(),
                         place: reader.words.file.place(word.range.clone()),
                         code: reader.code_of(word),
+                        macros: if word.code.is_none() { settings.fixed_function.macros() } else { Vec::new() },
                     });
                     self.grabs.iter_mut().for_each(|grab| grab.moment = Moment::FirstUse);
                 }
@@ -103,6 +101,10 @@ impl<'a> Listing<'a> {
 }
 
 impl Item<'_> {
+    pub fn casts_shadows(&self) -> bool {
+        matches!(self, Self::Pass(_, settings) if settings.casts_shadows) || self.is_named("SHADOWCASTER")
+    }
+
     /// By a name in upper case.
     fn is_named(&self, name: &str) -> bool {
         match self {

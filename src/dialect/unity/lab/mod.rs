@@ -3,6 +3,7 @@
 //! Reading stops at the first fault.
 
 mod commands;
+mod fixed;
 mod listing;
 mod passes;
 mod properties;
@@ -30,6 +31,8 @@ pub struct Material {
     pub is_urp: bool,
     /// It has SubShaders for both pipelines.
     pub has_both: bool,
+    /// It has a pass for shadows, or a fallback that gives one.
+    pub casts_shadows: bool,
 }
 
 /// Whether the text starts as ShaderLab does, whatever the file is called.
@@ -82,13 +85,14 @@ pub fn read(file: &Snippet, context: &Context) -> Outcome<Material> {
                        UniversalForward, Always or not given";
         return Err(reader.words.error(start, message));
     }
+    let casts_shadows = reader.has_fallback || sub_shader.items.iter().any(Item::casts_shadows);
     let mut properties = reader.properties;
     for hint in properties.iter_mut().map(|property| &mut property.hint).filter(|hint| !hint.rebuilds) {
         if let Some(setting) = settings.iter().find(|it| it.name == hint.name) {
             (hint.rebuilds, hint.menu) = (true, setting.menu.clone());
         }
     }
-    Ok(Material { properties, passes, queue, warnings, is_urp, has_both })
+    Ok(Material { properties, passes, queue, warnings, is_urp, has_both, casts_shadows })
 }
 
 enum Item<'a> {
@@ -124,13 +128,21 @@ struct Reader<'a> {
     sub_shaders: Vec<SubShader<'a>>,
     /// Every `HLSLPROGRAM` gets a pipeline's library from the shared code.
     shares_pipeline: bool,
+    has_fallback: bool,
 }
 
 impl<'a> Reader<'a> {
     fn of(file: &'a Snippet, given: Given<'a>) -> Outcome<Self> {
         let words = Words::of(file)?;
         let shares_pipeline = words.all.iter().any(|word| word.text == "HLSLINCLUDE" && word.includes_pipeline);
-        let mut reader = Reader { words, given, properties: Vec::new(), sub_shaders: Vec::new(), shares_pipeline };
+        let mut reader = Reader {
+            words,
+            given,
+            properties: Vec::new(),
+            sub_shaders: Vec::new(),
+            shares_pipeline,
+            has_fallback: false,
+        };
         reader.words.expect("Shader")?;
         reader.words.quoted()?;
         reader.shader(Settings::default(), true)?;
@@ -163,7 +175,8 @@ impl<'a> Reader<'a> {
                 "category" if outermost => self.shader(settings.clone(), false)?,
                 "subshader" => self.sub_shader(settings.clone())?,
                 "fallback" if self.words.eat("Off") => {}
-                "fallback" | "customeditor" => drop(self.words.quoted()?),
+                "fallback" => self.has_fallback = !self.words.quoted()?.is_empty(),
+                "customeditor" => drop(self.words.quoted()?),
                 "dependency" | "customeditorforrenderpipeline" => {
                     self.words.quoted()?;
                     self.words.eat("=");

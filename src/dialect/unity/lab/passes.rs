@@ -88,6 +88,8 @@ pub struct Pass {
     pub place: Place,
     /// The file's shared code, then the program. One empty snippet for a pass with no program.
     pub code: Vec<Snippet>,
+    /// For a pass with no program, what its fixed-function commands say.
+    pub macros: Vec<(String, String)>,
 }
 
 /// URP draws the first pass of each forward mode. With none, the first of any other stands in.
@@ -122,7 +124,9 @@ pub(super) fn of_surface(program: &str, around: &Settings) -> Vec<Settings> {
     let mut base = around.clone();
     base.mode = Some(LightMode::ForwardBase);
     base.name = "FORWARD".into();
-    if lex(program).any(|(_, range)| &program[range] == "noforwardadd") {
+    let has = |option: &str| lex(program).any(|(_, range)| &program[range] == option);
+    base.casts_shadows = has("addshadow");
+    if has("noforwardadd") {
         return vec![base];
     }
     let mut add = base.clone();
