@@ -1,5 +1,6 @@
 // Plays the scene. With `#time=T` after its address the page shows that moment, and `&size=WxH` fixes its size.
 
+import { Hearing, PlayButton, decodeSound } from "./audio.js";
 import { Draw, inDrawingOrder } from "./draw.js";
 import { Inputs } from "./inputs.js";
 import { valueAt } from "./motion.js";
@@ -14,8 +15,9 @@ class Player {
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Scene} scene
+   * @param {AudioBuffer | null} sound
    */
-  constructor(canvas, scene) {
+  constructor(canvas, scene, sound) {
     const gl = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
     if (!gl) throw new Error("This page needs WebGL 2, which this browser does not offer.");
     gl.getExtension("EXT_float_blend");
@@ -24,6 +26,7 @@ class Player {
     this.inputs = new Inputs(canvas, scene.pointer);
     this.images = scene.images.map((image) => loadImage(gl, image, scene.blobs));
     this.keyboard = allocate(gl, gl.TEXTURE_2D, gl.R8, [256, 3], false);
+    this.hearing = scene.audio && new Hearing(gl, scene.audio, scene.blobs, sound);
     this.draws = scene.passes.map(({ draws }) => draws.map((draw) => new Draw(gl, draw, scene.blobs)));
     this.source = gl.createFramebuffer();
     this.destination = gl.createFramebuffer();
@@ -52,6 +55,7 @@ class Player {
       case "colour": return this.layers[index].colours[0];
       case "depth": return this.layers[index].depth()[0];
       case "keyboard": return this.keyboard;
+      case "audio": return /** @type {Hearing} */ (this.hearing).textures[index];
     }
   }
 
@@ -99,7 +103,10 @@ class Player {
       else this.#copy(layers[0].depth()[0].texture, gl.DEPTH_ATTACHMENT, size);
     }
 
-    const input = (/** @type {string} */ name) => inputs.read(name, size);
+    const input = (/** @type {string} */ name) => {
+      const level = this.hearing?.values[name];
+      return level === undefined ? inputs.read(name, size) : [level, level, level, level];
+    };
     for (const draw of inDrawingOrder(draws, world)) {
       // WebGL refuses a draw whose shader leaves an active target unwritten.
       gl.drawBuffers(slots.map((slot, at) => (draw.data.outputs.includes(at) ? slot : gl.NONE)));
@@ -119,6 +126,7 @@ class Player {
     const { gl, inputs, layers } = this;
     gl.bindTexture(gl.TEXTURE_2D, this.keyboard.texture);
     gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 256, 3, gl.RED, gl.UNSIGNED_BYTE, inputs.keys);
+    this.hearing?.advanceTo(inputs.time);
     const world = new World(this.scene, inputs.time, this.size[0] / this.size[1]);
     this.scene.passes.forEach((pass, index) => this.#pass(pass, this.draws[index], world));
     gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
@@ -155,12 +163,17 @@ class Player {
   }
 }
 
+/** @param {unknown} error */
+function report(error) {
+  document.getElementsByTagName("pre")[0].textContent = error instanceof Error ? error.message : String(error);
+}
+
 /** @param {() => void} work */
 function reporting(work) {
   try {
     work();
   } catch (error) {
-    document.getElementsByTagName("pre")[0].textContent = error instanceof Error ? error.message : String(error);
+    report(error);
   }
 }
 
@@ -169,9 +182,12 @@ function inPixels(side) {
   return Math.max(1, Math.round(side * devicePixelRatio));
 }
 
-function start() {
+async function start() {
   const canvas = document.getElementsByTagName("canvas")[0];
-  const player = new Player(canvas, JSON.parse(document.getElementById("scene")?.textContent ?? ""));
+  const scene = JSON.parse(document.getElementById("scene")?.textContent ?? "");
+  const decoding = decodeSound(scene);
+  const sound = decoding && (await decoding);
+  const player = new Player(canvas, scene, sound);
   const wishes = new URLSearchParams(location.hash.slice(1));
   const fixed = /^([1-9]\d*)x([1-9]\d*)$/.exec(wishes.get("size") ?? "")?.slice(1).map(Number);
   if (fixed) [canvas.style.width, canvas.style.height] = fixed.map((side) => `${side}px`);
@@ -186,16 +202,18 @@ function start() {
     player.showMoment(moment);
     return;
   }
+  const button = sound && new PlayButton(sound, () => player.inputs.time);
   /** @type {number | undefined} */
   let before;
   const tick = (/** @type {number} */ now) => reporting(() => {
     fit();
-    // Time in a hidden tab does not count.
-    player.advance(Math.min((now - (before ?? now)) / 1000, 1));
+    const heard = button?.time() ?? null;
+    // Time in a hidden tab does not count, unless the sound has gone on.
+    player.advance(heard === null ? Math.min((now - (before ?? now)) / 1000, 1) : Math.max(heard - player.inputs.time, 0));
     before = now;
     requestAnimationFrame(tick);
   });
   requestAnimationFrame(tick);
 }
 
-addEventListener("load", () => reporting(start));
+addEventListener("load", () => void start().catch(report));

@@ -12,11 +12,27 @@
  * @property {LayerData[]} layers The buffers, then the picture.
  * @property {PassData[]} passes
  * @property {ImageData[]} images
- * @property {string[]} blobs Arrays of 32-bit numbers, in base 64.
+ * @property {string[]} blobs Arrays of numbers, and the sound file, in base 64.
+ * @property {AudioData | null} audio
  * @property {CameraData} camera
  * @property {{position: Curve, colour: Curve}[]} lights
  * @property {Curve} ambient
  * @property {number[]} pointer Where the pointer starts, 0 to 1 from the bottom left.
+ */
+
+/**
+ * @typedef {object} AudioData
+ * @property {{file?: number, loop?: number, start?: number}} source A file's blob, or the stand-in's 16-bit samples and first position.
+ * @property {AudioTextureData[]} textures
+ * @property {string[]} values The names of the inputs that follow it.
+ */
+
+/**
+ * @typedef {object} AudioTextureData
+ * @property {"Spectrum" | "Wave" | "Shadertoy" | "Bonzomatic" | "GlslViewer" | "History"} kind
+ * @property {number[]} size
+ * @property {string} [which] Of Bonzomatic's three, or of the histories.
+ * @property {{smoothing: number, amplification: number, normalised: boolean, leastPeak: number, peakSmoothing: number}} [settings]
  */
 
 /** @typedef {{time: number, value: number[], ease: "Linear" | "In" | "Out" | "InOut" | "Hold"}} Key */
@@ -102,8 +118,8 @@
 /**
  * @typedef {object} TextureData
  * @property {string} name
- * @property {"image" | "colour" | "depth" | "keyboard"} source
- * @property {number} index Of an image or a layer.
+ * @property {"image" | "colour" | "depth" | "keyboard" | "audio"} source
+ * @property {number} index Of an image, a layer or an audio texture.
  * @property {Constant} filter
  * @property {Constant} wrap
  * @property {boolean} compare

@@ -50,7 +50,7 @@ export function allocate(gl, target, format, [width, height, layers = 1], mipmap
  * 32-bit floats where they can be filtered, and otherwise 16-bit ones.
  * @param {WebGL2RenderingContext} gl
  */
-function floatFormat(gl) {
+export function floatFormat(gl) {
   return gl.getExtension("OES_texture_float_linear") ? gl.RGBA32F : gl.RGBA16F;
 }
 

@@ -46,6 +46,7 @@ impl Build {
         let mut fields = vec![("version", crate::scene::VERSION.to_string())];
         let folders: Vec<_> = options.include_folders.iter().map(|folder| quoted(&name(scene, folder))).collect();
         fields.extend((!folders.is_empty()).then(|| ("include", edit::list(folders))));
+        fields.extend(plan.audio.as_ref().map(|file| ("audio", quoted(&name(scene, &file.path)))));
         fields.extend(surroundings(plan));
         let objects = [edit::fields(&object)].into_iter().chain(tufts.map(|_| LAND.into()));
         let objects: String = objects.map(|object| format!("    {},\n", object.replace('\n', "\n    "))).collect();
@@ -102,7 +103,9 @@ impl Build {
             let TextureSource::Image(source) = &texture.source else { return None };
             Some((sampler.clone(), image(texture, name(scene, &source.files().first()?.path))))
         });
-        written.collect()
+        let heard =
+            |sampler: &String| (sampler.clone(), crate::scene::audio_texture_text(self.audio_texture_for(sampler)));
+        written.chain(options.audio_samplers.iter().map(heard)).collect()
     }
 
     fn uniforms(

@@ -3,7 +3,7 @@
 use super::analyse::Shader;
 use super::{Build, Material, Options};
 use crate::dialect::{Opening, Shaders};
-use crate::plan::{AssetFile, Plan};
+use crate::plan::{AssetFile, AudioTexture, Plan};
 use crate::scene;
 use crate::source::{Diagnostic, Place};
 use crate::syntax::{ExprKind, SymbolId, Unit};
@@ -13,6 +13,13 @@ impl Build {
     /// The sound file that goes with the picture.
     pub fn audio(&self) -> Option<&AssetFile> {
         self.plan.as_ref()?.audio.as_ref()
+    }
+
+    /// What this sampler's host makes of a sound.
+    pub fn audio_texture_for(&self, sampler: &str) -> AudioTexture {
+        let declares = |stage: &usize| self.shaders[*stage].slots.iter().any(|slot| slot.name == sampler);
+        let material = self.materials().find(|material| material.stages.values().any(declares));
+        material.map_or(AudioTexture::SPECTRUM, |material| material.source.host().audio_texture())
     }
 }
 

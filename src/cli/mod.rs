@@ -37,6 +37,9 @@ struct Arguments {
     /// The window's size
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
+    /// Give audio inputs a device: "microphone", "playback" for what other programs play, or part of an input's name
+    #[arg(long, value_name = "DEVICE")]
+    listen: Option<crate::media::Device>,
     /// Give the whole window to the picture, for typing in another editor
     #[arg(long)]
     view_only: bool,
@@ -76,9 +79,9 @@ pub fn main() -> ExitCode {
     } else if is_child(child::SERVE_ARGUMENT) {
         child::serve();
     }
-    let Arguments { command, paths, size, view_only, options } = Arguments::parse();
+    let Arguments { command, paths, listen, size, view_only, options } = Arguments::parse();
     let outcome = match command {
-        None => ui::run(Launch { paths, options: options.into(), size, view_only })
+        None => ui::run(Launch { paths, listen, options: options.into(), size, view_only })
             .map_err(|error| Failure::from(error.to_string())),
         Some(Command::Render(render)) => Engine::expected_by(|| render.run()),
         Some(Command::Probe(probe)) => Engine::expected_by(|| probe.run()),

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 /// By their real names.
 #[derive(Debug, Default, PartialEq)]
 pub struct Reach {
-    /// Outside files that the user chose, with `--texture` or `--mesh`.
+    /// Outside files that the user chose, with `--texture`, `--mesh` or `--audio`.
     pub chosen: Vec<PathBuf>,
     /// Outside files that only the project names.
     pub unasked: Vec<PathBuf>,
@@ -30,12 +30,15 @@ impl Reach {
         let real = |path: &Path| if is_example(path) { None } else { Path::new(".").join(path).canonicalize().ok() };
         let is_asset = |path: &Path| {
             let extension = crate::source::extension(path);
-            crate::asset::IMAGE_EXTENSIONS.contains(&&*extension) || crate::asset::is_model_by_name(path)
+            crate::asset::IMAGE_EXTENSIONS.contains(&&*extension)
+                || crate::asset::is_model_by_name(path)
+                || crate::media::is_audio_by_name(path)
         };
         let projects = paths.iter().filter(|path| !is_example(path) && !is_asset(path));
         let folders = projects.filter_map(|path| if path.is_dir() { Some(&**path) } else { path.parent() });
         let folders: Vec<_> = folders.chain(options.include_folders.iter().map(|it| &**it)).filter_map(real).collect();
-        let named = paths.iter().chain(options.textures.iter().map(|(_, file)| file)).map(|it| &**it);
+        let named =
+            paths.iter().chain(options.textures.iter().map(|(_, file)| file)).chain(&options.audio).map(|it| &**it);
         let with_parts = |path: &Path| {
             // Choosing a model chooses its buffers, but not what they link to beyond its folder.
             let home = path.parent().and_then(real);
@@ -58,9 +61,9 @@ impl Reach {
     }
 }
 
-/// Every file that the plan's meshes and images are read from.
+/// Every file that the plan's meshes, images and sound are read from.
 pub(super) fn assets(plan: &Plan) -> Vec<PathBuf> {
-    let mut files = Vec::new();
+    let mut files: Vec<_> = plan.audio.iter().collect();
     for (_, draw) in plan.draws() {
         files.extend(draw.geometry.files());
         if let Some(Layout::Surface(MeshSource::File(file))) = draw.instances.as_ref().map(|it| &it.layout) {

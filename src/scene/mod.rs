@@ -26,6 +26,7 @@ pub use geometry::mesh_named;
 pub use parts::play_named;
 pub use presets::{Presets, no_such_preset};
 pub use reader::MOST_DRAWS;
+pub use textures::audio_texture_text;
 pub use value::MOST_NAMES;
 
 use crate::plan::{AssetFile, Plan, StageMap};

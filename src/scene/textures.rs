@@ -57,6 +57,12 @@ const FILTERS: [(&str, Filter); 6] = [
 ];
 const WRAPS: [(&str, Wrap); 3] = [("Clamp", Wrap::Clamp), ("Repeat", Wrap::Repeat), ("Mirror", Wrap::Mirror)];
 
+/// How a scene gives a sampler what a host makes of a sound.
+pub fn audio_texture_text(texture: AudioTexture) -> String {
+    let host = AUDIO_HOSTS.iter().find(|(_, known)| *known == texture);
+    host.map_or("Spectrum".into(), |(name, _)| format!("Audio({name})"))
+}
+
 impl Reader<'_> {
     pub(super) fn texture(&mut self, node: &Node) -> Result<Texture> {
         let kind = match &node.value {
@@ -106,10 +112,7 @@ impl Reader<'_> {
                 width: fields.or("width", AudioTexture::BINS, |width| width.whole(1..=AudioTexture::WIDEST_WAVE))?,
                 stereo: fields.or("stereo", false, Node::flag)?,
             }),
-            Kind::Audio => {
-                let host = fields.or("host", AudioTexture::Shadertoy, |host| host.choice("a host", &AUDIO_HOSTS))?;
-                TextureSource::Audio(host)
-            }
+            Kind::Audio => TextureSource::Audio(fields.need("host")?.choice("a host", &AUDIO_HOSTS)?),
             Kind::Noise => {
                 TextureSource::Image(ImageSource::Noise { size: fields.or("size", 256, |size| size.whole(1..=4096))? })
             }

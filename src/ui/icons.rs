@@ -10,6 +10,7 @@ pub enum Icon {
     Step,
     Restart,
     Loop,
+    Wave,
     Pin,
     Close,
     Undo,
@@ -49,6 +50,11 @@ impl Icon {
             Self::Loop => {
                 arc(0.06, 0.88);
                 fill(&[(6.2, -6.0), (6.2, -1.0), (1.2, -1.0)]);
+            }
+            Self::Wave => {
+                for (x, half) in [(-6.0, 1.5), (-3.0, 4.0), (0.0, 6.0), (3.0, 2.5), (6.0, 4.0)] {
+                    line(&[(x, -half), (x, half)]);
+                }
             }
             Self::Undo => {
                 arc(-0.38, 0.40);

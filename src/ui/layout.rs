@@ -81,10 +81,12 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         if cx.state.mode == Mode::Performance {
             performance(cx, ui, window);
         }
+        region(ui, "recording", window, Margin::same(8), |ui| panels::audio::badge(cx, ui));
         let foot = window.split_top_bottom_at_y(window.bottom() - 120.0).1;
         region(ui, "notice", foot, Margin::same(8), |ui| panels::notice::over_picture(cx, ui));
     }
     panels::overlays::drop_invitation(ui, areas.picture);
+    panels::audio::follow(cx);
     panels::scene::follow_chooser(cx);
     panels::dialogs(cx);
     panels::place_keyboard(cx);

@@ -35,6 +35,8 @@ pub struct Launch {
     /// Empty means the grass field.
     pub paths: Vec<PathBuf>,
     pub options: Options,
+    /// A device to record from the start.
+    pub listen: Option<crate::media::Device>,
     pub size: Option<[u32; 2]>,
     /// Give the whole window to the picture.
     pub view_only: bool,
@@ -178,6 +180,7 @@ impl App {
         runtime.with(|workspace| {
             let paths = if launch.paths.is_empty() { vec!["example:grass".into()] } else { launch.paths.clone() };
             workspace.apply(RunCommand::CompileOnSave(window.state.settings.compile_on_save));
+            workspace.apply(crate::workspace::AudioCommand::Record(launch.listen.clone()));
             workspace.apply(ProjectCommand::Launch(paths, launch.options.clone().into()));
             window.title = title(workspace);
             window.present(workspace);

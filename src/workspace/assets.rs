@@ -7,7 +7,7 @@ use crate::asset::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS};
 use crate::build::{Build, Control, ControlKind};
 use crate::plan::{ImageSource, TextureSource};
 use crate::project::read_text;
-use crate::scene::edit::{self, Address, Change, Outline};
+use crate::scene::edit::{self, Address, Change, Edit, Outline};
 use crate::source::extension;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -63,18 +63,21 @@ pub(super) fn set_texture(
     project: &mut Project,
     documents: &mut Documents,
 ) -> String {
-    // Where some of its objects name a picture, the rest have that one by `like`.
-    let is_stated = sampler.entries.iter().any(|entry| entry.key.is_some());
-    let objects = |_: &Outline| {
-        let built = build.scene.as_ref().and_then(|scene| Outline::new(build.text_ref(scene)?));
-        let entries = sampler.entries.iter().filter(|entry| entry.key.is_some() == is_stated);
-        entries.filter_map(|entry| built.as_ref()?.address_at(entry.object.range.start)).collect()
-    };
+    let objects = |_: &Outline| objects_of(build, sampler);
     let change = |file| Change::Texture { sampler: sampler.variable.clone(), file };
     if !change_scene(build, documents, objects, file, change) {
         project.tuning.textures.insert(sampler.variable.clone(), file.to_owned());
     }
     format!("{} now reads {}.", sampler.label, file_name(file))
+}
+
+/// Where a sampler's texture is to be written in the scene.
+pub(super) fn objects_of(build: &Build, sampler: &Control) -> Vec<Address> {
+    // Where some of its objects name a picture, the rest have that one by `like`.
+    let is_stated = sampler.entries.iter().any(|entry| entry.key.is_some());
+    let built = build.scene.as_ref().and_then(|scene| Outline::new(build.text_ref(scene)?));
+    let entries = sampler.entries.iter().filter(|entry| entry.key.is_some() == is_stated);
+    entries.filter_map(|entry| built.as_ref()?.address_at(entry.object.range.start)).collect()
 }
 
 fn set_mesh(build: &Build, file: &Path, project: &mut Project, documents: &mut Documents) -> String {
@@ -97,12 +100,20 @@ fn change_scene(
     file: &Path,
     change: impl FnOnce(String) -> Change,
 ) -> bool {
-    let Some((scene, text)) = scene_text(build, documents) else { return false };
-    let changed = Outline::new(&text).and_then(|outline| {
+    edit_scene(build, documents, |scene, outline| {
         let change = change(edit::file_name(scene, file));
-        let edits: Vec<_> = objects(&outline).iter().flat_map(|object| outline.edits(object, &change)).collect();
-        edit::apply(&text, &edits).ok()
-    });
+        objects(outline).iter().flat_map(|object| outline.edits(object, &change)).collect()
+    })
+}
+
+/// `edits` is given the scene's path and its text's outline. False with no scene to write to.
+pub(super) fn edit_scene(
+    build: &Build,
+    documents: &mut Documents,
+    edits: impl FnOnce(&Path, &Outline) -> Vec<Edit>,
+) -> bool {
+    let Some((scene, text)) = scene_text(build, documents) else { return false };
+    let changed = Outline::new(&text).and_then(|outline| edit::apply(&text, &edits(scene, &outline)).ok());
     let Some(text) = changed else { return false };
     documents.set_text(scene, &text, None);
     documents.files.set_checkpoint();

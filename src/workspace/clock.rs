@@ -33,6 +33,8 @@ pub struct Clock {
     /// Rises with each step of feedback.
     pub ticks: u32,
     pub resets: u32,
+    /// A sound file goes by it.
+    pub(super) has_sound: bool,
     /// It has ticked, and that tick's frame has not come.
     awaits_frame: bool,
     /// `None` after a stop, whose length must not count.
@@ -95,7 +97,7 @@ impl Clock {
     /// For when a number has changed. If it multiplies time, the picture would strobe far from zero.
     pub(super) fn stay_near_zero(&mut self, tempo: Tempo, multiplies_time: impl FnOnce() -> bool) {
         const NEAR: f64 = 5.0;
-        if !self.paused && !tempo.looping && self.time > NEAR && multiplies_time() {
+        if !self.paused && !self.has_sound && !tempo.looping && self.time > NEAR && multiplies_time() {
             self.time = 0.0;
         }
     }

@@ -1,6 +1,7 @@
 //! All that goes into the workspace, and all that it asks to have done.
 
 use super::TraceCommand;
+use super::audio::AudioCommand;
 use super::builder::{Finished, Job};
 use super::comparison::{CompareCommand, HeldOrder};
 use super::motion::MotionCommand;
@@ -34,6 +35,7 @@ pub enum Command {
     File(super::FileCommand),
     Compare(CompareCommand),
     Motion(MotionCommand),
+    Audio(AudioCommand),
     Export(ExportCommand),
     Page(PageCommand),
     Edit(Box<Edited>),
@@ -59,6 +61,7 @@ groups!(
     Project ProjectCommand, Save SaveCommand, Text TextCommand, Run RunCommand, Value ValueCommand,
     Clock ClockCommand, Picture PictureCommand, Probe ProbeCommand, Export ExportCommand, Page PageCommand
 );
+groups!(Audio AudioCommand);
 groups!(Compare CompareCommand);
 groups!(Trace TraceCommand);
 groups!(Motion MotionCommand);

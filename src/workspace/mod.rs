@@ -8,6 +8,7 @@ mod additions;
 mod analysis;
 mod anchor;
 mod assets;
+mod audio;
 mod builder;
 mod camera;
 mod clock;
@@ -55,6 +56,7 @@ pub use additions::Addition;
 pub use analysis::{Analysis, Source};
 pub use anchor::{Anchor, ProbeError, TrackedProbe, carry_diagnostic};
 pub use assets::scene_text;
+pub use audio::{Audio, AudioCommand};
 pub use builder::{Builder, Emission, Finished, Job};
 pub use clock::{Clock, Tempo};
 pub use command::*;
@@ -201,6 +203,7 @@ impl Workspace {
                 message = trace::apply(command, project, documents).err().map(|it| it.to_string())
             }
             Command::Motion(command) => message = self.apply_motion(command),
+            Command::Audio(command) => message = self.apply_audio(command),
             Command::Export(command) => self.exporter.apply(command),
             Command::Page(command) => self.page.apply(command, &self.state_folder.0),
             Command::Present(presentation) => {
@@ -249,6 +252,7 @@ impl Workspace {
     pub fn take_effects(&mut self, now: Instant) -> Vec<Effect> {
         self.saves.tick(&mut self.documents, now);
         self.follow_saves();
+        self.follow_audio();
         self.follow_values();
         self.follow_motion();
         self.keep_tuning_later(now);

@@ -40,7 +40,7 @@ pub(super) fn follow_move(from: &Path, to: &Path, project: &mut Project, documen
 pub(super) fn follow_paths(from: &Path, to: &Path, project: &mut Project) {
     let tuning = &mut project.tuning;
     let opened = tuning.paths.iter_mut().chain(tuning.entry.iter_mut().flatten());
-    opened.chain(tuning.textures.values_mut()).for_each(|path| rename(path, from, to));
+    opened.chain(tuning.textures.values_mut()).chain(&mut tuning.audio).for_each(|path| rename(path, from, to));
     if tuning.mesh.as_ref().is_some_and(|mesh| Path::new(mesh) == from) {
         tuning.mesh = Some(to.to_string_lossy().into());
     }

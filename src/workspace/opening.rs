@@ -6,6 +6,7 @@ use super::{Paste, ProjectCommand, Tuning, Workspace, assets, file_name, moving,
 use crate::build::Options;
 use crate::capture::Captured;
 use crate::dialect::not_runnable;
+use crate::media::is_audio_by_name;
 use crate::project::{absolute, copy_example, example_of, read_text};
 use std::path::PathBuf;
 
@@ -75,8 +76,14 @@ impl Workspace {
     fn open(&mut self, paths: Vec<PathBuf>) -> Option<String> {
         let (assets, others): (Vec<_>, Vec<_>) =
             paths.iter().map(|path| absolute(path)).partition(|it| assets::is_asset(it));
+        let (sounds, others): (Vec<_>, Vec<_>) = others.into_iter().partition(|it| is_audio_by_name(it));
         if others.is_empty() {
-            return Some(assets::attach(&assets, &mut self.project, &mut self.documents));
+            let (project, documents) = (&mut self.project, &mut self.documents);
+            let attached = (!assets.is_empty()).then(|| assets::attach(&assets, project, documents));
+            return sounds
+                .first()
+                .map(|sound| super::audio::set_file(Some(sound.as_path()), project, documents))
+                .or(attached);
         }
         for file in others.iter().filter(|path| path.is_file()) {
             if let Some(reason) = not_runnable(file) {
@@ -161,8 +168,10 @@ impl Workspace {
         tracing::info!(paths = ?tuning.paths, entry = ?tuning.entry, "open");
         self.documents.files.show_shader(tuning.choice);
         let driver = self.project.output.driver.take();
+        let audio = self.project.audio.hand_on();
         self.project = Project::new(self.project.epoch.next(), tuning, options);
         self.project.output.driver = driver;
+        self.project.audio = audio;
         self.outbox.warm = None;
     }
 }

@@ -54,6 +54,7 @@ pub(super) struct Project {
     pub unrun: Option<Arc<Analysis>>,
     pub output: Output,
     pub clock: Clock,
+    pub audio: super::Audio,
     pub probing: Probing,
     pub tracing: super::Tracing,
     pub viewpoint: Viewpoint,
@@ -88,6 +89,7 @@ impl Project {
             return None;
         }
         let (paths, mut options) = (self.tuning.main_paths().clone(), self.tuning.options(&self.options));
+        options.records = self.audio.recorder().is_some();
         if let (Some(driver), true) = (&self.output.driver, self.tests_extensions) {
             options.extensions = driver.extensions.clone();
         }
@@ -321,7 +323,7 @@ impl Project {
             values: self.tuning.untied().collect(),
             wireframe: view.wireframe,
             grid: view.grid,
-            live: None,
+            live: self.audio.live(self.clock.time),
         }
     }
 

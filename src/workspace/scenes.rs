@@ -128,6 +128,7 @@ pub(super) fn ensure(project: &mut Project, documents: &mut Documents) -> Result
 
     tuning.values.clear();
     tuning.textures.clear();
+    tuning.audio = None;
     (tuning.mesh, tuning.dialect, tuning.on_grass) = (None, None, false);
     start(&scene, &text, project, documents);
     Ok(scene)

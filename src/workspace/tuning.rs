@@ -88,8 +88,10 @@ pub struct Tuning {
     #[serde(skip)]
     pub written: BTreeMap<String, (Tuned, u64)>,
     pub tempo: Tempo,
-    /// These five take the place of the options of the same names.
+    /// These six take the place of the options of the same names.
     pub textures: BTreeMap<String, PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub audio: Option<PathBuf>,
     pub mesh: Option<String>,
     pub dialect: Option<String>,
     pub choice: usize,
@@ -111,7 +113,9 @@ impl Tuning {
     /// What the command line says now counts for more than what was set last time.
     pub(super) fn give_way_to(&mut self, given: &Options) {
         self.values.retain(|name, _| given.set.iter().all(|(set, _)| set != uniform_of(name)));
-        self.textures.retain(|name, file| file.exists() && given.textures.iter().all(|(set, _)| set != name));
+        self.audio.take_if(|file| !file.exists() || given.audio.is_some());
+        let is_there = |file: &PathBuf| file.exists() || file.as_os_str() == Options::CHOSEN_AUDIO;
+        self.textures.retain(|name, file| is_there(file) && given.textures.iter().all(|(set, _)| set != name));
         if given.mesh.is_some() {
             self.mesh = None;
         }
@@ -135,6 +139,7 @@ impl Tuning {
             tuned: switches.map(|(name, tuned)| (name.clone(), tuned.value.clone())).collect(),
             tied: ties.collect(),
             textures,
+            audio: self.audio.clone().or_else(|| given.audio.clone()),
             mesh: self.mesh.clone().or_else(|| given.mesh.clone()),
             dialect: self.dialect.clone(),
             choice: self.choice,

@@ -42,6 +42,7 @@ pub(super) struct Settings {
 struct Assets {
     textures: BTreeMap<String, PathBuf>,
     mesh: Option<String>,
+    audio: Option<PathBuf>,
 }
 
 /// Each pair is before and after.
@@ -52,7 +53,8 @@ pub(super) struct Change {
 
 impl Settings {
     pub fn of(tuning: &Tuning) -> Self {
-        let assets = Assets { textures: tuning.textures.clone(), mesh: tuning.mesh.clone() };
+        let assets =
+            Assets { textures: tuning.textures.clone(), mesh: tuning.mesh.clone(), audio: tuning.audio.clone() };
         Self { values: tuning.values.clone(), assets }
     }
 
@@ -194,10 +196,12 @@ impl Workspace {
             names.push(uniform_of(name).to_owned());
         }
         if let Some(pair) = change.assets.as_ref().filter(|_| !has_scene) {
-            names.push(if pair[0].mesh == pair[1].mesh { "a texture" } else { "the mesh" }.into());
-            let Assets { textures, mesh } = pair[side].clone();
+            let other = if pair[0].audio == pair[1].audio { "a texture" } else { "the sound" };
+            names.push(if pair[0].mesh == pair[1].mesh { other } else { "the mesh" }.into());
+            let Assets { textures, mesh, audio } = pair[side].clone();
             project.tuning.textures = textures;
             project.tuning.mesh = mesh;
+            project.tuning.audio = audio;
         }
         names
     }

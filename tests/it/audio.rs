@@ -1,8 +1,10 @@
 //! Sound in: files, each host's textures, the levels, and recording.
 
+mod browser;
 mod files;
 mod hosts;
 mod listening;
+mod window;
 
 use fescue::media::{Clip, Listener, Pixels, RATE, Sample};
 use std::f64::consts::TAU;
@@ -13,13 +15,13 @@ fn hertz(bin: u32) -> f64 {
     f64::from(bin) * f64::from(RATE) / 2048.0
 }
 
-fn sine(hertz: f64, amplitude: f64, rate: u32, seconds: f64) -> Vec<f32> {
+pub fn sine(hertz: f64, amplitude: f64, rate: u32, seconds: f64) -> Vec<f32> {
     let count = (f64::from(rate) * seconds) as u32;
     (0..count).map(|at| (amplitude * (TAU * hertz * f64::from(at) / f64::from(rate)).sin()) as f32).collect()
 }
 
 /// A WAV file of floats, whose channels take turns in `samples`.
-fn wav(samples: &[f32], channels: u16, sample_rate: u32) -> Vec<u8> {
+pub fn wav(samples: &[f32], channels: u16, sample_rate: u32) -> Vec<u8> {
     let spec = hound::WavSpec { channels, sample_rate, bits_per_sample: 32, sample_format: hound::SampleFormat::Float };
     let mut file = std::io::Cursor::new(Vec::new());
     let mut writer = hound::WavWriter::new(&mut file, spec).unwrap();

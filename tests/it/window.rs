@@ -4,12 +4,16 @@ mod comparing;
 pub mod driver;
 mod pages;
 mod probing;
+#[cfg(all(target_os = "linux", feature = "devices"))]
+mod pulse;
+#[cfg(all(target_os = "linux", feature = "devices"))]
+mod recording;
 mod running;
 mod saving_as;
 mod scenes;
 #[cfg(target_os = "linux")]
 mod screen;
-mod shell;
+pub mod shell;
 mod tracing;
 #[cfg(target_os = "linux")]
 mod xvfb;

@@ -60,6 +60,8 @@ pub fn not_runnable(path: &Path) -> Option<&'static str> {
         Some("macOS keeps another file's attributes in this one; open the file whose name has no `._`")
     } else if IMAGE_EXTENSIONS.contains(&&*extension) {
         Some("this is a picture, not a shader; open a shader, and give it this picture as a texture")
+    } else if crate::media::is_audio_by_name(path) {
+        Some("this is a sound, not a shader; open a shader, and give it this sound with --audio")
     } else if MODEL_EXTENSIONS.contains(&&*extension) && format_of(path).is_none() {
         Some("this is a model, not a shader; open a vertex shader, and give it this model as its mesh")
     } else {

@@ -1,5 +1,6 @@
 //! The one table of actions: what the user knows as commands. Menus, keys, buttons, the palette and docs/shortcuts.md are all made from it.
 
+pub mod audio;
 pub mod compare;
 mod cost;
 pub mod menus;

@@ -48,7 +48,7 @@ pub static MENUS: LazyLock<[(&str, Groups); 10]> = LazyLock::new(|| {
                 vec![ON_GRASS, STOP, TRY_AGAIN],
             ],
         ),
-        ("Motion", super::motion::menu()),
+        ("Motion", [super::motion::menu(), super::audio::groups()].concat()),
         (
             "Probe",
             vec![

@@ -1,5 +1,6 @@
 //! The panels. Each is a function of a [`Cx`] and a `Ui`; `layout` and `dock` say where it goes.
 
+pub mod audio;
 pub mod code;
 mod compare;
 pub mod controls;
@@ -44,6 +45,7 @@ pub type Panel = fn(&mut Cx, &mut Ui);
 pub struct State {
     /// In pixels.
     pub picture_size: [u32; 2],
+    pub audio: audio::State,
     pub controls: controls::Controls,
     pub dock: dock::Dock,
     pub plot: plots::PlotKind,

@@ -34,6 +34,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         if is_open {
             compile(cx, ui);
         }
+        super::audio::label(cx, ui);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             scale(cx, ui);
             speed(cx, ui);

@@ -45,7 +45,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, control: &Control, texture: &Texture) {
         TextureSource::Image(image) => image,
         TextureSource::Buffer(index) => return drop(ui.weak(format!("{}: colour", buffer(*index)))),
         TextureSource::Depth(index) => return drop(ui.weak(format!("{}: depth", buffer(*index)))),
-        TextureSource::Audio(texture) => return drop(ui.weak(format!("the sound: {}", texture.title()))),
+        TextureSource::Audio(texture) => return choose(cx, ui, control, format!("the sound: {}", texture.title())),
         TextureSource::Keyboard => return drop(ui.weak("the keyboard")),
     };
     let title = image.title();
@@ -56,6 +56,10 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, control: &Control, texture: &Texture) {
         egui::Image::new(thumbnail).uv(cover(thumbnail.aspect_ratio(), rect)).corner_radius(3).paint_at(ui, rect);
         preview.on_hover_ui(|ui| drop(ui.add(egui::Image::new(thumbnail).fit_to_original_size(1.5))));
     }
+    choose(cx, ui, control, title);
+}
+
+fn choose(cx: &mut Cx, ui: &mut Ui, control: &Control, title: String) {
     let button = ui.add(Button::new(title).frame_when_inactive(false).truncate());
     let button = button.accessible_name(format!("Image for {}", control.label));
     let chooser = cx.state.panels.image_choosers.entry(control.name.clone()).or_default();

@@ -186,8 +186,13 @@ fn hold_clock(cx: &mut Cx, ui: &Ui) {
 fn range(cx: &Cx) -> (f64, f64) {
     let (clock, tempo) = (cx.workspace.clock(), cx.workspace.tuning().tempo);
     let last_key = cx.workspace.key_span().map_or(0.0, |[_, last]| last);
-    let shown =
-        [last_key * 1.1, if clock.paused { clock.time } else { 0.0 }, if tempo.looping { tempo.span[1] } else { 0.0 }];
+    let sound_end = cx.workspace.audio().clip().map_or(0.0, |clip| clip.seconds());
+    let shown = [
+        last_key * 1.1,
+        sound_end,
+        if clock.paused { clock.time } else { 0.0 },
+        if tempo.looping { tempo.span[1] } else { 0.0 },
+    ];
     let end = (shown.into_iter().fold(SHORTEST, f64::max) / 5.0).ceil() * 5.0;
     cx.state.panels.clock_held.map_or((0.0, end), |(_, held)| held)
 }
@@ -216,6 +221,8 @@ impl Ruler {
 
     fn paint(&self, cx: &Cx, ui: &Ui) {
         let (painter, visuals, y) = (ui.painter(), ui.visuals(), self.rail());
+        let band = Rect::from_x_y_ranges(self.rect.x_range(), y - 9.0..=y + 9.0);
+        painter.add(super::audio::wave(cx, ui, band, (0.0, self.end)));
         painter.hline(self.rect.x_range(), y, (3.0, visuals.widgets.hovered.bg_fill));
         let tempo = cx.workspace.tuning().tempo;
         if tempo.looping {

@@ -1,13 +1,13 @@
 //! The bar below the picture: the clock, and what the picture shows.
 
-use super::{timeline, value_editor};
+use super::{audio, timeline, value_editor};
 use crate::build::Widget;
 use crate::plan::Scalar;
 use crate::ui::icons::Icon;
 use crate::ui::widgets::{icon_button, joined};
 use crate::ui::{Cx, actions};
 use crate::workspace::{ClockCommand, PictureCommand, ProbeCommand, Tempo};
-use eframe::egui::{Align, Button, ComboBox, DragValue, Grid, Layout, Popup, PopupCloseBehavior, Ui, vec2};
+use eframe::egui::{Align, Button, ComboBox, DragValue, Grid, Layout, Popup, PopupCloseBehavior, Shape, Ui, vec2};
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     // The layout has made room for what was wanted in the last frame.
@@ -34,6 +34,7 @@ fn buttons(cx: &mut Cx, ui: &mut Ui, has_keys: bool) {
         if tempo != cx.workspace.tuning().tempo {
             cx.send(ClockCommand::SetTempo(tempo));
         }
+        audio::button(cx, ui);
         ui.add_space(8.0);
         ui.spacing_mut().item_spacing.x = 8.0;
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -54,8 +55,10 @@ fn buttons(cx: &mut Cx, ui: &mut Ui, has_keys: bool) {
 /// The clock as a slider. The clock waits while it is dragged or typed in.
 pub fn time_editor(cx: &mut Cx, ui: &mut Ui, name: &str) {
     let tempo = cx.workspace.tuning().tempo;
-    let open_end = [10.0, 30.0]
+    let sound_end = cx.workspace.audio().clip().map(|clip| clip.seconds().max(1.0));
+    let open_end = sound_end
         .into_iter()
+        .chain([10.0, 30.0])
         .find(|&end| end >= cx.workspace.clock().time)
         .unwrap_or((cx.workspace.clock().time / 60.0).ceil() * 60.0);
     let range = cx.state.panels.clock_held.map(|(_, range)| range).unwrap_or(if tempo.looping {
@@ -73,7 +76,14 @@ pub fn time_editor(cx: &mut Cx, ui: &mut Ui, name: &str) {
     };
     let before = (cx.workspace.clock().time * 100.0).round() / 100.0;
     let mut time = [before];
-    let rect = ui.scope(|ui| value_editor::show(ui, name, &shape, range, &mut time)).response.rect;
+    let wave = ui.painter().add(Shape::Noop);
+    let shown = ui.scope(|ui| {
+        value_editor::show(ui, name, &shape, range, &mut time);
+        ui.spacing().slider_width
+    });
+    let rect = shown.response.rect;
+    let rail = value_editor::rail_of(rect.with_max_x(rect.left() + shown.inner));
+    ui.painter().set(wave, audio::wave(cx, ui, rail, range));
     if time[0] != before {
         cx.send(ClockCommand::SetTime(time[0]));
     }

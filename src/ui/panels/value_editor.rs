@@ -6,7 +6,7 @@ use crate::ui::editor::{Pad, on_screen};
 use crate::ui::theme;
 use crate::ui::widgets::round_up;
 use eframe::egui::emath::{remap_clamp, round_to_decimals};
-use eframe::egui::{Button, ComboBox, DragValue, Popup, PopupCloseBehavior, Slider, SliderClamping, Ui, vec2};
+use eframe::egui::{Button, ComboBox, DragValue, Popup, PopupCloseBehavior, Rect, Slider, SliderClamping, Ui, vec2};
 use std::f64::consts::TAU;
 
 const NUMBER_WIDTH: f32 = 62.0;
@@ -74,6 +74,11 @@ fn decimals(scalar: Scalar, (low, high): (f64, f64)) -> usize {
     if scalar == Scalar::Float { (3.0 - (high - low).abs().log10().ceil()).clamp(1.0, 9.0) as usize } else { 0 }
 }
 
+/// The part of a slider that its handle moves along.
+pub(super) fn rail_of(slider: Rect) -> Rect {
+    slider.shrink2(vec2(slider.height() / 2.5, 0.0))
+}
+
 pub(super) fn slider(ui: &mut Ui, name: &str, scalar: Scalar, range: (f64, f64), value: &mut f64) {
     let slider = Slider::new(value, range.0..=range.1).clamping(SliderClamping::Never).show_value(false);
     let slider = if scalar == Scalar::Float { slider.max_decimals(decimals(scalar, range)) } else { slider.integer() };
@@ -83,7 +88,7 @@ pub(super) fn slider(ui: &mut Ui, name: &str, scalar: Scalar, range: (f64, f64),
         ui.add(slider).accessible_name(name)
     });
     let (response, visuals) = (response.inner, ui.visuals());
-    let (rail, accent) = (response.rect.shrink2(vec2(response.rect.height() / 2.5, 0.0)), theme::accent(visuals));
+    let (rail, accent) = (rail_of(response.rect), theme::accent(visuals));
     // Nor does it notice a tap that goes down and up between two frames.
     let tap = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_pressed()));
     if let Some(tap) = tap.filter(|_| response.contains_pointer() && response.interact_pointer_pos().is_none()) {

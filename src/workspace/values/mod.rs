@@ -114,7 +114,7 @@ impl Workspace {
     /// Call it before each command. Those that save, undo or leave must find every value in its place.
     pub(super) fn prepare_values(&mut self, command: &Command) {
         match command {
-            Command::Value(_) => {
+            Command::Value(_) | Command::Audio(_) => {
                 self.project.values.before.get_or_insert_with(|| Settings::of(&self.project.tuning));
                 self.project.values.changed();
             }

@@ -4,9 +4,8 @@ use super::*;
 use crate::support::assert_colour;
 use std::process::Command;
 
-/// Exports the scene, and gives Chromium's picture of it at that time.
-fn shown(folder: &Folder, scene: &str, [width, height]: [u32; 2], time: f32) -> RgbaImage {
-    folder.ok(&words(&format!("export {scene} --to html --size {width}x{height} -o page.html")));
+/// Headless, with a new folder as its profile.
+pub fn chromium(profile: &std::path::Path) -> Command {
     let paths: Vec<_> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
     let names = ["chromium", "chromium-browser", "google-chrome"];
     let found = names.iter().flat_map(|name| paths.iter().map(move |path| path.join(name))).find(|it| it.is_file());
@@ -18,11 +17,19 @@ fn shown(folder: &Folder, scene: &str, [width, height]: [u32; 2], time: f32) -> 
     ));
     // Chromium's sandbox cannot start as root. A new folder belongs to whoever runs the test.
     #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::uid(&folder.path().metadata().unwrap()) == 0 {
+    if std::os::unix::fs::MetadataExt::uid(&profile.metadata().unwrap()) == 0 {
         browser.arg("--no-sandbox");
     }
+    browser.arg(format!("--user-data-dir={}", profile.display()));
+    browser
+}
+
+/// Exports the scene, and gives Chromium's picture of it at that time.
+fn shown(folder: &Folder, scene: &str, [width, height]: [u32; 2], time: f32) -> RgbaImage {
+    folder.ok(&words(&format!("export {scene} --to html --size {width}x{height} -o page.html")));
     let (here, profile) = (folder.path().display(), tempfile::tempdir().unwrap());
-    browser.args([format!("--user-data-dir={}", profile.path().display()), format!("--screenshot={here}/shot.png")]);
+    let mut browser = chromium(profile.path());
+    browser.arg(format!("--screenshot={here}/shot.png"));
     let ran = browser.arg(format!("file://{here}/page.html#time={time}&size={width}x{height}")).output().unwrap();
     assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
     image::imageops::crop_imm(&open(folder, "shot.png"), 0, 0, width, height).to_image()

@@ -21,7 +21,7 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-fn drop_file(window: &mut Window, path: PathBuf) {
+pub fn drop_file(window: &mut Window, path: PathBuf) {
     window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
 }
 

@@ -3,20 +3,24 @@
 use super::Blobs;
 use crate::asset::{Image, ImageKind, Pixels};
 use crate::export::glsl::web;
-use crate::plan::{Filter, ImageSource, Texture, TextureSource, Wrap};
+use crate::plan::{AudioTexture, Filter, ImageSource, Plan, Texture, TextureSource, Wrap};
 use crate::syntax::Type;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value as Json, json};
 
-#[derive(Default)]
 pub struct Images {
     pub descriptions: Vec<Json>,
     known: Vec<(ImageSource, String)>,
     /// PNG files, whose layers stand one below another.
     files: Vec<Vec<u8>>,
+    audio: Vec<AudioTexture>,
 }
 
 impl Images {
+    pub fn new(plan: &Plan) -> Self {
+        Self { descriptions: Vec::new(), known: Vec::new(), files: Vec::new(), audio: super::audio::textures(plan) }
+    }
+
     /// `sampler` is `None` where only the texture's size is asked for.
     pub fn texture(
         &mut self,
@@ -31,6 +35,9 @@ impl Images {
             (TextureSource::Buffer(index), "sampler2D") => ("colour", *index),
             (TextureSource::Depth(index), "sampler2D" | "sampler2DShadow") => ("depth", *index),
             (TextureSource::Keyboard, "sampler2D") => ("keyboard", 0),
+            (TextureSource::Audio(audio), "sampler1D" | "sampler2D") if kind == "sampler2D" || audio.size()[1] == 1 => {
+                ("audio", self.audio.iter().position(|known| known == audio).unwrap_or_default())
+            }
             _ => ("image", self.image(name, &ImageSource::Pattern, kind, blobs)?),
         };
         let compare = kind.ends_with("Shadow");

@@ -25,7 +25,6 @@ fn in_draw(draw: &Draw) -> Option<&'static str> {
         ),
         (draw.state.blend.is_some_and(|it| it.operation != it.alpha_operation), "an `alpha_operation`"),
         (draw.uniforms.iter().any(|(_, binding)| is_recorded(binding)), "a `Recorded` or `Orbit` value"),
-        (draw.hears(), "an audio input"),
         (textures().any(|it| matches!(it.source, TextureSource::Image(ImageSource::Texels(_)))), "`Texels`"),
         (
             textures().any(|it| it.details != SamplingDetails::default()),

@@ -3,6 +3,7 @@
 //! All that does not change as it plays is worked out here: meshes, instances and textures. The page follows
 //! the keys itself. assets/player/scene.js gives the form of the data, which is only ever read as JSON.
 
+mod audio;
 mod images;
 mod limits;
 mod motion;
@@ -24,13 +25,15 @@ pub const FORMAT: Format =
 
 const PAGE: &str = include_str!("../../../../assets/player/page.html");
 /// Modules, each after those that it imports.
-const PLAYER: [&str; 10] = [
+const PLAYER: [&str; 12] = [
     include_str!("../../../../assets/player/formulas.js"),
     include_str!("../../../../assets/player/inputs.js"),
     include_str!("../../../../assets/player/motion.js"),
     include_str!("../../../../assets/player/view.js"),
     include_str!("../../../../assets/player/world.js"),
     include_str!("../../../../assets/player/textures.js"),
+    include_str!("../../../../assets/player/listening.js"),
+    include_str!("../../../../assets/player/audio.js"),
     include_str!("../../../../assets/player/uniforms.js"),
     include_str!("../../../../assets/player/rig.js"),
     include_str!("../../../../assets/player/draw.js"),
@@ -57,7 +60,7 @@ fn write(job: &Job) -> Translation {
     let bounds = boxes.reduce(|all, next| all.union(next));
     let aspect = inputs.size[0] as f32 / inputs.size[1] as f32;
     let view = inputs.orbit.view(&plan.camera, bounds, aspect);
-    let mut page = Page { job, view, blobs: Blobs::default(), images: Images::default() };
+    let mut page = Page { job, view, blobs: Blobs::default(), images: Images::new(plan) };
 
     let mut loaded = plan.draws().zip(&shapes);
     let mut passes = Vec::new();
@@ -69,7 +72,9 @@ fn write(job: &Job) -> Translation {
         passes.push(json!({"targets": targets, "clear": clear, "depth": pass.uses_depth(), "draws": draws}));
     }
     let layers = (0..=plan.buffers.len()).map(|index| page.layer(index)).collect::<Vec<_>>();
+    let audio = audio::describe(plan, &mut page.blobs)?;
     let scene = json!({
+        "audio": audio,
         "layers": layers,
         "passes": passes,
         "images": page.images.descriptions,
