@@ -83,6 +83,11 @@ export class Inputs {
       case "Mouse": return pixel(this.#pointer);
       case "MouseUnit": return this.#pointer;
       case "MouseCentred": return this.#pointer.some(Boolean) ? this.#pointer : [0.5, 0.5];
+      case "MouseHeight": return four(this.#pointer.some(Boolean) ? this.#pointer[1] : 0.5);
+      case "MouseFromTop": {
+        const [x, y] = pixel(this.#pointer);
+        return this.#pointer.some(Boolean) ? [x, size[1] - y] : [0, 0];
+      }
       case "MouseDown": return four(Number(this.#down));
       case "Clicks": return [this.#clicks, this.time - this.#clickTime];
       case "MouseDrag": {

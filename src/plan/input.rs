@@ -49,6 +49,10 @@ pub enum Input {
     MouseUnit,
     /// The same, but in the middle until the pointer has been over the picture.
     MouseCentred,
+    /// Its second component alone, in all four.
+    MouseHeight,
+    /// The pointer, in pixels from the top left, where it starts.
+    MouseFromTop,
     /// Shadertoy's `iMouse`.
     MouseDrag,
     /// 1 while the button is held.
@@ -115,7 +119,7 @@ impl Input {
         matches!(
             self,
             Self::Mouse | Self::MouseUnit | Self::MouseCentred | Self::MouseDrag | Self::MouseDown | Self::Clicks
-        )
+        ) || matches!(self, Self::MouseHeight | Self::MouseFromTop)
     }
 
     pub fn follows_camera(&self) -> bool {

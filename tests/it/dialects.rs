@@ -6,6 +6,7 @@ mod formats;
 mod glslviewer;
 mod hosts;
 mod libraries;
+mod p5;
 mod script;
 mod shadertoy;
 mod three;

@@ -178,11 +178,13 @@ impl<'a> Opening<'a> {
             [only] => match format_of(&only.path) {
                 Some(open) => open(only, self),
                 None if vscode::has_directives(only.code()) => vscode::open(only, self),
+                None if script::sketch::open_for(&snippets, self) => {}
                 None => pair::open(snippets, self),
             },
             several if several.iter().any(|it| is_container(it) || super::unity::is_shader_lab(it.code())) => {
                 self.refuse(&paths[0], "only a vertex and a fragment shader can be opened together");
             }
+            several if script::sketch::open_for(several, self) => {}
             _ => pair::open(snippets, self),
         }
     }

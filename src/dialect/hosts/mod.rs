@@ -7,6 +7,7 @@ mod fragcoord;
 mod glsl_canvas;
 mod glslviewer;
 pub mod isf;
+pub mod p5;
 mod plain;
 mod sandbox;
 pub mod shadertoy;
@@ -39,6 +40,7 @@ pub static HOSTS: &[&dyn Host] = &[
     &three::Csm,
     &three::Three,
     &fixed_function::FixedFunction,
+    &p5::P5,
     &fragcoord::FragCoord,
     &glsl_canvas::GlslCanvas,
     &glslviewer::GlslViewer,

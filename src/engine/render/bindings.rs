@@ -83,6 +83,12 @@ impl FrameSetup {
             Input::Mouse => pair(pixel(mouse.position)[0], pixel(mouse.position)[1]),
             Input::MouseCentred if mouse.position == [0.0; 2] => pair(0.5, 0.5),
             Input::MouseUnit | Input::MouseCentred => pair(mouse.position[0].into(), mouse.position[1].into()),
+            Input::MouseHeight => all(if mouse.position == [0.0; 2] { 0.5 } else { mouse.position[1].into() }),
+            Input::MouseFromTop if mouse.position == [0.0; 2] => all(0.0),
+            Input::MouseFromTop => {
+                let [x, y] = pixel([mouse.position[0], 1.0 - mouse.position[1]]);
+                pair(x, y)
+            }
             Input::MouseDrag if mouse.clicks == 0 => all(0.0),
             Input::MouseDrag => {
                 let ([x, y], [from_x, from_y]) =

@@ -3,6 +3,7 @@
 use super::MOST_SHADERS;
 use super::eval::{GROWTH_LIMIT, Outcome, entry_point};
 use super::material::{self, Material};
+use super::sketch::Sketch;
 use super::value::{Doubt, Kind, Object, ObjectId, Value};
 use crate::dialect::formats::choice::{Found, is_shader, stage_of};
 use crate::dialect::formats::page::Block;
@@ -27,6 +28,7 @@ const CHUNK_LEVELS: usize = 8;
 pub struct Harvest {
     pub materials: Vec<Material>,
     pub shaders: Vec<Found>,
+    pub sketch: Option<Sketch>,
     pub dependencies: Vec<PathBuf>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -67,7 +69,8 @@ pub fn harvest(outcome: Outcome, blocks: &[Block], revision: u32) -> Harvest {
             }
         }
     }
-    Harvest { materials, shaders, dependencies: outcome.dependencies, diagnostics: outcome.diagnostics }
+    let sketch = outcome.sketch.as_ref().and_then(|record| Sketch::read(&outcome, record));
+    Harvest { materials, shaders, sketch, dependencies: outcome.dependencies, diagnostics: outcome.diagnostics }
 }
 
 fn text_of(value: &Value) -> Option<&Rc<Text>> {

@@ -5,7 +5,7 @@ use crate::plan::{Binding, Formula, Input};
 use oxc_syntax::operator::BinaryOperator;
 
 /// A step that is added at each frame is taken to be added this often in a second.
-const FRAME_RATE: f64 = 60.0;
+pub const FRAME_RATE: f64 = 60.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Source {
@@ -51,6 +51,8 @@ impl Source {
             Self::InverseSize(axis) if axis == component => Some(Input::PixelSize),
             Self::Pointer(axis) if axis == component => Some(Input::Mouse),
             Self::UnitPointer(axis) if axis == component => Some(Input::MouseCentred),
+            Self::UnitPointer(1) => Some(Input::MouseHeight),
+            Self::PointerFromTop if component == 1 => Some(Input::MouseFromTop),
             _ => None,
         }
     }
@@ -84,7 +86,7 @@ pub fn combine(operator: BinaryOperator, left: &Value, right: &Value) -> Option<
 }
 
 fn combine_both(operator: BinaryOperator, left: Live, right: Live) -> Option<Value> {
-    use BinaryOperator::{Division, Subtraction};
+    use BinaryOperator::{Addition, Division, Subtraction};
     let ratio = left.scale / right.scale;
     let are_plain = left.offset == 0.0 && right.offset == 0.0;
     Some(match (operator, left.source, right.source) {
@@ -93,6 +95,15 @@ fn combine_both(operator: BinaryOperator, left: Live, right: Live) -> Option<Val
         (Subtraction, Source::Size(1), Source::PointerFromTop) if ratio == 1.0 => {
             Source::Pointer(1).scaled(left.scale, left.offset - right.offset)
         }
+        (Addition, Source::PointerFromTop, Source::Size(1)) if ratio == -1.0 => {
+            Source::Pointer(1).scaled(right.scale, left.offset + right.offset)
+        }
+        (Addition | Subtraction, first, second) if first == second => {
+            let sign = if operator == Addition { 1.0 } else { -1.0 };
+            let (scale, offset) = (left.scale + sign * right.scale, left.offset + sign * right.offset);
+            if scale == 0.0 { offset.into() } else { first.scaled(scale, offset) }
+        }
+        (Division, first, second) if first == second && are_plain => ratio.into(),
         (Division, Source::Size(0), Source::Size(1)) if are_plain => Source::Aspect.scaled(ratio, 0.0),
         (Division, Source::PointerFromTop, Source::Size(1)) if are_plain => {
             Source::UnitPointer(1).scaled(-ratio, ratio)
@@ -121,13 +132,16 @@ pub fn accumulate(total: &Value, step: &Value) -> Option<Value> {
 
 /// The binding for a vector whose components are constants, or follow one input.
 pub fn binding(components: &[Value]) -> Option<Binding> {
-    let (mut input, mut scale, mut offset) = (None, [0.0; 4], [0.0; 4]);
+    let (mut input, mut scale, mut offset) = (None::<Input>, [0.0; 4], [0.0; 4]);
     for (at, component) in components.iter().enumerate() {
         if let Value::Live(live) = component {
             let own = live.source.input(at)?;
-            if *input.get_or_insert(own.clone()) != own {
+            // The pointer's x is the same from the top and from the bottom.
+            let agrees = |known: &Input| *known == own || (*known == Input::Mouse && own == Input::MouseFromTop);
+            if !input.as_ref().is_none_or(agrees) {
                 return None;
             }
+            input = Some(own);
             *scale.get_mut(at)? = live.scale as f32;
             offset[at] = live.offset as f32;
         } else {

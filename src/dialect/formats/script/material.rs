@@ -3,8 +3,7 @@
 use super::constants::{BLENDINGS, DEPTHS, ENCODINGS, EQUATIONS, FACTORS, SIDES, TONE_MAPPINGS, keys};
 use super::eval::{Outcome, RENDERER};
 use super::origins::ScriptLiteral;
-use super::paths::find_asset;
-use super::uniforms::{Picture, Uniforms};
+use super::uniforms::Uniforms;
 use super::value::{Doubt, Kind, Object, Value};
 use crate::dialect::formats::Opening;
 use crate::dialect::formats::choice::Found;
@@ -12,11 +11,8 @@ use crate::dialect::initialisers::{ListForm, UniformList};
 use crate::dialect::origin::{Origin, to_srgb};
 use crate::dialect::three_project::{COLOUR_MANAGED, macros};
 use crate::dialect::{Shaders, host_named};
-use crate::plan::{
-    Binding, Blend, BlendOperation, Compare, Cull, Factor, ImageSource, Motif, Primitive, RenderState, Stage, Texture,
-    TextureSource,
-};
-use crate::scene::{Stated, asset_file};
+use crate::plan::{Binding, Blend, BlendOperation, Compare, Cull, Factor, Motif, Primitive, RenderState, Stage};
+use crate::scene::Stated;
 use crate::source::{Diagnostic, Place};
 use crate::syntax::lexer::is_word;
 
@@ -321,17 +317,7 @@ impl Material {
 
     /// Makes it the opening's plan.
     pub fn open(mut self, opening: &mut Opening) {
-        let mut textures = Vec::new();
-        for picture in std::mem::take(&mut self.uniforms.pictures) {
-            let Picture { flip, srgb, filter, wrap, details, .. } = picture;
-            let image = load(&picture, opening).unwrap_or_else(|reason| {
-                let message = format!("{reason}, so `{}` has no picture of its own", picture.name);
-                self.uniforms.doubt(&picture.name, message, picture.place.clone());
-                // A picture that the user gives in its place is still read as the script says.
-                ImageSource::StandIn { motif: Motif::Pattern, red_only: false, flip, srgb }
-            });
-            textures.push((picture.name, Texture { source: TextureSource::Image(image), filter, wrap, details }));
-        }
+        let mut textures = self.uniforms.take_textures(Motif::Pattern, opening);
         let is_stated = self.state.is_some();
         let primitive = self.state.is_some_and(|it| it.primitive.is_some());
         let mut shaders = Shaders {
@@ -358,37 +344,4 @@ impl Material {
             draw.textures.splice(..0, textures.drain(..));
         }
     }
-}
-
-/// Why a texture's picture cannot be shown.
-#[derive(Debug, thiserror::Error)]
-enum NoPicture {
-    #[error("Fescue fetches nothing from the web")]
-    OnTheWeb,
-    #[error("there is no {0} in or above the script's folder")]
-    Missing(String),
-    #[error("{0} is of a kind that Fescue does not read")]
-    Unreadable(String),
-}
-
-fn load(picture: &Picture, opening: &mut Opening) -> Result<ImageSource, NoPicture> {
-    let mut files = Vec::new();
-    for address in &picture.addresses {
-        if address.contains("://") || address.starts_with("//") {
-            return Err(NoPicture::OnTheWeb);
-        } else if address.starts_with("data:") {
-            return Err(NoPicture::Unreadable("a data address".into()));
-        }
-        let missing = || NoPicture::Missing(address.clone());
-        let found = find_asset(address, &picture.place.path, opening.files);
-        opening
-            .dependencies
-            .push(found.clone().unwrap_or_else(|| picture.place.path.with_file_name(address.trim_start_matches('/'))));
-        let path = found.ok_or_else(missing)?;
-        if !crate::asset::IMAGE_EXTENSIONS.contains(&&*crate::source::extension(&path)) {
-            return Err(NoPicture::Unreadable(address.clone()));
-        }
-        files.push(asset_file(&path, opening.files).map_err(|_| missing())?);
-    }
-    Ok(ImageSource::Files { files, flip: picture.flip, srgb: picture.srgb })
 }

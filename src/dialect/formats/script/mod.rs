@@ -8,6 +8,8 @@ mod material;
 pub mod origins;
 pub mod parse;
 mod paths;
+mod pictures;
+pub mod sketch;
 pub mod stack;
 mod uniforms;
 mod value;
@@ -33,6 +35,9 @@ const ONLY_PATCHES: &str = "no whole shader here: `onBeforeCompile` only patches
 static ENTRY_POINT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"void\s+main|vec4\s+transition").expect("a valid pattern"));
 
+static MODULE_SYNTAX: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^\s*(import|export)\b|\bexports\b").expect("a valid pattern"));
+
 /// A script element, or the whole of a script's file.
 pub struct Script {
     pub id: String,
@@ -56,7 +61,10 @@ pub enum Role {
 impl Script {
     pub fn whole(file: &Snippet) -> Self {
         let (language, range) = (extension(&file.path), file.range.clone());
-        Self { id: String::new(), role: Role::Module, language, source: None, range }
+        // A p5.js sketch with no imports is a page's plain script, whose functions p5.js finds by name.
+        let is_plain = file.text.contains("createCanvas") && !MODULE_SYNTAX.is_match(&file.text);
+        let role = if is_plain { Role::Classic } else { Role::Module };
+        Self { id: String::new(), role, language, source: None, range }
     }
 }
 
@@ -77,19 +85,33 @@ pub fn evaluated(file: &Snippet, scripts: &[Script], files: &dyn Files, within: 
     read.ok()?
 }
 
+/// All that the scripts make. `revision` is three.js's.
+fn read(
+    file: &Snippet,
+    scripts: &[Script],
+    blocks: &[Block],
+    files: &dyn Files,
+    revision: Option<u32>,
+) -> std::io::Result<harvest::Harvest> {
+    let revision = revision.unwrap_or(three_project::CURRENT);
+    stack::with_room_for(&file.text, files, |files, stack| {
+        let outcome = eval::evaluate(&eval::Environment { files, file, scripts, revision, stack });
+        harvest::harvest(outcome, blocks, revision)
+    })
+}
+
 /// Opens the chosen one of the materials that the scripts make, and of the shaders that are in no material.
 pub fn open_scripts(file: &Snippet, scripts: &[Script], blocks: &[Block], opening: &mut Opening) {
     let project = three_project::find(&file.path, opening);
-    let revision = project.revision.unwrap_or(three_project::CURRENT);
-    let read = stack::with_room_for(&file.text, opening.files, |files, stack| {
-        let outcome = eval::evaluate(&eval::Environment { files, file, scripts, revision, stack });
-        harvest::harvest(outcome, blocks, revision)
-    });
-    let harvest = match read {
+    let harvest = match read(file, scripts, blocks, opening.files, project.revision) {
         Ok(harvest) => harvest,
         Err(error) => return opening.refuse(&file.path, &format!("it is too large to read as a script: {error}")),
     };
     opening.dependencies.extend(harvest.dependencies);
+    if let Some(sketch) = harvest.sketch {
+        opening.diagnostics.extend(harvest.diagnostics);
+        return sketch.open(opening);
+    }
     let mut materials = harvest.materials;
     let is_too_many = harvest.shaders.len().max(materials.len()) > MOST_SHADERS;
     let pairs = Pairs::new(harvest.shaders);

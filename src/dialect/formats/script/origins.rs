@@ -1,8 +1,8 @@
 //! Where a script writes a uniform's value.
 
-use super::eval::{self, Outcome};
+use super::Script;
+use super::eval::Outcome;
 use super::value::{Doubt, Kind, Value, Written};
-use super::{Script, harvest, stack};
 use crate::dialect::formats::{Opening, page};
 use crate::dialect::origin::Origin;
 use crate::dialect::three_project;
@@ -27,12 +27,9 @@ pub fn script_literals(path: &Path, uniform: &str, files: &dyn Files) -> Vec<Scr
     let Some(file) = opening.read(path) else { return Vec::new() };
     let is_page = page::EXTENSIONS.contains(&&*extension(path));
     let (blocks, scripts) = if is_page { page::contents(&file) } else { (Vec::new(), vec![Script::whole(&file)]) };
-    let revision = three_project::find(path, &mut opening).revision.unwrap_or(three_project::CURRENT);
-    let read = stack::with_room_for(&file.text, files, |files, stack| {
-        let outcome = eval::evaluate(&eval::Environment { files, file: &file, scripts: &scripts, revision, stack });
-        harvest::harvest(outcome, &blocks, revision).materials.iter().filter_map(|it| it.literal(uniform)).collect()
-    });
-    read.unwrap_or_default()
+    let revision = three_project::find(path, &mut opening).revision;
+    let materials = super::read(&file, &scripts, &blocks, files, revision).map(|it| it.materials).unwrap_or_default();
+    materials.iter().filter_map(|it| it.literal(uniform)).collect()
 }
 
 /// `components` are the value's numbers, and `span` is what gave the uniform that value.

@@ -81,6 +81,8 @@ fn input(draw: &Draw, shape: &Shape, input: &Input) -> Json {
         | Input::Mouse
         | Input::MouseUnit
         | Input::MouseCentred
+        | Input::MouseHeight
+        | Input::MouseFromTop
         | Input::MouseDrag
         | Input::MouseDown
         | Input::Clicks => json!({"input": input}),

@@ -25,6 +25,9 @@ impl Evaluator<'_> {
         if let Some(patched) = self.out.patches.get(&External { owner: owner.into(), name: name.into() }) {
             return patched.clone();
         }
+        if let Some(value) = self.p5_member(owner, name, span) {
+            return value;
+        }
         let is_picture = matches!(owner, "size" | "domElement" | "canvas");
         match name {
             "innerWidth" | "clientWidth" | "offsetWidth" | "drawingBufferWidth" => Source::Size(0).value(),

@@ -201,7 +201,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn call_external(&mut self, owner: &str, name: &str, call: &Call) -> Option<Value> {
-        self.standard_function(owner, name, call)
+        self.p5_function(owner, name, call)
+            .or_else(|| self.standard_function(owner, name, call))
             .or_else(|| self.three_function(owner, name, call))
             .or_else(|| self.react_function(name, call))
             .or_else(|| self.browser_function(owner, name, call))
@@ -313,7 +314,7 @@ impl<'a> Evaluator<'a> {
         if let Value::External(external) = class {
             let call = Call { receiver: Value::Undefined, arguments: arguments.clone(), span };
             let made = self.standard_object(&external.name, &call).or_else(|| self.three_value(&external.name, &call));
-            if let Some(made) = made {
+            if let Some(made) = made.or_else(|| self.p5_instance(&external.name, &call)) {
                 return made;
             }
         }

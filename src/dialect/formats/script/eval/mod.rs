@@ -1,7 +1,7 @@
 //! Works out what a script's values must be, without running any of it for real.
 //!
 //! Statements are followed in order, through calls and short loops, with a value for each variable and a heap of
-//! objects. What comes from outside the project is unknown, but for the parts of the browser, three.js and React that
+//! objects. What comes from outside the project is unknown, but for the parts of the browser, three.js, React and p5.js that
 //! are modelled here. Where a condition is unknown, both branches are followed, and what they change becomes a guess.
 //! Then come the callbacks that the script has registered, and last the functions that nothing has called.
 //!
@@ -14,6 +14,7 @@ mod expression;
 mod members;
 mod modules;
 mod operators;
+mod p5;
 mod react;
 mod standard;
 mod statement;
@@ -135,6 +136,8 @@ pub struct Outcome {
     pub called: FxHashSet<u32>,
     /// The literals that counters start from. They steer the script, so no slider may change them.
     pub counters: FxHashSet<Span>,
+    /// What it draws, if it is a p5.js sketch.
+    pub sketch: Option<super::sketch::record::Record>,
     pub grown: usize,
     pub dependencies: Vec<PathBuf>,
     pub diagnostics: Vec<Diagnostic>,
@@ -168,6 +171,8 @@ struct Evaluator<'a> {
     tags: FxHashMap<SmolStr, Value>,
     /// The entry point of each string in `out.strings`, by its address.
     entry_points: FxHashMap<*const Text, u32>,
+    /// Once a script has shown itself to be a sketch.
+    p5: Option<p5::State>,
     timing: Timing,
     /// When the current callback began.
     began: Moment,
@@ -202,6 +207,7 @@ pub fn evaluate(environment: &Environment) -> Outcome {
         entered: FxHashSet::default(),
         tags: FxHashMap::default(),
         entry_points: FxHashMap::default(),
+        p5: None,
         timing: Timing::AtStart,
         began: Moment { objects: 0, frames: 0 },
         branch: None,
@@ -212,6 +218,9 @@ pub fn evaluate(environment: &Environment) -> Outcome {
         calls: 0,
     };
     evaluator.run_scripts();
+    if evaluator.p5.is_some() {
+        evaluator.run_sketch(&GLOBAL.into());
+    }
     evaluator.run_the_rest();
     evaluator.find_passed_strings();
     evaluator.out

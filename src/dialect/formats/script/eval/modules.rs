@@ -4,7 +4,7 @@ use super::{Evaluator, Frame, GLOBAL, Moment, Timing};
 use crate::dialect::formats::script::parse::{parse, source_type};
 use crate::dialect::formats::script::paths::find_module;
 use crate::dialect::formats::script::value::{Kind, ObjectId, Value};
-use crate::dialect::formats::script::{ENTRY_POINT, EXTENSIONS, Role, stack};
+use crate::dialect::formats::script::{ENTRY_POINT, EXTENSIONS, Role, sketch, stack};
 use crate::dialect::formats::text::Text;
 use crate::dialect::three_project::is_three;
 use crate::source::{Diagnostic, extension};
@@ -27,7 +27,7 @@ const ASSETS: [&str; 12] = ["png", "jpg", "jpeg", "webp", "gif", "avif", "svg", 
 
 /// Code without any of these has no bearing on a shader.
 static RELEVANT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"void\s+main|vec4\s+transition|[uU]niform|[sS]haderMaterial|[fF]ragmentShader|\.value\b")
+    Regex::new(r"void\s+main|vec4\s+transition|[uU]niform|[sS]haderMaterial|[fF]ragmentShader|\.value\b|createCanvas|(load|create)\w*Shader|function (draw|preload)")
         .expect("a valid pattern")
 });
 
@@ -70,17 +70,20 @@ fn holds_any(positions: &[u32], span: Span) -> bool {
 impl<'a> Evaluator<'a> {
     pub(super) fn run_scripts(&mut self) {
         let environment = self.environment;
+        let is_sketch = environment.scripts.iter().any(|it| it.source.as_deref().is_some_and(sketch::is_library));
         for script in environment.scripts {
             let is_classic = script.role == Role::Classic;
             match &script.source {
                 _ if script.role == Role::Data => {}
                 None => self.run_module(environment.file, script.range.clone(), &script.language, is_classic),
-                Some(address) if is_three(address) => {}
+                Some(address) if is_three(address) || sketch::is_library(address) => {}
                 Some(address) => {
                     let path = self.find(&environment.file.path, &format!("./{address}"));
                     let path = path.or_else(|| self.find(&environment.file.path, address));
                     let Some(file) = path.and_then(|path| self.read_file(&path)) else { continue };
-                    if !is_classic || RELEVANT.is_match(&file.text) {
+                    // A sketch's helpers and settings lie in scripts of their own.
+                    let may_help = is_sketch && file.text.len() < BUNDLE_SIZE;
+                    if !is_classic || may_help || RELEVANT.is_match(&file.text) {
                         self.run_module(&file, file.range.clone(), &extension(&file.path), is_classic);
                     }
                 }
@@ -101,6 +104,7 @@ impl<'a> Evaluator<'a> {
             let place = self.out.sources.place(Span::empty(start + error.at as u32));
             self.out.diagnostics.push(Diagnostic::warning(message).at(place));
         }
+        self.notice_sketch(text);
         let program = parsed.program;
         let exports = self.object(Kind::Plain, [], Span::empty(start));
         let record = self.object(Kind::Plain, [("exports", exports.into())], Span::empty(start));

@@ -87,10 +87,17 @@ impl<'a> Evaluator<'a> {
             },
             _ => match (a.number(), b.number()) {
                 (Some(a), Some(b)) => arithmetic(operator, a, b),
-                _ => live::combine(operator, a, b).into(),
+                _ => live::combine(operator, a, b).or_else(|| self.at_first_frame(operator, [a, b], spans)).into(),
             },
         };
         result.doubted_like(&left).doubted_like(&right)
+    }
+
+    /// In a sketch, what cannot follow the clock, the canvas or the pointer keeps its first value.
+    fn at_first_frame(&mut self, operator: BinaryOperator, operands: [&Value; 2], spans: [Span; 2]) -> Option<Value> {
+        let (left, right) = (self.frozen(operands[0], spans[0])?, self.frozen(operands[1], spans[1])?);
+        left.number().and(right.number())?;
+        Some(self.binary(operator, left, right, spans))
     }
 
     fn concatenate(&mut self, left: Value, right: &Value, spans: [Span; 2]) -> Text {

@@ -1,0 +1,16 @@
+// p5.js's matrices, from Fescue's. Its y axis points down, in the world and in the view.
+uniform mat4 _fe_model;
+uniform mat4 _fe_view;
+uniform mat4 _fe_projection;
+const mat4 _fe_mirror = mat4(1.0, 0.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0);
+#ifdef _FE_FRAMEBUFFER
+mat4 _fe_uProjectionMatrix = _fe_projection;
+#else
+mat4 _fe_uProjectionMatrix = _fe_projection * _fe_mirror;
+#endif
+mat4 _fe_uModelMatrix = _fe_mirror * _fe_model;
+mat4 _fe_uViewMatrix = _fe_mirror * _fe_view * _fe_mirror;
+mat4 _fe_uModelViewMatrix = _fe_uViewMatrix * _fe_uModelMatrix;
+mat4 _fe_uModelViewProjectionMatrix = _fe_uProjectionMatrix * _fe_uModelViewMatrix;
+mat3 _fe_uNormalMatrix = transpose(inverse(mat3(_fe_uModelViewMatrix)));
+mat3 _fe_uCameraRotation = mat3(_fe_uViewMatrix);

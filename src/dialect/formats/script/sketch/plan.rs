@@ -1,0 +1,203 @@
+//! A sketch's steps as passes. Each surface that is drawn on is a buffer, but for the canvas where nothing reads it.
+
+use super::Part;
+use super::record::{CANVAS, Layout, Step, SurfaceKind};
+use crate::dialect::formats::Opening;
+use crate::dialect::hosts::p5::figure::{self, Figure, SHAPE_MACRO};
+use crate::dialect::hosts::p5::{FILTER_MACRO, P5, stand_in_picture};
+use crate::dialect::{Shaders, passes, usual};
+use crate::plan::{Binding, Draw, Input, Motif, Pass, Plan, Texture, TextureSource};
+use crate::source::{Diagnostic, Place};
+use crate::syntax::Type;
+use glam::{Mat4, Vec2};
+
+/// The sampler of a draw that has no shader of the user's.
+pub const PICTURE: &str = "_fe_picture";
+
+struct Builder<'a> {
+    layout: &'a Layout,
+    painted: &'a [Option<Place>],
+    plan: Plan<Shaders>,
+    /// For each surface that is drawn on.
+    buffers: Vec<Option<usize>>,
+}
+
+fn define(draw: &mut Draw<Shaders>, name: &str) {
+    draw.shaders.defines.push((name.into(), "1".into()));
+}
+
+fn placed(figure: &Figure, model: Mat4, extent: Vec2) -> Draw<Shaders> {
+    let defines = vec![(SHAPE_MACRO.into(), figure.function().into())];
+    let mut draw = Draw::full_screen(Shaders { host: Some(&P5), defines, ..Shaders::default() });
+    figure.place(&mut draw, model, extent);
+    draw
+}
+
+pub(super) fn open(layout: &Layout, painted: &[Option<Place>], parts: Vec<Part>, opening: &mut Opening) {
+    let canvas = &layout.surfaces[CANVAS];
+    let pixels = (canvas.extent * layout.density).round().as_uvec2().to_array();
+    let mut plan = Plan { opaque: true, camera: figure::camera(canvas.extent.y), ..Plan::single(Vec::new()) };
+    plan.size = layout.is_fixed.then_some(pixels);
+    plan.passes.clear();
+
+    // Before this step, the canvas is a buffer. A last filter can go straight to the picture.
+    let reads_canvas = |part: &Part| part.step.reads.iter().any(|(_, surface)| *surface == CANVAS);
+    let shown_from = match parts.iter().rposition(reads_canvas) {
+        Some(last) if parts[last].step.is_filter && parts[last].step.target == CANVAS => last,
+        Some(_) => parts.len(),
+        None => 0,
+    };
+    let mut buffers = vec![None; layout.surfaces.len()];
+    for (index, Part { step, .. }) in parts.iter().enumerate() {
+        let surface = &layout.surfaces[step.target];
+        if buffers[step.target].is_none() && (step.target != CANVAS || index < shown_from) {
+            let name = unused_name(&plan, &surface.name);
+            buffers[step.target] = Some(passes::add_buffer(&mut plan, &name, surface.bits, surface.size.clone()));
+        }
+    }
+    let is_filtered = parts.iter().any(|it| it.step.is_filter && it.step.target == CANVAS);
+    if let Some(place) = painted[CANVAS].clone().filter(|_| !is_filtered) {
+        let message = "only what is drawn with a shader or a picture is shown; capture the page to see the rest";
+        opening.diagnostics.push(Diagnostic::note(message).at(place));
+    }
+
+    let last_target = parts.last().map_or(CANVAS, |it| it.step.target);
+    let mut builder = Builder { layout, painted, plan, buffers };
+    for (index, part) in parts.into_iter().enumerate() {
+        let target = builder.buffers[part.step.target].filter(|_| part.step.target != CANVAS || index < shown_from);
+        builder.add(part, target, opening);
+    }
+    builder.show(last_target);
+    opening.plan = Some(builder.plan);
+}
+
+/// A sampler would find a buffer of its own name, which a variable of the sketch may well share.
+fn unused_name(plan: &Plan<Shaders>, variable: &str) -> String {
+    let mut names = (1..).map(|number| format!("{variable} {number}"));
+    names.find(|name| plan.buffers.iter().all(|it| it.name != *name)).unwrap_or_default()
+}
+
+impl Builder<'_> {
+    fn add(&mut self, part: Part, target: Option<usize>, opening: &mut Opening) {
+        let Part { step, stages, mut uniforms } = part;
+        let surface = &self.layout.surfaces[step.target];
+        let mut draw = match &step.figure {
+            Some(figure) => placed(figure, step.model, surface.extent),
+            None => Draw::full_screen(Shaders { host: Some(&P5), ..Shaders::default() }),
+        };
+        if matches!(step.figure, Some(Figure::Model(_))) {
+            self.plan.camera = Default::default();
+        }
+        draw.state.blend = step.blend;
+        if surface.kind == SurfaceKind::Framebuffer {
+            define(&mut draw, "_FE_FRAMEBUFFER");
+        } else if step.is_filter {
+            define(&mut draw, FILTER_MACRO);
+        }
+        for found in stages {
+            draw.shaders.stages.insert(found.stage, found.code);
+            opening.diagnostics.extend(found.problem);
+        }
+        draw.textures = uniforms.take_textures(Motif::Sample, opening);
+        for (sampler, source) in &step.reads {
+            let texture = self.read(*source, &step, &mut draw).unwrap_or_else(|| {
+                if let Some(place) = self.painted[*source].clone() {
+                    let message =
+                        format!("`{sampler}` reads the sample picture in place of this; give it one of your own");
+                    uniforms.doubt(sampler, message, place);
+                }
+                usual::linear(stand_in_picture(Motif::Sample))
+            });
+            draw.textures.push((sampler.clone(), texture));
+        }
+        for (_, texture) in &mut draw.textures {
+            texture.wrap = self.layout.wrap;
+            texture.details = Default::default();
+        }
+        uniforms.bindings.iter_mut().for_each(|(name, binding)| self.fit(name, binding, surface.extent));
+        draw.uniforms.splice(..0, uniforms.bindings);
+        for name in ["_fe_fill", "uMaterialColor"] {
+            draw.uniforms.push((name.into(), Input::Material(step.fill.map(f64::from).into()).into()));
+        }
+        draw.shaders.hints = uniforms.hints;
+        draw.shaders.doubts = uniforms.doubts;
+        self.push(draw, target, &step);
+    }
+
+    fn push(&mut self, draw: Draw<Shaders>, target: Option<usize>, step: &Step) {
+        let targets = Vec::from_iter(target);
+        let reads_itself = step.reads.iter().any(|(_, source)| *source == step.target);
+        let is_first = self.plan.passes.iter().all(|pass| pass.targets != targets);
+        match self.plan.passes.last_mut() {
+            Some(pass) if pass.targets == targets && step.clear.is_none() && !reads_itself => pass.draws.push(draw),
+            _ => {
+                let blank = [0.0, 0.0, 0.0, if target.is_none() { 1.0 } else { 0.0 }];
+                self.plan.passes.push(Pass {
+                    targets,
+                    clear: step.clear.or(is_first.then_some(blank)),
+                    draws: vec![draw],
+                });
+            }
+        }
+    }
+
+    /// `None` if nothing that is followed draws on it.
+    fn read(&mut self, source: usize, step: &Step, reader: &mut Draw<Shaders>) -> Option<Texture> {
+        let surface = &self.layout.surfaces[source];
+        let mut buffer = self.buffers[source]?;
+        if step.is_filter && source == step.target && self.plan.passes.iter().all(|pass| pass.targets != [buffer]) {
+            return None;
+        }
+        if surface.kind == SurfaceKind::Canvas && step.program.is_none() {
+            define(reader, "_FE_FROM_CANVAS");
+        } else if surface.kind == SurfaceKind::Canvas {
+            let copy = copy_of(buffer);
+            let name = unused_name(&self.plan, &format!("{} as a texture", surface.name));
+            buffer = passes::add_buffer(&mut self.plan, &name, surface.bits, surface.size.clone());
+            self.plan.passes.push(passes::pass([buffer], copy));
+        }
+        Some(Texture { filter: surface.filter, ..TextureSource::Buffer(buffer).into() })
+    }
+
+    /// The sketch's sizes are the canvas's, where an input's are those of the draw's target.
+    fn fit(&self, name: &str, binding: &mut Binding, target: Vec2) {
+        let canvas = self.layout.surfaces[CANVAS].extent;
+        let share = target / canvas;
+        let is_size = usual::uniform(name, &Type::vec(2)) == Some(Input::Resolution.into());
+        match binding {
+            Binding::Input { input: Input::Resolution | Input::Mouse | Input::MouseFromTop, scale, .. } => {
+                scale[0] /= share.x;
+                scale[1] /= share.y;
+            }
+            Binding::Input { input: Input::PixelSize, scale, .. } => {
+                scale[0] *= share.x;
+                scale[1] *= share.y;
+            }
+            // So that it fits a picture of any size.
+            Binding::Value(size) if is_size && target == canvas && *size == canvas.as_dvec2().to_array() => {
+                *binding = usual::scaled(Input::Resolution, 1.0 / self.layout.density, 0.0);
+            }
+            _ => {}
+        }
+    }
+
+    /// Where no step has drawn the picture, it is the canvas's buffer, or else the last surface.
+    fn show(&mut self, last: usize) {
+        let source = if self.buffers[CANVAS].is_some() { CANVAS } else { last };
+        let Some(buffer) = self.buffers[source] else { return };
+        if self.plan.passes.iter().all(|pass| !pass.targets.is_empty()) {
+            let mut copy = copy_of(buffer);
+            if self.layout.surfaces[source].kind == SurfaceKind::Canvas {
+                define(&mut copy, "_FE_FROM_CANVAS");
+            }
+            self.plan.passes.push(passes::pass(None, copy));
+        }
+    }
+}
+
+/// A draw that covers its target with a buffer, upside down.
+fn copy_of(buffer: usize) -> Draw<Shaders> {
+    let mut draw = placed(&Figure::Plane(1, 1), Mat4::IDENTITY, Vec2::ONE);
+    draw.textures.push((PICTURE.into(), TextureSource::Buffer(buffer).into()));
+    draw
+}

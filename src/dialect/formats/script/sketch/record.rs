@@ -1,0 +1,84 @@
+//! What one frame of a p5.js sketch draws, as the evaluator saw it.
+
+use crate::dialect::formats::script::value::{ObjectId, Value};
+use crate::dialect::hosts::p5::figure::Figure;
+use crate::plan::{Blend, BufferSize, Filter, Wrap};
+use glam::{Mat4, Vec2};
+use oxc_span::Span;
+
+/// The canvas, among the surfaces.
+pub const CANVAS: usize = 0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum SurfaceKind {
+    /// The canvas or a `p5.Graphics`. As a texture, its top row comes first.
+    Canvas,
+    /// It is drawn upside down, and read as it is.
+    Framebuffer,
+    /// A webcam, or an image that the sketch fills by itself.
+    Picture,
+}
+
+/// Something to draw on, or to read.
+#[derive(Clone)]
+pub struct Surface {
+    pub kind: SurfaceKind,
+    pub name: String,
+    pub size: BufferSize,
+    /// In the sketch's own units.
+    pub extent: Vec2,
+    pub bits: u8,
+    pub filter: Filter,
+    /// Where something is drawn on it that is not followed.
+    pub painted: Option<Span>,
+}
+
+/// A `p5.Shader`.
+pub struct Program {
+    pub object: ObjectId,
+    /// `None` for a filter.
+    pub vertex: Option<Value>,
+    pub fragment: Value,
+    pub uniforms: ObjectId,
+}
+
+/// One shape, image or filter.
+#[derive(Clone)]
+pub struct Step {
+    pub target: usize,
+    /// `None` draws the picture `_fe_picture`.
+    pub program: Option<usize>,
+    /// As they were at that moment, less those in `reads`.
+    pub uniforms: ObjectId,
+    /// The samplers that read surfaces.
+    pub reads: Vec<(String, usize)>,
+    /// `None` leaves it to the shaders' host.
+    pub figure: Option<Figure>,
+    pub model: Mat4,
+    pub fill: [f32; 4],
+    pub blend: Option<Blend>,
+    pub clear: Option<[f32; 4]>,
+    pub is_filter: bool,
+    /// No unknown condition stands round it.
+    pub is_sure: bool,
+}
+
+/// All but the shaders' code and values.
+#[derive(Clone)]
+pub struct Layout {
+    pub surfaces: Vec<Surface>,
+    /// The sketch gives its canvas's size in numbers.
+    pub is_fixed: bool,
+    pub density: f32,
+    pub wrap: Wrap,
+}
+
+pub struct Record {
+    pub layout: Layout,
+    pub programs: Vec<Program>,
+    pub steps: Vec<Step>,
+    /// One for each program that the frame does not draw with.
+    pub spares: Vec<Step>,
+    /// The literal that each slider starts from, and its range.
+    pub sliders: Vec<(Span, (f64, f64))>,
+}

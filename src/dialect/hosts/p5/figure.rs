@@ -1,0 +1,117 @@
+//! p5.js's shapes, and its camera. assets/preludes/p5.vert makes each shape from a grid.
+
+use crate::dialect::Shaders;
+use crate::plan::{Binding, Camera, Compare, Draw, Geometry, MeshSource, Shape};
+use glam::camera::rh::proj::opengl::perspective;
+use glam::{Mat4, Vec2, Vec3};
+
+/// It names the prelude's function for the shape.
+pub const SHAPE_MACRO: &str = "_FE_SHAPE";
+
+const EYE: f32 = 800.0;
+const CLIP: (f32, f32) = (0.1 * EYE, 10.0 * EYE);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Figure {
+    Rect,
+    /// With its columns and rows, as for the sphere and the torus.
+    Plane(u32, u32),
+    Ellipse,
+    /// Each column is a corner, in order round it.
+    Quad {
+        corners: Mat4,
+        uvs: Mat4,
+    },
+    Sphere(u32, u32),
+    /// `tube` is a share of the ring's radius.
+    Torus {
+        tube: f32,
+        detail: (u32, u32),
+    },
+    /// `top` is 0 for a cone.
+    Cylinder {
+        top: f32,
+    },
+    Box,
+    Model(MeshSource),
+}
+
+/// The camera with which a canvas of this height is one unit to a pixel.
+pub fn camera(height: f32) -> Camera {
+    let fov = 2.0 * (height / 2.0 / EYE).atan().to_degrees();
+    Camera { pose: Some((Vec3::Z * EYE, Vec3::ZERO)), fov, clip: Some(CLIP), ..Camera::default() }
+}
+
+fn matrix(name: &str, matrix: Mat4) -> (String, Binding) {
+    (name.into(), Binding::Value(matrix.to_cols_array().map(f64::from).into()))
+}
+
+impl Figure {
+    /// The uvs are those of `quad()`.
+    pub fn quad(corners: [Vec3; 4]) -> Self {
+        Self::quad_with_uvs(corners, [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y])
+    }
+
+    pub fn quad_with_uvs(corners: [Vec3; 4], uvs: [Vec2; 4]) -> Self {
+        let columns = |points: [Vec3; 4]| Mat4::from_cols_array_2d(&points.map(|it| it.extend(0.0).to_array()));
+        Self::Quad { corners: columns(corners), uvs: columns(uvs.map(|it| it.extend(0.0))) }
+    }
+
+    pub fn function(&self) -> &'static str {
+        match self {
+            Self::Rect => "_fe_rect",
+            Self::Plane(..) => "_fe_plane",
+            Self::Ellipse => "_fe_ellipse",
+            Self::Quad { .. } => "_fe_quad",
+            Self::Sphere(..) => "_fe_sphere",
+            Self::Torus { .. } => "_fe_torus",
+            Self::Cylinder { .. } => "_fe_cylinder",
+            Self::Box | Self::Model(_) => "_fe_mesh",
+        }
+    }
+
+    fn mesh(&self) -> MeshSource {
+        let (shape, segments) = match *self {
+            Self::Model(ref mesh) => return mesh.clone(),
+            Self::Rect | Self::Quad { .. } => (Shape::Plane, (1, 1)),
+            Self::Ellipse => (Shape::Plane, (25, 1)),
+            Self::Cylinder { .. } => (Shape::Plane, (24, 5)),
+            Self::Plane(columns, rows) | Self::Sphere(columns, rows) | Self::Torus { detail: (columns, rows), .. } => {
+                (Shape::Plane, (columns, rows))
+            }
+            Self::Box => (Shape::Box, (1, 1)),
+        };
+        MeshSource::Shape { shape, segments: Some(segments), size: None }
+    }
+
+    /// Gives a draw this shape, as `model` places it on a canvas of this size. What lies flat on the canvas stretches
+    /// with the picture, and all else stands before the camera.
+    pub fn place(&self, draw: &mut Draw<Shaders>, model: Mat4, canvas: Vec2) {
+        let transform = Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)) * model;
+        let is_four_corners = matches!(self, Self::Rect | Self::Plane(1, 1) | Self::Quad { .. });
+        let is_flat = (is_four_corners || *self == Self::Ellipse) && model.x_axis.z == 0.0 && model.y_axis.z == 0.0;
+        draw.geometry = if is_flat && is_four_corners { Geometry::FullScreen } else { self.mesh().into() };
+        if is_flat {
+            let projection = perspective(camera(canvas.y).fov.to_radians(), canvas.x / canvas.y, CLIP.0, CLIP.1);
+            let view = Mat4::from_translation(Vec3::NEG_Z * EYE);
+            draw.uniforms.extend([
+                matrix("_fe_model", transform),
+                matrix("_fe_view", view),
+                matrix("_fe_projection", projection),
+            ]);
+        } else {
+            draw.transform = transform;
+            draw.state.depth_test = Compare::LessEqual;
+            draw.state.depth_write = true;
+        }
+        match *self {
+            Self::Quad { corners, uvs } => {
+                draw.uniforms.extend([matrix("_fe_corners", corners), matrix("_fe_cornerUvs", uvs)]);
+            }
+            Self::Torus { tube, .. } | Self::Cylinder { top: tube } => {
+                draw.uniforms.push(("_fe_tube".into(), Binding::Value(vec![tube.into()])));
+            }
+            _ => {}
+        }
+    }
+}

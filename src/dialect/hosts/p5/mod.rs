@@ -1,0 +1,187 @@
+//! p5.js's shaders and filters. Where there is a sketch, `formats::script::sketch` has placed and filled each draw.
+
+pub mod figure;
+
+use crate::dialect::browser::{self, Platform};
+use crate::dialect::{Clues, Host, Shaders, Units, Wrapping, stand_in, usual};
+use crate::plan::{Binding, Blend, Draw, Geometry, ImageSource, Input, Motif, Plan, RenderState, Stage, Texture};
+use crate::source::Diagnostic;
+use crate::syntax::{Preprocessed, SymbolKind, Token, Type, Unit};
+use figure::{Figure, SHAPE_MACRO};
+use glam::{Mat4, Vec2, Vec3, vec3};
+
+/// It is defined for a filter of a canvas.
+pub const FILTER_MACRO: &str = "_FE_FILTER";
+
+/// The canvas of shaders that come with no sketch.
+const CANVAS: Vec2 = Vec2::splat(600.0);
+
+/// The prelude works each of these out, under its name with `_fe_` before it.
+const ATTRIBUTES: [&str; 4] = ["aPosition", "aNormal", "aTexCoord", "aVertexColor"];
+const MATRICES: [&str; 7] = [
+    "uProjectionMatrix",
+    "uModelMatrix",
+    "uViewMatrix",
+    "uModelViewMatrix",
+    "uModelViewProjectionMatrix",
+    "uNormalMatrix",
+    "uCameraRotation",
+];
+
+/// As after `lights()`, with no fill or tint.
+const DEFAULTS: [(&str, &[f64]); 10] = [
+    ("_fe_fill", &[1.0; 4]),
+    ("uMaterialColor", &[1.0; 4]),
+    ("uTint", &[255.0; 4]),
+    ("uShininess", &[1.0]),
+    ("uUseLighting", &[1.0]),
+    ("uAmbientLightCount", &[1.0]),
+    ("uAmbientColor", &[0.5; 3]),
+    ("uDirectionalLightCount", &[1.0]),
+    ("uLightingDirection", &[0.0, 0.0, -1.0]),
+    ("uDirectionalDiffuseColors", &[0.5; 3]),
+];
+
+/// In p5.js, v is 0 at a picture's top.
+pub fn stand_in_picture(motif: Motif) -> ImageSource {
+    ImageSource::StandIn { motif, red_only: false, flip: false, srgb: false }
+}
+
+fn is_placed(shaders: &Shaders) -> bool {
+    shaders.defines.iter().any(|(name, _)| name == SHAPE_MACRO)
+}
+
+/// The shape that shaders were most likely written for, and its size.
+fn likely_figure(clues: &Clues) -> (Figure, Vec3) {
+    let Some(vertex) = clues.written.get(Stage::Vertex) else { return (Figure::Plane(1, 1), CANVAS.extend(1.0)) };
+    let uses = |name: &str| vertex.code.tokens.iter().filter(|it| it.is(name)).count() > 1;
+    let has_camera = uses("uProjectionMatrix") || uses("uModelViewProjectionMatrix");
+    if has_camera && uses("aNormal") {
+        (Figure::Sphere(128, 64), Vec3::splat(CANVAS.y / 3.0))
+    } else if has_camera {
+        (Figure::Plane(1, 1), CANVAS.extend(1.0))
+    } else if vertex.code.tokens.iter().any(|it| it.text.parse() == Ok(2.0)) {
+        (Figure::Rect, Vec3::ONE)
+    } else {
+        (Figure::quad([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, y)| vec3(x, y, 0.0))), Vec3::ONE)
+    }
+}
+
+/// Makes `attribute vec3 aPosition;` into a variable that starts as the prelude's. `None` for any other statement.
+fn given_by_prelude(statement: &[Token]) -> Option<Vec<Token>> {
+    let storage = statement.iter().position(|it| it.is("uniform") || it.is("attribute") || it.is("in"))?;
+    let known: &[&str] = if statement[storage].is("uniform") { &MATRICES } else { &ATTRIBUTES };
+    let first = statement.iter().position(|it| known.contains(&&*it.text)).filter(|first| *first > storage + 1)?;
+    let ty = &statement[first - 1];
+    let mut tokens = vec![ty.clone()];
+    for declarator in statement[first..].chunks(2) {
+        let [name, end] = declarator else { return None };
+        if !ty.is_word() || !known.contains(&&*name.text) || !(end.is(",") || end.is(";")) {
+            return None;
+        }
+        tokens.push(name.clone());
+        tokens.extend(Token::generated(&format!("= {}(_fe_{})", ty.text, name.text)));
+        tokens.push(end.clone());
+    }
+    Some(tokens)
+}
+
+pub struct P5;
+
+impl Host for P5 {
+    fn name(&self) -> &'static str {
+        "p5"
+    }
+
+    fn title(&self) -> &'static str {
+        "p5.js"
+    }
+
+    /// Raw WebGL has `aPosition` too, so it takes one more name that is p5.js's own, or that of its tutorials.
+    fn recognise(&self, clues: &Clues) -> bool {
+        if clues.lone_fragment().is_some() {
+            let has_inputs = clues.has_uniform("tex0") || clues.has_uniform("canvasSize");
+            return has_inputs && clues.declares(SymbolKind::Input, "vTexCoord");
+        }
+        let signs = ["positionVec4", "uMaterialColor", "canvasSize"];
+        clues.declares(SymbolKind::Input, "aPosition") && signs.iter().any(|it| clues.mentions(it))
+    }
+
+    fn wrap(&self, stage: Stage, clues: &Clues) -> Wrapping {
+        let shaders = &clues.shaders;
+        let mut prelude = String::new();
+        if stage == Stage::Vertex {
+            if shaders.stated.geometry || !is_placed(shaders) {
+                let shape = if shaders.stated.geometry { Figure::Box } else { likely_figure(clues).0 };
+                prelude += &format!("#undef {SHAPE_MACRO}\n#define {SHAPE_MACRO} {}\n", shape.function());
+            }
+            return Wrapping::before(prelude + prelude!("p5.glsl", "p5.vert"));
+        }
+        if !clues.written.has(stage) {
+            prelude += "#define _FE_PICTURE\n";
+        } else if clues.lone_fragment().is_some() && !is_placed(shaders) {
+            prelude += &format!("#define {FILTER_MACRO}\n");
+        }
+        Wrapping::before(prelude + prelude!("p5.glsl", "p5.frag"))
+    }
+
+    fn stand_in(&self, written: &Unit, full_screen: bool) -> String {
+        if written.stage != Stage::Fragment {
+            return stand_in::for_partner_of(written, full_screen);
+        }
+        let shape = if full_screen { Figure::Plane(1, 1) } else { Figure::Box }.function();
+        let mut code = format!("#define {SHAPE_MACRO} {shape}\n{}", prelude!("p5.glsl", "p5.vert"));
+        let mut body = String::from("gl_Position = _fe_uModelViewProjectionMatrix * _fe_aPosition;");
+        for (_, input) in written.tree.globals().filter(|(_, it)| it.kind == SymbolKind::Input && it.ty == Type::vec(2))
+        {
+            code += &format!("out vec2 {};\n", input.name);
+            body += &format!("{} = _fe_aTexCoord.xy;", input.name);
+        }
+        format!("{code}void main() {{ {body} }}")
+    }
+
+    fn translate(&self, mut code: Preprocessed, _: Stage) -> Preprocessed {
+        let statements = code.tokens.split_inclusive(|it| it.is(";") || it.is("}") || it.is("{"));
+        code.tokens = statements.flat_map(|it| given_by_prelude(it).unwrap_or_else(|| it.to_vec())).collect();
+        code
+    }
+
+    fn furnish(&self, clues: &Clues, _: &Units, draw: &mut Draw<Shaders>) {
+        if draw.shaders.stated.geometry && draw.geometry != Geometry::FullScreen {
+            draw.state = RenderState { blend: Some(Blend::PREMULTIPLIED), ..RenderState::SOLID };
+        } else if !is_placed(&draw.shaders) {
+            let (figure, size) = likely_figure(clues);
+            draw.state = RenderState { blend: Some(Blend::PREMULTIPLIED), ..RenderState::FLAT };
+            figure.place(draw, Mat4::from_scale(size), CANVAS);
+            // A host's transform is not taken from here.
+            if draw.state.uses_depth() {
+                let model = draw.transform.to_cols_array().map(f64::from);
+                draw.uniforms.push(("_fe_model".into(), Binding::Value(model.into())));
+            }
+        }
+    }
+
+    fn arrange(&self, clues: &Clues, plan: &mut Plan<Shaders>) {
+        if !clues.shaders.stated.geometry {
+            plan.camera = figure::camera(CANVAS.y);
+        }
+    }
+
+    fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {
+        match (name, DEFAULTS.iter().find(|(known, _)| *known == name)) {
+            (_, Some((_, value))) => Some(Binding::Value(value.to_vec())),
+            ("canvasSize", _) => Some(Input::Resolution.into()),
+            ("texelSize", _) => Some(Input::PixelSize.into()),
+            _ => usual::uniform(name, ty),
+        }
+    }
+
+    fn texture(&self, name: &str) -> Option<Texture> {
+        let motif = if matches!(name, "tex0" | "uSampler") { Motif::Sample } else { Motif::Pattern };
+        Some(usual::linear(stand_in_picture(motif)))
+    }
+
+    fn remarks(&self, unit: &Unit) -> Vec<Diagnostic> {
+        browser::remarks(unit, Platform::Web)
+    }
+}
