@@ -150,6 +150,8 @@ impl Mesh {
             Attribute::Named(name) => self
                 .property(name)
                 .unwrap_or_else(|| lacking(&format!("attribute `{name}`"), Values::constant(Vec4::W), "it reads 0")),
+            // The engine puts the storage buffer in its place.
+            Attribute::Stored(_) => Values::constant(Vec4::W),
             Attribute::Data(_) => lacking("arrays", Values::constant(Vec4::W), "its data reads 0"),
             Attribute::Constant(value) => Values::constant(Vec4::from(*value)),
             &Attribute::Random { low, high, seed, per_instance } => {

@@ -74,7 +74,7 @@ impl Build {
                 .map(|title| if is_telling(title) { format!("#{title}") } else { format!("#{}", index + 1) });
             return Some(vec![("from", quoted(&(name(scene, main) + &part.unwrap_or_default())))]);
         }
-        let named = |stage: Stage| Some((stage.name(), quoted(&name(scene, &draw.shaders.code(stage).last()?.path))));
+        let named = |stage: Stage| Some((stage.field(), quoted(&name(scene, &draw.shaders.code(stage).last()?.path))));
         let stages: Fields = Stage::ALL.into_iter().filter_map(named).collect();
         let is_plain = self.materials().all(|it| PLAIN_HOSTS.contains(&it.source.host().name()));
         if (is_plain || options.on_grass) && draw.textures.is_empty() {

@@ -200,7 +200,8 @@ impl Build {
     pub(super) fn colour_pass(&self) -> Result<usize, String> {
         let plan = self.plan.as_ref().ok_or("there is nothing to draw")?;
         let (id, draw) = plan.draws().last().ok_or("there is nothing to draw")?;
-        colour_output(&self.shaders[draw.shaders.stages[Stage::Fragment]].unit)
+        (draw.shaders.stages.get(Stage::Fragment))
+            .and_then(|at| colour_output(&self.shaders[*at].unit))
             .map(|_| id.pass)
             .ok_or_else(|| "this shader writes no colour".into())
     }

@@ -95,6 +95,11 @@ impl Material {
         }
     }
 
+    /// Lets a sampler of this name read a buffer that was added late, unless it has a texture already.
+    pub fn add_buffer(&mut self, name: &str, index: usize) {
+        self.textures.entry(name.into()).or_insert(TextureSource::Buffer(index).into());
+    }
+
     /// One that nothing sets is looked for in the mesh's file.
     pub fn attribute(&self, name: &str) -> Attribute {
         let found = self.attributes.get(name).cloned().or_else(|| self.source.host().attribute(name));

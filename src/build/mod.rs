@@ -199,7 +199,17 @@ impl Build {
 
     /// The files that hold each draw's vertex shader and fragment shader, where the host does not supply them.
     pub fn stage_files(&self) -> impl Iterator<Item = [Option<&Path>; 2]> {
-        self.materials().map(|it| Stage::ALL.map(|stage| it.source.code(stage).last().map(|snippet| &*snippet.path)))
+        self.materials().map(|it| Stage::PAIR.map(|stage| it.source.code(stage).last().map(|snippet| &*snippet.path)))
+    }
+
+    /// The files of every stage.
+    pub fn shader_files(&self) -> impl Iterator<Item = &Path> {
+        self.materials().flat_map(|it| it.source.stages.values()).filter_map(|code| Some(&*code.last()?.path))
+    }
+
+    /// The names of the storage buffers.
+    pub fn storage(&self) -> impl Iterator<Item = &str> {
+        self.plan.iter().flat_map(|plan| &plan.storage).map(|storage| storage.name.as_str())
     }
 
     /// The uniforms, samplers and attributes that the scene names, and where.

@@ -13,6 +13,7 @@ mod render;
 mod report;
 mod sections;
 mod sweep;
+mod table;
 mod trace;
 
 use crate::engine::{self, Engine};
@@ -57,6 +58,8 @@ enum Command {
     Profile(profile::Command),
     /// List every step that one pixel or vertex takes
     Trace(trace::TraceArguments),
+    /// Print the numbers in a storage buffer
+    Table(table::TableArguments),
     /// Compile, and list the problems
     Check(check::Check),
     /// Write a web page, WGSL or SPIR-V
@@ -86,6 +89,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(render)) => Engine::expected_by(|| render.run()),
         Some(Command::Probe(probe)) => Engine::expected_by(|| probe.run()),
         Some(Command::Trace(trace)) => Engine::expected_by(|| trace.run()),
+        Some(Command::Table(table)) => Engine::expected_by(|| table.run()),
         Some(Command::Check(check)) => Engine::expected_by(|| check.run()),
         Some(Command::Profile(profile)) => Engine::expected_by(|| profile.run()),
         Some(Command::Export(export)) => Engine::expected_by(|| export.run()),

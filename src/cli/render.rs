@@ -56,7 +56,7 @@ fn only_for(help: &str, wanted: fn(&Format) -> bool) -> String {
     format!("{help} ({})", endings(wanted))
 }
 
-fn frames(text: &str) -> Result<Range<u32>, String> {
+pub(super) fn frames(text: &str) -> Result<Range<u32>, String> {
     let range = text.split_once("..").and_then(|(from, to)| Some(from.trim().parse().ok()?..to.trim().parse().ok()?));
     range.ok_or_else(|| "write it as A..B, such as 0..120".into())
 }

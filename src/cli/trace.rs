@@ -90,8 +90,9 @@ impl TraceArguments {
     }
 
     fn traced(&self, build: &Build) -> Result<Traced, Failure> {
-        let stage = if self.vertex.is_some() { Stage::Vertex } else { Stage::Fragment };
         let file = self.file.as_ref().map(|file| document(build, file)).transpose()?.cloned();
+        let pass = self.pass.map(|pass| pass.get() as usize - 1);
+        let stage = if self.vertex.is_some() { Stage::Vertex } else { build.stage_at_pixel(file.as_deref(), pass) };
         let pass = match self.pass.map(|pass| pass.get() as usize) {
             Some(pass) if pass > build.pass_count() => {
                 return Err(Failure::Usage(format!("--pass must be from 1 to {}", build.pass_count())));

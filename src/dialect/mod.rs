@@ -12,6 +12,7 @@ macro_rules! prelude {
 
 mod browser;
 mod clues;
+mod compute;
 mod conversions;
 mod declarations;
 mod formats;
@@ -29,6 +30,7 @@ mod unity;
 pub mod usual;
 
 pub use clues::{Clues, Written, comment_on_line};
+pub use compute::HostImage;
 pub use conversions::wanted_types;
 pub use declarations::Global;
 pub use formats::script::origins::{ScriptLiteral, script_literals};
@@ -36,6 +38,7 @@ pub use formats::*;
 pub use hosts::{HOSTS, host_named};
 pub use initialisers::{UniformList, offer_moves};
 pub use recipe::{Environment, Recipe};
+pub use stand_in::vertex_for;
 
 use crate::plan::{Attribute, AudioTexture, Binding, Draw, Plan, Stage, StageMap, Texture};
 use crate::scene::Stated;
@@ -56,6 +59,7 @@ pub struct Shaders {
     pub defines: Vec<(String, String)>,
     /// Which of the draw's settings are not the host's to choose.
     pub stated: Stated,
+    pub staging: crate::scene::Staging,
     pub hints: Vec<Hint>,
     /// Names that a scene gives values to, to point at one that no shader declares.
     pub names: Vec<(String, Place)>,
@@ -147,6 +151,11 @@ pub trait Host: Sync {
     /// It may change `clues.shaders`, which then become the draw's. What it looks at goes in `opening.dependencies`.
     fn survey(&self, _clues: &mut Clues, _opening: &mut Opening) {}
 
+    /// Whether it has code for a stage. Any other is left as the user wrote it, but for [`Host::translate`].
+    fn wraps(&self, stage: Stage) -> bool {
+        Stage::PAIR.contains(&stage)
+    }
+
     fn wrap(&self, _stage: Stage, _clues: &Clues) -> Wrapping {
         Wrapping::default()
     }
@@ -217,6 +226,11 @@ pub trait Host: Sync {
 
     /// The sampler that the host gives a sound to, where the user names none.
     fn spare_sampler(&self, _draw: &Draw<Shaders>) -> Option<String> {
+        None
+    }
+
+    /// `None` gives a buffer of the uniform's own name, which keeps its content.
+    fn image(&self, _name: &str) -> Option<HostImage> {
         None
     }
 

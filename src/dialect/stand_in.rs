@@ -19,6 +19,14 @@ fn outputs(unit: &Unit) -> impl Iterator<Item = (&str, u8)> {
     })
 }
 
+/// A middle stage's input is an array, with an element for each vertex.
+fn of_one_vertex<'a>(unit: &Unit, symbol: &'a Symbol) -> &'a Type {
+    match &symbol.ty {
+        Type::Array(element, _) if unit.stage.is_middle() && symbol.kind == SymbolKind::Input => element,
+        ty => ty,
+    }
+}
+
 /// What a varying most likely holds, as a `vec4`, from its name.
 fn likely_value(name: &str, size: u8) -> &'static str {
     let plain = plain_name(name);
@@ -34,7 +42,8 @@ fn likely_value(name: &str, size: u8) -> &'static str {
     }
 }
 
-/// A host may give the values of `varyings` that it knows, in terms of its `helpers`.
+/// It feeds the next stage, which may be a middle one. A host may give the values of `varyings` that it knows, in terms
+/// of its `helpers`.
 pub fn vertex_for(fragment: &Unit, full_screen: bool, helpers: &str, varyings: &[(&str, &str)]) -> String {
     let tree = &fragment.tree;
     let mut code = "in vec3 a_position;\nin vec3 a_normal;\nin vec2 a_uv;\nin vec4 a_colour;\n\
@@ -46,9 +55,9 @@ pub fn vertex_for(fragment: &Unit, full_screen: bool, helpers: &str, varyings: &
     // OpenGL 2 has eight sets.
     let fixed_uvs = ["vec4(a_uv, 0.0, 1.0)"; 8].join(", ");
     let mut declare = |symbol: &Symbol, storage: &str, within: &str| {
-        let (name, ty) = (&symbol.name, tree.type_name(&symbol.ty));
+        let (name, ty) = (&symbol.name, tree.type_name(of_one_vertex(fragment, symbol)));
         let known = varyings.iter().find(|(it, _)| it == name).map(|(_, value)| *value);
-        let value = match symbol.ty {
+        let value = match *of_one_vertex(fragment, symbol) {
             Type::Vector(_, size) => Some(known.unwrap_or_else(|| likely_value(name, size))),
             Type::Array(..) if name == "_fe_texCoords" => Some(&*fixed_uvs),
             _ => known,
@@ -60,13 +69,14 @@ pub fn vertex_for(fragment: &Unit, full_screen: bool, helpers: &str, varyings: &
     // The user's varying hides the host's of the same name.
     let inputs = tree.globals().filter(|(_, it)| it.kind == SymbolKind::Input);
     for (name, input) in inputs.map(|(_, it)| (&it.name, it)).collect::<BTreeMap<_, _>>() {
-        match input.ty {
+        let ty = of_one_vertex(fragment, input);
+        match *ty {
             Type::Struct(block) if fragment.is_block(&input.ty) => {
                 let fields = tree[block].members.iter().filter(|field| tree[**field].ty.scalars().is_some());
                 let fields: String = fields.map(|field| declare(&tree[*field], "", &format!("{name}."))).collect();
                 code += &format!("out {} {{\n{fields}}} {name};\n", tree[block].name);
             }
-            _ if input.ty.scalars().is_some() => code += &declare(input, "out ", ""),
+            _ if ty.scalars().is_some() => code += &declare(input, "out ", ""),
             _ => {}
         }
     }

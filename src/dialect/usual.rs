@@ -5,8 +5,8 @@ mod cover;
 
 use super::{Clues, Global, Shaders, Units};
 use crate::plan::{
-    Attribute, Binding, Blend, Draw, Filter, Geometry, ImageSource, Input, MeshSource, Primitive, RenderState, Scalar,
-    Shape, Stage, Texture, Wrap,
+    Attribute, Binding, Blend, Cull, Draw, Filter, Geometry, ImageSource, Input, MeshSource, Primitive, RenderState,
+    Scalar, Shape, Stage, Texture, Wrap,
 };
 use crate::source::{Diagnostic, Place};
 use crate::syntax::{SymbolKind, Type};
@@ -123,23 +123,32 @@ pub fn uniforms_in_use(clues: &Clues) -> Vec<(&str, Option<Place>)> {
     found
 }
 
-/// A note for code of a stage that is not run.
+/// A note for code that is read as another stage than its own.
 pub fn other_stages(clues: &Clues) -> Vec<Diagnostic> {
     let compute = ["local_size_x", "gl_GlobalInvocationID", "gl_LocalInvocationID", "gl_WorkGroupID"];
-    notes(
-        clues,
-        &[
-            (&["EmitVertex", "max_vertices"], "belongs to a geometry shader, which Fescue does not run"),
-            (&compute, "belongs to a compute shader, which Fescue does not run"),
-        ],
-    )
+    let table: [(Stage, (&[&str], &str)); 2] = [
+        (
+            Stage::Geometry,
+            (&["EmitVertex", "max_vertices"], "belongs to a geometry shader, which goes in a .geom file"),
+        ),
+        (Stage::Compute, (&compute, "belongs to a compute shader, which goes in a .comp file")),
+    ];
+    table
+        .into_iter()
+        .filter(|(stage, _)| !clues.written.has(*stage))
+        .flat_map(|(_, row)| notes(clues, &[row]))
+        .collect()
 }
 
 /// A fragment shader alone covers the screen. So does a vertex shader that means to.
 /// Any other gets a sphere, or points if it sizes them.
 pub fn furnish(clues: &Clues, units: &Units, draw: &mut Draw<Shaders>) {
     let on_screen = draw.geometry == Geometry::FullScreen;
-    if !clues.written.has(Stage::Vertex) || (on_screen && draw.shaders.stated.geometry) {
+    if clues.written.has_middle() {
+        // What such a stage makes, such as a blade of grass, often has one side only.
+        draw.geometry = MeshSource::from(Shape::Sphere).into();
+        draw.state = RenderState { blend: Some(Blend::ALPHA), cull: Cull::Off, ..RenderState::SOLID };
+    } else if !clues.written.has(Stage::Vertex) || (on_screen && draw.shaders.stated.geometry) {
         draw.state =
             if on_screen { RenderState::FLAT } else { RenderState { blend: Some(Blend::ALPHA), ..RenderState::SOLID } };
     } else if clues.expects("gl_PointSize") {

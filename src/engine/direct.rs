@@ -3,9 +3,9 @@
 use super::load::{Loaded, Loader, Part, PartKind};
 use super::render::{Drawn, Guards, Unfinished};
 use super::stepper::{DrawOptions, InputSource, Stepper};
-use super::{Driver, Inputs, Sample, Show, StartError, Statistics, Tile, Values, View};
+use super::{Driver, Inputs, Sample, Show, StartError, Statistics, Table, TableQuery, Tile, Values, View};
 use crate::gpu::{Download, Format, Gpu};
-use crate::plan::{Fault, Plan, Reading, Stage};
+use crate::plan::{Fault, Plan, Reading};
 use image::{Rgba32FImage, RgbaImage};
 use std::sync::Arc;
 
@@ -181,7 +181,7 @@ impl Engine {
 
     /// Over covered pixels; for a vertex reading, over all vertices of all instances.
     pub fn statistics(&mut self, inputs: &Inputs, reading: Reading) -> Result<Statistics, Vec<Fault>> {
-        if reading.stage == Stage::Fragment {
+        if !reading.stage.makes_vertices() {
             return Ok(self.values(inputs, reading, None)?.statistics());
         }
         let (drawn, _) = self.frame(inputs, Show::Value(reading), Format::Rgba8, None)?;
@@ -189,6 +189,13 @@ impl Engine {
         let mut statistics = Statistics::new(reading.kind);
         self.stepper.renderer.read_vertices(&drawn, reading, None, |captured| statistics.add(captured.sample))?;
         Ok(statistics)
+    }
+
+    /// Some rows of a storage buffer, as the frame leaves it.
+    pub fn table(&mut self, inputs: &Inputs, query: &TableQuery) -> Result<Option<Table>, Vec<Fault>> {
+        let (drawn, _) = self.frame(inputs, Show::Colour, Format::Rgba8, None)?;
+        drawn.guards.check(&self.stepper.renderer.gl)?;
+        Ok(self.stepper.renderer.table(&drawn, query)?)
     }
 
     fn numbers(&mut self, inputs: &Inputs, show: Show, tile: Option<Tile>) -> Result<Values, Vec<Fault>> {
@@ -229,8 +236,7 @@ impl Engine {
         let picture = (show == Show::Colour).then_some(format);
         let (options, area) = match tile {
             None => (DrawOptions::new(picture), Tile::whole(inputs.size)),
-            // A picture that is drawn over its last frame is kept whole.
-            Some(tile) if self.loaded.picture_accumulates() => (DrawOptions::new(picture), tile),
+            Some(tile) if self.loaded.picture_is_indivisible() => (DrawOptions::new(picture), tile),
             Some(tile) => (DrawOptions { tile: Some(tile), ..DrawOptions::new(picture) }, Tile::whole(tile.size)),
         };
 

@@ -24,6 +24,7 @@ mod seeds;
 mod shared;
 mod stepper;
 mod still;
+mod table;
 mod threads;
 pub mod trace;
 mod values;
@@ -38,6 +39,7 @@ pub use look::{Channel, Look, Mapping, Mark};
 pub use report::{EmptyReason, Frame, Moment, Picture, Profiled, Uses};
 pub use request::*;
 pub use still::{DrawnStill, Still};
+pub use table::{Table, TableQuery};
 pub use values::{Histogram, Sample, Statistics, Value, Values};
 
 /// The hidden argument with which the client starts the binary. It must lead to [`serve`].

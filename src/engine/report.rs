@@ -1,7 +1,7 @@
 //! What the engine tells the editor.
 
 use super::trace::{Recording, TraceError, TraceQuery};
-use super::{Driver, Failure, Histogram, Point, Sample, Serial, Show, Statistics, Thumbnail, Value, Vertex};
+use super::{Driver, Failure, Histogram, Point, Sample, Serial, Show, Statistics, Table, Thumbnail, Value, Vertex};
 use crate::plan::{DrawId, Fault, Measurement, Reading};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -75,6 +75,11 @@ pub enum Event {
         of: Moment,
         index: usize,
         picture: Picture,
+    },
+    /// `None` where the plan has no such storage buffer.
+    Table {
+        of: Moment,
+        table: Option<Table>,
     },
     /// For a plan with the programs for a profile. While the picture moves, it is of a frame a little while ago.
     Profiled {

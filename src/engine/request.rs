@@ -1,7 +1,7 @@
 //! What the editor asks of the engine: what to run, what to show, and what to measure beside it.
 
 use super::trace::TraceQuery;
-use super::{Inputs, Look};
+use super::{Inputs, Look, TableQuery};
 use crate::plan::{DrawId, Plan, Reading};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -84,6 +84,8 @@ pub struct Queries {
     pub thumbnails: Vec<Thumbnail>,
     /// The height of a small picture of each buffer: answered by [`Event::Buffer`](super::client::Event::Buffer).
     pub buffers: Option<u32>,
+    /// Answered by [`Event::Table`](super::client::Event::Table).
+    pub table: Option<TableQuery>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

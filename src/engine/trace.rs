@@ -40,6 +40,8 @@ impl TracePoint {
 pub struct TraceQuery {
     pub pass: usize,
     pub point: TracePoint,
+    /// With a point on the picture, a middle stage's run is the one that made what is there.
+    pub stage: Stage,
     /// With none, or with one that does not cover the pixel, it is the one that shows most.
     pub fragment: Option<InvocationId>,
     /// Which part of a long run, from 0.
@@ -50,7 +52,12 @@ pub struct TraceQuery {
 
 impl TraceQuery {
     pub fn new(pass: usize, point: TracePoint) -> Self {
-        Self { pass, point, fragment: None, part: 0, age: 0 }
+        Self { pass, point, stage: point.stage(), fragment: None, part: 0, age: 0 }
+    }
+
+    /// A stage's run at these shares of the picture.
+    pub fn near(pass: usize, shares: [f32; 2], stage: Stage) -> Self {
+        Self { stage, ..Self::new(pass, TracePoint::near(shares, stage)) }
     }
 }
 
@@ -59,7 +66,7 @@ pub struct InvocationId {
     pub draw: DrawId,
     pub submesh: usize,
     pub instance: u32,
-    /// 0 for a vertex.
+    /// 0 for a vertex, and a compute invocation's number. With middle stages, it only tells runs apart.
     pub primitive: u32,
 }
 

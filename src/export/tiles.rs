@@ -31,7 +31,7 @@ pub fn split(job: &Job) -> Vec<Piece> {
     // A buffer is always whole, at its own size.
     let is_picture = match view.show {
         Show::Colour => true,
-        Show::Value(reading) => plan.passes[reading.pass].targets.is_empty(),
+        Show::Value(reading) => plan.passes[reading.pass].is_picture(),
         Show::Buffer(_) => false,
     };
     if !is_picture || !are_needed(settings) {

@@ -49,6 +49,18 @@ impl Context {
         self.check(describe).map(|()| buffer)
     }
 
+    /// Copies as many of the bytes from `start` on as there are, and as fit.
+    pub fn copy_buffer(&self, from: &Buffer, start: usize, to: &Buffer) {
+        let (gl, bytes) = (self.gl(), from.bytes.saturating_sub(start).min(to.bytes));
+        let (read, write) = (glow::COPY_READ_BUFFER, glow::COPY_WRITE_BUFFER);
+        // SAFETY: both buffers are alive, and the range lies within each.
+        unsafe {
+            gl.bind_buffer(read, Some(from.name));
+            gl.bind_buffer(write, Some(to.name));
+            gl.copy_buffer_sub_data(read, write, start.min(from.bytes) as i32, 0, bytes as i32);
+        }
+    }
+
     /// Waits for whatever writes the buffer, and lends its content.
     pub fn read_buffer<R>(&self, buffer: &Buffer, read: impl FnOnce(&[u32]) -> R) -> Result<R, Error> {
         let gl = self.gl();

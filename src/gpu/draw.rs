@@ -2,12 +2,16 @@
 #![allow(unsafe_code)]
 
 use super::Error;
-use super::{Buffer, Context, Program, Sampling, Target, Texture, Tile, VertexInput};
-use crate::plan::{Primitive, Raster, RenderState, Scalar};
+use super::{BoundStore, Buffer, Context, Program, Sampling, Target, Texture, Tile, VertexInput};
+use crate::plan::{Assembly, Primitive, Raster, RenderState, Scalar};
 use glow::HasContext;
 use std::borrow::Cow;
+use std::ffi::c_void;
 use std::ops::Range;
 use std::sync::Arc;
+
+/// glow lacks it.
+type SetPatchLevels = unsafe extern "system" fn(u32, *const f32);
 
 /// The values of one vertex input. Missing components read as (0, 0, 0, 1).
 #[derive(Clone)]
@@ -61,7 +65,12 @@ pub struct Call {
     /// A sampler with no texture reads opaque black.
     pub textures: Vec<Option<(Arc<Texture>, Sampling)>>,
     pub streams: Vec<Stream>,
+    pub stores: Vec<BoundStore>,
     pub primitive: Primitive,
+    /// Takes the place of the primitive.
+    pub assembly: Option<Assembly>,
+    /// The work groups of a compute shader, which draws nothing.
+    pub groups: Option<[u32; 3]>,
     /// `u32` each.
     pub indices: Option<Arc<Buffer>>,
     pub batches: Vec<Batch>,
@@ -98,11 +107,18 @@ impl Call {
     pub fn shorten(&mut self) {
         self.batches.retain(|batch| !batch.range.is_empty());
         self.batches.truncate(1);
-        self.batches.iter_mut().for_each(|batch| batch.range.end = batch.range.end.min(batch.range.start + 3));
+        let enough = match self.assembly {
+            Some(Assembly::Patches { vertices, .. }) => vertices.into(),
+            Some(_) => 6,
+            None => 3,
+        };
+        self.batches.iter_mut().for_each(|batch| batch.range.end = batch.range.end.min(batch.range.start + enough));
+        self.groups = self.groups.map(|_| [1; 3]);
         self.instances = self.instances.min(1);
     }
 
     /// The same call, which runs each of these vertices once for each instance, and draws nothing.
+    /// Not for a program with middle stages.
     pub fn for_vertices(&self, vertices: Range<u32>, instances: u32) -> Self {
         let first = self.batches.partition_point(|batch| batch.vertices.end <= vertices.start);
         let batches = self.batches[first..].iter().take_while(|batch| batch.vertices.start < vertices.end);
@@ -114,7 +130,9 @@ impl Call {
             program: self.program.clone(),
             textures: self.textures.clone(),
             streams: self.streams.clone(),
+            stores: self.stores.clone(),
             primitive: Primitive::Points,
+            assembly: None,
             indices: None,
             batches: batches.map(within).collect(),
             instances,
@@ -131,6 +149,13 @@ impl Call {
 impl Context {
     /// Draws the part of the call that falls within `area`.
     pub fn draw(&self, call: &Call, target: &Target, area: Tile) -> Result<(), Error> {
+        if call.needs_copies() {
+            let mut call = call.clone();
+            self.give_copies(&mut call)?;
+            return self.draw(&call, target, area);
+        } else if let Some(groups) = call.groups {
+            return self.dispatch(call, groups);
+        }
         let point_shift = self.point_shift(call, target);
         let gl = self.gl();
         let report = if let Some(Report::Target(texture)) = &call.report { Some(&**texture) } else { None };
@@ -142,10 +167,7 @@ impl Context {
             gl.use_program(Some(call.program.name));
             self.bind_textures(call)?;
             call.program.inputs.iter().zip(&call.streams).for_each(|(input, stream)| self.feed(input, stream));
-            if let Some(Report::Storage(buffer)) = &call.report {
-                gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, call.program.guard_binding, Some(buffer.name));
-            }
-            let records = call.records.as_ref().and_then(|buffer| self.bind_records(&call.program, buffer));
+            self.bind_stores(call, true);
             if let Some(capture) = &call.capture {
                 gl.bind_buffer_base(glow::TRANSFORM_FEEDBACK_BUFFER, 0, Some(capture.name));
                 gl.begin_transform_feedback(glow::POINTS);
@@ -158,13 +180,44 @@ impl Context {
                 gl.end_transform_feedback();
                 gl.bind_buffer_base(glow::TRANSFORM_FEEDBACK_BUFFER, 0, None);
             }
-            if let Some(binding) = records {
-                gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, binding, None);
-            }
             self.unbind(call);
             drawn?;
         }
         self.check(|| "a draw".into())
+    }
+
+    fn dispatch(&self, call: &Call, [x, y, z]: [u32; 3]) -> Result<(), Error> {
+        let gl = self.gl();
+        // SAFETY: the context is current, and `call` keeps every object alive.
+        unsafe { gl.use_program(Some(call.program.name)) };
+        self.bind_textures(call)?;
+        let _blocks = self.set_uniforms(&call.program, call.batches.first().map_or(&[], |batch| &batch.uniforms))?;
+        self.bind_stores(call, true);
+        // SAFETY: as above. A compute shader links only with OpenGL 4.3.
+        unsafe { gl.dispatch_compute(x, y, z) };
+        self.unbind(call);
+        self.check(|| "a dispatch".into())
+    }
+
+    /// GL's name for what the call draws. For patches, it sets their size and levels too.
+    fn mode(&self, call: &Call) -> u32 {
+        match call.assembly {
+            None => primitive(call.primitive),
+            Some(Assembly::LinesAdjacency) => glow::LINES_ADJACENCY,
+            Some(Assembly::LineStripAdjacency) => glow::LINE_STRIP_ADJACENCY,
+            Some(Assembly::TrianglesAdjacency) => glow::TRIANGLES_ADJACENCY,
+            // SAFETY: a tessellation stage links only with OpenGL 4.0, which has the function with this signature.
+            // It reads four numbers at most.
+            Some(Assembly::Patches { vertices, level }) => unsafe {
+                self.gl().patch_parameter_i32(glow::PATCH_VERTICES, vertices.into());
+                let set =
+                    std::mem::transmute::<*const c_void, SetPatchLevels>(self.gpu.function(c"glPatchParameterfv"));
+                let levels = [level; 4];
+                set(glow::PATCH_DEFAULT_OUTER_LEVEL, levels.as_ptr());
+                set(glow::PATCH_DEFAULT_INNER_LEVEL, levels.as_ptr());
+                glow::PATCHES
+            },
+        }
     }
 
     fn draw_batch(&self, call: &Call, batch: &Batch, point_shift: Option<usize>) -> Result<(), Error> {
@@ -175,7 +228,7 @@ impl Context {
         }
         let _blocks = self.set_uniforms(&call.program, &uniforms)?;
         let (first, count, instances) = (batch.range.start as i32, batch.range.len() as i32, call.instances as i32);
-        let mode = primitive(call.primitive);
+        let mode = self.mode(call);
         // SAFETY: the context is current, with the call's program and buffers bound.
         unsafe {
             gl.front_face(if batch.clockwise != call.raster.clockwise { glow::CW } else { glow::CCW });
@@ -200,9 +253,7 @@ impl Context {
                 gl.active_texture(unit);
                 gl.bind_texture(sampler.kind.texture.target(), None);
             }
-            if matches!(call.report, Some(Report::Storage(_))) {
-                gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, call.program.guard_binding, None);
-            }
+            self.bind_stores(call, false);
             gl.use_program(None);
         }
     }

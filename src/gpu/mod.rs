@@ -27,6 +27,7 @@ pub use draw::{Batch, Call, Report, Stream};
 pub use error::Error;
 pub use program::{Captured, LinkError, Program, Sampler, VertexInput};
 pub use sampling::Sampling;
+pub use storage::{BoundStore, Content};
 pub use target::{Download, Target, Tile};
 pub use texture::{Format, Texture, TextureKind};
 pub use types::{Numeric, SamplerKind};

@@ -8,6 +8,8 @@ use crate::plan::{Stage, StageMap};
 use glow::HasContext;
 use std::sync::Arc;
 
+const LAST_IMAGE_TYPE: u32 = glow::UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY;
+
 pub struct Program {
     pub(super) name: glow::Program,
     pub uniforms: Vec<Uniform>,
@@ -19,8 +21,10 @@ pub struct Program {
     pub captured: Vec<Captured>,
     /// The bytes of all that.
     pub capture_stride: usize,
-    /// Of the loop guard's storage buffer.
-    pub(super) guard_binding: u32,
+    /// The names of its image uniforms. Each has the image unit of its index.
+    pub(super) images: Vec<String>,
+    /// It has a geometry or a tessellation stage.
+    pub has_middle: bool,
     _owner: Owner,
 }
 
@@ -90,7 +94,7 @@ impl Context {
             if !linked {
                 return Err(vec![LinkError::new(None, gl.get_program_info_log(name))]);
             }
-            Ok(self.reflect(name, owner))
+            Ok(self.reflect(name, stages.has_middle(), owner))
         }
     }
 
@@ -98,8 +102,15 @@ impl Context {
         let gl = self.gl();
         let kind = match stage {
             Stage::Vertex => glow::VERTEX_SHADER,
+            Stage::TessControl => glow::TESS_CONTROL_SHADER,
+            Stage::TessEvaluation => glow::TESS_EVALUATION_SHADER,
+            Stage::Geometry => glow::GEOMETRY_SHADER,
             Stage::Fragment => glow::FRAGMENT_SHADER,
+            Stage::Compute => glow::COMPUTE_SHADER,
         };
+        if stage.version() > self.gpu.driver().glsl {
+            return Err(LinkError::new(Some(stage), format!("It has no {} shaders.", stage.name())));
+        }
         // SAFETY: the context is current. The shader is deleted with the program that it is attached to.
         unsafe {
             let shader = gl.create_shader(kind).map_err(|log| LinkError::new(Some(stage), log))?;
@@ -112,11 +123,11 @@ impl Context {
         }
     }
 
-    fn reflect(&self, name: glow::Program, owner: Owner) -> Program {
+    fn reflect(&self, name: glow::Program, has_middle: bool, owner: Owner) -> Program {
         let gl = self.gl();
         let (uniforms, samplers, inputs, captured) = Default::default();
         let blocks = self.blocks(name);
-        let guard_binding = self.place_guard(name);
+        self.place_blocks(name);
         let mut program = Program {
             name,
             uniforms,
@@ -125,7 +136,8 @@ impl Context {
             inputs,
             captured,
             capture_stride: 0,
-            guard_binding,
+            images: Vec::new(),
+            has_middle,
             _owner: owner,
         };
         // SAFETY: the context is current, and the program is linked.
@@ -141,6 +153,12 @@ impl Context {
                         let unit = program.samplers.len() as i32;
                         gl.uniform_1_i32(gl.get_uniform_location(name, &element).as_ref(), unit);
                         program.samplers.push(Sampler { name: element, kind });
+                    }
+                } else if (glow::IMAGE_1D..=LAST_IMAGE_TYPE).contains(&active.utype) {
+                    for element in 0..active.size as usize {
+                        let element = element_name(plain_name(&active.name), element);
+                        gl.uniform_1_i32(gl.get_uniform_location(name, &element).as_ref(), program.images.len() as i32);
+                        program.images.push(element);
                     }
                 }
             }

@@ -4,6 +4,7 @@
 use super::Context;
 use super::Error;
 use super::context::{Name, Owner};
+use crate::plan::{ImageFormat, Scalar};
 use glow::{HasContext, PixelUnpackData};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -56,6 +57,22 @@ pub enum Format {
     Depth,
     /// For targets.
     DepthStencil,
+    /// One that an image uniform declares. It is sent and read as four numbers of 32 bits.
+    Image(ImageFormat),
+}
+
+fn image_layout(ImageFormat { channels, bits, scalar, normalised }: ImageFormat) -> (u32, u32, u32, usize) {
+    use glow::*;
+    // By bits, and then by channels.
+    let (names, layout, number) = match scalar {
+        Scalar::Int => ([[R8I, RG8I, RGBA8I], [R16I, RG16I, RGBA16I], [R32I, RG32I, RGBA32I]], RGBA_INTEGER, INT),
+        Scalar::Uint => {
+            ([[R8UI, RG8UI, RGBA8UI], [R16UI, RG16UI, RGBA16UI], [R32UI, RG32UI, RGBA32UI]], RGBA_INTEGER, UNSIGNED_INT)
+        }
+        _ if normalised => ([[R8, RG8, RGBA8], [R16, RG16, RGBA16], [0; 3]], RGBA, FLOAT),
+        _ => ([[0; 3], [R16F, RG16F, RGBA16F], [R32F, RG32F, RGBA32F]], RGBA, FLOAT),
+    };
+    (names[usize::from(bits / 16)][usize::from(channels / 2)], layout, number, 16)
 }
 
 impl Format {
@@ -75,6 +92,7 @@ impl Format {
             Self::Red8 => (R8, RED, UNSIGNED_BYTE, 1),
             Self::Red8Uint => (R8UI, RED_INTEGER, UNSIGNED_BYTE, 1),
             Self::Red32Uint => (R32UI, RED_INTEGER, UNSIGNED_INT, 4),
+            Self::Image(format) => image_layout(format),
             Self::Depth => (DEPTH_COMPONENT24, DEPTH_COMPONENT, FLOAT, 4),
         }
     }

@@ -4,7 +4,7 @@ mod formula;
 
 pub use formula::{Formula, Operation};
 
-use super::ImageSource;
+use super::{ImageFormat, ImageSource};
 use serde::{Deserialize, Serialize};
 
 /// An off-screen picture. It starts at zero, and its name carries its content across reloads.
@@ -20,11 +20,24 @@ pub struct Buffer {
     pub multisampled: bool,
     /// Its content before the first frame, in place of zero.
     pub start: Option<ImageSource>,
+    /// As the image uniforms that are bound to it declare it. It takes the place of `bits`.
+    pub image: Option<ImageFormat>,
+    /// It is zero again as each frame starts.
+    pub cleared: bool,
 }
 
 impl Buffer {
     pub fn new(name: &str, bits: u8, size: BufferSize) -> Self {
-        Self { name: name.into(), bits, size, srgb: false, multisampled: false, start: None }
+        Self {
+            name: name.into(),
+            bits,
+            size,
+            srgb: false,
+            multisampled: false,
+            start: None,
+            image: None,
+            cleared: false,
+        }
     }
 
     pub fn is_cube(&self) -> bool {

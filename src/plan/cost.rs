@@ -1,6 +1,6 @@
 //! What the programs of a profile report, and how the engine asks them.
 
-use super::{DrawId, Stage, StageMap};
+use super::{DrawId, StageMap};
 use serde::{Deserialize, Serialize};
 
 /// What a program for [`Tool::Count`](super::Tool::Count) or [`Tool::Clock`](super::Tool::Clock) keeps.
@@ -49,7 +49,7 @@ pub struct StageMeasurement {
 ///
 /// Below GLSL 4.30 only counting works, four slots a draw: as the fragment's colour, or as [`meter::VERTEX_COUNTS`].
 pub mod meter {
-    /// `uniform ivec4`: the stage that reports, by [`stage_number`]; below 4.30, the first of the four slots, or
+    /// `uniform ivec4`: the stage that reports, by its [number](super::Stage::number); below 4.30, the first of the four slots, or
     /// [`HEAT`]; the side of a cell in pixels; and that stage's number of slots.
     pub const SELECT: &str = "_fe_meter";
     pub const HEAT: i32 = -1;
@@ -62,12 +62,4 @@ pub mod meter {
     /// A clock's slots after its timers: what one timer costs, and a vote that is positive if branches that were not
     /// taken took time.
     pub const CLOCK_EXTRAS: usize = 2;
-
-    /// 0 is neither.
-    pub fn stage_number(stage: super::Stage) -> i32 {
-        match stage {
-            super::Stage::Vertex => 1,
-            super::Stage::Fragment => 2,
-        }
-    }
 }

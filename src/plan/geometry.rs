@@ -1,6 +1,6 @@
 //! Meshes, instances and vertex attributes.
 
-use super::{Arrays, AssetFile, VertexData};
+use super::{Arrays, AssetFile, StoredAttribute, VertexData};
 use crate::source::extension;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -236,6 +236,7 @@ pub enum Attribute {
     Constant([f32; 4]),
     /// Only for [`Geometry::Arrays`].
     Data(VertexData),
+    Stored(StoredAttribute),
     Random {
         low: [f32; 4],
         high: [f32; 4],

@@ -15,6 +15,7 @@ mod program;
 mod raster;
 mod stage;
 mod state;
+mod store;
 mod texture;
 pub mod trace;
 
@@ -30,6 +31,7 @@ pub use program::*;
 pub use raster::*;
 pub use stage::*;
 pub use state::*;
+pub use store::*;
 pub use texture::*;
 
 use glam::{Mat4, Vec3};
@@ -40,6 +42,7 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan<S = Programs> {
     pub buffers: Vec<Buffer>,
+    pub storage: Vec<Storage>,
     /// Run in order. A pass reads each buffer's latest result: this frame's if an earlier pass
     /// wrote it, and otherwise the last frame's.
     pub passes: Vec<Pass<S>>,
@@ -56,7 +59,7 @@ pub struct Plan<S = Programs> {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pass<S = Programs> {
-    /// Indices into [`Plan::buffers`], by output location. Empty for the picture itself.
+    /// Indices into [`Plan::buffers`], by output location. Empty for the picture itself, and for a compute pass.
     pub targets: Vec<usize>,
     /// `None` draws over the target's latest content.
     pub clear: Option<[f32; 4]>,
@@ -81,6 +84,11 @@ pub struct Draw<S = Programs> {
     pub controls: Vec<(String, Option<String>)>,
     pub textures: Vec<(String, Texture)>,
     pub attributes: Vec<(String, Attribute)>,
+    /// Its images and storage blocks, by the names that GL reports.
+    pub stores: Vec<(String, Store)>,
+    pub assembly: Option<Assembly>,
+    /// For a compute shader, which has no use for the geometry or the state.
+    pub dispatch: Option<Dispatch>,
 }
 
 /// The name of a uniform's control for one object, where others have their own.
@@ -186,6 +194,9 @@ impl<S> Draw<S> {
             controls: Vec::new(),
             textures: Vec::new(),
             attributes: Vec::new(),
+            stores: Vec::new(),
+            assembly: None,
+            dispatch: None,
         }
     }
 
@@ -229,6 +240,9 @@ impl<S> Draw<S> {
             controls: self.controls.clone(),
             textures: self.textures.clone(),
             attributes: self.attributes.clone(),
+            stores: self.stores.clone(),
+            assembly: self.assembly,
+            dispatch: self.dispatch.clone(),
         }
     }
 }
@@ -239,6 +253,7 @@ impl<S> Plan<S> {
         let pass = Pass { targets: Vec::new(), clear: Some([0.0, 0.0, 0.0, 1.0]), draws };
         Self {
             buffers: Vec::new(),
+            storage: Vec::new(),
             passes: vec![pass],
             camera: Camera::default(),
             lights: Lights::default(),
@@ -269,6 +284,7 @@ impl<S> Plan<S> {
         Plan {
             passes: passes.collect(),
             buffers: self.buffers.clone(),
+            storage: self.storage.clone(),
             camera: self.camera,
             lights: self.lights.clone(),
             motion: self.motion.clone(),

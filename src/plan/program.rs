@@ -1,6 +1,6 @@
 //! Finished GLSL, and the names by which instrumented shaders and the engine talk.
 
-use super::{Meters, Stage, StageMap};
+use super::{Feature, Meters, Stage, StageMap};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -26,6 +26,9 @@ pub struct Resources {
     /// It reads `gl_InstanceID` or `gl_PrimitiveID`, and so would notice if some of a draw were left out.
     pub reads_draw_order: bool,
     pub pixel_position: PixelPosition,
+    pub features: Vec<Feature>,
+    /// The stage whose run a [`Tool::Trace`] records.
+    pub traced: Option<Stage>,
 }
 
 /// How a program reads `gl_FragCoord`, which makes its picture depend on the number of pixels.
@@ -164,10 +167,19 @@ pub mod abi {
     pub const VERTEX_BITS: &str = "_fe_vertex_bits";
     /// `flat out uint`: [`COVERED`] or [`REACHED`], beside [`VERTEX_BITS`].
     pub const VERTEX_STATE: &str = "_fe_vertex_state";
+    /// `uniform ivec3`, from GLSL 4.30, in a probe program with middle stages: the stage that lists its values, by its
+    /// [number](super::Stage::number); how many there is room for; and the mesh's vertices. [`RECORD_BLOCK`] gets the
+    /// length that the list needs, and then [`LIST_WORDS`] for each value: its bits and its state.
+    pub const LIST: &str = "_fe_list";
+    pub const LIST_WORDS: usize = 5;
+    /// The images in which a compute shader's probe leaves what a fragment shader's gives as its two outputs.
+    pub const PROBE_IMAGES: [&str; 2] = ["_fe_out_bits", "_fe_out_state"];
+    /// `uniform ivec4`: a dispatch's invocations along each axis, and the width of its [grid](super::Dispatch::grid).
+    pub const GRID: &str = "_fe_grid";
     /// From GLSL 4.30, a guarded program reads and writes one `uint` in this storage block. The engine zeroes it;
     /// a loop that does not end leaves its number there, and invocations that start later skip their loops.
     pub const GUARD_BLOCK: &str = "_fe_Guard";
-    /// The block's binding in the text. Where one of the user's has it too, the guard's is moved after linking.
+    /// The block's binding in the text. Every block is given another after linking.
     pub const GUARD_BINDING: u32 = 7;
     /// From GLSL 4.30, the storage block that a [`Tool`](super::Tool) writes to. The engine finds it a binding.
     pub const RECORD_BLOCK: &str = "_fe_Records";

@@ -17,6 +17,9 @@ pub const PART: &str = "_fe_trace_part";
 pub const RECORD: i32 = 1;
 /// The mode in which summaries are written: of the named instance's vertex, or of each fragment before the named one.
 pub const SUMMARISE: i32 = 2;
+/// For a middle stage: the mode in which each fragment gives a summary that names the invocation which made it.
+/// [`SUMMARISE`] then gives that of the named invocation.
+pub const PICK: i32 = 3;
 /// With the loop guard's report, that is all the colour outputs which OpenGL promises.
 pub const OUTPUTS: usize = 7;
 /// A bit of a summary's first word.

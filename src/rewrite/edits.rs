@@ -1,5 +1,6 @@
 //! Edits on a unit's tokens, and the text that comes of them.
 
+use super::Pipeline;
 use super::names::{glsl_name, type_name};
 use crate::plan::PixelPosition;
 use crate::syntax::{Role, StmtId, StmtKind, SymbolId, Unit};
@@ -18,6 +19,14 @@ pub struct Edits<'a> {
     pub main_start: String,
     pub main_end: String,
     pub guarded: bool,
+    pub(super) pipeline: Pipeline,
+    /// Statements round each `EmitVertex`.
+    pub(super) before_emit: String,
+    pub(super) after_emit: String,
+    /// Whole lines, after the user's code.
+    pub(super) footer: String,
+    /// The user's `main` has its own name, and calls `_fe_begin` and `_fe_end`.
+    pub(super) keeps_main: bool,
     /// `gl_FragCoord` is read through [`abi::PIXEL_STEP`](crate::plan::abi::PIXEL_STEP).
     pub(super) sparse: bool,
     /// Variables that are read in place of others.
@@ -54,8 +63,13 @@ impl Emitted {
         self.line_tokens.get(line.checked_sub(self.header_lines + 1)?).map(|token| *token as usize)
     }
 
+    /// The reverse.
+    pub fn line_of(&self, token: usize) -> Option<usize> {
+        Some(self.header_lines + 1 + self.line_tokens.binary_search(&(token as u32)).ok()?)
+    }
+
     pub fn has_token(&self, token: usize) -> bool {
-        self.line_tokens.binary_search(&(token as u32)).is_ok()
+        self.line_of(token).is_some()
     }
 }
 
@@ -68,6 +82,11 @@ impl<'a> Edits<'a> {
             main_start,
             main_end,
             guarded: false,
+            pipeline: Pipeline::default(),
+            before_emit: String::new(),
+            after_emit: String::new(),
+            footer: String::new(),
+            keeps_main: false,
             sparse: false,
             stand_ins,
             built_ins: FxHashMap::default(),
@@ -192,7 +211,13 @@ impl<'a> Edits<'a> {
                 line_tokens.push(token as u32);
             }
         }
-        text += &format!("void main() {{\n{}{INNER_MAIN}();\n{}}}\n", self.main_start, self.main_end);
+        let (start, end) = (&self.main_start, &self.main_end);
+        text += &self.footer;
+        text += &if self.keeps_main {
+            format!("void _fe_begin() {{\n{start}}}\nvoid _fe_end() {{\n{end}}}\n")
+        } else {
+            format!("void main() {{\n{start}{INNER_MAIN}();\n{end}}}\n")
+        };
         let pixel_position = match line_tokens.iter().any(|token| self.unit.text(*token as usize) == "gl_FragCoord") {
             false => PixelPosition::Unread,
             true if self.sparse => PixelPosition::Sparse,

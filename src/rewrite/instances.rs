@@ -2,6 +2,7 @@
 
 use super::Edits;
 use super::names::glsl_name;
+use super::pipeline::carry;
 use crate::plan::{Input, Stage, abi};
 use crate::syntax::SymbolId;
 
@@ -12,7 +13,7 @@ pub const INSTANCE_ROWS: [&str; 3] = ["_fe_row0", "_fe_row1", "_fe_row2"];
 pub struct PerInstance {
     /// This stage's uniforms, with what they are bound to. Those that ignore the model are left alone.
     pub uniforms: Vec<(SymbolId, Input)>,
-    /// The fragment shader needs the instance's matrix too.
+    /// A later stage needs the instance's matrix too.
     pub passed_on: bool,
     /// The mesh may have submeshes, whose places then become part of each instance's.
     pub submeshes: bool,
@@ -46,12 +47,16 @@ pub(super) fn apply(edits: &mut Edits, wanted: &PerInstance) {
             matrix += &format!(" * {}", abi::SUBMESH);
         }
         edits.header += &format!("in vec4 {rows};\nmat4 _fe_instance = {matrix};\n");
-        if wanted.passed_on {
-            edits.header += "flat out mat4 _fe_passed;\n";
-            edits.main_start += "_fe_passed = _fe_instance;\n";
+    }
+    if wanted.passed_on {
+        let passed = carry(edits, "flat", "mat4", "_fe_passed");
+        if unit.stage != Stage::Vertex {
+            let first = if unit.stage.is_middle() { "[0]" } else { "" };
+            edits.header += &format!("mat4 _fe_instance = {}{first};\n", passed.input);
         }
-    } else if wanted.passed_on {
-        edits.header += "flat in mat4 _fe_passed;\nmat4 _fe_instance = _fe_passed;\n";
+        if unit.stage != Stage::Fragment {
+            edits.at_vertex(&format!("{} = _fe_instance;\n", passed.outgoing));
+        }
     }
     for (id, input) in &wanted.uniforms {
         if let Some(formula) = formula(input, &glsl_name(unit, *id), wanted.submeshes) {

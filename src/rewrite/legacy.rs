@@ -82,7 +82,7 @@ pub fn colour_output(unit: &Unit) -> Option<String> {
 }
 
 pub(super) fn colour_variable(unit: &Unit) -> Option<(String, Type)> {
-    if unit.stage == Stage::Vertex {
+    if unit.stage != Stage::Fragment {
         return None;
     } else if unit.mentions("gl_FragColor") {
         return Some((COLOUR.into(), Type::vec(4)));

@@ -108,7 +108,12 @@ fn must_stay_constant(unit: &Unit) -> Vec<bool> {
     let tree = &unit.tree;
     let mut fixed = vec![false; tree.expressions.len()];
     // One `const` covers all of a declaration's variables.
-    let mut declarations = FxHashSet::default();
+    let in_layouts: FxHashSet<_> = unit.layouts().flatten().map(|token| unit.text(token)).collect();
+    let mut declarations: FxHashSet<_> = tree
+        .globals()
+        .filter(|(_, it)| it.constant && in_layouts.contains(&*it.name))
+        .map(|(_, it)| it.statement)
+        .collect();
     for (id, expression) in tree.all_expressions().rev() {
         let inherited =
             expression.parent.map_or(declarations.contains(&expression.statement), |parent| fixed[parent.0]);

@@ -14,9 +14,11 @@ mod live;
 mod marks;
 mod names;
 mod packing;
+mod pipeline;
 mod placement;
 mod probe;
 mod readable;
+mod stores;
 mod supersample;
 mod trace;
 mod trim;
@@ -31,11 +33,13 @@ pub use instances::{INSTANCE_ROWS, PerInstance};
 pub use legacy::colour_output;
 pub use live::{Lifted, Literal, literals};
 pub use names::{PREFIX, glsl_name, users_name};
+pub use pipeline::Pipeline;
 pub use placement::Tap;
 pub use probe::{Probing, Site, SiteId};
 pub use readable::readable;
+pub use stores::{is_image, storage_keywords};
 pub use supersample::Supersampling;
-pub use trace::{Coverage, Site as TraceSite, StepKind, Tracing, sites as trace_sites};
+pub use trace::{Coverage, Site as TraceSite, StepKind, Tracing, picker as trace_picker, sites as trace_sites};
 
 use crate::plan::{Stage, abi};
 use crate::syntax::{StmtId, Unit};
@@ -43,6 +47,7 @@ use crate::syntax::{StmtId, Unit};
 /// What to add to one stage.
 #[derive(Default)]
 pub struct Instruments<'a> {
+    pub pipeline: Pipeline,
     pub lifted: Vec<Lifted>,
     pub muted: Vec<StmtId>,
     pub probing: Option<Probing<'a>>,
@@ -60,10 +65,14 @@ pub struct Instruments<'a> {
 
 pub fn edit<'a>(unit: &'a Unit, instruments: &Instruments) -> Edits<'a> {
     let mut edits = Edits::new(unit);
+    edits.pipeline = instruments.pipeline;
     // Replacements come first, since a probe may copy the code that it reads.
     names::rename(&mut edits);
+    pipeline::keep_main(&mut edits);
     let is_captive = instruments.probing.is_some() || instruments.metering.is_some() || instruments.tracing.is_some();
     legacy::modernise(&mut edits, is_captive);
+    stores::prepare(&mut edits, is_captive);
+    pipeline::size_points(&mut edits);
     packing::provide(&mut edits);
     webgl::keep_rules(&mut edits);
     if instruments.multisampled {
@@ -116,19 +125,22 @@ pub fn edit<'a>(unit: &'a Unit, instruments: &Instruments) -> Edits<'a> {
     }
     match instruments.tracing {
         Some(Tracing::Record(sites)) => trace::deliver(&mut edits, sites),
-        Some(Tracing::PassInstance) => trace::pass_instance(&mut edits),
+        Some(Tracing::Identify) => trace::identify(&mut edits),
+        Some(Tracing::PassOn) => trace::pass_on(&mut edits),
         None => {}
     }
+    pipeline::wrap_emits(&mut edits);
     edits
 }
 
 /// Lets the engine draw one tile of a larger picture, without the shader noticing.
 fn tile(edits: &mut Edits) {
     let clip = abi::TILE_CLIP;
-    if edits.unit.stage == Stage::Vertex {
+    if edits.unit.stage == edits.pipeline.last() {
         edits.header += &format!("uniform vec4 {clip};\n");
-        edits.main_end += &format!("gl_Position.xy = gl_Position.xy * {clip}.xy + {clip}.zw * gl_Position.w;\n");
-    } else {
+        let moved = format!("vec4(gl_Position.xy * {clip}.xy + {clip}.zw * gl_Position.w, gl_Position.zw)");
+        edits.adjust_output("vec4", "gl_Position", &moved);
+    } else if edits.unit.stage == Stage::Fragment {
         let origin = if edits.unit.has_origin_at_top() { abi::TILE_TOP_LEFT } else { abi::TILE_ORIGIN };
         edits.header += &format!("uniform vec2 {origin};\n");
         edits.replace_word("gl_FragCoord", &format!("(gl_FragCoord + vec4({origin}, 0.0, 0.0))"));

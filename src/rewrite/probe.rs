@@ -1,12 +1,14 @@
 //! Probes. A probe wraps and never cuts: the whole shader still runs, with its real arguments and
 //! turns, and a uniform chooses which site is recorded. `plan::abi` says where values go.
 
+mod delivery;
+
 use super::legacy::colour_output;
 use super::names::{glsl_name, type_name};
 use super::placement::{Placement, Read, can_pass};
 use super::zero::zero;
 use super::{Edits, Tap};
-use crate::plan::abi::{COVERED, REACHED, SELECT, VERTEX_BITS, VERTEX_STATE};
+use crate::plan::abi::{COVERED, SELECT};
 use crate::plan::{Scalar, Stage, ValueKind};
 use crate::syntax::{ExprId, StmtId, StmtKind};
 use std::collections::BTreeSet;
@@ -21,7 +23,7 @@ impl SiteId {
     pub const BRIGHTNESS: Self = Self(4);
 
     pub fn new(index: usize, stage: Stage, scalar: Scalar) -> Self {
-        Self((index as u32 + 2) * 4 + u32::from(stage == Stage::Vertex) + 2 * u32::from(scalar != Scalar::Float))
+        Self((index as u32 + 2) * 4 + u32::from(stage.makes_vertices()) + 2 * u32::from(scalar != Scalar::Float))
     }
 }
 
@@ -39,6 +41,7 @@ pub struct Probing<'a> {
     pub sites: &'a [Site],
     /// Some reading wants a minimum, a maximum or a sum.
     pub reduces: bool,
+    /// Some stage before the rasteriser has sites.
     pub has_vertex_sites: bool,
 }
 
@@ -158,16 +161,8 @@ pub(super) fn deliver(edits: &mut Edits, probing: &Probing) {
              _fe_keep_float({brightness}, dot({colour}.rgb, vec3(0.2126, 0.7152, 0.0722)));\n"
         );
     }
-    edits.main_end += &format!(
-        "uint _fe_state = _fe_count >= ({SELECT}.y == 1 ? {SELECT}.z : 1) ? {REACHED}u : {COVERED}u;\n\
-         if ({SELECT}.y == 2) _fe_bits = uvec4(_fe_count, 0u, 0u, 0u);\n"
-    );
-    if probing.has_vertex_sites {
-        carry_vertex_value(edits);
-    }
+    delivery::deliver(edits, probing);
     if unit.stage == Stage::Fragment {
-        edits.header += "layout(location = 0) out uvec4 _fe_out_bits;\nlayout(location = 1) out uint _fe_out_state;\n";
-        edits.main_end += "_fe_out_bits = _fe_bits;\n_fe_out_state = _fe_state;\n";
         outlive_discards(edits);
     }
 }
@@ -190,29 +185,6 @@ fn recorder(kind: ValueKind, reduces: bool) -> String {
          if (_fe_count <= {SELECT}.z) {bits} = {to_bits}(v);\n{}}}\n}}\n",
         if reduces { &reduction } else { "" }
     )
-}
-
-/// Floats are blended across a triangle, among those of its vertices that reached the site.
-fn carry_vertex_value(edits: &mut Edits) {
-    let is_vertex = edits.unit.stage == Stage::Vertex;
-    let way = if is_vertex { "out" } else { "in" };
-    edits.header += &format!(
-        "flat {way} uvec4 {VERTEX_BITS};\nflat {way} uint {VERTEX_STATE};\n\
-         {way} vec4 _fe_blend;\n{way} float _fe_share;\n"
-    );
-    edits.main_end += &if is_vertex {
-        format!(
-            "{VERTEX_BITS} = _fe_bits;\n{VERTEX_STATE} = _fe_state;\n_fe_share = _fe_state == {REACHED}u ? 1.0 : 0.0;\n\
-             _fe_blend = _fe_state == {REACHED}u ? uintBitsToFloat(_fe_bits) : vec4(0.0);\n"
-        )
-    } else {
-        format!(
-            "if (({SELECT}.x & 1) == 1) {{\n_fe_bits = {VERTEX_BITS};\n_fe_state = {VERTEX_STATE};\n\
-             if (({SELECT}.x & 2) == 0 && {SELECT}.y != 2) {{\n\
-             _fe_bits = floatBitsToUint(_fe_share > 0.99999 ? _fe_blend : _fe_blend / _fe_share);\n\
-             _fe_state = _fe_share > 0.5 ? {REACHED}u : {COVERED}u;\n}}\n}}\n"
-        )
-    };
 }
 
 /// A `discard` stops the recording but not the delivery. A pixel discarded before it reached the

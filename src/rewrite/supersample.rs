@@ -15,14 +15,14 @@ pub struct Supersampling {
 /// The vertex shader works in the final picture's pixels, whether its size is fixed or follows the resolution.
 pub(super) fn keep_point_size(edits: &mut Edits, Supersampling { factor, resolutions }: &Supersampling) {
     let unit = edits.unit;
-    if unit.stage != Stage::Vertex {
+    if unit.stage != edits.pipeline.last() || (unit.stage.is_middle() && !unit.makes_points()) {
         return;
     }
-    if unit.mentions("gl_PointSize") {
+    if unit.stage == Stage::Vertex && unit.mentions("gl_PointSize") {
         for &uniform in resolutions {
             edits
                 .read_in_place_of(uniform, &format!("vec4(vec2({}) / {factor}.0, 1.0, 0.0)", glsl_name(unit, uniform)));
         }
     }
-    edits.main_end += &format!("gl_PointSize = max(gl_PointSize, 1.0) * {factor}.0;\n");
+    edits.adjust_output("float", "gl_PointSize", &format!("max(gl_PointSize, 1.0) * {factor}.0"));
 }

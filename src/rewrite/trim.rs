@@ -2,7 +2,6 @@
 
 use super::Edits;
 use super::zero::zero;
-use crate::plan::Stage;
 use crate::syntax::{Role, StmtId, StmtKind, SymbolKind};
 
 /// Keeps compiles short, and leaves only the inputs that the shader really has.
@@ -23,7 +22,7 @@ pub(super) fn drop_unused_host_code(edits: &mut Edits, probed: &[StmtId]) {
             _ => true,
         };
         // The next stage may read an output that this one never writes.
-        let is_varying = unit.stage == Stage::Vertex && unit.tree.declares(id, SymbolKind::Output);
+        let is_varying = unit.stage.makes_vertices() && unit.tree.declares(id, SymbolKind::Output);
         if !declares_needed && !is_varying {
             edits.cut(item.tokens.clone(), "");
         }

@@ -119,6 +119,9 @@ pub(super) fn initialise(edits: &mut Edits) {
     for (id, symbol) in tree.all_symbols() {
         let matters = || unit.is_users(id) || used.contains(&id);
         match symbol.kind {
+            // These belong to all of a group's or a patch's invocations, and one would clear what another has written.
+            SymbolKind::Global if unit.is_qualified(symbol, "shared") => {}
+            SymbolKind::Output if unit.stage == Stage::TessControl => {}
             SymbolKind::Local | SymbolKind::Global if symbol.initialiser.is_none() => {
                 // No statement can follow the first clause of a `for`.
                 let most = if tree.starts_loop(symbol.statement) { LARGEST } else { SMALL };

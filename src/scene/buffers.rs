@@ -12,7 +12,7 @@ const WHOLE: BufferSize = BufferSize::Scale(1.0, 1.0);
 impl Reader<'_> {
     pub(super) fn described_buffers(&mut self, node: &Node) -> Result<()> {
         for entry in node.entries(|a, b| a == b)? {
-            let fields = entry.value.fields("a buffer", &["bits", "size", "srgb", "samples", "start"])?;
+            let fields = entry.value.fields("a buffer", &["bits", "size", "srgb", "samples", "start", "clear"])?;
             let srgb = fields.or("srgb", false, Node::flag)?;
             let bits = fields.or("bits", if srgb { 8 } else { USUAL_BITS }, bits)?;
             if srgb && bits != 8 {
@@ -24,13 +24,17 @@ impl Reader<'_> {
             })?;
             let multisampled = fields.or("samples", 1, |count| count.whole(0..=32))? > 1;
             let size = fields.or("size", WHOLE, buffer_size)?;
-            self.buffers.push(Buffer { name: entry.key.clone(), bits, size, srgb, multisampled, start });
+            let cleared = fields.or("clear", false, Node::flag)?;
+            self.buffers.push(Buffer { srgb, multisampled, start, cleared, ..Buffer::new(&entry.key, bits, size) });
         }
         Ok(())
     }
 
     /// The first pass to name a buffer makes it.
     pub(super) fn targets(&mut self, pass: &Fields) -> Result<Vec<usize>> {
+        if pass.node("buffer").is_none() && super::staging::only_computes(pass) {
+            return Ok(Vec::new());
+        }
         let bits = pass.get("bits", bits)?;
         let size = pass.get("size", buffer_size)?;
         let names = pass.need("buffer")?;

@@ -88,11 +88,14 @@ impl Reader<'_> {
             Err(node.wrong("Data needs an object whose mesh is Arrays"))
         } else if node.is("Data") {
             self.vertex_data(node).map(Attribute::Data)
+        } else if node.is("Storage") {
+            super::staging::stored_attribute(name, node)
         } else if node.is("Feedback") {
             let fields = node.fields("Feedback", &["from", "start", "shared"])?;
             let start = fields.or("start", Attribute::Constant([0.0; 4]), |start| {
                 match self.attribute(name, start, has_arrays)? {
                     Attribute::Feedback { .. } => Err(start.wrong("feedback cannot start from feedback")),
+                    Attribute::Stored(_) => Err(start.wrong("feedback cannot start from a storage buffer")),
                     start => Ok(start),
                 }
             })?;
@@ -153,7 +156,7 @@ fn generated_attribute(name: &str, node: &Node) -> Result<Attribute> {
         let property = node.fields("FromMesh", &["property"])?.or("property", name, Node::text)?;
         Ok(Attribute::Named(property.into()))
     } else {
-        let others = ["Random", "InstanceRandom", "FromMesh", "Feedback", "Data"];
+        let others = ["Random", "InstanceRandom", "FromMesh", "Feedback", "Data", "Storage"];
         Err(node.not_among("a number or a source of values", others.into_iter().chain(MESH_DATA.map(|data| data.0))))
     }
 }

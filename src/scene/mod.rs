@@ -14,6 +14,7 @@ mod parts;
 mod presets;
 mod raster;
 mod reader;
+mod staging;
 mod state;
 mod syntax;
 #[cfg(test)]
@@ -26,6 +27,7 @@ pub use geometry::mesh_named;
 pub use parts::play_named;
 pub use presets::{Presets, no_such_preset};
 pub use reader::MOST_DRAWS;
+pub use staging::{Bind, Staging};
 pub use textures::audio_texture_text;
 pub use value::MOST_NAMES;
 
@@ -66,6 +68,7 @@ pub struct Shaders {
     pub name: Option<String>,
     pub vertex: Option<PathBuf>,
     pub fragment: Option<PathBuf>,
+    pub staging: Staging,
     /// For a model's part: its object's lone shader, whose partner it takes if its own has none.
     pub inherited: Option<PathBuf>,
     /// In place of those two: files that are opened as they would be alone. A material's name is the fragment's part.

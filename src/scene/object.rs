@@ -38,11 +38,23 @@ const FIELDS: &[&str] = &[
     "back_stencil",
     "clockwise",
     "alpha_to_coverage",
+    "geometry",
+    "tess_control",
+    "tess_evaluation",
+    "patch",
+    "compute",
+    "invocations",
+    "bind",
 ];
 
 impl Reader<'_> {
     /// The file of a stage. The name of a part of it goes into `parts`.
-    fn shader(&mut self, node: &Node, stage: Stage, parts: &mut StageMap<(String, Place)>) -> Result<PathBuf> {
+    pub(super) fn shader(
+        &mut self,
+        node: &Node,
+        stage: Stage,
+        parts: &mut StageMap<(String, Place)>,
+    ) -> Result<PathBuf> {
         let (file, part) = split_part(node.text()?, |whole| self.is_file(whole));
         if !part.is_empty() {
             parts.insert(stage, (part.into(), self.place(&node.range)));
@@ -57,15 +69,19 @@ impl Reader<'_> {
         let fragment = fields.get("fragment", |file| self.shader(file, Stage::Fragment, &mut parts))?;
         let from = fields.node("from").map_or(&[][..], Node::items).iter();
         let from = from.map(|file| self.shader(file, Stage::Fragment, &mut parts)).collect::<Result<Vec<_>>>()?;
-        if !from.is_empty() && (vertex.is_some() || fragment.is_some()) {
+        let staging = self.staging(&fields, &mut parts)?;
+        let has_shader = vertex.is_some() || fragment.is_some() || staging.files.iter().next().is_some();
+        if !from.is_empty() && has_shader {
             return Err(node.wrong("`from` brings its own shaders, so leave out `vertex` and `fragment`"));
-        } else if vertex.is_none() && fragment.is_none() && from.is_empty() {
+        } else if !has_shader && from.is_empty() {
             return Err(node.wrong("an object needs a shader: `vertex: \"a.vert\"`, `fragment: \"a.frag\"` or both"));
         }
         let needs_mesh = ["mesh", "morph_to", "instances"].iter().any(|name| fields.node(name).is_some());
         let mut geometry = match fields.node("mesh") {
             Some(mesh) => self.geometry(mesh)?,
-            None if vertex.is_some() || needs_mesh => Geometry::Mesh { mesh: Shape::Sphere.into(), target: None },
+            None if vertex.is_some() || needs_mesh || staging.files.has_middle() => {
+                Geometry::Mesh { mesh: Shape::Sphere.into(), target: None }
+            }
             None => Geometry::FullScreen,
         };
         if let Some(node) = fields.node("morph_to") {
@@ -88,6 +104,7 @@ impl Reader<'_> {
             name: fields.get("name", Node::text)?.map(String::from),
             vertex,
             fragment,
+            staging,
             inherited: None,
             from,
             parts,
@@ -112,6 +129,9 @@ impl Reader<'_> {
             state,
             raster: raster::read(&fields)?,
             sort: None,
+            stores: Vec::new(),
+            assembly: None,
+            dispatch: None,
             controls: Vec::new(),
             uniforms: by_name(uniforms, |entry| self.binding(&entry.value))?,
             textures: by_name(textures, |entry| self.texture(&entry.value))?,

@@ -28,6 +28,7 @@ const SCENE_FIELDS: &[&str] = &[
     "preset",
     "include",
     "audio",
+    "storage",
 ];
 const PASS_FIELDS: &[&str] = &["buffer", "objects", "bits", "size", "clear", "repeat"];
 const MOST_REPEATS: u32 = 64;
@@ -147,6 +148,7 @@ impl Reader<'_> {
         let targets = passes.iter().map(|pass| self.targets(pass)).collect::<Result<Vec<_>>>()?;
 
         let mut plan = Plan { passes: Vec::new(), buffers: self.buffers.clone(), ..Plan::single(Vec::new()) };
+        plan.storage = fields.or("storage", Vec::new(), super::staging::storage)?;
         let mut drawn = 0;
         for (pass, targets) in passes.iter().zip(targets) {
             let clear = match pass.node("clear") {
@@ -155,7 +157,7 @@ impl Reader<'_> {
                 None => Some([0.0; 4]),
             };
             let repeat = pass.or("repeat", 1, |repeat| repeat.whole(1..=MOST_REPEATS))? as usize;
-            let is_fixed = matches!(self.buffers[targets[0]].size, BufferSize::Pixels(..));
+            let is_fixed = targets.first().is_some_and(|it| matches!(self.buffers[*it].size, BufferSize::Pixels(..)));
             let objects = pass.need("objects");
             // A pass may do nothing but clear.
             let only_clears = pass.node("clear").is_some() && !objects.as_ref().is_ok_and(|it| !it.items().is_empty());

@@ -78,7 +78,7 @@ pub fn modern_name(name: &str) -> &str {
 }
 
 /// For the name of a sampler or image type: what it yields, and how many numbers give its size.
-pub(super) fn opaque_shape(name: &str) -> Option<(Scalar, u8)> {
+pub fn opaque_shape(name: &str) -> Option<(Scalar, u8)> {
     let (prefix, rest) = name.split_once("sampler").or_else(|| name.split_once("image"))?;
     let scalar = match prefix {
         "" => Scalar::Float,

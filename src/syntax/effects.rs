@@ -49,7 +49,11 @@ impl Unit {
 
     /// Whether evaluating it once more changes nothing, as far as its own text shows.
     pub fn is_pure(&self, expression: ExprId) -> bool {
-        let calls = |id: ExprId| matches!(self.tree[id].kind, ExprKind::Call(Callee::Function(_), _));
+        let calls = |id: ExprId| match self.tree[id].kind {
+            ExprKind::Call(Callee::Function(_), _) => true,
+            ExprKind::Call(Callee::Free, _) => self.text(self.tree[id].tokens.start).starts_with("imageAtomic"),
+            _ => false,
+        };
         self.tree.descendants(expression).all(|id| !calls(id) && self.targets(id).is_empty())
     }
 

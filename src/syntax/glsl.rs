@@ -22,6 +22,7 @@ impl Glsl {
         "noperspective",
         "centroid",
         "sample",
+        "patch",
         "invariant",
         "precise",
         "buffer",
@@ -68,7 +69,6 @@ impl Glsl {
         "output",
         "packed",
         "partition",
-        "patch",
         "precision",
         "public",
         "resource",
@@ -125,6 +125,9 @@ impl Language for Glsl {
     fn variable(&self, name: &str) -> Type {
         match name {
             "gl_FragData" => Type::Array(Box::new(Type::vec(4)), None),
+            "gl_in" | "gl_out" => Type::Array(Box::new(Type::Unknown), None),
+            "gl_TessLevelOuter" => Type::Array(Box::new(Type::FLOAT), Some(4)),
+            "gl_TessLevelInner" => Type::Array(Box::new(Type::FLOAT), Some(2)),
             _ if name.starts_with("gl_") => builtins::variable(name).map(|it| it.ty.clone()).unwrap_or_default(),
             _ => Type::Unknown,
         }
@@ -158,7 +161,8 @@ impl Language for Glsl {
     }
 
     fn member(&self, of: &Type, name: &str) -> Type {
-        let Type::Vector(scalar, components) = *of else { return Type::Unknown };
+        // The members of `gl_in[i]` have the names and the types of variables.
+        let Type::Vector(scalar, components) = *of else { return self.variable(name) };
         let within = |set: &&str| name.chars().all(|letter| set[..components.into()].contains(letter));
         let valid = name.len() <= 4 && ["xyzw", "rgba", "stpq"].iter().any(within);
         if valid { Type::Vector(scalar, name.len() as u8) } else { Type::Unknown }

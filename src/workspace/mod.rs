@@ -86,7 +86,7 @@ pub use state_folder::{StateError, StateFolder};
 pub use trace::{Course, Stop, TraceCommand, TraceView, Tracing};
 pub use tuning::{Tie, Tuned, Tuning};
 pub use values::Notation;
-pub use viewing::{Presentation, Viewpoint};
+pub use viewing::{Presentation, TABLE_ROWS, Viewpoint};
 
 /// The plain values in which the state is told.
 pub use crate::engine::trace::{Invocation, TracePoint};

@@ -79,7 +79,7 @@ fn repoint_scene(build: &Build, documents: &mut Documents, from: &Path, to: &Pat
 fn repoint_paths(build: &Build, paths: &mut Vec<PathBuf>, from: &Path, to: &Path) -> bool {
     let mut main: Vec<_> = match build.scene.as_ref().filter(|scene| build.documents.contains(scene)) {
         Some(scene) => vec![absolute(scene)],
-        None => build.stage_files().flatten().flatten().filter(|it| !is_example(it)).map(absolute).collect(),
+        None => build.shader_files().filter(|it| !is_example(it)).map(absolute).collect(),
     };
     let mut seen = std::collections::BTreeSet::new();
     main.retain(|file| seen.insert(file.clone()) && (file == from || (file != to && Opening::is_shader_file(to))));

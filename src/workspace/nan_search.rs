@@ -81,13 +81,17 @@ impl NanSearch {
         };
         let (analysis, place) = (entry.analysis.clone(), entry.analysis.snap(&suspect.place));
         let Subject::FirstNan { pass, stage } = self.subject else { return None };
-        let run = statistics.lowest.map(|point| TraceQuery::new(pass, point));
+        let run = statistics.lowest.map(|point| TraceQuery { stage, ..TraceQuery::new(pass, point) });
         let found = FoundNan { analysis, place: place.unwrap_or(suspect.place.clone()), run };
         if suspect.may_read {
             let first_read = self.first_read.clone().or(Some(found));
             return Some(Self { first_read, ..self.clone() }.next(NONE.into()));
         }
-        let what = if stage == Stage::Vertex { "vertices" } else { "pixels" };
+        let what = match stage {
+            Stage::Fragment => "pixels",
+            Stage::Compute => "invocations",
+            _ => "vertices",
+        };
         let message = format!("The first NaN is made here. In all, {} {what} make one.", statistics.reached);
         Some(SearchResult::Found(found, message))
     }

@@ -67,6 +67,7 @@ pub struct Output {
     pub pin_pictures: BTreeMap<u32, Miniature>,
     /// By the buffer's name.
     pub buffer_pictures: BTreeMap<String, Miniature>,
+    pub table: Option<crate::engine::Table>,
     /// The last profile, which stays through edits until the next comes.
     pub cost: Option<Result<Cost, CostError>>,
     pub speed: Speed,
@@ -152,6 +153,7 @@ impl Output {
                         .insert(buffer.name.clone(), Miniature { picture: picture.into(), constant: None });
                 }
             }
+            Event::Table { table, .. } => self.table = table,
             Event::Picked { .. } | Event::Traced { .. } => {}
             Event::Restarted(_) | Event::Halted(_) => self.empty_reason = None,
         }

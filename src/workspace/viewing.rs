@@ -3,8 +3,11 @@
 use super::plans::PlanEntry;
 use super::{PictureCommand, Probing};
 use crate::asset::camera::Orbit;
-use crate::engine::{Keys, Look, Mapping, Mouse, Point, Queries, Show, Thumbnail, View};
+use crate::engine::{Keys, Look, Mapping, Mouse, Point, Queries, Show, TableQuery, Thumbnail, View};
 use crate::plan::Reading;
+
+/// How many rows of a storage buffer are read at a time.
+pub const TABLE_ROWS: u32 = 50;
 
 /// What the window has room for, and what the user is holding in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -17,6 +20,8 @@ pub struct Presentation {
     pub line_height: Option<u32>,
     /// The same, of the buffers' thumbnails.
     pub buffer_height: Option<u32>,
+    /// The index of the storage buffer whose table is shown, and the first of its [`TABLE_ROWS`].
+    pub table: Option<(usize, u32)>,
     pub shows_row: bool,
     pub shows_code: bool,
     pub shows_sliders: bool,
@@ -105,6 +110,7 @@ impl Viewing<'_> {
             thumbnails: pins.chain(lines().filter_map(|reading| self.line_thumbnail(reading))).collect(),
             pick: viewpoint.pick,
             buffers: self.presentation.buffer_height,
+            table: self.table(entry),
             ..Queries::default()
         };
         if show != Show::Colour {
@@ -113,6 +119,12 @@ impl Viewing<'_> {
             queries.row = self.presentation.shows_row.then(|| self.row());
         }
         (View { show, look: self.probing.look }, queries)
+    }
+
+    fn table(&self, entry: &PlanEntry) -> Option<TableQuery> {
+        let (index, first) = self.presentation.table?;
+        let storage = entry.prepared.as_ref()?.plan.storage.get(index)?.name.clone();
+        Some(TableQuery { storage, rows: first..first.saturating_add(TABLE_ROWS) })
     }
 
     fn row(&self) -> u32 {

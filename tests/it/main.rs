@@ -21,6 +21,7 @@ mod scene_edits;
 mod scenes;
 mod settings;
 mod sources;
+mod stages;
 pub mod support;
 mod trace;
 mod unity;

@@ -1,5 +1,7 @@
 //! The second step: trees, names and controls. Each distinct stage is parsed once.
 
+mod assembly;
+mod block_layout;
 mod constants;
 mod controls;
 mod declared;
@@ -10,6 +12,8 @@ mod origins;
 mod own_controls;
 mod settings;
 mod shaders;
+mod store_uses;
+mod stores;
 
 pub use constants::set_constants;
 pub use controls::{Control, ControlKind, Widget};
@@ -20,7 +24,7 @@ use super::numbers::Numbers;
 use super::resolve::Resolved;
 use super::{Build, Material, Options};
 use crate::dialect::{self, Clues, Opening, Shaders};
-use crate::plan::{Plan, Stage};
+use crate::plan::Plan;
 use crate::source::{Diagnostic, Files, without_repeats};
 use crate::syntax::{Symbol, SymbolKind, Unit};
 use rustc_hash::FxHashSet;
@@ -36,6 +40,10 @@ pub fn analyse(resolved: Resolved) -> Build {
     outline.iter_mut().for_each(|outline| super::audio::apply(outline, &options, &mut opening));
     let mut plan = outline.map(|outline| materials(&outline, &options, &mut parser, &mut opening.diagnostics));
     let shaders = parser.finish();
+    if let Some(plan) = &mut plan {
+        assembly::settle(plan, &shaders, &mut opening.diagnostics);
+        stores::settle(plan, &shaders, &mut opening.diagnostics);
+    }
     let numbers = Numbers::of(shaders.iter().map(|shader| &*shader.unit));
     let finder = controls::Finder::new(&shaders, &numbers, &options, &opening);
     let mut controls = plan.as_mut().map(|plan| finder.find(plan)).unwrap_or_default();
@@ -64,8 +72,8 @@ pub fn analyse(resolved: Resolved) -> Build {
         diagnostics.extend(super::audio::stand_in_notes(plan, &shaders, &options));
         offer_moves(plan, &shaders, &controls, &options, files, &mut diagnostics);
         for (_, draw) in plan.draws() {
-            let unit = |stage| &*shaders[draw.shaders.stages[stage]].unit;
-            diagnostics.extend(unmatched_varyings(unit(Stage::Vertex), unit(Stage::Fragment)));
+            let units = draw.shaders.stages.values().map(|at| &*shaders[*at].unit);
+            diagnostics.extend(units.clone().zip(units.skip(1)).flat_map(|(from, to)| unmatched_varyings(from, to)));
         }
     }
     let draws = || plan.iter().flat_map(Plan::draws);
@@ -165,7 +173,7 @@ fn put_users_files_first(shaders: &[Shader], scene: Option<&PathBuf>, documents:
     }
 }
 
-/// Some drivers link a varying that only the fragment shader has, and let it read anything.
+/// Some drivers link a varying that only the later stage has, and let it read anything.
 fn unmatched_varyings(vertex: &Unit, fragment: &Unit) -> Vec<Diagnostic> {
     let outputs = vertex.tree.globals().filter(|(_, it)| it.kind == SymbolKind::Output);
     let written: FxHashSet<_> = outputs.map(|(_, it)| &it.name).collect();
@@ -175,7 +183,8 @@ fn unmatched_varyings(vertex: &Unit, fragment: &Unit) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for (id, input) in fragment.tree.globals().filter(|(_, it)| it.kind == SymbolKind::Input) {
         if fragment.reachable().contains(&id) && is_matched_by_name(input) && !written.contains(&input.name) {
-            let message = format!("the vertex shader has no varying `{}` for this one to read", input.name);
+            let message =
+                format!("the {} shader has no varying `{}` for this one to read", vertex.stage.name(), input.name);
             found.extend(fragment.spelling(input.token).map(|place| Diagnostic::warning(message).at(place)));
         }
     }

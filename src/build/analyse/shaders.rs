@@ -4,10 +4,10 @@ use super::constants::{Constants, constants_for, set_constants};
 use crate::build::Options;
 use crate::build::resolve::ClueCache;
 use crate::build::slots::{Slot, slots};
-use crate::dialect::{Clues, Opening, Recipe, Shaders, Units, Wrapping};
+use crate::dialect::{Clues, Opening, Recipe, Shaders, Units, Wrapping, vertex_for};
 use crate::plan::{Draw, Geometry, Stage, StageMap};
 use crate::source::{Diagnostic, Files};
-use crate::syntax::Unit;
+use crate::syntax::{Type, Unit};
 use std::sync::Arc;
 
 /// One stage of one or more draws.
@@ -43,13 +43,20 @@ impl<'a> ShaderParser<'a> {
     pub fn add_stages(&mut self, draw: &Draw<Shaders>, diagnostics: &mut Vec<Diagnostic>) -> StageMap<usize> {
         let source = &draw.shaders;
         let mut stages = self.recipes(source).map(|_, recipe| self.add(recipe, draw, diagnostics));
-        for stage in Stage::ALL {
-            let first = stages.values().next().copied();
-            if let Some(partner) = first
+        for stage in Stage::PAIR {
+            let (first, last) = (stages.values().next().copied(), stages.values().next_back().copied());
+            if let Some(partner) = if stage == Stage::Vertex { first } else { last }
                 && !stages.has(stage)
+                && !stages.has(Stage::Compute)
             {
-                let full_screen = draw.geometry == Geometry::FullScreen;
-                let code = source.host().stand_in(&self.shaders[partner].unit, full_screen);
+                let (partner, full_screen) = (&self.shaders[partner].unit, draw.geometry == Geometry::FullScreen);
+                let code = if stage == Stage::Vertex && partner.stage.is_middle() {
+                    let has_matrix = |at: &usize| self.shaders[*at].slots.iter().any(|it| it.ty == Type::Matrix(4, 4));
+                    let is_placed_later = stages.iter().any(|(stage, at)| stage.is_middle() && has_matrix(at));
+                    vertex_for(partner, full_screen || is_placed_later, "", &[])
+                } else {
+                    source.host().stand_in(partner, full_screen)
+                };
                 let recipe = self.recipe(source, stage, Wrapping::before(code));
                 stages.insert(stage, self.add(&recipe, draw, diagnostics));
             }
@@ -69,10 +76,9 @@ impl<'a> ShaderParser<'a> {
         if stages.is_empty() {
             stages.push(Stage::Fragment);
         }
-        stages
-            .into_iter()
-            .map(|stage| (stage, self.recipe(shaders, stage, shaders.host().wrap(stage, &clues))))
-            .collect()
+        let host = shaders.host();
+        let wrapping = |stage| if host.wraps(stage) { host.wrap(stage, &clues) } else { Wrapping::default() };
+        stages.into_iter().map(|stage| (stage, self.recipe(shaders, stage, wrapping(stage)))).collect()
     }
 
     fn recipe(&self, shaders: &Shaders, stage: Stage, wrapping: Wrapping) -> Recipe {

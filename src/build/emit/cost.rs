@@ -4,7 +4,7 @@ use super::{Differences, Prepared, Printer};
 use crate::build::profile::{Flows, Profile};
 use crate::build::selection::mutable_at;
 use crate::build::{Build, Material, Variant};
-use crate::plan::{Draw, DrawId, Measurement, Meters, Plan, Program, Resources, Stage, StageMap, Tool};
+use crate::plan::{Draw, DrawId, Measurement, Meters, Plan, Program, Resources, Stage, Tool};
 use crate::rewrite::{self, Flow, Instruments, Metering};
 
 const BLANK_FRAGMENT: &str = "layout(location = 0) out vec4 colour;\nvoid main() { colour = vec4(0.5); }\n";
@@ -44,7 +44,7 @@ impl Meterer {
         if let Some((_, programs)) = self.done.iter().find(|(known, _)| *known == differences) {
             return programs.clone();
         }
-        let mut programs = vec![(Tool::Blank, blank(colour))];
+        let mut programs = Vec::from_iter(blank(colour).map(|it| (Tool::Blank, it)));
         if differences.stages.values().any(|shader| self.flows.contains_key(shader)) {
             programs.extend([Tool::Count, Tool::Clock].map(|tool| (tool, self.metered(printer, &differences, tool))));
         }
@@ -54,7 +54,8 @@ impl Meterer {
 
     fn metered(&self, printer: &Printer, differences: &Differences, tool: Tool) -> Program {
         let units = printer.units(&differences.stages, false);
-        let tests_depth_late = rewrite::tests_depth_late(&units[Stage::Fragment]) || differences.alpha_cutoff.is_some();
+        let tests_depth_late = units.get(Stage::Fragment).is_some_and(|it| rewrite::tests_depth_late(it))
+            || differences.alpha_cutoff.is_some();
         let metering =
             |stage| self.flows.get(&differences.stages[stage]).map(|flow| Metering { tool, flow, tests_depth_late });
         let emitted = units.map(|stage, unit| {
@@ -73,12 +74,13 @@ impl Meterer {
     }
 }
 
-fn blank(colour: &Program) -> Program {
-    let guarded = colour.resources.guarded.iter().copied().filter(|stage| *stage == Stage::Vertex).collect();
-    Program {
-        stages: StageMap::pair(colour.stages[Stage::Vertex].clone(), BLANK_FRAGMENT.into()),
-        resources: Resources { guarded, ..Resources::default() },
-    }
+/// `None` for a compute shader.
+fn blank(colour: &Program) -> Option<Program> {
+    let guarded = colour.resources.guarded.iter().copied().filter(|stage| stage.makes_vertices()).collect();
+    let mut stages = colour.stages.clone();
+    stages.remove(Stage::Fragment)?;
+    stages.insert(Stage::Fragment, BLANK_FRAGMENT.into());
+    Some(Program { stages, resources: Resources { guarded, ..Resources::default() } })
 }
 
 impl Prepared {

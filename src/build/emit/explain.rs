@@ -26,7 +26,7 @@ impl Prepared {
                 },
                 Fault::Loop { draw, number } => {
                     let (stage, index) = reported_loop(*number);
-                    let unit = self.printed.get(&(*draw, false)).map(|printed| &*printed.stages[stage].unit);
+                    let unit = self.printed.get(&(*draw, false)).and_then(|it| Some(&*it.stages.get(stage)?.unit));
                     let keyword = unit.and_then(|unit| Some((unit, loop_keyword(unit, index)?)));
                     let message = "this loop does not end, or takes more turns than one pixel or vertex is allowed";
                     found.push(

@@ -90,9 +90,9 @@ pub fn following(material: &Material, unit: &Unit, is_wanted: impl Fn(&Input) ->
 pub fn per_instance(material: &Material, units: &Units, submeshes: bool) -> StageMap<PerInstance> {
     let is_own_matrix = |input: &Input| *input == Input::InstanceMatrix;
     let mut uniforms = units.map(|_, unit| following(material, unit, is_own_matrix));
-    if uniforms[Stage::Vertex].is_empty() {
+    if uniforms.iter().all(|(stage, uniforms)| !stage.makes_vertices() || uniforms.is_empty()) {
         uniforms = units.map(|_, unit| following(material, unit, PerInstance::affects));
     }
-    let passed_on = !uniforms[Stage::Fragment].is_empty();
+    let passed_on = uniforms.iter().any(|(stage, uniforms)| stage != Stage::Vertex && !uniforms.is_empty());
     uniforms.map(|_, uniforms| PerInstance { uniforms: uniforms.clone(), passed_on, submeshes })
 }

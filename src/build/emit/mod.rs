@@ -2,6 +2,7 @@
 
 mod cost;
 mod explain;
+mod features;
 mod inputs;
 mod log;
 mod opaque;
@@ -16,7 +17,7 @@ use super::{Build, Material, Probe, motion};
 use crate::plan::{
     Binding, Blend, Draw, DrawId, Geometry, Input, Plan, Program, Programs, Reading, Resources, Stage, StageMap, Tool,
 };
-use crate::rewrite::{self, Emitted, Instruments, PerInstance, Supersampling};
+use crate::rewrite::{self, Emitted, Instruments, PerInstance, Pipeline, Supersampling};
 use crate::source::{Diagnostic, Place};
 use crate::syntax::Unit;
 use rustc_hash::FxHashMap;
@@ -108,7 +109,7 @@ pub fn emit(build: &Build, variant: &Variant) -> Option<Prepared> {
             && draw.geometry == Geometry::FullScreen
             && variant.muted.is_empty()
             && motion::keyed_constants(draw).is_empty()
-            && opaque::writes_alpha_of_one(&colour.stages[Stage::Fragment].unit)
+            && colour.stages.get(Stage::Fragment).is_some_and(|it| opaque::writes_alpha_of_one(&it.unit))
         {
             finished.state.blend = None;
         }
@@ -171,9 +172,13 @@ impl Printer<'_> {
         let targets = &outline.passes[id.pass].targets;
         // A multisampled buffer of bytes stands for a page's canvas, and clamps as the picture does.
         let is_shown = targets.iter().map(|buffer| &outline.buffers[*buffer]).all(|it| it.multisampled && it.bits == 8);
-        let resolutions = |stage| inputs::following(material, &units[stage], |input| *input == Input::Resolution);
+        let resolutions = |stage| match units.get(stage) {
+            Some(unit) => inputs::following(material, unit, |input| *input == Input::Resolution),
+            None => Vec::new(),
+        };
         // A shader that is told its size, and shares no pixels with a buffer, can simply be told a smaller one.
-        let scales = || outline.buffers.is_empty() && !resolutions(Stage::Fragment).is_empty();
+        let scales =
+            || outline.buffers.is_empty() && outline.storage.is_empty() && !resolutions(Stage::Fragment).is_empty();
         let grows = targets.iter().all(|buffer| outline.buffers[*buffer].size.follows_picture());
         Differences {
             stages: stages.clone(),
@@ -215,7 +220,8 @@ impl Printer<'_> {
             records_vertices: probes && self.sites.has_vertex_sites(&differences.stages),
             reads_draw_order: (stages.values())
                 .any(|it| ["gl_InstanceID", "gl_PrimitiveID"].iter().any(|name| it.emitted.text.contains(name))),
-            pixel_position: stages[Stage::Fragment].emitted.pixel_position,
+            pixel_position: stages.get(Stage::Fragment).map(|it| it.emitted.pixel_position).unwrap_or_default(),
+            features: stages.values().flat_map(features::of).collect(),
             ..Resources::default()
         };
         let program = Program { stages: stages.map(|_, it| it.emitted.text.as_str().into()), resources };
@@ -232,6 +238,7 @@ impl Printer<'_> {
         let mut lifted = self.build.numbers.lifted(unit, &self.variant.live);
         lifted.extend(motion::lifted(unit, &differences.keyed_constants));
         Instruments {
+            pipeline: Pipeline::of(&differences.stages),
             lifted,
             muted: self.variant.muted.iter().flat_map(|place| mutable_at(unit, place)).collect(),
             probing: differences.probes.then(|| self.sites.probing(&differences.stages, unit.stage)),

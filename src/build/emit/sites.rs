@@ -6,7 +6,7 @@ use crate::build::{Build, Probe, Subject};
 use crate::plan::{DrawId, Pick, Reading, Scalar, Stage, StageMap, ValueKind};
 use crate::rewrite::{Probing, Site, SiteId, Tap};
 use crate::source::Place;
-use crate::syntax::{Type, Unit};
+use crate::syntax::{ExprKind, SymbolId, SymbolKind, Type, Unit};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -82,8 +82,8 @@ impl Sites {
         let keyed: Vec<Result<(Key, ValueKind), String>> = keyed.collect();
         let distinct: BTreeMap<&Key, ValueKind> = keyed.iter().flatten().map(|(key, kind)| (key, *kind)).collect();
         let mut ids = BTreeMap::new();
-        // The first two numbers are the NaN searches'.
-        for (index, (key, kind)) in (2..).zip(distinct) {
+        // The first numbers are the NaN searches', one for each stage.
+        for (index, (key, kind)) in (Stage::ALL.len()..).zip(distinct) {
             let (unit, all) = &mut sites.shaders[key.shader];
             let id = SiteId::new(index, unit.stage, kind.scalar);
             all.extend(key.taps.iter().map(|&tap| Site { id, tap, member: key.member.clone(), kind, suspect: None }));
@@ -137,13 +137,18 @@ impl Sites {
         for shader in draws.map(|(_, draw)| draw.shaders.stages[stage]).collect::<BTreeSet<_>>() {
             let unit = &self.shaders[shader].0;
             require_understood(unit)?;
-            let samplers = unit.tree.expressions.iter().filter(|it| matches!(it.ty, Type::Opaque(_)));
+            let has_state = !plan.buffers.is_empty() || !plan.storage.is_empty();
+            let is_stored =
+                |symbol: SymbolId| unit.tree[symbol].kind == SymbolKind::BlockMember && !plan.storage.is_empty();
+            let samplers = unit.tree.expressions.iter().filter(|it| {
+                matches!(it.ty, Type::Opaque(_)) || matches!(it.kind, ExprKind::Name(Some(symbol)) if is_stored(symbol))
+            });
             let look_ups: BTreeSet<_> = samplers.map(|it| it.statement).collect();
             for (span, tap) in results(unit).into_iter().filter(|(_, tap)| tap.check(unit).is_ok()) {
                 if let Some(kind @ ValueKind { scalar: Scalar::Float, .. }) = tap.ty(unit).value_kind()
                     && let Some(place) = unit.code.sources.place(span)
                 {
-                    let may_read = !plan.buffers.is_empty() && look_ups.contains(&tap.statement(unit));
+                    let may_read = has_state && look_ups.contains(&tap.statement(unit));
                     found.push((Suspect { place, may_read }, shader, tap, kind));
                 }
             }
@@ -178,7 +183,7 @@ impl Sites {
     }
 
     pub fn has_vertex_sites(&self, stages: &StageMap<usize>) -> bool {
-        !self.shaders[stages[Stage::Vertex]].1.is_empty()
+        stages.iter().any(|(stage, at)| stage.makes_vertices() && !self.shaders[*at].1.is_empty())
     }
 
     pub fn probing(&self, stages: &StageMap<usize>, stage: Stage) -> Probing<'_> {

@@ -6,7 +6,7 @@ use crate::build::locate::first_problem_line;
 use crate::build::trace::{TraceMap, Traced, Untraceable};
 use crate::plan::trace::MOST_NUMBERS;
 use crate::plan::{Draw, DrawId, Plan, Program, Resources, Stage};
-use crate::rewrite::{self, Coverage, Instruments, Tracing};
+use crate::rewrite::{self, Coverage, Instruments, Pipeline, Tracing};
 use crate::source::Place;
 use crate::syntax::{StmtId, Unit};
 use rustc_hash::FxHashMap;
@@ -32,7 +32,7 @@ impl Tracer {
         draw: &Draw<Material>,
     ) -> Option<Program> {
         let (build, traced) = (printer.build, printer.variant.trace.as_ref()?);
-        let unit = build.plain_unit(draw.shaders.stages[traced.stage]);
+        let unit = build.plain_unit(*draw.shaders.stages.get(traced.stage)?);
         if id.pass != traced.pass || !traced.has_code_in(&unit) {
             return None;
         }
@@ -70,20 +70,28 @@ fn statements_at(unit: &Unit, place: &Place) -> Vec<StmtId> {
 
 fn print(printer: &Printer, differences: &Differences, map: &TraceMap) -> Program {
     let traced = map.unit.stage;
-    let mut resources = Resources { records_vertices: traced == Stage::Vertex, ..Resources::default() };
-    let stages = printer.units(&differences.stages, false);
+    let mut resources =
+        Resources { records_vertices: traced == Stage::Vertex, traced: Some(traced), ..Resources::default() };
+    let mut stages = printer.units(&differences.stages, false);
+    if traced == Stage::Vertex {
+        Stage::MIDDLE.into_iter().for_each(|stage| _ = stages.remove(stage));
+    }
+    let pipeline = Pipeline::of(&stages);
     let emitted = stages.map(|stage, unit| {
         let tracing = match stage {
             _ if stage == traced => Tracing::Record(&map.sites),
-            Stage::Vertex => Tracing::PassInstance,
-            _ => return None,
+            _ if stage < traced => Tracing::Identify,
+            Stage::Fragment => return None,
+            _ => Tracing::PassOn,
         };
         // With no storage buffer the engine moves the picture, which `gl_FragCoord` must not show.
         let tiled = stage == Stage::Fragment;
-        let instruments = Instruments { tracing: Some(tracing), tiled, ..printer.instruments(unit, differences) };
+        let instruments =
+            Instruments { tracing: Some(tracing), tiled, pipeline, ..printer.instruments(unit, differences) };
         Some(rewrite::edit(unit, &instruments).emit())
     });
     let guarded = emitted.iter().filter(|(_, it)| it.as_ref().is_some_and(|it| it.guarded));
     resources.guarded = guarded.map(|(stage, _)| stage).collect();
-    Program { stages: emitted.map(|_, it| it.as_ref().map_or(NO_FRAGMENT, |it| &it.text).into()), resources }
+    let fragment = if traced.is_middle() { rewrite::trace_picker() } else { NO_FRAGMENT.into() };
+    Program { stages: emitted.map(|_, it| it.as_ref().map_or(&fragment, |it| &it.text).as_str().into()), resources }
 }

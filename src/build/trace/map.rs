@@ -5,7 +5,7 @@ use crate::plan::{DrawId, Stage};
 use crate::rewrite::{StepKind, TraceSite};
 use crate::source::Place;
 use crate::syntax::{StmtKind, Unit};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// The shaders that get a trace program.
@@ -52,9 +52,23 @@ impl Build {
                 (0..unit.code.tokens.len()).filter_map(|at| unit.user_span(at)).any(|it| !unit.code.is_captured(it));
             // Of a capture's library code, a material says more than the copy that ends its frame.
             let length = if is_own { 0 } else { unit.code.tokens.len() };
-            (is_there, span.is_some(), is_own, unit.stage, length, self.pass_of(at))
+            let rank = (unit.stage == Stage::Fragment, unit.stage);
+            (is_there, span.is_some(), is_own, rank, length, self.pass_of(at))
         });
-        ranked.max().map(|(.., stage, _, pass)| Traced::new(pass, stage))
+        ranked.max().map(|(.., (_, stage), _, pass)| Traced::new(pass, stage))
+    }
+
+    /// The stage to trace at a pixel: the fragment shader, unless only others have code in this file and this pass.
+    pub fn stage_at_pixel(&self, file: Option<&Path>, pass: Option<usize>) -> Stage {
+        let has_code = |stage: &Stage| {
+            let traced = Traced { file: file.map(PathBuf::from), ..Traced::new(0, *stage) };
+            let draws =
+                self.plan.iter().flat_map(|plan| plan.draws()).filter(|(id, _)| pass.is_none_or(|it| it == id.pass));
+            let mut shaders = draws.filter_map(|(_, draw)| draw.shaders.stages.get(*stage));
+            shaders.any(|at| traced.has_code_in(&self.shaders[*at].unit))
+        };
+        let mut others = Stage::ALL.into_iter().rev().filter(|stage| *stage != Stage::Vertex);
+        if has_code(&Stage::Fragment) { Stage::Fragment } else { others.find(has_code).unwrap_or(Stage::Fragment) }
     }
 
     /// Those that have such a stage of the user's.
@@ -71,8 +85,12 @@ impl Build {
         let Some((plan, own)) = self.plan.as_ref().and_then(|plan| Some((plan, plan.passes.get(pass)?))) else {
             return format!("Pass {}", pass + 1);
         };
+        if own.dispatch().is_some() {
+            return format!("Compute (pass {})", pass + 1);
+        }
         let name = own.targets.first().map_or("Picture", |buffer| &plan.buffers[*buffer].name);
-        let is_shared = plan.passes.iter().filter(|other| other.targets == own.targets).count() > 1;
+        let is_shared =
+            plan.passes.iter().filter(|other| other.targets == own.targets && other.dispatch().is_none()).count() > 1;
         if is_shared { format!("{name} (pass {})", pass + 1) } else { name.into() }
     }
 

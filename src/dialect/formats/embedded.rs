@@ -112,6 +112,7 @@ fn lay_over(draw: &mut Draw<Shaders>, object: &Draw<Shaders>, is_shown: bool) {
     own.host = given.host.or(own.host);
     own.names = given.names.clone();
     own.srgb_stated = given.srgb_stated.clone();
+    own.staging = given.staging.clone();
     own.scene_object = given.scene_object.clone();
     own.colours.extend(given.colours.iter().cloned());
     own.upright.extend(given.upright.iter().cloned());

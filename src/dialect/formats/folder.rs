@@ -56,7 +56,7 @@ impl Runnable {
 
 /// Whether a file of this name is text that Fescue runs or includes.
 pub fn is_code(path: &Path) -> bool {
-    let includes = ["inc", "h", "hlsl", "cginc", "geom", "comp", "wgsl"];
+    let includes = ["inc", "h", "hlsl", "cginc", "wgsl"];
     is_shader_name(path) || !Opening::is_shader_file(path) || includes.contains(&&*extension(path))
 }
 
@@ -251,10 +251,12 @@ fn paired(programs: &[(&Path, Stage)]) -> Vec<Runnable> {
             None => lone_fragments.push(fragment),
         }
     }
+    let computes = of_stage(Stage::Compute).map(|path| Runnable::file(RunnableKind::Shader, path));
     let lone_vertices: Vec<&Path> = of_stage(Stage::Vertex).filter(|path| !taken.contains(path)).collect();
     if let ([vertex], [fragment], []) = (&lone_vertices[..], &lone_fragments[..], &found[..]) {
-        return vec![join(vertex, fragment, &[vertex, fragment])];
+        return computes.chain([join(vertex, fragment, &[vertex, fragment])]).collect();
     }
+    found.extend(computes);
     found
         .extend(lone_fragments.into_iter().chain(lone_vertices).map(|path| Runnable::file(RunnableKind::Shader, path)));
     found

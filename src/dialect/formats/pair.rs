@@ -1,9 +1,12 @@
-//! Shader files: a lone one, or a vertex and fragment pair.
+//! Shader files: a lone one, or a vertex and fragment pair, with any stages between them.
+
+mod others;
 
 use super::{Opening, sections};
 use crate::dialect::Shaders;
+use crate::dialect::compute::Compute;
 use crate::plan::Stage;
-use crate::source::{Diagnostic, extension};
+use crate::source::extension;
 use crate::syntax::Snippet;
 use crate::syntax::lexer::lex;
 use std::path::{Path, PathBuf};
@@ -55,7 +58,7 @@ fn cased_like(model: &str, word: &str) -> String {
 }
 
 pub fn stage_by_name(path: &Path) -> Option<Stage> {
-    by_name(path).first().map(|(stage, _)| *stage)
+    others::by_name(path).or_else(|| by_name(path).first().map(|(stage, _)| *stage))
 }
 
 /// A vertex shader sets a position, or has its host do so. A fragment shader need not give itself away.
@@ -86,14 +89,20 @@ pub fn partner_names(path: &Path) -> Vec<String> {
 /// The file of the other stage, beside this one.
 pub fn partner(path: &Path, opening: &mut Opening) -> Option<PathBuf> {
     let (names, folder) = (partner_names(path), path.parent()?);
+    let found = first_listed(folder, &names, opening);
+    if found.is_none() {
+        opening.dependencies.extend(names.iter().map(|name| folder.join(name)));
+    }
+    found
+}
+
+/// The first of these names that a folder has, in any case.
+fn first_listed(folder: &Path, names: &[String], opening: &Opening) -> Option<PathBuf> {
     let listed =
         opening.files.list(if folder.as_os_str().is_empty() { Path::new(".") } else { folder }).unwrap_or_default();
     let found = names.iter().find_map(|name| {
         listed.iter().filter_map(|entry| entry.file_name()).find(|entry| entry.eq_ignore_ascii_case(name))
     });
-    if found.is_none() {
-        opening.dependencies.extend(names.iter().map(|name| folder.join(name)));
-    }
     found.map(|entry| folder.join(entry))
 }
 
@@ -117,21 +126,53 @@ fn stages_of(mut files: Vec<Snippet>, opening: &mut Opening) -> Option<Vec<(Stag
     Some(stages.collect())
 }
 
-pub fn open(files: Vec<Snippet>, opening: &mut Opening) {
-    let Some(stages) = stages_of(files, opening) else { return };
-    let mut shaders = Shaders::default();
-    for (stage, snippet) in stages {
-        let geometry = snippet.path.with_extension("geom");
-        if stage == Stage::Vertex && opening.files.stamp(&geometry).is_some() {
-            let message = format!("{} is left out: geometry shaders are not supported", geometry.display());
-            opening.diagnostics.push(Diagnostic::warning(message).at(snippet.place(0..0)));
+/// The stage of a file that is not half of a pair.
+fn other_stage(file: &Snippet) -> Option<Stage> {
+    match stage_by_name(&file.path) {
+        Some(stage) => Some(stage).filter(|stage| !Stage::PAIR.contains(stage)),
+        None => others::by_code(file.code()).filter(|_| !sections::holds_both_stages(file.code())),
+    }
+}
+
+/// With the stages that their names lead to.
+fn all_stages(files: Vec<Snippet>, opening: &mut Opening) -> Option<Vec<(Stage, Snippet)>> {
+    let (mut stages, mut pair) = (Vec::new(), Vec::new());
+    for file in files {
+        match other_stage(&file) {
+            Some(stage) => stages.push((stage, sections::code_for(stage, &sections::split(&file, opening)))),
+            None => pair.push(file),
         }
+    }
+    if let ([(stage, file), ..], []) = (&stages[..], &pair[..])
+        && stage.is_middle()
+    {
+        let found = Stage::PAIR.into_iter().find_map(|stage| others::beside(&file.path, stage, opening));
+        pair.extend(found.and_then(|path| opening.read(&path)));
+    }
+    stages.extend(stages_of(pair, opening)?);
+    let leader = stages.iter().filter(|(stage, _)| stage.makes_vertices()).min_by_key(|(stage, _)| *stage);
+    let Some(leader) = leader.map(|(_, file)| file.path.clone()) else { return Some(stages) };
+    for stage in Stage::MIDDLE {
+        if stages.iter().all(|(known, _)| *known != stage)
+            && let Some(path) = others::beside(&leader, stage, opening)
+        {
+            stages.push((stage, opening.read_stage(&path, stage)?));
+        }
+    }
+    Some(stages)
+}
+
+pub fn open(files: Vec<Snippet>, opening: &mut Opening) {
+    let Some(stages) = all_stages(files, opening) else { return };
+    let (mut shaders, is_alone) = (Shaders::default(), stages.len() == 1);
+    for (stage, snippet) in stages {
         if let Some(earlier) = shaders.code(stage).first() {
-            let reason = format!(
-                "this is the same stage as {}; give one vertex and one fragment shader",
-                earlier.path.display()
-            );
+            let reason = format!("this is the same stage as {}; give one file for each stage", earlier.path.display());
             return opening.refuse(&snippet.path, &reason);
+        } else if stage == Stage::Compute && !is_alone {
+            return opening.refuse(&snippet.path, "a compute shader runs alone; a scene.ron can join it with others");
+        } else if stage == Stage::Compute {
+            shaders.host = Some(&Compute);
         }
         shaders.stages.insert(stage, vec![snippet]);
     }

@@ -33,7 +33,8 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
                 partner(named.fragment.as_ref().filter(|_| wants_one)?, opening)
             });
             let fragment = named.fragment.clone().or_else(|| partner(named.vertex.as_ref()?, opening));
-            let paths = StageMap::pair(vertex, fragment);
+            let mut paths = StageMap::pair(vertex, fragment);
+            named.staging.files.iter().for_each(|(stage, path)| paths.insert(stage, Some(path.clone())));
             let read = paths.iter().filter_map(|(stage, path)| {
                 Some((stage, code_of(path.as_ref()?, stage, named.parts.get(stage), opening)?))
             });
@@ -46,7 +47,8 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
                 name: named.name.clone(),
                 stages,
                 embedded,
-                host,
+                host: if paths.has(Stage::Compute) { Some(&crate::dialect::compute::Compute) } else { host },
+                staging: named.staging.clone(),
                 defines: named.defines.clone(),
                 stated: named.stated,
                 names: named.names.clone(),

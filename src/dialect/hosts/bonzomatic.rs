@@ -96,6 +96,12 @@ impl Host for Bonzomatic {
         })
     }
 
+    /// The two sets swap after each frame.
+    fn image(&self, name: &str) -> Option<crate::dialect::HostImage> {
+        let buffer = name.replacen("computeTexBack", "computeTex", 1);
+        name.starts_with("computeTex").then(|| crate::dialect::HostImage { previous: buffer != name, buffer })
+    }
+
     fn review(&self, clues: &Clues, draw: &Draw<Shaders>) -> Vec<Diagnostic> {
         let is_stand_in = |it: &Texture| matches!(it.source, TextureSource::Image(ImageSource::StandIn { .. }));
         let given: FxHashSet<_> =
@@ -108,7 +114,6 @@ impl Host for Bonzomatic {
                 _ if name == LAST_FRAME || given.contains(name) => return None,
                 _ if SPECTRA.iter().any(|(known, _)| *known == name) => return None,
                 "sampler2D" => "reads a generated stand-in; name its picture in a config.json beside this file",
-                "uimage2D" => "is a compute texture, which Fescue does not provide",
                 _ => return None,
             };
             Some(Diagnostic::note(format!("`{name}` {lack}")).at(place))

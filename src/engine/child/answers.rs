@@ -51,6 +51,7 @@ impl Asked<'_> {
                 queries.push(Query::Statistics(view.look.channel));
             }
         }
+        queries.extend(asked.table.clone().map(Query::Table));
         if self.empty {
             queries.push(Query::EmptyReason);
         }
@@ -199,7 +200,7 @@ impl Answers {
             }
             Query::Statistics(channel) => {
                 let (statistics, histogram) = match show {
-                    Show::Value(reading) if reading.stage == Stage::Vertex => {
+                    Show::Value(reading) if reading.stage.makes_vertices() => {
                         renderer.vertex_summary(drawn, reading, channel, interrupt)?
                     }
                     _ => (asked.values.statistics(), asked.values.histogram(channel)),
@@ -217,6 +218,7 @@ impl Answers {
                 Some(picture) => Event::Buffer { of, index, picture },
                 None => return Ok(Progress::Answered),
             },
+            Query::Table(ref query) => Event::Table { of, table: renderer.table(drawn, query)? },
             Query::Thumbnail(thumbnail) => {
                 let (values, constant) = renderer.thumbnail(drawn, thumbnail.reading, thumbnail.height, interrupt)?;
                 let range = thumbnail.look.range(&values);

@@ -1,7 +1,7 @@
 //! Which queries to answer next. While the picture moves, they get a third of the time at most.
 
 use crate::engine::trace::TraceQuery;
-use crate::engine::{Channel, Point, Thumbnail};
+use crate::engine::{Channel, Point, TableQuery, Thumbnail};
 use crate::plan::Reading;
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,7 @@ pub enum Query {
     EmptyReason,
     Thumbnail(Thumbnail),
     Buffer { index: usize, height: u32 },
+    Table(TableQuery),
     Cost,
 }
 
@@ -25,7 +26,7 @@ impl Query {
         Duration::from_millis(match self {
             Self::Hover(_) | Self::Pick(_) | Self::Pinned(..) | Self::Trace(_) | Self::Row(_) => 0,
             Self::Thumbnail(_) => 60,
-            Self::Statistics(_) => 200,
+            Self::Statistics(_) | Self::Table(_) => 200,
             Self::Buffer { .. } => 250,
             Self::EmptyReason => 500,
             Self::Cost => 1500,

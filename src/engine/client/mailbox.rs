@@ -48,7 +48,7 @@ fn replaces(new: &Event, old: &Event) -> bool {
     match (new, old) {
         (Event::Buffer { index: new, .. }, Event::Buffer { index: old, .. }) => new == old,
         (Event::Thumbnail { thumbnail: new, .. }, Event::Thumbnail { thumbnail: old, .. }) => new == old,
-        (Event::Traced { .. }, Event::Traced { .. }) => true,
+        (Event::Traced { .. }, Event::Traced { .. }) | (Event::Table { .. }, Event::Table { .. }) => true,
         (Event::Frame(_) | Event::Statistics { .. } | Event::Hover { .. } | Event::Row { .. }, _) => {
             discriminant(new) == discriminant(old)
         }

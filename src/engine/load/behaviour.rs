@@ -2,7 +2,7 @@
 
 use super::{Bound, Loaded, PartKind, Source};
 use crate::engine::{Show, Uses};
-use crate::plan::{DrawId, Geometry, Input, PixelPosition, Primitive};
+use crate::plan::{Draw, DrawId, Geometry, Input, PixelPosition, Primitive, Store, StoreId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Behaviour {
@@ -21,6 +21,11 @@ pub enum Scaling {
     /// Buffers keep their size, and the picture has only some of its pixels.
     Sparse,
     Never,
+}
+
+/// A middle stage mostly makes triangles of its points.
+fn draws_points(bound: &Bound) -> bool {
+    bound.primitive == Primitive::Points && !bound.linked.program.has_middle
 }
 
 impl Loaded {
@@ -49,6 +54,16 @@ impl Loaded {
         let mut targets = self.plan.passes[pass].targets.iter();
         targets.all(|&buffer| self.follows_picture_size(buffer))
             && !self.buffers_read(pass).any(|buffer| self.follows_picture_size(buffer))
+            && self.plan.passes[pass].draws.iter().all(|draw| draw.stores.is_empty() && draw.dispatch.is_none())
+    }
+
+    /// Whether a frame may find there what an earlier one left.
+    fn outlasts_frame(&self, store: &Store) -> bool {
+        let cleared = match store.target {
+            StoreId::Image(index) => self.plan.buffers[index].cleared,
+            StoreId::Storage(index) => self.plan.storage[index].cleared,
+        };
+        store.previous || (store.changes_target() && !cleared)
     }
 
     /// Whether a pass's programs think in pixels without asking how many there are, as point sizes do.
@@ -58,16 +73,20 @@ impl Loaded {
             let asks = bound.inputs().any(|input| matches!(input, Input::Resolution | Input::TextureSize(_)));
             let flat = draw.geometry == Geometry::FullScreen
                 && draw.shaders.colour.resources.pixel_position != PixelPosition::Unread;
-            bound.primitive == Primitive::Points || (flat && !asks)
+            draws_points(bound) || (flat && !asks)
         })
     }
 
     /// Whether a pass's programs of one kind can be told one size and drawn at a smaller one.
     pub fn draws_sparsely(&self, pass: usize, kind: PartKind) -> bool {
+        let is_whole = |draw: &Draw| draw.changes_stores() || draw.dispatch.is_some();
+        if self.plan.passes[pass].draws.iter().any(is_whole) {
+            return false;
+        }
         let mut parts = self.draws().filter(|(id, _)| id.pass == pass).map(|(id, _)| (id, kind));
         parts.all(|part| match (self.program(part), self.bound(part)) {
             (Some(program), Some(bound)) => {
-                program.resources.pixel_position != PixelPosition::Plain && bound.primitive != Primitive::Points
+                program.resources.pixel_position != PixelPosition::Plain && !draws_points(bound)
             }
             _ => true,
         })
@@ -75,7 +94,7 @@ impl Loaded {
 
     pub fn scaling(&self, show: Show) -> Scaling {
         let passes = &self.plan.passes;
-        let mut to_picture = (0..passes.len()).filter(|&pass| passes[pass].targets.is_empty());
+        let mut to_picture = (0..passes.len()).filter(|&pass| passes[pass].is_picture());
         let sparse = !self.picture_accumulates()
             && match show {
                 Show::Colour => to_picture.all(|pass| self.draws_sparsely(pass, PartKind::Colour)),
@@ -108,6 +127,10 @@ impl Loaded {
                 behaviour.scalable &= !self.counts_pixels(index);
             } else {
                 behaviour.scalable &= !self.buffers_read(index).any(|buffer| self.follows_picture_size(buffer));
+            }
+            for draw in &pass.draws {
+                behaviour.stateful |= draw.stores.iter().any(|(_, store)| self.outlasts_frame(store));
+                behaviour.scalable &= draw.stores.is_empty() && draw.dispatch.is_none();
             }
             for (id, bound) in self.programs(index) {
                 behaviour.stateful |= bound.columns.iter().any(|(_, varying)| varying.is_some());

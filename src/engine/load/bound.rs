@@ -137,7 +137,7 @@ impl<'a> Binder<'a> {
         let faces =
             matches!(draw.geometry, Geometry::FullScreen | Geometry::Arrays(_)) || !shape.mesh.indices.is_empty();
         let primitive = draw.state.primitive.unwrap_or(if faces { Primitive::Triangles } else { Primitive::Points });
-        let Some(elements) = binder.accept(shape.elements(gl, primitive)?) else {
+        let Some(elements) = binder.accept(shape.elements(gl, primitive, draw.assembly)?) else {
             return Some(Outcome { value: None, faults: binder.faults });
         };
         let primitive = if elements.indices.is_some() { primitive.separated() } else { primitive };
@@ -191,6 +191,8 @@ impl<'a> Binder<'a> {
                 SamplerKind { texture: TextureKind::Flat, ..*kind } == PLAIN
                     && kinds_for(&texture.source).contains(&kind.texture)
             }
+            // `build` has seen to it that an image of integers is read as such.
+            TextureSource::Buffer(_) if SamplerKind { scalar: Scalar::Float, ..*kind } == PLAIN => true,
             _ => *kind == PLAIN,
         };
         if !fits {

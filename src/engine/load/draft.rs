@@ -18,6 +18,10 @@ const NVIDIA_PRAGMAS: &str = "#pragma optionNV(unroll none)\n#pragma debug(on)\n
 
 /// `None` where a draft would gain too little.
 pub fn stages(program: &Program, driver: &Driver) -> Option<StageMap<Arc<str>>> {
+    // A draft folds calls together, and knows nothing of their writes to stores or of the vertices that they emit.
+    if !program.resources.features.is_empty() {
+        return None;
+    }
     let is_nvidia = driver.has_extension("GL_NV_gpu_program5");
     let pragmas = if is_nvidia { NVIDIA_PRAGMAS } else { "" };
     let (mut plain_size, mut size) = (0, 0);
@@ -79,7 +83,7 @@ impl Loaded {
             };
             is_drawn_over(&pass.targets)
                 || pass.targets.iter().any(|buffer| is_read_by(*buffer, *index))
-                || pass.draws.iter().any(|draw| feedback(draw).next().is_some())
+                || pass.draws.iter().any(|draw| feedback(draw).next().is_some() || draw.changes_stores())
         };
         (0..passes.len()).rfind(keeps_state).map_or(0, |last| last + 1)
     }

@@ -158,10 +158,13 @@ impl Loader {
             PartKind::Probe | PartKind::Tool(_) => Vec::new(),
             _ => feedback(draw).map(String::from).collect(),
         };
+        // Transform feedback would see only the last stage, and in numbers that are not known beforehand.
+        let is_captured = !program.stages.has_middle();
+        needed.retain(|_| is_captured);
         needed.sort();
         needed.dedup();
         // Positions find the vertex under the pointer and explain an empty picture, but a shader need not write one.
-        let wished = (draw.geometry != Geometry::FullScreen || !needed.is_empty())
+        let wished = (is_captured && (draw.geometry != Geometry::FullScreen || !needed.is_empty()))
             .then(|| [&needed[..], &[super::bound::POSITION.into()]].concat());
         let captures: Vec<_> = wished.into_iter().chain([needed]).collect();
         let surroundings = self.pool.as_ref().map(|_| Surroundings {
@@ -184,15 +187,17 @@ impl Loader {
         let make = |gl: &Context, stages: &StageMap<Arc<str>>, is_draft| -> Result<Linked, Vec<LinkError>> {
             static NEXT: AtomicU64 = AtomicU64::new(0);
             let resources = program.resources.clone();
+            require_features(&resources, gl.gpu().driver().glsl)?;
             let mut captures = captures.clone();
-            if resources.guarded.contains(&Stage::Vertex) && !gl.gpu().driver().has_storage_buffers() {
+            let reports_by_capture = is_captured && !gl.gpu().driver().has_storage_buffers();
+            if resources.guarded.contains(&Stage::Vertex) && reports_by_capture {
                 captures.iter_mut().for_each(|names| names.push(abi::GUARD_REPORT.into()));
             }
-            if resources.meters.slots.has(Stage::Vertex) && !gl.gpu().driver().has_storage_buffers() {
+            if resources.meters.slots.has(Stage::Vertex) && reports_by_capture {
                 captures.iter_mut().for_each(|names| names.push(meter::VERTEX_COUNTS.into()));
             }
             let traces_vertex = kind == PartKind::Tool(Tool::Trace) && resources.records_vertices;
-            if traces_vertex && !gl.gpu().driver().has_storage_buffers() {
+            if traces_vertex && reports_by_capture {
                 captures.iter_mut().for_each(|names| names.extend((0..trace::OUTPUTS).map(trace::output)));
             }
             let link = |gl: &Context| gl.link(stages, &captures);
@@ -264,6 +269,14 @@ impl Loader {
         let is_version = |key: &(ImageSource, _, _)| (key.1, key.2) == (kind, mipmaps) && key.0.is_version_of(source);
         Some(Outcome::new(self.images.newest(&made, is_version), made.err()))
     }
+}
+
+/// Names the first thing that the driver is too old for, at its line.
+fn require_features(resources: &Resources, glsl: u32) -> Result<(), Vec<LinkError>> {
+    let Some(feature) = resources.features.iter().find(|it| it.version() > glsl) else { return Ok(()) };
+    let [needed, had] = [feature.version(), glsl].map(|version| format!("{}.{}", version / 100, version / 10 % 10));
+    let reason = format!("{} needs OpenGL {needed}, and this driver has {had}", feature.title());
+    Err(vec![LinkError { stage: Some(feature.stage), log: feature.log(&reason) }])
 }
 
 impl<T> Outcome<T> {

@@ -3,6 +3,7 @@
 //! A [`Loaded`] plan starts empty. Its parts are filled in from the [`Loader`], by any thread and only
 //! as far as a view needs them. A filled part never changes.
 
+mod assembly;
 mod behaviour;
 mod bound;
 mod cache;
@@ -103,20 +104,28 @@ impl Loaded {
 
     /// Whether the two give the same picture. Probes do not matter to the colour.
     pub fn looks_like(&self, other: &Self, show: Show) -> bool {
-        let plain = |plan: &Plan| plan.map(|_, draw| draw.with_shaders(draw.shaders.colour.clone()));
+        let plain = |plan: &Plan| {
+            plan.map(|_, draw| draw.with_shaders((draw.shaders.colour.clone(), keeps_found_stores(plan, draw))))
+        };
         if matches!(show, Show::Value(_)) { self.plan == other.plan } else { plain(&self.plan) == plain(&other.plan) }
     }
 
     /// Whether a pass runs for its colour. One into the picture need not, unless it keeps state.
     pub fn runs(&self, pass: usize, picture_wanted: bool) -> bool {
         let pass = &self.plan.passes[pass];
-        let feeds_back = pass.draws.iter().any(|draw| feedback(draw).next().is_some());
+        let feeds_back = pass.draws.iter().any(|draw| feedback(draw).next().is_some() || draw.changes_stores());
         picture_wanted || !pass.targets.is_empty() || feeds_back || self.picture_accumulates()
     }
 
     /// Whether each frame is drawn over the last.
     pub fn picture_accumulates(&self) -> bool {
-        self.plan.passes.iter().find(|pass| pass.targets.is_empty()).is_some_and(|pass| pass.clear.is_none())
+        self.plan.passes.iter().find(|pass| pass.is_picture()).is_some_and(|pass| pass.clear.is_none())
+    }
+
+    /// Whether drawing only a part of the picture would leave out some of what the next frame needs.
+    pub fn picture_is_indivisible(&self) -> bool {
+        let to_picture = self.plan.passes.iter().filter(|pass| pass.is_picture());
+        self.picture_accumulates() || to_picture.flat_map(|pass| &pass.draws).any(Draw::changes_stores)
     }
 
     /// Programs first, since they take longest. The camera frames every shape, drawn or not.
@@ -205,6 +214,11 @@ impl Slot {
             PartKind::Tool(tool) => self.tools.get(&tool),
         }
     }
+}
+
+/// Whether a frame keeps the images and storage buffers as this draw found them, for a probe or a tool to start from.
+pub fn keeps_found_stores(plan: &Plan, draw: &Draw) -> bool {
+    draw.uses_stores() && (draw.shaders.probe.is_some() || plan.draws().any(|(_, it)| !it.shaders.tools.is_empty()))
 }
 
 /// The outputs that a draw feeds back to its own attributes.

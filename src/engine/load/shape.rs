@@ -4,7 +4,7 @@ use super::cache::Cache;
 use super::pose::Pose;
 use crate::asset::{Bounds, Mesh, Placement, Rate, Values, data};
 use crate::gpu::{Buffer, Context, Stream};
-use crate::plan::{Arrays, Attribute, Draw, Geometry, Primitive, Scalar, VertexData};
+use crate::plan::{Arrays, Assembly, Attribute, Draw, Geometry, Primitive, Scalar, VertexData};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ pub struct Shape {
     /// Round all instances, before the draw's transform.
     pub bounds: Option<Bounds>,
     columns: Cache<(Attribute, Scalar), Column>,
-    elements: Cache<Primitive, Elements>,
+    elements: Cache<(Primitive, Option<Assembly>), Elements>,
     arrays: Option<Arrays>,
     /// By the bits of the time, and the attributes that were wanted.
     pub(super) poses: Cache<(u64, Vec<Attribute>), Pose>,
@@ -112,11 +112,18 @@ impl Shape {
         Ok(Stream::Buffer { buffer: Arc::new(gl.buffer(&words)?), components, offset: 0, stride, per_instance })
     }
 
-    pub fn elements(&self, gl: Option<&Context>, primitive: Primitive) -> Option<Result<Arc<Elements>, String>> {
-        self.elements.get(gl, primitive, |gl| {
-            let elements = match &self.arrays {
-                Some(arrays) => data::elements(arrays, primitive)?,
-                None => self.mesh.elements(primitive),
+    pub fn elements(
+        &self,
+        gl: Option<&Context>,
+        primitive: Primitive,
+        assembly: Option<Assembly>,
+    ) -> Option<Result<Arc<Elements>, String>> {
+        self.elements.get(gl, (primitive, assembly), |gl| {
+            let elements = match (&self.arrays, assembly) {
+                (Some(arrays), None) => data::elements(arrays, primitive)?,
+                (Some(arrays), Some(_)) => data::elements(arrays, Primitive::Points)?,
+                (None, None) => self.mesh.elements(primitive),
+                (None, Some(assembly)) => super::assembly::regroup(&self.mesh, self.mesh.elements(primitive), assembly),
             };
             let indices = elements.indices.map(|indices| gl.buffer(&indices)).transpose()?;
             Ok(Elements { indices: indices.map(Arc::new), ranges: elements.ranges })

@@ -3,6 +3,7 @@
 use super::Unfinished;
 use crate::engine::load::Linked;
 use crate::gpu::{Call, Context, Target, Tile};
+use crate::plan::Access;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -29,9 +30,17 @@ pub fn draw(
     area: Tile,
     interrupt: Interrupt,
 ) -> Result<(), Unfinished> {
+    gl.give_copies(&mut call)?;
     let Some(Pace { band, interrupted }) = interrupt else {
         return Ok(linked.in_context(gl, |gl| gl.draw(&call, target, area))?);
     };
+    // Every band would make a vertex's writes again, and a dispatch has no rows.
+    if call.groups.is_some() || call.stores.iter().any(|store| store.access == Access::Write) {
+        if interrupted() {
+            return Err(Unfinished::Interrupted);
+        }
+        return Ok(linked.in_context(gl, |gl| gl.draw(&call, target, area).map(|()| gl.finish()))?);
+    }
     let [width, height] = area.size;
     let vertices = call.batches.iter().map(|batch| batch.range.len()).sum::<usize>() as f32 * call.instances as f32;
     let budget = band.as_secs_f32() + vertices * BAND_PER_VERTEX;

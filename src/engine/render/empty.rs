@@ -25,7 +25,8 @@ impl Renderer {
     ) -> Result<Option<EmptyReason>, Unfinished> {
         let (loaded, part) = (&drawn.setup.loaded, (id, PartKind::Colour));
         let (draw, Some(bound)) = (loaded.draw(id), loaded.bound(part)) else { return Ok(None) };
-        if draw.geometry == Geometry::FullScreen || bound.shape.vertices() == 0 || bound.shape.instances() == 0 {
+        let is_unplaced = draw.geometry == Geometry::FullScreen || bound.linked.program.has_middle;
+        if is_unplaced || bound.shape.vertices() == 0 || bound.shape.instances() == 0 {
             return self.transparency(drawn, id, interrupt);
         }
         let points = bound.primitive == Primitive::Points;

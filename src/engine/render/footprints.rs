@@ -79,6 +79,7 @@ fn can_be_narrowed(drawn: &Drawn, (id, _): Part, bound: &Bound) -> bool {
         instances => instances >= MANY_INSTANCES && can_be_gathered,
     };
     has_many_parts
+        && !draw.uses_stores()
         && u64::from(shape.vertices()) * u64::from(shape.instances()) >= MANY_VERTICES
         && matches!(draw.geometry, Geometry::Mesh { .. })
         && bound.primitive == Primitive::Triangles

@@ -7,7 +7,7 @@ use super::{Drawn, Interrupt, Renderer, Unfinished};
 use crate::engine::load::{Part, PartKind};
 use crate::engine::trace::TracePoint;
 use crate::engine::{Channel, Histogram, Sample, Show, Statistics, Tile, Value, Values, Vertex};
-use crate::plan::{DrawId, Reading, Stage, abi};
+use crate::plan::{DrawId, Reading, Stage, Tool, abi};
 use glam::{Vec2, Vec3Swizzles, Vec4};
 
 /// A histogram of vertices is made from about this many of them.
@@ -27,8 +27,10 @@ pub(super) fn project(position: Vec4) -> Option<glam::Vec3> {
 /// A loaded program that tells where a draw's vertices land.
 fn placing(drawn: &Drawn, draw: DrawId) -> Option<Part> {
     let loaded = &drawn.setup.loaded;
-    let places_it = |&(id, kind): &Part| id == draw && matches!(kind, PartKind::Colour | PartKind::Probe);
-    loaded.all_parts().into_iter().filter(places_it).find(|&part| loaded.bound(part).is_some())
+    // A traced vertex shader runs without the middle stages.
+    let parts = [PartKind::Colour, PartKind::Probe, PartKind::Tool(Tool::Trace)].map(|kind| (draw, kind));
+    let places_it = |part: &Part| loaded.bound(*part).is_some_and(|bound| !bound.linked.program.has_middle);
+    loaded.draws().any(|(id, _)| id == draw).then_some(parts)?.into_iter().find(places_it)
 }
 
 /// The square of a point's distance from these shares of the picture, and from this depth. In its units, a step
@@ -111,13 +113,15 @@ impl Renderer {
         interrupt: Interrupt,
     ) -> Result<Option<(Vertex, Sample)>, Unfinished> {
         let mut best = (f32::INFINITY, None);
-        self.read_vertices(drawn, reading, interrupt, |captured| {
-            let Some(point) = project(captured.position) else { return };
-            let distance = distance(drawn, point, position, depth);
-            if distance < best.0 {
-                best = (distance, Some((captured.vertex, captured.sample)));
-            }
-        })?;
+        for part in drawn.setup.loaded.parts_to_read(reading) {
+            self.vertices(drawn, (part, Some(reading)), None, interrupt, |captured| {
+                let Some(point) = project(captured.position) else { return };
+                let distance = distance(drawn, point, position, depth);
+                if distance < best.0 {
+                    best = (distance, Some((captured.vertex, captured.sample)));
+                }
+            })?;
+        }
         Ok(best.1)
     }
 
@@ -161,7 +165,7 @@ impl Renderer {
         self.read_vertices(drawn, reading, interrupt, |captured| {
             let before = statistics.min[0];
             statistics.add(captured.sample);
-            if statistics.min[0] != before {
+            if statistics.min[0] != before && reading.stage == Stage::Vertex {
                 statistics.lowest = Some(TracePoint::Vertex(captured.vertex));
             }
             let Some(value) = captured.sample.value() else { return };

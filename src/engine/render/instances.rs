@@ -44,7 +44,8 @@ impl Arrangements {
             return Ok(None);
         };
         // A shader that places its instances by gl_InstanceID alone is not where the placement says.
-        if bound.columns.iter().all(|(column, _)| column.per_instance.is_none()) {
+        // What a store holds for each instance cannot be put in another order.
+        if draw.uses_stores() || bound.columns.iter().all(|(column, _)| column.per_instance.is_none()) {
             return Ok(None);
         }
         let transform = draw.transform_at(setup.inputs.time);

@@ -26,7 +26,8 @@ impl Renderer {
         let mut found = Vec::new();
         for pass in 0..setup.loaded.plan.passes.len() {
             let canvas = setup.canvas(pass, None);
-            if (aspect(canvas.size) / aspect(setup.size) - 1.0).abs() < 0.02 {
+            let draws_pixels = setup.loaded.plan.passes[pass].dispatch().is_none();
+            if draws_pixels && (aspect(canvas.size) / aspect(setup.size) - 1.0).abs() < 0.02 {
                 let at =
                     |axis: usize| ((position[axis] * canvas.pixels[axis] as f32) as u32).min(canvas.pixels[axis] - 1);
                 let mut draws = setup.draw_order(pass);

@@ -10,6 +10,7 @@ mod footprints;
 mod guards;
 mod inspect;
 mod instances;
+mod listed;
 mod marks;
 mod orbit;
 mod order;
@@ -19,6 +20,7 @@ mod probe;
 mod profile;
 mod setup;
 mod stencil;
+mod stores;
 mod thumbnails;
 mod trace;
 mod vertices;
@@ -71,6 +73,7 @@ struct Memory {
     /// For each layer that has been larger: what it held then, which it gets back if it grows again.
     cropped: HashMap<Option<String>, Arc<Texture>>,
     streams: Streams,
+    storage: stores::KeptStorage,
 }
 
 pub struct Renderer {

@@ -1,11 +1,11 @@
 //! Runs a plan's passes.
 
 use super::guards::watch;
-use super::setup::DrawTarget;
+use super::setup::{Canvas, DrawTarget};
 use super::{FrameSetup, Guards, Interrupt, Layer, Memory, Renderer, Unfinished, bands};
 use crate::engine::load::{Bound, Loaded, PartKind, feedback, start_of};
 use crate::gpu::{Call, Format, Stream, Target, Texture, Tile};
-use crate::plan::{DrawId, Primitive, Reading, TextureSource};
+use crate::plan::{DrawId, Primitive, Reading, StoreId, TextureSource};
 use std::sync::Arc;
 
 /// A finished frame, from which values can be read for as long as it is kept.
@@ -82,6 +82,7 @@ impl Renderer {
             memory.cropped.extend(cropped.map(|whole| (name(layer), whole)));
             layers[layer] = Some(self.inherit(&setup, layer, format, old)?);
         }
+        self.open_stores(&mut setup, &mut layers)?;
         let mut drawn =
             Drawn { setup, layers, seen: Vec::new(), memory, guards: Guards::default(), footprints: Arc::default() };
         // A trace may go on in any other pass of this frame.
@@ -89,10 +90,17 @@ impl Renderer {
         for (index, pass) in plan.passes.iter().enumerate() {
             let probed = has_tools || pass.draws.iter().any(|draw| draw.shaders.probe.is_some());
             drawn.seen.push(if probed { drawn.layers.clone() } else { Vec::new() });
-            if loaded.runs(index, picture.is_some()) {
+            if !loaded.runs(index, picture.is_some()) {
+                continue;
+            } else if pass.dispatch().is_some() {
+                let target = drawn.setup.blank_target(&self.gl, &mut self.pool, index, PartKind::Colour, [1, 1])?;
+                let canvas = drawn.setup.canvas(index, None);
+                self.draw_one(&mut drawn, DrawId { pass: index, draw: 0 }, (&target, canvas), &mut None, interrupt)?;
+            } else {
                 self.pass(&mut drawn, index, format, tile.filter(|_| pass.targets.is_empty()), interrupt)?;
             }
         }
+        drawn.memory.storage = drawn.setup.kept_storage();
         drawn.memory.layers =
             carried.into_iter().filter_map(|layer| Some((name(layer), drawn.layers[layer].clone()?))).collect();
         Ok(drawn)
@@ -157,8 +165,8 @@ impl Renderer {
         tile: Option<Tile>,
         interrupt: Interrupt,
     ) -> Result<(), Unfinished> {
-        let Drawn { setup, layers, memory, guards, .. } = drawn;
-        let (loaded, targets) = (&setup.loaded, setup.targets(index));
+        let (setup, layers) = (&drawn.setup, &drawn.layers);
+        let (loaded, targets) = (setup.loaded.clone(), setup.targets(index));
         let pass = &loaded.plan.passes[index];
         let canvas = setup.canvas(index, tile);
         let kept = |layer: usize| layers[layer].as_ref().filter(|_| pass.clear.is_none());
@@ -194,17 +202,7 @@ impl Renderer {
         }
 
         for id in setup.draw_order(index) {
-            let wanted = Some(id) != loaded.grid || setup.inputs.grid;
-            let Some(bound) = loaded.bound((id, PartKind::Colour)).filter(|_| wanted) else { continue };
-            let mut call = setup.call((id, PartKind::Colour), bound, &DrawTarget { canvas, layers, reading: None });
-            let area = Tile::whole(canvas.pixels);
-            guards.add(id, watch(&self.gl, &mut self.pool, bound, &mut call, &target, area)?);
-            call.clear = clear.take();
-            if feedback(loaded.draw(id)).next().is_some() {
-                self.feed_back(id, bound, &mut call, &target, memory)?;
-            }
-            self.arrangements.apply(&self.gl, setup, id, bound, &mut call)?;
-            bands::draw(&self.gl, &bound.linked, call, &target, area, interrupt)?;
+            self.draw_one(drawn, id, (&target, canvas), &mut clear, interrupt)?;
         }
 
         if let Some(colour) = clear {
@@ -215,12 +213,40 @@ impl Renderer {
             target = resolved;
         }
         for (layer, colour) in targets.into_iter().zip(target.colours) {
-            setup.fold_cube(&self.gl, layer, &colour).map_err(String::from)?;
-            if setup.needs_mipmaps(layer) {
+            drawn.setup.fold_cube(&self.gl, layer, &colour).map_err(String::from)?;
+            if drawn.setup.needs_mipmaps(layer) {
                 self.gl.make_mipmaps(&colour);
             }
-            layers[layer] = Some(Layer { colour, depth: depth.clone() });
+            drawn.layers[layer] = Some(Layer { colour, depth: depth.clone() });
         }
+        Ok(())
+    }
+
+    /// The frame's own making of a draw or a dispatch. If it is made, it takes the clearing.
+    fn draw_one(
+        &mut self,
+        drawn: &mut Drawn,
+        id: DrawId,
+        (target, canvas): (&Target, Canvas),
+        clear: &mut Option<[f32; 4]>,
+        interrupt: Interrupt,
+    ) -> Result<(), Unfinished> {
+        let Drawn { setup, layers, memory, guards, .. } = drawn;
+        let loaded = setup.loaded.clone();
+        let wanted = Some(id) != loaded.grid || setup.inputs.grid;
+        let Some(bound) = loaded.bound((id, PartKind::Colour)).filter(|_| wanted) else { return Ok(()) };
+        setup.arrive_at(id, bound, layers)?;
+        let mut call = setup.call((id, PartKind::Colour), bound, &DrawTarget { canvas, layers, reading: None });
+        let area = Tile::whole(canvas.pixels);
+        guards.add(id, watch(&self.gl, &mut self.pool, bound, &mut call, target, area)?);
+        call.clear = clear.take();
+        if feedback(loaded.draw(id)).next().is_some() {
+            self.feed_back(id, bound, &mut call, target, memory)?;
+        }
+        self.arrangements.apply(&self.gl, setup, id, bound, &mut call)?;
+        self.own_stores(setup, id, layers, &mut call)?;
+        bands::draw(&self.gl, &bound.linked, call, target, area, interrupt)?;
+        self.finish_stores(setup, id);
         Ok(())
     }
 
@@ -264,7 +290,12 @@ fn reads(setup: &FrameSetup, test: impl Fn(&TextureSource) -> bool, passes: impl
 /// Whether a frame may look at the layer before it has drawn it.
 fn is_carried(setup: &FrameSetup, layer: usize) -> bool {
     let passes = &setup.loaded.plan.passes;
-    let Some(writer) = (0..passes.len()).find(|&pass| setup.targets(pass).contains(&layer)) else { return true };
+    let writes_it = |pass: &usize| passes[*pass].dispatch().is_none() && setup.targets(*pass).contains(&layer);
+    let Some(writer) = (0..passes.len()).find(writes_it) else { return true };
+    let mut stores = setup.loaded.draws().flat_map(|(_, draw)| &draw.stores);
+    if stores.any(|(_, store)| store.target == StoreId::Image(layer)) {
+        return true;
+    }
     let is_layer =
         |source: &TextureSource| matches!(*source, TextureSource::Buffer(it) | TextureSource::Depth(it) if it == layer);
     passes[writer].clear.is_none() || reads(setup, is_layer, ..=writer)

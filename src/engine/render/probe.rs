@@ -55,6 +55,7 @@ impl Renderer {
         for part in setup.loaded.parts_to_read(reading) {
             let Some(bound) = setup.loaded.bound(part) else { continue };
             let mut call = setup.call(part, bound, &draw_target);
+            super::stores::report_into(&target, &mut call);
             stencil.apply(&mut self.pool, part.0, &mut call, &mut target, interrupt)?;
             guards.add(part.0, watch(gl, &mut self.pool, bound, &mut call, &target, area)?);
             let order = self.arrangements.apply(gl, setup, part.0, bound, &mut call)?;
@@ -71,12 +72,16 @@ impl Renderer {
         self.gl.read(&target.colours[1], area, Format::Red8Uint, &mut values.states);
     }
 
-    /// The same for a buffer or a picture, all of whose pixels hold four floats.
+    /// The same for a buffer or a picture, all of whose pixels hold four floats, or four of an image's integers.
     pub fn read_floats(&self, texture: &Texture, area: Tile, values: &mut Values) {
-        values.kind = ValueKind { scalar: Scalar::Float, components: 4 };
+        let (scalar, format) = match texture.format {
+            Format::Image(image) => (image.scalar, texture.format),
+            _ => (Scalar::Float, Format::Rgba32Float),
+        };
+        values.kind = ValueKind { scalar, components: 4 };
         values.resize(area.size);
         values.states.fill(abi::REACHED as u8);
-        self.gl.read(texture, area, Format::Rgba32Float, bytemuck::cast_slice_mut(&mut values.bits));
+        self.gl.read(texture, area, format, bytemuck::cast_slice_mut(&mut values.bits));
     }
 
     /// The depth, -1..1, of what a probe drew at a pixel.

@@ -2,6 +2,7 @@
 
 use super::guards::watch;
 use super::pool::Pool;
+use super::stores::Stores;
 use super::{Layer, Streams};
 use crate::asset::camera::{Orbit, View};
 use crate::engine::load::{Bound, Loaded, Part, PartKind, Poses, Source};
@@ -34,6 +35,7 @@ pub struct FrameSetup {
     pub(super) view_at_rest: View,
     pub(super) lights: Lights,
     pub(super) streams: Streams,
+    pub(super) stores: Stores,
     keyboard: Option<Arc<Texture>>,
     pub(super) media: MediaFrame,
     poses: Poses,
@@ -102,6 +104,7 @@ impl FrameSetup {
             view,
             view_at_rest,
             streams: Streams::new(),
+            stores: Stores::default(),
         })
     }
 
@@ -121,13 +124,16 @@ impl FrameSetup {
 
     /// The size of a pass's target, were the picture of this size.
     fn pass_size(&self, pass: usize, picture: [u32; 2]) -> [u32; 2] {
-        self.layer_size_for(self.targets(pass)[0], picture)
+        match self.loaded.plan.passes[pass].dispatch() {
+            Some(dispatch) => dispatch.grid(picture),
+            None => self.layer_size_for(self.targets(pass)[0], picture),
+        }
     }
 
     /// For a pass of this frame, or for one tile of it.
     pub(super) fn canvas(&self, pass: usize, tile: Option<Tile>) -> Canvas {
         let size = self.pass_size(pass, self.size);
-        let (tile, to_picture) = (tile.unwrap_or(Tile::whole(size)), self.loaded.plan.passes[pass].targets.is_empty());
+        let (tile, to_picture) = (tile.unwrap_or(Tile::whole(size)), self.loaded.plan.passes[pass].is_picture());
         Canvas { size, tile, pixels: self.sparse.filter(|_| to_picture).unwrap_or(tile.size) }
     }
 
@@ -137,6 +143,9 @@ impl FrameSetup {
     }
 
     pub(super) fn layer_format(&self, layer: usize, picture: Format) -> Format {
+        if let Some(image) = self.loaded.plan.buffers.get(layer).and_then(|buffer| buffer.image) {
+            return Format::Image(image);
+        }
         match self.loaded.plan.buffers.get(layer).map(|buffer| (buffer.bits, buffer.srgb)) {
             Some((8, true)) => Format::Srgba8,
             Some((8, false)) => Format::Rgba8,
@@ -199,6 +208,9 @@ impl FrameSetup {
             Source::Media(ref source, kind) => self.media.texture(source, kind),
         };
         let streams = bound.columns.iter().zip(&program.inputs).map(|((column, varying), input)| {
+            if let Some((_, stored)) = draw.stored_attributes().find(|(name, _)| *name == input.name) {
+                return self.stored_stream(id, bound, stored).unwrap_or(column.stream.clone());
+            }
             let fed = varying.as_ref().and_then(|varying| self.fed_back(id, varying));
             // Placed instances are sorted, so what they feed back belongs to their vertices.
             let per_instance =
@@ -232,7 +244,7 @@ impl FrameSetup {
             vertices: submesh.vertices.clone(),
             clockwise: draw.is_clockwise(submesh.matrix, &self.loaded.plan.camera, self.inputs.time),
         });
-        Call {
+        let mut call = Call {
             raster: Raster { viewport, scissor, clockwise, ..rest },
             program: program.clone(),
             textures: bound
@@ -241,7 +253,10 @@ impl FrameSetup {
                 .map(|it| it.as_ref().and_then(|it| Some((texture(&it.0)?, it.1))))
                 .collect(),
             streams: streams.collect(),
+            stores: self.bound_stores(id),
             primitive: bound.primitive,
+            assembly: draw.assembly,
+            groups: None,
             indices: bound.elements.indices.clone(),
             batches: batches.collect(),
             instances: bound.shape.instances(),
@@ -252,7 +267,9 @@ impl FrameSetup {
             capture: None,
             rasterise: true,
             clear: None,
-        }
+        };
+        self.aim_dispatch(id, bound, draw_target, &mut call);
+        call
     }
 
     /// A target of the formats that a pass's programs of this kind draw into. Its content is undefined.
@@ -289,6 +306,10 @@ impl FrameSetup {
 /// Drivers leave much of their compiling until then. A failure here comes again in the real draw.
 pub fn warm(gl: &Context, loaded: &Arc<Loaded>, part: Part, bound: &Bound) -> Result<(), String> {
     const SIZE: [u32; 2] = [3, 3];
+    // Stores have no stand-ins.
+    if loaded.draw(part.0).uses_stores() {
+        return Ok(());
+    }
     let inputs = Inputs::at_frame(SIZE, 0, 60.0);
     let setup = FrameSetup::new(gl, loaded.clone(), inputs, PreviousInputs::default(), SIZE, &mut Media::default())?;
     let mut pool = Pool::default();

@@ -24,7 +24,7 @@ pub struct Captured {
 }
 
 impl Renderer {
-    /// Visits every vertex of every instance of a draw, or only one.
+    /// Visits every vertex of every instance of a draw, or only one. It visits none where the program has middle stages.
     pub fn vertices(
         &mut self,
         drawn: &Drawn,
@@ -96,6 +96,19 @@ impl Renderer {
         mut visit: impl FnMut(Captured),
     ) -> Result<(), Unfinished> {
         let parts = drawn.setup.loaded.parts_to_read(reading);
-        parts.into_iter().try_for_each(|part| self.vertices(drawn, (part, Some(reading)), None, interrupt, &mut visit))
+        let has_middle = |part: &Part| drawn.setup.loaded.draw(part.0).shaders.colour.stages.has_middle();
+        if let Some(part) = parts.iter().find(|part| has_middle(part))
+            && !self.gl.gpu().driver().has_storage_buffers()
+        {
+            return self.painted(drawn, (part.0, reading), interrupt, visit);
+        }
+        for part in parts {
+            if has_middle(&part) {
+                self.listed(drawn, (part, reading), interrupt, &mut visit)?;
+            } else {
+                self.vertices(drawn, (part, Some(reading)), None, interrupt, &mut visit)?;
+            }
+        }
+        Ok(())
     }
 }

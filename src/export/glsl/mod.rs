@@ -46,6 +46,15 @@ pub struct Source {
 impl Source {
     /// All stages of a program, with one name for each varying.
     pub fn of_program(program: &Program, draw: DrawId) -> Result<StageMap<Self>, Vec<Fault>> {
+        if let Some(feature) = program.resources.features.first() {
+            let reason = format!("this export cannot carry {}; a picture or a film can", feature.title());
+            return Err(vec![Fault::Compile {
+                draw,
+                probe: false,
+                stage: Some(feature.stage),
+                log: feature.log(&reason),
+            }]);
+        }
         let read = |stage| Self::read(&program.stages[stage], draw, stage);
         let (mut vertex, mut fragment) = (read(Stage::Vertex), read(Stage::Fragment));
         locations::match_by_location(&mut vertex.unit, &mut fragment.unit)

@@ -120,7 +120,7 @@ void _fe_deliver(float result, ivec2 invocation) {
     }
 }
 #else
-#if !_FE_IS_FRAGMENT
+#if _FE_IS_VERTEX
 flat out uvec4 _FE_VERTEX_COUNTS;
 #endif
 
@@ -129,7 +129,7 @@ void _fe_deliver(float result, ivec2 invocation) {
     uvec4 four = uvec4(_fe_slots[at], _fe_slots[at + 1], _fe_slots[at + 2], _fe_slots[at + 3]);
 #if _FE_IS_FRAGMENT
     _fe_heat = _FE_SELECT.y < 0 ? vec4(_fe_spent) : vec4(four);
-#else
+#elif _FE_IS_VERTEX
     _FE_VERTEX_COUNTS = four;
 #endif
 }

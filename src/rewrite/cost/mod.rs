@@ -49,7 +49,13 @@ pub(super) fn record(edits: &mut Edits, metering: Metering) {
         edits.main_end += "float _fe_result = 0.0;\n";
     }
     // Here, since the user may declare `gl_FragCoord` again, and nothing may use it before that.
-    let invocation = if unit.stage == Stage::Fragment { "gl_FragCoord.xy" } else { "gl_VertexID, gl_InstanceID" };
+    let invocation = match unit.stage {
+        Stage::Vertex => "gl_VertexID, gl_InstanceID",
+        Stage::TessControl | Stage::TessEvaluation => "gl_PrimitiveID, 0",
+        Stage::Geometry => "gl_PrimitiveIDIn, 0",
+        Stage::Fragment => "gl_FragCoord.xy",
+        Stage::Compute => "gl_WorkGroupID.xy * uvec2(64u, 1u)",
+    };
     edits.main_end += &format!("_fe_deliver(_fe_result, ivec2({invocation}));\n");
 }
 
@@ -59,7 +65,8 @@ pub(super) fn deliver(edits: &mut Edits, metering: Metering) {
     let is_fragment = unit.stage == Stage::Fragment;
     let constants = [
         ("_FE_SELECT", meter::SELECT.to_owned()),
-        ("_FE_STAGE", meter::stage_number(unit.stage).to_string()),
+        ("_FE_STAGE", unit.stage.number().to_string()),
+        ("_FE_IS_VERTEX", u8::from(unit.stage == Stage::Vertex).to_string()),
         ("_FE_IS_FRAGMENT", u8::from(is_fragment).to_string()),
         ("_FE_TESTS_EARLY", u8::from(is_fragment && !metering.tests_depth_late).to_string()),
         ("_FE_TIMES", u8::from(metering.tool == Tool::Clock).to_string()),
@@ -137,7 +144,8 @@ fn outlive_discards(edits: &mut Edits) {
 
 /// Statements that add a stage's results to `_fe_result`, which keeps alive all that the plain program works out.
 fn sum_outputs(unit: &Unit) -> String {
-    let mut outputs = vec![("gl_Position".to_owned(), Type::vec(4))];
+    let has_position = !matches!(unit.stage, Stage::TessControl | Stage::Compute);
+    let mut outputs = Vec::from_iter(has_position.then(|| ("gl_Position".to_owned(), Type::vec(4))));
     if unit.stage == Stage::Fragment {
         let declared =
             unit.tree.globals().filter(|(id, it)| it.kind == SymbolKind::Output && unit.reachable().contains(id));

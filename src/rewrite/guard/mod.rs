@@ -22,12 +22,13 @@ const SAFE_TOTAL: u64 = 30_000;
 /// In a heavier shader, only loops no larger than this go unguarded.
 const SMALL_LOOP: u64 = 256;
 /// A report's low bits: the stage, then the loop's number. Those above rank the suspects.
-const NUMBER_BITS: u32 = 13;
+const NUMBER_BITS: u32 = 15;
+const STAGE_BITS: u32 = 3;
 
 /// The loop that a report of the guard names.
 pub fn reported_loop(report: u32) -> (Stage, usize) {
-    let stage = if report & 1 == 1 { Stage::Vertex } else { Stage::Fragment };
-    (stage, ((report & ((1 << NUMBER_BITS) - 1)) >> 1) as usize)
+    let stage = Stage::ALL[(report % (1 << STAGE_BITS)) as usize % Stage::ALL.len()];
+    (stage, ((report % (1 << NUMBER_BITS)) >> STAGE_BITS) as usize)
 }
 
 /// The token that starts a loop, by the index that [`reported_loop`] gives.
@@ -40,7 +41,7 @@ pub fn loop_keyword(unit: &Unit, index: usize) -> Option<usize> {
 }
 
 fn loop_number(stage: Stage, index: usize) -> u32 {
-    (index as u32 * 2 + u32::from(stage == Stage::Vertex)) % (1 << NUMBER_BITS)
+    (((index as u32) << STAGE_BITS) | stage as u32) % (1 << NUMBER_BITS)
 }
 
 fn loops(unit: &Unit) -> impl Iterator<Item = (StmtId, &Loop)> {
@@ -147,7 +148,7 @@ return holds && _fe_turns > 0;
 }}
 void _fe_left(int run, uint number, bool unbounded) {{
 if (run == 0 || _fe_quiet) return;
-uint rank = uint(min(run, 0x3ffff)) | (unbounded && run > 1 ? 0x40000u : 0u);
+uint rank = uint(min(run, 0xffff)) | (unbounded && run > 1 ? 0x10000u : 0u);
 #if __VERSION__ >= 430
 atomicMax(_fe_report, rank << {NUMBER_BITS} | number);
 #else
@@ -168,7 +169,11 @@ fn discards(unit: &Unit) -> impl Iterator<Item = std::ops::Range<usize>> {
 /// A web page's version is 300, and all that it can do is turn magenta.
 fn report_by_output(edits: &mut Edits) {
     let (unit, report, location) = (edits.unit, abi::GUARD_REPORT, abi::GUARD_LOCATION);
-    let qualifier = if unit.stage == Stage::Vertex { "flat".into() } else { format!("layout(location = {location})") };
+    let qualifier = match unit.stage {
+        Stage::Vertex => "flat".into(),
+        Stage::Fragment => format!("layout(location = {location})"),
+        _ => return,
+    };
     let is_needed = "#if __VERSION__ >= 330 && __VERSION__ < 430";
     edits.header += &format!("{is_needed}\n{qualifier} out uint {report};\n#endif\n");
     edits.main_end += &format!("{is_needed}\n{report} = _fe_report;\n#endif\n");

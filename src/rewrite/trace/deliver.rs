@@ -1,25 +1,43 @@
 //! The list that records go to, and what becomes of it when an invocation ends.
 
+use super::identity::{SOURCE, declare_traced};
 use super::{Site, StepKind};
-use crate::plan::trace::{DISCARDED, OUTPUTS, PART, RECORD, SUMMARISE, SUMMARISED, WHO, output};
+use crate::plan::trace::{DISCARDED, OUTPUTS, PART, PICK, RECORD, SUMMARISE, SUMMARISED, WHO, output};
 use crate::plan::{Stage, abi};
 use crate::rewrite::Edits;
 use crate::rewrite::legacy::colour_output;
 use crate::rewrite::probe::replace_discards;
 
-const INSTANCE: &str = "_fe_trace_instance";
+const NEEDS_STORAGE: &str = "#if __VERSION__ < 430\n#error a trace of this stage needs OpenGL 4.3\n#endif\n";
 
-pub fn pass_instance(edits: &mut Edits) {
-    edits.header += &format!("flat out int {INSTANCE};\n");
-    edits.main_end += &format!("{INSTANCE} = gl_InstanceID;\n");
+fn list_block() -> String {
+    format!("layout(std430) buffer {} {{ uvec4 _fe_summaries; uvec4 _fe_log[]; }};", abi::RECORD_BLOCK)
+}
+
+/// The fragment shader that goes with a traced middle stage: see [`PICK`].
+pub fn picker() -> String {
+    format!(
+        "{NEEDS_STORAGE}uniform ivec4 {WHO};
+{}
+flat in ivec2 {SOURCE};
+void main() {{
+if ({WHO}.x != {PICK}) return;
+uint at = atomicAdd(_fe_summaries.x, 1u);
+if (at < uint({WHO}.w)) _fe_log[2u * at + 1u] = uvec4({SUMMARISED}u, {SOURCE}, floatBitsToUint(gl_FragCoord.z));
+}}
+",
+        list_block()
+    )
 }
 
 pub fn deliver(edits: &mut Edits, sites: &[Site]) {
     let unit = edits.unit;
     declare_list(edits);
     declare_finish(edits);
-    if unit.stage == Stage::Vertex {
-        edits.main_end += "_fe_finish(0u, gl_Position, 0.0);\n";
+    if unit.stage != Stage::Fragment {
+        let result =
+            if matches!(unit.stage, Stage::TessControl | Stage::Compute) { "vec4(0.0)" } else { "gl_Position" };
+        edits.main_end += &format!("_fe_finish(0u, {result}, 0.0);\n");
         return;
     }
     let colour = colour_output(unit).unwrap_or("vec4(0.0)".into());
@@ -35,26 +53,26 @@ pub fn deliver(edits: &mut Edits, sites: &[Site]) {
 }
 
 fn declare_list(edits: &mut Edits) {
-    let (who, is_before) = match edits.unit.stage {
-        Stage::Vertex => (format!("ivec2 _fe_me = ivec2(gl_InstanceID, {WHO}.z);"), format!("_fe_me.x == {WHO}.y")),
-        _ => (
-            format!("flat in int {INSTANCE};\nivec2 _fe_me = ivec2({INSTANCE}, gl_PrimitiveID);"),
-            format!("(_fe_me.x < {WHO}.y || (_fe_me.x == {WHO}.y && _fe_me.y < {WHO}.z))"),
-        ),
+    let is_before = match edits.unit.stage {
+        Stage::Fragment => format!("(_fe_me.x < {WHO}.y || (_fe_me.x == {WHO}.y && _fe_me.y < {WHO}.z))"),
+        _ => format!("_fe_me == {WHO}.yz"),
     };
-    let block = abi::RECORD_BLOCK;
+    if edits.unit.stage.is_middle() {
+        edits.header += NEEDS_STORAGE;
+    }
+    edits.header += &format!("uniform ivec4 {WHO};\n");
+    declare_traced(edits);
+    let block = list_block();
     // `_fe_caller` is for `main`: each other function has a parameter of that name.
     // The count starts so far below 0 that it is past the list's end for all but the part that is wanted.
     edits.header += &format!(
-        "uniform ivec4 {WHO};
-uniform ivec2 {PART};
-{who}
+        "uniform ivec2 {PART};
 bool _fe_wanted = {WHO}.x == {SUMMARISE} ? {is_before} : {WHO}.x == {RECORD} && _fe_me == {WHO}.yz;
 uint _fe_count = _fe_wanted ? uint(-{PART}.x) : 0x80000000u;
 const uint _fe_caller = 0u;
 bool _fe_gone = false;
 #if __VERSION__ >= 430
-layout(std430) buffer {block} {{ uvec4 _fe_summaries; uvec4 _fe_log[]; }};
+{block}
 #else
 uvec4 _fe_log[{OUTPUTS} + 1];
 #endif

@@ -4,10 +4,13 @@
 //! Records that are not wanted all land on one spare place.
 
 mod deliver;
+mod identity;
 mod sites;
 mod values;
 
-pub(super) use deliver::{deliver, pass_instance};
+pub(super) use deliver::deliver;
+pub use deliver::picker;
+pub(super) use identity::{identify, pass_on};
 pub use sites::{Coverage, Site, StepKind, sites};
 
 use super::Edits;
@@ -22,8 +25,10 @@ use values::Base;
 #[derive(Clone, Copy)]
 pub enum Tracing<'a> {
     Record(&'a [Site]),
-    /// A vertex shader tells the traced fragments which instance they are of.
-    PassInstance,
+    /// A stage before the traced one tells the next which of its invocations each vertex is from.
+    Identify,
+    /// A stage after it passes that on.
+    PassOn,
 }
 
 pub(super) fn record(edits: &mut Edits, sites: &[Site]) {

@@ -7,7 +7,20 @@ use crate::syntax::{Callee, ExprId, ExprKind, Loop, StmtId, StmtKind, SymbolId, 
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
-const BUILT_IN_INPUTS: [&str; 5] = ["gl_FragCoord", "gl_FrontFacing", "gl_PointCoord", "gl_VertexID", "gl_InstanceID"];
+const BUILT_IN_INPUTS: [&str; 12] = [
+    "gl_FragCoord",
+    "gl_FrontFacing",
+    "gl_PointCoord",
+    "gl_VertexID",
+    "gl_InstanceID",
+    "gl_InvocationID",
+    "gl_TessCoord",
+    "gl_PrimitiveIDIn",
+    "gl_GlobalInvocationID",
+    "gl_LocalInvocationID",
+    "gl_LocalInvocationIndex",
+    "gl_WorkGroupID",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StepKind {

@@ -17,6 +17,7 @@ struct Tab {
 const PANELS: &[Tab] = &[
     Tab { title: "Controls", panel: super::controls::show, in_use: None },
     Tab { title: "Scene", panel: super::scene::show, in_use: None },
+    Tab { title: super::table::TITLE, panel: super::table::show, in_use: None },
     Tab { title: "Probe", panel: super::probe::show, in_use: Some(super::probe::is_in_use) },
     Tab { title: "Trace", panel: super::trace::show, in_use: Some(super::trace::is_in_use) },
     Tab { title: "Cost", panel: super::cost::show, in_use: Some(super::cost::is_in_use) },
@@ -62,11 +63,13 @@ pub fn go_to(cx: &mut Cx, title: &'static str) {
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let rect = ui.max_rect();
+    let is_offered = |tab: &Tab| tab.title != super::table::TITLE || super::table::is_offered(cx.workspace);
+    let tabs: Vec<Tab> = PANELS.iter().copied().filter(is_offered).collect();
     let (tools, others): (Vec<Tab>, Vec<Tab>) =
-        PANELS.iter().partition(|tab| tab.in_use.is_some_and(|in_use| in_use(cx.workspace)));
+        tabs.iter().partition(|tab| tab.in_use.is_some_and(|in_use| in_use(cx.workspace)));
     cx.state.panels.dock.follow_tools(tools.iter().map(|tab| tab.title).collect());
     if tools.is_empty() || rect.width() < TWO_COLUMNS {
-        return column(cx, ui, rect, PANELS);
+        return column(cx, ui, rect, &tabs);
     }
     let (left, right) = rect.split_left_right_at_x(rect.center().x.round());
     column(cx, ui, left, &others);

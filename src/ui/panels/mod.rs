@@ -22,6 +22,7 @@ pub mod probe;
 pub mod problems;
 pub mod scene;
 pub mod status;
+mod table;
 mod textures;
 mod ties;
 pub mod timeline;
@@ -55,6 +56,7 @@ pub struct State {
     pub has_offered_examples: bool,
     pub page: super::page::State,
     pub scene: scene::State,
+    pub table: table::State,
     pub problems: problems::Lines,
     pub variables: probe::Variables,
     pub textures: textures::Thumbnails,
@@ -159,6 +161,7 @@ pub fn presentation(context: &Context, state: &mut UiState) -> Presentation {
         pin_height: (mode != Mode::Performance).then(|| pixels(pins::HEIGHT)),
         line_height: (mode != Mode::Picture).then(|| pixels(state.code.settings.font_size * 3.1)),
         buffer_height: (panels.scene.shown_in == Some(frame)).then(|| pixels(scene::THUMBNAIL)),
+        table: panels.table.wanted(frame),
         shows_row: mode == Mode::Editor && panels.plot == plots::PlotKind::Row,
         shows_code: mode != Mode::Picture,
         shows_sliders: mode == Mode::Editor,

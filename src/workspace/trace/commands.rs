@@ -81,12 +81,14 @@ fn start(project: &mut Project, analysis: &Analysis, size: [u32; 2]) -> Result<(
         Some(Point::Vertex(vertex)) => TraceQuery::new(vertex.draw.pass, TracePoint::Vertex(vertex)),
         pinned => {
             let pixel = if let Some(Point::Pixel(pixel)) = pinned { Some(pixel) } else { project.viewpoint.hover };
-            let traced = analysis.to_trace(pinned.map(|_| Stage::Fragment), caret.as_ref());
+            let traced = match analysis.to_trace(None, caret.as_ref()) {
+                Some(it) if pinned.is_some() && it.stage == Stage::Vertex => {
+                    analysis.to_trace(Some(Stage::Fragment), caret.as_ref())
+                }
+                traced => traced,
+            };
             let traced = traced.ok_or(Refusal::NothingToTrace)?;
-            TraceQuery::new(
-                traced.pass,
-                TracePoint::near(shares(pixel.unwrap_or(size.map(|side| side / 2))), traced.stage),
-            )
+            TraceQuery::near(traced.pass, shares(pixel.unwrap_or(size.map(|side| side / 2))), traced.stage)
         }
     };
     let line = caret.and_then(|caret| Anchor::new(analysis, analysis.line_at(&caret)?));
@@ -105,7 +107,7 @@ impl Tracing {
     ) -> Result<(), Refusal> {
         let here = self.view().and_then(|view| view.recording.position).unwrap_or([0.5; 2]);
         let focus = self.focus.as_mut().ok_or(Refusal::NotTracing)?;
-        let (query, stage) = (focus.query, focus.query.point.stage());
+        let (query, stage) = (focus.query, focus.query.stage);
         match command {
             TraceCommand::Start(_) | TraceCommand::Stop => {}
             TraceCommand::Point(shares) => {
@@ -118,12 +120,9 @@ impl Tracing {
                 let has_it = analysis.passes_to_trace(stage).contains(&query.pass);
                 let pass =
                     if has_it { Some(query.pass) } else { analysis.to_trace(Some(stage), None).map(|it| it.pass) };
-                self.open(
-                    TraceQuery::new(pass.ok_or(Refusal::NoStage(stage))?, TracePoint::near(here, stage)),
-                    Landing::Same,
-                );
+                self.open(TraceQuery::near(pass.ok_or(Refusal::NoStage(stage))?, here, stage), Landing::Same);
             }
-            TraceCommand::Pass(pass) => self.open(TraceQuery::new(pass, TracePoint::near(here, stage)), Landing::Same),
+            TraceCommand::Pass(pass) => self.open(TraceQuery::near(pass, here, stage), Landing::Same),
             TraceCommand::Vertex { index, instance } => {
                 if let TracePoint::Vertex(vertex) = &mut focus.query.point {
                     (vertex.index, vertex.instance) = (index, instance);

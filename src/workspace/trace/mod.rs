@@ -100,16 +100,14 @@ impl Tracing {
 
     pub(super) fn request(&self) -> Option<TraceRequest> {
         let query = self.query()?;
-        Some(TraceRequest { pass: query.pass, stage: query.point.stage(), detail: self.detail.clone() })
+        Some(TraceRequest { pass: query.pass, stage: query.stage, detail: self.detail.clone() })
     }
 
     /// What to ask of a plan. It is nothing until the plan has the programs for it.
     pub(super) fn queries(&self, entry: &PlanEntry) -> Vec<TraceQuery> {
         let traced = entry.prepared.as_ref().and_then(|prepared| prepared.traced.as_ref());
         match (&self.focus, traced) {
-            (Some(Focus { query, second, .. }), Some(it))
-                if (it.pass, it.stage) == (query.pass, query.point.stage()) =>
-            {
+            (Some(Focus { query, second, .. }), Some(it)) if (it.pass, it.stage) == (query.pass, query.stage) => {
                 let second = second.map(|point| TraceQuery { point, fragment: None, ..*query });
                 [*query].into_iter().chain(second).collect()
             }

@@ -222,9 +222,9 @@ fn the_watch_command_takes_the_keyboard_and_gives_it_back() {
 fn a_place_with_no_value_says_so_beside_other_problems() {
     let shader = "// Nothing here.\nvoid main() { float a = 0.5; gl_FragColor = vec4(a); }";
     let vertex = "void main() { gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }";
-    let folder = Folder::with(&[("a.frag", shader), ("a.vert", vertex), ("a.geom", "")]);
+    let folder = Folder::with(&[("a.frag", shader), ("a.vert", &format!("```\n{vertex}\n```"))]);
     let mut window = Window::open(&folder, "a.frag");
-    window.until_says("geometry shaders are not supported");
+    window.until_says("this is Markdown");
     window.press(CTRL, Key::G);
     window.select("here", 0);
     window.until_says("The probe has not moved (there is no value here");

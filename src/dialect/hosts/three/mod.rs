@@ -112,7 +112,7 @@ impl Host for Three {
         }
         Wrapping::before(match stage {
             Stage::Vertex => defines + prelude!("three.glsl", "three.vert"),
-            Stage::Fragment => defines + prelude!("three.glsl", "three.frag"),
+            _ => defines + prelude!("three.glsl", "three.frag"),
         })
     }
 

@@ -107,11 +107,15 @@ impl Bench<'_, '_> {
         // A multiple of 8 keeps a group of invocations within one cell.
         let side = area.size[0].max(area.size[1]).div_ceil(meter::GRID).next_multiple_of(8);
         let slots = if records.is_some() { self.slots(part, stage) } else { 0 };
-        call.set(meter::SELECT, &[meter::stage_number(stage).into(), first.into(), side.into(), slots.into()]);
+        call.set(meter::SELECT, &[stage.number().into(), first.into(), side.into(), slots.into()]);
         call.records = records;
         let gl = &self.renderer.gl;
         if stage == Stage::Fragment {
             bands::draw(gl, &bound.linked, call, &target, area, self.interrupt)?;
+            return guards.check(gl);
+        } else if bound.linked.program.has_middle || stage == Stage::Compute {
+            call.rasterise = false;
+            bound.linked.in_context(gl, |gl| gl.draw(&call, &target, Tile::whole([0, 0])))?;
             return guards.check(gl);
         }
 

@@ -85,7 +85,8 @@ impl Profiler {
             drawn.setup.loaded.compile_log(part).inspect(|log| tracing::debug!(?part, log, "profiling without it"));
         }
         let passes = 0..drawn.setup.loaded.plan.passes.len();
-        let tasks = passes.flat_map(|pass| tasks(&drawn.setup, pass)).collect();
+        let has_storage = renderer.gl.gpu().driver().has_storage_buffers();
+        let tasks = passes.flat_map(|pass| tasks(&drawn.setup, pass, has_storage)).collect();
         let measurement = Measurement { size, software: renderer.gl.gpu().driver().software, draws: Vec::new() };
         Ok(Self { drawn, tasks, surface: None, findings: Findings::default(), measurement, heat: Heat::new(size) })
     }
@@ -140,7 +141,9 @@ impl Profiler {
             Task::EndPass(pass) => {
                 let draws = self.measurement.draws.iter().filter(|draw| draw.draw.pass == pass);
                 let seconds = draws.filter_map(|draw| draw.stages.get(Stage::Fragment)).map(|it| it.seconds).sum();
-                self.heat.add(&renderer.gl, &surface.heat, seconds);
+                if self.drawn.setup.loaded.plan.passes[pass].dispatch().is_none() {
+                    self.heat.add(&renderer.gl, &surface.heat, seconds);
+                }
                 self.surface = None;
             }
         }
@@ -157,13 +160,15 @@ fn slots(loaded: &Loaded, part: Part, stage: Stage) -> u32 {
     loaded.bound(part).and_then(|bound| bound.linked.resources.meters.slots.get(stage)).copied().unwrap_or(0)
 }
 
-fn tasks(setup: &FrameSetup, pass: usize) -> Vec<Task> {
+fn tasks(setup: &FrameSetup, pass: usize, has_storage: bool) -> Vec<Task> {
     let loaded = &setup.loaded;
     let mut tasks = vec![Task::BeginPass(pass)];
     let is_drawn = |id: &DrawId| Some(*id) != loaded.grid && loaded.bound((*id, PartKind::Colour)).is_some();
     for id in setup.draw_order(pass).into_iter().filter(is_drawn) {
         let has = |tool, stage| slots(loaded, (id, PartKind::Tool(tool)), stage) > 0;
-        for stage in Stage::ALL.into_iter().filter(|stage| has(Tool::Count, *stage)) {
+        let has_middle = loaded.draw(id).shaders.colour.stages.has_middle();
+        let can_report = |stage: Stage| has_storage || !has_middle || stage == Stage::Fragment;
+        for stage in Stage::ALL.into_iter().filter(|stage| has(Tool::Count, *stage) && can_report(*stage)) {
             tasks.push(Task::Count(id, stage, 0));
             if has(Tool::Clock, stage) {
                 tasks.extend((0..CLOCK_DRAWS).map(|nth| Task::Clock(id, stage, nth)));
@@ -192,8 +197,30 @@ impl Findings {
                 stages.insert(stage, StageMeasurement { seconds, counts, ticks, timer_ticks, runs_every_branch });
             }
         }
+        if stages.has_middle() {
+            stages = share_vertex_time(&stages);
+        }
         DrawMeasurement { draw, seconds: self.timings.of(Extent::Whole), stages }
     }
+}
+
+/// The stages before the rasteriser are timed as one. They share that by their clocks, or else by their runs.
+fn share_vertex_time(stages: &StageMap<StageMeasurement>) -> StageMap<StageMeasurement> {
+    let sharing = || stages.iter().filter(|(stage, _)| stage.makes_vertices()).map(|(_, it)| it);
+    let has_clocks = sharing().all(|it| !it.ticks.is_empty());
+    let weight = |it: &StageMeasurement| -> f64 {
+        let sum: f64 = if has_clocks {
+            it.ticks.iter().map(|ticks| *ticks as f64).sum()
+        } else {
+            it.counts.iter().map(|runs| *runs as f64).sum()
+        };
+        sum.max(1.0)
+    };
+    let total: f64 = sharing().map(weight).sum();
+    stages.map(|stage, it| {
+        let share = if stage.makes_vertices() { weight(it) / total } else { 1.0 };
+        StageMeasurement { seconds: it.seconds * share, ..it.clone() }
+    })
 }
 
 impl Renderer {
@@ -249,6 +276,8 @@ impl<'a> Bench<'a, '_> {
         let mut guards = Guards::default();
         guards.add(part.0, watch(gl, pool, bound, &mut call, target, area)?);
         arrangements.apply(gl, &drawn.setup, part.0, bound, &mut call)?;
+        // Here, so that the copying is not timed.
+        gl.give_copies(&mut call)?;
         if let (Some(before), Some(depth)) = (&self.surface.depth, &target.depth) {
             gl.copy(before, depth);
         }

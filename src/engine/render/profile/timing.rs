@@ -51,12 +51,13 @@ impl Timings {
         let vertices = self.of(Extent::Vertices).min(whole);
         let unshaded = vertices.max(self.of(Extent::Blank)).min(whole);
         let seconds = match stage {
-            Stage::Vertex => vertices - self.of(Extent::Nothing),
+            Stage::Compute => whole - self.of(Extent::Nothing),
             Stage::Fragment if software => whole - unshaded,
             // A GPU fills some pixels while it shades others, so the shorter of the two is mostly hidden.
             Stage::Fragment => (whole * whole - unshaded * unshaded)
                 .sqrt()
                 .min(whole - vertices + self.of(Extent::Nothing).min(vertices)),
+            _ => vertices - self.of(Extent::Nothing),
         };
         seconds.max(0.0)
     }

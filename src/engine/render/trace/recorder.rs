@@ -4,8 +4,8 @@ use crate::engine::Vertex;
 use crate::engine::load::Bound;
 use crate::engine::trace::{Invocation, InvocationId};
 use crate::gpu::{Call, Context, Error, Format, Target, Tile};
-use crate::plan::trace::{DISCARDED, OUTPUTS, PART, RECORD, Record, SUMMARISE, SUMMARISED, WHO, output};
-use crate::plan::{DrawId, Rectangle, abi};
+use crate::plan::trace::{DISCARDED, OUTPUTS, PART, PICK, RECORD, Record, SUMMARISE, SUMMARISED, WHO, output};
+use crate::plan::{DrawId, Rectangle, Stage, abi};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -13,6 +13,8 @@ use std::sync::Arc;
 const PART_LENGTH: u32 = 1 << 16;
 /// The most fragments of one submesh that are listed for a pixel.
 const MOST_FRAGMENTS: u32 = 1024;
+/// The most invocations of a middle stage that are listed for a pixel. Each costs a draw.
+const MOST_SOURCES: usize = 4;
 /// With no storage buffer, each draw lands on a cell of its own, so that one read fetches a whole part.
 /// A cell is two pixels a side, as derivatives need, and this many make a row.
 const CELLS: u32 = 32;
@@ -59,7 +61,9 @@ impl Recorder<'_> {
 
     /// The vertex, or the fragments that cover the pixel, in no order.
     pub fn summaries(&self, draw: DrawId, submesh: usize, covers_once: bool) -> Result<Vec<Invocation>, Error> {
+        let traced = self.bound.linked.resources.traced;
         let (mut bound, is_alone) = match self.subject {
+            Subject::Pixel { pixel: [x, y], size } if traced == Some(Stage::Compute) => ([0, y * size[0] + x], true),
             Subject::Pixel { .. } => ([i32::MAX.cast_unsigned(), 0], covers_once),
             Subject::Vertex(vertex) => ([vertex.instance, 0], true),
         };
@@ -71,10 +75,25 @@ impl Recorder<'_> {
             discarded: summary[0] & DISCARDED != 0,
         };
         let is_written = |summary: &Words| summary[0] & SUMMARISED != 0;
-        if self.has_storage() {
-            let list = self.store(self.asking(SUMMARISE, bound, 0..0), 1 + 2 * MOST_FRAGMENTS)?;
+        let listed = |mode: i32, who: [u32; 2]| -> Result<Vec<Invocation>, Error> {
+            let list = self.store(self.asking(mode, who, 0..0), 1 + 2 * MOST_FRAGMENTS)?;
             let pairs = list[1..].chunks_exact(2).filter(|pair| is_written(&pair[0]));
-            return Ok(pairs.map(|pair| invocation(pair[0], pair[1])).collect());
+            Ok(pairs.map(|pair| invocation(pair[0], pair[1])).collect())
+        };
+        if traced.is_some_and(Stage::is_middle) {
+            let (mut fragments, mut found) = (listed(PICK, bound)?, Vec::<Invocation>::new());
+            // Of two at one depth, the later shows.
+            fragments.reverse();
+            fragments.sort_by(|one, other| one.depth.total_cmp(&other.depth));
+            for Invocation { id, depth, .. } in fragments {
+                if found.len() < MOST_SOURCES && found.iter().all(|it| it.id != id) {
+                    let own = listed(SUMMARISE, [id.instance, id.primitive])?;
+                    found.extend(own.first().map(|own| Invocation { depth, ..*own }));
+                }
+            }
+            return Ok(found);
+        } else if self.has_storage() {
+            return listed(SUMMARISE, bound);
         }
         // Of the fragments before the bound, the target keeps the last. That one is the next bound.
         let mut found = Vec::new();

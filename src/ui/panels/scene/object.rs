@@ -130,7 +130,7 @@ fn shaders(cx: &mut Cx, ui: &mut Ui, scene: &Scene, owner: &Address, object: &Ad
     if !embedded.is_empty() {
         return row(ui, "From", |ui| embedded.iter().for_each(|name| link(cx, ui, name)));
     }
-    let named = Stage::ALL.map(|stage| scene.outline.word(&owner.field(stage.name())));
+    let named = Stage::ALL.map(|stage| scene.outline.word(&owner.field(stage.field())));
     row(ui, "Shaders", |ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let menu = ComboBox::from_id_salt("shaders").selected_text("").width(0.0).show_ui(ui, |ui| {
@@ -138,9 +138,9 @@ fn shaders(cx: &mut Cx, ui: &mut Ui, scene: &Scene, owner: &Address, object: &Ad
                 if ui.button("Give it its own copies").on_hover_text("To change them for this alone").clicked() {
                     cx.send(SceneCommand::OwnShaders { object: object.clone(), part: part.map(String::from) });
                 }
-                for stage in Stage::ALL {
+                for stage in Stage::PAIR.into_iter().filter(|_| named[Stage::Compute as usize].is_none()) {
                     ui.separator();
-                    let now = scene.file(&owner.field(stage.name()));
+                    let now = scene.file(&owner.field(stage.field()));
                     if let Some(file) =
                         fields::project_files(cx, ui, |it| stage_by_name(it) == Some(stage), now.as_deref())
                     {
@@ -152,7 +152,7 @@ fn shaders(cx: &mut Cx, ui: &mut Ui, scene: &Scene, owner: &Address, object: &Ad
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.spacing_mut().item_spacing.x = 0.0;
                 named.iter().flatten().for_each(|name| link(cx, ui, name));
-                if named == [None, None] {
+                if named.iter().all(Option::is_none) {
                     ui.weak("The model's");
                 }
             });

@@ -10,7 +10,7 @@ use eframe::egui::{Color32, ComboBox, DragValue, Sense, StrokeKind, Ui, Vec2};
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let tracing = cx.workspace.tracing();
     let Some((query, analysis)) = tracing.query().zip(cx.workspace.analysis()) else { return };
-    let stage = query.point.stage();
+    let stage = query.stage;
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 6.0;
         ui.spacing_mut().button_padding.x = 6.0;
@@ -18,13 +18,15 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         let stages = [
             (Stage::Fragment, "Pixel", "Trace the fragment shader at a pixel"),
             (Stage::Vertex, "Vertex", "Trace the vertex shader at the nearest vertex"),
+            (Stage::TessControl, "Control", "Trace the tessellation control shader of the patch at a pixel"),
+            (Stage::TessEvaluation, "Evaluation", "Trace the tessellation evaluation shader at a pixel's triangle"),
+            (Stage::Geometry, "Geometry", "Trace the run of the geometry shader that made what is at a pixel"),
+            (Stage::Compute, "Compute", "Trace one invocation of the compute shader"),
         ];
-        let has_code =
-            |stage| analysis.stage_files().any(|files| files[usize::from(stage == Stage::Fragment)].is_some());
-        if has_code(Stage::Vertex) && has_code(Stage::Fragment) {
-            segments(ui, &mut chosen, &stages);
-        } else {
-            ui.label(stages[usize::from(stage == Stage::Vertex)].1);
+        let has_code = |it: &(Stage, &str, &str)| it.0 == stage || !analysis.passes_to_trace(it.0).is_empty();
+        match &stages.into_iter().filter(has_code).collect::<Vec<_>>()[..] {
+            [(_, only, _)] => _ = ui.label(*only),
+            several => _ = segments(ui, &mut chosen, several),
         }
         if chosen != stage {
             cx.send(TraceCommand::Stage(chosen));

@@ -1,0 +1,87 @@
+//! The host of a compute shader. Alone, it covers the picture, and its first image is shown.
+
+use super::{Clues, Host, Shaders, Wrapping, passes};
+use crate::plan::{Plan, Stage};
+use crate::source::Diagnostic;
+use crate::syntax::{SymbolKind, Type};
+
+/// What a host binds to an image uniform: a buffer of the picture's size, which is zero as each frame starts.
+pub struct HostImage {
+    pub buffer: String,
+    /// It is that buffer as the last frame left it.
+    pub previous: bool,
+}
+
+pub struct Compute;
+
+/// The name and the type of the first image that is not `readonly`.
+fn shown_image(clues: &Clues) -> Option<(String, &str)> {
+    let code = clues.written.get(Stage::Compute)?;
+    code.globals(SymbolKind::Uniform).find_map(|uniform| {
+        let Type::Opaque(ty) = uniform.ty.element() else { return None };
+        let mut qualifiers =
+            (0..uniform.token).rev().map(|at| code.text(at)).take_while(|it| !matches!(*it, ";" | "}"));
+        let index = if matches!(uniform.ty, Type::Array(..)) { "[0]" } else { "" };
+        let is_shown = ty.ends_with("image2D") && !qualifiers.any(|word| word == "readonly");
+        is_shown.then(|| (format!("{}{index}", uniform.name), ty.as_str()))
+    })
+}
+
+impl Host for Compute {
+    fn name(&self) -> &'static str {
+        "compute"
+    }
+
+    fn title(&self) -> &'static str {
+        "GLSL"
+    }
+
+    fn recognise(&self, clues: &Clues) -> bool {
+        clues.written.has(Stage::Compute)
+    }
+
+    fn arrange(&self, clues: &Clues, plan: &mut Plan<Shaders>) {
+        let Some((name, ty)) = shown_image(clues) else { return };
+        let mut show = passes::show(passes::add_buffer(plan, &name, 32, passes::WHOLE));
+        for draw in &mut show.draws {
+            match ty {
+                "uimage2D" => draw.shaders.host = Some(&IntegerCopier("usampler2D")),
+                "iimage2D" => draw.shaders.host = Some(&IntegerCopier("isampler2D")),
+                _ => {}
+            }
+        }
+        plan.passes[0].draws.append(&mut show.draws);
+        plan.opaque = true;
+    }
+
+    fn review(&self, clues: &Clues, draw: &crate::plan::Draw<Shaders>) -> Vec<Diagnostic> {
+        let has_nothing_to_show = draw.shaders.scene_object.is_none() && shown_image(clues).is_none();
+        let note = || {
+            let message = "this shader writes no image, so the picture is black; read its storage buffers as a table";
+            Diagnostic::note(message).at(clues.first_place("main"))
+        };
+        Vec::from_iter(has_nothing_to_show.then(note))
+    }
+}
+
+/// Shows an image of integers, with 255 as white. It holds the sampler's type.
+struct IntegerCopier(&'static str);
+
+impl Host for IntegerCopier {
+    fn name(&self) -> &'static str {
+        "copy"
+    }
+
+    fn title(&self) -> &'static str {
+        "Copy"
+    }
+
+    fn recognise(&self, _: &Clues) -> bool {
+        false
+    }
+
+    fn wrap(&self, _: Stage, _: &Clues) -> Wrapping {
+        let main = "void main() { gl_FragColor = vec4(vec3(texture(_fe_shown, uv)) / 255.0, 1.0); }";
+        Wrapping::before(format!("uniform {} _fe_shown;\nin vec2 uv;\n{main}\n", self.0))
+    }
+}
