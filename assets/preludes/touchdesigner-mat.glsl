@@ -29,9 +29,16 @@ TDGeneral uTDGeneral = TDGeneral(vec4(_fe_ambient, 1.0), vec4(0.0, 0.0, 1.0 / _f
 struct TDCameraInfo { vec4 nearFar, fog, fogColor; int renderTOPCameraIndex; };
 TDCameraInfo uTDCamInfos[1] = TDCameraInfo[1](
     TDCameraInfo(vec4(_fe_clip, _fe_clip.y - _fe_clip.x, 1.0 / (_fe_clip.y - _fe_clip.x)), vec4(0.0), vec4(0.0), 0));
-struct TDLight { vec4 position; vec3 direction, diffuse; };
-TDLight uTDLights[1] = TDLight[1](
-    TDLight(vec4(_fe_light_position, 1.0), -normalize(_fe_light_position), _fe_light_colour));
+struct TDLight {
+    vec4 position;
+    vec3 direction, diffuse;
+    vec4 nearFar, lightSize, misc, coneLookupScaleBias, attenScaleBiasRoll, shadowMapRes;
+    mat4 shadowMapMatrix, shadowMapCamMatrix, projMapMatrix;
+};
+TDLight uTDLights[1] = TDLight[1](TDLight(vec4(_fe_light_position, 1.0), -normalize(_fe_light_position), _fe_light_colour,
+    uTDCamInfos[0].nearFar, vec4(1.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(1.0), mat4(1.0), mat4(1.0), mat4(1.0)));
+struct TDEnvLight { vec3 color; mat3 rotate; };
+TDEnvLight uTDEnvLights[1] = TDEnvLight[1](TDEnvLight(vec3(0.0), mat3(1.0)));
 
 struct TDPhongResult { vec3 diffuse, specular, specular2; float shadowStrength; };
 TDPhongResult TDLighting(int light, vec3 at, vec3 normal, float shadow, vec3 shade, vec3 to_eye, float power,
@@ -96,6 +103,8 @@ vec4 TDProjMap(int light, vec3 at, vec4 otherwise) { return otherwise; }
 float TDAttenuateLight(int light, float far) { return 1.0; }
 float TDConeLookup(int light, float at) { return 1.0; }
 
+vec4 TDInstanceTexture(uint index, vec2 uv) { return vec4(1.0); }
+vec4 TDInstanceTexture(uint index, vec3 uv) { return vec4(1.0); }
 vec4 TDInstanceColor(vec4 colour) { return colour; }
 vec4 TDInstanceColor(int instance, vec4 colour) { return colour; }
 vec3 TDInstanceTexCoord(vec3 uv) { return uv; }
@@ -125,6 +134,7 @@ vec3 TDInstanceDeformNorm(vec3 normal) { return TDDeformNorm(normal); }
 // An instance is only moved, turned and evenly scaled.
 #define _FE_FOR(T, name, value) T name() { return value; } T name(int instance) { return value; }
 _FE_FOR(bool, TDInstanceActive, true)
+_FE_FOR(uint, TDInstanceTextureIndex, 0u)
 _FE_FOR(mat4, TDInstanceMat, _fe_instanceMatrix)
 _FE_FOR(mat3, TDInstanceMat3, mat3(_fe_instanceMatrix))
 _FE_FOR(mat3, TDInstanceMat3ForNorm, _fe_for_normals(_fe_instanceMatrix))
@@ -152,6 +162,7 @@ void TDCheckOrderIndTrans() {}
 void TDAlphaTest(float alpha) {}
 bool TDFrontFacing(vec3 at, vec3 normal) { return gl_FrontFacing; }
 vec2 TDPointCoord() { return vec2(gl_PointCoord.x, 1.0 - gl_PointCoord.y); }
+vec2 TDScreenSpaceCoord() { return gl_FragCoord.xy / _fe_resolution; }
 vec4 TDPixelColor(vec4 colour) { return colour; }
 vec4 TDConvertColorSpace(vec4 colour) { return colour; }
 vec4 TDFog(vec4 colour, vec3 at) { return colour; }

@@ -1,6 +1,9 @@
 // For every stage of a TouchDesigner MAT or TOP.
 #version 330
-#define TD_NUM_COLOR_BUFFERS 1
+// Vulkan's words.
+#define nonuniformEXT(index) (index)
+#define gl_VertexIndex gl_VertexID
+#define gl_InstanceIndex gl_InstanceID
 uniform vec2 _fe_resolution;
 uniform sampler2D sTDNoiseMap;
 uniform sampler1D sTDSineLookup;
@@ -36,6 +39,8 @@ vec3 TDRGBToHSV(vec3 rgb) {
 
 mat4 TDTranslate(float x, float y, float z) { mat4 moved = mat4(1.0); moved[3].xyz = vec3(x, y, z); return moved; }
 mat3 TDScale(float x, float y, float z) { return mat3(x, 0.0, 0.0, 0.0, y, 0.0, 0.0, 0.0, z); }
+mat4 TDTranslate(vec3 by) { return TDTranslate(by.x, by.y, by.z); }
+mat3 TDScale(vec3 by) { return TDScale(by.x, by.y, by.z); }
 mat3 TDRotateOnAxis(float angle, vec3 axis) { return _fe_turn(angle, axis); }
 mat3 TDRotateX(float angle) { return _fe_turn(angle, vec3(1.0, 0.0, 0.0)); }
 mat3 TDRotateY(float angle) { return _fe_turn(angle, vec3(0.0, 1.0, 0.0)); }

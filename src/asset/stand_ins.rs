@@ -1,7 +1,7 @@
 //! The built-in pictures, for samplers that have no file. Rows run from the top, as in a file.
 
 use super::{points, random};
-use crate::plan::Motif;
+use crate::plan::{Fill, Gradient, Motif};
 use glam::{Vec2, Vec3, Vec4, vec3};
 use image::imageops::{self, FilterType};
 use image::{DynamicImage, Rgba, RgbaImage};
@@ -20,6 +20,14 @@ pub fn draw(motif: Motif) -> Result<RgbaImage, String> {
         }
         Motif::Pattern => pattern()?,
         Motif::Sample => sample()?.into_rgba8(),
+        Motif::Sprite => sprite()?,
+        Motif::Smoke => RgbaImage::from_fn(256, 256, |x, y| opaque(Vec3::splat(smoke(x, y)))),
+        Motif::Bumps => RgbaImage::from_fn(256, 256, |x, y| {
+            // Green points up the picture.
+            let slope = vec3(smoke(x, y) - smoke(x + 1, y), smoke(x, y + 1) - smoke(x, y), 0.0);
+            opaque((slope * 12.0 + Vec3::Z).normalize() * 0.5 + 0.5)
+        }),
+        Motif::Gradient(gradient) => fill(&gradient),
     })
 }
 
@@ -95,9 +103,56 @@ fn blue_noise() -> RgbaImage {
     })
 }
 
+/// The sample picture, cut to the shape of a flower with a clear margin round it.
+fn sprite() -> Result<RgbaImage, String> {
+    let mut picture = sample()?.resize_to_fill(128, 128, FilterType::Triangle).into_rgba8();
+    for (x, y, pixel) in picture.enumerate_pixels_mut() {
+        let at = Vec2::new(x as f32, y as f32) - 63.5;
+        let inside = 44.0 + 7.0 * (5.0 * at.x.atan2(-at.y)).cos() - at.length();
+        pixel[3] = ((inside + 0.5).clamp(0.0, 1.0) * 255.0).round() as u8;
+    }
+    Ok(picture)
+}
+
+fn fill(gradient: &Gradient) -> RgbaImage {
+    let [from, to] =
+        [gradient.from, gradient.to].map(|point| Vec2::from(point.map(f32::from)) / f32::from(Gradient::WHOLE));
+    let (way, stops) = (to - from, &gradient.stops);
+    let height = if gradient.fill == Fill::Linear && way.y == 0.0 { 1 } else { 256 };
+    RgbaImage::from_fn(256, height, |x, y| {
+        let at = Vec2::new(x as f32, y as f32) / 255.0 - from;
+        let along = 255.0
+            * match gradient.fill {
+                Fill::Linear => at.dot(way) / way.length_squared(),
+                Fill::Radial => at.length() / way.length(),
+                Fill::Square => at.abs().max_element() / way.abs().max_element(),
+            };
+        let next = stops.iter().position(|(place, _)| f32::from(*place) > along).unwrap_or(stops.len());
+        let ((start, before), (end, after)) = (stops[next.saturating_sub(1)], stops[next.min(stops.len() - 1)]);
+        let share = match gradient.is_stepped || start >= end {
+            true => 0.0,
+            false => (along - f32::from(start)) / f32::from(end - start),
+        };
+        let colour = Vec4::from(before.map(f32::from)).lerp(after.map(f32::from).into(), share);
+        Rgba(colour.to_array().map(|channel| channel.round() as u8))
+    })
+}
+
+/// Gray noise that spans 0 to 1, and tiles every 256 texels.
+fn smoke(x: u32, y: u32) -> f32 {
+    (0.5 + 1.5 * value_noise(7, x % 256, y % 256).x).clamp(0.0, 1.0)
+}
+
 /// Tiling value noise in earthy colours.
 fn clouds(seed: u8) -> RgbaImage {
-    const SIDE: u32 = 256;
+    RgbaImage::from_fn(256, 256, |x, y| {
+        let sum = value_noise(seed, x, y);
+        opaque(vec3(0.55, 0.48, 0.4) + sum.x * 1.5 + sum * 0.35)
+    })
+}
+
+/// Five octaves round 0, on a tile of 256 texels a side.
+fn value_noise(seed: u8, x: u32, y: u32) -> Vec3 {
     let octave = |at: Vec2, cells: u32| {
         let at = at * cells as f32;
         let (cell, within) = (at.as_uvec2(), at.fract());
@@ -108,11 +163,8 @@ fn clouds(seed: u8) -> RgbaImage {
         };
         corner(0, 0).lerp(corner(1, 0), ease.x).lerp(corner(0, 1).lerp(corner(1, 1), ease.x), ease.y) - 0.5
     };
-    RgbaImage::from_fn(SIDE, SIDE, |x, y| {
-        let at = Vec2::new(x as f32, y as f32) / SIDE as f32;
-        let sum: Vec3 = [4, 8, 16, 32, 64].into_iter().map(|cells| octave(at, cells) * (cells as f32).powf(-0.7)).sum();
-        opaque(vec3(0.55, 0.48, 0.4) + sum.x * 1.5 + sum * 0.35)
-    })
+    let at = Vec2::new(x as f32, y as f32) / 256.0;
+    [4, 8, 16, 32, 64].into_iter().map(|cells| octave(at, cells) * (cells as f32).powf(-0.7)).sum()
 }
 
 fn opaque(colour: Vec3) -> Rgba<u8> {

@@ -11,6 +11,7 @@ mod emit;
 mod lines;
 mod locate;
 mod material;
+mod missing_include;
 mod motion;
 mod numbers;
 mod options;

@@ -28,22 +28,21 @@ impl ClueCache {
     pub fn about(&mut self, shaders: &Shaders, options: &Options, files: &dyn Files) -> Clues {
         let same_code = |it: &&Clues| it.shaders.stages == shaders.stages && it.shaders.defines == shaders.defines;
         if let Some(known) = self.0.iter().find(same_code) {
-            return Clues { shaders: shaders.clone(), written: known.written.clone() };
+            return Clues {
+                shaders: shaders.clone(),
+                written: known.written.clone(),
+                environment: known.environment.clone(),
+            };
         }
         let clues = Clues::gather(shaders, &options.environment(), files);
         self.0.push(clues.clone());
         clues
     }
 
-    /// What a host adds to a draw, once it is known, does not call for new clues.
+    /// What a host adds to a draw, once it is known, does not call for new clues. It may have read the code again.
     fn add(&mut self, clues: Clues) {
-        if self
-            .0
-            .iter()
-            .all(|it| it.shaders.stages != clues.shaders.stages || it.shaders.defines != clues.shaders.defines)
-        {
-            self.0.push(clues);
-        }
+        self.0.retain(|it| it.shaders.stages != clues.shaders.stages || it.shaders.defines != clues.shaders.defines);
+        self.0.push(clues);
     }
 }
 

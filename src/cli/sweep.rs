@@ -11,7 +11,7 @@ use clap::Args;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-const KINDS: [&str; 8] = ["glsl", "frag", "fs", "fsh", "html", "json", "shader", "ron"];
+const KINDS: [&str; 9] = ["glsl", "gdshader", "frag", "fs", "fsh", "html", "json", "shader", "ron"];
 /// These come last, and are swept alone only where no partner or scene has brought them in.
 const VERTEX_KINDS: [&str; 3] = ["vert", "vs", "vsh"];
 

@@ -2,7 +2,7 @@
 
 use super::declarations::{Declarations, Global};
 use super::hosts::Plain;
-use super::{Environment, Recipe, Shaders, Wrapping};
+use super::{Environment, Host, Recipe, Shaders, Wrapping};
 use crate::plan::{Stage, StageMap};
 use crate::source::{Files, Place};
 use crate::syntax::lexer::{Lexeme, lex};
@@ -15,6 +15,7 @@ pub struct Clues {
     pub shaders: Shaders,
     /// The stages that the user wrote.
     pub written: Arc<StageMap<Written>>,
+    pub environment: Environment,
 }
 
 /// One stage, preprocessed with no prelude.
@@ -50,12 +51,27 @@ impl Written {
 
 impl Clues {
     pub fn gather(shaders: &Shaders, environment: &Environment, files: &dyn Files) -> Self {
+        Self::read(shaders, &Plain, "", environment, files)
+    }
+
+    /// For a host that has learnt more. The code is read as that host reads it, after these directives.
+    pub fn read_again(&mut self, directives: &str, files: &dyn Files) {
+        *self = Self::read(&self.shaders, self.shaders.host(), directives, &self.environment, files);
+    }
+
+    fn read(
+        shaders: &Shaders,
+        host: &'static dyn Host,
+        directives: &str,
+        environment: &Environment,
+        files: &dyn Files,
+    ) -> Self {
         let written = shaders.stages.map(|stage, _| {
-            let recipe = Recipe::new(shaders, stage, &Plain, Wrapping::default(), environment.clone());
+            let recipe = Recipe::new(shaders, stage, host, Wrapping::before(directives), environment.clone());
             let code = recipe.preprocess(files, &[]);
             Written { declarations: Declarations::of(&code.tokens, stage), code }
         });
-        Self { shaders: shaders.clone(), written: Arc::new(written) }
+        Self { shaders: shaders.clone(), written: Arc::new(written), environment: environment.clone() }
     }
 
     /// Whether the code uses this word without declaring it.

@@ -73,6 +73,10 @@ pub struct Shaders {
     pub instanced: bool,
     /// The folder of the project's own copy of its host, as [`Host::survey`] found it.
     pub installation: Option<PathBuf>,
+    /// The files that [`Host::survey`] found for includes, by the names that those have. An empty path is no code.
+    pub includes: Vec<(String, PathBuf)>,
+    /// What a Godot project gives the shader.
+    pub material: Option<Arc<hosts::godot::Material>>,
     /// The release of the host that the project uses, where it tells.
     pub release: Option<u32>,
     /// The scene's object that it is drawn for.

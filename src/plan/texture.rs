@@ -143,6 +143,13 @@ pub enum Motif {
         seed: u8,
         size: [u32; 2],
     },
+    /// Smooth, tiling and gray.
+    Smoke,
+    /// The same, as a normal map.
+    Bumps,
+    /// A shape on a clear ground.
+    Sprite,
+    Gradient(super::Gradient),
     Pattern,
     Sample,
 }

@@ -171,7 +171,7 @@ impl Draft<'_> {
             let Some(file) = file else { continue };
             let text = self.documents.files.text(file).map_or_else(|| read_text(file), |text| Ok(text.to_string()));
             let text = text.map_err(|_| SceneError::NoShaderFiles)?;
-            let ending = if extension(file) == "shader" { "shader" } else { ending };
+            let ending = ["shader", "gdshader"].into_iter().find(|own| extension(file) == *own).unwrap_or(ending);
             let copy = file.with_file_name(format!("{stem}.{ending}"));
             if self.files.iter().all(|(known, _)| *known != copy) && scenes::is_taken(&copy, self.documents) {
                 return Err(SceneError::InTheWay(copy));

@@ -16,12 +16,13 @@ pub const BLANK: &str = "example:blank";
 pub const PAIR: &str = "example:new-pair";
 
 /// Built-in folders, with their files. They have no scene, so that a pasted shader gets all that its host gives.
-const STARTERS: [(&str, &[&str]); 5] = [
+const STARTERS: [(&str, &[&str]); 6] = [
     ("example:new-fragment", &["main.frag"]),
     ("example:new-vertex", &["main.vert"]),
     (PAIR, &["main.vert", "main.frag"]),
     ("example:new-page", &["main.html"]),
     ("example:new-unity", &["main.shader"]),
+    ("example:new-godot", &["main.gdshader"]),
 ];
 
 /// Files with their texts. The last is the one to show.
@@ -93,6 +94,7 @@ pub(super) fn text_for(path: &Path) -> std::io::Result<String> {
         (Some(_), _) => "example:blank/main.frag",
         (_, "html" | "htm") => "example:new-page/main.html",
         (_, "shader") => "example:new-unity/main.shader",
+        (_, "gdshader") => "example:new-godot/main.gdshader",
         _ => return Ok(String::new()),
     };
     read_text(Path::new(starter))

@@ -32,6 +32,7 @@ pub fn list<'a>(material: &Material, stages: impl Iterator<Item = &'a PrintedSta
                     {
                         *flip = false;
                     }
+                    crate::dialect::shading::load_from_top(&mut texture, &slot.name, &material.source);
                     textures.push((slot.glsl, texture));
                 }
                 _ => uniforms.extend(material.uniform(&slot).map(|binding| (slot.glsl, binding))),

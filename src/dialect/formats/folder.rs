@@ -56,7 +56,7 @@ impl Runnable {
 
 /// Whether a file of this name is text that Fescue runs or includes.
 pub fn is_code(path: &Path) -> bool {
-    let includes = ["inc", "h", "hlsl", "cginc", "wgsl"];
+    let includes = ["inc", "h", "hlsl", "cginc", "wgsl", "gdshaderinc"];
     is_shader_name(path) || !Opening::is_shader_file(path) || includes.contains(&&*extension(path))
 }
 
@@ -195,7 +195,7 @@ fn main_scene(entries: &[PathBuf]) -> Option<PathBuf> {
 }
 
 fn is_shader_name(path: &Path) -> bool {
-    pair::stage_by_name(path).is_some() || extension(path) == "glsl"
+    pair::stage_by_name(path).is_some() || matches!(&*extension(path), "glsl" | "gdshader")
 }
 
 /// The shaders that are not includes. One that is named for a stage needs no entry point, since it may be half
@@ -210,7 +210,7 @@ fn programs<'a>(shaders: &'a [PathBuf], files: &dyn Files) -> Vec<(&'a Path, Sta
             let name = file_name(path).to_lowercase();
             included.contains(&name) || name.rsplit_once('.').is_some_and(|(stem, _)| included.contains(stem))
         };
-        if (named.is_some() && !is_included()) || choice::is_shader(text) {
+        if (named.is_some() && !is_included()) || extension(path) == "gdshader" || choice::is_shader(text) {
             let is_whole = sections::holds_both_stages(text);
             let stage = named.or_else(|| pair::stage_by_code(text).filter(|_| !is_whole));
             programs.push((path.as_path(), stage.unwrap_or(Stage::Fragment)));

@@ -49,7 +49,8 @@ fn format_of(path: &Path) -> Option<Format> {
 
 /// The extension is Unity's, but others keep GLSL under it.
 fn open_dot_shader(file: &Snippet, opening: &mut Opening) {
-    let is_glsl = choice::is_shader(file.code()) && !file.code().contains("PROGRAM");
+    let is_glsl = (choice::is_shader(file.code()) || super::hosts::godot::is_shader(file.code()))
+        && !file.code().contains("PROGRAM");
     if is_glsl { pair::open(vec![file.clone()], opening) } else { super::unity::open(file, opening) }
 }
 
@@ -100,6 +101,8 @@ pub fn extension_for(text: &str) -> Option<&'static str> {
         Some("html")
     } else if super::unity::is_shader_lab(text) {
         Some("shader")
+    } else if super::hosts::godot::is_shader(text) {
+        Some("gdshader")
     } else {
         choice::is_shader(text).then(|| if pair::stage_by_code(text) == Some(Stage::Vertex) { "vert" } else { "frag" })
     }

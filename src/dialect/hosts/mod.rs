@@ -6,7 +6,9 @@ mod fixed_function;
 mod fragcoord;
 mod glsl_canvas;
 mod glslviewer;
+pub mod godot;
 pub mod isf;
+mod nearby;
 pub mod p5;
 mod plain;
 mod sandbox;
@@ -28,6 +30,7 @@ use crate::source::likely_spelling;
 
 pub static HOSTS: &[&dyn Host] = &[
     &super::unity::Unity,
+    &godot::Godot,
     &isf::Isf,
     &touchdesigner::TouchDesigner,
     &transitions::Transitions,

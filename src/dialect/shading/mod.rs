@@ -4,8 +4,10 @@
 
 mod backdrop;
 mod segments;
+mod top_down;
 
 pub use backdrop::add_backdrop;
+pub use top_down::load_from_top;
 
 use super::Shaders;
 use super::origin::to_linear;
@@ -24,7 +26,7 @@ pub struct Shading {
     pub screen: Vec<ScreenRead>,
     /// If it is opaque, its undeformed mesh is in the depth that it and earlier draws read.
     pub in_depth_prepass: bool,
-    /// Its copies of the screen have their top row at v = 0.
+    /// Its pictures, and its copies of the screen, have their top row at v = 0.
     pub v_from_top: bool,
 }
 
@@ -46,6 +48,8 @@ pub enum Screen {
     ReversedDepth,
     /// In world space, worked out from the depth.
     Normals,
+    /// The same in view space, from 0 to 1, with a roughness of 1 in alpha.
+    ViewNormals,
     /// As Unity's `EncodeDepthNormal` packs them.
     DepthNormals,
 }
@@ -86,6 +90,7 @@ pub fn arrange(plan: &mut Plan<Shaders>) {
             }
         }
     }
+    top_down::copy_buffers(plan);
     segments::split(plan);
 }
 

@@ -6,7 +6,7 @@ use super::{Moment, Screen, ScreenRead, helper, is_drawn_last};
 use crate::dialect::Shaders;
 use crate::dialect::origin::to_linear;
 use crate::dialect::passes::{WHOLE, add_buffer, own_draw, pass};
-use crate::plan::{BufferSize, Draw, DrawMotion, Filter, Pass, Plan, RenderState, Texture, TextureSource};
+use crate::plan::{BufferSize, Draw, DrawMotion, Filter, Geometry, Pass, Plan, RenderState, Texture, TextureSource};
 
 /// What a copy holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -97,6 +97,7 @@ fn copy(buffer: usize, is_linear: bool, Form { content, linear, v_from_top }: Fo
         (Screen::Depth, _) => "vec4(source().rrr, 1.0)",
         (Screen::ReversedDepth, _) => "vec4(1.0 - source().rrr, 1.0)",
         (Screen::Normals, _) => "world_normal()",
+        (Screen::ViewNormals, _) => "vec4(0.5 + 0.5 * view_normal(), 1.0)",
         (Screen::DepthNormals, _) => "depth_and_normal()",
     };
     let here = if v_from_top { "vec2(uv.x, 1.0 - uv.y)" } else { "uv" };
@@ -114,6 +115,11 @@ fn reading(source: TextureSource, body: &str) -> Draw<Shaders> {
 impl Splitter<'_> {
     fn pass(&mut self, Pass { targets, clear, mut draws }: Pass<Shaders>) {
         draws.sort_by_key(|draw| is_drawn_last(draw, &draw.shaders));
+        // An engine draws what is transparent after what is opaque, whatever the order of its objects.
+        let is_in_space = |draw: &Draw<Shaders>| draw.geometry != Geometry::FullScreen;
+        for run in draws.chunk_by_mut(|a, b| is_in_space(a) && is_in_space(b)) {
+            run.sort_by_key(|draw| draw.sort.is_some() && draw.shaders.shading.linear && !draw.shaders.stated.order);
+        }
         let target = &mut self.plan.buffers[targets[0]];
         // An sRGB buffer takes linear light by itself.
         let converts = !target.srgb;

@@ -3,6 +3,7 @@
 //! - `#pragma fescue captured`: this file holds a library's code.
 //! - `#pragma fescue fill "KEY" text "..."` or `file "NAME"`: what the page had for a string's hole, or for an include.
 //! - `#pragma fescue chunks "FOLDER"`: where the page's three.js has the chunks that the page did not use.
+//! - `#pragma fescue include "NAME" "FILE"`, which users write too: the file for an include. With no file, it is left out.
 
 use super::{Fatal, Preprocessed, Reader};
 use crate::source::{Diagnostic, normalize, split_part};
@@ -38,6 +39,8 @@ enum Fill {
 pub(super) struct Captured {
     fills: FxHashMap<String, Fill>,
     chunks: Option<PathBuf>,
+    /// The files that includes of these names were pointed at. `None` leaves one out.
+    pub pointed: FxHashMap<String, Option<PathBuf>>,
 }
 
 impl Captured {
@@ -76,7 +79,14 @@ impl Reader<'_> {
                 drop(self.captured.fills.insert(key.into(), Fill::File(beside(within, name))))
             }
             ["chunks", folder] => self.captured.chunks = Some(beside(within, folder)),
-            _ => self.error(span, "#pragma fescue takes `captured`, `fill` or `chunks`, as a capture writes them"),
+            ["include", name, file] => {
+                let file = (!file.is_empty()).then(|| beside(within, &file.replace('\\', "/")));
+                self.captured.pointed.insert(name.replace('\\', "/"), file);
+            }
+            _ => self.error(
+                span,
+                "#pragma fescue takes `include \"NAME\" \"FILE\"`, or `captured`, `fill` or `chunks`, as a capture writes them",
+            ),
         }
     }
 

@@ -80,7 +80,12 @@ impl Reader<'_> {
         let built_in = (self.options.built_in)(name);
         // A host's own file includes only its siblings.
         let is_from_user = self.out.sources.user_file(span).is_some();
-        let found = if is_from_user { self.find(name, &within.path, built_in.is_some()) } else { None };
+        let found = match self.captured.pointed.get(name) {
+            _ if !is_from_user => None,
+            Some(Some(pointed)) => Some(pointed.clone()),
+            Some(None) => return Ok(()),
+            None => self.find(name, &within.path, built_in.is_some()),
+        };
         self.out.directives.included.push((name.into(), span, found.clone()));
         let (path, user) = (found.clone().unwrap_or_else(|| name.into()), found.is_some());
         if self.once.contains(path.as_os_str()) || (user && self.drops_repeat(&path)) {

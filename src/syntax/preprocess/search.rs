@@ -78,7 +78,13 @@ impl<'a> Search<'a> {
     /// The paths that an include of `name` in `file` may mean, in order.
     pub fn candidates(&self, name: &str, endings: &[String], file: &Path, shader: &Path) -> Vec<PathBuf> {
         let mut paths = Vec::new();
-        if let Some(from_root) = name.strip_prefix('/') {
+        if let Some(in_project) = name.strip_prefix("res://") {
+            // Godot's. Shaders that were copied out of their project still find each other.
+            let root = folders_above(shader).find(|folder| self.is_file(&folder.join("project.godot")));
+            let roots: Vec<_> = root.map_or_else(|| folders_above(shader).collect(), |root| vec![root]);
+            paths.extend(roots.iter().chain(self.folders).map(|folder| folder.join(in_project)));
+            paths.extend(Path::new(in_project).file_name().map(|beside| file.with_file_name(beside)));
+        } else if let Some(from_root) = name.strip_prefix('/') {
             paths.extend(self.project(shader).root.iter().chain(self.folders).map(|folder| folder.join(from_root)));
             paths.push(name.into());
         } else {

@@ -157,7 +157,9 @@ fn code(rest: &str, mode: Mode) -> (usize, Kind) {
         Lexeme::Word if !is_script && is_keyword(piece) => Kind::Keyword,
         Lexeme::Word if !is_script && is_type(piece) => Kind::Type,
         Lexeme::Word if after.trim_start_matches(' ').starts_with('(') => Kind::Function,
-        Lexeme::Word if ["gl_", "GL_", "SV_", "UNITY_"].iter().any(|start| piece.starts_with(start)) => Kind::Given,
+        Lexeme::Word if ["gl_", "GL_", "SV_", "UNITY_", "hint_"].iter().any(|start| piece.starts_with(start)) => {
+            Kind::Given
+        }
         Lexeme::Space | Lexeme::Stray if mode.is_shader() && !piece.is_ascii() => Kind::Odd,
         _ => Kind::Plain,
     };
@@ -176,6 +178,8 @@ fn is_keyword(word: &str) -> bool {
             | "Shader" | "Properties" | "SubShader" | "Pass" | "Tags" | "LOD" | "Blend" | "BlendOp" | "Cull" | "ZWrite"
             | "ZTest" | "ColorMask" | "Fallback" | "FallBack" | "CGPROGRAM" | "CGINCLUDE" | "ENDCG" | "HLSLPROGRAM"
             | "HLSLINCLUDE" | "ENDHLSL"
+            // Godot
+            | "shader_type" | "render_mode" | "stencil_mode" | "group_uniforms" | "source_color"
     )
 }
 

@@ -62,6 +62,7 @@ pub struct State {
     pub textures: textures::Thumbnails,
     /// By sampler.
     pub image_choosers: HashMap<String, Chooser>,
+    pub include_choosers: HashMap<String, Chooser>,
     /// The last frame in which a slider held the clock, and the range that it must keep meanwhile.
     pub clock_held: Option<(u64, (f64, f64))>,
     pub timeline: timeline::Timeline,

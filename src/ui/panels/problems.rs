@@ -1,5 +1,6 @@
 //! The Problems panel. A click goes to the place; a fix is one more.
 
+use crate::project::absolute;
 use crate::source::{Diagnostic, LineIndex, Place, Severity};
 use crate::ui::editor::severity_colour;
 use crate::ui::icons::Icon;
@@ -97,6 +98,23 @@ pub fn go_to_next(cx: &mut Cx) {
     }
 }
 
+/// A button that points an include at a file, where the place has one that leads to none.
+fn find_include(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, place: &Place) {
+    let Some(name) = build.missing_include(place) else { return };
+    let button = ui.add(Button::new("Find file…").small());
+    let chooser = cx.state.panels.include_choosers.entry(name.into()).or_default();
+    if button.on_hover_text("Choose the file that this include stands for").clicked() {
+        let dialog = rfd::FileDialog::new().set_directory(absolute(&place.path).with_file_name(""));
+        chooser.open(ui.ctx(), || dialog.pick_file());
+    }
+    if let Some(file) = chooser.chosen_or_typed(ui.ctx()) {
+        match build.point_include_at(place, &file) {
+            Some(fix) => cx.send(TextCommand::ApplyFix(build.clone(), fix)),
+            None => cx.notify("The include needs a line of its own, and the file a name with no quotes."),
+        }
+    }
+}
+
 fn row(cx: &mut Cx, ui: &mut Ui, problem: &Diagnostic) {
     let build = cx.workspace.analysis();
     let visuals = ui.visuals();
@@ -122,6 +140,11 @@ fn row(cx: &mut Cx, ui: &mut Ui, problem: &Diagnostic) {
                 && ui.add(Button::new(RichText::new(&fix.label)).small()).on_hover_text("Make this change").clicked()
             {
                 cx.send(TextCommand::ApplyFix(build.clone(), fix.clone()));
+            }
+            if let Some((place, build)) =
+                problem.place.as_ref().zip(build).filter(|_| problem.severity != Severity::Note)
+            {
+                find_include(cx, ui, build, place);
             }
             ui.with_layout(Layout::top_down(Align::Min), |ui| {
                 let label = Label::new(text).wrap();

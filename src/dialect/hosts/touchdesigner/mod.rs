@@ -1,12 +1,15 @@
 //! TouchDesigner's GLSL MAT and GLSL TOP.
 
-use crate::dialect::{Clues, Host, Shaders, Units, Wrapping, usual};
+mod dats;
+mod values;
+
+use crate::dialect::{Clues, Host, Opening, Shaders, Units, Wrapping, usual};
 use crate::plan::{
     Attribute, Binding, Cull, Draw, Filter, Geometry, ImageSource, Input, MeshSource, Motif, Plan, Shape, Stage,
     Texture,
 };
 use crate::source::Diagnostic;
-use crate::syntax::Type;
+use crate::syntax::{Preprocessed, Type};
 use glam::Vec3;
 
 /// Each kind of a TOP's inputs: its part of the names, and of the count's macro.
@@ -15,8 +18,11 @@ const INPUTS: [(&str, &str); 4] = [("2D", "2D"), ("3D", "3D"), ("2DArray", "2D_A
 /// As many as one stage may sample.
 const MOST_INPUTS: usize = 16;
 
+/// As many as one pass may write.
+const MOST_OUTPUTS: usize = 8;
+
 /// What only the TouchDesigner network knows, or only its own library.
-const UNKNOWN: [(&[&str], &str); 8] = [
+const UNKNOWN: [(&[&str], &str); 9] = [
     (&["TDSimplexNoise", "TDPerlinNoise", "sTDNoiseMap"], "resembles TouchDesigner's noise, but has other values"),
     (&["TDLightingPBR"], "has highlights that resemble TouchDesigner's, but are not the same"),
     (&["TDHardShadow", "TDSoftShadow", "TDShadow"], "gives no shadow, since the network's lights are not known"),
@@ -24,6 +30,7 @@ const UNKNOWN: [(&[&str], &str); 8] = [
         &["TDEnvLightingPBR", "TDEnvLightTextureLod"],
         "gives black, since the network's environment lights are not known",
     ),
+    (&["TDInstanceTexture"], "gives white, since the network's instance textures are not known"),
     (&["TDProjMap"], "projects nothing, since the network's lights are not known"),
     (&["TDFog"], "adds no fog, since the network's camera is not known"),
     (
@@ -83,6 +90,28 @@ fn top_inputs(clues: &Clues) -> String {
     declarations.collect()
 }
 
+/// One more than the highest index that the code gives an array of that length.
+fn colour_buffers(clues: &Clues) -> usize {
+    let tokens = || clues.written.values().flat_map(|unit| unit.code.tokens.windows(3)).filter(|it| it[1].is("["));
+    let output = tokens().find(|it| it[2].is("TD_NUM_COLOR_BUFFERS")).map_or("sTDComputeOutputs", |it| &*it[0].text);
+    let indices = tokens().filter(|it| it[0].is(output)).filter_map(|it| it[2].text.parse::<usize>().ok());
+    indices.max().map_or(1, |last| last.min(MOST_OUTPUTS - 1) + 1)
+}
+
+/// A note at the first uniform that has one of [`values::guesses`].
+fn guessed(clues: &Clues, draw: &Draw<Shaders>) -> Option<Diagnostic> {
+    let mut names = Vec::new();
+    for (uniform, numbers) in values::guesses(clues) {
+        let first = draw.uniforms.iter().find(|(name, _)| *name == uniform.name);
+        let is_in_scene = draw.shaders.names.iter().any(|(name, _)| *name == uniform.name);
+        if !is_in_scene && first.is_some_and(|(_, binding)| *binding == Binding::Value(numbers)) {
+            names.push(&*uniform.name);
+        }
+    }
+    let message = format!("the network's values are not known, so there is a guess for `{}`", names.join("`, `"));
+    Some(Diagnostic::note(message).at(clues.first_place(names.first()?)))
+}
+
 pub struct TouchDesigner;
 
 impl Host for TouchDesigner {
@@ -102,13 +131,32 @@ impl Host for TouchDesigner {
         clues.expected().any(is_own) || (clues.expects("vUV") && clues.lone_fragment().is_some())
     }
 
+    fn survey(&self, clues: &mut Clues, opening: &mut Opening) {
+        dats::find(clues, opening);
+    }
+
     fn wrap(&self, stage: Stage, clues: &Clues) -> Wrapping {
         let defines = if stage == Stage::Vertex { "#define TD_VERTEX_SHADER\n" } else { "#define TD_PIXEL_SHADER\n" };
-        let common = defines.to_owned() + prelude!("simplex.glsl", "common.glsl", "touchdesigner.glsl");
+        let defines = format!("{defines}#define TD_NUM_COLOR_BUFFERS {}\n", colour_buffers(clues));
+        let common =
+            dats::pragmas(&clues.shaders) + &defines + prelude!("simplex.glsl", "common.glsl", "touchdesigner.glsl");
         Wrapping::before(match is_top(clues) {
             true => common + prelude!("touchdesigner-top.glsl") + &top_inputs(clues),
             false => common + prelude!("touchdesigner-mat.glsl"),
         })
+    }
+
+    /// A specialisation constant is a plain one.
+    fn translate(&self, mut code: Preprocessed, _: Stage) -> Preprocessed {
+        let mut is_kept = vec![true; code.tokens.len()];
+        for (at, it) in code.tokens.windows(6).enumerate() {
+            if it[0].is("layout") && it[2].is("constant_id") && it[5].is(")") {
+                is_kept[at..at + 6].fill(false);
+            }
+        }
+        let mut is_kept = is_kept.into_iter();
+        code.tokens.retain(|_| is_kept.next() == Some(true));
+        code
     }
 
     fn furnish(&self, clues: &Clues, units: &Units, draw: &mut Draw<Shaders>) {
@@ -128,6 +176,9 @@ impl Host for TouchDesigner {
     }
 
     fn arrange(&self, clues: &Clues, plan: &mut Plan<Shaders>) {
+        let guesses =
+            values::guesses(clues).into_iter().map(|(it, numbers)| (it.name.to_string(), Binding::Value(numbers)));
+        plan.passes[0].draws[0].uniforms.extend(guesses);
         if plan.draws().all(|(_, draw)| draw.geometry != Geometry::FullScreen) {
             plan.opaque = true;
             if sculpts(clues) {
@@ -148,7 +199,8 @@ impl Host for TouchDesigner {
             "uRoughness" | "uSpecularLevel" => &[0.5],
             "uBaseColor" | "uShadowStrength" | "uAmbientOcclusion" | "uAlpha" | "uAlphaFront" | "uBumpScale" => &[1.0],
             "uTDNumInstances" => return Some(Input::InstanceCount.into()),
-            "uTime" if matches!(ty, Type::Vector(..)) => return Some(Input::Time.into()),
+            "uAspect" | "uAspectRatio" | "aspect" if *ty == Type::FLOAT => return Some(Input::Aspect.into()),
+            "uAbsTime" | "absTime" | "uTime" if matches!(ty, Type::Vector(..)) => return Some(Input::Time.into()),
             _ => return usual::uniform(name, ty),
         };
         let count = ty.scalars()?.1.min(value.len());
@@ -166,9 +218,9 @@ impl Host for TouchDesigner {
         }
     }
 
-    fn review(&self, clues: &Clues, _: &Draw<Shaders>) -> Vec<Diagnostic> {
+    fn review(&self, clues: &Clues, draw: &Draw<Shaders>) -> Vec<Diagnostic> {
         let mut notes = usual::notes(clues, &UNKNOWN);
-        notes.extend(other_instances(clues));
+        notes.extend(other_instances(clues).into_iter().chain(guessed(clues, draw)));
         notes
     }
 

@@ -1,0 +1,98 @@
+//! TouchDesigner's DATs as files. Its names and values are tested with the other hosts'.
+
+use crate::support::{Folder, assert_colour, assert_near};
+use fescue::build::{Build, Options};
+use fescue::project::Disk;
+
+const TOP: &str = "glsl/top.frag";
+
+/// A project whose TOP shows `shade()`.
+fn project(include: &str, more: &[(&str, &str)]) -> Folder {
+    let code = format!(
+        "#include {include}\r\nout vec4 c;\r\nvoid main() {{ c = TDOutputSwizzle(vec4(vec3(shade()), 1.0)); }}"
+    );
+    Folder::with(&[&[("show.toe", ""), (TOP, code.as_str())], more].concat())
+}
+
+fn shade(value: &str) -> String {
+    format!("float shade() {{\nreturn {value}; }}")
+}
+
+#[test]
+fn a_dat_is_found_by_the_end_of_its_path() {
+    let (right, wrong) = (shade("0.5"), shade("0.9"));
+    for (include, file) in [
+        ("</project1/lib/Common>", "code/lib/common.glsl"),
+        ("\"../common\"", "dats/common.txt"),
+        ("<common>", "dats/common_1734.glsl"),
+    ] {
+        let folder =
+            project(include, &[(file, &right), ("glsl/uncommon.glsl", &wrong), ("other/common_1.glsl", &wrong)]);
+        assert_colour(&folder.render(&[TOP]), 9, 9, &[0.5; 3]);
+        assert_near(&folder.probe(TOP, 2, "0.5", &["--file", file])["max"], &[0.5]);
+    }
+    let folder = project("<b/util>", &[("a/util.glsl", &wrong), ("b/util.glsl", &right)]);
+    assert_colour(&folder.render(&[TOP]), 9, 9, &[0.5; 3]);
+}
+
+#[test]
+fn a_dat_may_include_another_and_name_inputs() {
+    let outer = format!("#include <inner>\n{}", shade("inner() * float(TD_NUM_2D_INPUTS)"));
+    let inner = "float inner() { return 0.25 + 0.0 * texture(sTD2DInputs[2], vUV.st).r; }";
+    let folder = project("<outer>", &[("a/outer.glsl", &outer), ("b/inner.glsl", inner)]);
+    assert_colour(&folder.render(&[TOP]), 9, 9, &[0.75; 3]);
+}
+
+#[test]
+fn a_dat_of_another_name_is_found_by_what_it_declares() {
+    let whole = format!("{} void main() {{}}", shade("0.9"));
+    let folder = project("<text1>", &[("glsl/other.frag", &whole), ("lib/shading.glsl", &shade("0.5"))]);
+    assert_colour(&folder.render(&[TOP]), 9, 9, &[0.5; 3]);
+    assert!(folder.run(&["check", TOP]).err.contains("shading.glsl"));
+}
+
+#[test]
+fn a_missing_dat_stops_only_code_that_needs_it() {
+    let folder = project("<lost>", &[]);
+    let error = folder.fails(&["check", TOP]);
+    assert!(error.contains("top.frag:1") && error.contains("`shade`") && error.contains("#pragma"), "{error}");
+    let folder = project(&format!("<lost>\n{}", shade("0.5")), &[]);
+    assert_colour(&folder.render(&[TOP]), 9, 9, &[0.5; 3]);
+    assert!(folder.run(&["check", TOP]).err.contains("warning"));
+}
+
+#[test]
+fn the_user_can_point_at_a_dats_file() {
+    let (folder, elsewhere) = (project("<lost>", &[]), Folder::with(&[("my lib.txt", &shade("0.5"))]));
+    let build = Build::new(&[folder.path().join(TOP)], &Options::default(), &Disk);
+    let place = build.diagnostics.iter().find(|it| it.is_error()).unwrap().place.clone().unwrap();
+    let fix = build.point_include_at(&place, &elsewhere.path().join("my lib.txt")).unwrap();
+    let mut text = build.text(&place.path).unwrap().to_string();
+    text.replace_range(fix.place.range, &fix.text);
+    assert!(
+        text.starts_with("#pragma fescue include \"lost\" \"../../") && text.contains("txt\"\r\n#include <lost>\r\n"),
+        "{text}"
+    );
+    folder.write(TOP, text);
+    assert_colour(&folder.render(&[TOP]), 9, 9, &[0.5; 3]);
+}
+
+#[test]
+fn values_that_would_leave_nothing_to_see_are_guessed_only_with_no_scene() {
+    let code = "uniform float uNoiseScale, uAmount, uCells, uGain = 3.0;\nuniform vec2 uShift; // default: (0.25, -2)
+        out vec4 c; void main() {\nvec4 read = vec4(uNoiseScale + uGain, uAmount + 8.0 / (uCells + 1.0) + 0.0 / uCells, uShift);
+        c = TDOutputSwizzle(read); }";
+    let folder =
+        Folder::with(&[("a.frag", code), ("own.ron", r#"(objects: [(fragment: "a.frag", uniforms: {"uCells": 3})])"#)]);
+    assert_near(&folder.probe("a.frag", 4, "read", &[])["max"], &[4.0, 4.0, 0.25, -2.0]);
+    assert_near(&folder.probe("a.frag", 4, "read.x", &["--set", "uNoiseScale=0"])["max"], &[3.0]);
+    assert!(folder.run(&["check", "a.frag"]).err.contains("guess for `uNoiseScale`, `uCells`, `uShift`"));
+    assert_near(&folder.probe("own.ron", 4, "read", &["--file", "a.frag"])["max"], &[3.0, 2.0, 0.0, 0.0]);
+}
+
+#[test]
+fn vulkans_words_and_further_colour_buffers_run() {
+    let code = "layout(constant_id = 0) const int Mode = 1;\nlayout(location = 0) out vec4 c[TD_NUM_COLOR_BUFFERS];
+        void main() { c[2] = texture(sTD2DInputs[nonuniformEXT(0)], vUV.st); c[0] = vec4(Mode, TD_NUM_COLOR_BUFFERS, 0, 4) / 4.0; }";
+    assert_colour(&Folder::with(&[("a.frag", code)]).render(&["a.frag"]), 9, 9, &[0.25, 0.75, 0.0]);
+}
