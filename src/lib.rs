@@ -6,6 +6,7 @@ pub mod asset;
 pub mod build;
 pub mod capture;
 pub mod cli;
+pub mod controller;
 pub mod dialect;
 pub mod engine;
 pub mod export;

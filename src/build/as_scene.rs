@@ -48,6 +48,8 @@ impl Build {
         fields.extend((!folders.is_empty()).then(|| ("include", edit::list(folders))));
         fields.extend(plan.audio.as_ref().map(|file| ("audio", quoted(&name(scene, &file.path)))));
         fields.extend(surroundings(plan));
+        let mappings = &self.controllers.mappings;
+        fields.extend((!mappings.is_empty()).then(|| ("controllers", crate::scene::spell_mappings(mappings))));
         let objects = [edit::fields(&object)].into_iter().chain(tufts.map(|_| LAND.into()));
         let objects: String = objects.map(|object| format!("    {},\n", object.replace('\n', "\n    "))).collect();
         fields.push(("objects", format!("[\n{objects}]")));
@@ -115,10 +117,14 @@ impl Build {
         values: &[(String, Binding)],
     ) -> Vec<(String, String)> {
         let set = options.set.iter().map(|(name, value)| (name.clone(), numbers(value)));
-        let is_uniform = |name: &str| {
-            self.controls.iter().any(|it| it.name == name && matches!(it.kind, ControlKind::Uniform { .. }))
+        // A constant's own text takes its numbers, but no tie.
+        let needs_scene = |(name, value): &&(String, Binding)| {
+            let is_tied = matches!(value, Binding::Input { .. });
+            self.controls
+                .iter()
+                .any(|it| it.name == *name && (is_tied || matches!(it.kind, ControlKind::Uniform { .. })))
         };
-        let tuned = values.iter().filter(|(control, _)| is_uniform(control)).filter_map(|(control, value)| {
+        let tuned = values.iter().filter(needs_scene).filter_map(|(control, value)| {
             let name = plan.draws().find_map(|(draw, _)| self.uniform_name(draw, uniform_of(control)));
             Some((name.unwrap_or(control).to_owned(), binding(value)?))
         });
@@ -176,6 +182,9 @@ fn binding(binding: &Binding) -> Option<String> {
         Binding::Value(values) => Some(numbers(values)),
         Binding::Input { input: input @ (Input::Time | Input::MouseCentred), scale, offset } => {
             Some(format!("{input:?}(scale: {}, offset: {})", floats(scale), floats(offset)))
+        }
+        Binding::Input { input: Input::Audio(level), scale, offset } => {
+            Some(format!("{}(scale: {}, offset: {})", level.name(), floats(scale), floats(offset)))
         }
         _ => None,
     }

@@ -7,6 +7,7 @@
 mod analyse;
 mod as_scene;
 mod audio;
+mod controllers;
 mod emit;
 mod lines;
 mod locate;
@@ -26,6 +27,7 @@ pub mod trace;
 mod watch;
 
 pub use analyse::{Control, ControlKind, SceneEntry, Widget};
+pub use controllers::{Controllers, Target, TargetError};
 pub use emit::{Prepared, Variant};
 pub use lines::Lines;
 pub use locate::{Probe, ProbeInfo, Subject};
@@ -67,6 +69,7 @@ pub struct Build {
     pub presets: crate::scene::Presets,
     /// In source order, vertex shader first.
     pub controls: Vec<Control>,
+    pub controllers: Controllers,
     plan: Option<Plan<Material>>,
     /// Each distinct stage once, in the scene's order.
     shaders: Vec<Shader>,

@@ -84,7 +84,7 @@ fn chooses_code(material: &Material, name: &str) -> bool {
     material.source.hints.iter().any(|hint| hint.rebuilds && hint.name == name)
 }
 
-fn constants(unit: &Unit) -> impl Iterator<Item = &Symbol> {
+pub(super) fn constants(unit: &Unit) -> impl Iterator<Item = &Symbol> {
     unit.tree.globals().map(|(_, it)| it).filter(|it| it.constant && it.kind == SymbolKind::Global)
 }
 
@@ -108,7 +108,7 @@ impl Build {
 }
 
 /// Two stages may each have a constant of one name.
-fn uniform_for(constant: &str, stage: Stage) -> String {
+pub(super) fn uniform_for(constant: &str, stage: Stage) -> String {
     format!("{PREFIX}keyed{stage:?}{constant}")
 }
 
@@ -128,9 +128,10 @@ fn unknown_variables(plan: &Plan<Material>, shaders: &[Shader], presets: &Preset
     warnings.collect()
 }
 
-/// The uniforms that stand for a draw's keyed constants.
+/// The uniforms that stand for those of a draw's constants that keys, a controller or an input move.
 pub fn keyed_constants<S>(draw: &Draw<S>) -> Vec<String> {
-    draw.motion.values.iter().map(|(name, _)| name).filter(|name| name.starts_with(PREFIX)).cloned().collect()
+    let keyed = draw.motion.values.iter().map(|(name, _)| name).filter(|name| name.starts_with(PREFIX));
+    keyed.chain(draw.motion.lifted.iter().map(|(name, _)| name)).cloned().collect()
 }
 
 /// `keyed` is from [`keyed_constants`].
@@ -143,8 +144,9 @@ pub fn lifted(unit: &Unit, keyed: &[String]) -> Vec<Lifted> {
     all.filter(|it| keyed.contains(&it.uniform)).collect()
 }
 
-/// Makes an emitted draw's keyed uniforms follow their curves.
+/// Makes an emitted draw's keyed uniforms follow their curves, and binds those that stand for other constants.
 pub fn bind(draw: &mut Draw) {
+    draw.uniforms.append(&mut draw.motion.lifted);
     for (name, curve) in std::mem::take(&mut draw.motion.values) {
         draw.uniforms.retain(|(it, _)| *it != name);
         draw.uniforms.push((name, Input::Keyed(curve).into()));

@@ -16,6 +16,8 @@ pub struct Options {
     pub tuned: Vec<(String, Vec<f64>)>,
     /// Uniforms that the user has tied to an input, by their controls' names. They keep their controls and defaults.
     pub tied: Vec<(String, Binding)>,
+    /// Constants that a controller has set, by their controls' names. They are read from uniforms.
+    pub controlled: Vec<String>,
     /// Takes the place of the preset that the scene chooses. An empty name is none.
     pub preset: Option<String>,
     pub textures: Vec<(String, PathBuf)>,

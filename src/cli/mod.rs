@@ -44,6 +44,15 @@ struct Arguments {
     /// Give the whole window to the picture, for typing in another editor
     #[arg(long)]
     view_only: bool,
+    /// Listen to OSC: on loopback, unless an address is named
+    #[arg(long, value_name = "[ADDRESS:]PORT", value_parser = crate::controller::osc::address)]
+    osc: Option<std::net::SocketAddr>,
+    /// Listen to MIDI devices
+    #[arg(long)]
+    midi: bool,
+    /// Open the second screen, on the monitor of this name or number
+    #[arg(long, value_name = "MONITOR", require_equals = true)]
+    second_screen: Option<Option<String>>,
     #[command(flatten)]
     options: SceneOptions,
 }
@@ -79,12 +88,15 @@ pub fn main() -> ExitCode {
     let is_child = |word| std::env::args_os().skip(1).eq([word]) && !std::io::stdin().is_terminal();
     if is_child(engine::SERVE_ARGUMENT) {
         engine::serve();
+    } else if is_child(engine::screen::SERVE_ARGUMENT) {
+        engine::screen::serve();
     } else if is_child(child::SERVE_ARGUMENT) {
         child::serve();
     }
-    let Arguments { command, paths, listen, size, view_only, options } = Arguments::parse();
+    let Arguments { command, paths, listen, size, view_only, osc, midi, second_screen, options } = Arguments::parse();
+    let ports = crate::workspace::Ports { midi, osc };
     let outcome = match command {
-        None => ui::run(Launch { paths, listen, options: options.into(), size, view_only })
+        None => ui::run(Launch { paths, listen, options: options.into(), size, view_only, ports, second_screen })
             .map_err(|error| Failure::from(error.to_string())),
         Some(Command::Render(render)) => Engine::expected_by(|| render.run()),
         Some(Command::Probe(probe)) => Engine::expected_by(|| probe.run()),

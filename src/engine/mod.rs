@@ -19,6 +19,7 @@ mod profile;
 mod render;
 mod report;
 mod request;
+pub mod screen;
 #[cfg(test)]
 mod seeds;
 mod shared;

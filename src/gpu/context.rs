@@ -76,7 +76,7 @@ impl Drop for Owner {
 
 /// A context, which makes itself current when it is used. [`Context::release`] it before it goes to another thread.
 pub struct Context {
-    native: Native,
+    pub(super) native: Native,
     id: usize,
     /// Where the objects that it makes go: the group's own, unless it is [`Context::private`].
     garbage: Arc<Garbage>,
@@ -116,7 +116,7 @@ impl Gpu {
         Err(Error::Unavailable { reason })
     }
 
-    fn on(display: Display) -> Result<Context, String> {
+    pub(super) fn on(display: Display) -> Result<Context, String> {
         let create = |version| display.create(version, None).map(|root| (version, root));
         let (version, root) =
             NEWER_VERSIONS.into_iter().find_map(|it| create(it).ok()).map_or_else(|| create([3, 3]), Ok)?;

@@ -20,6 +20,7 @@ mod texture;
 mod timer;
 mod types;
 mod uniform;
+mod window;
 
 pub use buffer::Buffer;
 pub use context::{Context, Driver, Gpu};
@@ -32,3 +33,4 @@ pub use target::{Download, Target, Tile};
 pub use texture::{Format, Texture, TextureKind};
 pub use types::{Numeric, SamplerKind};
 pub use uniform::Uniform;
+pub use window::Window;

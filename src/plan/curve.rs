@@ -3,6 +3,11 @@
 use super::Scalar;
 use serde::{Deserialize, Serialize};
 
+/// The window puts keys at whole hundredths of a second.
+pub fn key_time(time: f64) -> f64 {
+    (time * 100.0).round() / 100.0
+}
+
 /// assets/player/motion.js reads this form, and must give the same values.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Curve {

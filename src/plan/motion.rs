@@ -56,6 +56,8 @@ pub struct DrawMotion {
     /// Until a plan is emitted: the keyed uniforms and constants, whose bindings hold their first keys.
     /// From then on each is an [`Input::Keyed`](super::Input::Keyed).
     pub values: Vec<(String, Curve)>,
+    /// Until a plan is emitted: the uniforms that stand for constants which a controller or an input moves.
+    pub lifted: Vec<(String, super::Binding)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

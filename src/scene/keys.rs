@@ -4,7 +4,7 @@ use super::syntax::{Node, Value};
 use super::value::{Fields, Result, same_word};
 use crate::plan::{Binding, Camera, CameraMotion, Curve, Draw, Ease, Input, Key, LightMotion, PlaceMotion};
 
-const MOST_KEYS: usize = 10_000;
+pub const MOST_KEYS: usize = 10_000;
 const EXAMPLE: &str = "Keys([(0, 0.5), (2, 1)])";
 /// Before every key.
 pub const START: f64 = f64::NEG_INFINITY;

@@ -4,6 +4,7 @@
 //! Whatever an earlier format accepts must keep its meaning, since users' scenes are stored in it.
 
 mod buffers;
+mod controllers;
 mod data;
 pub mod edit;
 mod geometry;
@@ -23,7 +24,9 @@ mod textures;
 pub mod tracks;
 mod value;
 
+pub use controllers::{bind, spell_mappings, unbind};
 pub use geometry::mesh_named;
+pub use keys::MOST_KEYS;
 pub use parts::play_named;
 pub use presets::{Presets, no_such_preset};
 pub use reader::MOST_DRAWS;
@@ -47,6 +50,7 @@ pub struct Scene {
     pub files: Vec<PathBuf>,
     pub page: Option<Page>,
     pub presets: Presets,
+    pub mappings: Vec<crate::controller::Mapping>,
     /// Where else its shaders' includes are looked for.
     pub include_folders: Vec<PathBuf>,
 }

@@ -123,7 +123,7 @@ impl Reader<'_> {
         let mut draw = Draw {
             shaders,
             transform: place.at(keys::START),
-            motion: DrawMotion { place: Some(place).filter(|it| it.moves()), values: Vec::new() },
+            motion: DrawMotion { place: Some(place).filter(|it| it.moves()), ..DrawMotion::default() },
             instances: fields.get("instances", |instances| self.instances(instances, &geometry))?,
             geometry,
             state,

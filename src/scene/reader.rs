@@ -26,6 +26,7 @@ const SCENE_FIELDS: &[&str] = &[
     "notes",
     "presets",
     "preset",
+    "controllers",
     "include",
     "audio",
     "storage",
@@ -45,6 +46,7 @@ pub struct Reader<'a> {
     page: Option<Page>,
     include_folders: Vec<PathBuf>,
     presets: Presets,
+    mappings: Vec<crate::controller::Mapping>,
     pub notes: Vec<Diagnostic>,
     /// Each object is read even where another is wrong.
     mistakes: Vec<Mistake>,
@@ -61,6 +63,7 @@ pub fn read(path: &Path, text: &str, preset: Option<&str>, files: &dyn Files) ->
         page: None,
         include_folders: Vec::new(),
         presets: Presets::default(),
+        mappings: Vec::new(),
         notes: Vec::new(),
         mistakes: Vec::new(),
     };
@@ -77,8 +80,8 @@ pub fn read(path: &Path, text: &str, preset: Option<&str>, files: &dyn Files) ->
     diagnostics.sort_by_key(|diagnostic| diagnostic.place.as_ref().map(|place| place.range.start));
     let plan = plan.filter(|_| diagnostics.is_empty());
     diagnostics.append(&mut reader.notes);
-    let Reader { named_files: files, page, presets, include_folders, .. } = reader;
-    Scene { plan, diagnostics, files, page, presets, include_folders }
+    let Reader { named_files: files, page, presets, mappings, include_folders, .. } = reader;
+    Scene { plan, diagnostics, files, page, presets, mappings, include_folders }
 }
 
 impl Reader<'_> {
@@ -169,6 +172,7 @@ impl Reader<'_> {
         plan.passes.push(Pass { targets: Vec::new(), clear: Some(background), draws });
         surroundings(&fields, &mut plan)?;
         self.presets = self.read_presets(&fields, preset, &mut plan)?;
+        self.mappings = fields.or("controllers", Vec::new(), |all| self.read_mappings(all))?;
         plan.draws_mut().for_each(keys::set_aside);
         plan.size = fields.get("size", |size| size.several(|side| side.whole(1..=IMAGE_SIDE)))?;
         plan.audio = fields.get("audio", |file| self.file(file))?;

@@ -3,14 +3,10 @@
 use super::edit::{self, Address, Edit};
 use super::syntax::{self, Node, Value};
 use super::value::same_word;
-use crate::plan::{Curve, Ease};
+pub use crate::plan::key_time;
+use crate::plan::{Curve, Ease, Key};
 use regex::Regex;
 use std::sync::LazyLock;
-
-/// The window puts keys at whole hundredths of a second.
-pub fn key_time(time: f64) -> f64 {
-    (time * 100.0).round() / 100.0
-}
 
 /// What a scene's text says of time and of presets. Keys that cannot be read are left out.
 #[derive(Debug, Default)]
@@ -112,6 +108,17 @@ pub fn first_key(address: &Address, time: f64, value: &[f64]) -> Edit {
         address.clone(),
         if value.len() > 1 { format!("Keys([\n    {key},\n])") } else { format!("Keys([{key}])") },
     )
+}
+
+/// The edit that gives a value these keys, in place of all that it has.
+pub fn all_keys(address: &Address, keys: &[Key]) -> Edit {
+    let spell = |key: &Key| match key.ease {
+        Ease::Linear => spell_key(key.time, &key.value),
+        ease => format!("({}, {}, {ease:?})", key.time, edit::numbers(&key.value)),
+    };
+    let on_a_line = if keys.first().is_some_and(|key| key.value.len() > 1) { 2 } else { 5 };
+    let lines: Vec<_> = keys.chunks(on_a_line).map(|keys| Vec::from_iter(keys.iter().map(spell)).join(", ")).collect();
+    Edit::Set(address.clone(), format!("Keys([\n    {},\n])", lines.join(",\n    ")))
 }
 
 fn spell_key(time: f64, value: &[f64]) -> String {

@@ -16,6 +16,7 @@ pub enum Icon {
     Undo,
     Clock,
     Pointer,
+    Levels,
     Error,
     Warning,
     Note,
@@ -67,6 +68,11 @@ impl Icon {
             Self::Pointer => {
                 fill(&[(-3.5, -6.0), (4.5, 1.5), (-3.5, 4.5)]);
                 line(&[(0.0, 2.0), (1.8, 6.0)]);
+            }
+            Self::Levels => {
+                for (x, top) in [(-4.0, -1.0), (0.0, -5.5), (4.0, -3.0)] {
+                    painter.line_segment([at((x, 5.0)), at((x, top))], (2.4, colour));
+                }
             }
             Self::Pin => {
                 fill(&[(-2.0, -6.0), (2.0, -6.0), (2.0, 0.0), (-2.0, 0.0)]);

@@ -82,6 +82,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             performance(cx, ui, window);
         }
         region(ui, "recording", window, Margin::same(8), |ui| panels::audio::badge(cx, ui));
+        panels::live::over_picture(cx);
         let foot = window.split_top_bottom_at_y(window.bottom() - 120.0).1;
         region(ui, "notice", foot, Margin::same(8), |ui| panels::notice::over_picture(cx, ui));
     }

@@ -21,7 +21,9 @@ mod widgets;
 
 use crate::build::Options;
 use crate::project::state_folder;
-use crate::workspace::{Builder, Command, Epoch, ProjectCommand, RunCommand, Runtime, Workspace};
+use crate::workspace::{
+    Builder, Command, ControllerCommand, Epoch, Ports, ProjectCommand, RunCommand, Runtime, ScreenCommand, Workspace,
+};
 use eframe::egui::{self, Context, Rect, Ui, ViewportBuilder, ViewportCommand};
 use layout::Mode;
 use parking_lot::Mutex;
@@ -40,6 +42,9 @@ pub struct Launch {
     pub size: Option<[u32; 2]>,
     /// Give the whole window to the picture.
     pub view_only: bool,
+    pub ports: Ports,
+    /// Open the second screen, on this monitor if one is named.
+    pub second_screen: Option<Option<String>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -182,6 +187,11 @@ impl App {
             workspace.apply(RunCommand::CompileOnSave(window.state.settings.compile_on_save));
             workspace.apply(crate::workspace::AudioCommand::Record(launch.listen.clone()));
             workspace.apply(ProjectCommand::Launch(paths, launch.options.clone().into()));
+            workspace.apply(ControllerCommand::Midi(launch.ports.midi));
+            workspace.apply(ControllerCommand::Osc(launch.ports.osc));
+            if let Some(monitor) = launch.second_screen.clone() {
+                workspace.apply(ScreenCommand::Open { monitor, editor: None });
+            }
             window.title = title(workspace);
             window.present(workspace);
         });

@@ -58,6 +58,8 @@ pub struct Emission {
     /// `None` when an error leaves nothing to run.
     pub prepared: Option<Prepared>,
     pub probes: ResolvedProbes,
+    /// The literals that it reads from uniforms.
+    pub(super) live: Vec<u32>,
     /// It should look like the last one, and can take over with no small frame.
     pub(super) is_quiet: bool,
 }
@@ -235,7 +237,13 @@ impl Memory {
             self.probed_plan = (!key.variant.probes.is_empty()).then(|| prepared.plan.clone());
         }
         self.emitted = Some(key);
-        Product::Plan(Box::new(Emission { analysis: analysis.clone(), prepared, probes, is_quiet }))
+        Product::Plan(Box::new(Emission {
+            analysis: analysis.clone(),
+            prepared,
+            probes,
+            live: self.live.clone(),
+            is_quiet,
+        }))
     }
 
     fn warm(&mut self, analysis: &Analysis, request: &ProbeRequest, likely: &LikelyNumbers) -> Option<Plan> {

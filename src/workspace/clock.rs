@@ -1,6 +1,8 @@
-//! The shader's clock. It moves only when a frame is asked for, so a shader that ignores time stops it.
+//! The shader's clock. It moves only when a frame is asked for, so a shader that ignores time stops it,
+//! unless it is told to coast.
 
 use super::ClockCommand;
+use crate::engine::screen::time_after;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 use std::time::{Duration, Instant};
@@ -26,6 +28,12 @@ impl Default for Tempo {
     }
 }
 
+impl Tempo {
+    pub(super) fn looped(self) -> Option<[f64; 2]> {
+        self.looping.then_some(self.span)
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Clock {
     pub time: f64,
@@ -39,6 +47,10 @@ pub struct Clock {
     awaits_frame: bool,
     /// `None` after a stop, whose length must not count.
     last_tick: Option<Instant>,
+    /// While it runs with no ticks: the moment that `time` is of.
+    coasts_since: Option<Instant>,
+    /// Something besides the editor's picture goes by it.
+    is_shared: bool,
     /// The calendar stops with the clock.
     date: OnceCell<[f32; 4]>,
 }
@@ -70,8 +82,33 @@ impl Clock {
             return;
         }
         self.awaits_frame = true;
-        let passed = self.last_tick.replace(now).map_or(FRAME_TIME, |last| (now - last).as_secs_f64());
+        let passed = self
+            .last_tick
+            .replace(now)
+            .or(self.coasts_since.take())
+            .map_or(FRAME_TIME, |last| (now - last).as_secs_f64());
         self.advance(passed * tempo.rate, tempo);
+    }
+
+    /// Brings the time up to date, and with `goes_on` lets it pass between ticks from now on.
+    /// With `waits`, what has passed is added later.
+    pub(super) fn coast(&mut self, now: Instant, tempo: Tempo, goes_on: bool, waits: bool) {
+        self.is_shared = goes_on;
+        let coasts = goes_on && !self.paused && self.last_tick.is_none();
+        if self.coasts_since.is_some() && !waits {
+            self.time = self.time_at(now, tempo);
+            self.coasts_since = None;
+            self.date.take();
+        }
+        self.coasts_since = coasts.then(|| self.coasts_since.unwrap_or(now));
+    }
+
+    /// What a tick at this moment would make the time.
+    pub(super) fn time_at(&self, now: Instant, tempo: Tempo) -> f64 {
+        match self.last_tick.or(self.coasts_since).filter(|_| !self.paused) {
+            Some(last) => time_after(self.time, (now - last).as_secs_f64() * tempo.rate, tempo.looped()),
+            None => self.time,
+        }
     }
 
     /// Year, month from 0, day from 1, seconds since midnight.
@@ -97,15 +134,14 @@ impl Clock {
     /// For when a number has changed. If it multiplies time, the picture would strobe far from zero.
     pub(super) fn stay_near_zero(&mut self, tempo: Tempo, multiplies_time: impl FnOnce() -> bool) {
         const NEAR: f64 = 5.0;
-        if !self.paused && !self.has_sound && !tempo.looping && self.time > NEAR && multiplies_time() {
+        let may_jump = !self.paused && !self.has_sound && !self.is_shared && !tempo.looping;
+        if may_jump && self.time > NEAR && multiplies_time() {
             self.time = 0.0;
         }
     }
 
-    fn advance(&mut self, seconds: f64, Tempo { looping, span: [first, last], .. }: Tempo) {
-        let time = self.time + seconds;
-        self.time =
-            if looping && first < last { first + (time - first).rem_euclid(last - first) } else { time.max(0.0) };
+    fn advance(&mut self, seconds: f64, tempo: Tempo) {
+        self.time = time_after(self.time, seconds, tempo.looped());
         self.ticks = self.ticks.wrapping_add(1);
         self.date.take();
     }

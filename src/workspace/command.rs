@@ -4,7 +4,9 @@ use super::TraceCommand;
 use super::audio::AudioCommand;
 use super::builder::{Finished, Job};
 use super::comparison::{CompareCommand, HeldOrder};
+use super::controllers::{ControllerCommand, Ports};
 use super::motion::MotionCommand;
+use super::screen::{ScreenCommand, ScreenOrder};
 use super::{
     Analysis, Answer, BrowserId, Caret, Epoch, ExportCommand, Look, Order, PageCommand, Paste, Presentation, Report,
     Serial, TabId, Tempo, TrackedProbe, Tuned,
@@ -36,6 +38,8 @@ pub enum Command {
     Compare(CompareCommand),
     Motion(MotionCommand),
     Audio(AudioCommand),
+    Controller(ControllerCommand),
+    Screen(ScreenCommand),
     Export(ExportCommand),
     Page(PageCommand),
     Edit(Box<Edited>),
@@ -65,6 +69,7 @@ groups!(Audio AudioCommand);
 groups!(Compare CompareCommand);
 groups!(Trace TraceCommand);
 groups!(Motion MotionCommand);
+groups!(Controller ControllerCommand, Screen ScreenCommand);
 
 impl From<super::SceneCommand> for Command {
     fn from(command: super::SceneCommand) -> Self {
@@ -247,6 +252,8 @@ pub enum Event {
     /// From the engine that draws A, in its own epochs.
     Held(Epoch, client::Event),
     Page(BrowserId, Report),
+    Controllers(Vec<crate::controller::Report>),
+    Screen(engine::screen::Event),
 }
 
 /// What the workspace cannot do itself.
@@ -261,6 +268,9 @@ pub enum Effect {
     Page(Order),
     /// For the engine that draws A.
     Held(HeldOrder),
+    Screen(ScreenOrder),
+    /// Replaces the ports from which [`Event::Controllers`] is wanted.
+    Listen(Ports),
     /// These four are the methods of the engine's [`Client`](client::Client).
     Request(Epoch, Serial, Box<engine::Request>),
     Submit(Epoch, client::Submission),

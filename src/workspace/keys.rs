@@ -122,7 +122,7 @@ impl Workspace {
 }
 
 /// To four digits, so that a value on its way between two keys fits its field. A whole part is kept.
-fn shortened(number: f64) -> f64 {
+pub(super) fn shortened(number: f64) -> f64 {
     let steps = 10f64.powf((3.0 - number.abs().log10().floor()).clamp(0.0, 9.0));
     (number * steps).round() / steps
 }
@@ -133,7 +133,7 @@ pub(super) fn key_edit(tracks: &Tracks, address: &Address, time: f64, value: &[f
 }
 
 /// Where the scene has the value, or would have it.
-fn addresses(target: &Keyable) -> Vec<Address> {
+pub(super) fn addresses(target: &Keyable) -> Vec<Address> {
     let (build, control) = match target {
         Keyable::Field(address) => return vec![address.clone()],
         Keyable::Control(build, index) => (build, build.controls.get(*index)),

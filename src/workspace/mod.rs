@@ -14,6 +14,7 @@ mod camera;
 mod clock;
 mod command;
 mod comparison;
+mod controllers;
 mod cost;
 mod documents;
 mod export;
@@ -42,6 +43,7 @@ mod runtime;
 mod saving;
 mod scenes;
 mod scheduler;
+mod screen;
 mod speed;
 mod starters;
 mod state_folder;
@@ -61,6 +63,7 @@ pub use builder::{Builder, Emission, Finished, Job};
 pub use clock::{Clock, Tempo};
 pub use command::*;
 pub use comparison::{AMPLIFICATION, Arrangement, CompareCommand, Comparison, Difference, HeldOrder};
+pub use controllers::{ControllerCommand, Controllers, Learning, Ports};
 pub use cost::{Cost, CostError};
 pub use documents::{Documents, Tab, TabId};
 pub use export::{Destination, Ending, ExportCommand, ExportSource, Exporter};
@@ -80,6 +83,7 @@ pub use run::{PauseReason, RunState};
 pub use runtime::Runtime;
 pub use saving::{Answer, Prompt, Save, SaveAsError};
 pub use scenes::{SceneCommand, SceneError};
+pub use screen::{ScreenCommand, ScreenOrder, SecondScreen};
 pub use speed::{Change, FrameTime, Speed, Trend};
 pub use starters::{BLANK, PAIR, Paste};
 pub use state_folder::{StateError, StateFolder};
@@ -124,6 +128,8 @@ pub struct Workspace {
     presentation: Presentation,
     compile_on_save: bool,
     comparison: Comparison,
+    controllers: Controllers,
+    screen: SecondScreen,
     motion: motion::Motion,
     exporter: Exporter,
     page: PageState,
@@ -146,6 +152,8 @@ impl Workspace {
             presentation: Presentation::default(),
             compile_on_save: false,
             comparison: Comparison::default(),
+            controllers: Controllers::default(),
+            screen: SecondScreen::default(),
             motion: motion::Motion::new(binary.clone()),
             exporter: Exporter::new(binary),
             page: PageState::default(),
@@ -160,7 +168,11 @@ impl Workspace {
     pub fn apply(&mut self, command: impl Into<Command>) {
         let command = command.into();
         let cause = undo::Cause::of(&command);
+        self.keep_time();
         self.prepare_values(&command);
+        if matches!(command, Command::Run(RunCommand::Compile)) {
+            self.go_live();
+        }
         let (project, documents) = (&mut self.project, &mut self.documents);
         let mut message = None;
         match command {
@@ -204,6 +216,8 @@ impl Workspace {
             }
             Command::Motion(command) => message = self.apply_motion(command),
             Command::Audio(command) => message = self.apply_audio(command),
+            Command::Controller(command) => message = self.apply_to_controllers(command),
+            Command::Screen(command) => self.screen.apply(command),
             Command::Export(command) => self.exporter.apply(command),
             Command::Page(command) => self.page.apply(command, &self.state_folder.0),
             Command::Present(presentation) => {
@@ -241,6 +255,8 @@ impl Workspace {
             }
             Event::Engine(epoch, event) if epoch == self.project.epoch => self.take_engine_event(event),
             Event::Engine(..) => None,
+            Event::Controllers(reports) => self.take_reports(reports),
+            Event::Screen(event) => self.screen.take_event(event),
             Event::Held(epoch, event) => self.take_held_event(epoch, event),
             Event::Page(browser, report) => self.page.take_report(browser, report).map(|it| self.open_capture(&it)),
         };
@@ -255,6 +271,8 @@ impl Workspace {
         self.follow_audio();
         self.follow_values();
         self.follow_motion();
+        self.keep_time();
+        let listen = self.follow_controllers();
         self.keep_tuning_later(now);
         let (outbox, files) = (&mut self.outbox, &self.documents.files);
         let mut effects = outbox.for_engine(&mut self.project, &self.presentation, now);
@@ -265,6 +283,7 @@ impl Workspace {
         effects.extend(orders.into_iter().map(Effect::Page));
         effects.extend(outbox.for_timer([self.keep_at, self.saves.deadline()]));
         self.follow_comparison(&mut effects);
+        effects.extend(listen.into_iter().chain(self.follow_screen()));
         effects
     }
 

@@ -25,9 +25,10 @@ struct Snapshot {
 }
 
 impl Workspace {
-    /// The one that the command line chose, or else the scene.
+    /// The one that a controller chose, or the command line, or else the scene.
     pub fn active_preset(&self) -> Option<String> {
-        self.project.options.preset.clone().or_else(|| self.tracks().chosen.clone()).filter(|name| !name.is_empty())
+        let chosen = self.project.controlled.preset.as_ref().or(self.project.options.preset.as_ref());
+        chosen.cloned().or_else(|| self.tracks().chosen.clone()).filter(|name| !name.is_empty())
     }
 
     /// An empty name is the scene with no preset.
@@ -86,6 +87,7 @@ impl Workspace {
             self.edit_motion(edits, None)?;
         }
         self.project.options.preset = None;
+        self.project.controlled.preset = None;
         Ok(message)
     }
 

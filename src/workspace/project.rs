@@ -43,6 +43,7 @@ pub(super) struct Project {
     pub options: Options,
     pub tuning: Tuning,
     pub values: super::values::Values,
+    pub controlled: super::controllers::Controlled,
     pub folder: Option<Folder>,
     pub new_scene: Option<super::scenes::NewScene>,
     pub added: super::additions::Added,
@@ -90,6 +91,7 @@ impl Project {
         }
         let (paths, mut options) = (self.tuning.main_paths().clone(), self.tuning.options(&self.options));
         options.records = self.audio.recorder().is_some();
+        self.controlled.add_to(&mut options);
         if let (Some(driver), true) = (&self.output.driver, self.tests_extensions) {
             options.extensions = driver.extensions.clone();
         }
@@ -311,6 +313,7 @@ impl Project {
 
     pub fn inputs(&self, presentation: &Presentation) -> Inputs {
         let view = &self.viewpoint;
+        let controlled = self.running_build().into_iter().flat_map(|build| self.controlled.for_engine(build));
         Inputs {
             size: self.fixed_size().unwrap_or(presentation.size.map(|side| side.max(1))),
             time: self.clock.time,
@@ -320,7 +323,7 @@ impl Project {
             mouse: view.mouse,
             keys: view.keys.clone(),
             orbit: view.orbit,
-            values: self.tuning.untied().collect(),
+            values: self.tuning.untied().chain(controlled).collect(),
             wireframe: view.wireframe,
             grid: view.grid,
             live: self.audio.live(self.clock.time),

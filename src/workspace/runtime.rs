@@ -5,20 +5,26 @@
 
 use super::builder::{Finished, Job};
 use super::comparison::HeldEngine;
+use super::controllers::Listeners;
 use super::page::Browsers;
 use super::{BrowserId, Builder, Command, Effect, Event, Report, Workspace};
+use crate::controller::Deliver;
 use crate::engine::client::{Client, Deadlines};
+use crate::engine::screen::ScreenClient;
 use crate::project::Watcher;
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 /// A new plan's first frame will wake the window. To paint it before then would only delay that frame.
 const NEWS_CAN_WAIT: Duration = Duration::from_millis(80);
+
+/// A value that changes the picture is painted with its frame. One that does not still moves its slider.
+const CONTROLS_CAN_WAIT: Duration = Duration::from_millis(30);
 
 enum Message {
     Run(Box<Job>),
@@ -33,6 +39,10 @@ struct Shared {
     workspace: Mutex<Workspace>,
     engine: Client,
     held: HeldEngine,
+    screen: ScreenClient,
+    listeners: Mutex<Listeners>,
+    /// A controller's messages go to the engine on their own thread, so they wait for no build and no window.
+    deliver: Deliver,
     browsers: Mutex<Browsers>,
     worker: Sender<Message>,
 }
@@ -46,6 +56,9 @@ impl Shared {
         for (epoch, event) in self.held.events() {
             workspace.handle(Event::Held(epoch, event));
         }
+        for event in self.screen.events() {
+            workspace.handle(Event::Screen(event));
+        }
         let result = work(&mut workspace);
         // Still under the lock, so that they keep their order. None of them waits.
         for effect in workspace.take_effects(Instant::now()) {
@@ -54,6 +67,8 @@ impl Shared {
                 Effect::Watch(paths) => self.send(Message::Watch(paths)),
                 Effect::WakeAt(moment) => self.send(Message::WakeAt(moment)),
                 Effect::Held(order) => self.held.obey(order),
+                Effect::Screen(order) => order.give_to(&self.screen),
+                Effect::Listen(ports) => self.listeners.lock().obey(ports, &self.deliver),
                 Effect::Page(order) => {
                     let worker = self.worker.clone();
                     self.browsers.lock().obey(order, move |id, report| drop(worker.send(Message::Page(id, report))));
@@ -89,9 +104,20 @@ impl Runtime {
     ) -> Self {
         let (worker, inbox) = channel();
         let held = HeldEngine::new(binary.clone(), wake.clone());
+        let waking = wake.clone();
+        let screen = ScreenClient::new(binary.clone(), move || waking(NEWS_CAN_WAIT));
         let engine = Client::start(binary, Deadlines::default(), wake.clone());
         workspace.exporter.stills = Some(engine.stills());
-        let shared = Arc::new(Shared { workspace: workspace.into(), engine, held, browsers: Mutex::default(), worker });
+        let shared = Arc::new_cyclic(|shared| Shared {
+            workspace: workspace.into(),
+            engine,
+            held,
+            screen,
+            listeners: Mutex::default(),
+            deliver: deliver_to(shared.clone(), wake.clone()),
+            browsers: Mutex::default(),
+            worker,
+        });
         let theirs = shared.clone();
         let worker = spawn("workspace", move || {
             let disk = theirs.worker.clone();
@@ -111,6 +137,11 @@ impl Runtime {
         self.shared.held.process_id()
     }
 
+    /// The second screen's process, while there is one.
+    pub fn screen_process(&self) -> Option<u32> {
+        self.shared.screen.process_id()
+    }
+
     /// The engine's process, while there is one.
     pub fn engine_process(&self) -> Option<u32> {
         self.shared.engine.process_id()
@@ -119,9 +150,21 @@ impl Runtime {
 
 impl Drop for Runtime {
     fn drop(&mut self) {
+        // Outside their lock, since they may be in the middle of a delivery.
+        let listeners = std::mem::take(&mut *self.shared.listeners.lock());
+        drop(listeners);
         self.shared.send(Message::Stop);
         let _ = self.worker.take().map(JoinHandle::join);
     }
+}
+
+fn deliver_to(shared: Weak<Shared>, wake: impl Fn(Duration) + Send + Sync + 'static) -> Deliver {
+    Arc::new(move |reports| {
+        if let Some(shared) = shared.upgrade() {
+            shared.with(|workspace| workspace.handle(Event::Controllers(reports)));
+            wake(CONTROLS_CAN_WAIT);
+        }
+    })
 }
 
 /// A thread with room for the front end, which recurses through nested code.

@@ -2,7 +2,7 @@
 
 use super::Tempo;
 use crate::build::{Build, Control, Options};
-use crate::plan::{Binding, Input, uniform_of};
+use crate::plan::{AudioValue, Binding, Input, uniform_of};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -36,13 +36,15 @@ impl Tuned {
     }
 }
 
-/// What a uniform follows. Each list has a number for each of its components.
+/// What a value follows. Each list has a number for each of its components.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Tie {
     /// From 0, by so much a second.
     Clock { rate: Vec<f64> },
     /// Its values at the picture's bottom left and top right.
     Mouse { from: Vec<f64>, to: Vec<f64> },
+    /// Its values in silence and at the level's top.
+    Sound { level: AudioValue, from: Vec<f64>, to: Vec<f64> },
 }
 
 impl Tie {
@@ -50,24 +52,24 @@ impl Tie {
         let Binding::Input { input, scale, offset } = binding else { return None };
         // By way of its digits, so that 0.1 stays 0.1.
         let list = |four: [f32; 4]| four.iter().take(components).filter_map(|it| it.to_string().parse().ok()).collect();
+        let (from, to) = (list(*offset), list(std::array::from_fn(|at| offset[at] + scale[at])));
         match input {
             Input::Time => Some(Self::Clock { rate: list(*scale) }),
-            Input::MouseCentred => {
-                Some(Self::Mouse { from: list(*offset), to: list(std::array::from_fn(|at| offset[at] + scale[at])) })
-            }
+            Input::MouseCentred => Some(Self::Mouse { from, to }),
+            Input::Audio(level) => Some(Self::Sound { level: *level, from, to }),
             _ => None,
         }
     }
 
     pub(super) fn binding(&self) -> Binding {
         let four = |numbers: &[f64]| std::array::from_fn(|at| numbers.get(at).map_or(0.0, |it| *it as f32));
-        match self {
-            Self::Clock { rate } => Binding::Input { input: Input::Time, scale: four(rate), offset: [0.0; 4] },
-            Self::Mouse { from, to } => {
-                let span: Vec<_> = from.iter().zip(to).map(|(from, to)| to - from).collect();
-                Binding::Input { input: Input::MouseCentred, scale: four(&span), offset: four(from) }
-            }
-        }
+        let (input, from, to) = match self {
+            Self::Clock { rate } => return Binding::Input { input: Input::Time, scale: four(rate), offset: [0.0; 4] },
+            Self::Mouse { from, to } => (Input::MouseCentred, from, to),
+            Self::Sound { level, from, to } => (Input::Audio(*level), from, to),
+        };
+        let span: Vec<_> = from.iter().zip(to).map(|(from, to)| to - from).collect();
+        Binding::Input { input, scale: four(&span), offset: four(from) }
     }
 }
 

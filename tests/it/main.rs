@@ -3,6 +3,7 @@
 mod audio;
 mod capture;
 mod connected;
+mod controllers;
 mod core;
 mod cost;
 mod dialects;

@@ -32,7 +32,7 @@ fn a_value_that_does_not_fit_is_refused_at_its_line() {
         (r#"uniforms: { "n": 2.7 }"#, "whole numbers of 32 bits, not 2.7"),
         (r#"uniforms: { "N": 2.7 }"#, "whole numbers of 32 bits, not 2.7"),
         (r#"uniforms: { "u": -1 }"#, "from 0, not -1"),
-        (r#"uniforms: { "N": Time }"#, "cannot follow an input"),
+        (r#"uniforms: { "N": Frame }"#, "cannot follow an input"),
         (r#"uniforms: { "tex": 1 }"#, "belongs in `textures`"),
         (r#"textures: { "p": Pattern }"#, "belongs in `uniforms`"),
     ] {

@@ -13,6 +13,8 @@ mod saving_as;
 mod scenes;
 #[cfg(target_os = "linux")]
 mod screen;
+#[cfg(target_os = "linux")]
+mod second_screen;
 pub mod shell;
 mod tracing;
 #[cfg(target_os = "linux")]

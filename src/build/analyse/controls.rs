@@ -40,7 +40,7 @@ pub struct Control {
     pub origin: Option<Origin>,
     /// The scene's objects that it sets.
     pub entries: Vec<SceneEntry>,
-    /// The clock or the mouse, where the scene has a uniform follow it.
+    /// The clock, the mouse or a sound level, where the scene has the value follow it.
     pub follows: Option<Binding>,
     /// It chooses code or render state, so a new value needs a new build.
     pub rebuilds: bool,
@@ -102,7 +102,7 @@ pub struct Widget {
     pub scalar: Scalar,
     /// Matrices and arrays have more than four.
     pub components: usize,
-    /// A uniform that is one number or one vector, which is all that [`Options::tied`](crate::build::Options::tied) can set.
+    /// It is one number or one vector, which is all that [`Options::tied`](crate::build::Options::tied) can set.
     pub can_be_tied: bool,
     pub colour: bool,
     /// From a comment or the host. Otherwise guess one.
@@ -183,7 +183,13 @@ impl<'a> Finder<'a> {
         let entry = self.entry(material, &slot.name);
         let mut given = material.untied(slot);
         let is_stated = entry.as_ref().is_some_and(|entry| entry.key.is_some()) && !self.is_capture;
-        let follows = given.take_if(|binding| is_stated && is_offered && is_tie(binding, material, slot));
+        // A clock by its name stays the clock.
+        let is_clock = |binding: &Binding| {
+            matches!(binding, Binding::Input { input: Input::Time, .. })
+                && material.source.host().uniform(&slot.name, &slot.ty).as_ref() == Some(binding)
+        };
+        let follows =
+            given.take_if(|binding| is_stated && is_offered && is_tie(binding, &slot.ty) && !is_clock(binding));
         let kind = match (&slot.ty, &given) {
             (Type::Opaque(_), _) => {
                 let texture = material.texture(&slot.name);
@@ -229,7 +235,10 @@ impl<'a> Finder<'a> {
         let entry = self.entry(material, &symbol.name);
         let mut control = if entry.as_ref().is_some_and(|entry| entry.key.is_some()) {
             let default = constant_value(unit, symbol.initialiser?, 0)?;
-            declared.control(ControlKind::Uniform { shape, default })
+            let name = symbol.name.to_string();
+            let slot = Slot { symbol: id, glsl: name.clone(), name, ty: symbol.ty.clone() };
+            let follows = material.untied(&slot).filter(|binding| is_tie(binding, &slot.ty));
+            Control { follows, ..declared.control(ControlKind::Uniform { shape, default }) }
         } else {
             let numbers = self.numbers.in_expression(unit, symbol.initialiser?)?;
             if matches!(&numbers[..], [one] if is_constant_of_maths(&symbol.name, one.value)) {
@@ -243,13 +252,12 @@ impl<'a> Finder<'a> {
     }
 }
 
-/// Whether a scene's binding is one that the control itself can make. A clock by its name stays the clock.
-fn is_tie(binding: &Binding, material: &Material, slot: &Slot) -> bool {
-    let is_clock = || material.source.host().uniform(&slot.name, &slot.ty).as_ref() == Some(binding);
+/// Whether a scene's binding is one that the control itself can make.
+pub(super) fn is_tie(binding: &Binding, ty: &Type) -> bool {
     match binding {
-        _ if !matches!(slot.ty, Type::Vector(Scalar::Float | Scalar::Int | Scalar::Uint, _)) => false,
-        Binding::Input { input: Input::Time, offset, .. } => *offset == [0.0; 4] && !is_clock(),
-        Binding::Input { input, .. } => *input == Input::MouseCentred,
+        _ if !matches!(ty, Type::Vector(Scalar::Float | Scalar::Int | Scalar::Uint, _)) => false,
+        Binding::Input { input: Input::Time, offset, .. } => *offset == [0.0; 4],
+        Binding::Input { input, .. } => matches!(input, Input::MouseCentred | Input::Audio(_)),
         Binding::Value(_) => false,
     }
 }

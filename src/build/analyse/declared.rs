@@ -39,8 +39,7 @@ impl<'a> Declared<'a> {
         let is_called_colour = ["colour", "color", "色"].iter().any(|word| self.help.contains(word));
         let colour = matches!(ty, Type::Vector(Scalar::Float, 3 | 4))
             && (self.hint.colour || is_colour_name(self.name) || is_called_colour);
-        let can_be_tied = !self.symbol.constant
-            && !matches!(ty, Type::Array(..) | Type::Matrix(..))
+        let can_be_tied = !matches!(ty, Type::Array(..) | Type::Matrix(..))
             && scalar != Scalar::Bool
             && self.hint.menu.is_empty()
             && !self.hint.rebuilds;

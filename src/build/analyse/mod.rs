@@ -52,7 +52,8 @@ pub fn analyse(resolved: Resolved) -> Build {
         controls.sort_by_key(|it| it.shape().is_some_and(|shape| shape.components > 4));
     }
 
-    let Opening { mut diagnostics, mut documents, mut dependencies, choices, scene, page, presets, .. } = opening;
+    let Opening { mut diagnostics, mut documents, mut dependencies, choices, scene, page, presets, mappings, .. } =
+        opening;
     let opened = documents.clone();
     list_files(&shaders, files, &mut documents, &mut dependencies);
     put_users_files_first(&shaders, scene.as_ref(), &mut documents);
@@ -61,8 +62,13 @@ pub fn analyse(resolved: Resolved) -> Build {
     if is_on_field {
         controls.sort_by_key(|it| it.place.as_ref().is_some_and(|place| !opened.contains(&place.path)));
     }
+    let mut controllers = Default::default();
     if let Some(plan) = &mut plan {
         diagnostics.extend(super::motion::settle(plan, &shaders, &presets, &options));
+        // Half-typed text may only seem to lack a control.
+        let knows_all = shaders.iter().all(|it| it.unit.is_understood());
+        let report = |found: Diagnostic| diagnostics.extend(knows_all.then_some(found));
+        controllers = super::controllers::settle(plan, &shaders, &controls, mappings, &options, report);
     }
     let is_sound = !diagnostics.iter().any(Diagnostic::is_error) && shaders.iter().all(|it| it.unit.is_understood());
     if let Some(plan) = &plan
@@ -91,6 +97,7 @@ pub fn analyse(resolved: Resolved) -> Build {
         page,
         presets,
         controls,
+        controllers,
         plan,
         shaders,
         numbers,

@@ -97,8 +97,8 @@ fn scene_misfit(draw: &Draw<Material>, name: &str, kind: Kind, ty: &Type) -> Opt
         (_, Type::Opaque(_), _) if draw.textures.iter().any(|(it, _)| it == name) => None,
         (_, Type::Opaque(_), _) => misplaced("a sampler", "textures"),
         (_, _, None) => misplaced("made of numbers", "uniforms"),
-        (Kind::Constant, _, Some(Binding::Input { .. })) => {
-            Some(format!("`{name}` is a const, so it cannot follow an input; declare it as a uniform"))
+        (Kind::Constant, _, Some(binding @ Binding::Input { .. })) if !super::controls::is_tie(binding, ty) => {
+            Some(format!("`{name}` is a const, so it cannot follow an input like this; declare it as a uniform"))
         }
         (_, _, Some(Binding::Input { .. })) => None,
         (_, _, Some(Binding::Value(numbers))) => {

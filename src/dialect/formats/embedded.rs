@@ -87,6 +87,7 @@ fn open(embedded: &Embedded, outer: &mut Opening) -> Option<(Plan<Shaders>, bool
     inner.documents.retain(|path| !outer.documents.contains(path));
     outer.documents.append(&mut inner.documents);
     outer.dependencies.append(&mut inner.dependencies);
+    outer.mappings.append(&mut inner.mappings);
     for diagnostic in inner.diagnostics {
         let place = diagnostic.place.clone().unwrap_or_else(|| embedded.place.clone());
         outer.diagnostics.push(diagnostic.at(place));

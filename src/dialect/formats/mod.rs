@@ -5,6 +5,7 @@ mod companion;
 mod embedded;
 mod folder;
 mod json;
+mod knobs;
 mod markup;
 pub(super) mod page;
 mod pair;
@@ -79,6 +80,8 @@ pub struct Opening<'a> {
     /// Takes the place of the preset that a scene chooses.
     pub preset: Option<String>,
     pub presets: crate::scene::Presets,
+    /// The MIDI knobs of a scene, and then those of a host.
+    pub mappings: Vec<crate::controller::Mapping>,
     pub choices: Vec<String>,
     /// Where a scene has its includes looked for.
     pub include_folders: Vec<PathBuf>,
@@ -116,6 +119,7 @@ impl<'a> Opening<'a> {
             values: Vec::new(),
             preset: None,
             presets: Default::default(),
+            mappings: Vec::new(),
             choices: Vec::new(),
             include_folders: Vec::new(),
             plan: None,

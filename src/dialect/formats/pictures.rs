@@ -55,6 +55,7 @@ fn configured(file: &Snippet, opening: &mut Opening) -> Vec<(String, Texture)> {
         opening.diagnostics.push(Diagnostic::warning(message).at(file.place(0..0)));
         serde_json::Value::Null
     });
+    super::knobs::configured(&json, file, opening);
     let mut textures = bonzomatic::configured_spectra(&json, file.code());
     for (name, written) in json["textures"].as_object().into_iter().flatten() {
         let Some(written) = written.as_str().filter(|_| file.code().contains(name)) else { continue };

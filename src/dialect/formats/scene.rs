@@ -11,6 +11,7 @@ use std::path::Path;
 pub fn open(file: &Snippet, opening: &mut Opening) {
     let scene = crate::scene::load(&file.path, opening.preset.as_deref(), opening.files);
     opening.presets = scene.presets;
+    opening.mappings = scene.mappings;
     opening.scene = Some(file.path.clone());
     opening.page = scene.page;
     opening.include_folders = scene.include_folders;

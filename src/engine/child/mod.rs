@@ -21,7 +21,7 @@ mod live_inputs;
 mod outbox;
 mod past;
 mod plan;
-mod process;
+pub(super) mod process;
 mod profiling;
 mod queries;
 mod queue;
@@ -30,6 +30,7 @@ mod scheduler;
 #[cfg(test)]
 mod tests;
 
+pub(super) use goal::scaled;
 pub use process::end as end_process;
 
 use super::Submission;
@@ -90,6 +91,7 @@ pub fn serve() -> ! {
         process::end(2)
     });
     process::end_on_panic();
+    process::lower_priority();
 
     let (to_drawer, updates) = channel();
     let (to_compilers, messages): (_, Vec<_>) = LANES.iter().map(|_| channel()).unzip();

@@ -14,7 +14,6 @@ pub fn set_up() -> io::Result<File> {
         libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO);
         // Ctrl+C in a terminal reaches both processes, and what happens then is the editor's choice.
         libc::signal(libc::SIGINT, libc::SIG_IGN);
-        libc::nice(1);
         // The end of standard input ends us too, but not while we are stopped.
         #[cfg(target_os = "linux")]
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
@@ -26,6 +25,15 @@ pub fn set_up() -> io::Result<File> {
 pub fn set_up() -> io::Result<File> {
     use std::os::windows::io::AsHandle;
     Ok(io::stdout().as_handle().try_clone_to_owned()?.into())
+}
+
+/// Puts the process behind the editor and the second screen. On Windows, the client has done so.
+pub fn lower_priority() {
+    // SAFETY: it takes no pointer.
+    #[cfg(unix)]
+    unsafe {
+        libc::nice(1);
+    }
 }
 
 /// Puts this thread, and those that it starts, behind the compiles that the user is waiting for.

@@ -76,6 +76,9 @@ struct Memory {
     storage: stores::KeptStorage,
 }
 
+/// A renderer's state, apart from it, so that two plans can take turns in one.
+pub struct Feedback(Memory, Option<Memory>);
+
 pub struct Renderer {
     pub gl: Context,
     pool: pool::Pool,
@@ -98,6 +101,15 @@ impl Renderer {
     /// Moves on to the next frame. False, and nothing changes, if none has been kept since the last time.
     pub fn advance(&mut self) -> bool {
         self.after.take().map(|after| self.before = after).is_some()
+    }
+
+    pub fn feedback(&self) -> Feedback {
+        Feedback(self.before.clone(), self.after.clone())
+    }
+
+    pub fn swap_feedback(&mut self, Feedback(before, after): &mut Feedback) {
+        std::mem::swap(&mut self.before, before);
+        std::mem::swap(&mut self.after, after);
     }
 
     pub fn reset(&mut self) {

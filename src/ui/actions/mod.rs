@@ -3,6 +3,7 @@
 pub mod audio;
 pub mod compare;
 mod cost;
+pub mod live;
 pub mod menus;
 pub mod motion;
 mod project;

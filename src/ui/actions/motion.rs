@@ -12,7 +12,7 @@ pub const CAMERA: [Action; 3] = [KEEP_VIEW, KEY_VIEW, TURNTABLE];
 pub const ON_THE_CLOCK: [Action; 3] = [PREVIOUS_KEY, NEXT_KEY, LOOP_KEYS];
 
 pub fn menu() -> Groups {
-    vec![CAMERA.into(), ON_THE_CLOCK.into(), vec![SAVE_PRESET]]
+    vec![CAMERA.into(), ON_THE_CLOCK.into(), vec![SAVE_PRESET], super::live::CONTROLLERS.into()]
 }
 
 const KEEP_VIEW: Action = Action::new("Keep this view", "Make the present view the scene's camera", |cx| {

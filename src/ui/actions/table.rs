@@ -63,6 +63,7 @@ pub static MENUS: LazyLock<[(&str, Groups); 10]> = LazyLock::new(|| {
             "View",
             vec![
                 vec![PICTURE_ONLY, PERFORMANCE],
+                super::live::ON_SCREEN.into(),
                 vec![GO_CODE, GO_PICTURE, GO_CONTROLS, GO_PROBE, GO_SCENE, GO_GENERATED, NEXT_TAB, PREVIOUS_TAB],
                 code("View"),
                 vec![LARGER, SMALLER, DARK, LIGHT, SYSTEM_THEME],

@@ -1,5 +1,6 @@
 //! The Controls panel: a widget for each uniform, constant and sampler, with no set-up.
 
+mod knobs;
 mod list;
 mod row;
 
@@ -96,7 +97,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let (Some(build), list) = (state.build.clone(), state.list.clone()) else { return };
     state.gesture.take_if(|_| ui.input(|input| input.pointer.any_pressed()));
 
-    let changed: Vec<bool> = build.controls.iter().map(|control| cx.workspace.is_changed(control)).collect();
+    let is_changed = |control| cx.workspace.is_changed(control) || cx.workspace.controlled(control).is_some();
+    let changed: Vec<bool> = build.controls.iter().map(is_changed).collect();
     let is_many = build.controls.len() > FEW;
     if !is_many {
         state.search.clear();

@@ -11,6 +11,7 @@ pub mod generated;
 mod keyboard;
 mod keys;
 pub mod lesson;
+pub mod live;
 pub mod notice;
 pub mod overlays;
 pub mod palette;

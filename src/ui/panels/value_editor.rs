@@ -26,11 +26,16 @@ pub fn guess_range(name: &str, values: &[f64], scalar: Scalar) -> (f64, f64) {
     (if values.iter().any(|&value| value < 0.0) { -high } else { 0.0 }, high)
 }
 
+/// Of one of a vector's components.
+pub fn part_letter(shape: &Widget, index: usize) -> &'static str {
+    (if shape.colour { ["r", "g", "b", "a"] } else { ["x", "y", "z", "w"] })[index]
+}
+
 /// Edits `values` in the width that is left. The range bounds the slider, but not what is typed.
 pub fn show(ui: &mut Ui, name: &str, shape: &Widget, range: (f64, f64), values: &mut [f64]) {
     let part_name = |index: usize| match shape.components {
         1 => name.to_owned(),
-        2..=4 => format!("{name} {}", if shape.colour { ["r", "g", "b", "a"] } else { ["x", "y", "z", "w"] }[index]),
+        2..=4 => format!("{name} {}", part_letter(shape, index)),
         _ => format!("{name} {index}"),
     };
     match values {

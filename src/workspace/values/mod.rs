@@ -13,7 +13,10 @@ pub use copy::Notation;
 
 use super::project::Project;
 use super::undo::{Cause, Settings};
-use super::{Analysis, Answer, Command, ProjectCommand, Prompt, SaveCommand, Tie, Tuned, Workspace, file_name, scenes};
+use super::{
+    Analysis, Answer, Command, ControllerCommand, ProjectCommand, Prompt, SaveCommand, Tie, Tuned, Workspace,
+    file_name, scenes,
+};
 use crate::build::{Build, Control};
 use crate::dialect::origin::is_same;
 use saved::SavedValues;
@@ -66,6 +69,7 @@ impl Project {
     /// Goes back to what the saved files say.
     pub fn reset_value(&mut self, name: &str) {
         self.tuning.textures.remove(name);
+        self.controlled.release(Some(name));
         let control = self.plans.analysis().and_then(|build| build.controls.iter().find(|it| it.name == name));
         match control.zip(self.values.saved.get(name)) {
             Some((control, (_, saved))) => {
@@ -93,8 +97,17 @@ impl Workspace {
         self.project.setting(control)
     }
 
+    /// Its numbers as the picture has them, where a controller's lie over its own.
     pub fn value_of(&self, control: &Control) -> Vec<f64> {
-        self.setting(control).value
+        self.controlled(control).cloned().unwrap_or_else(|| self.setting(control).value)
+    }
+
+    /// As so many sliders would, in one undo step.
+    pub(super) fn set_values(&mut self, values: Vec<(String, Tuned)>) {
+        self.project.values.before.get_or_insert_with(|| Settings::of(&self.project.tuning));
+        self.project.values.changed();
+        self.project.tuning.values.extend(values);
+        self.write_values_now();
     }
 
     /// Whether it differs from what the saved files say.
@@ -143,6 +156,9 @@ impl Workspace {
                     build.and_then(|it| scenes::free_name(&self.project, it, &self.documents));
             }
             Command::Undo | Command::Redo | Command::Scene(_) | Command::Motion(_) => self.write_values_now(),
+            Command::Controller(ControllerCommand::Bind(_) | ControllerCommand::Record(false)) => {
+                self.write_values_now()
+            }
             _ => {}
         }
     }

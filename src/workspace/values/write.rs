@@ -43,7 +43,8 @@ pub(super) fn values(build: &Build, project: &mut Project, documents: &mut Docum
         let Writer { edits, tuned, .. } = writer;
         if edits.places.is_empty() && edits.entries.is_empty() {
             // A place that will not take it is no reason to go on hiding what that place says.
-            if control.written_in().is_some() {
+            // A tie has a place only in a scene.
+            if control.written_in().is_some() && (tuned.tie.is_none() || build.scene.is_some()) {
                 project.tuning.values.remove(&control.name);
             }
         } else if !edits.meets(&all) {
@@ -233,14 +234,14 @@ impl Writer<'_> {
     }
 
     fn spell_whole(&self) -> String {
-        match &self.tuned.tie {
-            None => self.spell(&self.tuned.value),
-            Some(Tie::Clock { rate }) => format!("Time(scale: {})", edit::numbers(rate)),
-            Some(Tie::Mouse { from, to }) => {
-                let span: Vec<_> = from.iter().zip(to).map(|(from, to)| to - from).collect();
-                format!("MouseCentred(scale: {}, offset: {})", edit::numbers(&span), edit::numbers(from))
-            }
-        }
+        let (input, from, to) = match &self.tuned.tie {
+            None => return self.spell(&self.tuned.value),
+            Some(Tie::Clock { rate }) => return format!("Time(scale: {})", edit::numbers(rate)),
+            Some(Tie::Mouse { from, to }) => ("MouseCentred", from, to),
+            Some(Tie::Sound { level, from, to }) => (level.name(), from, to),
+        };
+        let span: Vec<_> = from.iter().zip(to).map(|(from, to)| to - from).collect();
+        format!("{input}(scale: {}, offset: {})", edit::numbers(&span), edit::numbers(from))
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Screen {
     /// It takes commands on its standard input, so that none waits for a program to start.
     hand: Process,
     _server: Process,
-    display: String,
+    pub display: String,
     pixels: File,
     /// Where the pixels start in that file, and the bytes in a row.
     layout: (u64, u64),

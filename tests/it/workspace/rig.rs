@@ -120,8 +120,12 @@ impl Live {
     }
 
     pub fn with_builder(folder: &Folder, name: &str, builder: Builder) -> Self {
+        Self::with_engine(folder, name, builder, BINARY.into())
+    }
+
+    pub fn with_engine(folder: &Folder, name: &str, builder: Builder, engine: PathBuf) -> Self {
         let (workspace, (waker, wakes)) = (Workspace::new(&folder.path().join(".state"), BINARY.into()), channel());
-        let runtime = Runtime::start(workspace, builder, BINARY.into(), move |can_wait| _ = waker.send(can_wait));
+        let runtime = Runtime::start(workspace, builder, engine, move |can_wait| _ = waker.send(can_wait));
         let mut live = Self { runtime, wakes, colour: None };
         live.present();
         live.apply(open(folder, name));

@@ -1,6 +1,6 @@
 //! One line of the Controls panel: a control with its name and its buttons, or a group's title.
 
-use super::{Set, is_anything_down};
+use super::{Set, is_anything_down, knobs};
 use crate::build::{Build, Control, ControlKind, Number, Widget};
 use crate::dialect::origin::{Origin, to_linear, to_srgb};
 use crate::text::number::Literal;
@@ -8,10 +8,11 @@ use crate::ui::icons::Icon;
 use crate::ui::panels::{keys, textures, ties, transport, value_editor};
 use crate::ui::widgets::icon_button;
 use crate::ui::{Cx, theme};
-use crate::workspace::{Analysis, Keyable, TextCommand, Tuned, ValueCommand, file_name};
+use crate::workspace::{Analysis, ControllerCommand, Keyable, TextCommand, Tuned, ValueCommand, file_name};
 use eframe::egui::accesskit::Role;
 use eframe::egui::{
-    Align, Color32, Label, Layout, Response, RichText, Sense, Shape, Stroke, TextStyle, Ui, WidgetInfo, vec2,
+    Align, Color32, Label, Layout, Popup, Response, RichText, Sense, SetOpenCommand, Shape, Stroke, TextStyle, Ui,
+    WidgetInfo, vec2,
 };
 use std::sync::Arc;
 
@@ -24,23 +25,34 @@ const BUTTONS: f32 = 3.0;
 pub(super) fn show(cx: &mut Cx, ui: &mut Ui, one: &Set, label_width: f32) {
     let index = one.indices[0];
     let is_long = cx.state.panels.controls.widths[index] > label_width;
+    let mut label = None;
     if is_long {
         ui.spacing_mut().item_spacing.y = 2.0;
-        title(cx, ui, one);
+        label = Some(title(cx, ui, one));
     }
-    ui.horizontal_top(|ui| {
+    let row = ui.horizontal_top(|ui| {
         let size = vec2(label_width, ui.spacing().interact_size.y);
         ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_size(size);
             if !is_long {
-                title(cx, ui, one);
+                label = Some(title(cx, ui, one));
             }
         });
         widgets(cx, ui, one.build, index, one.changed[index]);
     });
+    let control = &one.build.controls[index];
+    knobs::caption(cx, ui, one.build, control, label_width);
+    let Some(label) = label else { return };
+    let mut popup = Popup::context_menu(&label);
+    // The widgets take the click themselves, and have no menu of their own.
+    let is_in_row = control.shape().is_some() && ui.rect_contains_pointer(row.response.rect);
+    if is_in_row && ui.input(|input| input.pointer.secondary_clicked()) {
+        popup = popup.open_memory(SetOpenCommand::Bool(true));
+    }
+    popup.show(|ui| menu(cx, ui, one));
 }
 
-fn title(cx: &mut Cx, ui: &mut Ui, one: &Set) {
+fn title(cx: &mut Cx, ui: &mut Ui, one: &Set) -> Response {
     let (control, is_changed) = (&one.build.controls[one.indices[0]], one.changed[one.indices[0]]);
     let colour = if is_changed { theme::accent(ui.visuals()) } else { ui.visuals().text_color() };
     let label = ui.add(Label::new(RichText::new(&control.title).color(colour)).sense(Sense::CLICK));
@@ -56,20 +68,24 @@ fn title(cx: &mut Cx, ui: &mut Ui, one: &Set) {
                 None => "No file has a place for its value, so saving makes a scene.".into(),
             });
         }
-        ui.weak("Click to see its line. Right click to copy it.");
+        ui.weak("Click to see its line. Right click to bind a MIDI knob, or to copy it.");
     });
     if let (Some(place), true) = (&control.place, label.clicked()) {
         cx.send(TextCommand::Reveal(one.build.clone(), place.clone()));
     }
-    label.context_menu(|ui| {
-        let key = control.entries.iter().find_map(|entry| entry.key.as_ref());
-        if let Some(place) = control.origin.as_ref().map(|origin| &origin.places()[0]).or(key)
-            && ui.button(format!("Show it in {}", file_name(&place.path))).clicked()
-        {
-            cx.send(TextCommand::Reveal(one.build.clone(), place.clone()));
-        }
-        one.menu(cx, ui);
-    });
+    label
+}
+
+fn menu(cx: &mut Cx, ui: &mut Ui, one: &Set) {
+    let control = &one.build.controls[one.indices[0]];
+    knobs::menu(cx, ui, one.build, control);
+    let key = control.entries.iter().find_map(|entry| entry.key.as_ref());
+    if let Some(place) = control.origin.as_ref().map(|origin| &origin.places()[0]).or(key)
+        && ui.button(format!("Show it in {}", file_name(&place.path))).clicked()
+    {
+        cx.send(TextCommand::Reveal(one.build.clone(), place.clone()));
+    }
+    one.menu(cx, ui);
 }
 
 fn changed_mark(ui: &Ui, centre: eframe::egui::Pos2) {
@@ -115,6 +131,9 @@ fn widgets(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, index: usize, is_cha
                 Some(now) => edit(cx, ui, control, shape, now).into_iter().for_each(|it| keys::set(cx, target(), it)),
                 None => uniform(cx, ui, control, shape),
             },
+            ControlKind::Constant { shape, .. } if cx.workspace.setting(control).tie.is_some() => {
+                uniform(cx, ui, control, shape)
+            }
             ControlKind::Constant { shape, numbers } => constant(cx, ui, build, index, shape, numbers),
             ControlKind::Texture(texture) => textures::show(cx, ui, control, texture),
         }
@@ -122,7 +141,7 @@ fn widgets(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, index: usize, is_cha
     let name = &control.name;
     ui.add_space(2.0 - ui.spacing().item_spacing.x);
     ui.spacing_mut().item_spacing.x = 2.0;
-    let Tuned { value, tie, .. } = cx.workspace.setting(control);
+    let (tie, value) = (cx.workspace.setting(control).tie, cx.workspace.value_of(control));
     if build.takes_keys(control) && tie.is_none() {
         let toggle = keys::button(cx, ui, target(), &control.label, keyed.as_ref().unwrap_or(&value));
         toggle.into_iter().for_each(|command| cx.send(command));
@@ -148,15 +167,20 @@ fn widgets(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, index: usize, is_cha
 
 /// Gives the values if the user changed them.
 fn edit(cx: &mut Cx, ui: &mut Ui, control: &Control, shape: &Widget, before: &[f64]) -> Option<Vec<f64>> {
+    let controlled = cx.workspace.controlled(control).and_then(|value| value.get(..before.len()));
+    let before = controlled.unwrap_or(before);
     let range = cx.state.panels.controls.range(&control.name, shape, before);
     // A script's hex colour is shown and picked as it is written, and not as the linear light that the shader gets.
     let is_decoded = matches!(control.origin, Some(Origin::Colour { is_decoded: true, .. }));
     let before: Vec<_> = before.iter().map(|part| if is_decoded { to_srgb(*part) } else { *part }).collect();
     let mut values = before.clone();
     value_editor::show(ui, &control.label, shape, range, &mut values);
-    if values.iter().zip(before).all(|(a, b)| a.to_bits() == b.to_bits()) {
+    // egui's slider follows any button, and the right one is for the menu.
+    let is_for_menu = ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released());
+    if is_for_menu || values.iter().zip(before).all(|(a, b)| a.to_bits() == b.to_bits()) {
         return None;
     }
+    cx.send(ControllerCommand::Release(Some(control.name.clone())));
     cx.state.panels.controls.held = ui.input(is_anything_down);
     Some(if is_decoded { values.into_iter().map(to_linear).collect() } else { values })
 }

@@ -1,0 +1,65 @@
+//! Contexts on the display server, by glutin. Any of them can draw into a window that has their configuration.
+#![allow(unsafe_code)]
+
+use glutin::config::Config;
+use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext, Version};
+use glutin::display::GetGlDisplay;
+use glutin::prelude::*;
+use raw_window_handle::HasWindowHandle;
+use std::ffi::{CStr, c_void};
+use std::sync::Arc;
+use winit::window::Window;
+
+#[derive(Clone)]
+pub struct Display {
+    pub config: Config,
+    pub window: Arc<Window>,
+}
+
+pub struct Native(pub PossiblyCurrentContext);
+
+// SAFETY: `Context` releases a context before another thread can use it.
+unsafe impl Send for Native {}
+// SAFETY: the one context that threads share is only ever named as a share group's parent.
+unsafe impl Sync for Native {}
+
+impl Display {
+    pub fn create(&self, [major, minor]: [u8; 2], share: Option<&Native>) -> Result<Native, String> {
+        let mut attributes = ContextAttributesBuilder::new()
+            .with_profile(GlProfile::Core)
+            .with_context_api(ContextApi::OpenGl(Some(Version::new(major, minor))));
+        if let Some(share) = share {
+            attributes = attributes.with_sharing(&share.0);
+        }
+        // Only WGL needs the window, and it falls back on that of the configuration.
+        let window = self.window.window_handle().ok().map(|handle| handle.as_raw());
+        // SAFETY: we keep the window alive.
+        let context = unsafe { self.config.display().create_context(&self.config, &attributes.build(window)) };
+        Ok(Native(context.map_err(|error| error.to_string())?.treat_as_possibly_current()))
+    }
+
+    pub fn function(&self, name: &CStr) -> *const c_void {
+        self.config.display().get_proc_address(name)
+    }
+}
+
+impl Native {
+    pub fn make_current(&self) -> Result<(), String> {
+        let made = match &self.0 {
+            #[cfg(not(target_os = "macos"))]
+            PossiblyCurrentContext::Egl(context) => context.make_current_surfaceless(),
+            #[cfg(not(any(windows, target_os = "macos")))]
+            PossiblyCurrentContext::Glx(context) => context.make_current_surfaceless(),
+            #[cfg(windows)]
+            PossiblyCurrentContext::Wgl(context) => context.make_current_surfaceless(),
+            #[cfg(target_os = "macos")]
+            PossiblyCurrentContext::Cgl(context) => context.make_current_surfaceless(),
+        };
+        made.map_err(|error| error.to_string())
+    }
+
+    pub fn release(&self) {
+        // On failure it stays current, and the next thread to want it is told so.
+        let _ = self.0.make_not_current_in_place();
+    }
+}
