@@ -71,6 +71,9 @@ pub struct SecondScreen {
     pub scale: f32,
     /// Frames a second, while its picture moves.
     pub rate: Option<f32>,
+    /// Rises whenever a new window has its first picture.
+    pub appearances: u32,
+    has_appeared: bool,
     sent: Option<Sent>,
     /// The version of the files that the user has asked to have shown.
     asked_for: Option<(super::Epoch, u64)>,
@@ -89,6 +92,8 @@ impl Default for SecondScreen {
             fade: 1.0,
             scale: 1.0,
             rate: None,
+            appearances: 0,
+            has_appeared: false,
             sent: None,
             asked_for: None,
             serial: 0,
@@ -105,6 +110,13 @@ impl SecondScreen {
     /// The monitor that it should fill, while that is not plugged in.
     pub fn missing_monitor(&self) -> Option<&String> {
         self.place.as_ref()?.monitor.as_ref().filter(|name| !self.monitors.contains(name))
+    }
+
+    /// Whether it fills one monitor, and leaves another.
+    pub fn is_aside(&self) -> bool {
+        self.monitors.len() > 1
+            && self.place.as_ref().is_some_and(|it| it.monitor.is_some())
+            && self.missing_monitor().is_none()
     }
 
     pub(super) fn apply(&mut self, command: ScreenCommand) {
@@ -130,6 +142,7 @@ impl SecondScreen {
     fn close(&mut self) {
         self.orders.push(ScreenOrder::Close);
         self.is_open = false;
+        self.has_appeared = false;
         self.rate = None;
         self.sent = None;
         self.asked_for = None;
@@ -149,13 +162,20 @@ impl SecondScreen {
                 self.sent.as_mut()?.is_refused = true;
                 return self.holds_edits.then(|| HAS_ERRORS.into());
             }
-            Event::Report(Report::Shown(_) | Report::Refused(_)) => {}
+            Event::Report(Report::Refused(_)) => {}
+            Event::Report(Report::Shown(_)) => {
+                self.appearances += u32::from(!self.has_appeared);
+                self.has_appeared = true;
+            }
             Event::Report(Report::Rate(rate)) => self.rate = rate,
             Event::Report(Report::Closed(reason)) => {
                 self.close();
                 return reason.map(|reason| format!("The second screen cannot open. {reason}"));
             }
-            Event::Restarted => return Some("The second screen crashed, and it is back.".into()),
+            Event::Restarted => {
+                self.has_appeared = false;
+                return Some("The second screen crashed, and it is back.".into());
+            }
             Event::Halted => {
                 self.close();
                 return Some("The second screen kept crashing, so it is closed.".into());

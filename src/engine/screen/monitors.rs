@@ -2,6 +2,26 @@
 
 use winit::monitor::MonitorHandle;
 
+/// On X11, winit keeps its list until RandR says that it has changed. But Xlib drops those events unless RandR's own
+/// library has been started on the display, which winit 0.30 does not do.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+pub fn hear_of_changes(event_loop: &winit::event_loop::ActiveEventLoop) {
+    use raw_window_handle::{HasDisplayHandle, RawDisplayHandle, XlibDisplayHandle};
+    use std::ffi::{c_int, c_void};
+    type QueryExtension = unsafe extern "C" fn(*mut c_void, *mut c_int, *mut c_int) -> c_int;
+    let handle = event_loop.display_handle().map(|handle| handle.as_raw());
+    let Ok(RawDisplayHandle::Xlib(XlibDisplayHandle { display: Some(display), .. })) = handle else { return };
+    // SAFETY: the names end with a NUL, the function has this signature, and the display is open.
+    unsafe {
+        let library = libc::dlopen(c"libXrandr.so.2".as_ptr(), libc::RTLD_NOW);
+        let function = libc::dlsym(library, c"XRRQueryExtension".as_ptr());
+        if let Some(query) = std::mem::transmute::<*mut c_void, Option<QueryExtension>>(function) {
+            query(display.as_ptr(), &mut 0, &mut 0);
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Monitor {
     pub name: String,

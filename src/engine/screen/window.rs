@@ -147,11 +147,12 @@ impl Output {
 impl ApplicationHandler<Place> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let Some((opening, messages, cues)) = self.waiting.take() else { return };
+        #[cfg(target_os = "linux")]
+        monitors::hear_of_changes(event_loop);
         let all = monitors::list(event_loop.available_monitors());
         let place = first_place(opening, event_loop, &all);
         let (filled, handle) = to_fill(&place, &all).cloned().unzip();
         let (position, size) = frame_of(&place, filled.as_ref());
-        // The keyboard stays in the editor.
         let mut attributes = Window::default_attributes().with_title(TITLE).with_active(false).with_inner_size(size);
         attributes.position = position.map(Into::into);
         attributes.fullscreen = handle.map(|handle| Fullscreen::Borderless(Some(handle)));

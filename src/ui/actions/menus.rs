@@ -25,6 +25,7 @@ pub fn bar(cx: &mut Cx, ui: &mut Ui) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             GALLERY.attach(cx, ui.button("Examples"));
             LESSON.attach(cx, ui.button("Lesson"));
+            crate::ui::panels::live::in_menu_bar(cx, ui);
         });
     });
 }

@@ -6,7 +6,8 @@ use crate::ui::widgets::{plate, segments};
 use crate::ui::{Cx, theme};
 use crate::workspace::{ControllerCommand, ScreenCommand};
 use eframe::egui::{
-    Align2, Area, Button, DragValue, Id, Key, Popup, PopupCloseBehavior, RichText, TextEdit, TextStyle, Ui, vec2,
+    Align2, Area, Button, Color32, DragValue, Id, Key, Popup, PopupCloseBehavior, RichText, TextEdit, TextStyle, Ui,
+    ViewportCommand, vec2,
 };
 
 const MENU_WIDTH: f32 = 280.0;
@@ -70,35 +71,61 @@ fn screen(cx: &Cx) -> Option<Indicator> {
     Some(Indicator { title, tone, menu: screen_menu })
 }
 
-/// For the status bar.
-pub fn indicators(cx: &mut Cx, ui: &mut Ui) {
-    for (index, indicator) in [midi(cx), osc(cx), values(cx), screen(cx)].into_iter().enumerate() {
-        let Some(Indicator { title, tone, menu }) = indicator else { continue };
-        let colour = match tone {
-            Tone::Off => ui.visuals().weak_text_color(),
-            Tone::On => theme::accent(ui.visuals()),
-            Tone::Warning => ui.visuals().warn_fg_color,
-        };
-        let button = ui.add(Button::new(RichText::new(title).color(colour)).frame_when_inactive(false));
-        let popup = Popup::menu(&button).id(Id::unique(("live", index)));
-        popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-            ui.set_width(MENU_WIDTH);
-            menu(cx, ui);
-        });
-    }
+fn all(cx: &Cx) -> [Option<Indicator>; 4] {
+    [midi(cx), osc(cx), values(cx), screen(cx)]
 }
 
-/// For the modes that have no status bar, where a port that is on must show as well.
+/// For a layout that runs from right to left. Those that the bar has no room for float below it.
+pub fn in_menu_bar(cx: &mut Cx, ui: &mut Ui) {
+    let (all, font) = (all(cx), TextStyle::Small.resolve(ui.style()));
+    let text = |it: &Indicator| ui.painter().layout_no_wrap(it.title.clone(), font.clone(), Color32::WHITE).size().x;
+    let width: f32 = all.iter().flatten().map(|it| text(it) + 2.0 * ui.spacing().button_padding.x).sum();
+    if width > ui.available_width().max(0.0) {
+        return float(cx, ui.max_rect().bottom() + 12.0);
+    }
+    take_keyboard_back(cx);
+    all.into_iter().enumerate().rev().for_each(|(index, indicator)| show(cx, ui, index, indicator));
+}
+
+/// For the modes that have no menu bar, where a port that is on must show as well.
 pub fn over_picture(cx: &mut Cx) {
     let ports = cx.workspace.controllers().ports;
     if ports.midi || ports.osc.is_some() || cx.workspace.is_recording() || cx.workspace.second_screen().is_open {
         // A microphone's badge has the corner.
-        let down = if cx.workspace.audio().recorder().is_some() { 44.0 } else { 8.0 };
-        Area::new(Id::unique("live")).anchor(Align2::RIGHT_TOP, vec2(-8.0, down)).show(cx.egui, |ui| {
-            ui.style_mut().override_text_style = Some(TextStyle::Small);
-            plate(ui).show(ui, |ui| ui.horizontal(|ui| indicators(cx, ui)));
-        });
+        float(cx, if cx.workspace.audio().recorder().is_some() { 44.0 } else { 8.0 });
     }
+}
+
+fn float(cx: &mut Cx, top: f32) {
+    take_keyboard_back(cx);
+    Area::new(Id::unique("live")).anchor(Align2::RIGHT_TOP, vec2(-8.0, top)).show(cx.egui, |ui| {
+        let row = |ui: &mut Ui| all(cx).into_iter().enumerate().for_each(|(index, it)| show(cx, ui, index, it));
+        plate(ui).show(ui, |ui| ui.horizontal(row));
+    });
+}
+
+/// X11 gives the keyboard to a new window, whatever that asks for.
+fn take_keyboard_back(cx: &Cx) {
+    let (screen, id) = (cx.workspace.second_screen(), Id::unique("appearances"));
+    let seen = cx.egui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default::<u32>(id), screen.appearances));
+    if seen != screen.appearances && screen.is_aside() {
+        cx.egui.send_viewport_cmd(ViewportCommand::Focus);
+    }
+}
+
+fn show(cx: &mut Cx, ui: &mut Ui, index: usize, indicator: Option<Indicator>) {
+    let Some(Indicator { title, tone, menu }) = indicator else { return };
+    let colour = match tone {
+        Tone::Off => ui.visuals().weak_text_color(),
+        Tone::On => theme::accent(ui.visuals()),
+        Tone::Warning => ui.visuals().warn_fg_color,
+    };
+    let button = ui.add(Button::new(RichText::new(title).small().color(colour)).frame_when_inactive(false));
+    let popup = Popup::menu(&button).id(Id::unique(("live", index)));
+    popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        ui.set_width(MENU_WIDTH);
+        menu(cx, ui);
+    });
 }
 
 /// A click on one of these closes the menu, unlike one on a setting.

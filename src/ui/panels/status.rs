@@ -35,7 +35,6 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
             compile(cx, ui);
         }
         super::audio::label(cx, ui);
-        super::live::indicators(cx, ui);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             scale(cx, ui);
             speed(cx, ui);

@@ -60,7 +60,7 @@ impl Stage {
 #[test]
 fn it_fills_its_monitor_and_shows_edits_but_no_error_and_no_tool() {
     let upright = "uniform vec2 u_resolution;\nvoid main() {
-        gl_FragColor = gl_FragCoord.y > 0.5 * u_resolution.y ? vec4(1.0, 0.0, 0.0, 0.0) : vec4(0.2, 0.4, 0.6, 1.0);\n}";
+        gl_FragColor = gl_FragCoord.y > 0.5 * u_resolution.y ? vec4(1.0, 0.0, 0.0, 1.0) : vec4(0.2, 0.4, 0.6, 1.0);\n}";
     let mut stage = Stage::open(upright, Some("1"));
     stage.until([1279.0, 719.0], |pixel| pixel == [51, 102, 153]);
     stage.until([0.0, 359.0], |pixel| pixel == RED);
