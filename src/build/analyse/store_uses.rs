@@ -6,6 +6,9 @@ use crate::rewrite::{glsl_name, is_image, storage_keywords};
 use crate::source::{Diagnostic, Place};
 use crate::syntax::{Role, SymbolId, SymbolKind, Type, Unit, builtins};
 
+/// In one array. No driver gives a stage more.
+const MOST_BLOCKS: u32 = 96;
+
 pub struct Use {
     /// As the user writes it: the uniform's, with any index, or the block's.
     pub name: String,
@@ -59,20 +62,28 @@ pub fn of(shader: &Shader, diagnostics: &mut Vec<Diagnostic>) -> Vec<Use> {
         let Some((block, symbol)) = symbols.find(|(_, it)| it.kind == SymbolKind::Block) else { continue };
         let qualifiers = unit.tree[symbol.statement].tokens.start..symbol.token;
         let has_qualifier = |word: &str| qualifiers.clone().any(|token| unit.text(token) == word);
-        let is_array =
-            unit.tree.variables(symbol.statement).iter().any(|it| matches!(unit.tree[*it].ty, Type::Array(..)));
         let writes = || unit.writes().filter_map(|(_, target)| unit.tree.root_symbol(target)).any(|it| is_its(&it));
+        let indices = match unit.tree.variables(symbol.statement).first().map(|it| &unit.tree[*it].ty) {
+            Some(Type::Array(element, Some(length @ ..=MOST_BLOCKS))) if !matches!(**element, Type::Array(..)) => {
+                (0..*length).map(|at| format!("[{at}]")).collect()
+            }
+            Some(Type::Array(..)) => {
+                refuse(block, Unbindable::Blocks.to_string());
+                continue;
+            }
+            _ => vec![String::new()],
+        };
+        let is_written = !has_qualifier("readonly") && (!unit.is_understood() || writes());
         match block_layout::of(unit, block, has_qualifier) {
-            _ if is_array => refuse(block, Unbindable::Blocks.to_string()),
             Err(member) => refuse(member, Unbindable::Size.to_string()),
-            Ok(layout) => found.push(Use {
-                name: symbol.name.to_string(),
-                glsl: glsl_name(unit, block),
+            Ok(layout) => found.extend(indices.iter().map(|index| Use {
+                name: format!("{}{index}", symbol.name),
+                glsl: glsl_name(unit, block) + index,
                 place: unit.blame(symbol.token),
-                kind: UseKind::Block(layout),
+                kind: UseKind::Block(layout.clone()),
                 is_used: true,
-                is_written: !has_qualifier("readonly") && (!unit.is_understood() || writes()),
-            }),
+                is_written,
+            })),
         }
     }
     found
@@ -86,7 +97,7 @@ enum Unbindable {
     Format(String),
     #[error("Fescue has no atomic counters; use atomicAdd on a uint in a storage buffer")]
     Counter,
-    #[error("Fescue binds no arrays of storage blocks; declare each block by itself")]
+    #[error("an array of storage blocks needs one plain length, of up to {MOST_BLOCKS}")]
     Blocks,
     #[error(
         "Fescue cannot work out this member's size; a storage buffer holds up to {} MB of 32-bit numbers",

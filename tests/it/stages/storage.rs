@@ -71,6 +71,14 @@ fn previous_is_the_buffer_as_the_last_frame_left_it() {
     assert_eq!(column(&table, "now"), &json!([[1], [3], [3], [1], [0]]));
 }
 
+#[test]
+fn each_block_of_an_array_is_a_buffer_of_its_own() {
+    let code = "#version 430\nlayout(local_size_x = 1) in;\nbuffer Cell { int held; } cells[2];
+        void main() { cells[0].held = 3; cells[1].held = 4; }";
+    let table = json(&Folder::with(&[("a.comp", code)]), "table a.comp --buffer Cell[1]");
+    assert_eq!(column(&table, "held"), &json!([[4]]));
+}
+
 /// The driver lays the block out and numbers its scalars. The table must find each number where its name says.
 #[test]
 fn random_blocks_are_laid_out_as_the_driver_does() {
