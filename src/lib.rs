@@ -12,6 +12,7 @@ pub mod engine;
 pub mod export;
 pub mod gpu;
 pub mod language;
+pub mod lsp;
 pub mod media;
 pub mod plan;
 pub mod project;

@@ -109,10 +109,12 @@ impl Build {
         self.shaders.iter().filter_map(emit::listing).collect()
     }
 
-    /// Whether it is one shader that has no `main`, not even from its host, as an include has none.
+    /// Whether it is one shader that has no `main`, nor the function that its host's `main` calls, as an include has none.
     pub fn lacks_main(&self) -> bool {
         let mut written = self.shaders.iter().filter(|shader| !shader.recipe.code.is_empty());
-        matches!((written.next(), written.next()), (Some(only), None) if !only.unit.mentions("main"))
+        let (Some(only), None) = (written.next(), written.next()) else { return false };
+        let is_only_called = |entry: &&str| only.unit.code.tokens.iter().filter(|token| token.is(entry)).count() == 1;
+        !only.unit.mentions("main") || only.recipe.wrapping.epilogue_sees.iter().any(is_only_called)
     }
 
     /// Whether it may come out differently once [`Options::extensions`] are known.

@@ -180,7 +180,7 @@ fn assignment(text: &str) -> Result<(String, String), String> {
         .ok_or_else(|| "write it as NAME=VALUE".into())
 }
 
-fn definition(text: &str) -> Result<(String, String), String> {
+pub fn definition(text: &str) -> Result<(String, String), String> {
     let (head, value) = assignment(text).unwrap_or_else(|_| (text.into(), "1".into()));
     // Parameters may follow the name.
     let name = head.split('(').next().unwrap_or_default();
@@ -197,6 +197,6 @@ fn numbers(text: &str) -> Result<(String, Vec<f64>), String> {
     Ok((name, values.split(',').map(number).collect::<Result<_, _>>()?))
 }
 
-fn dialect(text: &str) -> Result<String, String> {
+pub fn dialect(text: &str) -> Result<String, String> {
     crate::dialect::host_named(text).map(|host| host.name().into())
 }

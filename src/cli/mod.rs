@@ -6,6 +6,7 @@ mod arguments;
 mod capture;
 mod check;
 mod export;
+mod lsp;
 mod new;
 mod probe;
 mod profile;
@@ -79,6 +80,8 @@ enum Command {
     New(new::New),
     /// Probe every expression of every shader in a folder, and check that no picture changes
     Sweep(sweep::Sweep),
+    /// Be a language server for another editor, on standard input and output
+    Lsp(lsp::Lsp),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -107,6 +110,7 @@ pub fn main() -> ExitCode {
         Some(Command::Export(export)) => Engine::expected_by(|| export.run()),
         Some(Command::Capture(capture)) => capture.run(),
         Some(Command::New(new)) => new.run(),
+        Some(Command::Lsp(lsp)) => lsp.run(),
         Some(Command::Sweep(sweep)) => sweep.run(),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

@@ -1,14 +1,12 @@
 //! What the command line prints, and how it ends.
 
 use crate::build::Build;
-use crate::source::{Diagnostic, LineIndex, Severity};
+use crate::source::{Diagnostic, Severity};
+pub use crate::workspace::{Row, Rows};
 use codespan_reporting::diagnostic as report;
 use codespan_reporting::{files, term};
-use rustc_hash::FxHashMap;
-use serde::Serialize;
 use std::io::Write;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// A longer line is cut down to what stands round the fault.
@@ -41,67 +39,27 @@ pub fn say(text: impl std::fmt::Display) {
     let _ = writeln!(std::io::stdout(), "{text}");
 }
 
-/// A diagnostic as `check --json` gives it.
-#[derive(Serialize)]
-pub struct Row {
-    severity: &'static str,
-    pub file: String,
-    pub line: usize,
-    column: usize,
-    pub message: String,
-}
-
-/// Finds the lines of diagnostics, with one pass over each file.
-pub struct Rows<'a> {
-    build: &'a Build,
-    lines: FxHashMap<PathBuf, LineIndex<'a>>,
-}
-
-impl<'a> Rows<'a> {
-    pub fn new(build: &'a Build) -> Self {
-        Self { build, lines: FxHashMap::default() }
+fn with_source(build: &Build, rows: &mut Rows, diagnostic: &Diagnostic, row: &Row) -> Option<String> {
+    let place = diagnostic.place.as_ref()?;
+    let text = build.text_ref(&place.path)?;
+    let line = rows.lines_of(&place.path).line(row.line)?;
+    let start = place.range.start.saturating_sub(WIDEST_LINE / 2).clamp(line.start, line.end);
+    let start = text.floor_char_boundary(start);
+    let end = text.floor_char_boundary(line.end.min(start + WIDEST_LINE));
+    // Control characters must not reach a terminal.
+    let shown = text[start..end].replace(|it: char| it.is_ascii_control() && it != '\t', " ");
+    let within = |at: usize| at.clamp(start, end) - start;
+    let severity = match diagnostic.severity {
+        Severity::Error => report::Severity::Error,
+        Severity::Warning => report::Severity::Warning,
+        Severity::Note => report::Severity::Note,
+    };
+    let label = report::Label::primary((), within(place.range.start)..within(place.range.end));
+    let mut message = report::Diagnostic::new(severity).with_message(&row.message).with_label(label);
+    if start > line.start {
+        message = message.with_note(format!("the line is cut; this is its column {}", row.column));
     }
-
-    fn lines_of(&mut self, path: &Path) -> &LineIndex<'a> {
-        let text = self.build.text_ref(path).unwrap_or_default();
-        self.lines.entry(path.to_owned()).or_insert_with(|| LineIndex::new(text))
-    }
-
-    pub fn of(&mut self, diagnostic: &Diagnostic) -> Row {
-        let (build, place) = (self.build, diagnostic.place.as_ref());
-        let (line, column) = place.map_or((1, 1), |place| self.lines_of(&place.path).position(place.range.start));
-        let path = place.map(|place| &place.path).or(build.scene.as_ref()).or(build.documents.first());
-        let severity = match diagnostic.severity {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Note => "note",
-        };
-        let file = path.map(|it| it.display().to_string()).unwrap_or_default();
-        Row { severity, file, line, column, message: diagnostic.message.clone() }
-    }
-
-    fn with_source(&mut self, diagnostic: &Diagnostic, row: &Row) -> Option<String> {
-        let place = diagnostic.place.as_ref()?;
-        let text = self.build.text_ref(&place.path)?;
-        let line = self.lines_of(&place.path).line(row.line)?;
-        let start = place.range.start.saturating_sub(WIDEST_LINE / 2).clamp(line.start, line.end);
-        let start = text.floor_char_boundary(start);
-        let end = text.floor_char_boundary(line.end.min(start + WIDEST_LINE));
-        // Control characters must not reach a terminal.
-        let shown = text[start..end].replace(|it: char| it.is_ascii_control() && it != '\t', " ");
-        let within = |at: usize| at.clamp(start, end) - start;
-        let severity = match diagnostic.severity {
-            Severity::Error => report::Severity::Error,
-            Severity::Warning => report::Severity::Warning,
-            Severity::Note => report::Severity::Note,
-        };
-        let label = report::Label::primary((), within(place.range.start)..within(place.range.end));
-        let mut message = report::Diagnostic::new(severity).with_message(&row.message).with_label(label);
-        if start > line.start {
-            message = message.with_note(format!("the line is cut; this is its column {}", row.column));
-        }
-        term::emit_into_string(&term::Config::default(), &OneLine { row, text: &shown }, &message).ok()
-    }
+    term::emit_into_string(&term::Config::default(), &OneLine { row, text: &shown }, &message).ok()
 }
 
 /// A file of one line, which keeps its own number.
@@ -141,7 +99,7 @@ pub fn print(build: &Build, diagnostics: &[Diagnostic]) -> Result<(), Failure> {
     let mut rows = Rows::new(build);
     for diagnostic in diagnostics {
         let row = rows.of(diagnostic);
-        let text = rows.with_source(diagnostic, &row).unwrap_or_else(|| match diagnostic.place {
+        let text = with_source(build, &mut rows, diagnostic, &row).unwrap_or_else(|| match diagnostic.place {
             Some(_) => format!("{}: {}\n  ┌─ {}:{}:{}\n", row.severity, row.message, row.file, row.line, row.column),
             None => format!("{}: {}\n", row.severity, row.message),
         });

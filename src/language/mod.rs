@@ -1,4 +1,4 @@
-//! Answers about code, for the editor: completion, signatures, hover, definitions and rename.
+//! Answers about code, for the editor: completion, signatures, hover, definitions, references, rename and an outline.
 //!
 //! Each takes a [`Build`] and a caret in that build's text, and works on half-typed code.
 
@@ -6,12 +6,18 @@ mod completion;
 mod graph;
 mod hover;
 mod names;
+mod outline;
+mod paths;
+mod scene;
 mod signature;
 
-pub use completion::{Completion, CompletionKind, Completions, complete};
+pub use completion::{Completion, CompletionKind, Completions, complete, complete_ahead};
 pub use graph::Graph;
 pub use hover::{Hover, hover};
-pub use names::{definition, rename};
+pub use names::{definition, references, rename};
+pub use outline::{Heading, HeadingKind, outline};
+pub use paths::complete_include;
+pub use scene::complete_scene;
 pub use signature::{Signature, SignatureHelp, signature_help};
 
 use crate::build::Build;

@@ -28,14 +28,39 @@ pub fn definition(build: &Build, at: &Place) -> Option<Place> {
 pub fn rename(build: &Build, at: &Place, new: &str) -> Result<Vec<Place>, String> {
     let declared = definition(build, at).filter(|it| !it.range.is_empty());
     let declared = declared.ok_or("only a name that your own code declares can be renamed")?;
-    let text = build.text(&declared.path).unwrap_or_default();
-    let old = text.get(declared.range.clone()).unwrap_or_default();
     if !can_be_name(new) {
         return Err(format!("`{new}` cannot be a name in GLSL"));
     }
+    uses(build, &declared, Some(new))
+}
+
+/// Every place where the name at the caret stands, its declaration among them, in order.
+pub fn references(build: &Build, at: &Place) -> Vec<Place> {
+    if let Some(declared) = definition(build, at).filter(|it| !it.range.is_empty()) {
+        return uses(build, &declared, None).unwrap_or_default();
+    }
+    // The host's or the language's own.
+    let Some((unit, word)) = Caret::new(build, at).and_then(|caret| Some((caret.unit, caret.word()?))) else {
+        return Vec::new();
+    };
+    let is_same =
+        |token: &usize| unit.tree.roles[*token] == unit.tree.roles[word] && unit.text(*token) == unit.text(word);
+    in_order((0..unit.tree.roles.len()).filter(is_same).filter_map(|token| unit.spelling(token)).collect())
+}
+
+fn in_order(mut places: Vec<Place>) -> Vec<Place> {
+    places.sort_by(|a, b| (&a.path, a.range.start).cmp(&(&b.path, b.range.start)));
+    places.dedup();
+    places
+}
+
+/// It fails only where there is a `new` name, and that cannot take the old one's place.
+fn uses(build: &Build, declared: &Place, new: Option<&str>) -> Result<Vec<Place>, String> {
+    let text = build.text(&declared.path).unwrap_or_default();
+    let old = text.get(declared.range.clone()).unwrap_or_default();
     let is_declared = |unit: &Unit, id: SymbolId| {
         // glslify adds a number to a name that clashes.
-        unit.tree[id].name.starts_with(old) && unit.spelling(unit.tree[id].token).as_ref() == Some(&declared)
+        unit.tree[id].name.starts_with(old) && unit.spelling(unit.tree[id].token).as_ref() == Some(declared)
     };
     // `None` for a macro.
     let symbol = units(build).find_map(|unit| {
@@ -52,7 +77,11 @@ pub fn rename(build: &Build, at: &Place, new: &str) -> Result<Vec<Place>, String
         let is_macro_here = symbol.is_none() && unit.code.sources.find(&declared.path).is_some();
         let meant = unit.tree.all_symbols().find(|(id, _)| is_meant(*id));
         let scope = meant.map(|(_, it)| (it.kind, it.token..it.scope_end));
-        if new != old && (is_macro_here || !uses.is_empty()) && is_taken(unit, new, scope) {
+        if let Some(new) = new
+            && new != old
+            && (is_macro_here || !uses.is_empty())
+            && is_taken(unit, new, scope)
+        {
             return Err(format!("`{new}` is in use here already"));
         }
         places.extend(uses.into_iter().filter_map(|token| unit.spelling(token)));
@@ -63,7 +92,7 @@ pub fn rename(build: &Build, at: &Place, new: &str) -> Result<Vec<Place>, String
     });
     if is_global {
         let unparsed = unparsed_uses(build, old);
-        if unparsed.iter().any(|place| is_in_glslify_pragma(build, place)) {
+        if new.is_some() && unparsed.iter().any(|place| is_in_glslify_pragma(build, place)) {
             return Err(format!("`{old}` passes between glslify modules, where it may have other names"));
         }
         places.extend(unparsed);
@@ -71,9 +100,7 @@ pub fn rename(build: &Build, at: &Place, new: &str) -> Result<Vec<Place>, String
     if shared {
         places.extend(uses_in_scene(build, old));
     }
-    places.sort_by(|a, b| (&a.path, a.range.start).cmp(&(&b.path, b.range.start)));
-    places.dedup();
-    Ok(places)
+    Ok(in_order(places))
 }
 
 fn can_be_name(word: &str) -> bool {

@@ -2,6 +2,7 @@
 //!
 //! The buffer descends from `base`. When the disk moves on, the two are merged and the disk becomes the base.
 //! If they collide, the buffer and the base stay as they are until the user chooses.
+//! While the file is borrowed from another editor, that editor's text takes the disk's place as the base.
 
 use super::disk::too_large;
 use super::entry::Unsaved;
@@ -39,6 +40,9 @@ pub struct Document {
     /// Until the user has said what is to become of it.
     recovery: Option<Recovery>,
     sections: SectionBuffers,
+    is_borrowed: bool,
+    /// The text that the other editor has been asked to take, until it answers.
+    offered: Option<Arc<str>>,
 }
 
 /// What the journal's text changed.
@@ -74,6 +78,8 @@ impl Document {
             collisions: Vec::new(),
             recovery: None,
             sections: SectionBuffers::default(),
+            is_borrowed: false,
+            offered: None,
         }
     }
 
@@ -161,7 +167,9 @@ impl Document {
             Ok(stored) => {
                 self.stored = stored;
                 self.lost = None;
-                self.reconcile(None);
+                if !self.is_borrowed {
+                    self.reconcile(None);
+                }
             }
             Err(error) => self.lost = Some(error),
         }
@@ -170,6 +178,51 @@ impl Document {
     fn was_written_within(&self, time_span: Duration) -> bool {
         let modified = self.path.metadata().and_then(|file| file.modified());
         modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age < time_span))
+    }
+
+    pub fn is_borrowed(&self) -> bool {
+        self.is_borrowed
+    }
+
+    /// Takes in the text that another editor holds. Edits that were made here stay, to be [offered](Document::offer).
+    pub fn follow_editor(&mut self, text: &Arc<str>) {
+        if self.offered.take().is_some_and(|offered| offered == *text) {
+            self.base = text.clone();
+        }
+        // What was unsaved here before the two were linked has no other copy.
+        let merged = self.merge(text, if self.is_borrowed { Keep::Theirs } else { Keep::Both });
+        self.buffer.set_text(&merged.text, UndoStep::Alone);
+        self.base = text.clone();
+        self.is_borrowed = true;
+        self.recovery = None;
+        self.collisions.clear();
+    }
+
+    /// Whether it has edits that the other editor lacks. One offer is open at a time.
+    pub fn has_offer(&self) -> bool {
+        self.is_borrowed && self.offered.is_none() && self.base != *self.buffer.text()
+    }
+
+    /// Gives the text that the other editor should take.
+    pub fn offer(&mut self) -> Arc<str> {
+        self.offered.insert(self.buffer.text().clone()).clone()
+    }
+
+    /// Goes back to the other editor's text, as a step that can be undone.
+    pub fn withdraw_offer(&mut self) {
+        if self.offered.take().is_some() {
+            self.buffer.set_text(&self.base, UndoStep::Alone);
+        }
+    }
+
+    /// Follows the disk again, as a step that can be undone. Edits that the other editor never took stay unsaved.
+    pub fn give_back(&mut self) {
+        self.reload();
+        self.is_borrowed = false;
+        self.offered = None;
+        if self.lost.is_none() {
+            self.resolve(Keep::Mine);
+        }
     }
 
     pub fn resolve(&mut self, keep: Keep) {
@@ -181,7 +234,7 @@ impl Document {
         if self.base == self.stored.text {
             return;
         }
-        let merged = self.merge(keep.unwrap_or(Keep::Mine));
+        let merged = self.merge(&self.stored.text, keep.unwrap_or(Keep::Mine));
         if keep.is_some() || merged.collisions.is_empty() {
             self.buffer.set_text(&merged.text, UndoStep::Alone);
             self.base = self.stored.text.clone();
@@ -190,8 +243,8 @@ impl Document {
         }
     }
 
-    fn merge(&self, keep: Keep) -> Merged {
-        let texts = [&self.base, self.buffer.text(), &self.stored.text];
+    fn merge(&self, theirs: &Arc<str>, keep: Keep) -> Merged {
+        let texts = [&self.base, self.buffer.text(), theirs];
         if self.sections().next().is_none() || texts[0] == texts[1] {
             return merge(texts[0], texts[1], texts[2], keep);
         }
@@ -264,13 +317,16 @@ impl Document {
         }
         // The bytes that were not understood stay in the old file.
         self.write(&path, Consent { overwrite: true, ..consent })?;
-        self.path = path;
+        self.move_to(&path);
         Ok(())
     }
 
     /// Becomes another copy of the same file, with its edits still unsaved.
     pub fn move_to(&mut self, path: &Path) {
         self.path = absolute(path);
+        if std::mem::take(&mut self.is_borrowed) {
+            self.base = self.stored.text.clone();
+        }
     }
 
     fn write(&mut self, path: &Path, consent: Consent) -> Result<(), SaveError> {

@@ -29,7 +29,7 @@ pub use geometry::mesh_named;
 pub use keys::MOST_KEYS;
 pub use parts::play_named;
 pub use presets::{Presets, no_such_preset};
-pub use reader::MOST_DRAWS;
+pub use reader::{MOST_DRAWS, read};
 pub use staging::{Bind, Staging};
 pub use textures::audio_texture_text;
 pub use value::MOST_NAMES;
@@ -46,6 +46,8 @@ pub struct Scene {
     /// `None` when there is an error among the diagnostics.
     pub plan: Option<Plan<Shaders>>,
     pub diagnostics: Vec<Diagnostic>,
+    /// By the first byte of each word that is not known: those that can stand there.
+    pub choices: std::collections::BTreeMap<usize, Vec<String>>,
     /// Every file that the scene names, missing ones included.
     pub files: Vec<PathBuf>,
     pub page: Option<Page>,

@@ -80,8 +80,10 @@ pub fn read(path: &Path, text: &str, preset: Option<&str>, files: &dyn Files) ->
     diagnostics.sort_by_key(|diagnostic| diagnostic.place.as_ref().map(|place| place.range.start));
     let plan = plan.filter(|_| diagnostics.is_empty());
     diagnostics.append(&mut reader.notes);
+    let unknown = reader.mistakes.drain(..).filter(|it| !it.choices.is_empty());
+    let choices = unknown.map(|it| (it.range.start, it.choices)).collect();
     let Reader { named_files: files, page, presets, mappings, include_folders, .. } = reader;
-    Scene { plan, diagnostics, files, page, presets, mappings, include_folders }
+    Scene { plan, diagnostics, choices, files, page, presets, mappings, include_folders }
 }
 
 impl Reader<'_> {

@@ -46,11 +46,13 @@ pub struct Mistake {
     pub message: String,
     /// Text to put in their place.
     pub fix: Option<String>,
+    /// For a word that is not known: those that can stand there.
+    pub choices: Vec<String>,
 }
 
 impl Mistake {
     pub fn new(range: &Range<usize>, message: impl Into<String>) -> Self {
-        Self { range: range.clone(), message: message.into(), fix: None }
+        Self { range: range.clone(), message: message.into(), fix: None, choices: Vec::new() }
     }
 }
 

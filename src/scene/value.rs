@@ -39,6 +39,7 @@ pub fn unknown<'a>(word: &str, range: &Range<usize>, what: &str, known: impl Int
     let quote = if range.len() == word.len() { "" } else { "\"" };
     Mistake {
         fix: likely.map(|likely| format!("{quote}{likely}{quote}")),
+        choices: known.into_iter().map(String::from).collect(),
         ..Mistake::new(range, format!("`{word}` is not {what}; {hint}"))
     }
 }

@@ -21,6 +21,19 @@ pub enum Mode {
     Performance,
 }
 
+/// The clock and the panels, under a picture that has no code beside it.
+#[derive(Default)]
+pub struct Drawer {
+    pub is_open: bool,
+    was_probing: bool,
+}
+
+impl UiState {
+    pub fn shows_dock(&self) -> bool {
+        self.mode == Mode::Editor || (self.mode == Mode::Picture && self.drawer.is_open)
+    }
+}
+
 pub struct Areas {
     menu: Rect,
     code: Rect,
@@ -41,12 +54,13 @@ impl Areas {
         let (left, right) = body.split_left_right_at_x(body.left() + code_width);
         let problems_height = within(settings.problems_height, 30.0, body.height() - 120.0);
         let (code, problems) = left.split_top_bottom_at_y(left.bottom() - problems_height);
+        let right = if state.mode == Mode::Editor { right } else { window };
         let dock_height = settings.dock_height.unwrap_or(within(body.height() * 0.34, 220.0, 340.0));
         let transport_height = TRANSPORT + state.panels.timeline.height();
         let dock_height = within(dock_height, 0.0, body.height() - transport_height - 100.0);
         let (upper, dock) = right.split_top_bottom_at_y(right.bottom() - dock_height);
         let (picture, transport) = upper.split_top_bottom_at_y(upper.bottom() - transport_height);
-        let picture = if state.mode == Mode::Editor { picture } else { window };
+        let picture = if state.shows_dock() { picture } else { window };
         Self { menu, code, problems, picture, transport, dock, status }
     }
 }
@@ -58,6 +72,7 @@ pub fn toggle_mode(cx: &mut Cx, mode: Mode) {
         cx.egui.send_viewport_cmd(ViewportCommand::Fullscreen(next == Mode::Performance));
     }
     cx.state.mode = next;
+    cx.state.drawer.is_open = false;
     if next == Mode::Editor {
         cx.send(Command::Notify(None));
     } else {
@@ -69,21 +84,36 @@ pub fn toggle_mode(cx: &mut Cx, mode: Mode) {
     }
 }
 
+/// Shows the picture with the panels and no code, or takes the panels away from there.
+pub fn toggle_drawer(cx: &mut Cx) {
+    if cx.state.mode != Mode::Picture {
+        toggle_mode(cx, Mode::Picture);
+    }
+    cx.state.drawer.is_open ^= true;
+}
+
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let window = ui.max_rect();
+    // With no code to click in, a probe is chosen and read in its panel.
+    let (drawer, is_probing) = (&mut cx.state.drawer, cx.workspace.probing().grayscale);
+    drawer.is_open |= is_probing && !drawer.was_probing;
+    drawer.was_probing = is_probing;
     let areas = Areas::new(cx.state, window);
     if cx.state.mode == Mode::Editor {
         editor(cx, ui, &areas);
         splitters(cx, ui, &areas);
     } else {
-        region(ui, "picture", window, Margin::ZERO, |ui| panels::picture::show(cx, ui));
-        page::cover(cx, ui, window);
+        region(ui, "picture", areas.picture, Margin::ZERO, |ui| panels::picture::show(cx, ui));
+        if cx.state.shows_dock() {
+            under_picture(cx, ui, &areas);
+        }
+        page::cover(cx, ui, areas.picture);
         if cx.state.mode == Mode::Performance {
             performance(cx, ui, window);
         }
         region(ui, "recording", window, Margin::same(8), |ui| panels::audio::badge(cx, ui));
         panels::live::over_picture(cx);
-        let foot = window.split_top_bottom_at_y(window.bottom() - 120.0).1;
+        let foot = areas.picture.split_top_bottom_at_y(areas.picture.bottom() - 120.0).1;
         region(ui, "notice", foot, Margin::same(8), |ui| panels::notice::over_picture(cx, ui));
     }
     panels::overlays::drop_invitation(ui, areas.picture);
@@ -118,6 +148,13 @@ fn editor(cx: &mut Cx, ui: &mut Ui, areas: &Areas) {
     ui.painter().hline(areas.status.x_range(), areas.status.top() + 0.5, line);
 }
 
+fn under_picture(cx: &mut Cx, ui: &mut Ui, areas: &Areas) {
+    ui.painter().rect_filled(areas.transport.union(areas.dock), 0.0, ui.visuals().panel_fill);
+    region(ui, "transport", areas.transport, Margin::symmetric(8, 8), |ui| panels::transport::show(cx, ui));
+    region(ui, "dock", areas.dock, Margin::ZERO, |ui| panels::dock::show(cx, ui));
+    dock_splitter(cx, ui, areas.dock);
+}
+
 fn performance(cx: &mut Cx, ui: &mut Ui, window: Rect) {
     let code = window.split_left_right_at_x(window.left() + (window.width() * 0.65).clamp(560.0, 1400.0)).0;
     region(ui, "code", code, Margin::symmetric(12, 20), |ui| {
@@ -139,12 +176,15 @@ fn splitters(cx: &mut Cx, ui: &mut Ui, areas: &Areas) {
     if let Some(x) = splitter(ui, "Width of the code", upright, 0) {
         settings.code_share = ((x - body.left()) / body.width()).clamp(0.1, 0.9);
     }
-    let top_edge = |rect: Rect| rect.with_max_y(rect.top());
-    if let Some(y) = splitter(ui, "Height of the problems", top_edge(areas.problems), 1) {
+    if let Some(y) = splitter(ui, "Height of the problems", areas.problems.with_max_y(areas.problems.top()), 1) {
         settings.problems_height = body.bottom() - y;
     }
-    if let Some(y) = splitter(ui, "Height of the panels", top_edge(areas.dock), 1) {
-        settings.dock_height = Some(body.bottom() - y);
+    dock_splitter(cx, ui, areas.dock);
+}
+
+fn dock_splitter(cx: &mut Cx, ui: &mut Ui, dock: Rect) {
+    if let Some(y) = splitter(ui, "Height of the panels", dock.with_max_y(dock.top()), 1) {
+        cx.state.settings.dock_height = Some(dock.bottom() - y);
     }
 }
 

@@ -12,6 +12,7 @@ pub mod export_dialog;
 mod icons;
 mod key_order;
 mod layout;
+mod outside;
 mod page;
 mod panels;
 mod settings;
@@ -104,6 +105,9 @@ fn first_size(launch: &Launch, settings: &settings::Settings, context: &Context)
 struct UiState {
     settings: settings::Settings,
     mode: Mode,
+    drawer: layout::Drawer,
+    /// Another editor holds the text and the caret.
+    is_linked: bool,
     code: documents::CodePane,
     export: export_dialog::ExportDialog,
     /// These start afresh with each project.
@@ -132,7 +136,8 @@ impl Cx<'_> {
 }
 
 pub struct App {
-    runtime: Runtime,
+    outside: outside::Outside,
+    runtime: Arc<Runtime>,
     window: Window,
 }
 
@@ -159,7 +164,8 @@ impl App {
         };
         let workspace = Workspace::new(&state, binary.clone());
         let settings: settings::Settings = workspace.state_folder().settings();
-        let runtime = Runtime::start(workspace, Builder::default(), binary, wake);
+        let runtime = Arc::new(Runtime::start(workspace, Builder::default(), binary, wake.clone()));
+        let state_folder = state;
 
         theme::install(&context);
         context.add_plugin(key_order::KeyOrder::default());
@@ -171,6 +177,8 @@ impl App {
         });
         let mut state = UiState {
             mode: if launch.view_only { Mode::Picture } else { Mode::Editor },
+            drawer: Default::default(),
+            is_linked: false,
             code: documents::CodePane::new(settings.editor),
             export: Default::default(),
             panels: Default::default(),
@@ -195,7 +203,8 @@ impl App {
             window.title = title(workspace);
             window.present(workspace);
         });
-        Self { runtime, window }
+        let outside = outside::Outside::new(&runtime, &state_folder, launch.view_only, wake);
+        Self { outside, runtime, window }
     }
 
     /// The engine's process, while there is one.
@@ -289,11 +298,13 @@ impl eframe::App for App {
         // A hidden window gets no frame.
         if panels::is_hidden(context) {
             self.runtime.with(|workspace| self.window.present(workspace));
+            self.outside.follow(&self.runtime, &mut self.window.state, context);
         }
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.runtime.with(|workspace| self.window.frame(workspace, ui));
+        self.outside.follow(&self.runtime, &mut self.window.state, ui.ctx());
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {

@@ -2,6 +2,7 @@
 
 use super::icons::Icon;
 use crate::workspace::file_name;
+pub use crate::workspace::readout::{brief, tuple};
 use eframe::egui::accesskit::Role;
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{
@@ -105,33 +106,10 @@ pub fn cover(aspect: f32, rect: Rect) -> Rect {
     Rect::from_center_size((0.5, 0.5).into(), vec2(wider.recip().min(1.0), wider.min(1.0)))
 }
 
-/// A number in at most about six characters, for places where it changes many times a second.
-pub fn brief(number: f64) -> String {
-    let size = number.abs();
-    if number == 0.0 {
-        "0".into()
-    } else if !number.is_finite() || (number.fract() == 0.0 && size < 1e10) {
-        number.to_string()
-    } else if !(1e-3..1e6).contains(&size) {
-        format!("{number:.2e}")
-    } else {
-        let decimals = (3 - size.log10().floor().max(0.0) as i32).max(0) as usize;
-        format!("{number:.decimals$}")
-    }
-}
-
 /// The first of 1, 2, 5, 10, 20 and so on, at any scale, that is no less than a positive number.
 pub fn round_up(least: f64) -> f64 {
     let decade = 10f64.powf(least.log10().floor());
     [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&round| round >= least).unwrap_or(10.0 * decade)
-}
-
-/// One number bare, and several in brackets.
-pub fn tuple(components: impl IntoIterator<Item = String>) -> String {
-    match &components.into_iter().collect::<Vec<_>>()[..] {
-        [one] => one.clone(),
-        several => format!("({})", several.join(", ")),
-    }
 }
 
 /// A path as people type it: with quotation marks from a file manager, or `~` from a shell.

@@ -20,8 +20,10 @@ pub enum ProbeError {
     TooManyPins(usize),
     #[error("There is no statement to mute on this line.")]
     NothingToMute,
-    #[error("Put the caret in a shader first: the expression is read there.")]
+    #[error("Put the caret in a shader first, or start with the line to read it at, as in `12: uv.x`.")]
     NoCaret,
+    #[error("There is no line {0} in these shaders.")]
+    NoLine(String),
     #[error("The search for a NaN needs a shader that runs.")]
     NotRunning,
     /// In the build's words.

@@ -43,6 +43,7 @@ pub enum Command {
     Export(ExportCommand),
     Page(PageCommand),
     Edit(Box<Edited>),
+    Editor(super::EditorCommand),
     /// Takes back the last thing done, in whichever file or control.
     Undo,
     Redo,

@@ -234,6 +234,10 @@ impl Documents {
         }
     }
 
+    pub(super) fn warn(&mut self, warning: String) {
+        self.warning = Some(warning);
+    }
+
     fn show_tab(&mut self, id: TabId) {
         self.active = Some(id);
         self.focus();

@@ -2,6 +2,7 @@
 //!
 //! An open file is a [`Document`]. Any other is remembered as it was read, until the watcher says that it has changed.
 //! Every change goes through [`FileStore::change`], which hands it to the journal and raises the version.
+//! A text that is borrowed from another editor lies over the disk, open or not. That editor keeps it safe, and saves it.
 
 use crate::project::{Document, FileChange, Journal, Overlay, SavedFiles, Unsaved, Writing, absolute};
 use crate::text::{Buffer, Versions};
@@ -26,6 +27,10 @@ pub struct FileStore {
     open: Vec<OpenFile>,
     files_opened: u64,
     saved: SavedFiles,
+    /// As the other editor last gave them.
+    borrowed: BTreeMap<PathBuf, Arc<str>>,
+    /// It opens no document, so it neither recovers a text nor outlives a file.
+    pub(super) is_read_only: bool,
     journal: Journal,
     journalled: BTreeMap<PathBuf, Unsaved>,
     /// Files with text that an earlier run left unsaved.
@@ -43,6 +48,8 @@ impl FileStore {
             open: Vec::new(),
             files_opened: 0,
             saved: SavedFiles::default(),
+            borrowed: BTreeMap::new(),
+            is_read_only: false,
             abandoned: journal.abandoned(),
             journal,
             journalled: BTreeMap::new(),
@@ -92,6 +99,12 @@ impl FileStore {
         self.journalled.contains_key(path)
     }
 
+    /// Borrowed text counts too, though it is not ours to save.
+    pub(super) fn differs_from_disk(&self, path: &Path) -> bool {
+        let document = self.find(path).and_then(|id| self.document(id));
+        document.is_some_and(Document::is_unsaved)
+    }
+
     pub fn any_unsaved(&self) -> bool {
         !self.journalled.is_empty()
     }
@@ -108,6 +121,7 @@ impl FileStore {
     /// The files as a build should see them. It gives out no unsaved text until the journal holds it.
     pub fn overlay(&self) -> Overlay {
         let mut overlay = Overlay::new(self.saved.clone(), self.journal.receipt());
+        self.borrowed.iter().for_each(|(path, text)| overlay.insert(path, text.clone()));
         for (path, text) in self.open.iter().map(|file| &file.counted) {
             overlay.insert(path, text.clone());
         }
@@ -132,6 +146,8 @@ impl FileStore {
     pub(super) fn open(&mut self, path: &Path) -> io::Result<FileId> {
         match self.find(path) {
             Some(id) => Ok(id),
+            None if self.is_read_only => Err(io::ErrorKind::Unsupported.into()),
+            None if self.borrowed_text(path).is_some() => self.add(path, None),
             None => self.add(path, self.journal.recover(&absolute(path))),
         }
     }
@@ -143,11 +159,15 @@ impl FileStore {
 
     fn add(&mut self, path: &Path, recovered: Option<Unsaved>) -> io::Result<FileId> {
         let path = absolute(path);
+        let borrowed = self.borrowed.get(&path).cloned();
         let mut document = match self.saved.read(&path) {
             Ok(stored) => Document::of(&path, stored),
-            Err(_) if recovered.is_some() => Document::missing(&path),
+            Err(_) if recovered.is_some() || borrowed.is_some() => Document::missing(&path),
             Err(error) => return Err(error),
         };
+        if let Some(text) = borrowed {
+            document.follow_editor(&text);
+        }
         self.saved.forget(&path);
         self.abandoned.retain(|other| *other != path);
         let counted = (path.clone(), document.buffer.text().clone());
@@ -178,6 +198,30 @@ impl FileStore {
         self.open.push(OpenFile { id, document, counted });
         self.sync();
         id
+    }
+
+    pub(super) fn borrowed_text(&self, path: &Path) -> Option<&Arc<str>> {
+        self.borrowed.get(&absolute(path))
+    }
+
+    pub(super) fn borrow(&mut self, path: &Path, text: &Arc<str>) {
+        let before = self.borrowed.insert(absolute(path), text.clone());
+        match self.find(path) {
+            Some(id) => _ = self.change(id, |document| document.follow_editor(text)),
+            None => self.version += u64::from(before.as_ref() != Some(text)),
+        }
+    }
+
+    pub(super) fn give_back(&mut self, path: &Path) {
+        if self.borrowed.remove(&absolute(path)).is_none() {
+            return;
+        }
+        self.saved.forget(path);
+        match self.find(path) {
+            Some(id) => _ = self.change(id, Document::give_back),
+            None => self.version += 1,
+        }
+        self.set_checkpoint();
     }
 
     /// Gives up whatever is unsaved in them.
@@ -220,7 +264,8 @@ impl FileStore {
                 None => self.version += u64::from(self.saved.refresh(path)),
             }
         }
-        if self.version != before {
+        // The save of a borrowed text changes nothing that a build reads.
+        if self.version != before || changes.iter().any(|change| self.borrowed.contains_key(&change.path)) {
             self.set_checkpoint();
         }
     }
@@ -244,7 +289,8 @@ impl FileStore {
             }
         }
         let unsaved = |file: &OpenFile| Some((file.document.path().to_owned(), file.document.unsaved()?));
-        let now: BTreeMap<_, _> = self.open.iter().filter_map(unsaved).collect();
+        let now: BTreeMap<_, _> =
+            self.open.iter().filter(|file| !file.document.is_borrowed()).filter_map(unsaved).collect();
         let paths: BTreeSet<_> = now.keys().chain(self.journalled.keys()).collect();
         for path in paths.into_iter().filter(|path| now.get(*path) != self.journalled.get(*path)) {
             self.journal.record(path, now.get(path).cloned());

@@ -9,8 +9,11 @@ mod analysis;
 mod anchor;
 mod assets;
 mod audio;
+mod borrowing;
 mod builder;
 mod camera;
+mod check_target;
+mod checker;
 mod clock;
 mod command;
 mod comparison;
@@ -35,7 +38,9 @@ mod presets;
 mod previews;
 mod probe_set;
 mod probing;
+mod problem_log;
 mod project;
+pub mod readout;
 mod references;
 mod renaming;
 mod run;
@@ -59,7 +64,10 @@ pub use analysis::{Analysis, Source};
 pub use anchor::{Anchor, ProbeError, TrackedProbe, carry_diagnostic};
 pub use assets::scene_text;
 pub use audio::{Audio, AudioCommand};
+pub use borrowing::EditorCommand;
 pub use builder::{Builder, Emission, Finished, Job};
+pub use check_target::{CheckTarget, Wrapper, includers, is_cg_include, is_script, may_hold_shaders};
+pub use checker::Checker;
 pub use clock::{Clock, Tempo};
 pub use command::*;
 pub use comparison::{AMPLIFICATION, Arrangement, CompareCommand, Comparison, Difference, HeldOrder};
@@ -78,9 +86,11 @@ pub use page::{
 pub use plans::PlanEntry;
 pub use probe_set::{ProbedLine, ResolvedProbe, ResolvedProbes};
 pub use probing::{Caret, MOST_PINS, Probing};
+pub use problem_log::{ProblemLog, Row, Rows};
 pub use renaming::FileCommand;
 pub use run::{PauseReason, RunState};
 pub use runtime::Runtime;
+pub(crate) use runtime::spawn;
 pub use saving::{Answer, Prompt, Save, SaveAsError};
 pub use scenes::{SceneCommand, SceneError};
 pub use screen::{ScreenCommand, ScreenOrder, SecondScreen};
@@ -139,6 +149,8 @@ pub struct Workspace {
     keep_at: Option<Instant>,
     notice: Option<Notice>,
     has_quit: bool,
+    /// The shader that a checker has made up round an include.
+    wrapper: Option<Wrapper>,
 }
 
 impl Workspace {
@@ -162,6 +174,7 @@ impl Workspace {
             keep_at: None,
             notice: None,
             has_quit: false,
+            wrapper: None,
         }
     }
 
@@ -188,6 +201,7 @@ impl Workspace {
                 documents.apply(command);
             }
             Command::Edit(edited) => pointing::take_edit(*edited, project, documents),
+            Command::Editor(command) => message = borrowing::apply(command, project, documents),
             Command::Run(RunCommand::Compile) => {
                 documents.files.read_again();
                 project.folder.iter_mut().for_each(|folder| folder.version += 1);
@@ -307,7 +321,9 @@ impl Workspace {
                 project.take_list(runnables);
                 return None;
             }
-            Product::Plan(emission) => {
+            Product::Plan(mut emission) => {
+                // A quiet plan gets no draft, which would hide the errors of unused code from a checker.
+                emission.is_quiet |= documents.files.is_read_only;
                 let is_same_build = before.is_some_and(|before| Arc::ptr_eq(&before, &emission.analysis));
                 message = project.take_plan(*emission, documents, self.page.is_renewing());
                 if let Some(entry) = project.plans.newest() {
@@ -348,6 +364,9 @@ impl Workspace {
         self.keep_at = None;
         if self.project.tuning != self.kept_tuning {
             self.kept_tuning = self.project.tuning.clone();
+            if self.files().is_read_only {
+                return;
+            }
             let failure = self.state_folder.keep_tuning(&self.kept_tuning).err();
             self.notify(failure.map(|error| error.to_string()));
         }

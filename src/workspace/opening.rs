@@ -129,7 +129,9 @@ impl Workspace {
         self.documents.files.read_again();
         let paths: Vec<_> = paths.iter().map(|path| absolute(path)).collect();
         let mut tuning = self.state_folder.tuning(&paths);
-        if starters::is_new(&paths) {
+        if self.files().is_read_only {
+            tuning = Tuning { paths, ..Tuning::default() };
+        } else if starters::is_new(&paths) {
             // The last new shader's host and values have nothing to do with this one.
             tuning = Tuning { paths, crashed: tuning.crashed && texts.is_empty(), ..Tuning::default() };
         }

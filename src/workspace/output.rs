@@ -74,7 +74,7 @@ pub struct Output {
     /// The engine's last word, which stands until it has checked a newer plan.
     verdict: Option<(Arc<Analysis>, Vec<Diagnostic>)>,
     /// A build that panicked, which stands until one does not.
-    build_failure: Option<Diagnostic>,
+    pub(super) build_failure: Option<Diagnostic>,
     frame_times: VecDeque<Instant>,
 }
 

@@ -5,8 +5,10 @@ use super::project::Project;
 use super::{Analysis, Documents, Edited, ProbeCommand, ProbeError, RunState};
 use crate::build::Subject;
 use crate::engine::Point;
-use crate::source::Place;
-use std::sync::Arc;
+use crate::source::{LineIndex, Place};
+use regex::Regex;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 
 pub(super) fn apply(command: ProbeCommand, project: &mut Project, documents: &mut Documents) -> Result<(), ProbeError> {
     // A switch may be pressed before the first build has come.
@@ -20,8 +22,8 @@ pub(super) fn apply(command: ProbeCommand, project: &mut Project, documents: &mu
         ProbeCommand::Choose(analysis, subject) => probing.choose(&analysis, subject),
         ProbeCommand::LookAt(place) => look_at(project, documents, &analysis, &place),
         ProbeCommand::Watch(expression) => {
-            let caret = selection.ok_or(ProbeError::NoCaret)?;
-            probing.choose(&analysis, Subject::Watch(analysis.statement(&caret).unwrap_or(caret), expression));
+            let front = documents.active().map(|tab| tab.document.path());
+            probing.choose(&analysis, watched(&analysis, front, selection, expression)?);
         }
         ProbeCommand::Grow | ProbeCommand::Shrink => {
             if !probing.focus().is_some_and(|focus| matches!(focus.probe.subject, Subject::Code(_))) {
@@ -75,6 +77,26 @@ pub(super) fn apply(command: ProbeCommand, project: &mut Project, documents: &mu
     Ok(())
 }
 
+/// An expression is read at the caret, unless `LINE:` or `FILE:LINE:` comes before it. `front` is the usual file.
+fn watched(build: &Analysis, front: Option<&Path>, caret: Option<Place>, text: String) -> Result<Subject, ProbeError> {
+    static LOCATED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^((?:([^:?]+):)?\s*([0-9]+))\s*:(.*)$").expect("it is a pattern"));
+    let Some(parts) = LOCATED.captures(&text) else {
+        let caret = caret.ok_or(ProbeError::NoCaret)?;
+        return Ok(Subject::Watch(build.statement(&caret).unwrap_or(caret), text));
+    };
+    let path = match parts.get(2) {
+        Some(file) => build.documents.iter().find(|path| path.ends_with(file.as_str())),
+        None => front.and_then(|front| build.spelling_of(front)),
+    };
+    let line = |path: &PathBuf| {
+        let range = LineIndex::new(build.text_ref(path)?).line(parts[3].parse().ok()?)?;
+        Some(Place::new(path, range))
+    };
+    let line = path.and_then(line).ok_or_else(|| ProbeError::NoLine(parts[1].into()))?;
+    Ok(build.subject_on_line(&line, parts[4].trim()))
+}
+
 /// Puts the caret on the code that makes a NaN, and traces a run that makes it there.
 pub(super) fn show_nan(project: &mut Project, documents: &mut Documents, FoundNan { analysis, place, run }: FoundNan) {
     documents.reveal(&analysis, &place);
@@ -106,8 +128,14 @@ pub(super) fn take_edit(Edited { tab, base, buffer, caret }: Edited, project: &m
         clock.stay_near_zero(tuning.tempo, || numbers.any(|number| analysis.number_sets_pace(&number)));
     }
     probing.caret_moved |= has_moved;
-    if has_moved
-        && !has_typed
+    if has_moved && !has_typed {
+        follow_caret(project);
+    }
+}
+
+pub(super) fn follow_caret(Project { plans, probing, caret, .. }: &mut Project) {
+    probing.caret_moved = true;
+    if let Some(analysis) = plans.analysis()
         && probing.grayscale
         && let Some(selection) = caret.selection.as_ref().and_then(|selection| selection.near(analysis))
     {

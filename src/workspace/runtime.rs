@@ -168,7 +168,7 @@ fn deliver_to(shared: Weak<Shared>, wake: impl Fn(Duration) + Send + Sync + 'sta
 }
 
 /// A thread with room for the front end, which recurses through nested code.
-pub(super) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> JoinHandle<()> {
+pub(crate) fn spawn<T: Send + 'static>(name: &str, work: impl FnOnce() -> T + Send + 'static) -> JoinHandle<T> {
     std::thread::Builder::new().name(name.into()).stack_size(64 << 20).spawn(work).expect("a thread can be started")
 }
 

@@ -259,6 +259,12 @@ impl SaveQueue {
         let files = &mut documents.files;
         let Some(document) = files.document(save.file) else { return Ok(()) };
         let from = document.path().to_owned();
+        if from == save.target && document.is_borrowed() {
+            if document.is_unsaved() {
+                documents.warn(format!("{} is open in your editor. Save it there.", file_name(&from)));
+            }
+            return Ok(());
+        }
         let other = files.find(&save.target).filter(|other| *other != save.file);
         if other.is_some() && files.is_unsaved(&save.target) {
             return Err(io::Error::other("that file is open in another tab, with unsaved changes").into());

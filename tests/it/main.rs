@@ -15,6 +15,7 @@ mod godot;
 mod guard;
 mod includes;
 mod layers;
+mod lsp;
 mod models;
 mod motion;
 mod probe;

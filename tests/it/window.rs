@@ -18,4 +18,4 @@ mod second_screen;
 pub mod shell;
 mod tracing;
 #[cfg(target_os = "linux")]
-mod xvfb;
+pub mod xvfb;

@@ -3,7 +3,7 @@
 use super::{Action, Groups};
 use crate::asset::camera::Orbit;
 use crate::ui::editor::EditAction;
-use crate::ui::layout::{Mode, toggle_mode};
+use crate::ui::layout::{Mode, toggle_drawer, toggle_mode};
 use crate::ui::panels::{self, Dialog, dock, gallery::Gallery, lesson};
 use crate::ui::{Cx, export_dialog, page};
 use crate::workspace::{
@@ -62,7 +62,7 @@ pub static MENUS: LazyLock<[(&str, Groups); 10]> = LazyLock::new(|| {
         (
             "View",
             vec![
-                vec![PICTURE_ONLY, PERFORMANCE],
+                vec![PICTURE_ONLY, PICTURE_AND_PANELS, PERFORMANCE],
                 super::live::ON_SCREEN.into(),
                 vec![GO_CODE, GO_PICTURE, GO_CONTROLS, GO_PROBE, GO_SCENE, GO_GENERATED, NEXT_TAB, PREVIOUS_TAB],
                 code("View"),
@@ -76,7 +76,7 @@ pub static MENUS: LazyLock<[(&str, Groups); 10]> = LazyLock::new(|| {
 
 /// For a right click on the picture.
 pub const PICTURE_MENU: &[Action] =
-    &[PLAY, RESET, GRAYSCALE, FRAME_ALL, RESET_CAMERA, WIREFRAME, GRID, COPY_PICTURE, PICTURE_ONLY];
+    &[PLAY, RESET, GRAYSCALE, FRAME_ALL, RESET_CAMERA, WIREFRAME, GRID, COPY_PICTURE, PICTURE_ONLY, PICTURE_AND_PANELS];
 
 const NEW: Action = Action::new("New shader", "Start from a few lines, or paste a shader of any kind", |cx| {
     cx.send(ProjectCommand::Open(vec![BLANK.into()]))
@@ -227,6 +227,10 @@ pub const PICTURE_ONLY: Action =
     Action::new("Picture only", "Give the whole window to the picture", |cx| toggle_mode(cx, Mode::Picture))
         .keys(PLAIN, Key::F10)
         .lit(|cx| cx.state.mode == Mode::Picture);
+const PICTURE_AND_PANELS: Action =
+    Action::new("Picture and panels", "Show the sliders and the probe under the picture, with no code", toggle_drawer)
+        .keys(CTRL, Key::J)
+        .lit(|cx| cx.state.mode == Mode::Picture && cx.state.drawer.is_open);
 pub const PERFORMANCE: Action =
     Action::new("Performance mode", "Put the code over a full-screen picture", |cx| toggle_mode(cx, Mode::Performance))
         .keys(PLAIN, Key::F11)

@@ -27,7 +27,7 @@ pub struct Completing {
 
 fn kind_of(item: &Completion) -> Kind {
     match item.kind {
-        CompletionKind::Variable | CompletionKind::Member => Kind::Plain,
+        CompletionKind::Variable | CompletionKind::Member | CompletionKind::Path => Kind::Plain,
         CompletionKind::Function => Kind::Function,
         CompletionKind::Macro => Kind::Directive,
         CompletionKind::Keyword => Kind::Keyword,

@@ -1,18 +1,14 @@
 //! The code: tabs, the lesson's card, and the code widget with what the probes add to it.
 
-use super::{lesson, overlays, trace};
+use super::{lesson, trace};
 use crate::build::Subject;
-use crate::plan::Scalar;
 use crate::project::is_example;
 use crate::source::Diagnostic;
 use crate::ui::editor::{Decorations, Picture};
 use crate::ui::layout::Mode;
-use crate::ui::widgets::{brief, tuple};
 use crate::ui::{Cx, actions, documents, theme};
-use crate::workspace::{
-    Analysis, Anchor, ProbeCommand, ProbedLine, ProjectCommand, Sample, TrackedProbe, Value, carry_diagnostic,
-    file_name,
-};
+use crate::workspace::readout::{exact, inline_text};
+use crate::workspace::{Analysis, Anchor, ProbeCommand, ProjectCommand, TrackedProbe, carry_diagnostic, file_name};
 use eframe::egui::{Frame, Margin, Rect, Ui};
 use std::sync::Arc;
 
@@ -62,9 +58,7 @@ fn widget(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, problems: &[Diagnosti
         let uv = Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0);
         pictures.push(Picture { place, texture: texture.id(), uv, aspect: texture.aspect_ratio() });
     }
-    for (line, sample) in output.line_values.iter().filter(|it| probing.point == Some(it.0)).flat_map(|it| &it.1) {
-        values.extend(line.anchor.in_build(build).map(|place| (place, inline_text(line, short(*sample)))));
-    }
+    values.extend(cx.workspace.pinned_values(build));
 
     let costs = super::cost::bars(cx.workspace, build);
     let decorations = Decorations {
@@ -88,23 +82,6 @@ fn widget(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, problems: &[Diagnosti
     }
     if let Some(line) = report.mute.and_then(|place| Anchor::new(build, place)) {
         cx.send(ProbeCommand::ToggleMute(Some(line)));
-    }
-}
-
-fn inline_text(line: &ProbedLine, value: String) -> String {
-    line.member.as_ref().map(|member| format!("{member}: ")).unwrap_or_default() + &value
-}
-
-fn exact(value: Value) -> String {
-    if value.kind.components > 1 { format!("({value})") } else { value.to_string() }
-}
-
-/// For a value that may change in every frame.
-fn short(sample: Sample) -> String {
-    match sample {
-        Sample::Reached(value) if value.kind.scalar == Scalar::Float => tuple(value.numbers().map(brief)),
-        Sample::Reached(value) => exact(value),
-        _ => overlays::sample_text(sample),
     }
 }
 

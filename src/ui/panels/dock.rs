@@ -56,6 +56,7 @@ impl Dock {
 }
 
 pub fn go_to(cx: &mut Cx, title: &'static str) {
+    cx.state.drawer.is_open = true;
     let dock = &mut cx.state.panels.dock;
     dock.choose(title);
     dock.focus = Some(title);

@@ -164,10 +164,10 @@ pub fn presentation(context: &Context, state: &mut UiState) -> Presentation {
         line_height: (mode != Mode::Picture).then(|| pixels(state.code.settings.font_size * 3.1)),
         buffer_height: (panels.scene.shown_in == Some(frame)).then(|| pixels(scene::THUMBNAIL)),
         table: panels.table.wanted(frame),
-        shows_row: mode == Mode::Editor && panels.plot == plots::PlotKind::Row,
-        shows_code: mode != Mode::Picture,
-        shows_sliders: mode == Mode::Editor,
-        holds_slider: mode == Mode::Editor && panels.controls.is_held(),
+        shows_row: state.shows_dock() && panels.plot == plots::PlotKind::Row,
+        shows_code: mode != Mode::Picture || state.is_linked,
+        shows_sliders: state.shows_dock(),
+        holds_slider: state.shows_dock() && panels.controls.is_held(),
         holds_clock: panels.clock_held.is_some(),
     }
 }

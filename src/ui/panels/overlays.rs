@@ -5,7 +5,8 @@ use crate::ui::layout::Mode;
 use crate::ui::widgets::{brief, plate, region};
 use crate::ui::{Cx, theme};
 use crate::ui::{actions, documents};
-use crate::workspace::{EmptyReason, Look, Mark, Point, RunState, Sample, Show};
+pub use crate::workspace::readout::sample_text;
+use crate::workspace::{EmptyReason, Look, Mark, Point, RunState, Show};
 use eframe::egui::{
     Align, Align2, Color32, Label, Layout, Margin, Mesh, Pos2, Rect, RichText, Sense, StrokeKind, TextStyle, Ui, Vec2,
     vec2,
@@ -51,14 +52,6 @@ pub fn drop_invitation(ui: &mut Ui, rect: Rect) {
             TextStyle::Body.resolve(ui.style()),
             Color32::WHITE,
         );
-    }
-}
-
-pub fn sample_text(sample: Sample) -> String {
-    match sample {
-        Sample::Uncovered => Mark::Uncovered.label().into(),
-        Sample::Unreached => Mark::Unreached.label().into(),
-        Sample::Reached(value) => value.to_string(),
     }
 }
 

@@ -111,8 +111,11 @@ fn variables(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>) {
 
 fn watch_field(cx: &mut Cx, ui: &mut Ui) {
     let field = TextEdit::singleline(&mut cx.state.panels.watch).id(watch_id()).font(TextStyle::Monospace);
-    let response = ui.add(field.hint_text("Watch…").desired_width(f32::INFINITY)).accessible_name("Watch");
-    let response = response.on_hover_text("Any expression, read after the statement at the caret. Press Enter.");
+    let hint = if cx.workspace.caret().selection.is_some() { "Watch…" } else { "Line: expression" };
+    let response = ui.add(field.hint_text(hint).desired_width(f32::INFINITY)).accessible_name("Watch");
+    let response = response.on_hover_text(
+        "Any expression, read at the caret, or at a line: `12: uv.x` or `noise.glsl:12: uv.x`. Press Enter.",
+    );
     let expression = cx.state.panels.watch.trim().to_owned();
     if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !expression.is_empty() {
         cx.send(ProbeCommand::Watch(expression));

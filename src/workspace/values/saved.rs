@@ -1,7 +1,6 @@
 //! What each control says in the files as they are saved: the mark of a change, and what a reset goes back to.
 
 use crate::build::{Build, Control};
-use crate::project::absolute;
 use crate::workspace::FileStore;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
@@ -21,11 +20,11 @@ impl SavedValues {
     }
 
     pub fn follow(&mut self, build: &Arc<Build>, files: &FileStore) {
-        let unsaved = || files.unsaved().map(|(path, _)| path);
+        let unsaved = || files.documents().filter(|(_, it)| it.is_unsaved()).map(|(_, it)| it.path());
         if self.seen.as_ref().is_some_and(|(seen, paths)| Arc::ptr_eq(seen, build) && paths.iter().eq(unsaved())) {
             return;
         }
-        self.seen = Some((build.clone(), unsaved().cloned().collect()));
+        self.seen = Some((build.clone(), unsaved().map(PathBuf::from).collect()));
         if !build.can_run() {
             return;
         }
@@ -38,7 +37,7 @@ impl SavedValues {
             let is_saved = control.written_in().into_iter().chain(declaration).all(|place| {
                 let path = &*place.path;
                 let was_read_as_it_is = || files.text(path).is_none_or(|text| Some(text) == build.text(path));
-                *known.entry(path).or_insert_with(|| !files.is_unsaved(&absolute(path)) && was_read_as_it_is())
+                *known.entry(path).or_insert_with(|| !files.differs_from_disk(path) && was_read_as_it_is())
             });
             let fits = |(old, at): &(Arc<Build>, usize)| old.controls[*at].value().len() == control.value().len();
             let kept = self.controls.remove(&control.name).filter(|old| !is_saved && fits(old));

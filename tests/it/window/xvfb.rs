@@ -56,8 +56,12 @@ impl Screen {
 
     /// Starts the editor, to fill the screen.
     pub fn open(&self, editor: &mut Command) -> Process {
-        editor.args(["--size", SIZE]).env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
-        Process(editor.spawn().unwrap())
+        Process(self.lend(editor).args(["--size", SIZE]).spawn().unwrap())
+    }
+
+    /// Has a program, and those that it starts, open their windows here.
+    pub fn lend<'a>(&self, program: &'a mut Command) -> &'a mut Command {
+        program.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1")
     }
 
     pub fn act(&mut self, command: &str) {
