@@ -45,6 +45,9 @@ enum Section {
     /// Typing beside a very slow shader.
     #[cfg(target_os = "linux")]
     Keystroke,
+    /// From a tone at a sound server to the screen. It needs PulseAudio too.
+    #[cfg(target_os = "linux")]
+    Tone,
 }
 
 #[derive(Parser)]
@@ -111,6 +114,8 @@ fn main() {
                 Section::Window => wide::window::window(&arguments.wide, setup.runs),
                 #[cfg(target_os = "linux")]
                 Section::Keystroke => wide::window::keystroke(&arguments.wide),
+                #[cfg(target_os = "linux")]
+                Section::Tone => wide::tone::tone(&arguments.wide, setup.runs),
             }
         }
     }

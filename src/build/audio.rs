@@ -59,7 +59,7 @@ pub fn stand_in_notes(plan: &Plan<Material>, shaders: &[Shader], options: &Optio
     for material in plan.draws().map(|(_, draw)| &draw.shaders) {
         for &stage in material.stages.values() {
             let Shader { unit, slots, .. } = &shaders[stage];
-            for slot in slots.iter().filter(|slot| material.hears(slot) && is_read(unit, slot.symbol)) {
+            for slot in slots.iter().filter(|slot| is_read(unit, slot.symbol) && material.hears(slot)) {
                 if seen.insert((stage, slot.symbol)) {
                     let advice = "choose a sound on the clock bar, or with --audio";
                     let message = format!("`{}` is an audio input, which hears a stand-in beat; {advice}", slot.name);

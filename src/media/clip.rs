@@ -84,17 +84,29 @@ impl Signal for Clip {
 
 fn decode(path: &Path) -> Result<Vec<Sample>, Error> {
     let bytes = crate::project::read_bytes(path).map_err(|source| Error::Unreadable { path: path.into(), source })?;
+    // A WAV file that was written down a pipe states any length at all.
+    let states_its_length = !bytes.starts_with(b"RIFF");
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let found = symphonia::default::get_probe().probe(&Hint::new(), stream, Default::default(), Default::default());
     let mut reader = found.map_err(|failure| match failure {
         Failure::Unsupported(_) => Error::Unknown { path: path.into() },
         failure => damaged(path, &failure),
     })?;
+    let stated_seconds = reader
+        .default_track(TrackType::Audio)
+        .and_then(|track| track.num_frames?.checked_div(track.codec_params.as_ref()?.audio()?.sample_rate?.into()));
+    if states_its_length && stated_seconds > Some(MOST_MINUTES as u64 * 60) {
+        return Err(too_long(path));
+    }
     let mut samples = Vec::new();
     // An Ogg file may be several streams, one after another.
     while decode_stream(path, &mut *reader, &mut samples)? {}
     samples.shrink_to_fit();
     Ok(samples)
+}
+
+fn too_long(path: &Path) -> Error {
+    Error::TooLong { path: path.into(), minutes: MOST_MINUTES }
 }
 
 fn damaged(path: &Path, reason: &dyn std::fmt::Display) -> Error {
@@ -104,7 +116,6 @@ fn damaged(path: &Path, reason: &dyn std::fmt::Display) -> Error {
 /// Adds a stream to `samples`, and tells whether another follows. As players do, it ends where a file is cut short,
 /// and leaves a gap for a packet that is damaged.
 fn decode_stream(path: &Path, reader: &mut dyn FormatReader, samples: &mut Vec<Sample>) -> Result<bool, Error> {
-    let too_long = || Error::TooLong { path: path.into(), minutes: MOST_MINUTES };
     let coding = || Error::Coding { path: path.into() };
     let track = reader.default_track(TrackType::Audio).ok_or_else(coding)?;
     let settings = track.codec_params.as_ref().and_then(|it| it.audio()).ok_or_else(coding)?;
@@ -137,7 +148,7 @@ fn decode_stream(path: &Path, reader: &mut dyn FormatReader, samples: &mut Vec<S
         decoded += packet_samples.len();
         resampler.push(&packet_samples, samples);
         if samples.len() > MOST_MINUTES * 60 * RATE as usize {
-            return Err(too_long());
+            return Err(too_long(path));
         }
     };
     if let (Some(flaw), 0) = (flaw, decoded) {

@@ -7,6 +7,11 @@ mod cases;
 mod exports;
 pub mod floors;
 #[cfg(target_os = "linux")]
+#[path = "../../../tests/it/window/pulse.rs"]
+mod pulse;
+#[cfg(target_os = "linux")]
+pub mod tone;
+#[cfg(target_os = "linux")]
 pub mod window;
 #[cfg(target_os = "linux")]
 #[path = "../../../tests/it/window/xvfb.rs"]

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-/// Samples in one call from the device: under 6 ms. PulseAudio's own choice is about 100.
+/// Samples in one call from the device: under 6 ms. PulseAudio's own choice is about 100 ms.
 const PERIOD: u32 = 256;
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 /// Not every system tells that a device has gone.
@@ -65,7 +65,11 @@ pub(super) fn record(wanted: &Device, tape: &Arc<Tape>, closed: &Receiver<()>) -
         SupportedBufferSize::Range { min, max } => BufferSize::Fixed(PERIOD.min(max).max(min)),
         SupportedBufferSize::Unknown => BufferSize::Default,
     };
-    let config = StreamConfig { buffer_size, ..usual.config() };
+    // PulseAudio converts with less delay than we do. Elsewhere another rate is refused, or changes the device's own.
+    let config = match host::is_pulse(&host) {
+        true => StreamConfig { channels: 2, sample_rate: RATE, buffer_size },
+        false => StreamConfig { buffer_size, ..usual.config() },
+    };
     let was_called = Arc::new(AtomicBool::new(false));
     let take = taker(&config, tape.clone(), was_called.clone())?;
     let (failing, failures) = channel();

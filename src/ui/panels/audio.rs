@@ -8,7 +8,9 @@ use crate::ui::icons::Icon;
 use crate::ui::widgets::{icon_button, plate};
 use crate::ui::{Cx, actions, theme};
 use crate::workspace::{AudioCommand, ClockCommand, Tempo, file_name};
-use eframe::egui::{Align, Button, Layout, Mesh, Popup, Rect, RichText, Sense, Shape, Ui, pos2, vec2};
+use eframe::egui::{
+    Align, Atom, Button, IdSalt, Layout, Mesh, Popup, Rect, RichText, Sense, Shape, TextWrapMode, Ui, pos2, vec2,
+};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -76,7 +78,9 @@ fn menu(cx: &mut Cx, ui: &mut Ui) {
     ui.style_mut().override_text_style = None;
     ui.spacing_mut().item_spacing.y = 2.0;
     actions::menus::entries(cx, ui, &actions::audio::SOURCES);
-    ui.menu_button("Listen to another input", |ui| other_devices(cx, ui));
+    // In line with the titles of the actions.
+    let margin = || Atom::custom(IdSalt::new("mark"), vec2(12.0, 12.0));
+    ui.menu_button((margin(), "Listen to another input"), |ui| other_devices(cx, ui));
     if cx.workspace.audio().file().is_some() {
         ui.separator();
         actions::menus::entries(cx, ui, &actions::audio::OF_THE_FILE);
@@ -89,13 +93,14 @@ fn menu(cx: &mut Cx, ui: &mut Ui) {
         if index == 0 {
             ui.separator();
         }
-        if ui.button(format!("Give the sound to {}", sampler.label)).clicked() {
+        if ui.button((margin(), format!("Give the sound to {}", sampler.label))).clicked() {
             cx.send(AudioCommand::GiveTo(sampler.name.clone()));
         }
     }
 }
 
 fn other_devices(cx: &mut Cx, ui: &mut Ui) {
+    ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
     let frame = ui.ctx().cumulative_frame_nr();
     let known = cx.state.panels.audio.devices.take().filter(|(shown, _)| shown + 1 >= frame);
     let names = known.map(|(_, names)| names).unwrap_or_else(|| {

@@ -61,6 +61,21 @@ fn a_missing_or_broken_file_is_named() {
 }
 
 #[test]
+fn a_stated_length_past_the_limit_is_refused_unless_a_pipe_made_it_up() {
+    let folder = Folder::with(&[]);
+    // FLAC's count of samples ends at byte 26.
+    let mut long = std::fs::read(encoded(&folder, "a.flac")).unwrap();
+    long[22..26].copy_from_slice(&(48_000u32 * 61 * 60).to_be_bytes());
+    assert!(matches!(open(folder.write("long.flac", long)), Err(Error::TooLong { .. })));
+
+    let mut piped = tone(100, 0.1);
+    let data = piped.windows(4).position(|word| word == b"data").unwrap() + 4;
+    piped[4..8].copy_from_slice(&0x7fff_f100u32.to_le_bytes());
+    piped[data..data + 4].copy_from_slice(&0x7fff_f000u32.to_le_bytes());
+    assert!((open(folder.write("piped.wav", piped)).unwrap().seconds() - 2.0).abs() < 0.05);
+}
+
+#[test]
 fn damage_gives_an_error_or_numbers() {
     let folder = Folder::with(&[]);
     let mut random = fastrand::Rng::with_seed(21);
