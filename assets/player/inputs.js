@@ -69,6 +69,7 @@ export class Inputs {
    */
   read(name, size) {
     const pixel = (/** @type {number[]} */ share) => share.map((it, axis) => it * size[axis]);
+    const centred = this.#pointer.some(Boolean) ? this.#pointer : [0.5, 0.5];
     switch (name) {
       case "Time": return four(this.time);
       case "Delta": return four(this.delta);
@@ -82,12 +83,10 @@ export class Inputs {
       case "Aspect": return four(size[0] / size[1]);
       case "Mouse": return pixel(this.#pointer);
       case "MouseUnit": return this.#pointer;
-      case "MouseCentred": return this.#pointer.some(Boolean) ? this.#pointer : [0.5, 0.5];
-      case "MouseHeight": return four(this.#pointer.some(Boolean) ? this.#pointer[1] : 0.5);
-      case "MouseFromTop": {
-        const [x, y] = pixel(this.#pointer);
-        return this.#pointer.some(Boolean) ? [x, size[1] - y] : [0, 0];
-      }
+      case "MouseCentred": return centred;
+      case "MouseHeight": return four(centred[1]);
+      case "MouseFromBottom": return pixel(centred);
+      case "MouseFromTop": return pixel([centred[0], 1 - centred[1]]);
       case "MouseDown": return four(Number(this.#down));
       case "Clicks": return [this.#clicks, this.time - this.#clickTime];
       case "MouseDrag": {

@@ -1,4 +1,4 @@
-// CustomShaderMaterial, over a MeshStandardMaterial. Its `main` calls the user's, which has become `_fe_custom`.
+// CustomShaderMaterial, over a MeshStandardMaterial. Its `main` calls the user's, which has become `csm_main`.
 #include <common>
 #define STANDARD
 #define IS_MESHSTANDARDMATERIAL
@@ -94,11 +94,13 @@ void _fe_end() {
     }
     vec3 toEye = normalize(_fe_toEye), between = normalize(toEye + _fe_toLight);
     float lit = saturate(dot(facing, _fe_toLight));
-    vec3 matte = csm_DiffuseColor.rgb * (1.0 - csm_Metalness);
-    vec3 mirrored = F_Schlick(mix(vec3(0.04), csm_DiffuseColor.rgb, csm_Metalness), 1.0, saturate(dot(toEye, between)));
+    vec3 base = csm_DiffuseColor.rgb;
+    float glaze = F_Schlick(0.04, 1.0, saturate(dot(toEye, between)));
+    vec3 matte = base * (1.0 - csm_Metalness) * (1.0 - glaze);
+    vec3 mirrored = F_Schlick(mix(vec3(0.04), base, csm_Metalness), 1.0, saturate(dot(toEye, between)));
     mirrored *= _fe_highlight(
         clamp(csm_Roughness, 0.0525, 1.0), lit, saturate(dot(facing, toEye)), saturate(dot(facing, between)));
-    vec3 light = (matte + mirrored) * _fe_lightColour * lit + matte * _fe_ambient * (1.0 - csm_AO) + csm_Emissive;
+    vec3 light = (matte + mirrored) * _fe_lightColour * lit + base * _fe_ambient * (1.0 - csm_AO) + csm_Emissive;
     gl_FragColor = linearToOutputTexel(mix(vec4(light, csm_DiffuseColor.a), csm_FragColor, csm_UnlitFac));
 }
 #endif

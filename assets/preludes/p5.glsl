@@ -8,7 +8,22 @@ mat4 _fe_uProjectionMatrix = _fe_projection;
 #else
 mat4 _fe_uProjectionMatrix = _fe_projection * _fe_mirror;
 #endif
+#ifdef _FE_TURNS
+uniform float _fe_time;
+uniform mat4 _fe_turnFrames[_FE_TURNS];
+uniform vec3 _fe_turnSpeeds[_FE_TURNS];
+mat4 _fe_turned() {
+    mat4 total = mat4(1.0);
+    for (int i = 0; i < _FE_TURNS; i++) {
+        mat3 turn = _fe_turn(length(_fe_turnSpeeds[i]) * _fe_time, normalize(_fe_turnSpeeds[i]));
+        total *= _fe_turnFrames[i] * mat4(turn) * inverse(_fe_turnFrames[i]);
+    }
+    return total;
+}
+mat4 _fe_uModelMatrix = _fe_turned() * _fe_mirror * _fe_model;
+#else
 mat4 _fe_uModelMatrix = _fe_mirror * _fe_model;
+#endif
 mat4 _fe_uViewMatrix = _fe_mirror * _fe_view * _fe_mirror;
 mat4 _fe_uModelViewMatrix = _fe_uViewMatrix * _fe_uModelMatrix;
 mat4 _fe_uModelViewProjectionMatrix = _fe_uProjectionMatrix * _fe_uModelViewMatrix;

@@ -1,6 +1,6 @@
 //! All that goes into one stage, so that it can be read again with something added.
 
-use super::{Host, Shaders, Wrapping};
+use super::{Host, Shaders, Wrapping, branches_by_stage};
 use crate::plan::Stage;
 use crate::source::Files;
 use crate::syntax::{Glsl, Injection, Piece, PreprocessOptions, Preprocessed, Snippet, Unit, preprocess};
@@ -43,7 +43,10 @@ impl Recipe {
     ) -> Self {
         let mut defines = shaders.defines.clone();
         // One text for both stages tells them apart by `VERTEX` and `FRAGMENT`.
-        if shaders.stages.has(Stage::Vertex) && shaders.code(Stage::Vertex) == shaders.code(Stage::Fragment) {
+        if let [file] = shaders.code(Stage::Vertex)
+            && shaders.code(Stage::Fragment).first() == Some(file)
+            && branches_by_stage(file.code())
+        {
             defines.push((stage.name().to_uppercase(), "1".into()));
         }
         Self {

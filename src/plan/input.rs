@@ -51,7 +51,8 @@ pub enum Input {
     MouseCentred,
     /// Its second component alone, in all four.
     MouseHeight,
-    /// The pointer, in pixels from the top left, where it starts.
+    /// [`Input::MouseCentred`] in pixels, from the bottom left or from the top left.
+    MouseFromBottom,
     MouseFromTop,
     /// Shadertoy's `iMouse`.
     MouseDrag,
@@ -119,7 +120,7 @@ impl Input {
         matches!(
             self,
             Self::Mouse | Self::MouseUnit | Self::MouseCentred | Self::MouseDrag | Self::MouseDown | Self::Clicks
-        ) || matches!(self, Self::MouseHeight | Self::MouseFromTop)
+        ) || matches!(self, Self::MouseHeight | Self::MouseFromBottom | Self::MouseFromTop)
     }
 
     pub fn follows_camera(&self) -> bool {

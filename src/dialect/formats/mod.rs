@@ -22,7 +22,7 @@ pub use embedded::{Embedded, arrange_embedded};
 pub use folder::{Runnable, RunnableKind, is_code, runnables, runnables_beside};
 pub(super) use json::json_error;
 pub use pair::{partner_names, stage_by_code, stage_by_name};
-pub use sections::unfenced;
+pub use sections::{branches_by_stage, unfenced};
 pub use tree::project_files;
 
 use super::Shaders;

@@ -97,7 +97,7 @@ fn marked_stages(text: &str) -> Vec<(Stage, Range<usize>)> {
 }
 
 /// Whether the whole text is compiled for each stage, as glsl-canvas does where it finds `#if defined(VERTEX)`.
-fn branches_by_stage(text: &str) -> bool {
+pub fn branches_by_stage(text: &str) -> bool {
     static TEST: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"^#\s*(ifdef|(el)?if\s+defined)[\s(]*VERTEX\b").expect("a valid pattern"));
     let has_both = text.contains("VERTEX") && (text.contains("#else") || text.contains("FRAGMENT"));

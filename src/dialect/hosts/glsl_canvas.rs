@@ -42,6 +42,11 @@ impl Host for GlslCanvas {
 
     fn arrange(&self, clues: &Clues, plan: &mut Plan<Shaders>) {
         GlslViewer.arrange(clues, plan);
+        // Only its meshes are blended.
+        if let Some(draw) = plan.draws_mut().last().filter(|draw| draw.geometry == Geometry::FullScreen) {
+            draw.state.blend = None;
+            plan.opaque = true;
+        }
     }
 
     fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {

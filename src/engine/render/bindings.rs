@@ -65,6 +65,7 @@ impl FrameSetup {
         let triple = |vector: Vec3| Numbers::Vector(vector.extend(0.0).as_dvec4().into());
         let size = |[width, height]: [u32; 2]| Numbers::Vector([width.into(), height.into(), 1.0, 0.0]);
         let pixel = |share: [f32; 2]| [0, 1].map(|axis| f64::from(share[axis] * draw_target.canvas.size[axis] as f32));
+        let centred = if mouse.position == [0.0; 2] { [0.5; 2] } else { mouse.position };
         let light = |index: u8| lights.lights.get(usize::from(index));
         match *input {
             Input::Time => all(inputs.time),
@@ -81,14 +82,11 @@ impl FrameSetup {
             Input::Formula(ref formula) => all(formula.at(self.size)),
             Input::Aspect => all(f64::from(draw_target.canvas.size[0]) / f64::from(draw_target.canvas.size[1])),
             Input::Mouse => pair(pixel(mouse.position)[0], pixel(mouse.position)[1]),
-            Input::MouseCentred if mouse.position == [0.0; 2] => pair(0.5, 0.5),
-            Input::MouseUnit | Input::MouseCentred => pair(mouse.position[0].into(), mouse.position[1].into()),
-            Input::MouseHeight => all(if mouse.position == [0.0; 2] { 0.5 } else { mouse.position[1].into() }),
-            Input::MouseFromTop if mouse.position == [0.0; 2] => all(0.0),
-            Input::MouseFromTop => {
-                let [x, y] = pixel([mouse.position[0], 1.0 - mouse.position[1]]);
-                pair(x, y)
-            }
+            Input::MouseUnit => pair(mouse.position[0].into(), mouse.position[1].into()),
+            Input::MouseCentred => pair(centred[0].into(), centred[1].into()),
+            Input::MouseHeight => all(centred[1].into()),
+            Input::MouseFromBottom => pair(pixel(centred)[0], pixel(centred)[1]),
+            Input::MouseFromTop => pair(pixel(centred)[0], pixel(centred.map(|share| 1.0 - share))[1]),
             Input::MouseDrag if mouse.clicks == 0 => all(0.0),
             Input::MouseDrag => {
                 let ([x, y], [from_x, from_y]) =

@@ -403,14 +403,14 @@ fn one_file_is_both_stages_where_it_tests_for_vertex() {
     let code = "#version 300 es\nprecision highp float; uniform mat4 u_projectionMatrix, u_modelViewMatrix;\n\
                 #if defined(VERTEX)\nin vec4 a_position; in vec2 a_texcoord; out vec2 v;\n\
                 void main() { v = 0.5 * a_texcoord; gl_Position = u_projectionMatrix * u_modelViewMatrix * a_position; }\n\
-                #else\nin vec2 v; out vec4 o;\nvoid main() { o = vec4(v, 1, 1); }\n#endif\n";
+                #else\nin vec2 v; out vec4 o;\nvoid main() { o = vec4(v, 1, 0); }\n#endif\n";
     assert_eq!(build(&[("a.glsl", code)]).host, "glsl-canvas");
     let folder = Folder::with(&[("a.glsl", code)]);
     assert_colour(&folder.render(&["a.glsl"]), 63, 0, &[63.5 / 128.0, 0.5 / 128.0, 1.0]);
     assert_colour(&folder.render(&["a.glsl", "--mesh", "sphere"]), 63, 0, &[0.0; 3]);
     assert_near(&folder.probe("a.glsl", 5, "v", &[])["max"], &[0.5, 0.5]);
-    assert_near(&folder.probe("a.glsl", 8, "o", &["--at", "0,0"])["value"], &[0.004, 0.004, 1.0, 1.0]);
-    for (wrong, line) in [("a_texcoord;", 5), ("1, 1);", 8)] {
+    assert_near(&folder.probe("a.glsl", 8, "o", &["--at", "0,0"])["value"], &[0.004, 0.004, 1.0, 0.0]);
+    for (wrong, line) in [("a_texcoord;", 5), ("1, 0);", 8)] {
         let (before, after) = code.rsplit_once(wrong).unwrap();
         let folder = Folder::with(&[("a.glsl", &format!("{before}slip + {wrong}{after}"))]);
         assert_eq!(first_error(&folder, "a.glsl").0, line);

@@ -12,9 +12,10 @@ fn a_custom_material_is_lit_unless_it_sets_its_whole_colour() {
     let unlit = "varying vec2 vUv; void main() { csm_FragColor = vec4(0.214, vUv.x, vNormal.z, 1); }";
     assert_colour(&draw("a.frag", unlit, &PLANE), 32, 32, &[0.5, to_srgb(0.5) as f32, 1.0]);
 
-    // Lambert's term with the scene's light and ambient, and a rough highlight of 0.04 / (2 (cosine + 1)) of that light.
+    // The scene's ambient, and of its light 0.96 by Lambert's law and 0.04 / (2 (cosine + 1)) as a rough highlight.
     let cosine = 50.0 / 7000f64.sqrt();
-    let lit = |albedo: f64, glow: f64| to_srgb(albedo * (cosine + 0.2) + 0.02 / (cosine + 1.0) * cosine + glow) as f32;
+    let lit =
+        |albedo: f64, glow: f64| to_srgb(albedo * (0.96 * cosine + 0.2) + 0.02 / (cosine + 1.0) * cosine + glow) as f32;
     let code = "void main() { csm_DiffuseColor.gb = vec2(0.5, 0.0); csm_Emissive.b = 0.25; }";
     assert_colour(&draw("a.frag", code, &PLANE), 32, 32, &[lit(1.0, 0.0), lit(0.5, 0.0), lit(0.0, 0.25)]);
 }

@@ -2,6 +2,7 @@
 
 use super::{build, draw, first_error};
 use crate::support::{Folder, assert_colour, assert_near};
+use fescue::build::ControlKind;
 use fescue::dialect::origin::Origin;
 use image::{Rgba, RgbaImage};
 use proptest::prelude::*;
@@ -42,12 +43,12 @@ fn add_picture(folder: &Folder) {
 
 #[test]
 fn a_shader_gets_its_partner_and_its_values_from_the_sketch_that_loads_it() {
-    let fragment = showing("uniform vec2 size, at; uniform float clock;", "vec4(size / 128., clock, at.y)");
+    let fragment = showing("uniform vec2 size, at; uniform float clock;", "vec4(size / 128., clock, at.x + at.y)");
     let frame = "shader(s); s.setUniform('size', [width, height / 2]); s.setUniform('clock', frameCount * 0.01);
                  s.setUniform('at', [mouseX, map(mouseY, 0, height, height, 0)]); rect(0, 0, width, height);";
     let folder = project(COVER, &fragment, &sketch("", frame));
     folder.write("index.html", "<script src='libraries/p5.min.js'></script><script src='sketch.js'></script>");
-    assert_near(&folder.probe("shaders/a.frag", 2, "v", &["--time", "0.5"])["max"], &[0.5, 0.25, 0.31, 0.0]);
+    assert_near(&folder.probe("shaders/a.frag", 2, "v", &["--time", "0.5"])["max"], &[0.5, 0.25, 0.31, 64.0]);
     for opened in ["shaders/base.vert", "sketch.js", "index.html", "."] {
         assert_colour(&folder.render(&[opened, "--size", "96x32"]), 95, 31, &[0.75, 0.125, 0.01]);
     }
@@ -81,6 +82,26 @@ fn shapes_stand_where_p5_puts_them_with_y_down() {
     let folder = project(PROJECT, &fragment, &sketch("", "shader(s); translate(0, -16); sphere(10);"));
     let seen = folder.probe("shaders/base.vert", 3, "seen", &[]);
     assert_near(&seen["min"], &[-10.0, -26.0, -810.0, 1.0]);
+}
+
+#[test]
+fn a_turn_that_follows_the_clock_goes_on_about_its_own_place() {
+    let frame = "shader(s); translate(10, 0); rotateZ(millis() / 1000 * HALF_PI); translate(20, 0);
+                 rotateX(radians(frameCount - 1) * 1.5); box(2, 4, 6);";
+    let folder = project(PROJECT, &showing("", "vec4(1)"), &sketch("", frame));
+    let seen = folder.probe("shaders/base.vert", 3, "seen", &["--time", "1"]);
+    assert_near(&seen["max"], &[13.0, 21.0, -798.0, 1.0]);
+}
+
+#[test]
+fn the_pointer_is_counted_as_the_sketch_counts_it() {
+    let frame = "shader(s); s.setUniform('a', [mouseX, mouseY]); s.setUniform('b', map(mouseY, 0, height, 1, 5)); rect(0, 0, 1, 1);";
+    let fragment = showing("uniform vec2 a; uniform float b;", "vec4(a, b, 1)");
+    let folder = project(COVER, &fragment, &sketch("", frame));
+    assert_near(&folder.probe("shaders/a.frag", 2, "v", &[])["max"], &[32.0, 32.0, 3.0, 1.0]);
+    let built =
+        build(&[("sketch.js", &sketch("", frame)), ("shaders/a.frag", &fragment), ("shaders/base.vert", COVER)]);
+    assert!(!built.controls.iter().any(|it| matches!(it.kind, ControlKind::Uniform { .. })), "{:?}", built.controls);
 }
 
 #[test]

@@ -174,3 +174,13 @@ fn cube_a_reads_its_last_frame_and_is_told_of_one_face() {
     assert_colour(&folder.render(&["toy.json", "--time", "0.0167"]), 9, 9, &[0.5, 0.25, 0.25]);
     assert!(folder.fails(&["export", "toy.json", "--to", "html", "-o", "a.html"]).contains("Cube A"));
 }
+
+#[test]
+fn a_discarded_pixel_of_a_buffer_keeps_its_value() {
+    let input = channel("4dXGR8", "buffer", false, false);
+    let code = "void mainImage(out vec4 o, vec2 p) { if (iFrame > 1) discard; o = vec4(0.5); }";
+    let image = json!({"type": "image", "inputs": [input], "code": showing("texture(iChannel0, vec2(.5))")});
+    let buffer = json!({"type": "buffer", "inputs": [], "outputs": [{"id": "4dXGR8"}], "code": code});
+    let folder = Folder::with(&[("toy.json", &json!({"renderpass": [image, buffer]}).to_string())]);
+    assert_colour(&folder.render(&["toy.json", "--time", "0.1"]), 9, 9, &[0.5; 3]);
+}

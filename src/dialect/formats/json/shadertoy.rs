@@ -133,13 +133,21 @@ fn open_toy(file: &Snippet, all: &[Pass], opening: &mut Opening) {
     for (index, buffer) in buffers.iter().enumerate() {
         let name = format!("Buffer {}", char::from(b'A' + letter(&ids[index]).unwrap_or(index) as u8));
         passes::add_buffer(&mut plan, &name, 32, WHOLE);
-        plan.passes.insert(index, passes::pass([index], draw(buffer)));
+        plan.passes.insert(index, into_buffer(index, draw(buffer)));
     }
     if let Some(cube) = cube {
         let buffer = passes::add_buffer(&mut plan, "Cube A", 16, BufferSize::Cube(CUBE_SIDE));
-        plan.passes.insert(buffer, passes::pass([buffer], for_cube(draw(cube))));
+        plan.passes.insert(buffer, into_buffer(buffer, for_cube(draw(cube))));
     }
     opening.plan = Some(plan);
+}
+
+/// A pixel that is discarded keeps what it had, which is how many shaders fill a buffer only once.
+fn into_buffer(buffer: usize, draw: Draw<Shaders>) -> crate::plan::Pass<Shaders> {
+    let discards = draw.shaders.code(Stage::Fragment).iter().any(|it| it.code().contains("discard"));
+    let mut pass = passes::pass([buffer], draw);
+    pass.clear.take_if(|_| discards);
+    pass
 }
 
 /// All six faces are one draw, which is told the size of one.

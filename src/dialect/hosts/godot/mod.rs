@@ -26,8 +26,7 @@ use std::sync::Arc;
 const PROCESSORS: [&str; 3] = ["vertex", "fragment", "light"];
 /// A new project's clear colour.
 const BACKGROUND: [f32; 4] = [0.3, 0.3, 0.3, 1.0];
-/// A text that is both stages is given `VERTEX` or `FRAGMENT` as a macro, but here the first is a built-in.
-const MACROS: &str = "#version 330\n#undef VERTEX\n#undef FRAGMENT\n\
+const MACROS: &str = "#version 330\n\
     #define RENDERER_COMPATIBILITY 0\n#define RENDERER_MOBILE 1\n\
     #define RENDERER_FORWARD_PLUS 2\n#define CURRENT_RENDERER 2\n";
 /// The built-ins that cost something, or change what is done, only where a shader names them.

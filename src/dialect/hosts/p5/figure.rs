@@ -36,6 +36,44 @@ pub enum Figure {
     Model(MeshSource),
 }
 
+/// A shape's place, which may turn as the clock runs.
+#[derive(Clone, Default)]
+pub struct Model {
+    /// At time 0.
+    pub matrix: Mat4,
+    /// For each turn: the matrix that stood before it, and its axis times its radians in a second.
+    turns: Vec<(Mat4, Vec3)>,
+}
+
+impl Model {
+    const MOST_TURNS: usize = 4;
+
+    pub fn times(mut self, matrix: Mat4) -> Self {
+        self.matrix *= matrix;
+        self
+    }
+
+    pub fn keep_turning(&mut self, speed: Vec3) {
+        if self.turns.len() < Self::MOST_TURNS && speed != Vec3::ZERO && self.matrix.determinant().is_normal() {
+            self.turns.push((self.matrix, speed));
+        }
+    }
+
+    /// The same, within another frame.
+    pub fn within(&self, frame: Mat4) -> Self {
+        let turns = self.turns.iter().map(|(before, speed)| (frame * *before, *speed)).collect();
+        Self { matrix: frame * self.matrix, turns }
+    }
+
+    fn give_turns(&self, draw: &mut Draw<Shaders>) {
+        let frames = self.turns.iter().flat_map(|(before, _)| before.to_cols_array()).map(f64::from).collect();
+        let speeds = self.turns.iter().flat_map(|(_, speed)| speed.to_array()).map(f64::from).collect();
+        draw.uniforms.push(("_fe_turnFrames".into(), Binding::Value(frames)));
+        draw.uniforms.push(("_fe_turnSpeeds".into(), Binding::Value(speeds)));
+        draw.shaders.defines.push(("_FE_TURNS".into(), self.turns.len().to_string()));
+    }
+}
+
 /// The camera with which a canvas of this height is one unit to a pixel.
 pub fn camera(height: f32) -> Camera {
     let fov = 2.0 * (height / 2.0 / EYE).atan().to_degrees();
@@ -84,12 +122,17 @@ impl Figure {
         MeshSource::Shape { shape, segments: Some(segments), size: None }
     }
 
-    /// Gives a draw this shape, as `model` places it on a canvas of this size. What lies flat on the canvas stretches
+    /// Gives a draw this shape, at its place on a canvas of this size. What lies flat on the canvas stretches
     /// with the picture, and all else stands before the camera.
-    pub fn place(&self, draw: &mut Draw<Shaders>, model: Mat4, canvas: Vec2) {
+    pub fn place(&self, draw: &mut Draw<Shaders>, place: &Model, canvas: Vec2) {
+        let model = place.matrix;
+        if !place.turns.is_empty() {
+            place.give_turns(draw);
+        }
         let transform = Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)) * model;
         let is_four_corners = matches!(self, Self::Rect | Self::Plane(1, 1) | Self::Quad { .. });
-        let is_flat = (is_four_corners || *self == Self::Ellipse) && model.x_axis.z == 0.0 && model.y_axis.z == 0.0;
+        let stays_level = model.x_axis.z == 0.0 && model.y_axis.z == 0.0 && place.turns.is_empty();
+        let is_flat = (is_four_corners || *self == Self::Ellipse) && stays_level;
         draw.geometry = if is_flat && is_four_corners { Geometry::FullScreen } else { self.mesh().into() };
         if is_flat {
             let projection = perspective(camera(canvas.y).fov.to_radians(), canvas.x / canvas.y, CLIP.0, CLIP.1);

@@ -7,7 +7,7 @@ use crate::dialect::{Clues, Host, Shaders, Units, Wrapping, stand_in, usual};
 use crate::plan::{Binding, Blend, Draw, Geometry, ImageSource, Input, Motif, Plan, RenderState, Stage, Texture};
 use crate::source::Diagnostic;
 use crate::syntax::{Preprocessed, SymbolKind, Token, Type, Unit};
-use figure::{Figure, SHAPE_MACRO};
+use figure::{Figure, Model, SHAPE_MACRO};
 use glam::{Mat4, Vec2, Vec3, vec3};
 
 /// It is defined for a filter of a canvas.
@@ -115,14 +115,14 @@ impl Host for P5 {
                 let shape = if shaders.stated.geometry { Figure::Box } else { likely_figure(clues).0 };
                 prelude += &format!("#undef {SHAPE_MACRO}\n#define {SHAPE_MACRO} {}\n", shape.function());
             }
-            return Wrapping::before(prelude + prelude!("p5.glsl", "p5.vert"));
+            return Wrapping::before(prelude + prelude!("common.glsl", "p5.glsl", "p5.vert"));
         }
         if !clues.written.has(stage) {
             prelude += "#define _FE_PICTURE\n";
         } else if clues.lone_fragment().is_some() && !is_placed(shaders) {
             prelude += &format!("#define {FILTER_MACRO}\n");
         }
-        Wrapping::before(prelude + prelude!("p5.glsl", "p5.frag"))
+        Wrapping::before(prelude + prelude!("common.glsl", "p5.glsl", "p5.frag"))
     }
 
     fn stand_in(&self, written: &Unit, full_screen: bool) -> String {
@@ -130,7 +130,7 @@ impl Host for P5 {
             return stand_in::for_partner_of(written, full_screen);
         }
         let shape = if full_screen { Figure::Plane(1, 1) } else { Figure::Box }.function();
-        let mut code = format!("#define {SHAPE_MACRO} {shape}\n{}", prelude!("p5.glsl", "p5.vert"));
+        let mut code = format!("#define {SHAPE_MACRO} {shape}\n{}", prelude!("common.glsl", "p5.glsl", "p5.vert"));
         let mut body = String::from("gl_Position = _fe_uModelViewProjectionMatrix * _fe_aPosition;");
         for (_, input) in written.tree.globals().filter(|(_, it)| it.kind == SymbolKind::Input && it.ty == Type::vec(2))
         {
@@ -152,7 +152,7 @@ impl Host for P5 {
         } else if !is_placed(&draw.shaders) {
             let (figure, size) = likely_figure(clues);
             draw.state = RenderState { blend: Some(Blend::PREMULTIPLIED), ..RenderState::FLAT };
-            figure.place(draw, Mat4::from_scale(size), CANVAS);
+            figure.place(draw, &Model::default().times(Mat4::from_scale(size)), CANVAS);
             // A host's transform is not taken from here.
             if draw.state.uses_depth() {
                 let model = draw.transform.to_cols_array().map(f64::from);

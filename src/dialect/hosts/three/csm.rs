@@ -54,7 +54,7 @@ impl Host for Csm {
         ];
         let mut prelude = Three.wrap(stage, clues).prelude;
         prelude.extend(macros.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| format!("#define {name}\n")));
-        let custom = if clues.written.get(stage).is_some_and(|it| it.defines("main")) { "_fe_custom();" } else { "" };
+        let custom = if clues.written.get(stage).is_some_and(|it| it.defines("main")) { "csm_main();" } else { "" };
         let epilogue = format!("void main() {{ _fe_begin(); {custom} _fe_end(); }}");
         Wrapping { epilogue, ..Wrapping::before(prelude + prelude!("csm.glsl")) }
     }
@@ -74,7 +74,7 @@ impl Host for Csm {
 
     fn translate(&self, mut code: Preprocessed, _: Stage) -> Preprocessed {
         for token in code.tokens.iter_mut().filter(|it| it.is("main") && code.sources.user_file(it.span).is_some()) {
-            token.text = "_fe_custom".into();
+            token.text = "csm_main".into();
         }
         code
     }

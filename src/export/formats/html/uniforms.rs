@@ -82,6 +82,7 @@ fn input(draw: &Draw, shape: &Shape, input: &Input) -> Json {
         | Input::MouseUnit
         | Input::MouseCentred
         | Input::MouseHeight
+        | Input::MouseFromBottom
         | Input::MouseFromTop
         | Input::MouseDrag
         | Input::MouseDown

@@ -121,7 +121,7 @@ fn meaning(input: &Input) -> String {
         Input::Frame => "the frame's number, from 0",
         Input::Date => "year, month from 0, day, seconds since midnight",
         Input::Resolution => "the target's width and height in pixels, 1",
-        Input::Mouse => "the pointer, in pixels from the bottom left",
+        Input::Mouse | Input::MouseFromBottom => "the pointer, in pixels from the bottom left",
         Input::MouseHeight => "the pointer's height, 0 to 1 from the bottom",
         Input::MouseFromTop => "the pointer, in pixels from the top left",
         Input::MouseUnit | Input::MouseCentred => "the pointer, 0 to 1 from the bottom left",

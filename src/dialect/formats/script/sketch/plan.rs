@@ -3,13 +3,13 @@
 use super::Part;
 use super::record::{CANVAS, Layout, Step, SurfaceKind};
 use crate::dialect::formats::Opening;
-use crate::dialect::hosts::p5::figure::{self, Figure, SHAPE_MACRO};
+use crate::dialect::hosts::p5::figure::{self, Figure, Model, SHAPE_MACRO};
 use crate::dialect::hosts::p5::{FILTER_MACRO, P5, stand_in_picture};
 use crate::dialect::{Shaders, passes, usual};
 use crate::plan::{Binding, Draw, Input, Motif, Pass, Plan, Texture, TextureSource};
 use crate::source::{Diagnostic, Place};
 use crate::syntax::Type;
-use glam::{Mat4, Vec2};
+use glam::Vec2;
 
 /// The sampler of a draw that has no shader of the user's.
 pub const PICTURE: &str = "_fe_picture";
@@ -26,7 +26,7 @@ fn define(draw: &mut Draw<Shaders>, name: &str) {
     draw.shaders.defines.push((name.into(), "1".into()));
 }
 
-fn placed(figure: &Figure, model: Mat4, extent: Vec2) -> Draw<Shaders> {
+fn placed(figure: &Figure, model: &Model, extent: Vec2) -> Draw<Shaders> {
     let defines = vec![(SHAPE_MACRO.into(), figure.function().into())];
     let mut draw = Draw::full_screen(Shaders { host: Some(&P5), defines, ..Shaders::default() });
     figure.place(&mut draw, model, extent);
@@ -82,7 +82,7 @@ impl Builder<'_> {
         let Part { step, stages, mut uniforms } = part;
         let surface = &self.layout.surfaces[step.target];
         let mut draw = match &step.figure {
-            Some(figure) => placed(figure, step.model, surface.extent),
+            Some(figure) => placed(figure, &step.model, surface.extent),
             None => Draw::full_screen(Shaders { host: Some(&P5), ..Shaders::default() }),
         };
         if matches!(step.figure, Some(Figure::Model(_))) {
@@ -163,9 +163,14 @@ impl Builder<'_> {
     fn fit(&self, name: &str, binding: &mut Binding, target: Vec2) {
         let canvas = self.layout.surfaces[CANVAS].extent;
         let share = target / canvas;
+        if let Binding::Input { input: input @ Input::Mouse, .. } = binding {
+            *input = Input::MouseFromBottom;
+        }
         let is_size = usual::uniform(name, &Type::vec(2)) == Some(Input::Resolution.into());
         match binding {
-            Binding::Input { input: Input::Resolution | Input::Mouse | Input::MouseFromTop, scale, .. } => {
+            Binding::Input {
+                input: Input::Resolution | Input::MouseFromBottom | Input::MouseFromTop, scale, ..
+            } => {
                 scale[0] /= share.x;
                 scale[1] /= share.y;
             }
@@ -197,7 +202,7 @@ impl Builder<'_> {
 
 /// A draw that covers its target with a buffer, upside down.
 fn copy_of(buffer: usize) -> Draw<Shaders> {
-    let mut draw = placed(&Figure::Plane(1, 1), Mat4::IDENTITY, Vec2::ONE);
+    let mut draw = placed(&Figure::Plane(1, 1), &Model::default(), Vec2::ONE);
     draw.textures.push((PICTURE.into(), TextureSource::Buffer(buffer).into()));
     draw
 }

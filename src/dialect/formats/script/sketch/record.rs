@@ -1,9 +1,9 @@
 //! What one frame of a p5.js sketch draws, as the evaluator saw it.
 
 use crate::dialect::formats::script::value::{ObjectId, Value};
-use crate::dialect::hosts::p5::figure::Figure;
+use crate::dialect::hosts::p5::figure::{Figure, Model};
 use crate::plan::{Blend, BufferSize, Filter, Wrap};
-use glam::{Mat4, Vec2};
+use glam::Vec2;
 use oxc_span::Span;
 
 /// The canvas, among the surfaces.
@@ -54,7 +54,7 @@ pub struct Step {
     pub reads: Vec<(String, usize)>,
     /// `None` leaves it to the shaders' host.
     pub figure: Option<Figure>,
-    pub model: Mat4,
+    pub model: Model,
     pub fill: [f32; 4],
     pub blend: Option<Blend>,
     pub clear: Option<[f32; 4]>,

@@ -3,11 +3,12 @@
 use super::{State, constant};
 use crate::dialect::formats::script::eval::Evaluator;
 use crate::dialect::formats::script::eval::calls::Call;
+use crate::dialect::formats::script::live::{Live, Source};
 use crate::dialect::formats::script::paths::find_asset;
 use crate::dialect::formats::script::sketch::plan::PICTURE;
 use crate::dialect::formats::script::sketch::record::{CANVAS, Step, SurfaceKind};
 use crate::dialect::formats::script::value::{Kind, Object, ObjectId, Value};
-use crate::dialect::hosts::p5::figure::Figure;
+use crate::dialect::hosts::p5::figure::{Figure, Model};
 use crate::plan::{Blend, BlendOperation, Factor, MeshSource, Wrap};
 use crate::scene::asset_file;
 use crate::source::Diagnostic;
@@ -26,7 +27,7 @@ const BY_HAND: [&str; 9] = ["text", "line", "point", "arc", "triangle", "bezier"
 struct Style {
     program: Option<usize>,
     texture: Option<Value>,
-    model: Mat4,
+    model: Model,
     fill: [f32; 4],
     blend: Option<Blend>,
     centres_rects: bool,
@@ -35,7 +36,7 @@ struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        let (model, blend) = (Mat4::IDENTITY, Some(Blend::PREMULTIPLIED));
+        let (model, blend) = (Model::default(), Some(Blend::PREMULTIPLIED));
         Self { program: None, texture: None, model, fill: [1.0; 4], blend, centres_rects: false, centres_images: false }
     }
 }
@@ -55,7 +56,7 @@ pub struct Pen {
 
 impl Pen {
     pub fn end_frame(&mut self) {
-        self.style.model = Mat4::IDENTITY;
+        self.style.model = Model::default();
     }
 
     fn restore(&mut self) {
@@ -144,6 +145,18 @@ fn movement(name: &str, given: &[Option<f32>], in_degrees: bool) -> Option<Mat4>
     })
 }
 
+/// The axis of a call whose angle follows the clock, times its radians in a second. Zero for any other.
+fn turning_speed(name: &str, angle: &Value, in_degrees: bool) -> Vec3 {
+    let Value::Live(Live { source: Source::Time, scale, .. }) = angle else { return Vec3::ZERO };
+    let axis = match name {
+        "rotateX" => Vec3::X,
+        "rotateY" => Vec3::Y,
+        "rotate" | "rotateZ" => Vec3::Z,
+        _ => Vec3::ZERO,
+    };
+    axis * (if in_degrees { scale.to_radians() } else { *scale }) as f32
+}
+
 impl Evaluator<'_> {
     pub(super) fn p5_drawing(&mut self, surface: usize, name: &str, call: &Call) -> Option<Value> {
         let number = |it: &Value| self.at_start(it).map(|it| it as f32).filter(|it| it.is_finite());
@@ -173,7 +186,7 @@ impl Evaluator<'_> {
             "imageMode" => pen.style.centres_images = constant(&first) == "CENTER",
             "push" => pen.saved.push(pen.style.clone()),
             "pop" => pen.restore(),
-            "resetMatrix" => pen.style.model = Mat4::IDENTITY,
+            "resetMatrix" => pen.style.model = Model::default(),
             "beginShape" => {
                 pen.vertices.clear();
                 pen.is_strip = constant(&first).ends_with("STRIP");
@@ -211,7 +224,10 @@ impl Evaluator<'_> {
             }
             _ if BY_HAND.contains(&name) => self.draw_shape(surface, None, call.span)?,
             _ => match movement(name, &given, in_degrees) {
-                Some(matrix) => pen.style.model *= matrix,
+                Some(matrix) => {
+                    pen.style.model.keep_turning(turning_speed(name, &first, in_degrees));
+                    pen.style.model.matrix *= matrix;
+                }
                 None => {
                     let shape = figure(name, &given, &pen.style, extent)?;
                     self.draw_shape(surface, Some(shape), call.span)?;
@@ -226,7 +242,7 @@ impl Evaluator<'_> {
             let state = self.p5.as_mut()?;
             let pen = &mut state.pens[CANVAS];
             pen.saved.push(pen.style.clone());
-            pen.style.model = Mat4::IDENTITY;
+            pen.style.model = Model::default();
             state.begun.push(framebuffer);
         }
         if method == "draw" {
@@ -255,7 +271,7 @@ impl Evaluator<'_> {
             Some((figure, size)) => {
                 let sampler = if program.is_some() { "uSampler" } else { PICTURE };
                 let step = self.step(surface, program, texture.map(|it| (sampler, it)))?;
-                self.add_step(Step { figure: Some(figure), model: step.model * size, ..step }, span)
+                self.add_step(Step { figure: Some(figure), model: step.model.clone().times(size), ..step }, span)
             }
             None => {
                 state.surface(target).painted.get_or_insert(span);
@@ -279,14 +295,14 @@ impl Evaluator<'_> {
             return self.draw_shape(surface, None, span);
         }
         let step = self.step(surface, None, Some((PICTURE, picture)))?;
-        self.add_step(Step { figure: Some(Figure::Rect), model: step.model * place, ..step }, span)
+        self.add_step(Step { figure: Some(Figure::Rect), model: step.model.clone().times(place), ..step }, span)
     }
 
     fn draw_filter(&mut self, target: usize, program: usize, span: Span) -> Option<()> {
         let state = self.p5.as_mut()?;
         let (object, extent) = (state.objects[target], state.surface(target).extent);
         let step = self.step(target, Some(program), Some(("tex0", object.into())))?;
-        let (figure, model) = (Some(Figure::Plane(1, 1)), Mat4::from_scale(extent.extend(1.0)));
+        let (figure, model) = (Some(Figure::Plane(1, 1)), Model::default().times(Mat4::from_scale(extent.extend(1.0))));
         self.add_step(Step { target, figure, model, blend: None, is_filter: true, ..step }, span)
     }
 
@@ -315,7 +331,7 @@ impl Evaluator<'_> {
             list.entries().into_iter().map(|(name, it)| (name, it.value)).filter_map(is_surface).collect();
         reads.iter().for_each(|(name, _)| list.remove(name));
         let corner = if pen.is_2d { -state.record.layout.surfaces[target].extent / 2.0 } else { Vec2::ZERO };
-        let model = Mat4::from_translation(corner.extend(0.0)) * pen.style.model;
+        let model = pen.style.model.within(Mat4::from_translation(corner.extend(0.0)));
         let (fill, blend, is_sure) = (pen.style.fill, pen.style.blend, self.is_sure());
         let uniforms = self.allocate(list);
         Some(Step {

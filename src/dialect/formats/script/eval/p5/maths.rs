@@ -30,15 +30,17 @@ impl Evaluator<'_> {
         })
     }
 
-    /// A number as it is in the first frame. A pointer that is measured as a share of the canvas starts in the middle.
+    /// A number as it is in the first frame. The pointer starts in the middle.
     pub(super) fn at_start(&self, value: &Value) -> Option<f64> {
         let Value::Live(Live { source, scale, offset }) = value else { return value.number() };
         let layout = &self.p5.as_ref()?.record.layout;
         let size = (layout.surfaces[CANVAS].extent * layout.density).as_dvec2();
         let base = match *source {
-            Source::Time | Source::Pointer(0) | Source::PointerFromTop => 0.0,
+            Source::Time => 0.0,
+            Source::Pointer(axis) => size[axis] / 2.0,
+            Source::PointerFromTop => size.y / 2.0,
             Source::Delta => 1.0 / FRAME_RATE,
-            Source::Size(axis) | Source::Pointer(axis) => size[axis],
+            Source::Size(axis) => size[axis],
             Source::InverseSize(axis) => 1.0 / size[axis],
             Source::Aspect => size.x / size.y,
             Source::UnitPointer(_) => 0.5,
