@@ -62,7 +62,8 @@ impl Build {
         let opened = Opening { choice: options.choice, ..Opening::new(&self.files) }.open(paths);
         let (main, (_, draw)) = (opened.documents.first()?, opened.plan.as_ref()?.draws().next()?);
         // A `.shader` may be half of a pair.
-        if !Opening::is_shader_file(main) && extension(main) != "shader" {
+        let is_shader_lab = self.materials().any(|it| it.source.host().name() == "unity");
+        if is_shader_lab || (!Opening::is_shader_file(main) && extension(main) != "shader") {
             let choices = Opening::new(&self.files).open(std::slice::from_ref(main)).choices;
             let index = if paths == std::slice::from_ref(main) {
                 options.choice.min(choices.len().saturating_sub(1))

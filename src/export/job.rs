@@ -182,7 +182,7 @@ impl Job {
         };
         let mut plan = prepared.plan.clone();
         if settings.alpha {
-            let_alpha_through(&mut plan);
+            plan.let_alpha_through();
         }
         let view = View { show, look: settings.look };
         let inputs = build.dependencies.iter().cloned().chain(reach::assets(&plan)).collect();
@@ -253,8 +253,7 @@ impl Job {
 
     /// Blending over nothing leaves colours multiplied by their alpha.
     pub(super) fn is_premultiplied(&self) -> bool {
-        let passes = self.plan.passes.iter().filter(|pass| pass.targets.is_empty());
-        passes.flat_map(|pass| &pass.draws).any(|draw| draw.state.blend.is_some())
+        self.plan.blends_picture()
     }
 }
 
@@ -266,16 +265,6 @@ fn sized_points(build: &Build) -> Option<String> {
     })?;
     let (line, _) = LineIndex::new(build.text_ref(&place.path)?).position(place.range.start);
     Some(format!("{}:{line}", place.path.display()))
-}
-
-/// The shaders' own alpha counts, and a black background becomes none.
-fn let_alpha_through(plan: &mut Plan) {
-    plan.opaque = false;
-    for pass in plan.passes.iter_mut().filter(|pass| pass.targets.is_empty()) {
-        if pass.clear == Some([0.0, 0.0, 0.0, 1.0]) {
-            pass.clear = Some([0.0; 4]);
-        }
-    }
 }
 
 /// What to call a project: its scene's folder, or its first file.

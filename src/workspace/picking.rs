@@ -20,8 +20,12 @@ pub(super) fn has_objects(plans: &PlanRegistry) -> bool {
 pub(super) fn open(entry: &PlanEntry, draws: &[DrawId], documents: &mut Documents) -> Option<String> {
     let plan = &entry.prepared.as_ref()?.plan;
     // The objects are in the fullest pass. Those after it, such as a blur, cover them without being what is seen.
-    let pass = draws.iter().rev().map(|id| id.pass).max_by_key(|pass| plan.passes[*pass].draws.len())?;
-    let object = entry.analysis.object(*draws.iter().rfind(|id| id.pass == pass)?)?;
+    // A pass that was cut into pieces counts as one.
+    let target = |id: &DrawId| &plan.passes[id.pass].targets;
+    let count =
+        |wanted: &[usize]| plan.passes.iter().filter(|it| it.targets == wanted).map(|it| it.draws.len()).sum::<usize>();
+    let fullest = draws.iter().rev().map(target).max_by_key(|targets| count(targets.as_slice()))?;
+    let object = draws.iter().rev().filter(|id| target(id) == fullest).find_map(|id| entry.analysis.object(*id))?;
     // A click must not take the caret from code that is already in front.
     if documents.active().is_none_or(|tab| tab.document.path() != object.code.path) {
         let start = object.code.range.start;

@@ -3,6 +3,7 @@ uniform sampler2D _fe_source;
 uniform mat4 _fe_unproject;
 uniform mat4 _fe_view_to_world;
 uniform vec2 _fe_clip;
+uniform float _fe_premultiplied;
 in vec2 uv;
 // The place in the source that this pixel copies.
 vec2 here;
@@ -11,7 +12,10 @@ vec4 source() { return texture(_fe_source, here); }
 
 // An infinity stays one, where the curves would make NaN of it.
 vec4 decoded() { return vec4(mix(_fe_to_linear(source().rgb), source().rgb, isinf(source().rgb)), source().a); }
-vec4 encoded() { return vec4(mix(_fe_to_srgb(source().rgb), source().rgb, isinf(source().rgb)), source().a); }
+vec4 encoded() {
+    float covers = _fe_premultiplied > 0.0 ? max(source().a, 1e-6) : 1.0;
+    return vec4(mix(_fe_to_srgb(source().rgb / covers) * covers, source().rgb, isinf(source().rgb)), source().a);
+}
 
 vec3 in_view(vec2 at) {
     vec4 place = _fe_unproject * vec4(vec3(at, texture(_fe_source, at).r) * 2.0 - 1.0, 1.0);

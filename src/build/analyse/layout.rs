@@ -25,7 +25,7 @@ pub fn complete(
     }
     crate::dialect::arrange_embedded(&mut plan, |shaders| parser.clues(shaders));
     shading::leave_given_samplers(&mut plan, |sampler| options.textures.iter().any(|(name, _)| name == sampler));
-    if opening.scene.is_none() {
+    if opening.is_alone {
         shading::add_backdrop(&mut plan);
     }
     for (name, path) in &options.textures {

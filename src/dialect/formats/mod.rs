@@ -88,6 +88,8 @@ pub struct Opening<'a> {
     pub plan: Option<Plan<Shaders>>,
     /// The plan is one bare draw, for its host to arrange.
     pub bare: bool,
+    /// It is one file with nothing round it: there is no scene, or one whose only object is `from` that file.
+    pub is_alone: bool,
     pub scene: Option<PathBuf>,
     /// Where that scene was captured from.
     pub page: Option<crate::scene::Page>,
@@ -124,6 +126,7 @@ impl<'a> Opening<'a> {
             include_folders: Vec::new(),
             plan: None,
             bare: false,
+            is_alone: true,
             scene: None,
             page: None,
             documents: Vec::new(),

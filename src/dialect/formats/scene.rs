@@ -18,6 +18,7 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
     opening.dependencies.extend(scene.files);
     opening.diagnostics.extend(scene.diagnostics);
     opening.plan = scene.plan.map(|mut plan| {
+        opening.is_alone = plan.draws().count() == 1 && plan.draws().all(|(_, it)| !it.shaders.from.is_empty());
         plan.opaque |= take_shader_lab(&mut plan, opening);
         plan.map(|_, draw| {
             let named = &draw.shaders;
@@ -81,6 +82,8 @@ fn take_shader_lab(plan: &mut Plan<crate::scene::Shaders>, opening: &Opening) ->
             && opening.files.text(file).is_ok_and(|text| crate::dialect::unity::is_shader_lab(&text))
         {
             (named.fragment, found) = (named.from.pop(), true);
+            let choice = named.parts.remove(Stage::Fragment);
+            named.defines.extend(choice.and_then(|(title, _)| crate::dialect::unity::choice_macro(&title)));
         }
     }
     found

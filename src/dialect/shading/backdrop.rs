@@ -8,7 +8,7 @@ use crate::plan::{Binding, Draw, Geometry, ImageSource, Input, MeshSource, Plan,
 /// Of a model, as a share of the distance from which the camera frames it.
 const RADIUS_BY_DISTANCE: f32 = 0.3;
 
-/// For a plan that comes from no scene.
+/// For a plan that [is one file alone](crate::dialect::Opening::is_alone).
 pub fn add_backdrop(plan: &mut Plan<Shaders>) {
     let Some((id, reader)) = plan.draws().find(|(_, draw)| !draw.shaders.shading.screen.is_empty()) else { return };
     let is_spatial = matches!(reader.geometry, Geometry::Mesh { .. }) || plan.camera.left_handed;

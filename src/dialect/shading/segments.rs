@@ -6,7 +6,7 @@ use super::{Moment, Screen, ScreenRead, helper, is_drawn_last};
 use crate::dialect::Shaders;
 use crate::dialect::origin::to_linear;
 use crate::dialect::passes::{WHOLE, add_buffer, own_draw, pass};
-use crate::plan::{BufferSize, Draw, DrawMotion, Filter, Geometry, Pass, Plan, RenderState, Texture, TextureSource};
+use crate::plan::{Binding, BufferSize, Draw, DrawMotion, Filter, Geometry, Pass, Plan, RenderState, SCREEN, SCREEN_PREMULTIPLIED, Texture, TextureSource};
 
 /// What a copy holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,7 +47,8 @@ pub fn split(plan: &mut Plan<Shaders>) {
     if !plan.passes.iter().any(needs_pieces) {
         return;
     }
-    let picture = plan.passes.iter().any(|pass| pass.targets.is_empty() && needs_pieces(pass)).then(|| redirect(plan));
+    let background = plan.passes.iter().find(|pass| pass.is_picture()).and_then(|pass| pass.clear);
+    let picture = plan.passes.iter().any(|pass| pass.is_picture() && needs_pieces(pass)).then(|| redirect(plan));
     let passes = std::mem::take(&mut plan.passes);
     // What the next frame draws over must be left encoded. Otherwise showing it can do that.
     let is_kept = passes.iter().any(|pass| pass.targets.first() == picture.as_ref() && pass.clear.is_none());
@@ -66,19 +67,24 @@ pub fn split(plan: &mut Plan<Shaders>) {
         }
     }
     let linear = splitter.linear;
-    plan.passes.extend(picture.map(|buffer| pass(None, copy(buffer, linear, Form::colour(false)))));
+    if let Some(buffer) = picture {
+        let mut shown = copy(buffer, linear, Form::colour(false));
+        shown.uniforms.push((SCREEN_PREMULTIPLIED.into(), Binding::Value(vec![0.0])));
+        // It covers the background, which is only there for those who ask the picture's pass for it.
+        plan.passes.push(Pass { clear: background.or(Some([0.0; 4])), ..pass(None, shown) });
+    }
 }
 
 /// Sends all that is drawn to the picture to a new buffer.
 fn redirect(plan: &mut Plan<Shaders>) -> usize {
-    let buffer = new_buffer(plan, "screen", 8, WHOLE);
+    let buffer = add_buffer(plan, SCREEN, 8, WHOLE);
     // Keys find a buffer's pass by the colour that it clears to.
     let keyed = plan.motion.clears.iter().find(|clear| clear.targets.is_empty()).map(|clear| clear.start());
-    plan.passes.iter_mut().filter(|pass| pass.targets.is_empty()).for_each(|pass| pass.clear = keyed.or(pass.clear));
-    let cleared = plan.motion.clears.iter_mut().map(|clear| &mut clear.targets);
-    for targets in plan.passes.iter_mut().map(|pass| &mut pass.targets).chain(cleared).filter(|it| it.is_empty()) {
-        targets.push(buffer);
+    for pass in plan.passes.iter_mut().filter(|pass| pass.is_picture()) {
+        pass.targets.push(buffer);
+        pass.clear = keyed.or(pass.clear);
     }
+    plan.motion.clears.iter_mut().filter(|clear| clear.targets.is_empty()).for_each(|clear| clear.targets.push(buffer));
     buffer
 }
 

@@ -7,7 +7,7 @@ use super::{Unity, is_shader_lab, screen, stencil, urp};
 use crate::dialect::shading::LIGHT_LIMIT;
 use crate::dialect::{Hint, Opening, Shaders, project_files};
 use crate::plan::{Binding, Camera, Draw, Geometry, MeshSource, Plan, RenderState, Shape, StageMap};
-use crate::source::{Diagnostic, Files, extension};
+use crate::source::{Files, extension};
 use crate::syntax::Snippet;
 use glam::Vec3;
 use std::path::Path;
@@ -20,15 +20,11 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
     let object = Draw::full_screen(Shaders::default());
     let Some(material) = read(file, &object, 1, opening) else { return };
     if material.has_both {
-        opening.choices = vec!["Built-in pipeline".into(), "URP".into()];
+        opening.choices = vec!["Built-in pipeline".into(), urp::TITLE.into()];
     }
     let mut plan = Plan::single(draws(&material, &object, 1));
     stencil::drop_if_untested(&mut plan);
-    if let Some(mask) = stencil::stand_in_mask(&plan) {
-        let message = "no other object writes the stencil that this tests, so a disc in the middle stands in for one";
-        opening.diagnostics.push(Diagnostic::note(message).at(material.passes[0].place.clone()));
-        plan.passes[0].draws.insert(0, mask);
-    }
+    stencil::add_stand_in(&mut plan, &mut opening.diagnostics);
     plan.passes[0].clear = Some(BACKDROP);
     plan.opaque = true;
     // From this side, the Plane's texture stands upright and reads from left to right.
@@ -64,6 +60,9 @@ pub fn unfold(opening: &mut Opening) {
     if !has_own_stencil {
         stencil::drop_if_untested(&mut plan);
     }
+    if opening.is_alone && !has_own_stencil {
+        stencil::add_stand_in(&mut plan, &mut opening.diagnostics);
+    }
     opening.plan = Some(plan);
 }
 
@@ -77,7 +76,7 @@ fn read(file: &Snippet, object: &Draw<Shaders>, lights: u8, opening: &mut Openin
     let given = |property: &str| set.clone().find(|(name, _)| *name == property)?.1.first().copied();
     let files = opening.files;
     let find = |name: &str| find_shader(name, file, files);
-    let prefers_urp = opening.scene.is_none() && opening.choice == 1;
+    let prefers_urp = (opening.scene.is_none() && opening.choice == 1) || urp::is_chosen(&object.shaders);
     let context = lab::Context { given: &given, find: &find, further_lights: lights > 1, prefers_urp };
     let mut material = lab::read(file, &context).map_err(|error| opening.diagnostics.push(*error)).ok()?;
     opening.diagnostics.append(&mut material.warnings);

@@ -24,6 +24,7 @@ mod urp;
 
 pub use lab::is_shader_lab;
 pub use material::{open, unfold};
+pub use urp::choice_macro;
 
 use super::{Clues, Host, Opening, Shaders, Units, Wrapping, usual};
 use crate::plan::{Attribute, Binding, Draw, Stage, Texture};

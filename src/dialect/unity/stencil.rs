@@ -2,7 +2,8 @@
 
 use crate::dialect::Shaders;
 use crate::dialect::passes::own_draw;
-use crate::plan::{Compare, Draw, Plan, Stencil, StencilOperation};
+use crate::plan::{Compare, Draw, Plan, Stage, Stencil, StencilOperation};
+use crate::source::Diagnostic;
 
 fn faces(plan: &Plan<Shaders>) -> impl Iterator<Item = Stencil> {
     plan.draws().filter_map(|(_, draw)| draw.raster.stencil).flatten()
@@ -16,7 +17,18 @@ pub fn drop_if_untested(plan: &mut Plan<Shaders>) {
 }
 
 /// A lone material that tests for what another object would write gets a disc of that, in the middle of the picture.
-pub fn stand_in_mask(plan: &Plan<Shaders>) -> Option<Draw<Shaders>> {
+pub fn add_stand_in(plan: &mut Plan<Shaders>, diagnostics: &mut Vec<Diagnostic>) {
+    let (Some(mask), Some((id, tester))) = (mask_for(plan), plan.draws().find(|(_, it)| it.raster.stencil.is_some()))
+    else {
+        return;
+    };
+    let message = "no other object writes the stencil that this tests, so a disc in the middle stands in for one";
+    let place = tester.shaders.code(Stage::Fragment).last().map(|code| code.place(0..0));
+    diagnostics.push(Diagnostic::note(message).at(place));
+    plan.passes[id.pass].draws.insert(0, mask);
+}
+
+fn mask_for(plan: &Plan<Shaders>) -> Option<Draw<Shaders>> {
     // What is written only where the test has passed cannot make it pass.
     let writes = |face: Stencil| {
         let passes_unaided = face.test == Compare::Always || face.reference == 0;

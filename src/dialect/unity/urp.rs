@@ -11,6 +11,10 @@ pub const SHADER_GRAPH: &str = "this code was made by Shader Graph, whose own pa
 /// The macro by which the library learns of the pipeline.
 const MACRO: &str = "FESCUE_URP";
 
+/// Among the choices of a shader for both pipelines.
+pub const TITLE: &str = "URP";
+const CHOSEN: &str = "FESCUE_CHOOSES_URP";
+
 const PACKAGES: &str = "com.unity.render-pipelines.";
 
 /// The files that each of ours stands for, by their stems in lower case.
@@ -62,6 +66,15 @@ pub fn include(path: &str) -> Option<HostFile> {
             .map(|(text, _)| (*text).into())
             .ok_or_else(|| format!("{name} is not among the files of URP that Fescue has")),
     )
+}
+
+/// The macro by which a scene's object keeps the choice that follows its file's `#`.
+pub fn choice_macro(title: &str) -> Option<(String, String)> {
+    title.eq_ignore_ascii_case(TITLE).then(|| (CHOSEN.into(), "1".into()))
+}
+
+pub fn is_chosen(shaders: &Shaders) -> bool {
+    shaders.defines.iter().any(|(name, _)| name == CHOSEN)
 }
 
 /// Makes a draw one of URP's.

@@ -48,6 +48,8 @@ fn files() -> Folder {
             "uniform float k;\nvoid mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p / 20.) * SHARE + k; }",
         ),
     ]);
+    let lab = "Tags { \"RenderPipeline\" = \"UniversalPipeline\" } GrabPass {} Pass { Stencil { Ref 1 Comp Equal }";
+    folder.write("glass.shader", UNITY.replace("Pass {", lab));
     let picture = image::RgbaImage::from_fn(4, 4, |x, y| [x as u8 * 60, y as u8 * 60, 0, 255].into());
     picture.save(folder.path().join("leaf.png")).unwrap();
     folder
@@ -76,6 +78,12 @@ fn each_kind_of_file_keeps_its_picture() {
         let scene = same_picture(name, |_| Options::default(), &[]);
         assert!(scene.contains(&format!("from: \"{name}")), "{scene}");
     }
+}
+
+#[test]
+fn a_material_keeps_its_background_and_what_stands_in_for_other_objects() {
+    let scene = same_picture("glass.shader", |_| Options::default(), &[]);
+    assert!(scene.contains("from: \"glass.shader\"") && scene.contains("background: (0.16"), "{scene}");
 }
 
 #[test]

@@ -141,3 +141,19 @@ fn the_whole_library_is_valid() {
         folder.ok(&["check", "a.shader", "-I", library]);
     }
 }
+
+#[test]
+fn a_transparent_export_has_the_shaders_own_colour_and_alpha() {
+    let folder =
+        folder("", &urp_flat("Blend SrcAlpha OneMinusSrcAlpha, One OneMinusSrcAlpha", "half4(0.214, 1, 0, 0.5)"));
+    folder.write("scene.ron", "(objects: [(fragment: \"a.shader\")])");
+    assert_colour(&folder.render(&["scene.ron", "--alpha"]), 32, 32, &[0.5, 1.0, 0.0, 0.5]);
+}
+
+#[test]
+fn a_scene_chooses_between_the_two_pipelines_of_one_shader() {
+    let folder = folder("", &format!("{} }} SubShader {{ {}", urp_flat("", "0.214"), flat("", "0.8")));
+    assert_colour(&folder.render(&["a.shader"]), 32, 32, &[0.8; 3]);
+    folder.write("scene.ron", "(objects: [(from: \"a.shader#URP\")])");
+    assert_colour(&folder.render(&["scene.ron"]), 32, 32, &[0.5; 3]);
+}
