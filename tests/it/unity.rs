@@ -3,6 +3,7 @@
 mod fixed;
 mod lights;
 mod screen;
+mod stages;
 mod textures;
 mod urp;
 

@@ -16,6 +16,12 @@
 #define UNITY_UNROLL
 #define UNITY_LOOP
 #define UNITY_FASTOPT
+#define UNITY_CAN_COMPILE_TESSELLATION 1
+#define UNITY_domain domain
+#define UNITY_partitioning partitioning
+#define UNITY_outputtopology outputtopology
+#define UNITY_outputcontrolpoints outputcontrolpoints
+#define UNITY_patchconstantfunc patchconstantfunc
 #define UNITY_VPOS_TYPE float4
 #define UNITY_POSITION(name) float4 name : SV_POSITION
 #define UNITY_ATTEN_CHANNEL r

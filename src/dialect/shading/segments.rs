@@ -6,7 +6,10 @@ use super::{Moment, Screen, ScreenRead, helper, is_drawn_last};
 use crate::dialect::Shaders;
 use crate::dialect::origin::to_linear;
 use crate::dialect::passes::{WHOLE, add_buffer, own_draw, pass};
-use crate::plan::{Binding, BufferSize, Draw, DrawMotion, Filter, Geometry, Pass, Plan, RenderState, SCREEN, SCREEN_PREMULTIPLIED, Texture, TextureSource};
+use crate::plan::{
+    Binding, BufferSize, Draw, DrawMotion, Filter, Geometry, Pass, Plan, RenderState, SCREEN, SCREEN_PREMULTIPLIED,
+    Texture, TextureSource,
+};
 
 /// What a copy holds.
 #[derive(Clone, Copy, PartialEq)]

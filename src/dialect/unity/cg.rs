@@ -13,6 +13,8 @@ const SPLAT: u32 = 16;
 const TRUNCATION: u32 = 128;
 
 const SAMPLER_STATE: &str = "SamplerState";
+/// It stands for all three kinds. Only a geometry function's own tokens tell them apart.
+const STREAM: &str = "TriangleStream";
 
 pub struct Cg;
 
@@ -95,9 +97,17 @@ pub fn is_sampler_state(ty: &Type) -> bool {
     matches!(ty, Type::Opaque(name) if name == SAMPLER_STATE)
 }
 
-/// samplers.glsl explains the numbers of a `SamplerState`.
+pub fn is_stream(ty: &Type) -> bool {
+    matches!(ty, Type::Opaque(name) if name == STREAM)
+}
+
+/// samplers.glsl explains the numbers of a `SamplerState`. A stream holds nothing.
 pub fn glsl_type(ty: &Type, struct_name: &dyn Fn(SymbolId) -> String) -> String {
-    if is_sampler_state(ty) { "ivec4".into() } else { ty.spell(struct_name) }
+    match ty {
+        _ if is_sampler_state(ty) => "ivec4".into(),
+        _ if is_stream(ty) => "int".into(),
+        _ => ty.spell(struct_name),
+    }
 }
 
 /// Declares `name`, in Cg.
@@ -121,6 +131,7 @@ impl Language for Cg {
             "samplerCUBE" | "TextureCube" => "samplerCube",
             "Texture2DArray" => "sampler2DArray",
             SAMPLER_STATE => SAMPLER_STATE,
+            STREAM | "LineStream" | "PointStream" => STREAM,
             _ => "",
         };
         if !opaque.is_empty() {
@@ -164,6 +175,12 @@ impl Language for Cg {
                 | "noperspective"
                 | "centroid"
                 | "linear"
+                | "point"
+                | "line"
+                | "triangle"
+                | "lineadj"
+                | "triangleadj"
+                | "fescue_patch"
         )
     }
 
@@ -212,6 +229,7 @@ impl Language for Cg {
     fn built_in(&self, name: &str, arguments: &[Type]) -> Option<(Type, u32)> {
         match (name, arguments) {
             ("mul", [left, right]) => Some((product(left, right)?.result, 0)),
+            (".Append", [stream, Type::Struct(_)]) if is_stream(stream) => Some((Type::Void, 0)),
             ("transpose", [Matrix(rows, columns)]) => Some((Matrix(*columns, *rows), 0)),
             _ => intrinsics::resolve(name, arguments).map(|found| (found.result, found.cost)),
         }

@@ -1,14 +1,12 @@
 //! What Unity gives a shader: include files, built-in values and default textures.
 
 use super::lab::LightMode;
-use super::pragmas::{PROPERTIES, Pragmas, SETTINGS, SRGB};
+use super::pragmas::{PROPERTIES, Pragmas, SETTINGS, SRGB, STAGES, stage_word};
 use super::urp;
 use crate::dialect::Shaders;
 use crate::dialect::shading::{self, LIGHT_LIMIT};
 use crate::plan::{Binding, Blend, Filter, ImageSource, Input, Stage, Texture, TextureSource, Wrap};
 use crate::syntax::HostFile;
-
-pub const TESSELLATION: &str = "Fescue does not run tessellation stages; it runs vertex, fragment and surface shaders";
 
 /// Ends the name of a uniform that holds the width and height of the texture that it starts with.
 pub const PIXELS: &str = "_Pixels";
@@ -20,7 +18,7 @@ pub const ALPHA_TO_MASK: &str = "FESCUE_ALPHA_TO_MASK";
 
 /// The Cg that comes before a program.
 pub fn prelude(stage: Stage, shaders: &Shaders, pragmas: Pragmas) -> String {
-    let stage_name = if stage == Stage::Vertex { "VERTEX" } else { "FRAGMENT" };
+    let stage_name = stage_word(stage).to_uppercase();
     let mut prelude = format!("#define SHADER_STAGE_{stage_name} 1\n#define SHADER_TARGET {}\n", pragmas.target());
     if LightMode::ForwardBase.is_of(shaders) && pragmas.has_light_probes() {
         prelude += "#define LIGHTPROBE_SH 1\n";
@@ -34,6 +32,8 @@ pub fn prelude(stage: Stage, shaders: &Shaders, pragmas: Pragmas) -> String {
     prelude += &format!("#pragma {SETTINGS} {}\n", settings.join(" "));
     let properties: Vec<_> = shaders.hints.iter().map(|hint| &*hint.name).collect();
     prelude += &format!("#pragma {PROPERTIES} {}\n", properties.join(" "));
+    let stages: Vec<_> = shaders.stages.iter().map(|(stage, _)| stage_word(stage)).collect();
+    prelude += &format!("#pragma {STAGES} {}\n", stages.join(" "));
     if shaders.shading.linear {
         prelude += &format!("#pragma {SRGB} {}\n", shaders.shading.srgb.join(" "));
     }
@@ -103,7 +103,7 @@ pub fn include(name: &str) -> Option<HostFile> {
         "hlslsupport" | "unityshadervariables" | "unityshaderutilities" | "unityinstancing" | "unitystandardconfig" => {
             ""
         }
-        "tessellation" => return Some(Err(TESSELLATION.into())),
+        "tessellation" => prelude!("unity/Tessellation.cginc"),
         _ => return None,
     };
     Some(Ok(text.into()))

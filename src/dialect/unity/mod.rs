@@ -58,11 +58,18 @@ impl Host for Unity {
         false
     }
 
-    /// With no tag to tell, URP's library may still come in through a file of the user's.
     fn survey(&self, clues: &mut Clues, _: &mut Opening) {
+        let middle: Vec<_> = Pragmas::among(clues).middle_stages().collect();
+        let code = clues.shaders.code(Stage::Vertex).to_vec();
+        middle.into_iter().for_each(|stage| clues.shaders.stages.insert(stage, code.clone()));
+        // With no tag to tell, URP's library may still come in through a file of the user's.
         if clues.unresolved_includes().any(|(name, _)| urp::is_of_a_pipeline(name)) {
             urp::adopt(&mut clues.shaders);
         }
+    }
+
+    fn wraps(&self, _: Stage) -> bool {
+        true
     }
 
     fn wrap(&self, stage: Stage, clues: &Clues) -> Wrapping {

@@ -1,9 +1,8 @@
 //! What a program's `#pragma` lines ask for.
 
-use super::library::TESSELLATION;
 use crate::dialect::Clues;
-use crate::plan::{Blend, Factor};
-use crate::syntax::{Span, Token};
+use crate::plan::{Blend, Factor, Stage};
+use crate::syntax::Token;
 
 /// Starts the macro by which a property wishes for a keyword. As in Unity, only a pragma can then define it.
 pub const WISHED: &str = "FESCUE_WISHES_";
@@ -13,6 +12,17 @@ pub const SETTINGS: &str = "fescue_settings";
 pub const PROPERTIES: &str = "fescue_properties";
 /// Our own pragma, which lists the properties that the shader reads decoded from sRGB.
 pub const SRGB: &str = "fescue_srgb";
+/// Our own pragma, which lists the program's stages.
+pub const STAGES: &str = "fescue_stages";
+
+/// The pragma that names a stage's function.
+pub fn stage_word(stage: Stage) -> &'static str {
+    match stage {
+        Stage::TessControl => "hull",
+        Stage::TessEvaluation => "domain",
+        _ => stage.name(),
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Pragmas<'a>(pub &'a [Vec<Token>]);
@@ -62,17 +72,19 @@ impl<'a> Pragmas<'a> {
         }
     }
 
-    /// The first stage that Fescue does not run, and why.
-    pub fn refusal(self) -> Option<(Span, &'static str)> {
-        self.0.iter().find_map(|line| {
-            let reason = match &*line.first()?.text {
-                "geometry" => "Fescue does not run geometry stages; it runs vertex, fragment and surface shaders",
-                "hull" | "domain" => TESSELLATION,
-                "surface" if line.iter().skip(3).any(|option| option.is("tessellate")) => TESSELLATION,
-                _ => return None,
-            };
-            Some((line[0].span.join(line.last()?.span), reason))
+    /// Those that the user's pragmas put between the vertex and the fragment stage.
+    pub fn middle_stages(self) -> impl Iterator<Item = Stage> {
+        Stage::MIDDLE.into_iter().filter(move |stage| match (stage, self.surface()) {
+            (Stage::Geometry, surface) => surface.is_none() && self.named("geometry").is_some(),
+            (_, Some(surface)) => surface.has("tessellate"),
+            (_, None) => self.named("hull").or(self.named("domain")).is_some(),
         })
+    }
+
+    /// Those that the program was given, in order.
+    pub fn stages(self) -> impl Iterator<Item = Stage> {
+        let listed = self.named(STAGES).unwrap_or_default();
+        Stage::ALL.into_iter().filter(move |stage| listed.iter().any(|word| word.is(stage_word(*stage))))
     }
 
     /// Directives that leave one keyword of each set on: the last that is defined or wished for, or else the first.

@@ -107,9 +107,6 @@ fn what_is_out_of_scope_gets_one_message_at_its_line() {
     let cases = [
         (shader(&format!("{hdrp}\n{hdrp}"), "TEXTURE2D(x);"), 5, "for HDRP"),
         (within("Tags { \"RenderPipeline\" = \"HDRenderPipeline\" }"), 2, "for HDRP"),
-        (shader("#pragma geometry grow\nvoid grow(inout TriangleStream<v2f_img> s) {}", ""), 5, "geometry"),
-        (shader("#pragma hull h\n#pragma domain d", ""), 5, "tessellation"),
-        (shader("#pragma surface s Lambert tessellate:t", ""), 5, "tessellation"),
         (shader("StructuredBuffer<float> _Data;", ""), 5, "no StructuredBuffer"),
         (within("ZClip False"), 2, "does not follow ZClip"),
         (shader("", "return texCUBE(unity_SpecCube0, 1);"), 7, "reads gray"),

@@ -5,7 +5,7 @@ use crate::syntax::{ExprKind, Loop, Role, Span, Stmt, StmtId, StmtKind, Token, T
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
-/// `cbuffer`, `unsigned int`, `vector<float, 3>`, `1.xxx`, `0xffffffff`, and a spare `;` in a struct.
+/// `cbuffer`, `unsigned int`, `vector<float, 3>`, `InputPatch<T, 3>`, `[domain("tri")]`, `1.xxx`, `0xffffffff`, and a spare `;` in a struct.
 pub fn plain(tokens: Vec<Token>) -> Vec<Token> {
     let mut tidied: Vec<Token> = Vec::with_capacity(tokens.len());
     // For each open brace, the word that it belongs to, if that is `struct` or `cbuffer`.
@@ -29,6 +29,16 @@ pub fn plain(tokens: Vec<Token>) -> Vec<Token> {
             }
             ">" if back(5) == "vector" && back(4) == "<" => {
                 merge(format!("{}{}", back(3), back(1)), 5, token, &mut tidied);
+                continue;
+            }
+            ">" if matches!(back(5), "InputPatch" | "OutputPatch") && back(4) == "<" => {
+                let parts = tidied.split_off(tidied.len() - 5);
+                let bracket = |text: &str, like: &Token| Token { text: text.into(), ..like.clone() };
+                tidied.extend([parts[2].clone(), bracket("[", &parts[3]), parts[4].clone(), bracket("]", &token)]);
+                continue;
+            }
+            quoted if token.kind == TokenKind::Text && back(1) == "(" && back(3) == "[" => {
+                tidied.push(Token { kind: TokenKind::Word, text: quoted.trim_matches('"').into(), ..token.clone() });
                 continue;
             }
             ">" if back(7) == "matrix" && back(6) == "<" => {

@@ -3,7 +3,7 @@
 //! The driver never sees the Cg, so its faults are found here. With any, there are no tokens.
 
 use super::cg::Cg;
-use super::library::TESSELLATION;
+use super::entry::Generated;
 use super::pragmas::{Pragmas, SETTINGS};
 use super::urp::{OTHER_PIPELINES, SHADER_GRAPH};
 use super::{Outcome, aliases, entry, intrinsics, lower, surface, tidy};
@@ -15,11 +15,8 @@ use std::sync::Arc;
 
 pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
     // What is out of scope gets one message, and none for what follows from it.
-    let by_pragma = Pragmas(&code.directives.pragmas).refusal();
-    let by_pragma = by_pragma.map(|(span, reason)| Diagnostic::error(reason).at(code.sources.place(span)));
-    let by_include =
-        code.diagnostics.iter().find(|it| [OTHER_PIPELINES, SHADER_GRAPH, TESSELLATION].contains(&&*it.message));
-    if let Some(refusal) = by_include.cloned().or(by_pragma) {
+    let refusal = code.diagnostics.iter().find(|it| [OTHER_PIPELINES, SHADER_GRAPH].contains(&&*it.message));
+    if let Some(refusal) = refusal.cloned() {
         code.diagnostics = vec![refusal];
     }
     code.tokens = aliases::expand(&tidy::plain(std::mem::take(&mut code.tokens)));
@@ -29,12 +26,19 @@ pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
         _ => Err(Vec::new()),
     };
     let lowered = match main {
-        Ok(main) => {
+        Ok(Generated { main, early }) => {
+            if let Some((at, code)) = early {
+                unit.code.tokens.splice(at..at, Token::generated(&code));
+                unit = Unit::parse(unit.code, &Cg, stage);
+            }
             unit = tidy::hoist_statics(unit);
             tidy::free_counters(&mut unit);
             unit.code.tokens.extend(Token::generated(&main));
             unit = Unit::parse(unit.code, &Cg, stage);
-            lower::lower(&unit, entry::pragma_place(&unit)).map(|glsl| with_shading(with_settings(glsl, &unit)))
+            lower::lower(&unit, entry::pragma_place(&unit)).and_then(|glsl| {
+                let layout = entry::layout(&unit).map_err(|error| vec![*error])?;
+                Ok(Token::generated(&layout).chain(with_shading(with_settings(glsl, &unit))).collect())
+            })
         }
         Err(errors) => Err(errors),
     };
@@ -66,7 +70,7 @@ fn with_settings(mut glsl: Vec<Token>, unit: &Unit) -> Vec<Token> {
     glsl
 }
 
-fn main_of(unit: &Unit) -> Outcome<String> {
+fn main_of(unit: &Unit) -> Outcome<Generated> {
     if let Some((at, wanted)) = unit.tree.problems.first() {
         let is_buffer =
             |token: &usize| unit.text(*token).ends_with("Buffer") || unit.text(*token).starts_with("RWTexture");

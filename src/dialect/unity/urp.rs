@@ -23,7 +23,7 @@ const FILES: [(&str, &str); 8] = [
         prelude!("unity/urp/Common.hlsl"),
         "common macros color packing commonmaterial commonlighting bsdf random texture texturestack version \
          unityinstancing unitydotsinstancing globalsamplers parallaxmapping filtering entitylighting imagebasedlighting \
-         geometrictools functions dots foveatedrendering foveatedrenderingkeywords renderinglayers probevolumevariants \
+         geometrictools tessellation functions dots foveatedrendering foveatedrenderingkeywords renderinglayers probevolumevariants \
          fog dynamicscalingclamping debugmipmapstreamingmacros particlesinstancing",
     ),
     (

@@ -134,7 +134,7 @@ fn the_whole_library_is_valid() {
         "urp/Blit.hlsl",
         "urp/Fullscreen.hlsl",
         "StdLib.hlsl",
-        "UnityCG.cginc Lighting.cginc UnityUI.cginc UnitySprites.cginc",
+        "UnityCG.cginc Lighting.cginc UnityUI.cginc UnitySprites.cginc Tessellation.cginc",
     ] {
         let includes: String = files.split(' ').flat_map(|name| ["#include \"", name, "\"\n"]).collect();
         let folder = folder("", &pass("", &format!("{includes}float4 frag() : SV_Target {{ return 1; }}")));

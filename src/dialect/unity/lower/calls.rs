@@ -3,6 +3,7 @@
 use super::Lowering;
 use super::code::{Code, generated, place, respell};
 use crate::dialect::unity::cg::{self, Operation};
+use crate::dialect::unity::entry::APPEND;
 use crate::dialect::unity::intrinsics::{self, Form};
 use crate::dialect::unity::samplers::may_be_inline;
 use crate::syntax::{Callee, Expr, ExprId, ExprKind, SymbolId, SymbolKind, Token, Type};
@@ -105,6 +106,12 @@ impl Lowering<'_> {
     /// `name` is the token that names it, and a method's `prefix` is a dot.
     pub fn intrinsic_call(&mut self, call: &Expr, name: usize, prefix: &str, arguments: &[ExprId]) -> Code {
         let mut function = format!("{prefix}{}", self.unit.text(name));
+        if let (".Append", Type::Void, [_, vertex]) = (&*function, &call.ty, arguments) {
+            return Code {
+                constant: false,
+                ..Code::call(APPEND, [self.take(*vertex)], Type::Void).placed(self.ends(call))
+            };
+        }
         if arguments.get(1).is_some_and(|state| may_be_inline(self.unit, *state)) {
             let filtered = format!("fescue_{}", self.unit.text(name));
             let types: Vec<_> = arguments.iter().map(|argument| self.unit.tree[*argument].ty.clone()).collect();

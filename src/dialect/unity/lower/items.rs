@@ -145,7 +145,7 @@ impl Lowering<'_> {
         let size = format!("fescue{texture}{PIXELS}");
         let qualifiers = match storage {
             Storage::Interface => (symbol.specifier.start..symbol.specifier.end - 1)
-                .map(|at| self.unit.text(at).replace("nointerpolation", "flat") + " ")
+                .map(|at| self.unit.text(at).replace("nointerpolation", "flat").replace("fescue_", "") + " ")
                 .collect(),
             Storage::TexelSize => format!("uniform vec2 {size};"),
             _ if is_uniform => "uniform".into(),

@@ -12,7 +12,7 @@ mod items;
 mod members;
 
 use super::cg::{glsl_type, is_uniform};
-use super::entry::MAIN;
+use super::entry::{APPEND, MAIN};
 use super::intrinsics;
 use super::pragmas::{Pragmas, SRGB};
 use crate::plan::{Scalar, Stage};
@@ -57,9 +57,10 @@ pub fn lower(unit: &Unit, pragma: Option<Place>) -> Result<Vec<Token>, Vec<Diagn
     };
     let items = || tree.all_statements().filter(|(_, it)| it.parent.is_none()).map(|(id, _)| id);
     let mut checked: FxHashSet<_> = items().filter(|id| unit.span_of(tree[*id].tokens.clone()).is_some()).collect();
-    checked.insert(tree[main].statement);
+    let roots: Vec<_> = [main].into_iter().chain(tree.function_named(APPEND)).map(|it| tree[it].statement).collect();
+    checked.extend(&roots);
     checked.extend(unit.needed_by(checked.clone()).into_iter().map(|symbol| tree[tree[symbol].statement].item));
-    let reached = unit.needed_by([tree[main].statement]);
+    let reached = unit.needed_by(roots);
 
     let srgb = Pragmas(&unit.code.directives.pragmas).named(SRGB).unwrap_or_default();
     let srgb: FxHashSet<_> = srgb.iter().map(|name| &name.text).collect();

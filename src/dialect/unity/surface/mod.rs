@@ -1,7 +1,9 @@
-//! Writes, in Cg, the two stages round a surface function: one directional light, and in the base pass ambient light.
+//! Writes, in Cg, the stages round a surface function: one directional light, and in the base pass ambient light.
+
+mod tessellation;
 
 use super::Outcome;
-use super::entry::{Leaf, Main, attribute, fragment_value, function, leaves};
+use super::entry::{Generated, Leaf, Main, attribute, fragment_value, function, leaves};
 use super::lab::LightMode;
 use super::pragmas::Surface;
 use crate::plan::Stage;
@@ -34,8 +36,14 @@ enum Source {
     Custom,
 }
 
-pub fn main(unit: &Unit, pragma: Surface) -> Outcome<String> {
-    let (main, surface) = (Main::new(unit), function(unit, "", pragma.function)?);
+pub fn main(unit: &Unit, pragma: Surface) -> Outcome<Generated> {
+    let (mut main, surface) = (Main::new(unit), function(unit, "", pragma.function)?);
+    match unit.stage {
+        Stage::Vertex if pragma.has("tessellate") => return Ok(tessellation::pass_on(main)),
+        Stage::TessControl => return tessellation::divide(main, pragma),
+        Stage::TessEvaluation => tessellation::interpolate(&mut main, pragma),
+        _ => {}
+    }
     let is_struct = |parameter: &SymbolId| matches!(unit.tree[*parameter].ty, Type::Struct(_));
     let (input, output) = match unit.tree[surface].members[..] {
         [input, output] if is_struct(&input) && is_struct(&output) => (input, output),
@@ -53,10 +61,10 @@ pub fn main(unit: &Unit, pragma: Surface) -> Outcome<String> {
         writer.main.varying(&varying(leaf), &leaf.ty, Some(leaf.symbol));
     }
     writer.main.declare(&unit.tree[input].ty, INPUT);
-    if unit.stage == Stage::Vertex {
-        writer.vertex(&fields)?
-    } else {
+    if unit.stage == Stage::Fragment {
         writer.fragment(&fields)?
+    } else {
+        writer.vertex(&fields)?
     }
     Ok(writer.main.finish())
 }
@@ -115,14 +123,6 @@ impl Writer<'_> {
         }))
     }
 
-    /// Declares a uniform that generated code needs, unless the user has.
-    fn require(&mut self, ty: &str, name: &str) {
-        let declaration = format!("{ty} {name};");
-        if !self.unit.tree.globals().any(|(_, it)| it.name == name) && !self.main.globals.contains(&declaration) {
-            self.main.globals += &declaration;
-        }
-    }
-
     fn vertex(&mut self, fields: &[(Source, Leaf)]) -> Outcome<()> {
         let mut mesh = Vec::new();
         if let Some(word) = self.pragma.value("vertex") {
@@ -137,7 +137,7 @@ impl Writer<'_> {
             };
             mesh = leaves(self.unit, data, MESH);
             self.main.declare(&self.unit.tree[data].ty, MESH);
-            self.main.read_mesh(&mesh)?;
+            self.main.read_mesh(&mesh, str::to_owned)?;
             self.main.body += &format!("{}({arguments});", word.text);
         }
         let read = |semantic: &str| {
@@ -155,7 +155,7 @@ impl Writer<'_> {
             let value = match source {
                 Source::Pixel(_) => continue,
                 Source::Uv(set, texture) => {
-                    self.require("float4", &format!("{texture}_ST"));
+                    self.main.require("float4", &format!("{texture}_ST"));
                     let uv = format!("{}.xy * {texture}_ST.xy + {texture}_ST.zw", read(&format!("TEXCOORD{set}")));
                     if leaf.ty == Type::vec(2) { uv } else { format!("float4({uv}, 0, 0)") }
                 }
@@ -187,7 +187,7 @@ impl Writer<'_> {
         }
         self.main.body += &format!("{}({INPUT}, {OUTPUT});", pragma.function.text);
         if let Some(cutoff) = pragma.value("alphatest").filter(|it| it.is_word()) {
-            self.require("float", &cutoff.text);
+            self.main.require("float", &cutoff.text);
             self.main.body += &format!("clip({OUTPUT}.Alpha - {});", cutoff.text);
         }
         if writes_normal {

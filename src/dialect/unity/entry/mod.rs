@@ -1,12 +1,18 @@
-//! Writes, in Cg, the `main` that joins a vertex or fragment function to its stage by semantics.
+//! Writes, in Cg, the `main` that joins each function to its stage, and to the next, by semantics.
+
+mod link;
+mod middle;
+
+pub use middle::{APPEND, layout};
 
 use super::Outcome;
 use super::cg::declaration;
 use super::library::ALPHA_TO_MASK;
-use super::pragmas::Pragmas;
+use super::pragmas::{Pragmas, stage_word};
 use crate::plan::{Scalar, Stage};
 use crate::source::{Diagnostic, Place, likely_spelling};
 use crate::syntax::{SymbolId, SymbolKind, Token, Type, Unit};
+use link::Link;
 
 /// The generated function's name in Cg, where the user's own may be `main`.
 pub const MAIN: &str = "fescue_main";
@@ -15,7 +21,7 @@ pub const MAIN: &str = "fescue_main";
 const MOST_LEAVES: usize = 512;
 
 /// The attributes for `TEXCOORD0` and on.
-const UV_SETS: [&str; 8] = ["a_uv", "a_uv1", "a_uv2", "a_uv3", "a_uv4", "a_uv5", "a_uv6", "a_uv7"];
+pub const UV_SETS: [&str; 8] = ["a_uv", "a_uv1", "a_uv2", "a_uv3", "a_uv4", "a_uv5", "a_uv6", "a_uv7"];
 
 /// A part of a value that is not a struct.
 pub struct Leaf {
@@ -34,10 +40,17 @@ pub struct Main<'a> {
     pub body: String,
 }
 
+pub struct Generated {
+    /// It follows the user's code.
+    pub main: String,
+    /// Code that the user's calls, and the token before which it stands.
+    pub early: Option<(usize, String)>,
+}
+
 /// The pragma that names this stage's function: what is to blame for generated code.
 pub fn pragma_place(unit: &Unit) -> Option<Place> {
     let pragmas = Pragmas(&unit.code.directives.pragmas);
-    let words = pragmas.named("surface").or(pragmas.named(unit.stage.name()))?;
+    let words = pragmas.named("surface").or(pragmas.named(stage_word(unit.stage)))?;
     unit.code.sources.place(words.first()?.span.join(words.last()?.span))
 }
 
@@ -55,15 +68,18 @@ pub fn function(unit: &Unit, prefix: &str, word: &Token) -> Outcome<SymbolId> {
 }
 
 fn stage_function(unit: &Unit, stage: Stage) -> Outcome<SymbolId> {
-    let (pragmas, name) = (Pragmas(&unit.code.directives.pragmas), stage.name());
+    let (pragmas, name) = (Pragmas(&unit.code.directives.pragmas), stage_word(stage));
     if let Some([word, ..]) = pragmas.named(name) {
         return function(unit, "", word);
     }
     let first_pragma = pragmas.0.iter().flatten().find_map(|word| unit.code.sources.place(word.span));
     let first_word = || (0..unit.code.tokens.len()).find_map(|token| unit.blame(token));
     let file = || unit.code.sources.0.iter().find(|file| file.user).map(|file| Place::new(&file.path, 0..0));
-    let message =
-        "this program needs `#pragma vertex NAME` and `#pragma fragment NAME`, or `#pragma surface NAME MODEL`";
+    let message = if stage.is_middle() {
+        "tessellation needs both `#pragma hull NAME` and `#pragma domain NAME`"
+    } else {
+        "this program needs `#pragma vertex NAME` and `#pragma fragment NAME`, or `#pragma surface NAME MODEL`"
+    };
     Err(Box::new(Diagnostic::error(message).at(first_pragma.or_else(first_word).or_else(file))))
 }
 
@@ -101,8 +117,10 @@ impl Leaf {
         matches!(&*self.semantic, "SV_POSITION0" | "POSITION0")
     }
 
-    fn varying(&self) -> String {
-        format!("v_{}", self.semantic.to_lowercase())
+    /// This leaf's value from a varying, which may have fewer components.
+    fn filled_by(&self, varying: &str, ty: &Type) -> String {
+        let is_wider = matches!((ty, &self.ty), (Type::Vector(_, n), Type::Vector(_, m)) if n < m);
+        if is_wider { widened(varying, ty) } else { varying.into() }
     }
 }
 
@@ -178,6 +196,14 @@ impl<'a> Main<'a> {
         self.body += &format!("{};", declaration(&self.unit.tree, ty, name));
     }
 
+    /// Declares a uniform that generated code needs, unless the user has.
+    pub fn require(&mut self, ty: &str, name: &str) {
+        let declaration = format!("{ty} {name};");
+        if !self.unit.tree.globals().any(|(_, it)| it.name == name) && !self.globals.contains(&declaration) {
+            self.globals += &declaration;
+        }
+    }
+
     pub fn set(&mut self, target: &str, value: &str) {
         self.body += &format!("{target} = {value};");
     }
@@ -193,15 +219,15 @@ impl<'a> Main<'a> {
             Type::Vector(Scalar::Int | Scalar::Uint, _) => (ty, "nointerpolation"),
             _ => (ty, asked.unwrap_or_default()),
         };
-        let direction = if self.unit.stage == Stage::Vertex { "out" } else { "in" };
+        let direction = if self.unit.stage == Stage::Fragment { "in" } else { "out" };
         self.globals += &format!("{interpolation} {direction} {};", declaration(&self.unit.tree, ty, name));
     }
 
-    /// Fills a vertex function's input from the mesh.
-    pub fn read_mesh(&mut self, inputs: &[Leaf]) -> Outcome<()> {
+    /// Fills a vertex function's input from the mesh. `held` gives the code that reads an attribute.
+    pub fn read_mesh(&mut self, inputs: &[Leaf], held: impl Fn(&str) -> String) -> Outcome<()> {
         for leaf in inputs {
             let message = "a vertex input needs one of the semantics POSITION, NORMAL, TANGENT, TEXCOORD0 to 7, COLOR and SV_VertexID";
-            self.set(&leaf.path, attribute(&leaf.semantic).ok_or_else(|| self.error(leaf.symbol, message))?);
+            self.set(&leaf.path, &held(attribute(&leaf.semantic).ok_or_else(|| self.error(leaf.symbol, message))?));
         }
         Ok(())
     }
@@ -221,8 +247,8 @@ impl<'a> Main<'a> {
         }
     }
 
-    pub fn finish(self) -> String {
-        format!("{} void {MAIN}() {{ {} }}", self.globals, self.body)
+    pub fn finish(self) -> Generated {
+        Generated { main: format!("{} void {MAIN}() {{ {} }}", self.globals, self.body), early: None }
     }
 }
 
@@ -244,39 +270,37 @@ fn interface(unit: &Unit, function: SymbolId) -> (Vec<Leaf>, Vec<Leaf>) {
     (inputs, outputs)
 }
 
-pub fn main(unit: &Unit) -> Outcome<String> {
-    let (vertex, fragment) = (stage_function(unit, Stage::Vertex)?, stage_function(unit, Stage::Fragment)?);
-    let mut main = Main::new(unit);
-    let (mesh, outputs) = interface(unit, vertex);
-    let (position, mut passed): (Vec<_>, Vec<_>) = outputs.into_iter().partition(Leaf::is_position);
-    let position = position
-        .first()
-        .ok_or_else(|| main.error(vertex, "a vertex function needs an output with the semantic SV_POSITION"))?;
-    let point_size = passed.iter().position(|it| it.semantic == "PSIZE0").map(|at| passed.remove(at));
-    for (at, leaf) in passed.iter().enumerate() {
-        if passed[..at].iter().any(|earlier| earlier.semantic == leaf.semantic) {
-            return Err(main.error(leaf.symbol, format!("the semantic {} is used twice", leaf.semantic)));
-        }
-        main.varying(&leaf.varying(), &leaf.ty, Some(leaf.symbol));
+pub fn main(unit: &Unit) -> Outcome<Generated> {
+    // Every stage looks for all the functions, so that all tell of the same fault.
+    for stage in Pragmas(&unit.code.directives.pragmas).stages() {
+        stage_function(unit, stage)?;
     }
-    if unit.stage == Stage::Vertex {
-        let call = main.prepare_call(vertex);
-        main.read_mesh(&mesh)?;
-        main.body += &call;
-        main.set("gl_Position", &widened(&position.path, &position.ty));
-        point_size.iter().for_each(|leaf| main.set("gl_PointSize", &leaf.path));
-        passed.iter().for_each(|leaf| main.set(&leaf.varying(), &leaf.path));
-        return Ok(main.finish());
+    let (main, function) = (Main::new(unit), stage_function(unit, unit.stage)?);
+    match unit.stage {
+        Stage::Vertex => vertex(main, function),
+        Stage::TessControl => middle::hull(main, function),
+        Stage::TessEvaluation => middle::domain(main, function),
+        Stage::Geometry => middle::geometry(main, function),
+        _ => fragment(main, function),
     }
-    let (inputs, outputs) = interface(unit, fragment);
-    let call = main.prepare_call(fragment);
+}
+
+fn vertex(mut main: Main, function: SymbolId) -> Outcome<Generated> {
+    let call = main.prepare_call(function);
+    main.read_mesh(&interface(main.unit, function).0, str::to_owned)?;
+    main.body += &call;
+    Link::from_stage(&main, Stage::Vertex)?.write(&mut main);
+    Ok(main.finish())
+}
+
+fn fragment(mut main: Main, function: SymbolId) -> Outcome<Generated> {
+    let (unit, link) = (main.unit, Link::into_stage(&main)?);
+    link.declare_inputs(&mut main);
+    let (inputs, outputs) = interface(unit, function);
+    let call = main.prepare_call(function);
     for leaf in &inputs {
-        let given = passed.iter().find(|it| it.semantic == leaf.semantic).map(|it| {
-            let is_wider = matches!((&it.ty, &leaf.ty), (Type::Vector(_, n), Type::Vector(_, m)) if n < m);
-            if is_wider { widened(&it.varying(), &it.ty) } else { it.varying() }
-        });
-        if let Some(value) = fragment_value(&leaf.semantic).or(given.as_deref()) {
-            main.set(&leaf.path, value);
+        if let Some(value) = fragment_value(&leaf.semantic).map(String::from).or_else(|| link.value(leaf, "")) {
+            main.set(&leaf.path, &value);
         }
     }
     main.body += &call;

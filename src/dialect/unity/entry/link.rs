@@ -1,0 +1,95 @@
+//! The varyings between two stages.
+
+use super::middle::{EMITTED, stream};
+use super::{Leaf, Main, declaration, interface, leaves, stage_function, widened};
+use crate::dialect::unity::Outcome;
+use crate::dialect::unity::pragmas::{Pragmas, stage_word};
+use crate::plan::{Scalar, Stage};
+use crate::syntax::Type;
+
+/// What one stage hands to the next.
+pub struct Link {
+    from: Stage,
+    /// It leads to the fragment stage. Any other passes a position on like the rest, since it may be in any space.
+    is_last: bool,
+    leaves: Vec<Leaf>,
+}
+
+impl Link {
+    pub fn from_stage(main: &Main, from: Stage) -> Outcome<Self> {
+        let (unit, function) = (main.unit, stage_function(main.unit, from)?);
+        let leaves = match from {
+            Stage::Geometry => leaves(unit, stream(main, function)?.element, EMITTED),
+            _ => interface(unit, function).1,
+        };
+        let link = Self { from, is_last: before(main, Stage::Fragment) == from, leaves };
+        if link.is_last && !link.leaves.iter().any(Leaf::is_position) {
+            let message = format!("a {} function needs an output with the semantic SV_POSITION", stage_word(from));
+            return Err(main.error(function, message));
+        }
+        for (at, leaf) in link.passed().enumerate() {
+            if link.passed().take(at).any(|earlier| earlier.semantic == leaf.semantic) {
+                return Err(main.error(leaf.symbol, format!("the semantic {} is used twice", leaf.semantic)));
+            }
+        }
+        Ok(link)
+    }
+
+    /// The one that feeds the stage which is being written.
+    pub fn into_stage(main: &Main) -> Outcome<Self> {
+        Self::from_stage(main, before(main, main.unit.stage))
+    }
+
+    fn passed(&self) -> impl Iterator<Item = &Leaf> {
+        self.leaves.iter().filter(|leaf| !self.is_last || !(leaf.is_position() || leaf.semantic == "PSIZE0"))
+    }
+
+    fn varying(&self, leaf: &Leaf) -> String {
+        let stage = if self.is_last { String::new() } else { self.from.number().to_string() };
+        format!("v{stage}_{}", leaf.semantic.to_lowercase())
+    }
+
+    fn declare(&self, main: &mut Main, direction: &str, brackets: &str) {
+        for leaf in self.passed() {
+            if self.is_last {
+                main.varying(&self.varying(leaf), &leaf.ty, Some(leaf.symbol));
+            } else {
+                let ty = if let Type::Vector(Scalar::Bool, size) = leaf.ty {
+                    &Type::Vector(Scalar::Int, size)
+                } else {
+                    &leaf.ty
+                };
+                let declared = declaration(&main.unit.tree, ty, &(self.varying(leaf) + brackets));
+                main.globals += &format!("{direction} {declared};");
+            }
+        }
+    }
+
+    pub fn declare_inputs(&self, main: &mut Main) {
+        self.declare(main, "in", "[]");
+    }
+
+    /// Declares the outputs, and sets them.
+    pub fn write(&self, main: &mut Main) {
+        let (brackets, index) = if self.from == Stage::TessControl { ("[]", "[gl_InvocationID]") } else { ("", "") };
+        self.declare(main, "out", brackets);
+        self.passed().for_each(|leaf| main.set(&(self.varying(leaf) + index), &leaf.path));
+        if let Some(position) = self.leaves.iter().find(|leaf| leaf.is_position()).filter(|_| index.is_empty()) {
+            main.set("gl_Position", &widened(&position.path, &position.ty));
+        }
+        if let Some(size) = self.leaves.iter().find(|leaf| leaf.semantic == "PSIZE0").filter(|_| self.is_last) {
+            main.set("gl_PointSize", &size.path);
+        }
+    }
+
+    /// What an input of the next stage reads. `index` chooses the vertex, in a middle stage.
+    pub fn value(&self, input: &Leaf, index: &str) -> Option<String> {
+        let same = self.passed().find(|leaf| leaf.semantic == input.semantic);
+        let leaf = same.or_else(|| self.passed().find(|leaf| leaf.is_position() && input.is_position()))?;
+        Some(input.filled_by(&(self.varying(leaf) + index), &leaf.ty))
+    }
+}
+
+fn before(main: &Main, stage: Stage) -> Stage {
+    Pragmas(&main.unit.code.directives.pragmas).stages().filter(|it| *it < stage).last().unwrap_or(Stage::Vertex)
+}
