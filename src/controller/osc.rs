@@ -10,8 +10,8 @@ pub const USUAL_PORT: u16 = 9000;
 /// How soon the port closes once it is told to.
 const POLL: Duration = Duration::from_millis(50);
 const RETRY: Duration = Duration::from_millis(500);
-/// So that a flood cannot keep what has come from being shown.
-const MOST_PACKETS_AT_ONCE: usize = 256;
+/// Of packets, and of messages, so that a flood cannot keep what has come from being shown.
+const MOST_AT_ONCE: usize = 256;
 const MOST_NAME_BYTES: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -151,12 +151,15 @@ fn receive(address: SocketAddr, stop: &Stop, deliver: &Deliver, told: &mut Optio
     while !stop.is_wanted_within(Duration::ZERO) {
         let mut reports = Vec::new();
         socket.set_nonblocking(false)?;
-        for _ in 0..MOST_PACKETS_AT_ONCE {
+        for _ in 0..MOST_AT_ONCE {
             match socket.recv(&mut packet) {
                 Ok(length) => reports.extend(parse(&packet[..length]).into_iter().map(Report::Osc)),
                 Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => break,
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => return Err(error),
+            }
+            if reports.len() >= MOST_AT_ONCE {
+                break;
             }
             // What is queued already goes in the same batch.
             socket.set_nonblocking(true)?;

@@ -71,7 +71,7 @@ pub struct SecondScreen {
     pub scale: f32,
     /// Frames a second, while its picture moves.
     pub rate: Option<f32>,
-    /// Rises whenever a new window has its first picture.
+    /// Rises whenever a new window has its first picture, and whenever the monitors change under one.
     pub appearances: u32,
     has_appeared: bool,
     sent: Option<Sent>,
@@ -110,6 +110,11 @@ impl SecondScreen {
     /// The monitor that it should fill, while that is not plugged in.
     pub fn missing_monitor(&self) -> Option<&String> {
         self.place.as_ref()?.monitor.as_ref().filter(|name| !self.monitors.contains(name))
+    }
+
+    /// Whether it could not take the last build that it was given, and shows an earlier one.
+    pub fn is_behind(&self) -> bool {
+        self.sent.as_ref().is_some_and(|sent| sent.is_refused)
     }
 
     /// Whether it fills one monitor, and leaves another.
@@ -153,6 +158,7 @@ impl SecondScreen {
             _ if !self.is_open => {}
             Event::Report(Report::Placed(place, monitors)) => {
                 let was_missing = self.missing_monitor().is_some();
+                self.appearances += u32::from(self.has_appeared && self.monitors != monitors);
                 self.place = Some(place);
                 self.monitors = monitors;
                 let name = self.missing_monitor().filter(|_| !was_missing)?;

@@ -140,11 +140,13 @@ impl Playing {
         if state.serial != self.plan.serial {
             self.state.inputs.values = old.inputs.values.clone();
         }
+        let uses_clock = self.plan.loaded.behaviour().uses.clock;
         let timeless = |it: &State| {
+            let stands_at = (uses_clock && it.clock.rate == 0.0).then_some((it.clock.time, it.ticks));
             let inputs = Inputs { time: 0.0, date: [0.0; 4], ..it.inputs.clone() };
-            (inputs, it.controlled.clone(), it.scale, it.resets)
+            (inputs, it.controlled.clone(), it.scale, it.resets, stands_at)
         };
-        timeless(&old) != timeless(&self.state) || self.plan.loaded.behaviour().uses.clock && state.clock.rate == 0.0
+        timeless(&old) != timeless(&self.state)
     }
 
     fn is_moving(&self) -> bool {

@@ -65,6 +65,8 @@ fn screen(cx: &Cx) -> Option<Indicator> {
         ("Screen 2: no monitor".into(), Tone::Warning)
     } else if cx.workspace.has_held_edits() {
         (format!("Screen 2: {} sends edits", actions::COMPILE.keys_text(cx.egui)), Tone::Warning)
+    } else if screen.is_behind() {
+        ("Screen 2: an earlier edit".into(), Tone::Warning)
     } else {
         (screen.rate.map_or("Screen 2".into(), |rate| format!("Screen 2: {rate:.0} fps")), Tone::On)
     };
@@ -203,6 +205,7 @@ fn screen_menu(cx: &mut Cx, ui: &mut Ui) {
     let (mut fade, mut scale) = (screen.fade, screen.scale);
     ui.horizontal(|ui| {
         ui.label("Resolution");
+        ui.spacing_mut().button_padding.x = 6.0;
         let help = "A slow shader runs faster with fewer pixels";
         segments(ui, &mut scale, &[(1.0, "100%", help), (0.75, "75%", help), (0.5, "50%", help), (0.25, "25%", help)]);
     });

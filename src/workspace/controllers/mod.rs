@@ -232,6 +232,7 @@ impl Workspace {
     /// Call it after any number of commands and events.
     pub(super) fn follow_controllers(&mut self) -> Option<Effect> {
         self.project.follow_controlled();
+        self.drop_missing_preset();
         self.follow_recording();
         let Controllers { ports, ordered, .. } = &mut self.controllers;
         (std::mem::replace(ordered, *ports) != *ports).then_some(Effect::Listen(*ports))

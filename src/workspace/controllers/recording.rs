@@ -68,6 +68,12 @@ impl Workspace {
         self.project.controlled.recording = Some(recording);
     }
 
+    /// Before the project may be left. The keys are then unsaved text, which the user is asked about.
+    pub(in crate::workspace) fn finish_recording(&mut self) {
+        let message = self.stop_recording();
+        self.notify(message);
+    }
+
     pub(super) fn stop_recording(&mut self) -> Option<String> {
         self.follow_recording();
         let Recording { preset, build, values } = self.project.controlled.recording.as_ref()?;

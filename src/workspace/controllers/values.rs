@@ -5,6 +5,7 @@ use super::recording::Recording;
 use crate::build::{Build, Control, Options, Target, Widget};
 use crate::dialect::origin::is_same;
 use crate::plan::Scalar;
+use crate::scene::edit::Outline;
 use crate::scene::tracks::sized;
 use crate::workspace::keys::shortened;
 use crate::workspace::project::Project;
@@ -126,6 +127,15 @@ impl Workspace {
     fn unkept_preset(&self) -> Option<&String> {
         let own = || self.project.options.preset.clone().or_else(|| self.tracks().chosen.clone()).unwrap_or_default();
         self.project.controlled.preset.as_ref().filter(|name| **name != own())
+    }
+
+    /// One that has been typed away would stop every build.
+    pub(super) fn drop_missing_preset(&mut self) {
+        let Some(name) = self.project.controlled.preset.as_ref().filter(|name| !name.is_empty()) else { return };
+        let is_readable = || self.scene().is_none_or(|(_, text)| Outline::new(&text).is_some());
+        if !self.tracks().presets.contains(name) && is_readable() {
+            self.project.controlled.preset = None;
+        }
     }
 
     pub(super) fn control(&mut self, target: Target, numbers: Vec<f64>) {

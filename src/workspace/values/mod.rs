@@ -126,6 +126,9 @@ impl Workspace {
 
     /// Call it before each command. Those that save, undo or leave must find every value in its place.
     pub(super) fn prepare_values(&mut self, command: &Command) {
+        if matches!(command, Command::Project(command) if !matches!(command, ProjectCommand::Visit(_))) {
+            self.finish_recording();
+        }
         match command {
             Command::Value(_) | Command::Audio(_) => {
                 self.project.values.before.get_or_insert_with(|| Settings::of(&self.project.tuning));

@@ -71,6 +71,12 @@ fn values_and_presets_reach_the_picture_and_no_text() {
     live.until_colour([102, 102, 255]);
     live.apply(ControllerCommand::Release(None));
     live.until_colour([51, 204, 51]);
+
+    // A preset that is gone from the scene is let go of.
+    send(port, &floats("/fescue/preset", &[2.0]));
+    live.until_colour([102, 102, 51]);
+    folder.write("scene.ron", read(&folder, "scene.ron").replace("night", "dusk"));
+    live.until_colour([51, 204, 51]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::workspace::rig::Manual;
 use fescue::controller::osc::Message;
 use fescue::controller::{Performance, Report};
 use fescue::plan::{Curve, Ease, Key};
-use fescue::workspace::{ClockCommand, Command, ControllerCommand, Event, SaveCommand};
+use fescue::workspace::{ClockCommand, Command, ControllerCommand, Event, ProjectCommand, SaveCommand};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -53,6 +53,18 @@ fn knobs_and_a_preset_render_later_as_they_were_played() {
     }
     manual.apply(Command::Undo);
     assert_eq!(manual.workspace.scene().unwrap().1, before);
+}
+
+#[test]
+fn closing_the_window_asks_about_a_recording() {
+    let folder = with_scene(r#"controllers: { "red": Cc(1) },"#);
+    let mut manual = Manual::open(&folder, "scene.ron");
+    manual.apply(ControllerCommand::Midi(true));
+    manual.apply(ControllerCommand::Record(true));
+    play(&mut manual, [0xb0, 1, 127]);
+    manual.apply(ProjectCommand::Quit);
+    assert!(manual.workspace.prompt().is_some() && !manual.workspace.has_quit());
+    assert!(manual.workspace.scene().unwrap().1.contains("Keys(["));
 }
 
 #[test]

@@ -2,9 +2,11 @@
 
 use super::xvfb::Screen;
 use crate::support::{BINARY, Folder};
-use crate::workspace::rig::{BLUE, GREEN, Live, RED, replace, solid};
+use crate::workspace::rig::{BLUE, GREEN, Live, RED, open, replace, solid};
 use eframe::egui::{Rect, pos2, vec2};
-use fescue::workspace::{Builder, ClockCommand, PictureCommand, RunCommand, ScreenCommand};
+use fescue::controller::Report;
+use fescue::controller::osc::{Message, on_loopback};
+use fescue::workspace::{Builder, ClockCommand, ControllerCommand, Event, PictureCommand, RunCommand, ScreenCommand};
 use std::os::unix::fs::symlink;
 
 const BLACK: [u8; 3] = [0; 3];
@@ -13,7 +15,7 @@ const BLACK: [u8; 3] = [0; 3];
 struct Stage {
     editor: Live,
     server: Screen,
-    _folder: Folder,
+    folder: Folder,
 }
 
 impl Stage {
@@ -25,7 +27,7 @@ impl Stage {
         symlink(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/window/on_display.sh"), &engine).unwrap();
         let editor = Live::with_engine(&folder, "a.frag", Builder::default(), engine);
         editor.apply(ScreenCommand::Open { monitor: monitor.map(String::from), editor: None });
-        Self { editor, server, _folder: folder }
+        Self { editor, server, folder }
     }
 
     fn pixel(server: &Screen, [x, y]: [f32; 2]) -> [u8; 3] {
@@ -111,6 +113,47 @@ fn held_edits_wait_for_the_word_and_then_fade_in() {
         assert!(red == 0 && (u32::from(green) + u32::from(blue)).abs_diff(255) <= 2, "{red} {green} {blue}");
         blue > 0 && green > 0
     });
+}
+
+#[test]
+fn a_controller_reaches_it_past_held_edits_and_another_project_waits() {
+    let shader = "uniform float red;\nvoid main() { gl_FragColor = vec4(red, 0.0, 1.0, 1.0); }";
+    let mut stage = Stage::open(shader, None);
+    stage.until_colour(BLUE);
+    stage.editor.apply(ScreenCommand::HoldEdits(true));
+    stage.editor.apply(ScreenCommand::Fade(0.0));
+    stage.folder.write("a.frag", shader.replace("0.0, 1.0,", "1.0, 0.0,"));
+    stage.editor.until_colour(GREEN);
+    stage.editor.apply(ControllerCommand::Osc(Some(on_loopback(0))));
+    let message = Report::Osc(Ok(Message::Value("red".into(), vec![1.0])));
+    stage.editor.runtime.with(|workspace| workspace.handle(Event::Controllers(vec![message])));
+    stage.until_colour([255, 0, 255]);
+
+    stage.folder.write("b.frag", solid(RED));
+    stage.editor.apply(open(&stage.folder, "b.frag"));
+    stage.editor.until_colour(RED);
+    stage.stays([255, 0, 255]);
+    stage.editor.apply(RunCommand::Compile);
+    stage.until_colour(RED);
+}
+
+#[test]
+fn its_feedback_outlasts_a_fade_and_is_cleared_by_a_reset() {
+    // Red stays on once the clock has been past 100 seconds.
+    let shader = "uniform float fGlobalTime; uniform sampler2D texPreviousFrame; out vec4 o;
+        void main() { o = vec4(max(texture(texPreviousFrame, vec2(0.5)).r, step(100.0, fGlobalTime)), 1.0, 0.0, 1.0); }";
+    let mut stage = Stage::open(&format!("#version 410 core\n{shader}"), None);
+    stage.until_colour(GREEN);
+    stage.editor.apply(ClockCommand::SetTime(100.0));
+    stage.until_colour([255, 255, 0]);
+    stage.editor.apply(ClockCommand::SetTime(0.0));
+    stage.editor.apply(ScreenCommand::HoldEdits(true));
+    stage.editor.apply(ScreenCommand::Fade(0.2));
+    stage.editor.edit(replace("1.0, 0.0, 1.0", "0.0, 1.0, 1.0"));
+    stage.editor.apply(RunCommand::Compile);
+    stage.until_colour([255, 0, 255]);
+    stage.editor.apply(ClockCommand::Reset);
+    stage.until_colour(BLUE);
 }
 
 #[test]
