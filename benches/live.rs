@@ -3,7 +3,6 @@
 //! `cargo bench --bench live -- [BINARY]`
 
 #[cfg(target_os = "linux")]
-#[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/it/window/xvfb.rs"]
 mod xvfb;
 
