@@ -5,6 +5,7 @@ local config = { name = "fescue", cmd = { "fescue", "lsp" }, flags = { debounce_
 local client
 
 local function send(verb, ...)
+  if not client then return end
   if vim.fn.has("nvim-0.11") == 1 then client[verb](client, ...) else client[verb](...) end
 end
 
@@ -33,13 +34,13 @@ vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile" }, { pattern = files, 
     client = client or vim.lsp.get_client_by_id(vim.lsp.start_client(config))
     vim.lsp.buf_attach_client(event.buf, client.id)
   end
-  if vim.lsp.inlay_hint then vim.lsp.inlay_hint.enable(true, { bufnr = event.buf }) end
 end })
 vim.api.nvim_create_autocmd({ "CursorMoved", "CursorMovedI", "WinScrolled" }, { callback = tell_caret })
 
 for name, command in pairs({ FescueShow = "fescue.show", FescueProbe = "fescue.toggleProbe" }) do
   vim.api.nvim_create_user_command(name, function()
     tell_caret()
+    if vim.lsp.inlay_hint then vim.lsp.inlay_hint.enable(true, { bufnr = 0 }) end
     send("request", "workspace/executeCommand", { command = command })
   end, {})
 end

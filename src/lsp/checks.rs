@@ -101,7 +101,7 @@ impl Checks {
         if self.homes.get(path).map(|home| home.is_whole) != is_whole {
             self.find_home(path, documents);
         }
-        let reads_it = |check: &&mut Check| check.analysis.as_ref().is_none_or(|it| it.spelling_of(path).is_some());
+        let reads_it = |check: &&mut Check| check.analysis.as_ref().is_none_or(|it| it.depends_on(path));
         for check in self.all.iter_mut().filter(reads_it) {
             check.is_built = false;
             check.is_checked = false;

@@ -31,6 +31,10 @@ impl Analysis {
         self.dependencies.iter().find(|it| it.file_name() == path.file_name() && absolute(it) == path)
     }
 
+    pub fn depends_on(&self, path: &Path) -> bool {
+        self.text_ref(path).is_some() || self.spelling_of(path).is_some()
+    }
+
     pub fn has_document(&self, path: &Path) -> bool {
         self.spelling_of(path).is_some_and(|spelled| self.documents.contains(spelled))
     }
@@ -39,7 +43,10 @@ impl Analysis {
 /// Gives a line for the user, if there is one.
 pub(super) fn apply(command: EditorCommand, project: &mut Project, documents: &mut Documents) -> Option<String> {
     match command {
-        EditorCommand::Borrow(path, text) => documents.files.borrow(&path, &text),
+        EditorCommand::Borrow(path, text) => {
+            let current = project.plans.analysis().filter(|it| it.source.version == documents.files.version());
+            documents.files.borrow(&path, &text, current.is_none_or(|analysis| analysis.depends_on(&path)));
+        }
         EditorCommand::GiveBack(path) => documents.files.give_back(&path),
         EditorCommand::Refuse(path) => {
             documents.files.change(documents.files.find(&path)?, Document::withdraw_offer);

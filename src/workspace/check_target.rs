@@ -3,7 +3,7 @@
 
 use crate::build::{Build, Options};
 use crate::dialect::named::holds_named_code;
-use crate::dialect::{Opening, runnables_beside, stage_by_code, stage_by_name};
+use crate::dialect::{Opening, partner_names, runnables_beside, stage_by_code, stage_by_name};
 use crate::plan::Stage;
 use crate::project::absolute;
 use crate::source::{Diagnostic, Files, Place, extension, file_name, folders_above, normalize};
@@ -111,13 +111,14 @@ fn includes(build: &Build, include: &Path) -> bool {
 /// The nearest scene, script or page that names this file and runs it. Scenes come first.
 fn owner(path: &Path, options: &Options, files: &dyn Files) -> Option<CheckTarget> {
     let name = file_name(path);
+    let partners = partner_names(path);
     // A scene may name only the other half of a pair.
-    let stem = name.split('.').next().unwrap_or_default();
+    let is_named = |text: &str| partners.iter().chain([&name]).any(|name| text.contains(name.as_str()));
     let mut near: Vec<_> =
         folders_above(path).take(FOLDERS).flat_map(|it| files.list(&it).unwrap_or_default()).collect();
     near.retain(|it| it != path && !Opening::is_shader_file(it) && !matches!(&*extension(it), "json" | "shader"));
     near.sort_by_key(|it| extension(it) != "ron");
-    let naming = near.into_iter().filter(|it| files.text(it).is_ok_and(|text| text.contains(stem)));
+    let naming = near.into_iter().filter(|it| files.text(it).is_ok_and(|text| is_named(&text)));
     naming.take(MOST_OWNERS).map(|it| CheckTarget::of(vec![it])).find(|target| {
         let build = target.build(options, files);
         build.units().any(|unit| unit.code.sources.find(path).is_some())

@@ -204,11 +204,12 @@ impl FileStore {
         self.borrowed.get(&absolute(path))
     }
 
-    pub(super) fn borrow(&mut self, path: &Path, text: &Arc<str>) {
+    /// `is_read` is false only if the build of the present version has no use for it.
+    pub(super) fn borrow(&mut self, path: &Path, text: &Arc<str>, is_read: bool) {
         let before = self.borrowed.insert(absolute(path), text.clone());
         match self.find(path) {
             Some(id) => _ = self.change(id, |document| document.follow_editor(text)),
-            None => self.version += u64::from(before.as_ref() != Some(text)),
+            None => self.version += u64::from(is_read && before.as_ref() != Some(text)),
         }
     }
 

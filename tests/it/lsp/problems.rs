@@ -199,3 +199,52 @@ fn an_include_that_reads_a_hosts_inputs_needs_no_entry_point() {
     folder.ok(&["check", "p/q/wind.glsl"]);
     assert!(folder.fails(&["check", "p/q/a.frag"]).contains("mainImage"));
 }
+
+/// Each file has a mistake, in place of a name that its host gives.
+#[test]
+fn other_engines_and_stages_are_known() {
+    let vertex = "#version 330\nin vec3 position;\nvoid main() { gl_Position = vec4(position, 1.0); }\n";
+    let fragment = "#version 330\nout vec4 colour;\nvoid main() { colour = vec4(1.0); }\n";
+    let geometry = "#version 330\nlayout(triangles) in;\nlayout(points, max_vertices = 1) out;\n\
+        void main() { gl_Position = gl_in[0].gl_Position; EmitVertx(); }\n";
+    let compute = "#version 430\nlayout(local_size_x = 8) in;\nlayout(rgba8) uniform image2D picture;\n\
+        void main() { imageStore(picture, ivec2(gl_GlobalInvocatonID.xy), vec4(1.0)); }\n";
+    let godot = "shader_type canvas_item;\n#include \"sway.gdshaderinc\"\nvoid fragment() { COLOR = vec4(SCREN_UV, sway(), 1.0); }\n";
+    let lab = "Shader \"A\" { SubShader { Pass {\nCGPROGRAM\n#pragma vertex vert_img\n#pragma fragment frag\n\
+        #include \"UnityCG.cginc\"\n#include \"glow.cginc\"\nfixed4 frag() : SV_Target { return glow(); }\nENDCG\n} } }\n";
+    let folder = Folder::with(&[
+        ("p/q/a.vert", vertex),
+        ("p/q/a.frag", fragment),
+        ("p/q/a.shader", lab),
+        ("p/q/sway.gdshaderinc", "float sway() { return 0.5; }"),
+    ]);
+    let mut client = serve(&folder);
+    let cases = [
+        ("p/q/a.geom", geometry, "EmitVert|x", "EmitVertex"),
+        ("p/q/b.comp", compute, "gl_GlobalInv|ocatonID", "gl_GlobalInvocationID"),
+        ("p/q/c.gdshader", godot, "SCRE|N_UV", "SCREEN_UV"),
+        ("p/q/sway.gdshaderinc", "float sway() { return sin(TIMEE); }", "TIME|E", "TIME"),
+        ("p/q/glow.cginc", "float4 glow() { return _SinTme; }", "_SinT|me", "_SinTime"),
+    ];
+    for (name, text, marked, meant) in cases {
+        let mistake = marked.replace('|', "");
+        client.open(name, text);
+        assert_eq!(client.until_problems(name, |_| true)[0]["range"], client.range(name, &mistake), "{name}");
+        assert!(client.completions(name, marked).contains(&meant.into()), "{name}");
+        client.replace(name, &mistake, meant);
+        assert_eq!(client.problems(name), NONE, "{name}");
+    }
+}
+
+#[test]
+fn a_module_that_a_script_imports_is_followed() {
+    let main = "import * as THREE from 'three';\nimport { code } from './code.js';\n\
+        new THREE.ShaderMaterial({ fragmentShader: code + `void main() { gl_FragColor = vec4(glow()); }` });\n";
+    let module = "export const code = `float glow() { return vec2(0.5).x; }`;\n";
+    let folder = Folder::with(&[("main.js", main), ("code.js", module)]);
+    let mut client = serve(&folder);
+    client.open("code.js", module);
+    assert_eq!(client.problems("code.js"), NONE);
+    client.replace("code.js", "0.5", "dim");
+    assert_eq!(client.until_problems("code.js", |_| true)[0]["range"], client.range("code.js", "dim"));
+}
