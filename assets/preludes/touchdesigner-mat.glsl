@@ -110,11 +110,8 @@ vec4 TDInstanceColor(int instance, vec4 colour) { return colour; }
 vec3 TDInstanceTexCoord(vec3 uv) { return uv; }
 vec3 TDInstanceTexCoord(int instance, vec3 uv) { return uv; }
 
-#ifdef TD_VERTEX_SHADER
+#ifndef TD_PIXEL_SHADER
 uniform mat4 _fe_instanceMatrix;
-in float _fe_instance_index;
-in vec4 _fe_instance_random;
-int TDInstanceID() { return int(_fe_instance_index); }
 int TDCameraIndex() { return 0; }
 int TDTrueCameraIndex() { return 0; }
 vec4 TDDeform(vec4 point) { return _fe_model * (_fe_instanceMatrix * point); }
@@ -122,6 +119,7 @@ vec4 TDDeform(vec3 point) { return TDDeform(vec4(point, 1.0)); }
 vec3 TDDeformVec(vec3 direction) { return mat3(_fe_model) * (mat3(_fe_instanceMatrix) * direction); }
 vec3 TDDeformNorm(vec3 normal) { return _fe_for_normals(_fe_model * _fe_instanceMatrix) * normal; }
 vec4 TDDeform(int instance, vec3 point) { return TDDeform(point); }
+vec4 TDDeform(int instance, vec4 point) { return TDDeform(point); }
 vec3 TDDeformVec(int instance, vec3 direction) { return TDDeformVec(direction); }
 vec3 TDDeformNorm(int instance, vec3 normal) { return TDDeformNorm(normal); }
 vec4 TDSkinnedDeform(vec4 point) { return point; }
@@ -142,16 +140,29 @@ _FE_FOR(mat3, TDInstanceRotateMat, mat3(_fe_instanceMatrix) / length(_fe_instanc
 _FE_FOR(vec3, TDInstanceTranslate, _fe_instanceMatrix[3].xyz)
 _FE_FOR(vec3, TDInstanceScale, vec3(length(_fe_instanceMatrix[0])))
 _FE_FOR(vec3, TDInstancePivot, vec3(0.0))
+#ifdef TD_VERTEX_SHADER
+in float _fe_instance_index;
+in vec4 _fe_instance_random;
+int TDInstanceID() { return int(_fe_instance_index); }
 _FE_FOR(vec4, TDInstanceCustomAttrib0, _fe_instance_random)
 _FE_FOR(vec4, TDInstanceCustomAttrib1, _fe_instance_random.yzwx)
 _FE_FOR(vec4, TDInstanceCustomAttrib2, _fe_instance_random.zwxy)
 _FE_FOR(vec4, TDInstanceCustomAttrib3, _fe_instance_random.wxyz)
+#endif
 #undef _FE_FOR
 vec4 TDWorldToProj(vec3 point) { return _fe_projection * (_fe_view * vec4(point, 1.0)); }
 vec4 TDWorldToProj(vec4 point) { return TDWorldToProj(point.xyz); }
 vec4 TDWorldToProj(vec3 point, vec3 uv) { return TDWorldToProj(point); }
 vec4 TDWorldToProj(vec4 point, vec3 uv) { return TDWorldToProj(point); }
 vec4 TDCamToProj(vec4 point) { return _fe_projection * point; }
+vec4 TDCamToProj(vec3 point) { return TDCamToProj(vec4(point, 1.0)); }
+// A geometry shader names the camera.
+vec4 TDWorldToProj(vec3 point, int camera) { return TDWorldToProj(point); }
+vec4 TDWorldToProj(vec4 point, int camera) { return TDWorldToProj(point); }
+vec4 TDWorldToProj(vec3 point, vec3 uv, int camera) { return TDWorldToProj(point); }
+vec4 TDWorldToProj(vec4 point, vec3 uv, int camera) { return TDWorldToProj(point); }
+vec4 TDCamToProj(vec3 point, int camera) { return TDCamToProj(point); }
+vec4 TDCamToProj(vec4 point, int camera) { return TDCamToProj(point); }
 vec4 TDSOPToProj(vec4 point) { return TDWorldToProj(TDDeform(point)); }
 vec4 TDQuadReproject(vec4 point, int camera) { return point; }
 vec4 TDPickAdjust(vec4 point, int camera) { return point; }

@@ -5,6 +5,6 @@ const int uTDPass = 0;
 const int uTDCurrentDepth = 0;
 #ifdef TD_VERTEX_SHADER
 vec4 TDSOPToProj(vec4 point) { return point; }
-#else
+#elif defined(TD_PIXEL_SHADER)
 in vec3 vUV;
 #endif

@@ -78,5 +78,8 @@ vec4 TDColor() { return Cd; }
 vec4 TDPointColor() { return Cd; }
 vec3 TDTexCoord(uint layer) { return _fe_uv; }
 vec3 TDTexCoord(int layer) { return _fe_uv; }
+in vec4 _fe_tangent;
+vec4 TDAttrib_T() { return _fe_tangent; }
+vec3 TDTexAttrib_Tex(uint layer) { return _fe_uv; }
 vec3 TDUVUnwrapCoord() { return _fe_uv; }
 #endif

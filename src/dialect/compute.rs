@@ -1,6 +1,7 @@
 //! The host of a compute shader. Alone, it covers the picture, and its first image is shown.
 
-use super::{Clues, Host, Shaders, Wrapping, passes};
+use super::hosts::TouchDesigner;
+use super::{Clues, Host, Opening, Shaders, Wrapping, passes};
 use crate::plan::{Plan, Stage};
 use crate::source::Diagnostic;
 use crate::syntax::{SymbolKind, Type};
@@ -38,6 +39,14 @@ impl Host for Compute {
 
     fn recognise(&self, clues: &Clues) -> bool {
         clues.written.has(Stage::Compute)
+    }
+
+    /// A GLSL TOP's compute shader has a host of its own.
+    fn survey(&self, clues: &mut Clues, opening: &mut Opening) {
+        if TouchDesigner.recognise(clues) {
+            clues.shaders.host = Some(&TouchDesigner);
+            TouchDesigner.survey(clues, opening);
+        }
     }
 
     fn arrange(&self, clues: &Clues, plan: &mut Plan<Shaders>) {

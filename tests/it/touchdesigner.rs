@@ -96,3 +96,51 @@ fn vulkans_words_and_further_colour_buffers_run() {
         void main() { c[2] = texture(sTD2DInputs[nonuniformEXT(0)], vUV.st); c[0] = vec4(Mode, TD_NUM_COLOR_BUFFERS, 0, 4) / 4.0; }";
     assert_colour(&Folder::with(&[("a.frag", code)]).render(&["a.frag"]), 9, 9, &[0.25, 0.75, 0.0]);
 }
+
+/// Moves each triangle of the mesh to the left half of the picture, and paints it.
+fn material(layouts: &str, names: [&str; 3]) -> Folder {
+    let vertex = "out Vertex { vec3 place; flat int camera; } oVert;
+        void main() { oVert.place = TDDeform(P).xyz; oVert.camera = TDCameraIndex(); }";
+    let geometry = format!(
+        "{layouts} in Vertex {{ vec3 place; flat int camera; }} iVert[]; out vec3 tint;
+        void main() {{ for (int i = 0; i < 3; i++) {{
+        vec3 moved = 0.5 * iVert[i].place - vec3(0.7, 0.0, 0.0);
+        gl_Position = TDWorldToProj(vec4(moved, 1.0), iVert[i].camera); tint = TDHSVToRGB(vec3(0.5, 1.0, 1.0)); EmitVertex(); }} }}"
+    );
+    let pixel = "in vec3 tint; out vec4 c; void main() { TDCheckDiscard(); c = TDOutputSwizzle(vec4(tint, 1.0)); }";
+    Folder::with(&[(names[0], vertex), (names[1], &geometry), (names[2], pixel)])
+}
+
+#[test]
+fn a_geometry_shader_joins_its_material_from_any_of_the_files() {
+    let layouts = "layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;";
+    for (layouts, names) in [
+        (layouts, ["lowVertex_Vertex.glsl", "lowVertex_Geo.glsl", "lowVertex_Pixel.glsl"]),
+        ("", ["glsl1_vertex.glsl", "glsl1_geometry.glsl", "glsl1_pixel.glsl"]),
+    ] {
+        let folder = material(layouts, names);
+        for name in names {
+            let picture = folder.render(&[name]);
+            assert_colour(&picture, 18, 32, &[0.0, 1.0, 1.0]);
+            assert_colour(&picture, 40, 32, &[0.0; 3]);
+        }
+        assert_near(&folder.probe(names[1], 3, "moved", &[])["max"], &[-0.2, 0.5, 0.5]);
+        assert_eq!(folder.run(&["check", names[0]]).err.contains("layout(triangles) in"), layouts.is_empty());
+    }
+}
+
+#[test]
+fn a_compute_top_shows_its_first_output() {
+    let colour = "vec4(vec2(gl_GlobalInvocationID.xy) * uTDOutputInfo.res.xy, 0.5, 1.0)";
+    for code in [
+        format!("void main() {{ TDImageStoreOutput(1, gl_GlobalInvocationID, vec4(1)); TDImageStoreOutput(0, gl_GlobalInvocationID, {colour}); }}"),
+        format!(
+            "layout(local_size_x = 16, local_size_y = 4) in;
+            void main() {{ imageStore(sTDComputeOutputs[0], ivec2(gl_GlobalInvocationID.xy), TDOutputSwizzle({colour})); }}"
+        ),
+    ] {
+        assert_colour(&Folder::with(&[("glsl1_compute.glsl", &code)]).render(&["glsl1_compute.glsl"]), 16, 48, &[0.25, 0.75, 0.5]);
+    }
+    let pop = Folder::with(&[("a.comp", "void main() { P[TDIndex()] = TDIn_P(); }")]);
+    assert!(pop.fails(&["check", "a.comp"]).contains("GLSL POP"));
+}

@@ -1,6 +1,7 @@
 //! Shader files: a lone one, or a vertex and fragment pair, with any stages between them.
 
 mod others;
+mod siblings;
 
 use super::{Opening, sections};
 use crate::dialect::Shaders;
@@ -43,9 +44,11 @@ fn by_name(path: &Path) -> Vec<(Stage, String)> {
         let is_within = is_neutral(path) && starts_word && !after.starts_with(char::is_alphabetic);
         let (head, tail) = (&written[..at], &written[at + word.len()..]);
         (extension(path) == word || is_within)
-            .then(|| (stage, format!("{head}{}{tail}", cased_like(&written[at..at + word.len()], other))))
+            .then(|| (at, stage, format!("{head}{}{tail}", cased_like(&written[at..at + word.len()], other))))
     });
-    found.collect()
+    // `movingVertex_fragment.glsl` is a fragment shader.
+    let last = found.clone().map(|(at, ..)| at).max().max(siblings::geometry_word(&written));
+    found.filter(|(at, ..)| Some(*at) == last).map(|(_, stage, name)| (stage, name)).collect()
 }
 
 /// A partner that does not exist yet is watched for under the name that its author would give it.

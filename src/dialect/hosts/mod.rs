@@ -22,6 +22,7 @@ pub mod vscode;
 mod webgl;
 
 pub use plain::Plain;
+pub use touchdesigner::TouchDesigner;
 
 pub(super) use three::unroll;
 

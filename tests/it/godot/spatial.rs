@@ -40,6 +40,15 @@ fn source_colours_are_set_in_srgb_and_read_as_linear_light() {
 }
 
 #[test]
+fn each_sampler_of_an_array_has_the_hints() {
+    let code = spatial(
+        "uniform sampler2D maps[2] : source_color;\nvoid fragment() {
+        float read = texture(maps[0], UV).r + texture(maps[1], vec2(0.5, -0.25)).b; }",
+    );
+    assert_near(&folder(&code).probe(FILE, 4, "read", &["--texture", "maps[1]=card.png"])["max"], &[1.2159]);
+}
+
+#[test]
 fn each_diffuse_mode_follows_its_formula() {
     // Seen head on, with a roughness of 1. The half vector is 30 degrees from the light.
     let burley = 0.5 * (1.0 + (2.0 * 0.75 - 0.5) * 0.5_f32.powi(5));

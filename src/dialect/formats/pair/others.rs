@@ -33,8 +33,8 @@ pub fn by_name(path: &Path) -> Option<Stage> {
 /// For a file whose name does not tell. Code that holds several stages is none of these.
 pub fn by_code(code: &str) -> Option<Stage> {
     let stages = lex(code).filter_map(|(_, range)| match &code[range] {
-        "local_size_x" => Some(Stage::Compute),
-        "max_vertices" => Some(Stage::Geometry),
+        "local_size_x" | "gl_GlobalInvocationID" => Some(Stage::Compute),
+        "max_vertices" | "EmitVertex" => Some(Stage::Geometry),
         "gl_TessCoord" => Some(Stage::TessEvaluation),
         "gl_out" => Some(Stage::TessControl),
         "gl_FragColor" | "gl_FragCoord" | "mainImage" => Some(Stage::Fragment),
@@ -46,6 +46,9 @@ pub fn by_code(code: &str) -> Option<Stage> {
 
 /// The file of a stage that has the same name as this one. If there is none, the usual name is watched for.
 pub fn beside(path: &Path, stage: Stage, opening: &mut Opening) -> Option<PathBuf> {
+    if let Some(sibling) = super::siblings::beside(path, stage, opening) {
+        return Some(sibling);
+    }
     let ((head, _, tail), folder) = (split(path)?, path.parent()?);
     let (_, words) = EXTENSIONS.iter().find(|(it, _)| *it == stage)?;
     let names: Vec<_> = words.iter().map(|word| format!("{head}{word}{tail}")).collect();

@@ -28,7 +28,7 @@ pub struct Outline<'a> {
 pub struct Uniform<'a> {
     pub name: &'a str,
     pub token: usize,
-    /// An array's length is not worked out.
+    /// An array has its length only where that is a plain number.
     pub ty: Type,
     pub is_global: bool,
     /// Each hint's name, and what stands in its brackets.
@@ -36,6 +36,20 @@ pub struct Uniform<'a> {
     /// Empty, at the `;`, where there is none.
     pub default: Range<usize>,
     pub group: Option<String>,
+}
+
+impl Uniform<'_> {
+    /// The names by which it is set. Each sampler of an array has its own.
+    pub fn slots(&self) -> Vec<String> {
+        // No driver has more.
+        const MOST_SAMPLERS: u32 = 256;
+        match &self.ty {
+            Type::Array(element, Some(length)) if matches!(**element, Type::Opaque(_)) => {
+                (0..MOST_SAMPLERS.min(*length)).map(|at| format!("{}[{at}]", self.name)).collect()
+            }
+            _ => vec![self.name.into()],
+        }
+    }
 }
 
 impl<'a> Outline<'a> {
@@ -182,12 +196,13 @@ impl<'a> Outline<'a> {
             }
         };
         let element = (keyword + 1..token).find_map(|at| Glsl.type_named(self.text(at))).unwrap_or_default();
-        let is_array = (keyword..after_name).any(|at| self.text(at) == "[");
+        let bracket = (keyword..after_name).find(|at| self.text(*at) == "[");
+        let length = bracket.filter(|at| self.text(at + 2) == "]").and_then(|at| self.text(at + 1).parse().ok());
         let end = default.end;
         self.uniforms.push(Uniform {
             name: self.text(token),
             token,
-            ty: if is_array { Type::Array(element.into(), None) } else { element },
+            ty: if bracket.is_some() { Type::Array(element.into(), length) } else { element },
             is_global: self.text(keyword.wrapping_sub(1)) == "global",
             hints,
             default,

@@ -70,7 +70,7 @@ pub fn decoded(outline: &Outline) -> Vec<String> {
     let has = |uniform: &Uniform, name: &str| hint(outline, uniform, name).is_some();
     let colours = outline.uniforms.iter().filter(|it| has(it, "source_color") && !has(it, "color_conversion_disabled"));
     let decoded = colours.filter(|it| outline.is_spatial() && screen_of(outline, it).is_none());
-    decoded.map(|it| it.name.into()).collect()
+    decoded.flat_map(Uniform::slots).collect()
 }
 
 pub fn screen_reads(outline: &Outline) -> Vec<ScreenRead> {
@@ -91,7 +91,7 @@ pub fn screen_reads(outline: &Outline) -> Vec<ScreenRead> {
 /// Gives the draw its widgets, and what has no default its value. What the scene gives comes first.
 pub fn furnish(outline: &Outline, material: &Material, draw: &mut Draw<Shaders>) {
     for (name, texture) in &mut draw.textures {
-        if let Some(uniform) = outline.uniforms.iter().find(|it| it.name == name) {
+        if let Some(uniform) = outline.uniforms.iter().find(|it| name.split('[').next() == Some(it.name)) {
             *texture = sampled(outline, uniform, texture.clone());
         }
     }
@@ -101,7 +101,8 @@ pub fn furnish(outline: &Outline, material: &Material, draw: &mut Draw<Shaders>)
             draw.uniforms.extend(value(outline, uniform, material).map(|it| (uniform.name.into(), it)));
         } else if screen_of(outline, uniform).is_none() {
             let picture = material.pictures.get(uniform.name).cloned().unwrap_or_else(|| picture(outline, uniform));
-            draw.textures.push((uniform.name.into(), sampled(outline, uniform, picture.into())));
+            let texture = sampled(outline, uniform, picture.into());
+            draw.textures.extend(uniform.slots().into_iter().map(|name| (name, texture.clone())));
         }
     }
     if !outline.is_spatial() {

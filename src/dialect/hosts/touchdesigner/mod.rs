@@ -1,6 +1,7 @@
-//! TouchDesigner's GLSL MAT and GLSL TOP.
+//! TouchDesigner's GLSL MAT and GLSL TOP, with the MAT's geometry shader and the TOP's compute shader.
 
 mod dats;
+mod stages;
 mod values;
 
 use crate::dialect::{Clues, Host, Opening, Shaders, Units, Wrapping, usual};
@@ -56,16 +57,17 @@ fn other_instances(clues: &Clues) -> Option<Diagnostic> {
 fn is_top(clues: &Clues) -> bool {
     let of_top = |name: &str| name.starts_with("sTD") && name.ends_with("Inputs") || name == "uTDOutputInfo";
     let of_material = ["uTDMats", "uTDMat", "uTDGeneral", "uTDLights", "TDCheckDiscard", "TDAlphaTest", "TDLighting"];
-    !clues.expects_any(&of_material)
+    !clues.written.has_middle()
+        && !clues.expects_any(&of_material)
         && !clues.expects_any(&["TDDeform", "TDWorldToProj"])
-        && (clues.lone_fragment().is_some() || clues.expected().any(of_top))
+        && (!clues.written.has(Stage::Vertex) || clues.expected().any(of_top))
 }
 
 /// Whether the vertex shader builds a shape of its own, and not only places the one that it is given.
 fn sculpts(clues: &Clues) -> bool {
     let mut calls =
         clues.written.values().flat_map(|unit| unit.code.tokens.windows(4)).filter(|it| it[0].is("TDDeform"));
-    calls.any(|it| !(it[2].is("TDPos") || it[2].is("vec4") || it[3].is(")")))
+    !clues.written.has_middle() && calls.any(|it| !(it[2].is("TDPos") || it[2].is("vec4") || it[3].is(")")))
 }
 
 /// Declares one more input of each kind than the highest that the code names.
@@ -95,7 +97,9 @@ fn colour_buffers(clues: &Clues) -> usize {
     let tokens = || clues.written.values().flat_map(|unit| unit.code.tokens.windows(3)).filter(|it| it[1].is("["));
     let output = tokens().find(|it| it[2].is("TD_NUM_COLOR_BUFFERS")).map_or("sTDComputeOutputs", |it| &*it[0].text);
     let indices = tokens().filter(|it| it[0].is(output)).filter_map(|it| it[2].text.parse::<usize>().ok());
-    indices.max().map_or(1, |last| last.min(MOST_OUTPUTS - 1) + 1)
+    let calls = clues.written.values().flat_map(|unit| unit.code.tokens.windows(3));
+    let stored = calls.filter(|it| it[0].is("TDImageStoreOutput")).filter_map(|it| it[2].text.parse().ok());
+    indices.chain(stored).max().map_or(1, |last| last.min(MOST_OUTPUTS - 1) + 1)
 }
 
 /// A note at the first uniform that has one of [`values::guesses`].
@@ -135,11 +139,17 @@ impl Host for TouchDesigner {
         dats::find(clues, opening);
     }
 
+    fn wraps(&self, _: Stage) -> bool {
+        true
+    }
+
     fn wrap(&self, stage: Stage, clues: &Clues) -> Wrapping {
-        let defines = if stage == Stage::Vertex { "#define TD_VERTEX_SHADER\n" } else { "#define TD_PIXEL_SHADER\n" };
-        let defines = format!("{defines}#define TD_NUM_COLOR_BUFFERS {}\n", colour_buffers(clues));
+        let kind =
+            if stage == Stage::Fragment { "PIXEL".into() } else { stage.name().to_uppercase().replace(' ', "_") };
+        let defines = format!("#define TD_{kind}_SHADER\n#define TD_NUM_COLOR_BUFFERS {}\n", colour_buffers(clues));
         let common =
             dats::pragmas(&clues.shaders) + &defines + prelude!("simplex.glsl", "common.glsl", "touchdesigner.glsl");
+        let common = common + &stages::prelude(stage, clues);
         Wrapping::before(match is_top(clues) {
             true => common + prelude!("touchdesigner-top.glsl") + &top_inputs(clues),
             false => common + prelude!("touchdesigner-mat.glsl"),
@@ -161,7 +171,7 @@ impl Host for TouchDesigner {
 
     fn furnish(&self, clues: &Clues, units: &Units, draw: &mut Draw<Shaders>) {
         let stated = draw.shaders.stated.geometry;
-        if is_top(clues) && !stated {
+        if clues.written.has(Stage::Compute) || (is_top(clues) && !stated) {
             return;
         }
         if clues.lone_fragment().is_some() && !stated {
@@ -179,7 +189,9 @@ impl Host for TouchDesigner {
         let guesses =
             values::guesses(clues).into_iter().map(|(it, numbers)| (it.name.to_string(), Binding::Value(numbers)));
         plan.passes[0].draws[0].uniforms.extend(guesses);
-        if plan.draws().all(|(_, draw)| draw.geometry != Geometry::FullScreen) {
+        if clues.written.has(Stage::Compute) {
+            stages::show_output(plan);
+        } else if plan.draws().all(|(_, draw)| draw.geometry != Geometry::FullScreen) {
             plan.opaque = true;
             if sculpts(clues) {
                 plan.camera.margin *= 2.9;
@@ -220,7 +232,13 @@ impl Host for TouchDesigner {
 
     fn review(&self, clues: &Clues, draw: &Draw<Shaders>) -> Vec<Diagnostic> {
         let mut notes = usual::notes(clues, &UNKNOWN);
-        notes.extend(other_instances(clues).into_iter().chain(guessed(clues, draw)));
+        notes.extend(
+            other_instances(clues).into_iter().chain(guessed(clues, draw)).chain(stages::guessed_layouts(clues)),
+        );
+        if let Some(name) = ["TDIndex", "TDNumElements"].into_iter().find(|name| clues.expects(name)) {
+            let message = format!("`{name}` belongs to a GLSL POP; Fescue runs GLSL TOPs and MATs");
+            notes.push(Diagnostic::error(message).at(clues.first_place(name)));
+        }
         notes
     }
 
