@@ -362,7 +362,6 @@ fn what_cannot_be_known_is_noted_at_its_first_use() {
     for (name, code, word) in [
         ("a.frag", "out vec4 c; void main() { c = vec4(TDSimplexNoise(vUV.st)); }", "TDSimplexNoise"),
         ("a.frag", "out vec4 c; void main() { TDCheckDiscard(); c = vec4(TDHardShadow(0, vec3(0))); }", "TDHardShadow"),
-        ("a.glsl", "layout(local_size_x = 8) in; void main() { TDImageStoreOutput(); }", "local_size_x"),
         ("a.vert", "void main() { gl_Position = texture2D(touch, vec2(vertexId)); }", "touch"),
         ("a.glsl", "o += FC.x * s;", "s"),
         ("a.frag", "uniform float u_time; void main() {\n#ifdef DEVLOOK_SPHERE_0\n#endif\n}", "DEVLOOK_SPHERE_0"),

@@ -207,3 +207,13 @@ proptest! {
         prop_assert!(built.can_run(), "{:?}", built.diagnostics);
     }
 }
+
+#[test]
+fn two_layers_that_are_drawn_by_hand_get_different_stand_ins() {
+    let setup = "window.a = createGraphics(64, 64); window.b = createGraphics(64, 64);";
+    let frame = "a.circle(9, 9, 9); s.setUniform('a', a); s.setUniform('b', b); shader(s); rect(0, 0, 1, 1);";
+    let fragment = showing("uniform sampler2D a, b;", "abs(texture2D(a, vTexCoord) - texture2D(b, vTexCoord))");
+    let folder = project(COVER, &fragment, &sketch(setup, frame));
+    assert!(folder.probe("shaders/a.frag", 2, "v.r", &[])["max"][0].as_f64().unwrap() > 0.3);
+    assert_eq!(folder.ok(&["check", "sketch.js", "--json"]).matches("reads a stand-in").count(), 2);
+}

@@ -53,6 +53,9 @@ impl Sketch {
                     |span| hint.origin.as_ref().is_some_and(|it| it.places() == [outcome.sources.place(span)]);
                 let range = record.sliders.iter().find(|(span, _)| starts_it(*span)).map(|(_, range)| *range);
                 hint.range = range;
+                hint.heading =
+                    program.filter(|_| record.programs.len() > 1).map(|it| outcome.heap[it.object].name.to_string());
+                hint.heading.take_if(|name| name.is_empty());
             }
             Part { step: step.clone(), stages: vertex.into_iter().chain(fragment).collect(), uniforms }
         };

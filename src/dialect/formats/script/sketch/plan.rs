@@ -51,7 +51,7 @@ pub(super) fn open(layout: &Layout, painted: &[Option<Place>], parts: Vec<Part>,
     for (index, Part { step, .. }) in parts.iter().enumerate() {
         let surface = &layout.surfaces[step.target];
         if buffers[step.target].is_none() && (step.target != CANVAS || index < shown_from) {
-            let name = unused_name(&plan, &surface.name);
+            let name = unused_name(&plan, &format!("{} layer", surface.name));
             buffers[step.target] = Some(passes::add_buffer(&mut plan, &name, surface.bits, surface.size.clone()));
         }
     }
@@ -71,9 +71,9 @@ pub(super) fn open(layout: &Layout, painted: &[Option<Place>], parts: Vec<Part>,
     opening.plan = Some(builder.plan);
 }
 
-/// A sampler would find a buffer of its own name, which a variable of the sketch may well share.
-fn unused_name(plan: &Plan<Shaders>, variable: &str) -> String {
-    let mut names = (1..).map(|number| format!("{variable} {number}"));
+/// `wanted` has a space in it, since a sampler would find a buffer of its own name.
+fn unused_name(plan: &Plan<Shaders>, wanted: &str) -> String {
+    let mut names = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted} {number}")));
     names.find(|name| plan.buffers.iter().all(|it| it.name != *name)).unwrap_or_default()
 }
 
@@ -99,14 +99,17 @@ impl Builder<'_> {
             opening.diagnostics.extend(found.problem);
         }
         draw.textures = uniforms.take_textures(Motif::Sample, opening);
+        // Two layers that looked alike would cancel in a difference.
+        let others = (0..=u8::MAX).map(|seed| Motif::Clouds { seed, size: [256; 2] });
+        let mut motifs = [Motif::Sample, Motif::Pattern].into_iter().chain(others);
         for (sampler, source) in &step.reads {
             let texture = self.read(*source, &step, &mut draw).unwrap_or_else(|| {
                 if let Some(place) = self.painted[*source].clone() {
                     let message =
-                        format!("`{sampler}` reads the sample picture in place of this; give it one of your own");
+                        format!("`{sampler}` reads a stand-in in place of this; give it a picture of your own");
                     uniforms.doubt(sampler, message, place);
                 }
-                usual::linear(stand_in_picture(Motif::Sample))
+                usual::linear(stand_in_picture(motifs.next().unwrap_or(Motif::Sample)))
             });
             draw.textures.push((sampler.clone(), texture));
         }

@@ -148,6 +148,10 @@ impl Evaluator<'_> {
             let name = &self.out.heap[*object].name;
             surface.name = if name.is_empty() { "canvas".into() } else { name.to_string() };
         }
+        // One that nothing is seen to draw on gets its note where it is made.
+        for (surface, object) in layout.surfaces.iter_mut().zip(&state.objects).skip(CANVAS + 1) {
+            surface.painted.get_or_insert(self.out.heap[*object].span);
+        }
         let (programs, sliders) = (std::mem::take(&mut state.record.programs), state.record.sliders.clone());
         self.out.sketch = Some(Record { layout, programs, steps, spares, sliders });
         Some(())
@@ -201,9 +205,7 @@ impl Evaluator<'_> {
             "createFramebuffer" => self.create_framebuffer(&first, span)?,
             "createCapture" | "createImage" => {
                 let index = self.add_surface(SurfaceKind::Picture, &Value::Undefined, &Value::Undefined, span)?;
-                let state = self.p5.as_mut()?;
-                state.surface(index).painted = Some(span);
-                state.objects[index].into()
+                self.p5.as_ref()?.objects[index].into()
             }
             "get" if call.arguments.is_empty() => self.p5.as_ref()?.objects[surface].into(),
             "loadImage" | "createImg" | "createVideo" => {
