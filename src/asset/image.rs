@@ -2,7 +2,8 @@
 
 use super::model::embedded_picture;
 use super::{Flaw, cube, limits, read, stand_ins};
-use crate::plan::{AssetFile, ImageSource, Motif, TexelType, Texels};
+use crate::media::video::Video;
+use crate::plan::{AssetFile, ImageSource, Motif, TexelType, Texels, is_video};
 use image::{DynamicImage, GenericImageView, ImageDecoder, ImageError, ImageReader, Rgba, RgbaImage};
 use std::io::Cursor;
 
@@ -38,6 +39,10 @@ impl Image {
         let (picture, flip, srgb): (DynamicImage, _, _) = match *source {
             ImageSource::Files { ref files, flip, srgb } => match files.as_slice() {
                 [_, _, _, _, _, _] if kind == ImageKind::Cube => return Ok(Self::stack(read_faces(files)?, srgb)),
+                [file] if is_video(&file.path) => {
+                    let frame = Video::open(file).and_then(|video| video.first_frame());
+                    (frame.map_err(|error| error.within(&file.path))?.into(), flip, srgb)
+                }
                 [file, ..] => (read(&file.path, decode)?, flip, srgb),
                 [] => return Err("a texture names no file".into()),
             },
@@ -60,6 +65,7 @@ impl Image {
             }
             ImageSource::Pattern | ImageSource::OfPart { .. } => (stand_ins::pattern()?.into(), true, false),
             ImageSource::Sample => (stand_ins::sample()?, true, false),
+            ImageSource::Camera { flip, srgb } => (stand_ins::sample()?, flip, srgb),
         };
         if kind == ImageKind::Cube {
             return Ok(Self::stack(cube::faces(&picture), srgb));
@@ -71,6 +77,16 @@ impl Image {
             _ => {}
         }
         Ok(image)
+    }
+
+    /// One frame of a video or a camera, from RGBA with its top row first.
+    pub fn from_frame(size: [u32; 2], bytes: &[u8], kind: ImageKind, flip: bool, srgb: bool) -> Result<Self, String> {
+        let mut rows: Vec<_> = bytes.chunks(4 * size[0].max(1) as usize).collect();
+        if flip && kind != ImageKind::Cube {
+            rows.reverse();
+        }
+        let picture = RgbaImage::from_raw(size[0], size[1], rows.concat()).ok_or("a frame is cut short")?.into();
+        Ok(Self::stack(if kind == ImageKind::Cube { cube::faces(&picture) } else { vec![picture] }, srgb))
     }
 
     /// The largest level.

@@ -49,6 +49,15 @@ pub fn is_model_by_name(path: &std::path::Path) -> bool {
 /// The usual extensions of images. A file's content, and not its name, decides how it is read.
 pub const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "exr", "hdr"];
 
+/// The extensions of all that a sampler can be given: images and videos.
+pub fn texture_extensions() -> Vec<&'static str> {
+    [&IMAGE_EXTENSIONS[..], &crate::plan::VIDEO_EXTENSIONS].concat()
+}
+
+pub fn is_texture_by_name(path: &Path) -> bool {
+    texture_extensions().contains(&&*crate::source::extension(path))
+}
+
 /// What is refused, before any memory is spent on it.
 pub mod limits {
     pub const VERTICES: usize = 1 << 24;

@@ -3,8 +3,8 @@
 use super::{Build, ControlKind, Material, Options};
 use crate::dialect::Opening;
 use crate::plan::{
-    Binding, Camera, Draw, Filter, Geometry, ImageSource, Input, Instances, Layout, Lights, Plan, Shape, Stage,
-    Texture, TextureSource, Wrap, uniform_of,
+    Binding, Camera, Draw, Geometry, ImageSource, Input, Instances, Layout, Lights, Plan, Shape, Stage, Texture,
+    TextureSource, Wrap, uniform_of,
 };
 use crate::scene::edit::{self, SHAPES, file_name, numbers, quoted};
 use crate::source::{extension, is_example, normalize};
@@ -47,6 +47,8 @@ impl Build {
         let folders: Vec<_> = options.include_folders.iter().map(|folder| quoted(&name(scene, folder))).collect();
         fields.extend((!folders.is_empty()).then(|| ("include", edit::list(folders))));
         fields.extend(plan.audio.as_ref().map(|file| ("audio", quoted(&name(scene, &file.path)))));
+        let sound = self.sound_file().filter(|file| Opening::is_shader_file(file));
+        fields.extend(sound.map(|file| ("sound", quoted(&name(scene, file)))));
         fields.extend(surroundings(plan));
         let mappings = &self.controllers.mappings;
         fields.extend((!mappings.is_empty()).then(|| ("controllers", crate::scene::spell_mappings(mappings))));
@@ -60,7 +62,9 @@ impl Build {
     fn shader_fields(&self, paths: &[PathBuf], scene: &Path, options: &Options) -> Option<Fields> {
         // As it is before any host, model or field has added to it.
         let opened = Opening { choice: options.choice, ..Opening::new(&self.files) }.open(paths);
-        let (main, (_, draw)) = (opened.documents.first()?, opened.plan.as_ref()?.draws().next()?);
+        let (main, first) = (opened.documents.first()?, opened.plan.as_ref()?.draws().next());
+        // A sound shader alone draws nothing of its own.
+        let Some((_, draw)) = first else { return Some(vec![("from", quoted(&name(scene, main)))]) };
         // A `.shader` may be half of a pair.
         let is_shader_lab = self.materials().any(|it| it.source.host().name() == "unity");
         if is_shader_lab || (!Opening::is_shader_file(main) && extension(main) != "shader") {
@@ -104,7 +108,8 @@ impl Build {
         // Here the first of a name wins.
         let written = all.into_iter().rev().filter_map(|(sampler, texture)| {
             let TextureSource::Image(source) = &texture.source else { return None };
-            Some((sampler.clone(), image(texture, name(scene, &source.files().first()?.path))))
+            let file = || Some(image(texture, name(scene, &source.files().first()?.path)));
+            Some((sampler.clone(), if source.is_camera() { "Camera".into() } else { file()? }))
         });
         let heard =
             |sampler: &String| (sampler.clone(), crate::scene::audio_texture_text(self.audio_texture_for(sampler)));
@@ -215,7 +220,8 @@ fn image(texture: &Texture, file: String) -> String {
         fields.extend((!flip).then(|| ("flip", "false".into())));
         fields.extend(srgb.then(|| ("srgb", "true".into())));
     }
-    fields.extend((texture.filter != Filter::Mipmap).then(|| ("filter", format!("{:?}", texture.filter))));
+    let usual = Texture::from(texture.source.clone());
+    fields.extend((texture.filter != usual.filter).then(|| ("filter", format!("{:?}", texture.filter))));
     match texture.details.other_wraps {
         Some([t, r]) => fields.push(("wrap", format!("[{:?}, {t:?}, {r:?}]", texture.wrap))),
         None if texture.wrap != Wrap::Clamp => fields.push(("wrap", format!("{:?}", texture.wrap))),

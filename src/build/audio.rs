@@ -52,7 +52,7 @@ pub fn is_read(unit: &Unit, symbol: SymbolId) -> bool {
 
 /// A note at the first use of each audio input, where no sound is chosen.
 pub fn stand_in_notes(plan: &Plan<Material>, shaders: &[Shader], options: &Options) -> Vec<Diagnostic> {
-    if plan.audio.is_some() || options.records {
+    if plan.audio.is_some() || plan.sound.is_some() || options.records {
         return Vec::new();
     }
     let (mut notes, mut seen) = (Vec::new(), FxHashSet::default());

@@ -23,6 +23,7 @@ mod resolve;
 mod scene_objects;
 mod selection;
 mod slots;
+mod sound;
 pub mod trace;
 mod watch;
 

@@ -1,10 +1,9 @@
 //! What the user chooses beside the paths.
 
-use crate::asset::{IMAGE_EXTENSIONS, is_model_by_name};
+use crate::asset::{is_model_by_name, is_texture_by_name};
 use crate::dialect::Environment;
 use crate::media::is_audio_by_name;
 use crate::plan::Binding;
-use crate::source::extension;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -61,8 +60,8 @@ impl Options {
         }
         let (mut rest, mut images) = (Vec::new(), 0..);
         for path in paths {
-            match &*extension(path) {
-                image if IMAGE_EXTENSIONS.contains(&image) && paths.len() > 1 => {
+            match path {
+                _ if is_texture_by_name(path) && paths.len() > 1 => {
                     self.textures.extend(images.next().map(|index| (format!("u_tex{index}"), path.clone())));
                 }
                 _ if is_model_by_name(path) && paths.len() > 1 => self.mesh = Some(path.to_string_lossy().into()),

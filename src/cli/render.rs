@@ -9,7 +9,7 @@ use clap::{Args, value_parser};
 use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 
-const KINDS: [Kind; 2] = [Kind::Still, Kind::Film];
+const KINDS: [Kind; 3] = [Kind::Still, Kind::Film, Kind::Sound];
 const SUPERSAMPLES: RangeInclusive<i64> = 1..=SUPERSAMPLE_LIMIT as i64;
 
 #[derive(Args)]
@@ -24,7 +24,7 @@ pub struct Render {
     /// A still's time, in seconds
     #[arg(long, value_name = "T", value_parser = finite, default_value = "0", allow_negative_numbers = true)]
     time: f64,
-    /// From frame A up to B, which is left out. Frame k is at k / fps
+    /// From frame A up to B, which is left out. Frame k is at k / fps [default for .wav: 180 seconds]
     #[arg(long, value_name = "A..B", value_parser = frames, conflicts_with = "time")]
     frames: Option<Range<u32>>,
     /// Frames a second, such as 24 or 30000/1001 [default: 60; for GIF, 50]

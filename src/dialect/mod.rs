@@ -23,6 +23,7 @@ pub mod origin;
 mod passes;
 mod recipe;
 pub mod shading;
+pub mod sound;
 mod sound_channels;
 mod stand_in;
 mod three_project;

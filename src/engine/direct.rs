@@ -22,6 +22,10 @@ pub struct Engine {
 struct Film<'a>(&'a Inputs);
 
 impl InputSource for Film<'_> {
+    fn is_exact(&self) -> bool {
+        true
+    }
+
     fn sample(&self, frame: u32) -> Inputs {
         let last = self.0;
         if frame == last.frame {

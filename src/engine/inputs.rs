@@ -1,7 +1,7 @@
 //! What changes from frame to frame without a new plan.
 
 use crate::asset::camera::Orbit;
-use crate::media::Live;
+use crate::media::{CameraFrame, Live};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -26,6 +26,8 @@ pub struct Inputs {
     pub grid: bool,
     /// A recording that audio inputs hear, in place of the plan's sound.
     pub live: Option<Live>,
+    /// The newest, while the camera is on.
+    pub camera: Option<CameraFrame>,
 }
 
 impl Inputs {
@@ -45,6 +47,7 @@ impl Inputs {
             wireframe: false,
             grid: false,
             live: None,
+            camera: None,
         }
     }
 

@@ -2,6 +2,8 @@
 
 use super::Inputs;
 use super::load::Loaded;
+use super::sound::OwnSound;
+use super::video::VideoFrame;
 use crate::gpu::{Context, Format, Texture, TextureKind};
 use crate::media::{Clip, Listener, Live, Pixels, Ring, Signal, position_at, stand_in};
 use crate::plan::{AudioValue, TextureSource};
@@ -12,12 +14,15 @@ use std::sync::Arc;
 pub struct Media {
     listener: Option<Listener>,
     ring: Option<Arc<Ring>>,
+    pub own_sound: OwnSound,
 }
 
 #[derive(Clone, Default)]
 pub struct MediaFrame {
     textures: Vec<(TextureSource, TextureKind, Arc<Texture>)>,
     values: Vec<(AudioValue, f32)>,
+    /// The stepper fills it in, so that a program's first draw starts no decoder.
+    pub video: VideoFrame,
 }
 
 impl MediaFrame {
@@ -90,7 +95,7 @@ impl Media {
         Ok(())
     }
 
-    /// What the frame hears, and up to where: a recording, or else the plan's file, or else the stand-in.
+    /// What the frame hears, and up to where: a recording, or else the plan's file, its sound shader, or the stand-in.
     fn listen(&mut self, loaded: &Loaded, inputs: &Inputs) -> (Arc<dyn Signal>, i64) {
         let silence = || -> Arc<dyn Signal> { Arc::new(Clip::default()) };
         let position = position_at(inputs.time);
@@ -98,7 +103,7 @@ impl Media {
             (Some(live), _) => self.recording(live, inputs.time).unwrap_or_else(|| (silence(), 0)),
             // Each program that hears the file has loaded it.
             (None, Some(file)) => (Clip::ready(file).map_or_else(silence, |clip| clip as Arc<dyn Signal>), position),
-            (None, None) => (stand_in(), position),
+            (None, None) => (self.own_sound.signal(loaded, inputs).unwrap_or_else(stand_in), position),
         }
     }
 

@@ -23,12 +23,14 @@ pub mod screen;
 #[cfg(test)]
 mod seeds;
 mod shared;
+mod sound;
 mod stepper;
 mod still;
 mod table;
 mod threads;
 pub mod trace;
 mod values;
+mod video;
 mod wire;
 
 pub use crate::gpu::{Driver, Tile};
@@ -39,6 +41,7 @@ pub use inputs::{Inputs, Keys, Mouse};
 pub use look::{Channel, Look, Mapping, Mark};
 pub use report::{EmptyReason, Frame, Moment, Picture, Profiled, Uses};
 pub use request::*;
+pub use sound::stereo;
 pub use still::{DrawnStill, Still};
 pub use table::{Table, TableQuery};
 pub use values::{Histogram, Sample, Statistics, Value, Values};

@@ -7,6 +7,7 @@
 use super::load::Loaded;
 use super::media::Media;
 use super::render::{Drawn, FrameSetup, Interrupt, PreviousInputs, Renderer, Unfinished};
+use super::video::Videos;
 use super::{Inputs, Keys, Tile};
 use crate::gpu::{Context, Format};
 use std::sync::Arc;
@@ -14,6 +15,11 @@ use std::sync::Arc;
 pub trait InputSource {
     /// The inputs of this frame, with [`Inputs::frame`] set to it.
     fn sample(&self, frame: u32) -> Inputs;
+
+    /// Whether a frame must be the very one for its inputs, however long that takes. Otherwise it must be soon.
+    fn is_exact(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -57,6 +63,7 @@ impl Presses {
 pub struct Stepper {
     pub renderer: Renderer,
     media: Media,
+    videos: Videos,
     frame: u32,
     /// Of the frame before, and of the drawing that was last kept.
     previous: Option<Presses>,
@@ -65,7 +72,14 @@ pub struct Stepper {
 
 impl Stepper {
     pub fn new(gl: Context) -> Self {
-        Self { renderer: Renderer::new(gl), media: Media::default(), frame: 0, previous: None, kept: None }
+        Self {
+            renderer: Renderer::new(gl),
+            media: Media::default(),
+            videos: Videos::default(),
+            frame: 0,
+            previous: None,
+            kept: None,
+        }
     }
 
     /// Clears all feedback, and goes back to frame 0.
@@ -91,7 +105,15 @@ impl Stepper {
             Resolution::Reduced(size) => (size, None),
             Resolution::Sparse(pixels) => (inputs.size, Some(pixels)),
         };
-        let mut setup = FrameSetup::new(&self.renderer.gl, loaded.clone(), inputs, previous, size, &mut self.media)?;
+        self.media.own_sound.is_exact = source.is_exact();
+        let mut setup = loop {
+            let (inputs, previous) = (inputs.clone(), previous.clone());
+            let setup = FrameSetup::new(&self.renderer.gl, loaded.clone(), inputs, previous, size, &mut self.media)?;
+            if self.media.own_sound.complete(&mut self.renderer, &setup, options.interrupt)? {
+                break setup;
+            }
+        };
+        setup.media.video = self.videos.frame(&self.renderer.gl, loaded, &inputs, source.is_exact())?;
         setup.sparse = sparse;
         self.renderer.draw(setup, options.picture, options.tile, options.interrupt)
     }

@@ -37,6 +37,9 @@ use serde::{Deserialize, Serialize};
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 
+/// In the environment of a child that is not to give way to the editor.
+pub const KEEP_PRIORITY: &str = "FESCUE_ENGINE_KEEPS_PRIORITY";
+
 #[derive(Serialize, Deserialize)]
 pub enum Order {
     Submit(Epoch, Submission),

@@ -9,6 +9,7 @@ use crate::engine::{Engine, Inputs, Pending, Show};
 use crate::plan::Reading;
 use image::{DynamicImage, RgbaImage};
 use parking_lot::Mutex;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 
@@ -17,6 +18,8 @@ const ENCODING_BYTES: usize = 256 << 20;
 const MOST_ENCODERS: usize = 12;
 
 pub struct Frames<'a> {
+    /// A WAV file of the same length, for a film that has sound.
+    pub soundtrack: Option<&'a Path>,
     job: &'a Job,
     engine: &'a mut Engine,
     pieces: Vec<Piece>,
@@ -33,7 +36,7 @@ impl<'a> Frames<'a> {
     pub fn new(job: &'a Job, engine: &'a mut Engine, report: &'a dyn Fn(Progress)) -> Self {
         let pieces = tiles::split(job);
         let progress = Progress { done: 0, total: job.settings.numbers().len() as u64 * pieces.len() as u64 };
-        Self { job, engine, pieces, progress, report }
+        Self { soundtrack: None, job, engine, pieces, progress, report }
     }
 
     /// For the progress of a format that goes through the frames more than once.

@@ -5,7 +5,7 @@ use super::frames::{Frames, straightened};
 use super::names::Pattern;
 use super::output::Guard;
 use super::tiles::Canvas;
-use super::{Error, Format, Kind, Outcome, Progress, process, reach, tiles};
+use super::{Error, Format, Kind, Outcome, Progress, process, reach, soundtrack, tiles};
 use crate::build::{Build, Prepared, Probe, Variant};
 use crate::engine::{DrawnStill, Engine, Inputs, Look, Show, Still, View};
 use crate::plan::{Fault, Plan};
@@ -121,11 +121,13 @@ impl Settings {
     }
 
     pub(super) fn inputs_at(&self, number: u32) -> Inputs {
+        // What is being recorded now has nothing to do with a film's own times.
+        let live = self.inputs.live.clone().filter(|_| self.frames.is_none());
         let Inputs { size, time, delta, frame, date, .. } = match self.frames {
             Some(_) => Inputs::at_frame(self.drawn_size(), number, self.rate),
             None => Inputs::at_time(self.drawn_size(), self.inputs.time, self.rate),
         };
-        Inputs { size, time, delta, frame, date, ..self.inputs.clone() }
+        Inputs { size, time, delta, frame, date, live, ..self.inputs.clone() }
     }
 }
 
@@ -143,6 +145,8 @@ pub enum Shown {
 pub struct Job {
     pub(super) settings: Settings,
     pub(super) plan: Plan,
+    /// The sound shader's own plan, for a format that has sound.
+    pub(super) sound: Option<Plan>,
     pub(super) view: View,
     /// What a page or a listing calls itself.
     pub(super) title: String,
@@ -150,6 +154,8 @@ pub struct Job {
     pub(super) sized_points: Option<String>,
     /// The files that it must not overwrite.
     inputs: Vec<PathBuf>,
+    /// What the format leaves out.
+    remarks: Vec<String>,
 }
 
 impl Job {
@@ -162,9 +168,9 @@ impl Job {
     ) -> Result<(Self, Prepared), Error> {
         settings.check().map_err(Error::Usage)?;
         let format = Format::named(&settings.format)?;
-        let draws = format.kind() != Kind::Code;
+        let draws = matches!(format.kind(), Kind::Still | Kind::Film);
         // A page runs by itself, on a visitor's machine, so it keeps the loop guard.
-        let unguarded = !draws && !format.embeds_assets;
+        let unguarded = format.kind() == Kind::Code && !format.embeds_assets;
         let shown = if draws { shown } else { &Shown::Colour };
         if *shown != Shown::Colour || !draws {
             // Values are exact, and their picture is opaque.
@@ -186,7 +192,17 @@ impl Job {
         }
         let view = View { show, look: settings.look };
         let inputs = build.dependencies.iter().cloned().chain(reach::assets(&plan)).collect();
-        Ok((Self { settings, plan, view, title: title(build), sized_points: sized_points(build), inputs }, prepared))
+        let (sound, remarks) = (plan.sound_alone().filter(|_| format.has_sound), left_out(&plan, format, &settings));
+        let is_sound_heard = draws && plan.hears() && plan.audio.is_none();
+        if !(is_sound_heard || show.is_sound(&plan) || plan.shows_wave()) {
+            plan.remove_sound();
+        }
+        let (title, sized_points) = (title(build), sized_points(build));
+        let job = Self { settings, plan, sound, view, title, sized_points, inputs, remarks };
+        if format.kind() == Kind::Sound && !job.has_sound() {
+            return Err("there is no sound to write: no shader has a `mainSound`".to_owned().into());
+        }
+        Ok((job, prepared))
     }
 
     /// Does the work in this process, and waits for it.
@@ -233,7 +249,21 @@ impl Job {
             }
             Writer::Film(record) => {
                 let staged = guard.stage(&settings.output)?;
-                let remarks = record(&mut Frames::new(self, engine, progress), settings, &staged)?;
+                let (mut remarks, mut track) = (Vec::new(), None);
+                if format.has_sound && self.has_sound() {
+                    // It is never committed, and so goes when the film is done.
+                    remarks = soundtrack::write(self, engine, track.insert(guard.stage(&settings.output)?), &|_| {})?;
+                    engine.load(self.plan.clone());
+                }
+                let mut frames = Frames::new(self, engine, progress);
+                frames.soundtrack = track.as_ref().map(|track| &*track.temporary);
+                remarks.extend(record(&mut frames, settings, &staged)?);
+                staged.commit()?;
+                remarks
+            }
+            Writer::Sound => {
+                let staged = guard.stage(&settings.output)?;
+                let remarks = soundtrack::write(self, engine, &staged, progress)?;
                 staged.commit()?;
                 remarks
             }
@@ -248,13 +278,29 @@ impl Job {
                 remarks
             }
         };
-        Ok(engine.notes().into_iter().chain(remarks.into_iter().map(|message| Fault::Note { message })).collect())
+        let remarks = self.remarks.iter().cloned().chain(remarks);
+        Ok(engine.notes().into_iter().chain(remarks.map(|message| Fault::Note { message })).collect())
     }
 
     /// Blending over nothing leaves colours multiplied by their alpha.
     pub(super) fn is_premultiplied(&self) -> bool {
         self.plan.blends_picture()
     }
+}
+
+fn left_out(plan: &Plan, format: &Format, settings: &Settings) -> Vec<String> {
+    let has_camera_frame = settings.inputs.camera.is_some() && format.kind() != Kind::Code;
+    let reads_camera = plan.reads_camera() && format.kind() != Kind::Sound;
+    let remarks = [
+        (
+            format.embeds_assets && plan.sound.is_some(),
+            "a page has no sound shader; write a WAV file, and give that to --audio",
+        ),
+        (format.embeds_assets && plan.plays_video(), "a page has only the first frame of a video"),
+        (reads_camera && !has_camera_frame, "the camera is read only in the window, so a stand-in takes its place"),
+        (reads_camera && has_camera_frame && settings.frames.is_some(), "every frame has the same camera picture"),
+    ];
+    remarks.into_iter().filter(|(is_so, _)| *is_so).map(|(_, remark)| remark.to_owned()).collect()
 }
 
 fn sized_points(build: &Build) -> Option<String> {

@@ -13,6 +13,7 @@ mod names;
 mod output;
 mod process;
 mod reach;
+mod soundtrack;
 mod tiles;
 
 pub use formats::{FORMATS, Format, Kind};

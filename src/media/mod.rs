@@ -2,18 +2,22 @@
 //!
 //! All sound is stereo at [`RATE`]. A position counts samples from time 0.
 
+mod camera;
 mod clip;
 mod error;
 #[cfg(feature = "devices")]
 mod host;
 mod listener;
+pub mod out;
 mod recorder;
 mod resampler;
 mod ring;
 mod signal;
 mod stand_in;
+pub mod video;
 mod waveform;
 
+pub use camera::{Camera, CameraDevice, CameraError, CameraFrame, SYSTEM_DRIVER};
 pub use clip::{AUDIO_EXTENSIONS, Clip, is_audio_by_name};
 pub use error::Error;
 pub use listener::{Listener, Pixels};

@@ -1,7 +1,6 @@
 //! A sound that can be read at any position.
 
-/// Samples a second.
-pub const RATE: u32 = 44_100;
+pub use crate::plan::sound::RATE;
 
 /// Left and right, in -1..1.
 pub type Sample = [f32; 2];

@@ -1,6 +1,6 @@
 //! What a uniform can be set from.
 
-use super::{AudioValue, Curve, Formula, Light, Orbiting, Resting, Track};
+use super::{AudioValue, Curve, Formula, Light, Orbiting, Resting, Track, VideoFact};
 use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -62,6 +62,10 @@ pub enum Input {
     Clicks,
     /// Of the sound, in all four components.
     Audio(AudioValue),
+    /// The number of the sound sample at this time, in all four components.
+    Sample,
+    /// Of the video that this sampler reads, in all four components.
+    Video(String, VideoFact),
     /// Width, height and depth of the texture bound to this sampler. 0 for one that is unbound.
     TextureSize(String),
     VertexCount,
@@ -106,6 +110,7 @@ impl Input {
     pub fn follows_clock(&self) -> bool {
         use Input::*;
         matches!(self, Time | Delta | Elapsed | FrameRate | FirstFrame | Frame | Date | Clicks | Audio(_) | Keyed(_))
+            || matches!(self, Sample | Video(_, VideoFact::Time | VideoFact::Frame))
             || self.track().is_some()
     }
 

@@ -15,11 +15,13 @@ mod motion;
 mod program;
 mod raster;
 mod screen;
+pub mod sound;
 mod stage;
 mod state;
 mod store;
 mod texture;
 pub mod trace;
+mod video;
 
 pub use audio::*;
 pub use buffer::*;
@@ -37,6 +39,7 @@ pub use stage::*;
 pub use state::*;
 pub use store::*;
 pub use texture::*;
+pub use video::*;
 
 use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
@@ -59,6 +62,8 @@ pub struct Plan<S = Programs> {
     pub size: Option<[u32; 2]>,
     /// The sound that starts at time 0. With none, audio inputs hear a stand-in.
     pub audio: Option<AssetFile>,
+    /// The buffer that the first pass draws into, where that is a [sound] pass.
+    pub sound: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -265,6 +270,7 @@ impl<S> Plan<S> {
             opaque: false,
             size: None,
             audio: None,
+            sound: None,
         }
     }
 
@@ -295,6 +301,7 @@ impl<S> Plan<S> {
             opaque: self.opaque,
             size: self.size,
             audio: self.audio.clone(),
+            sound: self.sound,
         }
     }
 }

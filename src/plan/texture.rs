@@ -28,7 +28,7 @@ pub struct SamplingDetails {
 
 impl From<TextureSource> for Texture {
     fn from(source: TextureSource) -> Self {
-        let filter = if matches!(source, TextureSource::Image(_)) { Filter::Mipmap } else { Filter::Linear };
+        let filter = if source.is_still_picture() { Filter::Mipmap } else { Filter::Linear };
         Self { source, filter, wrap: Wrap::Clamp, details: SamplingDetails::default() }
     }
 }
@@ -42,13 +42,26 @@ impl From<ImageSource> for Texture {
 impl Texture {
     /// Another picture, read and sampled as this one is.
     pub fn with_file(&self, file: AssetFile) -> Self {
+        self.with_picture(|flip, srgb| ImageSource::Files { files: vec![file], flip, srgb })
+    }
+
+    pub fn with_camera(&self) -> Self {
+        self.with_picture(|flip, srgb| ImageSource::Camera { flip, srgb })
+    }
+
+    fn with_picture(&self, picture: impl FnOnce(bool, bool) -> ImageSource) -> Self {
         let (flip, srgb) = match self.source {
             TextureSource::Image(ImageSource::Files { flip, srgb, .. } | ImageSource::StandIn { flip, srgb, .. }) => {
                 (flip, srgb)
             }
+            TextureSource::Image(ImageSource::Camera { flip, srgb }) => (flip, srgb),
             _ => (true, false),
         };
-        Self { source: TextureSource::Image(ImageSource::Files { files: vec![file], flip, srgb }), ..*self }
+        let picture = picture(flip, srgb);
+        // A moving picture needs its mipmaps made again for each frame, and for a test pattern nobody has asked for them.
+        let drops_mipmaps = picture.moves() && self.source == TextureSource::Image(ImageSource::Pattern);
+        let filter = if drops_mipmaps { self.filter.within_a_level() } else { self.filter };
+        Self { source: TextureSource::Image(picture), filter, ..*self }
     }
 }
 
@@ -84,6 +97,11 @@ pub enum ImageSource {
         map: Map,
         /// `None` suits the shader's output.
         srgb: Option<bool>,
+    },
+    /// The sample picture, until the inputs bring a frame. `flip` and `srgb` are as for files.
+    Camera {
+        flip: bool,
+        srgb: bool,
     },
     Texels(Texels),
     Solid([u8; 4]),
@@ -187,6 +205,7 @@ impl ImageSource {
             Self::Solid(_) => "plain colour".into(),
             Self::Pattern | Self::OfPart { .. } => "test pattern".into(),
             Self::Sample => "sample picture".into(),
+            Self::Camera { .. } => "camera".into(),
             Self::Noise { .. } => "noise".into(),
             Self::StandIn { .. } => "stand-in".into(),
             Self::Unbound => "nothing".into(),

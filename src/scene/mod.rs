@@ -55,6 +55,8 @@ pub struct Scene {
     pub mappings: Vec<crate::controller::Mapping>,
     /// Where else its shaders' includes are looked for.
     pub include_folders: Vec<PathBuf>,
+    /// The file of its sound shader.
+    pub sound: Option<PathBuf>,
 }
 
 /// Where a scene was captured from. Reading it runs nothing.

@@ -30,6 +30,7 @@ const SCENE_FIELDS: &[&str] = &[
     "include",
     "audio",
     "storage",
+    "sound",
 ];
 const PASS_FIELDS: &[&str] = &["buffer", "objects", "bits", "size", "clear", "repeat"];
 const MOST_REPEATS: u32 = 64;
@@ -44,6 +45,7 @@ pub struct Reader<'a> {
     /// The latest object of each name, for others to be like.
     pub named: FxHashMap<String, Draw<Shaders>>,
     page: Option<Page>,
+    sound: Option<PathBuf>,
     include_folders: Vec<PathBuf>,
     presets: Presets,
     mappings: Vec<crate::controller::Mapping>,
@@ -61,6 +63,7 @@ pub fn read(path: &Path, text: &str, preset: Option<&str>, files: &dyn Files) ->
         buffers: Vec::new(),
         named: FxHashMap::default(),
         page: None,
+        sound: None,
         include_folders: Vec::new(),
         presets: Presets::default(),
         mappings: Vec::new(),
@@ -82,8 +85,8 @@ pub fn read(path: &Path, text: &str, preset: Option<&str>, files: &dyn Files) ->
     diagnostics.append(&mut reader.notes);
     let unknown = reader.mistakes.drain(..).filter(|it| !it.choices.is_empty());
     let choices = unknown.map(|it| (it.range.start, it.choices)).collect();
-    let Reader { named_files: files, page, presets, mappings, include_folders, .. } = reader;
-    Scene { plan, diagnostics, choices, files, page, presets, mappings, include_folders }
+    let Reader { named_files: files, sound, page, presets, mappings, include_folders, .. } = reader;
+    Scene { plan, diagnostics, choices, files, sound, page, presets, mappings, include_folders }
 }
 
 impl Reader<'_> {
@@ -178,6 +181,7 @@ impl Reader<'_> {
         plan.draws_mut().for_each(keys::set_aside);
         plan.size = fields.get("size", |size| size.several(|side| side.whole(1..=IMAGE_SIDE)))?;
         plan.audio = fields.get("audio", |file| self.file(file))?;
+        self.sound = fields.get("sound", |file| self.file(file))?.map(|file| file.path);
         let ordered = fields.or("ordered", false, Node::flag)?;
         plan.draws_mut().for_each(|draw| draw.shaders.stated.order = ordered);
         Ok(plan)

@@ -13,6 +13,7 @@ enum Kind {
     Buffer,
     Depth,
     Keyboard,
+    Camera,
     Spectrum,
     Wave,
     Audio,
@@ -23,12 +24,13 @@ enum Kind {
     Material,
 }
 
-const KINDS: [(&str, Kind); 13] = [
+const KINDS: [(&str, Kind); 14] = [
     ("Image", Kind::Image),
     ("Cube", Kind::Cube),
     ("Buffer", Kind::Buffer),
     ("Depth", Kind::Depth),
     ("Keyboard", Kind::Keyboard),
+    ("Camera", Kind::Camera),
     ("Spectrum", Kind::Spectrum),
     ("Wave", Kind::Wave),
     ("Audio", Kind::Audio),
@@ -78,6 +80,7 @@ impl Reader<'_> {
             Kind::Image => &["file", "flip", "srgb"],
             Kind::Cube => &["files", "srgb"],
             Kind::Buffer | Kind::Depth => &["buffer"],
+            Kind::Camera => &["flip", "srgb"],
             Kind::Noise => &["size"],
             Kind::Spectrum | Kind::Wave => &["width", "stereo"],
             Kind::Audio => &["host"],
@@ -104,6 +107,10 @@ impl Reader<'_> {
             Kind::Buffer => TextureSource::Buffer(self.buffer(fields.need("buffer")?)?),
             Kind::Depth => TextureSource::Depth(self.buffer(fields.need("buffer")?)?),
             Kind::Keyboard => TextureSource::Keyboard,
+            Kind::Camera => TextureSource::Image(ImageSource::Camera {
+                flip: fields.or("flip", true, Node::flag)?,
+                srgb: fields.or("srgb", false, Node::flag)?,
+            }),
             Kind::Spectrum => TextureSource::Audio(AudioTexture::Spectrum {
                 width: fields.or("width", AudioTexture::BINS, |width| width.whole(1..=AudioTexture::BINS))?,
                 stereo: fields.or("stereo", false, Node::flag)?,

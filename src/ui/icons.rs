@@ -11,6 +11,8 @@ pub enum Icon {
     Restart,
     Loop,
     Wave,
+    Speaker,
+    Muted,
     Pin,
     Close,
     Undo,
@@ -72,6 +74,14 @@ impl Icon {
             Self::Levels => {
                 for (x, top) in [(-4.0, -1.0), (0.0, -5.5), (4.0, -3.0)] {
                     painter.line_segment([at((x, 5.0)), at((x, top))], (2.4, colour));
+                }
+            }
+            Self::Speaker | Self::Muted => {
+                fill(&[(-6.5, -2.0), (-3.0, -2.0), (-3.0, 2.0), (-6.5, 2.0)]);
+                fill(&[(-4.0, -2.0), (0.0, -5.5), (0.0, 5.5), (-4.0, 2.0)]);
+                match self {
+                    Self::Speaker => arc(-0.14, 0.14),
+                    _ => [-2.0, 2.0].into_iter().for_each(|y| line(&[(2.2, y), (6.2, -y)])),
                 }
             }
             Self::Pin => {

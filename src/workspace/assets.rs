@@ -3,9 +3,9 @@
 use super::additions::{self, Addition};
 use super::project::Project;
 use super::{Documents, file_name};
-use crate::asset::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS};
+use crate::asset::{MODEL_EXTENSIONS, is_texture_by_name};
 use crate::build::{Build, Control, ControlKind};
-use crate::plan::{ImageSource, TextureSource};
+use crate::plan::{ImageSource, TextureSource, camera_named};
 use crate::project::read_text;
 use crate::scene::edit::{self, Address, Change, Edit, Outline};
 use crate::source::extension;
@@ -17,14 +17,14 @@ pub(super) fn is_asset(path: &Path) -> bool {
         _ if path.is_dir() => false,
         // Scripts and JSON may hold a three.js model, or shaders.
         "js" | "json" => read_text(path).is_ok_and(|text| text.contains("\"vertices\"") && text.contains("\"faces\"")),
-        other => MODEL_EXTENSIONS.contains(&other) || IMAGE_EXTENSIONS.contains(&other),
+        other => MODEL_EXTENSIONS.contains(&other) || is_texture_by_name(path),
     }
 }
 
 /// A picture goes to a sampler, and a model takes the mesh's place. Gives a line for the user.
 pub(super) fn attach(files: &[PathBuf], project: &mut Project, documents: &mut Documents) -> String {
     if let ([model], Some(_)) = (files, project.empty_folder())
-        && !IMAGE_EXTENSIONS.contains(&&*extension(model))
+        && !is_texture_by_name(model)
     {
         let added = additions::add(&Addition::Model(model.clone()), None, project, documents);
         return added.unwrap_or_else(|error| error.to_string());
@@ -33,7 +33,7 @@ pub(super) fn attach(files: &[PathBuf], project: &mut Project, documents: &mut D
     let Some(build) = project.plans.analysis().filter(|it| !it.documents.is_empty()).cloned() else { return message };
     let mut filled = Vec::new();
     for file in files {
-        message = if !IMAGE_EXTENSIONS.contains(&&*extension(file)) {
+        message = if !is_texture_by_name(file) {
             set_mesh(&build, file, project, documents)
         } else if let Some(sampler) = sampler_for(&build, file, &filled) {
             filled.push(sampler.name.clone());
@@ -64,11 +64,12 @@ pub(super) fn set_texture(
     documents: &mut Documents,
 ) -> String {
     let objects = |_: &Outline| objects_of(build, sampler);
-    let change = |file| Change::Texture { sampler: sampler.variable.clone(), file };
+    let (name, is_camera) = (sampler.variable.clone(), camera_named(file).is_some());
+    let change = |file| if is_camera { Change::Camera(name) } else { Change::Texture { sampler: name, file } };
     if !change_scene(build, documents, objects, file, change) {
         project.tuning.textures.insert(sampler.variable.clone(), file.to_owned());
     }
-    format!("{} now reads {}.", sampler.label, file_name(file))
+    format!("{} now reads {}.", sampler.label, if is_camera { "the camera".into() } else { file_name(file) })
 }
 
 /// Where a sampler's texture is to be written in the scene.

@@ -53,6 +53,9 @@ pub struct Clock {
     is_shared: bool,
     /// The calendar stops with the clock.
     date: OnceCell<[f32; 4]>,
+    /// Where running last left the time. Any other time is a jump, whatever has set it.
+    ran_to: f64,
+    jump: Option<f64>,
 }
 
 impl Clock {
@@ -87,7 +90,24 @@ impl Clock {
             .replace(now)
             .or(self.coasts_since.take())
             .map_or(FRAME_TIME, |last| (now - last).as_secs_f64());
+        self.jump = self.take_jump();
         self.advance(passed * tempo.rate, tempo);
+        self.ran_to = self.time;
+    }
+
+    /// Where it has been put since this was last asked, other than by running.
+    pub(super) fn take_jump(&mut self) -> Option<f64> {
+        let is_new = std::mem::replace(&mut self.ran_to, self.time) != self.time;
+        is_new.then_some(self.time).or(self.jump.take())
+    }
+
+    /// Follows the speakers, whose own clock may run a little fast or slow. They tell the time in jerks, so a small
+    /// difference is made up over many frames, unless it is to be `exact`.
+    pub(super) fn steer(&mut self, heard: f64, exact: bool) {
+        const SMALL: f64 = 0.1;
+        let behind = heard - self.time;
+        self.time = if exact || behind.abs() > SMALL { heard } else { self.time + 0.05 * behind };
+        self.ran_to = self.time;
     }
 
     /// Brings the time up to date, and with `goes_on` lets it pass between ticks from now on.
@@ -96,7 +116,9 @@ impl Clock {
         self.is_shared = goes_on;
         let coasts = goes_on && !self.paused && self.last_tick.is_none();
         if self.coasts_since.is_some() && !waits {
+            self.jump = self.take_jump();
             self.time = self.time_at(now, tempo);
+            self.ran_to = self.time;
             self.coasts_since = None;
             self.date.take();
         }

@@ -40,6 +40,7 @@ pub enum Command {
     Audio(AudioCommand),
     Controller(ControllerCommand),
     Screen(ScreenCommand),
+    Playback(super::PlaybackCommand),
     Export(ExportCommand),
     Page(PageCommand),
     Edit(Box<Edited>),

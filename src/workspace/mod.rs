@@ -33,6 +33,7 @@ mod output;
 mod page;
 mod picking;
 mod plans;
+mod playback;
 mod pointing;
 mod presets;
 mod previews;
@@ -52,6 +53,7 @@ mod screen;
 mod speed;
 mod starters;
 mod state_folder;
+mod synth;
 mod trace;
 mod tuning;
 mod undo;
@@ -84,6 +86,7 @@ pub use page::{
     Activity, BrowserId, CaptureRequest, Connection, Offer, OfferKind, Order, PageCommand, PageState, Report,
 };
 pub use plans::PlanEntry;
+pub use playback::{Playback, PlaybackCommand};
 pub use probe_set::{ProbedLine, ResolvedProbe, ResolvedProbes};
 pub use probing::{Caret, MOST_PINS, Probing};
 pub use problem_log::{ProblemLog, Row, Rows};
@@ -141,6 +144,8 @@ pub struct Workspace {
     controllers: Controllers,
     screen: SecondScreen,
     motion: motion::Motion,
+    /// It runs engines.
+    binary: PathBuf,
     exporter: Exporter,
     page: PageState,
     outbox: Outbox,
@@ -167,7 +172,8 @@ impl Workspace {
             controllers: Controllers::default(),
             screen: SecondScreen::default(),
             motion: motion::Motion::new(binary.clone()),
-            exporter: Exporter::new(binary),
+            exporter: Exporter::new(binary.clone()),
+            binary,
             page: PageState::default(),
             outbox: Outbox::default(),
             kept_tuning: Tuning::default(),
@@ -216,7 +222,8 @@ impl Workspace {
             Command::Run(RunCommand::Stop) => {}
             Command::Run(RunCommand::Resume) => project.run = RunState::Running,
             Command::Value(command) => message = project.set_value(command, documents),
-            Command::Clock(command) => project.clock.apply(command, &mut project.tuning.tempo),
+            Command::Clock(command) => project.apply_to_clock(command),
+            Command::Playback(command) => project.apply_playback(command),
             Command::Picture(PictureCommand::Pick(_)) if !picking::has_objects(&project.plans) => {}
             Command::Picture(command) => project.viewpoint.apply(command, project.clock.time),
             Command::Probe(command) => {
@@ -287,6 +294,7 @@ impl Workspace {
         self.follow_motion();
         self.keep_time();
         let listen = self.follow_controllers();
+        self.project.follow_playback(&self.presentation, &self.binary, now);
         self.keep_tuning_later(now);
         let (outbox, files) = (&mut self.outbox, &self.documents.files);
         let mut effects = outbox.for_engine(&mut self.project, &self.presentation, now);
@@ -295,7 +303,7 @@ impl Workspace {
         let safe = self.project.safe_for_page(&self.presentation, &self.page);
         let orders = self.page.take_orders(safe, &self.project.tuning);
         effects.extend(orders.into_iter().map(Effect::Page));
-        effects.extend(outbox.for_timer([self.keep_at, self.saves.deadline()]));
+        effects.extend(outbox.for_timer([self.keep_at, self.saves.deadline(), self.project.playback.deadline(now)]));
         self.follow_comparison(&mut effects);
         effects.extend(listen.into_iter().chain(self.follow_screen()));
         effects

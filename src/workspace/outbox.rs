@@ -142,7 +142,7 @@ impl Outbox {
         Some(Effect::Watch(self.watched.clone()))
     }
 
-    pub fn for_timer(&mut self, deadlines: [Option<Instant>; 2]) -> Option<Effect> {
+    pub fn for_timer(&mut self, deadlines: impl IntoIterator<Item = Option<Instant>>) -> Option<Effect> {
         let next = deadlines.into_iter().chain([self.scheduler.deadline()]).flatten().min();
         update(&mut self.wake_at, next).then_some(Effect::WakeAt(next))
     }

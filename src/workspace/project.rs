@@ -56,6 +56,7 @@ pub(super) struct Project {
     pub output: Output,
     pub clock: Clock,
     pub audio: super::Audio,
+    pub playback: super::Playback,
     pub probing: Probing,
     pub tracing: super::Tracing,
     pub viewpoint: Viewpoint,
@@ -323,10 +324,11 @@ impl Project {
             mouse: view.mouse,
             keys: view.keys.clone(),
             orbit: view.orbit,
-            values: self.tuning.untied().chain(controlled).collect(),
+            values: self.tuning.untied().chain(controlled).chain(self.playback.stride_value()).collect(),
             wireframe: view.wireframe,
             grid: view.grid,
             live: self.audio.live(self.clock.time),
+            camera: self.playback.camera().and_then(|camera| camera.frame()),
         }
     }
 

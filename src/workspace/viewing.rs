@@ -116,7 +116,8 @@ impl Viewing<'_> {
         if show != Show::Colour {
             queries.statistics = true;
             queries.hover = viewpoint.hover;
-            queries.row = self.presentation.shows_row.then(|| self.row());
+            let is_wave = entry.prepared.as_ref().is_some_and(|prepared| show.is_sound(&prepared.plan));
+            queries.row = (self.presentation.shows_row || is_wave).then(|| self.row());
         }
         (View { show, look: self.probing.look }, queries)
     }

@@ -5,7 +5,7 @@ pub mod driver;
 mod pages;
 mod probing;
 #[cfg(all(target_os = "linux", feature = "devices"))]
-mod pulse;
+pub mod pulse;
 #[cfg(all(target_os = "linux", feature = "devices"))]
 mod recording;
 mod running;

@@ -3,7 +3,7 @@
 use super::shaders::ShaderParser;
 use crate::build::Options;
 use crate::dialect::{Opening, Shaders, shading, usual};
-use crate::plan::{AssetFile, Draw, ImageSource, Plan};
+use crate::plan::{AssetFile, Draw, ImageSource, Plan, camera_named};
 use crate::scene;
 use crate::source::Diagnostic;
 
@@ -29,14 +29,19 @@ pub fn complete(
         shading::add_backdrop(&mut plan);
     }
     for (name, path) in &options.textures {
-        opening.dependencies.push(path.clone());
-        match scene::asset_file(path, opening.files) {
-            Ok(file) => plan.draws_mut().for_each(|draw| give_picture(draw, name, &file)),
+        let is_file = camera_named(path).is_none();
+        opening.dependencies.extend(is_file.then(|| path.clone()));
+        match is_file.then(|| scene::asset_file(path, opening.files)).transpose() {
+            Ok(file) => plan.draws_mut().chain(&mut opening.sound).for_each(|it| give_picture(it, name, file.as_ref())),
             Err(reason) => opening.diagnostics.push(Diagnostic::error(reason)),
         }
     }
     crate::build::parts::apply_materials(&mut plan, |shaders| parser.written(shaders), opening);
     shading::arrange(&mut plan);
+    if let Some(mut sound) = opening.sound.take() {
+        sound.shaders.defines.extend(options.defines.iter().cloned());
+        crate::dialect::sound::add_pass(&mut plan, sound, |shaders| parser.clues(shaders));
+    }
     plan
 }
 
@@ -69,11 +74,12 @@ fn furnish(draw: &mut Draw<Shaders>, parser: &mut ShaderParser) {
     draw.shaders.shading = offered.shaders.shading;
 }
 
-/// A new picture is read and sampled as the old one was.
-fn give_picture(draw: &mut Draw<Shaders>, name: &str, file: &AssetFile) {
+/// A new picture is read and sampled as the old one was. With no file, it is the camera's.
+fn give_picture(draw: &mut Draw<Shaders>, name: &str, file: Option<&AssetFile>) {
     let listed = draw.textures.iter().find(|(it, _)| it == name).map(|(_, texture)| texture.clone());
     let earlier = listed.or_else(|| draw.shaders.host().texture(name));
-    let texture = earlier.unwrap_or_else(|| ImageSource::Pattern.into()).with_file(file.clone());
+    let earlier = earlier.unwrap_or_else(|| ImageSource::Pattern.into());
+    let texture = file.map_or_else(|| earlier.with_camera(), |file| earlier.with_file(file.clone()));
     draw.textures.retain(|(it, _)| it != name);
     draw.textures.push((name.into(), texture));
     draw.shaders.upright.push(name.into());

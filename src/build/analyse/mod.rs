@@ -83,7 +83,8 @@ pub fn analyse(resolved: Resolved) -> Build {
         }
     }
     let draws = || plan.iter().flat_map(Plan::draws);
-    let first_of_the_users = || draws().find(|(_, draw)| draw.shaders.source.own_code.is_empty());
+    let seen = || draws().filter(|(id, _)| plan.as_ref().is_some_and(|plan| !plan.is_sound_pass(id.pass)));
+    let first_of_the_users = || seen().find(|(_, draw)| draw.shaders.source.own_code.is_empty());
     let main_draw = if is_on_field { draws().last() } else { first_of_the_users() };
     let host = main_draw.map_or("", |(_, draw)| draw.shaders.source.host().title());
     Build {

@@ -21,9 +21,16 @@ pub struct Embedded {
 /// Opens the files of each object that has a `from`.
 pub fn open_all(opening: &mut Opening) {
     let Some(mut plan) = opening.plan.take() else { return };
+    if let Some((sound, first)) = opening.sound.as_mut().zip(plan.passes.last().and_then(|pass| pass.draws.first())) {
+        share_with_sound(sound, first);
+    }
     expand(&mut plan, |object| {
+        let had_sound = opening.sound.is_some();
         let (mut inner, is_bare) =
             open(object.shaders.embedded.as_ref()?, opening).unwrap_or((Plan::single(Vec::new()), false));
+        if let Some(sound) = opening.sound.as_mut().filter(|_| !had_sound) {
+            share_with_sound(sound, object);
+        }
         let is_alone = inner.draws().count() == 1;
         for pass in &mut inner.passes {
             for draw in &mut pass.draws {
@@ -86,6 +93,7 @@ fn open(embedded: &Embedded, outer: &mut Opening) -> Option<(Plan<Shaders>, bool
     }
     inner.documents.retain(|path| !outer.documents.contains(path));
     outer.documents.append(&mut inner.documents);
+    outer.sound = outer.sound.take().or(inner.sound);
     outer.dependencies.append(&mut inner.dependencies);
     outer.mappings.append(&mut inner.mappings);
     for diagnostic in inner.diagnostics {
@@ -93,6 +101,14 @@ fn open(embedded: &Embedded, outer: &mut Opening) -> Option<(Plan<Shaders>, bool
         outer.diagnostics.push(diagnostic.at(place));
     }
     Some((inner.plan?, inner.bare))
+}
+
+/// A sound shader is no object, and takes its values from one.
+fn share_with_sound(sound: &mut Draw<Shaders>, object: &Draw<Shaders>) {
+    let host = sound.shaders.host;
+    lay_over(sound, object, false);
+    sound.textures.extend(object.textures.iter().cloned());
+    sound.shaders.host = host;
 }
 
 /// `is_shown` tells whether the draw goes into the picture, where the file is opened alone.

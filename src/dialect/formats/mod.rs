@@ -64,6 +64,8 @@ pub fn not_runnable(path: &Path) -> Option<&'static str> {
         Some("this is a picture, not a shader; open a shader, and give it this picture as a texture")
     } else if crate::media::is_audio_by_name(path) {
         Some("this is a sound, not a shader; open a shader, and give it this sound with --audio")
+    } else if crate::plan::is_video(path) {
+        Some("this is a video, not a shader; open a shader, and give it this video as a texture")
     } else if MODEL_EXTENSIONS.contains(&&*extension) && format_of(path).is_none() {
         Some("this is a model, not a shader; open a vertex shader, and give it this model as its mesh")
     } else {
@@ -86,6 +88,8 @@ pub struct Opening<'a> {
     /// Where a scene has its includes looked for.
     pub include_folders: Vec<PathBuf>,
     pub plan: Option<Plan<Shaders>>,
+    /// The sound shader. It joins the plan last, when no host has passes left to add.
+    pub sound: Option<Draw<Shaders>>,
     /// The plan is one bare draw, for its host to arrange.
     pub bare: bool,
     /// It is one file with nothing round it: there is no scene, or one whose only object is `from` that file.
@@ -125,6 +129,7 @@ impl<'a> Opening<'a> {
             choices: Vec::new(),
             include_folders: Vec::new(),
             plan: None,
+            sound: None,
             bare: false,
             is_alone: true,
             scene: None,
@@ -183,7 +188,9 @@ impl<'a> Opening<'a> {
             return;
         }
         let is_container = |file: &Snippet| format_of(&file.path).is_some() && extension(&file.path) != "shader";
+        let snippets = super::sound::take_from(snippets, self);
         match &snippets[..] {
+            [] => self.plan = Some(Plan::single(Vec::new())),
             [only] if super::unity::is_shader_lab(only.code()) => super::unity::open(only, self),
             [only] => match format_of(&only.path) {
                 Some(open) => open(only, self),

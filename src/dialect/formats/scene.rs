@@ -67,6 +67,8 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
             })
         })
     });
+    opening.sound =
+        scene.sound.and_then(|path| opening.read(&path)).map(|code| crate::dialect::sound::draw(vec![code]));
     embedded::open_all(opening);
     crate::dialect::unity::unfold(opening);
     // People come for the shaders, so their tabs go first.

@@ -121,8 +121,8 @@ impl Host for Shadertoy {
     fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {
         if let Some(channel) = name.strip_prefix("_fe_size") {
             Some(Input::TextureSize(format!("iChannel{channel}")).into())
-        } else if (0..CHANNELS.len()).any(|channel| name == time_uniform(channel)) {
-            Some(Input::Time.into())
+        } else if let Some(channel) = (0..CHANNELS.len()).find(|channel| name == time_uniform(*channel)) {
+            Some(Input::Video(CHANNELS[channel].into(), crate::plan::VideoFact::Time).into())
         } else {
             usual::uniform(name, ty)
         }
@@ -152,6 +152,7 @@ impl Host for Shadertoy {
                 Some(TextureSource::Image(
                     ImageSource::Files { .. } | ImageSource::Solid(_) | ImageSource::Unbound,
                 )) => return None,
+                Some(TextureSource::Image(ImageSource::Camera { .. })) => return None,
                 Some(TextureSource::Image(_)) | None => STAND_IN,
                 Some(_) => return None,
             };

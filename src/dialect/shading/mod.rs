@@ -105,6 +105,7 @@ fn decode(image: &mut ImageSource) {
                 *byte = (to_linear(f64::from(*byte) / 255.0) * 255.0).round() as u8;
             }
         }
+        ImageSource::Camera { srgb, .. } => *srgb = true,
         ImageSource::Pattern => *image = stand_in(Motif::Pattern),
         ImageSource::Sample => *image = stand_in(Motif::Sample),
         _ => {}

@@ -194,6 +194,9 @@ impl Answers {
                 }
                 Event::Traced { of, answers }
             }
+            Query::Row(row) if show.is_sound(&drawn.setup.loaded.plan) => {
+                Event::Row { of, row, samples: asked.values.in_time() }
+            }
             Query::Row(row) => {
                 let y = asked.share([0, row])[1] * asked.values.size[1] as f32;
                 Event::Row { of, row, samples: asked.values.row(y as u32) }

@@ -38,7 +38,11 @@ pub fn run(shared: &Shared, gl: Context, frame_writer: FrameWriter, updates: Rec
         outcome = match schedule.step(Input::Finished(outcome)) {
             Some(Action::Draw(drawing)) => {
                 let wanted = &drawing.goal.wanted;
-                schedule.report(wanted, drawer.draw(&drawing, &schedule.begin(wanted.id, drawing.band)))
+                let result = drawer.draw(&drawing, &schedule.begin(wanted.id, drawing.band));
+                if drawer.last.as_ref().is_some_and(|last| last.drawn.setup.media.video.is_late) {
+                    schedule.step(Input::Incomplete);
+                }
+                schedule.report(wanted, result)
             }
             Some(Action::Resend(goal)) => {
                 shared.step(queue::Input::Band(goal.wanted.id));

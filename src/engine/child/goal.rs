@@ -59,6 +59,7 @@ fn used_inputs(request: &Request, uses: Uses) -> Inputs {
         values: asked.values.clone(),
         wireframe: asked.wireframe,
         grid: asked.grid,
+        camera: asked.camera.clone(),
         ..Inputs::at_frame(scaled(asked.size, request.scale.unwrap_or(1.0)), 0, 1.0)
     };
     if uses.clock {

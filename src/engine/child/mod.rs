@@ -91,7 +91,9 @@ pub fn serve() -> ! {
         process::end(2)
     });
     process::end_on_panic();
-    process::lower_priority();
+    if gives_way() {
+        process::lower_priority();
+    }
 
     let (to_drawer, updates) = channel();
     let (to_compilers, messages): (_, Vec<_>) = LANES.iter().map(|_| channel()).unzip();
@@ -114,8 +116,14 @@ pub fn serve() -> ! {
     process::end(0)
 }
 
+fn gives_way() -> bool {
+    std::env::var_os(wire::KEEP_PRIORITY).is_none()
+}
+
 fn start_drawing(shared: &Shared, frame_writer: FrameWriter, updates: Receiver<Update<LivePlan>>) {
-    process::give_way();
+    if gives_way() {
+        process::give_way();
+    }
     let gl = match Gpu::open() {
         Ok(gl) => gl,
         Err(error) => return shared.outbox.send(Reply::NoOpenGl(error.to_string())),

@@ -30,6 +30,8 @@ pub enum Input<P> {
     Update(Epoch, Option<Wanted<P>>),
     /// The drawer is between two bands. It gives [`Action::Abandon`], or none.
     Band,
+    /// The frame that is being drawn lacks a video's frame, which is on its way. It gives no action.
+    Incomplete,
     /// The last action is over. It gives the next.
     Finished(Outcome),
 }
@@ -107,12 +109,13 @@ struct Shown<P> {
     sent: Instant,
     /// It followed closely on the one before.
     moving: bool,
+    is_incomplete: bool,
 }
 
 impl<P> Shown<P> {
     fn refine_at(&self) -> Option<Instant> {
         let may_move_on = self.moving || self.goal.key.uses.clock;
-        (self.level > 0).then(|| self.sent + if may_move_on { STILLNESS } else { HEAD_START })
+        (self.level > 0 || self.is_incomplete).then(|| self.sent + if may_move_on { STILLNESS } else { HEAD_START })
     }
 }
 
@@ -124,6 +127,7 @@ pub struct FrameScheduler<P> {
     /// `None` once every query has its answer.
     answers_due: Option<Instant>,
     costs: CostHistory,
+    is_incomplete: bool,
 }
 
 impl<P: PlanHandle> FrameScheduler<P> {
@@ -135,6 +139,7 @@ impl<P: PlanHandle> FrameScheduler<P> {
             shown: None,
             answers_due: None,
             costs: CostHistory::default(),
+            is_incomplete: false,
         }
     }
 
@@ -147,6 +152,10 @@ impl<P: PlanHandle> FrameScheduler<P> {
                 }
                 self.goal = wanted.map(|wanted| Rc::new(Goal::new(wanted)));
                 self.answers_due = Some(now);
+                None
+            }
+            Input::Incomplete => {
+                self.is_incomplete = true;
                 None
             }
             Input::Band => match &self.state {
@@ -183,12 +192,13 @@ impl<P: PlanHandle> FrameScheduler<P> {
     }
 
     fn finish(&mut self, outcome: Outcome, now: Instant) {
+        let is_incomplete = std::mem::take(&mut self.is_incomplete);
         match (std::mem::replace(&mut self.state, State::Sleeping), outcome) {
             (State::Drawing { task, level, moving }, Outcome::Sent(cost)) => {
                 self.costs.select(task.goal.programs.clone(), task.goal.wanted.quiet);
                 self.costs.record(level, cost.as_secs_f32());
                 if task.goal.wanted.id.epoch == self.epoch {
-                    self.shown = Some(Shown { goal: task.goal, level, sent: now, moving });
+                    self.shown = Some(Shown { goal: task.goal, level, sent: now, moving, is_incomplete });
                 }
                 self.answers_due = Some(now);
             }

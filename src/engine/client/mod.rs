@@ -45,6 +45,7 @@ pub struct Client {
 struct Shared {
     state: Mutex<State>,
     to_keeper: Sender<Message>,
+    priority: Priority,
     wake: Box<dyn Fn(Duration) + Send + Sync>,
 }
 
@@ -79,14 +80,32 @@ impl Shared {
     }
 }
 
+/// How the child's drawing stands to other work on the machine.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Priority {
+    /// It gives way to the editor.
+    Low,
+    /// For sound, which cannot be late, and must not wait for the picture.
+    Editors,
+}
+
 impl Client {
     /// Starts `binary` with [`SERVE_ARGUMENT`](super::SERVE_ARGUMENT). `wake` is called, usually on another thread,
     /// whenever [`Client::events`] has something new, with how long that can wait to be shown.
     pub fn start(binary: PathBuf, deadlines: Deadlines, wake: impl Fn(Duration) + Send + Sync + 'static) -> Self {
+        Self::start_with(Priority::Low, binary, deadlines, wake)
+    }
+
+    pub fn start_with(
+        priority: Priority,
+        binary: PathBuf,
+        deadlines: Deadlines,
+        wake: impl Fn(Duration) + Send + Sync + 'static,
+    ) -> Self {
         let (to_keeper, messages) = channel();
         let state =
             State { supervisor: Supervisor::new(deadlines), mailbox: Mailbox::default(), to_writer: None, still: None };
-        let shared = Arc::new(Shared { state: Mutex::new(state), to_keeper, wake: Box::new(wake) });
+        let shared = Arc::new(Shared { state: Mutex::new(state), to_keeper, priority, wake: Box::new(wake) });
         shared.step(Input::Launch);
         let theirs = shared.clone();
         let keeper = super::threads::spawn("engine keeper", move || process::keep(&theirs, &binary, &messages));

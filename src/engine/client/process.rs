@@ -60,10 +60,14 @@ impl ChildProcess {
     fn start(shared: &Arc<Shared>, binary: &Path) -> io::Result<Self> {
         let mut command = process::Command::new(binary);
         command.arg(SERVE_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let keeps_priority = shared.priority == super::Priority::Editors;
+        command.envs(keeps_priority.then_some((wire::KEEP_PRIORITY, "1")));
         #[cfg(windows)]
         {
-            const NO_WINDOW_AND_BELOW_NORMAL_PRIORITY: u32 = 0x0800_0000 | 0x4000;
-            std::os::windows::process::CommandExt::creation_flags(&mut command, NO_WINDOW_AND_BELOW_NORMAL_PRIORITY);
+            const NO_WINDOW: u32 = 0x0800_0000;
+            const BELOW_NORMAL_PRIORITY: u32 = 0x4000;
+            let flags = if keeps_priority { NO_WINDOW } else { NO_WINDOW | BELOW_NORMAL_PRIORITY };
+            std::os::windows::process::CommandExt::creation_flags(&mut command, flags);
         }
         let memory = SharedFrame::create(&mut command)?;
         let mut process = command.spawn()?;

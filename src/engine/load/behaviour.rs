@@ -135,7 +135,8 @@ impl Loaded {
             for (id, bound) in self.programs(index) {
                 behaviour.stateful |= bound.columns.iter().any(|(_, varying)| varying.is_some());
                 behaviour.uses.keys |= bound.sources().any(|source| matches!(source, Source::Keyboard));
-                behaviour.uses.clock |= bound.sources().any(|source| matches!(source, Source::Media(..)));
+                behaviour.uses.clock |=
+                    bound.sources().any(|source| matches!(source, Source::Media(..) | Source::Moving(_)));
                 behaviour.uses.camera |= matches!(self.draw(id).geometry, Geometry::Mesh { .. });
                 behaviour.uses.clock |= bound.shape.mesh.rig().is_some();
                 for input in bound.inputs() {

@@ -1,6 +1,6 @@
 //! A linked program, matched by name with what its draw provides.
 
-use super::{Column, Elements, Linked, Loader, Outcome, Shape};
+use super::{Column, Elements, Linked, Loader, MovingImage, Outcome, Shape};
 use crate::engine::media::kinds_for;
 use crate::gpu::{self, Context, Sampler, SamplerKind, Sampling, TextureKind, Uniform};
 use crate::media::Clip;
@@ -38,6 +38,7 @@ pub enum Source {
     Keyboard,
     /// Made anew for each frame.
     Media(TextureSource, TextureKind),
+    Moving(Arc<MovingImage>),
 }
 
 impl Bound {
@@ -211,9 +212,15 @@ impl<'a> Binder<'a> {
         let source = match &texture.source {
             TextureSource::Image(source) => {
                 let image = self.loader.image(self.gl, source, *kind, filter.has_mipmaps())?;
+                // A broken file's last good version can only stand still.
+                let moves = source.moves() && image.faults.is_empty();
                 self.faults.extend(image.faults);
                 self.broken |= image.value.is_none();
-                image.value.map(Source::Image)
+                let (source, sampler, mipmaps) = (source.clone(), *kind, filter.has_mipmaps());
+                image.value.map(|still| match moves {
+                    true => Source::Moving(MovingImage { still, source, sampler, mipmaps }.into()),
+                    false => Source::Image(still),
+                })
             }
             &TextureSource::Buffer(index) => Some(Source::Buffer(index)),
             &TextureSource::Depth(index) => Some(Source::Depth(index)),

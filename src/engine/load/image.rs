@@ -14,12 +14,23 @@ pub fn load(gl: &Context, source: &ImageSource, sampler: SamplerKind, mipmaps: b
     if let ImageSource::Texels(texels) = source {
         return super::texels::load(gl, texels, sampler, mipmaps);
     }
+    upload_image(gl, source, sampler, mipmaps, |kind| Image::load(source, kind))
+}
+
+/// `make` gives the source's pixels, in the shape that the sampler needs.
+pub fn upload_image(
+    gl: &Context,
+    source: &ImageSource,
+    sampler: SamplerKind,
+    mipmaps: bool,
+    make: impl FnOnce(ImageKind) -> Result<Image, String>,
+) -> Result<Texture, String> {
     let kind = match sampler.texture {
         TextureKind::Cube | TextureKind::Cubes => ImageKind::Cube,
         TextureKind::Volume | TextureKind::Flats => ImageKind::Volume,
         _ => ImageKind::Flat,
     };
-    let image = Image::load(source, kind)?;
+    let image = make(kind)?;
     let bytes = || match &image.pixels {
         Pixels::Bytes(bytes) => Cow::from(bytes),
         Pixels::Floats(floats) => floats.iter().map(|float| (float * 255.0).round() as u8).collect(),

@@ -12,14 +12,16 @@ mod draft;
 mod grid;
 mod image;
 mod loader;
+mod moving;
 mod pose;
 mod shape;
 mod texels;
 
 pub use behaviour::{Behaviour, Scaling};
 pub use bound::{Bound, Source, element_of};
-pub use image::start_of;
+pub use image::{start_of, upload_image};
 pub use loader::{Linked, Loader};
+pub use moving::MovingImage;
 pub use pose::Poses;
 pub use shape::{Column, Elements, Shape, upload};
 

@@ -100,6 +100,10 @@ impl FrameSetup {
                 ])
             }
             Input::Audio(value) => all(self.media.value(value).into()),
+            Input::Sample => all(crate::media::position_at(inputs.time) as f64),
+            Input::Video(ref sampler, fact) => {
+                all(crate::engine::video::fact(self.loaded.draw(id).video_of(sampler), fact, inputs.time))
+            }
             Input::MouseDown => all(mouse.down.into()),
             Input::Clicks => pair(mouse.clicks.into(), (inputs.time - mouse.click_time).max(0.0)),
             Input::TextureSize(ref name) => {

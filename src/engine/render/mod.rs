@@ -19,6 +19,7 @@ mod pool;
 mod probe;
 mod profile;
 mod setup;
+mod sound;
 mod stencil;
 mod stores;
 mod thumbnails;

@@ -37,7 +37,7 @@ pub struct FrameSetup {
     pub(super) streams: Streams,
     pub(super) stores: Stores,
     keyboard: Option<Arc<Texture>>,
-    pub(super) media: MediaFrame,
+    pub media: MediaFrame,
     poses: Poses,
 }
 
@@ -187,6 +187,7 @@ impl FrameSetup {
             Source::Buffer(layer) | Source::Depth(layer) => self.layer_size(layer),
             Source::Keyboard => [256, 3],
             Source::Media(ref source, _) => self.media.size_of(source),
+            Source::Moving(ref image) => self.media.video.texture(image).size,
         }
     }
 
@@ -206,6 +207,7 @@ impl FrameSetup {
             Source::Depth(layer) => draw_target.layers[layer].as_ref()?.depth.clone(),
             Source::Keyboard => self.keyboard.clone(),
             Source::Media(ref source, kind) => self.media.texture(source, kind),
+            Source::Moving(ref image) => Some(self.media.video.texture(image)),
         };
         let streams = bound.columns.iter().zip(&program.inputs).map(|((column, varying), input)| {
             if let Some((_, stored)) = draw.stored_attributes().find(|(name, _)| *name == input.name) {

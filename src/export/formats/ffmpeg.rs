@@ -2,14 +2,11 @@
 
 use super::{Error, Frames, Settings, Staged};
 use crate::export::{output::Helper, process::widen_pipe};
-use std::ffi::OsString;
-use std::io::{self, Read, Write};
-use std::process::{ChildStdin, Command, Stdio};
+use crate::media::video::ffmpeg;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::{ChildStdin, Stdio};
 use std::thread::JoinHandle;
-
-const MISSING: &str = "MP4 and WebM need ffmpeg, and there is none on the PATH. Get it with `sudo apt install ffmpeg` \
-    (Debian, Ubuntu), `brew install ffmpeg` (macOS) or `winget install ffmpeg` (Windows), or from ffmpeg.org. \
-    GIF and PNG sequences work without it";
 
 /// Players guess the matrix from the size unless they are told, and then shift the colours.
 const TO_YUV: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd";
@@ -19,6 +16,8 @@ const COLOUR_TAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc i
 
 /// None of it is the user's text.
 pub struct Codec {
+    /// The arguments for a film that has sound.
+    pub sound: &'static str,
     /// To go before the conversion, each with its comma.
     pub filters: String,
     pub arguments: String,
@@ -38,11 +37,12 @@ pub fn record(
     codec: impl Fn([u32; 2]) -> Codec + Sync,
 ) -> Result<[u32; 2], Error> {
     let (mut running, mut size, mut has_left) = (None, [0, 0], false);
+    let soundtrack = frames.soundtrack;
     let sent = frames.in_order(|picture| {
         size = picture.dimensions().into();
         let ffmpeg = match &mut running {
             Some(ffmpeg) => ffmpeg,
-            none => none.insert(start(size, settings, staged, codec(size))?),
+            none => none.insert(start(size, settings, soundtrack, staged, codec(size))?),
         };
         ffmpeg.input.write_all(&picture).inspect_err(|_| has_left = true).map_err(|error| staged.failure(error))
     });
@@ -59,34 +59,33 @@ pub fn record(
     sent.map(|()| size)
 }
 
-fn start([width, height]: [u32; 2], settings: &Settings, staged: &Staged, codec: Codec) -> Result<Running, Error> {
-    let Codec { filters, arguments } = codec;
-    let words = format!(
-        "-hide_banner -loglevel error -y -f rawvideo -pix_fmt rgba -video_size {width}x{height} -framerate {} \
-         -i pipe:0 -vf {filters}{TO_YUV},{FRAME_TAGS} {COLOUR_TAGS} -fflags +bitexact {arguments}",
-        settings.rate
-    );
-    // With this prefix, no folder's name can pass for an option or a protocol.
-    let mut file = OsString::from("file:");
-    file.push(&staged.temporary);
-    let mut command = Command::new("ffmpeg");
-    command.args(words.split_whitespace()).arg(file).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
-    // Ctrl-C is for us to answer.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let process = Helper::start(&mut command).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => MISSING.to_owned(),
-        _ => format!("ffmpeg cannot be started: {error}"),
-    })?;
+fn start(
+    [width, height]: [u32; 2],
+    settings: &Settings,
+    soundtrack: Option<&Path>,
+    staged: &Staged,
+    codec: Codec,
+) -> Result<Running, Error> {
+    let Codec { sound, filters, arguments } = codec;
+    let mut command = ffmpeg::command("ffmpeg");
+    let input = format!("-y -f rawvideo -pix_fmt rgba -video_size {width}x{height} -framerate {}", settings.rate);
+    command.args(input.split_whitespace()).args(["-i", "pipe:0"]);
+    if let Some(soundtrack) = soundtrack {
+        command.args(["-f", "wav", "-i"]).arg(ffmpeg::file_argument(soundtrack)).args(sound.split_whitespace());
+    }
+    let output = format!("-vf {filters}{TO_YUV},{FRAME_TAGS} {COLOUR_TAGS} -fflags +bitexact {arguments}");
+    command.args(output.split_whitespace()).arg(ffmpeg::file_argument(&staged.temporary));
+    let process =
+        Helper::start(command.stdin(Stdio::piped()).stdout(Stdio::null())).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => format!(
+                "MP4 and WebM need ffmpeg, and there is none on the PATH. {}. GIF and PNG sequences work without it",
+                ffmpeg::HOW_TO_GET
+            ),
+            _ => format!("ffmpeg cannot be started: {error}"),
+        })?;
     let mut child = process.0.lock();
-    let (input, mut errors) = child.stdin.take().zip(child.stderr.take()).expect("both were piped");
+    let (input, errors) = child.stdin.take().zip(child.stderr.take()).expect("both were piped");
     drop(child);
     widen_pipe(&input);
-    let errors = std::thread::spawn(move || {
-        let mut said = Vec::new();
-        _ = errors.by_ref().take(2000).read_to_end(&mut said);
-        _ = io::copy(&mut errors, &mut io::sink());
-        String::from_utf8_lossy(&said).into_owned()
-    });
-    Ok(Running { input, errors, process })
+    Ok(Running { input, errors: ffmpeg::listen(errors), process })
 }

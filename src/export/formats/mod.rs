@@ -9,6 +9,7 @@ mod mp4;
 mod palette;
 mod png;
 mod spirv;
+mod wav;
 mod webm;
 mod wgsl;
 
@@ -27,6 +28,7 @@ pub const FORMATS: &[&Format] = &[
     &gif::FORMAT,
     &mp4::FORMAT,
     &webm::FORMAT,
+    &wav::FORMAT,
     &html::FORMAT,
     &wgsl::FORMAT,
     &spirv::FORMAT,
@@ -39,6 +41,7 @@ pub struct Format {
     /// In lower case, the usual one first.
     pub extensions: &'static [&'static str],
     pub has_alpha: bool,
+    pub has_sound: bool,
     /// Whether [`Settings::quality`] matters.
     pub is_lossy: bool,
     /// Whether it holds copies of meshes and images.
@@ -53,6 +56,7 @@ pub enum Kind {
     /// One picture, or a file for each frame.
     Still,
     Film,
+    Sound,
     /// The shaders themselves, for another host.
     Code,
 }
@@ -69,6 +73,7 @@ pub(super) enum Writer {
         encode: fn(DynamicImage, &Settings, &mut BufWriter<&File>) -> io::Result<()>,
     },
     Film(fn(&mut Frames, &Settings, &Staged) -> Result<Remarks, Error>),
+    Sound,
     Code(fn(&Job) -> Translation),
 }
 
@@ -79,6 +84,7 @@ impl Format {
             title,
             extensions,
             has_alpha: false,
+            has_sound: false,
             is_lossy: false,
             embeds_assets: false,
             usual_rate: 60.0,
@@ -90,6 +96,7 @@ impl Format {
         match self.writer {
             Writer::Still { .. } => Kind::Still,
             Writer::Film(_) => Kind::Film,
+            Writer::Sound => Kind::Sound,
             Writer::Code(_) => Kind::Code,
         }
     }

@@ -3,12 +3,14 @@
 use super::ffmpeg::{self, Codec};
 use super::{Error, Format, Frames, Remarks, Settings, Staged, Writer};
 
-pub const FORMAT: Format = Format { is_lossy: true, ..Format::new("mp4", "MP4", &["mp4"], Writer::Film(record)) };
+pub const FORMAT: Format =
+    Format { has_sound: true, is_lossy: true, ..Format::new("mp4", "MP4", &["mp4"], Writer::Film(record)) };
 
 fn record(frames: &mut Frames, settings: &Settings, staged: &Staged) -> Result<Remarks, Error> {
     // 0 would be lossless, which few players can show.
     let loss = 16 + (100 - u32::from(settings.quality)) * 2 / 5;
     let size = ffmpeg::record(frames, settings, staged, |[width, height]| Codec {
+        sound: "-c:a aac -b:a 256k",
         filters: match (width % 2, height % 2) {
             (0, 0) => String::new(),
             (right, bottom) => {

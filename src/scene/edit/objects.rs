@@ -17,6 +17,8 @@ pub enum Change {
         sampler: String,
         file: String,
     },
+    /// Gives this sampler the camera.
+    Camera(String),
 }
 
 impl Outline<'_> {
@@ -45,6 +47,7 @@ impl Outline<'_> {
                 Some(Value::Entries(_)) => (object.field("instances").field("count"), count.to_string()),
                 _ => (object.field("instances"), count.to_string()),
             },
+            Change::Camera(sampler) => (object.field("textures").key(sampler), "Camera".into()),
             Change::Texture { sampler, file } => {
                 (self.picture_of(&object.field("textures").key(sampler)), quoted(file))
             }

@@ -42,7 +42,7 @@ pub static MENUS: LazyLock<[(&str, Groups); 10]> = LazyLock::new(|| {
         (
             "Picture",
             vec![
-                vec![PLAY, STEP, STEP_BACK, RESET],
+                vec![PLAY, SOUND, STEP, STEP_BACK, RESET],
                 vec![FRAME_ALL, RESET_CAMERA, WIREFRAME, GRID, FULL_SIZE],
                 super::compare::ALL.into(),
                 vec![ON_GRASS, STOP, TRY_AGAIN],
@@ -75,8 +75,19 @@ pub static MENUS: LazyLock<[(&str, Groups); 10]> = LazyLock::new(|| {
 });
 
 /// For a right click on the picture.
-pub const PICTURE_MENU: &[Action] =
-    &[PLAY, RESET, GRAYSCALE, FRAME_ALL, RESET_CAMERA, WIREFRAME, GRID, COPY_PICTURE, PICTURE_ONLY, PICTURE_AND_PANELS];
+pub const PICTURE_MENU: &[Action] = &[
+    PLAY,
+    SOUND,
+    RESET,
+    GRAYSCALE,
+    FRAME_ALL,
+    RESET_CAMERA,
+    WIREFRAME,
+    GRID,
+    COPY_PICTURE,
+    PICTURE_ONLY,
+    PICTURE_AND_PANELS,
+];
 
 const NEW: Action = Action::new("New shader", "Start from a few lines, or paste a shader of any kind", |cx| {
     cx.send(ProjectCommand::Open(vec![BLANK.into()]))
@@ -142,6 +153,11 @@ const NEXT_PROBLEM: Action =
 pub const PLAY: Action =
     Action::new("Play or pause", "Start or stop the clock", |cx| cx.send(ClockCommand::TogglePause))
         .keys(PLAIN, Key::F5);
+pub const SOUND: Action = Action::new("Sound", "Play or mute the sound shader and the sound file", |cx| {
+    cx.send(crate::workspace::PlaybackCommand::ToggleSound)
+})
+.keys(CTRL, Key::F5)
+.lit(|cx| cx.workspace.playback().is_sound_on());
 pub const STEP: Action =
     Action::new("Step", "Pause, and go one frame on", |cx| cx.send(ClockCommand::Advance(1.0))).keys(CTRL, Key::Period);
 const STEP_BACK: Action =

@@ -1,6 +1,6 @@
 //! The project's files in a dialog: open one by a few letters, make one, or rename one.
 
-use crate::asset::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS};
+use crate::asset::{MODEL_EXTENSIONS, is_texture_by_name};
 use crate::dialect::{is_code, partner_names};
 use crate::source::{extension, normalize};
 use crate::ui::widgets::{select_in_field, usual_answer};
@@ -94,7 +94,7 @@ fn rank(query: &str, path: &str) -> Option<usize> {
 
 fn is_asset(path: &Path) -> bool {
     let kind = extension(path);
-    !is_code(path) && (IMAGE_EXTENSIONS.contains(&&*kind) || MODEL_EXTENSIONS.contains(&&*kind))
+    !is_code(path) && (is_texture_by_name(path) || MODEL_EXTENSIONS.contains(&&*kind))
 }
 
 fn open(path: &Path) -> Command {

@@ -74,7 +74,8 @@ impl Form {
     }
 
     fn moves(&self) -> bool {
-        self.format.kind() == Kind::Film || (self.format.kind() == Kind::Still && self.fields.sequence)
+        matches!(self.format.kind(), Kind::Film | Kind::Sound)
+            || (self.format.kind() == Kind::Still && self.fields.sequence)
     }
 
     pub fn settings(&self, source: &ExportSource) -> Settings {
@@ -100,9 +101,11 @@ impl Form {
     pub fn show(&mut self, ui: &mut Ui, source: &ExportSource) -> bool {
         let before = (self.format, self.fields.clone());
         Grid::new("export").num_columns(2).spacing([12.0, 8.0]).show(ui, |ui| {
-            self.format_rows(ui);
-            if self.format.kind() != Kind::Code {
-                self.picture_rows(ui, source);
+            self.format_rows(ui, source);
+            match self.format.kind() {
+                Kind::Still | Kind::Film => self.picture_rows(ui, source),
+                Kind::Sound => time_row(ui, &mut self.fields, false),
+                Kind::Code => {}
             }
             self.file_row(ui);
         });
@@ -111,6 +114,7 @@ impl Form {
                 "One file that plays the scene with your values and camera."
             }
             (Kind::Code, _) => "The shaders as they are now. Their bindings are listed in the file.",
+            (Kind::Sound, _) => "The sound shader and the sound file, with your unsaved text and values.",
             (_, Shown::Colour) => "The picture, with your unsaved text, values and camera.",
             (_, Shown::Buffer(_)) => "The buffer that is being shown, at its own size.",
             (_, Shown::Probe(_)) => "The value that is being shown, in place of the colour.",
@@ -133,13 +137,15 @@ impl Form {
         self.fields.file = format!("{stem}{number}.{}", self.format.extensions[0]);
     }
 
-    fn format_rows(&mut self, ui: &mut Ui) {
+    fn format_rows(&mut self, ui: &mut Ui, source: &ExportSource) {
         let kinds = [
             (Kind::Still, "Picture", "One frame, or a file for each"),
             (Kind::Film, "Film", "A stretch of time, in one file"),
+            (Kind::Sound, "Sound", "What the speakers play, with no picture"),
             (Kind::Code, "Code", "To run the shaders somewhere else"),
         ];
-        for (kind, title, help) in kinds {
+        let has_sound = source.build.sound_file().is_some() || source.build.audio().is_some();
+        for (kind, title, help) in kinds.into_iter().filter(|(kind, ..)| *kind != Kind::Sound || has_sound) {
             choices(ui, title, help, |ui| {
                 for format in FORMATS.iter().filter(|format| format.kind() == kind) {
                     let button = ui.selectable_label(format.name == self.format.name, format.title);
@@ -171,17 +177,7 @@ impl Form {
             });
         }
         if moves {
-            row(ui, "Time", "The last moment is left out, so one whole period loops cleanly", |ui| {
-                let parts = [
-                    ("from", &mut fields.start, 0.0..=1e6, 0.05, " s", "Start"),
-                    ("for", &mut fields.length, 0.0..=1e6, 0.05, " s", "Length"),
-                    ("at", &mut fields.rate, 1.0..=240.0, 1.0, " fps", "Frames a second"),
-                ];
-                for (word, value, range, speed, unit, name) in parts {
-                    ui.weak(word);
-                    named(ui.add(DragValue::new(value).range(range).speed(speed).suffix(unit)), name);
-                }
-            });
+            time_row(ui, fields, true);
         }
         if source.shown == Shown::Colour {
             choices(ui, "Smoothing", "Draws so many times as large each way, and averages", |ui| {
@@ -228,6 +224,20 @@ impl Form {
         });
         ui.end_row();
     }
+}
+
+fn time_row(ui: &mut Ui, fields: &mut Fields, has_frames: bool) {
+    row(ui, "Time", "The last moment is left out, so one whole period loops cleanly", |ui| {
+        let parts = [
+            ("from", &mut fields.start, 0.0..=1e6, 0.05, " s", "Start"),
+            ("for", &mut fields.length, 0.0..=1e6, 0.05, " s", "Length"),
+            ("at", &mut fields.rate, 1.0..=240.0, 1.0, " fps", "Frames a second"),
+        ];
+        for (word, value, range, speed, unit, name) in parts.into_iter().take(if has_frames { 3 } else { 2 }) {
+            ui.weak(word);
+            named(ui.add(DragValue::new(value).range(range).speed(speed).suffix(unit)), name);
+        }
+    });
 }
 
 fn row(ui: &mut Ui, label: &str, help: &str, fields: impl FnOnce(&mut Ui)) {

@@ -140,6 +140,7 @@ pub fn label(cx: &mut Cx, ui: &mut Ui) {
                 }
             }
         }
+        (None, None) if cx.workspace.playback().has_shader() => (RichText::new("Sound: the shader"), usual),
         (None, None) if audio.is_heard() => (RichText::new("Sound: a stand-in"), usual),
         (None, None) => return,
     };

@@ -17,6 +17,7 @@ pub mod overlays;
 pub mod palette;
 pub mod picture;
 pub mod pins;
+mod playback;
 mod plots;
 pub mod presets;
 pub mod probe;
@@ -50,6 +51,7 @@ pub struct State {
     pub audio: audio::State,
     pub controls: controls::Controls,
     pub dock: dock::Dock,
+    pub playback: playback::Remarks,
     pub plot: plots::PlotKind,
     /// The text of the watch field.
     pub watch: String,

@@ -1,6 +1,6 @@
 //! The picture, and the pointer and keys that act on it.
 
-use super::{compare, keyboard, overlays};
+use super::{compare, keyboard, overlays, playback};
 use crate::ui::actions::{self, menus};
 use crate::ui::{Cx, theme};
 use crate::workspace::{ClockCommand, PictureCommand, ProbeCommand, Uses};
@@ -59,7 +59,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     }
     response.context_menu(|ui| menus::entries(cx, ui, actions::PICTURE_MENU));
     compare::show(cx, ui, area, rect, held);
+    playback::wave(cx, ui, area);
     overlays::show(cx, ui, area, rect);
+    playback::over_picture(cx, ui, area);
 }
 
 /// `rect` is the picture that the pointer is on, of two that stand side by side.

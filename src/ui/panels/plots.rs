@@ -143,12 +143,17 @@ fn bars(ui: &mut Ui, Histogram { range: [low, high], counts }: &Histogram) {
 
 /// A curve for each component shown.
 fn curves(ui: &mut Ui, channel: Channel, samples: impl Iterator<Item = (f64, Sample)>) {
+    let lines = lines(ui, &points(channel, samples));
+    plot(ui, true, |plot| lines.into_iter().for_each(|line| plot.line(line)));
+}
+
+/// For each component shown. Where there is no value, it is NaN.
+pub(super) fn points(channel: Channel, samples: impl Iterator<Item = (f64, Sample)>) -> Vec<Vec<[f64; 2]>> {
     let selected: Vec<_> = samples.map(|(x, sample)| (x, sample.value().map(|value| channel.select(value)))).collect();
     let components = selected.iter().find_map(|(_, numbers)| Some(numbers.as_ref()?.1)).unwrap_or(0);
     let points =
         |component: usize| selected.iter().map(|&(x, it)| [x, it.map_or(f64::NAN, |it| it.0[component])]).collect();
-    let lines = lines(ui, &(0..components).map(points).collect::<Vec<_>>());
-    plot(ui, true, |plot| lines.into_iter().for_each(|line| plot.line(line)));
+    (0..components).map(points).collect()
 }
 
 /// From the points of each component. A line is broken wherever there is no finite value.

@@ -1,12 +1,12 @@
 //! A sampler's row in Controls: a thumbnail, and a button that chooses another image.
 
-use crate::asset::{IMAGE_EXTENSIONS, Image, ImageKind};
+use crate::asset::{Image, ImageKind, texture_extensions};
 use crate::build::Control;
-use crate::plan::{ImageSource, Texture, TextureSource};
+use crate::plan::{CAMERA, ImageSource, Texture, TextureSource};
 use crate::ui::Cx;
 use crate::ui::chooser::files_of_kind;
 use crate::ui::widgets::cover;
-use crate::workspace::ValueCommand;
+use crate::workspace::{PlaybackCommand, ValueCommand};
 use eframe::egui::{self, Button, ColorImage, Context, TextureHandle, TextureOptions, Ui, vec2};
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -63,11 +63,21 @@ fn choose(cx: &mut Cx, ui: &mut Ui, control: &Control, title: String) {
     let button = ui.add(Button::new(title).frame_when_inactive(false).truncate());
     let button = button.accessible_name(format!("Image for {}", control.label));
     let chooser = cx.state.panels.image_choosers.entry(control.name.clone()).or_default();
-    if button.on_hover_text("Choose an image, or drop one on the window").clicked() {
-        let dialog = files_of_kind(&IMAGE_EXTENSIONS);
+    let button =
+        button.on_hover_text("Choose an image or a video, or drop one on the window. Right-click for the camera.");
+    if button.clicked() {
+        let dialog = files_of_kind(&texture_extensions());
         chooser.open(ui.ctx(), || dialog.pick_file());
     }
     if let Some(file) = chooser.chosen_or_typed(ui.ctx()) {
         cx.send(ValueCommand::Texture { sampler: control.name.clone(), file });
     }
+    button.context_menu(|ui| {
+        if ui.button("Use the camera").clicked() {
+            cx.send(ValueCommand::Texture { sampler: control.name.clone(), file: CAMERA.into() });
+            if cx.workspace.playback().camera().is_none() {
+                cx.send(PlaybackCommand::Camera(Some(String::new())));
+            }
+        }
+    });
 }

@@ -29,6 +29,7 @@ fn buttons(cx: &mut Cx, ui: &mut Ui, has_keys: bool) {
         actions::icon(cx, ui, &actions::RESET, Icon::Restart);
         actions::icon(cx, ui, &actions::PLAY, if cx.workspace.clock().paused { Icon::Play } else { Icon::Pause });
         actions::icon(cx, ui, &actions::STEP, Icon::Step);
+        super::playback::speaker_button(cx, ui);
         let mut tempo = cx.workspace.tuning().tempo;
         tempo_button(ui, &mut tempo);
         if tempo != cx.workspace.tuning().tempo {

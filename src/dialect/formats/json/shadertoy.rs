@@ -3,7 +3,7 @@
 use super::{Opening, list, strings_named, word};
 use crate::dialect::hosts::shadertoy::{CHANNELS, CUBE_MACRO, Shadertoy, photograph, sampler_macro, time_uniform};
 use crate::dialect::passes::{self, WHOLE};
-use crate::dialect::{Shaders, usual};
+use crate::dialect::{Shaders, sound, usual};
 use crate::plan::{
     AudioTexture, Binding, BufferSize, Draw, Filter, ImageSource, Input, Motif, Plan, Stage, StageMap, Texture,
     TextureSource, Wrap,
@@ -94,8 +94,6 @@ fn open_toy(file: &Snippet, all: &[Pass], opening: &mut Opening) {
         let error = Diagnostic::error("an input of this pass has no `channel` from 0 to 3");
         return opening.diagnostics.push(error.at(code.place(0..0)));
     }
-    let unplayed = |(_, code): &Pass| Diagnostic::note("the Sound pass is not played").at(code.place(0..0));
-    opening.diagnostics.extend(of_type("sound").map(unplayed));
     let cube = of_type("cubemap").next();
     let id = |pass: &Value| word(&pass["outputs"][0]["id"]);
     let letter = |id: &str| BUFFER_IDS.iter().position(|ids| ids.contains(&id));
@@ -140,6 +138,7 @@ fn open_toy(file: &Snippet, all: &[Pass], opening: &mut Opening) {
         plan.passes.insert(buffer, into_buffer(buffer, for_cube(draw(cube))));
     }
     opening.plan = Some(plan);
+    opening.sound = of_type("sound").next().map(draw).and_then(sound::of_tab);
 }
 
 /// A pixel that is discarded keeps what it had, which is how many shaders fill a buffer only once.
@@ -166,14 +165,15 @@ fn unbound() -> Texture {
 /// It has the size and the channels of the site's own picture, where that is known.
 fn stand_in(input: &Value) -> ImageSource {
     let id = word(&input["id"]);
+    let is_set = |key: &str| input["sampler"][key] == "true" || input["sampler"][key] == true;
     let stock = STOCK.iter().find(|(ids, _)| ids.contains(&&*id));
     let motif = match (&*kind_of(input), stock) {
-        ("video" | "webcam", _) => Motif::Sample,
+        ("video", _) => Motif::Sample,
+        ("webcam", _) => return ImageSource::Camera { flip: is_set("vflip"), srgb: is_set("srgb") },
         ("volume", _) => Motif::Volume { side: 32 },
         (_, Some((_, motif))) => *motif,
         (_, None) => photograph(id.bytes().fold(0, u8::wrapping_add), 256),
     };
-    let is_set = |key: &str| input["sampler"][key] == "true" || input["sampler"][key] == true;
     let red_only = stock.is_some_and(|([id, _], _)| RED_ONLY.contains(id));
     ImageSource::StandIn { motif, red_only, flip: is_set("vflip"), srgb: is_set("srgb") }
 }

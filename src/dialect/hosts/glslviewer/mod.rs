@@ -167,9 +167,7 @@ fn lack_of(name: &str, source: Option<&TextureSource>, shaders: &Shaders) -> Opt
     Some(match name.strip_prefix("u_tex")?.trim_start_matches(|it: char| it.is_ascii_digit()) {
         "" if source.is_none() => "has no picture, so it reads a test pattern; name one after the shader",
         "Depth" if source.is_none() => "is not taken from the photograph, so it reads a test pattern",
-        "Time" | "Fps" | "Duration" | "CurrentFrame" | "TotalFrames" | "Prev" => {
-            "belongs to a video, which is not played"
-        }
+        "Prev" => "would hold a video's earlier frames, which are not kept",
         _ => return None,
     })
 }

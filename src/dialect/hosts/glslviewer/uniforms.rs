@@ -1,6 +1,6 @@
 //! The uniforms that are the host's own.
 
-use crate::plan::{Binding, Input};
+use crate::plan::{Binding, Input, VideoFact};
 use crate::syntax::Type;
 use glam::{DVec3, Mat3, dvec3};
 
@@ -15,6 +15,9 @@ const EXPOSURE: f64 = 1.0 / (1.2 * LIGHT_STOPPED);
 
 pub fn binding(name: &str, ty: &Type) -> Option<Binding> {
     let number = |value: f64| Binding::Value(vec![value]);
+    if let Some(input) = of_video(name) {
+        return Some(input.into());
+    }
     Some(match name {
         "u_camera" => Input::CameraPosition.into(),
         "u_cameraTarget" => Input::CameraTarget.into(),
@@ -42,6 +45,20 @@ pub fn binding(name: &str, ty: &Type) -> Option<Binding> {
             Input::TextureSize(sampler.into()).into()
         }
     })
+}
+
+/// Such as `u_tex0Time`.
+fn of_video(name: &str) -> Option<Input> {
+    let suffix = name.strip_prefix("u_tex")?.trim_start_matches(|it: char| it.is_ascii_digit());
+    let fact = match suffix {
+        "Time" => VideoFact::Time,
+        "Duration" => VideoFact::Seconds,
+        "CurrentFrame" => VideoFact::Frame,
+        "TotalFrames" => VideoFact::Frames,
+        "Fps" => VideoFact::Rate,
+        _ => return None,
+    };
+    Some(Input::Video(name.strip_suffix(suffix).filter(|sampler| *sampler != "u_tex")?.into(), fact))
 }
 
 /// As many as the array has room for.

@@ -60,6 +60,8 @@ fn input(draw: &Draw, shape: &Shape, input: &Input) -> Json {
         Input::Keyed(ref curve) => json!({"curve": curve}),
         Input::Audio(value) => json!({"input": value}),
         Input::Recorded(_) | Input::Orbiting(_) => Json::Null,
+        Input::Video(_, crate::plan::VideoFact::Time) => json!({"input": Input::Time}),
+        Input::Video(..) | Input::Sample => count(0),
         Input::Material(ref numbers) => json!({"numbers": numbers}),
         Input::VertexCount => count(shape.vertices()),
         Input::InstanceCount => count(shape.instances()),

@@ -127,6 +127,7 @@ fn meaning(input: &Input) -> String {
         Input::MouseUnit | Input::MouseCentred => "the pointer, 0 to 1 from the bottom left",
         Input::MouseDrag => "Shadertoy's iMouse",
         Input::Audio(value) => return format!("of the sound: {}", value.name()),
+        Input::Video(name, fact) => return format!("of the video in {name}: {fact:?}"),
         Input::TextureSize(name) => return format!("the size of {name}"),
         Input::Keyed(curve) => {
             let keys: Vec<_> = curve.keys.iter().map(|it| format!("{:?} at {} s", it.value, it.time)).collect();

@@ -1,0 +1,9 @@
+//! Sound on its way out: a sound shader's blocks joined and limited, and played with a file on the clock.
+
+mod joiner;
+mod player;
+mod speakers;
+
+pub use joiner::{Joiner, MEMORY, Overshoot, safe_sum};
+pub use player::{Course, Edition, Heard, Player};
+pub use speakers::{Speakers, SpeakersError};
