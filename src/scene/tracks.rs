@@ -62,7 +62,8 @@ impl Tracks {
 
     /// `owner` is what to call the thing whose fields these are.
     fn search(&mut self, text: &str, node: &Node, address: &Address, owner: &str) {
-        let shader = || node.field("fragment").or(node.field("vertex")).or(node.field("from"));
+        let shader =
+            || node.field("fragment").or(node.field("vertex")).or(node.field("from")).or(node.field("compute"));
         let owner = node.field("name").or_else(shader).and_then(|it| it.text().ok()).unwrap_or(owner);
         let is_map = text[node.range.clone()].ends_with('}');
         for entry in node.written() {

@@ -233,7 +233,9 @@ impl<'a> ObjectNames<'a> {
         if let Some(name) = stated(&object).or(given) {
             return Some(name.into());
         }
-        let file = ["fragment", "vertex", "from"].iter().find_map(|field| scene.word(&object.field(field)))?;
+        let file = ["fragment", "vertex", "from", "compute", "geometry", "tess_evaluation"]
+            .iter()
+            .find_map(|field| scene.word(&object.field(field)))?;
         let stem = std::path::Path::new(file).file_stem()?.to_string_lossy();
         let taken: Vec<_> = scene.objects().iter().filter_map(stated).collect();
         let mut choices = std::iter::once(stem.to_string()).chain((2..).map(|number| format!("{stem} {number}")));

@@ -91,7 +91,11 @@ pub(super) fn create(path: &Path) -> std::io::Result<()> {
 pub(super) fn text_for(path: &Path) -> std::io::Result<String> {
     let starter = match (stage_by_name(path), &*crate::source::extension(path)) {
         (Some(Stage::Vertex), _) => "example:new-vertex/main.vert",
-        (Some(_), _) => "example:blank/main.frag",
+        (Some(Stage::TessControl), _) => "example:new-stages/main.tesc",
+        (Some(Stage::TessEvaluation), _) => "example:new-stages/main.tese",
+        (Some(Stage::Geometry), _) => "example:new-stages/main.geom",
+        (Some(Stage::Compute), _) => "example:new-stages/main.comp",
+        (Some(Stage::Fragment), _) => "example:blank/main.frag",
         (_, "html" | "htm") => "example:new-page/main.html",
         (_, "shader") => "example:new-unity/main.shader",
         (_, "gdshader") => "example:new-godot/main.gdshader",

@@ -43,8 +43,8 @@ macro_rules! picture_tests {
 }
 
 picture_tests! {
-    blank depth_of_field face flag fountain grass lesson_1_slide lesson_2_root lesson_3_bend lesson_4_sway
-    lesson_5_phase lesson_6_dip particles prairie raymarch reaction_diffusion song swarm tree
+    blank depth_of_field face flag flock fountain grass lesson_1_slide lesson_2_root lesson_3_bend lesson_4_sway
+    lesson_5_phase lesson_6_dip meadow particles prairie raymarch reaction_diffusion song swarm tree
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Geometry, tessellation and compute shaders, images and storage buffers, through the real binary.
 
 mod compute;
+mod live;
 mod middle;
 mod storage;
 mod window;

@@ -114,6 +114,9 @@ fn statement_round(unit: &Unit, token: usize) -> Range<usize> {
 
 /// A link error goes to the declaration of what it names.
 fn without_line(stages: &StageMap<PrintedStage>, stage: Option<Stage>, message: String) -> Diagnostic {
+    let named = Stage::MIDDLE.into_iter().find(|it| stages.has(*it) && message.to_lowercase().contains(it.name()));
+    // Of two stages that disagree on a varying, the one that declares it is found by its name.
+    let stage = stage.or(named.filter(|_| quoted(&message).next().is_none()));
     let units =
         || stages.values().rev().map(|it| &*it.unit).filter(|unit| stage.is_none_or(|stage| unit.stage == stage));
     let declaration = |name: &str| {

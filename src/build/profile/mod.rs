@@ -3,7 +3,7 @@
 mod shares;
 
 use super::{Build, Lines};
-use crate::plan::{DrawId, Measurement, Stage, StageMeasurement};
+use crate::plan::{DrawId, Measurement, StageMeasurement};
 use crate::rewrite::Flow;
 use crate::source::Place;
 use rustc_hash::FxHashMap;
@@ -95,7 +95,7 @@ impl Profile {
                     }
                 }
                 let object = build.object(draw.draw);
-                let file = || Some(crate::source::file_name(&material.source.code(Stage::Fragment).last()?.path));
+                let file = || Some(crate::source::file_name(&material.source.stages.values().last()?.last()?.path));
                 let name = object.as_ref().and_then(|object| object.name).map(String::from).or_else(file);
                 objects.push(ObjectCost {
                     draw: draw.draw,
@@ -126,7 +126,12 @@ fn pass_name(build: &Build, pass: usize) -> String {
         targets.map(|buffer| plan.buffers[*buffer].name.as_str())
     });
     let names: Vec<_> = names.collect();
-    if names.is_empty() { "Picture".into() } else { names.join(", ") }
+    let is_compute = build.plan.iter().filter_map(|plan| plan.passes.get(pass)).any(|it| it.dispatch().is_some());
+    match names[..] {
+        [] if is_compute => "Compute".into(),
+        [] => "Picture".into(),
+        _ => names.join(", "),
+    }
 }
 
 /// Adds up the stages of all draws, since they may share files. The keys are files and offsets in them.

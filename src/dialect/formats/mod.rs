@@ -113,7 +113,8 @@ pub fn extension_for(text: &str) -> Option<&'static str> {
     } else if super::hosts::godot::is_shader(text) {
         Some("gdshader")
     } else {
-        choice::is_shader(text).then(|| if pair::stage_by_code(text) == Some(Stage::Vertex) { "vert" } else { "frag" })
+        let half = || if pair::stage_by_code(text) == Some(Stage::Vertex) { "vert" } else { "frag" };
+        choice::is_shader(text).then(|| pair::others::extension_for(text).unwrap_or_else(half))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Shader files: a lone one, or a vertex and fragment pair, with any stages between them.
 
-mod others;
+pub mod others;
 mod siblings;
 
 use super::{Opening, sections};
@@ -115,7 +115,8 @@ fn stages_of(mut files: Vec<Snippet>, opening: &mut Opening) -> Option<Vec<(Stag
     if let [only] = &split[..] {
         let both = [Stage::Vertex, Stage::Fragment];
         if both.iter().all(|stage| only.iter().any(|it| it.stage == Some(*stage))) {
-            return Some(both.map(|stage| (stage, sections::code_for(stage, only))).into());
+            let stages = Stage::ALL.into_iter().filter(|stage| only.iter().any(|it| it.stage == Some(*stage)));
+            return Some(stages.map(|stage| (stage, sections::code_for(stage, only))).collect());
         } else if let Some(partner) = partner(&files[0].path, opening) {
             files.push(opening.read(&partner)?);
             split.push(sections::split(&files[1], opening));

@@ -85,6 +85,7 @@ fn marked_stages(text: &str) -> Vec<(Stage, Range<usize>)> {
         let words: Vec<&str> = text[line.clone()].split_whitespace().take(2).collect();
         let stage = match words[..] {
             ["#shader" | "#type", "vertex"] => Stage::Vertex,
+            ["#shader" | "#type", "geometry"] => Stage::Geometry,
             ["#shader" | "#type", "fragment" | "pixel"] => Stage::Fragment,
             _ => continue,
         };

@@ -156,7 +156,7 @@ impl Renderer {
 
     /// A new count keeps the elements that both have. A new layout starts from zero.
     fn inherit_storage(&self, storage: &Storage, picture: [u32; 2]) -> Result<Arc<Buffer>, String> {
-        let bytes = storage.bytes(picture).max(16);
+        let bytes = storage.bytes(picture).max(4);
         if bytes > Storage::MOST_BYTES {
             let (name, most) = (&storage.name, Storage::MOST_BYTES >> 20);
             return Err(format!(

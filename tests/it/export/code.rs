@@ -13,7 +13,8 @@ fn wgsl(folder: &Folder, scene: &str) -> (String, Module) {
 #[test]
 fn every_example_has_two_entry_points_for_each_draw() {
     let folder = Folder::with(&[]);
-    for name in fescue::project::example_names() {
+    // These two have stages that WGSL lacks, and are refused.
+    for name in fescue::project::example_names().into_iter().filter(|name| !["flock", "meadow"].contains(name)) {
         let (text, module) = wgsl(&folder, &format!("example:{name}"));
         let count = |stage| module.entry_points.iter().filter(|entry| entry.stage == stage).count();
         let draws = text.matches("// Draw ").count();

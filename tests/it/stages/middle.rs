@@ -95,6 +95,12 @@ fn each_file_of_a_program_leads_to_the_others() {
 }
 
 #[test]
+fn one_file_may_mark_a_geometry_stage() {
+    let code = format!("#shader vertex\n{POINTS}\n#shader geometry\n{SQUARES}\n#shader fragment\n{BLUE}");
+    assert_eq!(blue(&Folder::with(&[("a.glsl", &code)]).render(&words("a.glsl --mesh plane --set side=8"))), 1.0);
+}
+
+#[test]
 fn values_are_painted_on_what_is_emitted_and_measured_exactly() {
     let folder = squares();
     let corner = folder.probe("s.ron", 7, "corner", &words("--file a.geom --at 48,32"));
@@ -192,6 +198,7 @@ fn mistakes_are_named_at_their_lines() {
     let cases = [
         (squares(), "a.geom", SQUARES.replace("* side", "* sied"), ["a.geom:7", "did you mean `side`"]),
         (squares(), "a.geom", SQUARES.replace("i++", "i += int(side)"), ["a.geom:6", "does not end"]),
+        (squares(), "a.geom", SQUARES.replace("triangle_strip, ", ""), ["a.geom:2", "primitive"]),
         (patch(), "a.tese", EVALUATION.replace("w.y * 3", "w.q * 3"), ["a.tese:6", "q"]),
         (
             patch(),

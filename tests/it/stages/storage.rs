@@ -52,6 +52,15 @@ fn a_table_gives_the_rows_that_are_asked_for() {
 }
 
 #[test]
+fn a_buffer_may_be_cleared_each_frame_and_is_as_long_as_its_count() {
+    let code = "#version 430\nlayout(local_size_x = 8) in;\nbuffer Sums { int sums[]; };
+        void main() { atomicAdd(sums[0], sums.length()); }";
+    let scene = r#"(storage: {"Sums": (count: 3, clear: true)}, objects: [(compute: "a.comp", invocations: 16)])"#;
+    let table = json(&Folder::with(&[("a.comp", code), ("s.ron", scene)]), "table s.ron --time 0.05");
+    assert_eq!(column(&table, "sums"), &json!([[48], [0], [0]]));
+}
+
+#[test]
 fn a_line_of_invocations_is_probed_and_traced_in_rows_of_a_power_of_ten() {
     let folder = dots(300, "mesh: Vertices(3)");
     let index = folder.probe("s.ron", 6, "i", &words("--file move.comp --at 4,23"));

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 /// The usual one first.
 const EXTENSIONS: [(Stage, &[&str]); 6] = [
     (Stage::Vertex, &["vert", "vs", "vsh", "glslv"]),
-    (Stage::TessControl, &["tesc", "tcs"]),
-    (Stage::TessEvaluation, &["tese", "tes"]),
+    (Stage::TessControl, &["tesc", "tcs", "cont"]),
+    (Stage::TessEvaluation, &["tese", "tes", "eval"]),
     (Stage::Geometry, &["geom", "gs", "gsh", "glslg"]),
     (Stage::Fragment, &["frag", "fs", "fsh", "glslf"]),
     (Stage::Compute, &["comp", "csh"]),
@@ -42,6 +42,12 @@ pub fn by_code(code: &str) -> Option<Stage> {
     });
     let stages: Vec<_> = stages.collect();
     stages.first().copied().filter(|first| *first != Stage::Fragment && stages.iter().all(|it| it == first))
+}
+
+/// For a file of this code, if it is of one of these stages.
+pub fn extension_for(code: &str) -> Option<&'static str> {
+    let stage = by_code(code)?;
+    EXTENSIONS.iter().find(|(it, _)| *it == stage).map(|(_, words)| words[0])
 }
 
 /// The file of a stage that has the same name as this one. If there is none, the usual name is watched for.

@@ -43,7 +43,8 @@ pub fn title(outline: &Outline, object: &Address) -> String {
 }
 
 fn shaders<'a>(outline: &'a Outline, object: &Address) -> Vec<&'a str> {
-    ["vertex", "fragment", "from"].iter().flat_map(|field| outline.words(&object.field(field))).collect()
+    let fields = crate::plan::Stage::ALL.map(|stage| stage.field());
+    fields.iter().chain(&["from"]).flat_map(|field| outline.words(&object.field(field))).collect()
 }
 
 impl List {
@@ -74,7 +75,7 @@ impl List {
             if self.search.is_empty() || !objects.is_empty() {
                 rows.push(row(
                     Item::Target(pass),
-                    &pass.map_or("Picture".into(), |pass| outline.buffers_of(pass).join(", ")),
+                    &pass.map_or("Picture".into(), |pass| super::pass::title(outline, pass)),
                 ));
                 rows.append(&mut objects);
             }

@@ -21,6 +21,9 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene, object: &Address) {
         name(cx, ui, scene, object);
     });
     shaders(cx, ui, scene, object, object, None);
+    if outline.get(&object.field(Stage::Compute.field())).is_some() {
+        return samplers(cx, ui, scene, object);
+    }
     mesh(cx, ui, scene, object);
     parts(cx, ui, scene, object);
     let mesh = outline.word(&object.field("mesh"));
@@ -99,7 +102,7 @@ fn actions(cx: &mut Cx, ui: &mut Ui, scene: &Scene, object: &Address) {
     for pass in (0..outline.pass_count()).map(Some).chain([None]).filter(|_| !is_last) {
         let (list, name) =
             (Address::target(pass).field("objects"), pass.map(|pass| outline.buffers_of(pass).join(", ")));
-        if list != objects {
+        if list != objects && name.as_ref().is_none_or(|name| !name.is_empty()) {
             places
                 .push((format!("Into {}", name.as_deref().unwrap_or("the picture")), list.item(outline.count(&list))));
         }
@@ -126,11 +129,14 @@ fn shaders(cx: &mut Cx, ui: &mut Ui, scene: &Scene, owner: &Address, object: &Ad
             cx.send(TextCommand::ShowFile(path(split_part(name, |whole| path(whole).is_file()).0)));
         }
     };
+    if let Some(name) = scene.outline.word(&owner.field(Stage::Compute.field())) {
+        return row(ui, "Compute", |ui| link(cx, ui, name));
+    }
     let embedded = scene.outline.words(&owner.field("from"));
     if !embedded.is_empty() {
         return row(ui, "From", |ui| embedded.iter().for_each(|name| link(cx, ui, name)));
     }
-    let named = Stage::ALL.map(|stage| scene.outline.word(&owner.field(stage.field())));
+    let named = Stage::PAIR.map(|stage| scene.outline.word(&owner.field(stage.field())));
     row(ui, "Shaders", |ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let menu = ComboBox::from_id_salt("shaders").selected_text("").width(0.0).show_ui(ui, |ui| {
@@ -138,7 +144,7 @@ fn shaders(cx: &mut Cx, ui: &mut Ui, scene: &Scene, owner: &Address, object: &Ad
                 if ui.button("Give it its own copies").on_hover_text("To change them for this alone").clicked() {
                     cx.send(SceneCommand::OwnShaders { object: object.clone(), part: part.map(String::from) });
                 }
-                for stage in Stage::PAIR.into_iter().filter(|_| named[Stage::Compute as usize].is_none()) {
+                for stage in Stage::PAIR {
                     ui.separator();
                     let now = scene.file(&owner.field(stage.field()));
                     if let Some(file) =
@@ -158,6 +164,11 @@ fn shaders(cx: &mut Cx, ui: &mut Ui, scene: &Scene, owner: &Address, object: &Ad
             });
         });
     });
+    for (stage, title) in Stage::MIDDLE.into_iter().zip(["Control", "Evaluation", "Geometry"]) {
+        if let Some(name) = scene.outline.word(&owner.field(stage.field())) {
+            row(ui, title, |ui| link(cx, ui, name));
+        }
+    }
 }
 
 fn mesh(cx: &mut Cx, ui: &mut Ui, scene: &Scene, object: &Address) {

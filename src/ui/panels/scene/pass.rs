@@ -2,7 +2,7 @@
 
 use super::fields::{self, Numbers, heading};
 use super::{Item, Scene, THUMBNAIL, choose, edit};
-use crate::scene::edit::{Address, Edit};
+use crate::scene::edit::{Address, Edit, Outline};
 use crate::ui::widgets::cover;
 use crate::ui::{Cx, theme};
 use crate::workspace::PictureCommand;
@@ -50,10 +50,20 @@ pub fn picture(cx: &mut Cx, ui: &mut Ui, scene: &Scene) {
     ui.weak("While this is chosen, Add puts objects here, over any post-process.");
 }
 
+/// A pass with no buffer has only compute shaders.
+pub fn title(outline: &Outline, index: usize) -> String {
+    let buffers = outline.buffers_of(index);
+    if buffers.is_empty() { "Compute".into() } else { buffers.join(", ") }
+}
+
 pub fn show(cx: &mut Cx, ui: &mut Ui, scene: &Scene, index: usize) {
     let (outline, pass) = (&scene.outline, Address::target(Some(index)));
     let buffers = outline.buffers_of(index);
-    heading(ui, &buffers.join(", "), |ui| actions(cx, ui, scene, index));
+    heading(ui, &title(outline, index), |ui| actions(cx, ui, scene, index));
+    if buffers.is_empty() {
+        ui.weak("It draws nothing. Its shaders write to images and storage buffers.");
+        return;
+    }
     ui.horizontal_wrapped(|ui| buffers.iter().for_each(|buffer| thumbnail(cx, ui, buffer, THUMBNAIL)));
     let clear = pass.field("clear");
     let mut clears = !outline.is_off(&clear);

@@ -5,7 +5,7 @@ use crate::ui::Cx;
 use crate::ui::actions::{self, trace};
 use crate::ui::widgets::segments;
 use crate::workspace::{Analysis, Invocation, TraceCommand, TracePoint, TraceView, file_name};
-use eframe::egui::{Color32, ComboBox, DragValue, Sense, StrokeKind, Ui, Vec2};
+use eframe::egui::{Color32, ComboBox, DragValue, Label, RichText, Sense, StrokeKind, Ui, Vec2};
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let tracing = cx.workspace.tracing();
@@ -43,7 +43,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
                 cx.send(TraceCommand::Vertex { index, instance });
             }
         } else if let Some([x, y]) = tracing.view().and_then(|view| view.recording.pixel) {
-            ui.monospace(format!("{x}, {y}")).on_hover_text("Click the picture, or drag the mark on it");
+            let place = Label::new(RichText::new(format!("{x}, {y}")).monospace()).extend();
+            ui.add(place).on_hover_text("Click the picture, or drag the mark on it");
         }
         passes(cx, ui, analysis, query.pass, stage);
         if query.age > 0 {
