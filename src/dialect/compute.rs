@@ -1,9 +1,10 @@
 //! The host of a compute shader. Alone, it covers the picture, and its first image is shown.
 
 use super::hosts::TouchDesigner;
-use super::{Clues, Host, Opening, Shaders, Wrapping, passes};
+use super::{Clues, Global, Host, Opening, Shaders, Wrapping, passes};
 use crate::plan::{Plan, Stage};
 use crate::source::Diagnostic;
+use crate::syntax::builtins::IMAGE_READS;
 use crate::syntax::{SymbolKind, Type};
 
 /// What a host binds to an image uniform: a buffer of the picture's size, which is zero as each frame starts.
@@ -15,17 +16,22 @@ pub struct HostImage {
 
 pub struct Compute;
 
-/// The name and the type of the first image that is not `readonly`.
+/// The name and the type of the first image that is not only read.
 fn shown_image(clues: &Clues) -> Option<(String, &str)> {
     let code = clues.written.get(Stage::Compute)?;
-    code.globals(SymbolKind::Uniform).find_map(|uniform| {
-        let Type::Opaque(ty) = uniform.ty.element() else { return None };
-        let mut qualifiers =
-            (0..uniform.token).rev().map(|at| code.text(at)).take_while(|it| !matches!(*it, ";" | "}"));
-        let index = if matches!(uniform.ty, Type::Array(..)) { "[0]" } else { "" };
-        let is_shown = ty.ends_with("image2D") && !qualifiers.any(|word| word == "readonly");
-        is_shown.then(|| (format!("{}{index}", uniform.name), ty.as_str()))
-    })
+    let images = code.globals(SymbolKind::Uniform).filter_map(|uniform| match uniform.ty.element() {
+        Type::Opaque(ty) if ty.ends_with("image2D") => Some((uniform, ty.as_str())),
+        _ => None,
+    });
+    let is_input = |uniform: &Global| {
+        let uses = (uniform.token + 1..code.code.tokens.len()).filter(|at| uniform.name == code.text(*at));
+        let mut callers = uses.map(|at| code.text(at - 2)).peekable();
+        callers.peek().is_some() && callers.all(|it| IMAGE_READS.contains(&it))
+    };
+    // Among equals, the first.
+    let (uniform, ty) = images.min_by_key(|(uniform, _)| is_input(uniform))?;
+    let index = if matches!(uniform.ty, Type::Array(..)) { "[0]" } else { "" };
+    Some((format!("{}{index}", uniform.name), ty))
 }
 
 impl Host for Compute {
@@ -66,7 +72,7 @@ impl Host for Compute {
     fn review(&self, clues: &Clues, draw: &crate::plan::Draw<Shaders>) -> Vec<Diagnostic> {
         let has_nothing_to_show = draw.shaders.scene_object.is_none() && shown_image(clues).is_none();
         let note = || {
-            let message = "this shader writes no image, so the picture is black; read its storage buffers as a table";
+            let message = "this shader has no image, so the picture is black; read its storage buffers as a table";
             Diagnostic::note(message).at(clues.first_place("main"))
         };
         Vec::from_iter(has_nothing_to_show.then(note))

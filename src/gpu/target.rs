@@ -153,6 +153,20 @@ impl Context {
         self.blit(from, to, area, what);
     }
 
+    /// Fills `to` with all of `from`, smoothly. Neither holds integers.
+    pub fn stretch(&self, from: &Texture, to: &Texture) {
+        self.attach_alone(glow::READ_FRAMEBUFFER, from);
+        self.attach_alone(glow::DRAW_FRAMEBUFFER, to);
+        to.has_levels.store(false, Relaxed);
+        let [[from_x, from_y], [x, y]] = [from.size, to.size].map(|size| size.map(u32::cast_signed));
+        let gl = self.gl();
+        // SAFETY: the context is current.
+        unsafe {
+            gl.scissor(0, 0, x, y);
+            gl.blit_framebuffer(0, 0, from_x, from_y, 0, 0, x, y, glow::COLOR_BUFFER_BIT, glow::LINEAR);
+        }
+    }
+
     /// Leaves the depth alone.
     pub fn copy_stencil(&self, from: &Texture, to: &Texture, area: Tile) {
         self.blit(from, to, area, glow::STENCIL_BUFFER_BIT);

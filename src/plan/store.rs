@@ -1,6 +1,6 @@
 //! Images and storage buffers, which shaders write wherever they like, and the dispatches of compute shaders.
 
-use super::{Attribute, BufferSize, Draw, Pass, Scalar, ValueKind};
+use super::{Attribute, Buffer, BufferSize, Draw, ImageSource, Pass, Plan, Scalar, ValueKind};
 use serde::{Deserialize, Serialize};
 
 /// What an image uniform or a storage block is bound to.
@@ -222,6 +222,22 @@ impl<S> Draw<S> {
 
     pub fn changes_stores(&self) -> bool {
         self.stores.iter().any(|(_, store)| store.changes_target())
+    }
+}
+
+impl Buffer {
+    /// The picture that an image of floats starts from, which is stretched to fit.
+    pub fn stretched_start(&self) -> Option<&ImageSource> {
+        self.start.as_ref().filter(|_| self.image.is_some_and(|format| format.scalar == Scalar::Float))
+    }
+}
+
+impl<S> Plan<S> {
+    /// Whether any shader writes to it, or any pass draws into it.
+    pub fn writes(&self, target: StoreId) -> bool {
+        let mut stores = self.draws().flat_map(|(_, draw)| &draw.stores);
+        stores.any(|(_, store)| store.target == target && store.changes_target())
+            || self.passes.iter().flat_map(|pass| &pass.targets).any(|index| StoreId::Image(*index) == target)
     }
 }
 

@@ -5,6 +5,9 @@ use crate::plan::Scalar;
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
+/// The functions that take an image and leave it as it is.
+pub const IMAGE_READS: [&str; 2] = ["imageLoad", "imageSize"];
+
 pub struct Function {
     pub name: &'static str,
     pub signatures: Vec<Signature>,

@@ -123,6 +123,6 @@ fn image_kind(unit: &Unit, image: SymbolId) -> Result<UseKind, Unbindable> {
 fn writes_image(unit: &Unit, image: SymbolId) -> bool {
     let (symbol, roles) = (&unit.tree[image], &unit.tree.roles);
     let mut uses = (symbol.token + 1..roles.len()).filter(|token| roles[*token] == Role::Symbol(image));
-    let may_write = uses.any(|token| !matches!(unit.text(token - 2), "imageLoad" | "imageSize"));
+    let may_write = uses.any(|token| !builtins::IMAGE_READS.contains(&unit.text(token - 2)));
     !unit.is_qualified(symbol, "readonly") && (may_write || !unit.is_understood())
 }

@@ -35,9 +35,13 @@ pub fn settle(plan: &mut Plan<Material>, shaders: &[Shader], diagnostics: &mut V
             }
         }
     }
+    let written: Vec<_> = (first_new..binder.buffers.len()).filter(|it| plan.writes(StoreId::Image(*it))).collect();
     for draw in plan.draws_mut() {
         for (index, buffer) in binder.buffers.iter().enumerate().skip(first_new) {
-            draw.shaders.add_buffer(&buffer.name, index);
+            // An input's control goes on offering a picture.
+            if written.contains(&index) || !draw.stores.iter().any(|(_, it)| it.target == StoreId::Image(index)) {
+                draw.shaders.add_buffer(&buffer.name, index);
+            }
         }
         if let Some(&at) = draw.shaders.stages.get(Stage::Compute) {
             draw.dispatch = Some(binder.dispatch(draw, &shaders[at].unit));
@@ -245,25 +249,29 @@ impl Binder<'_> {
         }
     }
 
+    /// An image of floats is then an input, and like a sampler it gets the test pattern until it is given a picture.
     fn note_unwritten(&mut self, plan: &Plan<Material>, uses: &[Vec<Use>]) {
-        let stores = || plan.draws().flat_map(|(_, draw)| draw.stores.iter().map(move |store| (draw, store)));
-        let written: Vec<_> =
-            stores().filter(|(_, (_, it))| it.changes_target()).map(|(_, (_, it))| it.target).collect();
-        for (draw, (glsl, store)) in stores().filter(|(_, (_, store))| !written.contains(&store.target)) {
-            let (name, is_filled) = match store.target {
-                StoreId::Storage(index) => (&self.storage[index].name, false),
-                StoreId::Image(index) => {
-                    let (buffer, is_drawn) =
-                        (&self.buffers[index], plan.passes.iter().any(|it| it.targets.contains(&index)));
-                    (&buffer.name, is_drawn || buffer.start.is_some())
-                }
-            };
-            let found =
-                draw.shaders.stages.values().flat_map(|at| &uses[*at]).find(|it| it.glsl == *glsl && it.is_used);
-            if let Some(found) = found.filter(|_| !is_filled) {
-                let note = Diagnostic::note(format!("nothing writes `{name}`, so it reads 0"));
-                self.diagnostics.push(note.at(found.place.clone()));
+        let mut seen = Vec::new();
+        for (draw, (glsl, store)) in plan.draws().flat_map(|(_, draw)| draw.stores.iter().map(move |it| (draw, it))) {
+            let mut own = draw.shaders.stages.values().flat_map(|at| &uses[*at]);
+            let Some(found) = own.find(|it| it.glsl == *glsl && it.is_used) else { continue };
+            if seen.contains(&store.target) {
+                continue;
             }
+            seen.push(store.target);
+            let message = match store.target {
+                target if plan.writes(target) => continue,
+                StoreId::Storage(index) => format!("nothing writes `{}`, so it reads 0", self.storage[index].name),
+                StoreId::Image(index) => match &mut self.buffers[index] {
+                    Buffer { start: Some(_), .. } | Buffer { cleared: true, .. } => continue,
+                    Buffer { name, start, image: Some(ImageFormat { scalar: Scalar::Float, .. }), .. } => {
+                        *start = Some(ImageSource::Pattern);
+                        format!("nothing writes `{name}`, so it holds the test pattern until it is given a picture")
+                    }
+                    Buffer { name, .. } => format!("nothing writes `{name}`, so it reads 0"),
+                },
+            };
+            self.diagnostics.push(Diagnostic::note(message).at(found.place.clone()));
         }
     }
 }

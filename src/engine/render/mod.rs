@@ -84,14 +84,15 @@ pub struct Renderer {
     pub gl: Context,
     pool: pool::Pool,
     arrangements: instances::Arrangements,
+    pictures: stores::Pictures,
     before: Memory,
     after: Option<Memory>,
 }
 
 impl Renderer {
     pub fn new(gl: Context) -> Self {
-        let (pool, arrangements, before) = Default::default();
-        Self { gl, pool, arrangements, before, after: None }
+        let (pool, arrangements, pictures, before) = Default::default();
+        Self { gl, pool, arrangements, pictures, before, after: None }
     }
 
     /// Makes this the frame that the next will start from.

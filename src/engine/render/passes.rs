@@ -69,7 +69,8 @@ impl Renderer {
         let mut memory = Memory::default();
         for &layer in &carried {
             let mut old = self.before.layers.get(&name(layer)).cloned();
-            if let (None, Some(source)) = (&old, plan.buffers.get(layer).and_then(|buffer| buffer.start.as_ref())) {
+            let unstretched = plan.buffers.get(layer).filter(|buffer| buffer.stretched_start().is_none());
+            if let (None, Some(source)) = (&old, unstretched.and_then(|buffer| buffer.start.as_ref())) {
                 old = Some(Layer { colour: Arc::new(start_of(&self.gl, source)?), depth: None });
             }
             let mut cropped = self.before.cropped.get(&name(layer)).cloned();

@@ -5,15 +5,20 @@
 
 use super::setup::{DrawTarget, FrameSetup};
 use super::{Drawn, Layer, Renderer, Unfinished};
-use crate::engine::load::{Bound, keeps_found_stores};
+use crate::engine::load::{Bound, keeps_found_stores, start_of};
 use crate::engine::{Table, TableQuery, Value};
 use crate::gpu::{BoundStore, Buffer, Call, Content, Stream, Target, Texture, Tile};
-use crate::plan::{Access, BlockLayout, DrawId, Storage, StorageColumn, StoreId, StoredAttribute, abi};
+use crate::plan::{
+    Access, BlockLayout, DrawId, ImageSource, Plan, Storage, StorageColumn, StoreId, StoredAttribute, abi,
+};
 use std::collections::HashMap;
 use std::sync::Arc;
 
 /// By name.
 pub(super) type KeptStorage = HashMap<String, (BlockLayout, Arc<Buffer>)>;
+
+/// Those that images start from, at their own sizes.
+pub(super) type Pictures = HashMap<ImageSource, Arc<Texture>>;
 
 /// By the plan's indices.
 #[derive(Clone, Default)]
@@ -132,6 +137,7 @@ impl Renderer {
     /// Starts a frame from what the last one left, which `layers` has of the images.
     pub(super) fn open_stores(&mut self, setup: &mut FrameSetup, layers: &mut [Option<Layer>]) -> Result<(), String> {
         let (plan, mut stores) = (&setup.loaded.plan, Stores::default());
+        self.fill_images(plan, layers)?;
         if plan.draws().any(|(_, draw)| draw.stores.iter().any(|(_, store)| store.previous)) {
             stores.previous.images = colours(layers);
         }
@@ -140,6 +146,13 @@ impl Renderer {
             *colour = self.pool.texture(&self.gl, colour.format, colour.size)?;
             self.gl.clear(colour, [0.0; 4], Tile::whole(colour.size));
         }
+        // Those that have just been filled or cleared have lost theirs.
+        for (index, (layer, buffer)) in layers.iter().zip(&plan.buffers).enumerate() {
+            let is_renewed = buffer.cleared || buffer.stretched_start().is_some();
+            if let Some(layer) = layer.as_ref().filter(|_| is_renewed && setup.needs_mipmaps(index)) {
+                self.gl.ensure_mipmaps(&layer.colour);
+            }
+        }
         for storage in &plan.storage {
             let inherited = self.inherit_storage(storage, setup.size)?;
             let start = if storage.cleared { self.zeroed(inherited.bytes())? } else { inherited.clone() };
@@ -147,6 +160,24 @@ impl Renderer {
             stores.latest.storage.push(start);
         }
         setup.stores = stores;
+        Ok(())
+    }
+
+    /// Gives images their pictures: as they start, or in every frame where nothing writes them, so that they follow
+    /// a new picture or a new size.
+    fn fill_images(&mut self, plan: &Plan, layers: &mut [Option<Layer>]) -> Result<(), String> {
+        self.pictures.retain(|source, _| plan.buffers.iter().any(|it| it.stretched_start() == Some(source)));
+        for (index, (buffer, layer)) in plan.buffers.iter().zip(layers).enumerate() {
+            let (Some(source), Some(Layer { colour, .. })) = (buffer.stretched_start(), layer) else { continue };
+            if self.before.layers.contains_key(&Some(buffer.name.clone())) && plan.writes(StoreId::Image(index)) {
+                continue;
+            }
+            if !self.pictures.contains_key(source) {
+                self.pictures.insert(source.clone(), start_of(&self.gl, source)?.into());
+            }
+            *colour = self.pool.texture(&self.gl, colour.format, colour.size)?;
+            self.gl.stretch(&self.pictures[source], colour);
+        }
         Ok(())
     }
 

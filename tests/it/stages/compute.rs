@@ -47,6 +47,19 @@ fn a_probe_a_trace_and_a_profile_start_from_what_the_frame_found() {
 }
 
 #[test]
+fn an_input_image_takes_a_picture_at_its_own_size_and_the_output_is_shown() {
+    let code = "#version 430\nlayout(local_size_x = 1) in;\nlayout(rgba8) uniform image2D source, result;
+        void main() { ivec2 at = ivec2(gl_GlobalInvocationID); imageStore(result, at, 1.0 - imageLoad(source, at)); }";
+    let folder = Folder::with(&[("a.comp", code)]);
+    let top_is_red = image::RgbaImage::from_fn(4, 4, |_, y| [if y < 2 { 255 } else { 0 }, 0, 0, 255].into());
+    top_is_red.save(folder.path().join("a.png")).unwrap();
+    let picture = folder.render(&words("a.comp --texture source=a.png --time 0.05"));
+    assert_colour(&picture, 60, 60, &[0.0, 1.0, 1.0]);
+    assert_colour(&picture, 60, 3, &[1.0, 1.0, 1.0]);
+    assert_says(&folder.run(&words("check a.comp")).err, &["a.comp:3", "test pattern"]);
+}
+
+#[test]
 fn shared_memory_and_a_constant_group_size_are_left_alone() {
     let code = "#version 430\nconst uint SIDE = 4u;\nlayout(local_size_x = SIDE, local_size_y = SIDE) in;
         layout(r32ui) writeonly uniform uimage2D sums;\nshared uint total;\nvoid main() {
