@@ -115,8 +115,6 @@ fn statement_round(unit: &Unit, token: usize) -> Range<usize> {
 /// A link error goes to the declaration of what it names.
 fn without_line(stages: &StageMap<PrintedStage>, stage: Option<Stage>, message: String) -> Diagnostic {
     let named = Stage::MIDDLE.into_iter().find(|it| stages.has(*it) && message.to_lowercase().contains(it.name()));
-    // Of two stages that disagree on a varying, the one that declares it is found by its name.
-    let stage = stage.or(named.filter(|_| quoted(&message).next().is_none()));
     let units =
         || stages.values().rev().map(|it| &*it.unit).filter(|unit| stage.is_none_or(|stage| unit.stage == stage));
     let declaration = |name: &str| {
@@ -126,6 +124,7 @@ fn without_line(stages: &StageMap<PrintedStage>, stage: Option<Stage>, message: 
     };
     let place = quoted(&message)
         .find_map(declaration)
+        .or_else(|| top_of(&stages[named?].unit))
         .or_else(|| units().find_map(top_of))
         .or_else(|| stages.values().find_map(|it| top_of(&it.unit)));
     Diagnostic::error(message).at(place)
