@@ -1,7 +1,7 @@
 //! The host of a compute shader. Alone, it covers the picture, and its first image is shown.
 
 use super::hosts::TouchDesigner;
-use super::{Clues, Global, Host, Opening, Shaders, Wrapping, passes};
+use super::{Clues, Global, Host, Opening, Shaders, passes};
 use crate::plan::{Plan, Stage};
 use crate::source::Diagnostic;
 use crate::syntax::builtins::IMAGE_READS;
@@ -58,12 +58,8 @@ impl Host for Compute {
     fn arrange(&self, clues: &Clues, plan: &mut Plan<Shaders>) {
         let Some((name, ty)) = shown_image(clues) else { return };
         let mut show = passes::show(passes::add_buffer(plan, &name, 32, passes::WHOLE));
-        for draw in &mut show.draws {
-            match ty {
-                "uimage2D" => draw.shaders.host = Some(&IntegerCopier("usampler2D")),
-                "iimage2D" => draw.shaders.host = Some(&IntegerCopier("isampler2D")),
-                _ => {}
-            }
+        if let Some(kind @ ("u" | "i")) = ty.strip_suffix("image2D") {
+            show.draws[0].shaders.own_code = integer_copier(kind);
         }
         plan.passes[0].draws.append(&mut show.draws);
         plan.opaque = true;
@@ -79,24 +75,8 @@ impl Host for Compute {
     }
 }
 
-/// Shows an image of integers, with 255 as white. It holds the sampler's type.
-struct IntegerCopier(&'static str);
-
-impl Host for IntegerCopier {
-    fn name(&self) -> &'static str {
-        "copy"
-    }
-
-    fn title(&self) -> &'static str {
-        "Copy"
-    }
-
-    fn recognise(&self, _: &Clues) -> bool {
-        false
-    }
-
-    fn wrap(&self, _: Stage, _: &Clues) -> Wrapping {
-        let main = "void main() { gl_FragColor = vec4(vec3(texture(_fe_shown, uv)) / 255.0, 1.0); }";
-        Wrapping::before(format!("uniform {} _fe_shown;\nin vec2 uv;\n{main}\n", self.0))
-    }
+/// Shows an image of integers, with 255 as white. `kind` is the first letter of its sampler's type.
+fn integer_copier(kind: &str) -> String {
+    let main = "void main() { gl_FragColor = vec4(vec3(texture(_fe_shown, uv)) / 255.0, 1.0); }";
+    format!("uniform {kind}sampler2D _fe_shown;\nin vec2 uv;\n{main}\n")
 }
