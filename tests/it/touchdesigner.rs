@@ -97,6 +97,16 @@ fn vulkans_words_and_further_colour_buffers_run() {
     assert_colour(&Folder::with(&[("a.frag", code)]).render(&["a.frag"]), 9, 9, &[0.25, 0.75, 0.0]);
 }
 
+#[test]
+fn a_top_that_fetches_by_pixel_is_told_of_its_inputs_size() {
+    for (read, is_told) in
+        [("texelFetch(sTD2DInputs[0], ivec2(gl_FragCoord.xy), 0)", true), ("texture(sTD2DInputs[0], vUV.st)", false)]
+    {
+        let folder = Folder::with(&[("a.frag", &format!("out vec4 c; void main() {{ c = {read}; }}"))]);
+        assert_eq!(folder.run(&["check", "a.frag"]).err.contains("as large as its first input"), is_told);
+    }
+}
+
 /// Moves each triangle of the mesh to the left half of the picture, and paints it.
 fn material(layouts: &str, names: [&str; 3]) -> Folder {
     let vertex = "out Vertex { vec3 place; flat int camera; } oVert;
@@ -138,6 +148,7 @@ fn a_compute_top_shows_its_first_output() {
             "layout(local_size_x = 16, local_size_y = 4) in;
             void main() {{ imageStore(sTDComputeOutputs[0], ivec2(gl_GlobalInvocationID.xy), TDOutputSwizzle({colour})); }}"
         ),
+        format!("void main() {{ imageStore(mTDComputeOutputs[0], ivec2(gl_GlobalInvocationID.xy), {colour}); }}"),
     ] {
         assert_colour(&Folder::with(&[("glsl1_compute.glsl", &code)]).render(&["glsl1_compute.glsl"]), 16, 48, &[0.25, 0.75, 0.5]);
     }

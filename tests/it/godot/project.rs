@@ -63,6 +63,20 @@ fn what_has_no_default_comes_from_the_material() {
 }
 
 #[test]
+fn the_node_or_else_the_project_says_how_its_texture_repeats() {
+    let (top, bottom) = ([1.0, 0.0, 0.0], [0.0, 0.0, 0.5]);
+    let folder = project("shader_type canvas_item;\nvoid fragment() { COLOR = texture(TEXTURE, vec2(0.5, 1.25)); }");
+    assert_colour(&folder.render(&[SHADER]), 32, 32, &bottom);
+    folder.write("levels/pond.tscn", format!("{SCENE}texture_repeat = 2\n"));
+    assert_colour(&folder.render(&[SHADER]), 32, 32, &top);
+    folder.write("project.godot", "[rendering]\ntextures/canvas_textures/default_texture_repeat=1\n");
+    for (line, colour) in [("", top), ("texture_repeat = 1", bottom)] {
+        folder.write("levels/pond.tscn", format!("{SCENE}{line}\n"));
+        assert_colour(&folder.render(&[SHADER]), 32, 32, &colour);
+    }
+}
+
+#[test]
 fn a_folder_out_of_its_project_keeps_its_material() {
     let folder = folder("");
     folder.write(SHADER, "shader_type canvas_item;\nuniform vec4 tint;\nvoid fragment() { COLOR = tint; }");

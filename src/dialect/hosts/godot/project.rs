@@ -5,7 +5,7 @@ use super::resource::{Resources, Section, numbers};
 use crate::asset::IMAGE_EXTENSIONS;
 use crate::dialect::Opening;
 use crate::dialect::hosts::nearby::files_near;
-use crate::plan::{Fill, Gradient, ImageSource, MeshSource, Motif, Shape};
+use crate::plan::{Fill, Gradient, ImageSource, MeshSource, Motif, Shape, Wrap};
 use crate::scene::asset_file;
 use crate::source::{extension, folders_above, normalize, relative};
 use crate::syntax::Type;
@@ -27,6 +27,8 @@ pub struct Material {
     pub mesh: Option<MeshSource>,
     /// The node's `TEXTURE` is not smoothed.
     pub is_pixel_art: bool,
+    /// Of the node's `TEXTURE`.
+    pub wrap: Option<Wrap>,
 }
 
 /// What a sampler's name says that it is for.
@@ -84,6 +86,11 @@ impl Reader<'_, '_> {
         let Ok(text) = self.opening.files.text(&path) else { return };
         self.opening.dependencies.push(path);
         self.material.is_pixel_art = text.contains("canvas_textures/default_texture_filter=0");
+        self.material.wrap = match text.split_once("canvas_textures/default_texture_repeat=") {
+            Some((_, value)) if value.starts_with('1') => Some(Wrap::Repeat),
+            Some((_, value)) if value.starts_with('2') => Some(Wrap::Mirror),
+            _ => None,
+        };
         let globals = text.split_once("[shader_globals]").map_or("", |(_, rest)| rest);
         let entries = globals.split('}').filter_map(|entry| {
             let (name, fields) = entry.split_once("={")?;
@@ -134,6 +141,12 @@ impl Reader<'_, '_> {
             }
         }
         self.material.is_pixel_art |= node.get("texture_filter") == Some("1");
+        self.material.wrap = match node.get("texture_repeat") {
+            Some("1") => Some(Wrap::Clamp),
+            Some("2") => Some(Wrap::Repeat),
+            Some("3") => Some(Wrap::Mirror),
+            _ => self.material.wrap,
+        };
         let texture = resources.follow(node, "texture").and_then(|texture| self.picture(resources, texture, 2));
         self.material.pictures.extend(texture.map(|picture| ("TEXTURE".into(), picture)));
     }

@@ -108,7 +108,8 @@ pub fn furnish(outline: &Outline, material: &Material, draw: &mut Draw<Shaders>)
     if !outline.is_spatial() {
         let filter = if material.is_pixel_art { Filter::Nearest } else { Filter::Linear };
         let own = material.pictures.get("TEXTURE").cloned().unwrap_or_else(|| sprite(outline));
-        draw.textures.push(("TEXTURE".into(), Texture { filter, ..own.into() }));
+        let wrap = material.wrap.unwrap_or(Wrap::Clamp);
+        draw.textures.push(("TEXTURE".into(), Texture { filter, wrap, ..own.into() }));
         draw.textures.push(("NORMAL_TEXTURE".into(), ImageSource::Solid(FLAT_NORMAL).into()));
         draw.textures.push(("SPECULAR_SHININESS_TEXTURE".into(), ImageSource::Solid([255; 4]).into()));
     }

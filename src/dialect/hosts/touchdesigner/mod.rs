@@ -54,6 +54,13 @@ fn other_instances(clues: &Clues) -> Option<Diagnostic> {
     Some(Diagnostic::note(message).at(stage.place(at)))
 }
 
+/// A note where a TOP takes its input to be as large as its output.
+fn fetches_by_pixel(clues: &Clues) -> Option<Diagnostic> {
+    let message = "a TOP is usually as large as its first input, which is not scaled here; give the picture that size";
+    (is_top(clues) && ["texelFetch", "gl_FragCoord", "sTD2DInputs"].iter().all(|word| clues.mentions(word)))
+        .then(|| Diagnostic::note(message).at(clues.first_place("texelFetch")))
+}
+
 fn is_top(clues: &Clues) -> bool {
     let of_top = |name: &str| name.starts_with("sTD") && name.ends_with("Inputs") || name == "uTDOutputInfo";
     let of_material = ["uTDMats", "uTDMat", "uTDGeneral", "uTDLights", "TDCheckDiscard", "TDAlphaTest", "TDLighting"];
@@ -95,8 +102,9 @@ fn top_inputs(clues: &Clues) -> String {
 /// One more than the highest index that the code gives an array of that length.
 fn colour_buffers(clues: &Clues) -> usize {
     let tokens = || clues.written.values().flat_map(|unit| unit.code.tokens.windows(3)).filter(|it| it[1].is("["));
-    let output = tokens().find(|it| it[2].is("TD_NUM_COLOR_BUFFERS")).map_or("sTDComputeOutputs", |it| &*it[0].text);
-    let indices = tokens().filter(|it| it[0].is(output)).filter_map(|it| it[2].text.parse::<usize>().ok());
+    let output = tokens().find(|it| it[2].is("TD_NUM_COLOR_BUFFERS")).map(|it| &*it[0].text);
+    let is_output = |name: &str| Some(name) == output || name.ends_with("TDComputeOutputs");
+    let indices = tokens().filter(|it| is_output(&it[0].text)).filter_map(|it| it[2].text.parse::<usize>().ok());
     let calls = clues.written.values().flat_map(|unit| unit.code.tokens.windows(3));
     let stored = calls.filter(|it| it[0].is("TDImageStoreOutput")).filter_map(|it| it[2].text.parse().ok());
     indices.chain(stored).max().map_or(1, |last| last.min(MOST_OUTPUTS - 1) + 1)
@@ -129,7 +137,7 @@ impl Host for TouchDesigner {
 
     fn recognise(&self, clues: &Clues) -> bool {
         let is_own = |name: &str| {
-            let rest = ["TD", "uTD", "sTD"].iter().find_map(|prefix| name.strip_prefix(prefix));
+            let rest = ["TD", "uTD", "sTD", "mTD"].iter().find_map(|prefix| name.strip_prefix(prefix));
             rest.is_some_and(|rest| rest.starts_with(|next: char| !next.is_ascii_lowercase()))
         };
         clues.expected().any(is_own) || (clues.expects("vUV") && clues.lone_fragment().is_some())
@@ -235,6 +243,7 @@ impl Host for TouchDesigner {
         notes.extend(
             other_instances(clues).into_iter().chain(guessed(clues, draw)).chain(stages::guessed_layouts(clues)),
         );
+        notes.extend(fetches_by_pixel(clues));
         if let Some(name) = ["TDIndex", "TDNumElements"].into_iter().find(|name| clues.expects(name)) {
             let message = format!("`{name}` belongs to a GLSL POP; Fescue runs GLSL TOPs and MATs");
             notes.push(Diagnostic::error(message).at(clues.first_place(name)));

@@ -18,7 +18,7 @@ const BY_WORD: [(&str, f64); 5] = [
     ("frequency freq octaves iterations count segments sides", 4.0),
     ("steps samples levels", 16.0),
     ("lacunarity", 2.0),
-    ("radius size width thickness persistence density", 0.5),
+    ("radius size width thickness persistence density progress", 0.5),
 ];
 /// For the first colour, the second, and so on.
 const COLOURS: [[f64; 4]; 4] =
