@@ -25,5 +25,5 @@ fn is_along_a_row(stage: &Written, channel: usize) -> bool {
     // The middle is between the two rows of a sound, and is where a gradient is read.
     let is_row =
         |end: usize| stage.text(end - 1).parse().is_ok_and(|row: f32| (0.0..=1.0).contains(&row) && row != 0.5);
-    end.is_some_and(|end| stage.text(end - 2) == "," && is_row(end))
+    end.is_some_and(|end| stage.text(end - 2) == "," && is_row(end) && matches!(stage.text(end + 1), ")" | ","))
 }

@@ -81,6 +81,9 @@ fn menu(cx: &mut Cx, ui: &mut Ui) {
     // In line with the titles of the actions.
     let margin = || Atom::custom(IdSalt::new("mark"), vec2(12.0, 12.0));
     ui.menu_button((margin(), "Listen to another input"), |ui| other_devices(cx, ui));
+    if cx.workspace.audio().recorder().is_some() && ui.button((margin(), "Stop listening")).clicked() {
+        cx.send(AudioCommand::Record(None));
+    }
     if cx.workspace.audio().file().is_some() {
         ui.separator();
         actions::menus::entries(cx, ui, &actions::audio::OF_THE_FILE);

@@ -34,6 +34,20 @@ fn pasted_shadertoy_code_gets_sound_where_it_reads_a_row_or_is_told_to() {
     assert_reads(&folder, "fetch.glsl", &["--texture", "iChannel1=audio", "--audio", "tone.wav"], &wanted);
 }
 
+#[test]
+fn a_channel_that_is_also_read_off_its_rows_stays_a_picture() {
+    let folder = Folder::with(&[]);
+    for (place, is_sound) in
+        [("vec2(p.x, 0.)", true), ("vec2(p.x, 0.) + p", false), ("vec2(p.x, .5)", false), ("p", false)]
+    {
+        let reads = format!("texture(iChannel0, vec2(p.y, .75)) + texture(iChannel0, {place})");
+        folder.write("a.glsl", format!("void mainImage(out vec4 o, vec2 p) {{ o = {reads}; }}"));
+        let build =
+            fescue::build::Build::new(&[folder.path().join("a.glsl")], &Default::default(), &fescue::project::Disk);
+        assert_eq!(build.prepare(&Default::default()).unwrap().plan.hears(), is_sound, "{place}");
+    }
+}
+
 const BONZOMATIC: &str = "#version 410 core\nuniform float fGlobalTime; uniform sampler1D texFFT, texFFTSmoothed; out vec4 o; \
     void main() { vec2 v = vec2(texelFetch(texFFT, 100, 0).r, texelFetch(texFFTSmoothed, 100, 0).r); o = v.xyxy; }";
 
