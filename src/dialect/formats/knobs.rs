@@ -10,7 +10,7 @@ use crate::syntax::Snippet;
 /// Each is a uniform that reads its controller's value over 127, from any channel.
 pub fn configured(config: &serde_json::Value, file: &Snippet, opening: &mut Opening) {
     for (name, number) in config["midi"].as_object().into_iter().flatten() {
-        match number.as_u64().filter(|number| *number < 128) {
+        match number.as_f64().filter(|number| (0.0..128.0).contains(number) && number.fract() == 0.0) {
             Some(number) => opening.mappings.push(Mapping {
                 target: name.clone(),
                 knob: Knob { kind: Kind::Cc(number as u8), channel: None },
@@ -19,8 +19,7 @@ pub fn configured(config: &serde_json::Value, file: &Snippet, opening: &mut Open
                 place: None,
             }),
             None if file.code().contains(name) => {
-                let message =
-                    format!("config.json gives `{name}` no MIDI controller: its number must be from 0 to 127");
+                let message = format!("config.json gives `{name}` no MIDI controller: write a number from 0 to 127");
                 opening.diagnostics.push(Diagnostic::warning(message).at(place_of(name, file)));
             }
             None => {}

@@ -185,18 +185,22 @@ impl Keeper {
     /// On Linux a child ends with the thread that started it, so this one lasts as long as the client.
     fn run(mut self, messages: &Receiver<Message>) {
         while let Ok(first) = messages.recv() {
-            let mut cue = None;
+            // The newest of each wins. A state may hold a camera's frame, and be slow to write.
+            let (mut state, mut cue) = (None, None);
             for message in std::iter::once(first).chain(messages.try_iter()) {
                 match (message, &mut self.session) {
                     (Message::Quit, _) => return,
                     (Message::Open(opening), _) => self.open(opening),
-                    (Message::Close, _) => self.session = None,
+                    (Message::Close, _) => (self.session, state, cue) = (None, None, None),
                     (Message::Heard(id, report), Some(session)) if id == session.process.0.id() => self.hear(report),
                     (Message::Move(place), Some(session)) => session.write(&Order::Move(place)),
-                    (Message::State(state), Some(session)) => session.take_state(state),
+                    (Message::State(newer), _) => state = Some(newer),
                     (Message::Cue(serial, take, plan), _) => cue = Some((serial, take, plan)),
                     _ => {}
                 }
+            }
+            if let (Some(state), Some(session)) = (state, &mut self.session) {
+                session.take_state(state);
             }
             if let (Some((serial, take, plan)), Some(session)) = (cue, &mut self.session)
                 && let Ok(Some(plan)) = catch_unwind(AssertUnwindSafe(plan))

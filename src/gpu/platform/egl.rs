@@ -3,7 +3,6 @@
 
 use glutin::api::egl::{config::Config, context::PossiblyCurrentContext, device::Device, display};
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
-use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
 use glutin::prelude::*;
 use std::ffi::{CStr, c_void};
 use std::mem::ManuallyDrop;
@@ -50,10 +49,8 @@ impl Display {
         Ok(Self { config: ManuallyDrop::new(config.ok_or("the driver has no desktop OpenGL")?), display })
     }
 
-    pub fn create(&self, [major, minor]: [u8; 2], share: Option<&Native>) -> Result<Native, String> {
-        let mut attributes = ContextAttributesBuilder::new()
-            .with_profile(GlProfile::Core)
-            .with_context_api(ContextApi::OpenGl(Some(Version::new(major, minor))));
+    pub fn create(&self, version: [u8; 2], share: Option<&Native>) -> Result<Native, String> {
+        let mut attributes = super::windowed::core(version);
         if let Some(share) = share {
             attributes = attributes.with_sharing(&share.0);
         }

@@ -23,11 +23,14 @@ unsafe impl Send for Native {}
 // SAFETY: the one context that threads share is only ever named as a share group's parent.
 unsafe impl Sync for Native {}
 
+pub fn core([major, minor]: [u8; 2]) -> ContextAttributesBuilder {
+    let api = ContextApi::OpenGl(Some(Version::new(major, minor)));
+    ContextAttributesBuilder::new().with_profile(GlProfile::Core).with_context_api(api)
+}
+
 impl Display {
-    pub fn create(&self, [major, minor]: [u8; 2], share: Option<&Native>) -> Result<Native, String> {
-        let mut attributes = ContextAttributesBuilder::new()
-            .with_profile(GlProfile::Core)
-            .with_context_api(ContextApi::OpenGl(Some(Version::new(major, minor))));
+    pub fn create(&self, version: [u8; 2], share: Option<&Native>) -> Result<Native, String> {
+        let mut attributes = core(version);
         if let Some(share) = share {
             attributes = attributes.with_sharing(&share.0);
         }

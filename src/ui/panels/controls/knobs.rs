@@ -52,6 +52,7 @@ pub(super) fn caption(cx: &mut Cx, ui: &mut Ui, build: &Analysis, control: &Cont
     let is_learning = cx.workspace.learning().filter(is_own).is_some();
     let knobs = build.mappings_of(control).map(|(mapping, part)| match part {
         Some(part) => format!("{}: {}", part_letter(shape, part), mapping.knob),
+        None if shape.components > 1 => format!("all: {}", mapping.knob),
         None => mapping.knob.to_string(),
     });
     let knobs: Vec<_> = knobs.collect();
