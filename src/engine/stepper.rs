@@ -6,7 +6,7 @@
 
 use super::load::Loaded;
 use super::media::Media;
-use super::render::{Drawn, FrameSetup, Interrupt, PreviousInputs, Renderer, Unfinished};
+use super::render::{Drawn, Feedback, FrameSetup, Interrupt, PreviousInputs, Renderer, Unfinished};
 use super::video::Videos;
 use super::{Inputs, Keys, Tile};
 use crate::gpu::{Context, Format};
@@ -70,7 +70,28 @@ pub struct Stepper {
     kept: Option<Presses>,
 }
 
+/// What a second plan needs to take turns with the stepper's own.
+pub struct Aside {
+    feedback: Feedback,
+    /// Its sound and its decoders, unless it shares the stepper's.
+    players: Option<(Media, Videos)>,
+}
+
 impl Stepper {
+    /// A copy of the feedback so far. With `takes_players`, the stepper's own plan starts new ones.
+    pub fn set_aside(&mut self, takes_players: bool) -> Aside {
+        let players = takes_players.then(|| (std::mem::take(&mut self.media), std::mem::take(&mut self.videos)));
+        Aside { feedback: self.renderer.feedback(), players }
+    }
+
+    pub fn swap(&mut self, aside: &mut Aside) {
+        self.renderer.swap_feedback(&mut aside.feedback);
+        if let Some((media, videos)) = &mut aside.players {
+            std::mem::swap(&mut self.media, media);
+            std::mem::swap(&mut self.videos, videos);
+        }
+    }
+
     pub fn new(gl: Context) -> Self {
         Self {
             renderer: Renderer::new(gl),

@@ -4,8 +4,8 @@ use super::{Cue, Report, State, time_after};
 use crate::engine::child::{process, scaled};
 use crate::engine::client::Deadlines;
 use crate::engine::load::{Loaded, Loader};
-use crate::engine::render::{Drawn, Feedback, Unfinished, warm};
-use crate::engine::stepper::{DrawOptions, InputSource, Stepper};
+use crate::engine::render::{Drawn, Unfinished, warm};
+use crate::engine::stepper::{Aside, DrawOptions, InputSource, Stepper};
 use crate::engine::threads::{receive_until, spawn};
 use crate::engine::{Inputs, Serial, Show, wire};
 use crate::gpu::{self, Format, Gpu, Texture, TextureKind};
@@ -176,7 +176,7 @@ impl Playing {
 /// A plan on its way out.
 struct Fade {
     from: Playing,
-    feedback: Feedback,
+    aside: Aside,
     started: Instant,
     seconds: f64,
 }
@@ -256,6 +256,8 @@ impl Drawer<'_> {
         let shared = self.shared;
         let draw = || (self.take_next(now).or_else(|| self.draw_playing(now)), self.draw_fading(now));
         let (drawn, fading) = shared.drawing.around(DRAW_DEADLINE, draw);
+        // A video's frame is on its way, and the clock may stand.
+        self.is_stale = drawn.as_ref().is_some_and(|it| it.setup.media.video.is_late);
         let weight = fading.as_ref().map_or(1.0, |(_, share)| *share);
         let mut pictures: Vec<(&Texture, f32)> = drawn.iter().filter_map(|it| Some((it.picture()?, weight))).collect();
         // After a fault, the last good frame stays.
@@ -274,17 +276,17 @@ impl Drawer<'_> {
         let take = self.playing.as_ref().map(|playing| playing.plan.take);
         let plan = self.next.take_if(|next| self.fade.is_none() || Some(next.take) == take)?;
         let (serial, seconds) = (plan.serial, if Some(plan.take) == take { 0.0 } else { state.fade });
-        let mut feedback = self.stepper.renderer.feedback();
+        let mut aside = self.stepper.set_aside(seconds > 0.0);
         let last = self.playing.as_ref().filter(|old| old.state.epoch == state.epoch).and_then(|old| old.last);
         let before = self.playing.replace(Playing { plan, state, read_at, last });
         let Some(drawn) = self.draw_playing(now) else {
             self.playing = before;
-            self.stepper.renderer.swap_feedback(&mut feedback);
+            self.stepper.swap(&mut aside);
             self.shared.report(&Report::Refused(serial));
             return None;
         };
         if let Some(from) = before.filter(|_| seconds > 0.0) {
-            self.fade = Some(Fade { from, feedback, started: now, seconds });
+            self.fade = Some(Fade { from, aside, started: now, seconds });
         }
         self.shared.report(&Report::Shown(serial));
         Some(drawn)
@@ -306,14 +308,14 @@ impl Drawer<'_> {
 
     /// With the share of the way that the fade has come. The plan has feedback of its own, but no frame number.
     fn draw_fading(&mut self, now: Instant) -> Option<(Drawn, f32)> {
-        let Fade { from, feedback, started, seconds } = self.fade.as_mut()?;
+        let Fade { from, aside, started, seconds } = self.fade.as_mut()?;
         let (inputs, steps) = from.inputs(self.window.size(), now);
-        self.stepper.renderer.swap_feedback(feedback);
+        self.stepper.swap(aside);
         if steps {
             self.stepper.renderer.advance();
         }
         let drawn = draw(&mut self.stepper, &from.plan, &inputs).inspect(|drawn| self.stepper.renderer.keep(drawn));
-        self.stepper.renderer.swap_feedback(feedback);
+        self.stepper.swap(aside);
         Some((drawn?, Ease::InOut.progress((now - *started).as_secs_f64() / *seconds) as f32))
     }
 }

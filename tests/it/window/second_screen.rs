@@ -6,7 +6,9 @@ use crate::workspace::rig::{BLUE, GREEN, Live, RED, open, replace, solid};
 use eframe::egui::{Rect, pos2, vec2};
 use fescue::controller::Report;
 use fescue::controller::osc::{Message, on_loopback};
-use fescue::workspace::{Builder, ClockCommand, ControllerCommand, Event, PictureCommand, RunCommand, ScreenCommand};
+use fescue::workspace::{
+    Builder, ClockCommand, ControllerCommand, Event, PictureCommand, RunCommand, ScreenCommand, ValueCommand,
+};
 use std::os::unix::fs::symlink;
 
 const BLACK: [u8; 3] = [0; 3];
@@ -154,6 +156,33 @@ fn its_feedback_outlasts_a_fade_and_is_cleared_by_a_reset() {
     stage.until_colour([255, 0, 255]);
     stage.editor.apply(ClockCommand::Reset);
     stage.until_colour(BLUE);
+}
+
+#[test]
+fn a_video_shows_the_frame_at_which_the_clock_stands() {
+    let mut stage =
+        Stage::open("uniform sampler2D film;\nvoid main() { gl_FragColor = texture2D(film, vec2(0.5)); }", None);
+    for (number, colour) in [RED, GREEN, BLUE].into_iter().enumerate() {
+        image::RgbImage::from_pixel(16, 16, colour.into())
+            .save(stage.folder.path().join(format!("{number}.png")))
+            .unwrap();
+    }
+    let arguments = "-v error -framerate 1 -i %d.png -c:v ffv1 clip.mkv".split(' ');
+    assert!(
+        std::process::Command::new("ffmpeg")
+            .args(arguments)
+            .current_dir(stage.folder.path())
+            .status()
+            .unwrap()
+            .success()
+    );
+    stage.editor.until_built();
+    stage.editor.apply(ClockCommand::TogglePause);
+    stage.editor.apply(ValueCommand::Texture { sampler: "film".into(), file: stage.folder.path().join("clip.mkv") });
+    for (time, colour) in [(1.5, GREEN), (0.5, RED), (2.5, BLUE)] {
+        stage.editor.apply(ClockCommand::SetTime(time));
+        stage.until_colour(colour);
+    }
 }
 
 #[test]
