@@ -48,7 +48,10 @@ impl Rig {
     pub fn submit(&mut self, plan: Plan) {
         self.serial += 1;
         let (show, queries) = (self.request.view.show, self.request.queries.clone());
-        self.client.submit(EPOCH, Submission { serial: self.serial, plan: plan.into(), show, queries, quiet: false });
+        self.client.submit(
+            EPOCH,
+            Submission { serial: self.serial, plan: plan.into(), show, queries: queries.into(), quiet: false },
+        );
         self.send();
     }
 

@@ -26,7 +26,7 @@ pub struct Submission {
     pub serial: Serial,
     pub plan: Arc<Plan>,
     pub show: Show,
-    pub queries: Queries,
+    pub queries: Box<Queries>,
     /// It should look like the plan before, as the plain program does after live numbers.
     /// So it takes over with no small frame, which would only flicker.
     pub quiet: bool,

@@ -48,7 +48,7 @@ pub(super) enum Product {
     Plan(Box<Emission>),
     Unrun(Arc<Analysis>),
     List(Vec<Runnable>),
-    Warm(Plan),
+    Warm(Box<Plan>),
     Panic(BuildPanic),
 }
 
@@ -181,7 +181,7 @@ impl Builder {
                 memory.emit(&analysis, &probes)
             }
             (Task::Warm, Some(analysis)) => {
-                memory.warm(&analysis, &probes, &likely).map_or(Product::Nothing, Product::Warm)
+                memory.warm(&analysis, &probes, &likely).map_or(Product::Nothing, |plan| Product::Warm(plan.into()))
             }
         };
         (difference, product)

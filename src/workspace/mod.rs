@@ -322,7 +322,7 @@ impl Workspace {
         match product {
             Product::Nothing => return None,
             Product::Warm(plan) => {
-                self.outbox.warm = Some(plan);
+                self.outbox.warm = Some(*plan);
                 return None;
             }
             Product::List(runnables) => {

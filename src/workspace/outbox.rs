@@ -57,7 +57,10 @@ impl Outbox {
         {
             tracing::debug!(?epoch, serial = entry.serial, "submit");
             let (plan, quiet) = (prepared.plan.clone().into(), entry.is_quiet);
-            effects.push(Effect::Submit(epoch, Submission { serial: entry.serial, plan, show, queries, quiet }));
+            effects.push(Effect::Submit(
+                epoch,
+                Submission { serial: entry.serial, plan, show, queries: queries.into(), quiet },
+            ));
             project.output.compiling_since.get_or_insert(now);
         }
         effects.extend(warm.map(|plan| Effect::Warm(epoch, plan.into())));

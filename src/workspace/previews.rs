@@ -129,7 +129,7 @@ impl Work {
         let scale = Some((HEIGHT as f32 / inputs.size[1] as f32).min(1.0));
         let mut request = Request { scale, ..Request::new(inputs) };
         let (show, queries) = (Show::Colour, Queries::default());
-        engine.submit(epoch, Submission { serial: 1, plan, show, queries, quiet: false });
+        engine.submit(epoch, Submission { serial: 1, plan, show, queries: queries.into(), quiet: false });
         let mut first = None;
         loop {
             engine.request(epoch, 1, &request);

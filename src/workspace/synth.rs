@@ -107,7 +107,8 @@ impl Work {
 
     fn submit(&mut self, plan: Arc<Plan>) {
         self.submitted += 1;
-        let submission = Submission { serial: self.submitted, plan, show: SHOW, queries: queries(), quiet: false };
+        let submission =
+            Submission { serial: self.submitted, plan, show: SHOW, queries: queries().into(), quiet: false };
         self.engine.submit(Epoch::default().next(), submission);
     }
 

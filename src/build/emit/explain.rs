@@ -59,6 +59,7 @@ fn explain_log(stages: &StageMap<PrintedStage>, stage: Option<Stage>, log: &str)
     } else {
         entries = vec![Entry {
             severity: Severity::Error,
+            stage: None,
             line: None,
             message: format!("the driver refused this shader. {}", log.trim()),
         }];
@@ -70,6 +71,7 @@ fn explain_log(stages: &StageMap<PrintedStage>, stage: Option<Stage>, log: &str)
             found.push(Diagnostic::note(format!("the driver has {} more errors to tell of", count - done)));
             break;
         }
+        let stage = stage.or(entry.stage.filter(|it| stages.has(*it)));
         // The engine puts one line of its own before ours.
         let located =
             stage.map(|stage| &stages[stage]).and_then(|it| Some((&*it.unit, it.emitted.token_on(entry.line? - 1)?)));

@@ -6,11 +6,14 @@
 //! | NVIDIA | `0(12) : error C1008: text` |
 //! | AMD, Intel, Apple | `ERROR: 0:12: text` |
 
+use crate::plan::Stage;
 use crate::source::Severity;
 
 #[derive(Debug, PartialEq)]
 pub struct Entry {
     pub severity: Severity,
+    /// NVIDIA's link log has a heading for each stage.
+    pub stage: Option<Stage>,
     /// From 1, in the text that the driver was given.
     pub line: Option<usize>,
     pub message: String,
@@ -19,19 +22,26 @@ pub struct Entry {
 /// Text in no known form is kept whole: after the entry that it follows, or as an entry of its own.
 pub fn read(log: &str) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
+    let mut stage = None;
     for line in log.lines().map(|line| line.trim_matches([' ', '\t', '\r', '\0'])).filter(|line| !is_filler(line)) {
+        if let Some(title) = line.strip_suffix(" info") {
+            let named = Stage::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(title));
+            if named.is_some() || title == "Link" {
+                stage = named;
+                continue;
+            }
+        }
         match (entry(line), entries.last_mut()) {
-            (Some(entry), _) => entries.push(entry),
+            (Some(entry), _) => entries.push(Entry { stage, ..entry }),
             (None, Some(last)) => last.message.extend(["\n", line]),
-            (None, None) => entries.push(Entry { severity: Severity::Error, line: None, message: line.into() }),
+            (None, None) => entries.push(Entry { severity: Severity::Error, stage, line: None, message: line.into() }),
         }
     }
     entries
 }
 
 fn is_filler(line: &str) -> bool {
-    let is_heading =
-        matches!(line, "Vertex info" | "Fragment info" | "Link info") || line.ends_with("with the following errors:");
+    let is_heading = line.ends_with("with the following errors:");
     is_heading || line.chars().all(|it| it == '-') || line.contains("compilation errors")
 }
 
@@ -67,7 +77,7 @@ fn entry(text: &str) -> Option<Entry> {
             (level, line, if rest.starts_with("error(#") { severity(rest)?.1 } else { rest })
         }
     };
-    Some(Entry { severity: level, line: line.filter(|line| *line > 0), message: message.into() })
+    Some(Entry { severity: level, stage: None, line: line.filter(|line| *line > 0), message: message.into() })
 }
 
 #[cfg(test)]
@@ -99,9 +109,23 @@ mod tests {
             ("the sky fell\non line 4", None, "the sky fell\non line 4"),
         ];
         for (log, line, message) in logs {
-            assert_eq!(read(log), [Entry { severity: Severity::Error, line, message: message.into() }], "{log}");
+            let stage = log.starts_with("Fragment info").then_some(Stage::Fragment);
+            assert_eq!(read(log), [Entry { severity: Severity::Error, stage, line, message: message.into() }], "{log}");
         }
         assert_eq!(read("WARNING: 0:1: extension is not supported")[0].severity, Severity::Warning);
+    }
+
+    #[test]
+    fn a_link_logs_headings_name_the_stages() {
+        let log = "Geometry info\n-------------\n(0) : error C6029: No output primitive type\n\n\
+            Tessellation control info\n-----\n(0) : error C6029: No vertices\n\nLink info\n-----\nerror: no match\n";
+        let found: Vec<_> = read(log).into_iter().map(|it| (it.stage, it.message)).collect();
+        let wanted = [
+            (Some(Stage::Geometry), "No output primitive type".to_owned()),
+            (Some(Stage::TessControl), "No vertices".to_owned()),
+            (None, "no match".to_owned()),
+        ];
+        assert_eq!(found, wanted);
     }
 
     proptest! {

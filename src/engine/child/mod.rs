@@ -143,7 +143,7 @@ fn read_orders(shared: &Arc<Shared>, to_frame_writer: &Sender<()>) {
         match order {
             Order::Submit(epoch, Submission { serial, plan, show, queries, quiet }) => {
                 tracing::debug!(epoch = epoch.0, serial, quiet, "a plan has come");
-                let entry = Entry::new(PlanId { epoch, serial }, shared.handle_on(plan), show, queries, quiet);
+                let entry = Entry::new(PlanId { epoch, serial }, shared.handle_on(plan), show, *queries, quiet);
                 shared.step(Input::Submit(entry.into()));
             }
             Order::Warm(epoch, plan) => shared.step(Input::Warm(epoch, shared.handle_on(plan))),

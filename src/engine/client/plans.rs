@@ -65,7 +65,7 @@ impl RestartPlans {
     pub fn update_readings(&mut self, serial: Serial, request: &Request) {
         if let Some(plan) = self.plans.iter_mut().find(|plan| plan.serial == serial) {
             plan.show = request.view.show;
-            plan.queries = request.queries.clone();
+            *plan.queries = request.queries.clone();
         }
     }
 }

@@ -115,7 +115,8 @@ impl Comparison {
         let mut orders = vec![HeldOrder::Request(self.epoch, own.into())];
         if !std::mem::replace(&mut session.is_submitted, true) {
             let (plan, queries) = (held.plan.clone(), Queries::default());
-            let submission = Submission { serial: engine::SERIAL, plan, show: Show::Colour, queries, quiet: false };
+            let submission =
+                Submission { serial: engine::SERIAL, plan, show: Show::Colour, queries: queries.into(), quiet: false };
             orders.push(HeldOrder::Submit(self.epoch, submission));
         }
         self.is_running = true;

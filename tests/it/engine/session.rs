@@ -57,7 +57,10 @@ impl Session {
     fn send(&mut self, plan: Plan, quiet: bool) -> Serial {
         self.serial += 1;
         let (show, queries) = (self.request.view.show, self.request.queries.clone());
-        self.client.submit(self.epoch, Submission { serial: self.serial, plan: plan.into(), show, queries, quiet });
+        self.client.submit(
+            self.epoch,
+            Submission { serial: self.serial, plan: plan.into(), show, queries: queries.into(), quiet },
+        );
         self.serial
     }
 

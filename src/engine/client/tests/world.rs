@@ -243,7 +243,7 @@ impl Child {
 pub fn submission(serial: Serial, text: &str) -> Submission {
     let colour = Program::plain("", text);
     let plan = Plan::single(vec![Draw::full_screen(Programs::plain(colour))]);
-    Submission { serial, plan: plan.into(), show: Show::Colour, queries: Queries::default(), quiet: false }
+    Submission { serial, plan: plan.into(), show: Show::Colour, queries: Box::default(), quiet: false }
 }
 
 pub fn frame(serial: Serial) -> Frame {

@@ -26,7 +26,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         let has_code = |it: &(Stage, &str, &str)| it.0 == stage || !analysis.passes_to_trace(it.0).is_empty();
         match &stages.into_iter().filter(has_code).collect::<Vec<_>>()[..] {
             [(_, only, _)] => _ = ui.label(*only),
-            several => _ = segments(ui, &mut chosen, several),
+            several => segments(ui, &mut chosen, several),
         }
         if chosen != stage {
             cx.send(TraceCommand::Stage(chosen));
