@@ -217,3 +217,13 @@ fn two_layers_that_are_drawn_by_hand_get_different_stand_ins() {
     assert!(folder.probe("shaders/a.frag", 2, "v.r", &[])["max"][0].as_f64().unwrap() > 0.3);
     assert_eq!(folder.ok(&["check", "sketch.js", "--json"]).matches("reads a stand-in").count(), 2);
 }
+
+#[test]
+fn what_only_a_key_changes_stays_as_it_starts() {
+    let frame = "if (keyIsDown(32)) zoom += 1; if (keyIsPressed) at.x -= 1;
+                 s.setUniform('at', at.array()); s.setUniform('zoom', zoom); shader(s); rect(0, 0, 1, 1);";
+    let script =
+        sketch("window.zoom = 4; window.at = createVector(1, 2, 3);", frame).replace("'shaders/", "'/shaders/");
+    let folder = project(COVER, &showing("uniform vec3 at; uniform float zoom;", "vec4(at, zoom)"), &script);
+    assert_near(&folder.probe("shaders/a.frag", 2, "v", &["--time", "2"])["max"], &[1.0, 2.0, 3.0, 4.0]);
+}

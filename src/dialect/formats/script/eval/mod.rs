@@ -332,7 +332,9 @@ impl<'a> Evaluator<'a> {
         let is_variable = matches!(holder, Holder::Frame(_));
         let fills_in = old.is_nullish() && (new.object().is_some() || (is_variable && condition.is_none()));
         let is_same = old.spelled().is_some_and(|it| Some(it) == new.spelled()) && !matches!(new, Value::Guess(_));
-        if (!is_later && condition.is_none()) || fills_in || matches!(new, Value::Live(_)) {
+        // What a sketch adds up while a key is held does not follow the clock.
+        let is_at_rest = self.p5.is_some() && is_later && condition.is_some() && !is_likely && old.number().is_some();
+        if (!is_later && condition.is_none()) || fills_in || (matches!(new, Value::Live(_)) && !is_at_rest) {
             return new;
         }
         match condition {

@@ -260,7 +260,7 @@ impl<'a> Evaluator<'a> {
 
     /// The text of a file that the script loads from its server.
     pub(super) fn fetch(&mut self, address: &str) -> Option<Value> {
-        let from = self.module().path.clone();
+        let (from, address) = (self.module().path.clone(), address.strip_prefix('/').unwrap_or(address));
         let path = self.find(&from, &format!("./{address}")).or_else(|| self.find(&from, &format!("/{address}")))?;
         self.text_of(&path)
     }

@@ -130,7 +130,7 @@ impl Evaluator<'_> {
         let own = self.components(&call.receiver, kind, span);
         match name {
             "clone" => return Some(self.copy(&call.receiver, 2)),
-            "toArray" if call.arguments.is_empty() => return Some(self.array(own, span)),
+            "toArray" | "array" if call.arguments.is_empty() => return Some(self.array(own, span)),
             "length" => return Some(numbers(&own).map(|it| it.into_iter().fold(0.0, f64::hypot)).into()),
             "dot" => {
                 let other = numbers(&self.components(&call.argument(0), kind, span))?;

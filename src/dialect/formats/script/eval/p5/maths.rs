@@ -155,6 +155,7 @@ impl Evaluator<'_> {
             "millis" if self.timing == Timing::AtStart => 0.0.into(),
             "millis" => Source::Time.scaled(1000.0, 0.0),
             "frameRate" if call.arguments.is_empty() => FRAME_RATE.into(),
+            "keyIsDown" => Value::Bool(false).doubted(Doubt::MayChange, span),
             "displayDensity" => 1.0.into(),
             "pixelDensity" => {
                 let state = self.p5.as_mut()?;
