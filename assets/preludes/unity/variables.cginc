@@ -71,7 +71,9 @@
 #define UNITY_INSTANCING_CBUFFER_START(buffer)
 #define UNITY_INSTANCING_CBUFFER_END
 #define UNITY_DEFINE_INSTANCED_PROP(type, name) type name;
-#define UNITY_ACCESS_INSTANCED_PROP(buffer, name) name
+// Before Unity 2017.3, it took no buffer.
+#define FESCUE_SECOND(first, second, ...) second
+#define UNITY_ACCESS_INSTANCED_PROP(...) FESCUE_SECOND(__VA_ARGS__, __VA_ARGS__)
 static const int unity_StereoEyeIndex = 0;
 static const uint unity_InstanceID = 0;
 

@@ -83,10 +83,13 @@ fn read(file: &Snippet, object: &Draw<Shaders>, lights: u8, opening: &mut Openin
     Some(material)
 }
 
-/// Looks in the user's own folder first, and then in the rest of `Assets`.
+/// Looks in the user's own folder first, and then in the rest of its `Assets` or its package.
 fn find_shader(name: &str, user: &Snippet, files: &dyn Files) -> Option<Snippet> {
     let own = user.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let folders = [Some(own.to_owned()), super::assets_folder(&user.path)];
+    let whole = std::path::absolute(own).unwrap_or_default();
+    let is_package = |folder: &&Path| files.stamp(&folder.join("package.json")).is_some();
+    let package = || own.ancestors().chain(whole.ancestors()).find(is_package).map(Path::to_owned);
+    let folders = [Some(own.to_owned()), super::assets_folder(&user.path).or_else(package)];
     let paths = folders.into_iter().flatten().flat_map(|folder| project_files(&folder, files));
     paths.filter(|path| extension(path) == "shader").find_map(|path| {
         let text = files.text(&path).ok().filter(|text| lab::shader_name(text) == Some(name))?;

@@ -11,6 +11,7 @@ fn fixed_function_commands_colour_light_combine_and_cut() {
     for (commands, wanted) in [
         ("", [1.0; 3]),
         ("Color [_Tint]", [0.2, 0.4, 0.8]),
+        ("Tags { Queue = Transparent } Color ([_Cut], 0, .2)", [0.5, 0.0, 0.2]),
         ("Color [_Tint] SetTexture [_Red] { combine texture * primary double }", [0.4, 0.0, 0.0]),
         (
             "Color (0, 1, 0) SetTexture [_Red] { constantColor [_Tint] Combine texture lerp (constant) previous }",

@@ -67,3 +67,12 @@ fn only_a_base_pass_with_its_pragma_samples_the_ambient_light() {
     let both = with_pragma(base + &mode("ForwardAdd", "Blend One One", colour));
     assert_colour(&lit_by_three(&both, ""), 32, 32, &[0.6; 3]);
 }
+
+#[test]
+fn with_no_forward_pass_the_first_is_shown_with_a_note() {
+    for first in ["Deferred", "ForwardAdd"] {
+        let folder = folder("", &(mode(first, "", "0.4.xxx") + &mode("ShadowCaster", "", "1, 1, 1")));
+        assert_colour(&folder.render(&["a.shader"]), 32, 32, &[0.4; 3]);
+        assert!(folder.ok(&["check", "a.shader", "--json"]).contains("the first is shown"));
+    }
+}

@@ -35,6 +35,8 @@ fn a_geometry_function_draws_and_is_probed_and_traced_at_its_lines() {
     assert_near(&folder.probe("a.shader", 13, "east", &[])["max"], &[14.0 / 3.0]);
     assert_near(&folder.probe("a.shader", 15, "at", &["--iteration", "2"])["max"], &[0.25, -0.25]);
     assert_near(&folder.probe("a.shader", 8, "o.shade", &[])["max"], &[0.6]);
+    let trace = folder.ok(&["trace", "a.shader", "--at", "32,32", "--size", "64x64"]);
+    assert!(trace.contains("a.shader:20"), "{trace}");
 }
 
 #[test]
@@ -87,6 +89,11 @@ fn hull_and_domain_functions_divide_a_patch_and_keep_its_front() {
     assert_near(&lifted.probe("a.shader", 12, "f.tint", &[])["max"], &[0.4]);
     let turned = folder("_Level (\"\", Float) = 1", &LIFTED.replace("triangle_cw", "triangle_ccw"));
     assert_colour(&turned.render(&["a.shader"]), 32, 32, &[0.16, 0.2, 0.26]);
+    let dots = "#pragma geometry dots
+        [maxvertexcount(1)] void dots(point Pixel one[1], inout PointStream<Pixel> stream) { stream.Append(one[0]); }
+        ENDCG";
+    let dotted = folder("_Level (\"\", Float) = 9", &LIFTED.replace("ENDCG", dots));
+    assert_colour(&dotted.render(&["a.shader"]), 32, 32, &[0.4, 0.9, 0.0]);
     let told = folder("", &LIFTED.replace("integer", "whole")).fails(&["check", "a.shader"]);
     assert!(told.contains("a.shader:13:") && told.contains("one of integer, pow2"), "{told}");
 }

@@ -121,6 +121,9 @@ fn the_library_is_found_through_a_file_of_the_users() {
         format!("#include_with_pragmas \"{LIBRARY}/Core.hlsl\"\n#define FIRST(a, ...) min(a, max(__VA_ARGS__))"),
     );
     assert_colour(&folder.render(&["a.shader"]), 32, 32, &[0.5; 3]);
+    // A project may hold a copy of the package, which needs what only Unity gives it.
+    folder.write(&format!("{LIBRARY}/Core.hlsl"), "#error the real one");
+    assert_colour(&folder.render(&["a.shader"]), 32, 32, &[0.5; 3]);
     folder.write("own.hlsl", format!("\n#include \"{LIBRARY}/Croe.hlsl\""));
     assert!(folder.fails(&["check", "a.shader"]).contains("own.hlsl:2"));
 }

@@ -206,6 +206,10 @@ float3 BlendNormalRNM(float3 base, float3 detail) {
     detail.xy = -detail.xy;
     return base * dot(base, detail) / base.z - detail;
 }
+float3 BlendNormalWorldspaceRNM(float3 base, float3 detail, float3 flat) {
+    float3 sum = flat + base;
+    return reflect(reflect(detail, flat), sum * rsqrt(dot(sum, sum)));
+}
 float2 ParallaxOffset1Step(float height, float depth, float3 toEye) {
     float3 way = normalize(toEye);
     return (height - 0.5) * depth * way.xy / (way.z + 0.42);
@@ -245,6 +249,8 @@ float3 RgbToHsv(float3 c) {
     float3 sixths = (c.gbr - c.brg) / max(range, 1e-9) + float3(0, 2, 4);
     return float3(frac((most == c.r ? sixths.r : most == c.g ? sixths.g : sixths.b) / 6), range / max(most, 1e-9), most);
 }
+static const float kRGBMRange = 8;
+float3 DecodeRGBM(float4 texel) { return texel.rgb * texel.a * kRGBMRange; }
 float3 DecodeHDREnvironment(float4 texel, float4 scale) {
     return texel.rgb * scale.x * PositivePow(lerp(1, texel.a, scale.w), scale.y);
 }

@@ -258,6 +258,10 @@ pub fn layout(unit: &Unit) -> Outcome<String> {
             let function = stage_function(unit, Stage::Geometry)?;
             let message = "a geometry function takes the vertices of a primitive, such as `triangle Input corners[3]`";
             let (_, taken) = parameter_word(unit, function, PRIMITIVES).ok_or_else(|| main.error(function, message))?;
+            // Direct3D's drivers let it take the first corners of what tessellation makes.
+            let hull = Pragmas(&unit.code.directives.pragmas).stages().find(|stage| *stage == Stage::TessControl);
+            let topology = hull.and_then(|hull| attribute(unit, stage_function(unit, hull).ok()?, "outputtopology"));
+            let taken = if topology.is_some_and(|it| it[0].text.starts_with("triangle")) { "triangles" } else { taken };
             let runs = match attribute(unit, function, "instance") {
                 Some(_) => format!(", invocations = {}", main.held_number(function, "instance")?),
                 None => String::new(),

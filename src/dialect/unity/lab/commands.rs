@@ -315,9 +315,10 @@ impl Commands<'_, '_> {
     fn tags(&mut self, settings: &mut Settings) -> Outcome<()> {
         self.words.expect("{")?;
         while !self.words.eat("}") {
-            let key = self.words.take("a tag in quotes or `}`", |word| word.lexeme == Lexeme::Text)?;
+            let is_text = |word: &Word| matches!(word.lexeme, Lexeme::Text | Lexeme::Word) && word.code.is_none();
+            let key = self.words.take("a tag in quotes or `}`", is_text)?;
             self.words.expect("=")?;
-            let value = self.words.quoted()?.to_lowercase().replace(' ', "");
+            let value = self.words.take("text in quotes", is_text)?.text.to_lowercase().replace([' ', '"'], "");
             self.words.eat(",");
             match (&*key.text.trim_matches('"').to_lowercase(), &*value) {
                 ("queue", _) => settings.queue = queue(&value).unwrap_or(GEOMETRY_QUEUE),

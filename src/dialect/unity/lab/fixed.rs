@@ -65,9 +65,16 @@ impl FixedFunction {
             self.uniforms.entry(name.into()).or_insert(format!("float4 {name};"));
             return Ok(name.into());
         }
-        let mut numbers = if words.is_at("(") { words.numbers()? } else { vec![words.number()?] };
-        numbers.resize(4, 1.0);
-        Ok(format!("float4({})", numbers.iter().map(|it| format!("{it:?}")).collect::<Vec<_>>().join(", ")))
+        let mut parts = Vec::new();
+        let is_list = words.eat("(");
+        while parts.is_empty() || (is_list && words.eat(",")) {
+            parts.push(if words.is_at("[") { self.value(words)? + ".x" } else { format!("{:?}", words.number()?) });
+        }
+        if is_list {
+            words.expect(")")?;
+        }
+        parts.resize(4, "1".into());
+        Ok(format!("float4({})", parts.join(", ")))
     }
 
     fn alpha_test(&mut self, words: &mut Words) -> Outcome<String> {

@@ -2,7 +2,7 @@
 
 use super::passes::is_undrawn;
 use super::words::Word;
-use super::{Item, Outcome, Pass, Reader, SubShader};
+use super::{Item, LightMode, Outcome, Pass, Reader, SubShader};
 use crate::dialect::Hint;
 use crate::dialect::shading::{Moment, Screen, ScreenRead};
 use crate::plan::Filter;
@@ -19,14 +19,24 @@ pub struct Listing<'a> {
     pub warnings: Vec<Diagnostic>,
     /// The properties by which other shaders' passes set their state.
     pub settings: Vec<Hint>,
+    /// The first pass is listed even if it is for shadows or another rendering path.
+    takes_any: bool,
     grabs: Vec<ScreenRead>,
     /// Of passes of all three kinds, which also ends a ring of shaders that use each other.
     count: usize,
 }
 
 impl<'a> Listing<'a> {
-    pub fn new(find: &'a dyn Fn(&str) -> Option<Snippet>) -> Self {
-        Self { find, passes: Vec::new(), warnings: Vec::new(), settings: Vec::new(), grabs: Vec::new(), count: 0 }
+    pub fn new(find: &'a dyn Fn(&str) -> Option<Snippet>, takes_any: bool) -> Self {
+        Self {
+            find,
+            takes_any,
+            passes: Vec::new(),
+            warnings: Vec::new(),
+            settings: Vec::new(),
+            grabs: Vec::new(),
+            count: 0,
+        }
     }
 
     /// All of a SubShader's passes, or those of one name.
@@ -34,7 +44,10 @@ impl<'a> Listing<'a> {
         for item in sub_shader.items.iter().filter(|item| only.is_none_or(|name| item.is_named(name))) {
             match item {
                 Item::Pass(word, settings) => {
-                    let Some(mode) = settings.mode else { continue };
+                    let is_first = self.passes.is_empty();
+                    let Some(mode) = settings.mode.or((self.takes_any && is_first).then_some(LightMode::Custom)) else {
+                        continue;
+                    };
                     self.count(reader, word)?;
                     self.warnings.extend(settings.warnings.iter().cloned());
                     self.passes.push(Pass {

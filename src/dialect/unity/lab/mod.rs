@@ -70,20 +70,24 @@ pub fn read(file: &Snippet, context: &Context) -> Outcome<Material> {
         let foreign = reader.sub_shaders.first().and_then(|it| it.foreign.clone());
         return Err(foreign.unwrap_or_else(|| reader.words.error(start, "this shader has no SubShader")));
     };
-    let mut listing = Listing::new(context.find);
-    listing.add(&reader, sub_shader, None)?;
-    let Listing { mut passes, mut warnings, settings, .. } = listing;
+    let list = |takes_any| {
+        let mut listing = Listing::new(context.find, takes_any);
+        listing.add(&reader, sub_shader, None).map(|()| listing)
+    };
+    let Listing { mut passes, mut warnings, settings, .. } = list(false)?;
     let (queue, is_urp) = (sub_shader.queue, sub_shader.is_urp);
     if is_urp {
-        passes = passes::for_urp(passes, &mut warnings);
+        passes::keep_for_urp(&mut passes, &mut warnings);
     } else {
         let drawn = LightMode::drawn(passes.iter().map(|pass| pass.mode), context.further_lights);
         passes.retain(|pass| drawn.contains(&pass.mode));
     }
     if passes.is_empty() {
-        let message = "this shader has no pass to draw: Fescue draws those whose LightMode is ForwardBase, \
-                       UniversalForward, Always or not given";
-        return Err(reader.words.error(start, message));
+        let first = list(true)?.passes.into_iter().next();
+        let first = first.ok_or_else(|| reader.words.error(start, "this shader has no pass to draw"))?;
+        let message = "forward rendering draws none of this shader's passes, so the first is shown as it is";
+        warnings.push(Diagnostic::note(message).at(first.place.clone()));
+        passes.push(Pass { mode: LightMode::Custom, ..first });
     }
     let casts_shadows = reader.has_fallback || sub_shader.items.iter().any(Item::casts_shadows);
     let mut properties = reader.properties;

@@ -92,17 +92,13 @@ pub struct Pass {
     pub macros: Vec<(String, String)>,
 }
 
-/// URP draws the first pass of each forward mode. With none, the first of any other stands in.
-pub(super) fn for_urp(mut passes: Vec<Pass>, notes: &mut Vec<Diagnostic>) -> Vec<Pass> {
+/// URP draws the first pass of each forward mode.
+pub(super) fn keep_for_urp(passes: &mut Vec<Pass>, notes: &mut Vec<Diagnostic>) {
     let order = |pass: &Pass| match pass.mode {
         LightMode::Always => Some(0),
         LightMode::Universal(at) => Some(1 + at),
         _ => None,
     };
-    if passes.iter().all(|pass| order(pass).is_none()) {
-        passes.truncate(1);
-        return passes;
-    }
     passes.retain(|pass| order(pass).is_some());
     passes.sort_by_key(order);
     passes.dedup_by(|later, first| {
@@ -111,7 +107,6 @@ pub(super) fn for_urp(mut passes: Vec<Pass>, notes: &mut Vec<Diagnostic>) -> Vec
         notes.extend(repeats.then(|| Diagnostic::note(message).at(later.place.clone())));
         repeats
     });
-    passes
 }
 
 /// Adds a light's colour, times this factor, and leaves the alpha as it is.
