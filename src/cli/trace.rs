@@ -35,6 +35,9 @@ pub struct TraceArguments {
     /// Trace the shader that has code in this file [default: that of the last pass]
     #[arg(long, value_name = "F")]
     file: Option<PathBuf>,
+    /// Trace this stage, where one file holds several: geometry, tess_control or tess_evaluation
+    #[arg(long, value_name = "NAME", value_parser = middle_stage, conflicts_with = "vertex")]
+    stage: Option<Stage>,
     /// Trace this pass, from 1
     #[arg(long, value_name = "N")]
     pass: Option<NonZeroU32>,
@@ -50,6 +53,10 @@ pub struct TraceArguments {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+}
+
+fn middle_stage(name: &str) -> Result<Stage, &'static str> {
+    Stage::MIDDLE.into_iter().find(|it| it.field() == name).ok_or("write geometry, tess_control or tess_evaluation")
 }
 
 struct Run {
@@ -93,6 +100,7 @@ impl TraceArguments {
         let file = self.file.as_ref().map(|file| document(build, file)).transpose()?.cloned();
         let pass = self.pass.map(|pass| pass.get() as usize - 1);
         let stage = if self.vertex.is_some() { Stage::Vertex } else { build.stage_at_pixel(file.as_deref(), pass) };
+        let stage = self.stage.unwrap_or(stage);
         let pass = match self.pass.map(|pass| pass.get() as usize) {
             Some(pass) if pass > build.pass_count() => {
                 return Err(Failure::Usage(format!("--pass must be from 1 to {}", build.pass_count())));

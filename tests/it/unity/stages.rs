@@ -35,8 +35,8 @@ fn a_geometry_function_draws_and_is_probed_and_traced_at_its_lines() {
     assert_near(&folder.probe("a.shader", 13, "east", &[])["max"], &[14.0 / 3.0]);
     assert_near(&folder.probe("a.shader", 15, "at", &["--iteration", "2"])["max"], &[0.25, -0.25]);
     assert_near(&folder.probe("a.shader", 8, "o.shade", &[])["max"], &[0.6]);
-    let trace = folder.ok(&["trace", "a.shader", "--at", "32,32", "--size", "64x64"]);
-    assert!(trace.contains("a.shader:20"), "{trace}");
+    let trace = folder.ok(&["trace", "a.shader", "--at", "32,32", "--size", "64x64", "--stage", "geometry"]);
+    assert!(trace.contains("a.shader:15") && trace.contains("at = (0.25, -0.25)"), "{trace}");
 }
 
 #[test]

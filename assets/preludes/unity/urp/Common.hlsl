@@ -150,15 +150,21 @@ float3 LerpWhiteTo(float3 to, float amount) { return lerp(1, to, amount); }
 float3 SafeNormalize(float3 way) { return way * rsqrt(max(dot(way, way), FLT_MIN)); }
 float3 Orthonormalize(float3 tangent, float3 normal) { return normalize(tangent - normal * dot(tangent, normal)); }
 float InterleavedGradientNoise(float2 pixel, int frame) {
-    return frac(52.9829189 * frac(dot(pixel + frame * float2(32.665, 11.815), float2(0.06711056, 0.00583715))));
+    return frac(52.9829189 * frac(dot(pixel + frame * float2(2.083, 4.867), float2(0.06711056, 0.00583715))));
 }
 float Hash(uint seed) {
     for (int round = 0; round < 3; round++) seed = (seed ^ (round == 0 ? 2747636419u : seed >> 16)) * 2654435769u;
     return seed / 4294967296.0;
 }
-float GenerateHashedRandomFloat(uint seed) { return Hash(seed); }
-float GenerateHashedRandomFloat(uint2 seed) { return Hash(seed.x ^ asuint(Hash(seed.y))); }
-float GenerateHashedRandomFloat(uint3 seed) { return Hash(seed.x ^ asuint(GenerateHashedRandomFloat(seed.yz))); }
+// Bob Jenkins's one-at-a-time hash, for one word.
+uint JenkinsHash(uint seed) {
+    seed *= 1025u;
+    seed = (seed ^ seed >> 6) * 9u;
+    return (seed ^ seed >> 11) * 32769u;
+}
+uint JenkinsHash(uint2 seed) { return JenkinsHash(seed.x ^ JenkinsHash(seed.y)); }
+uint JenkinsHash(uint3 seed) { return JenkinsHash(seed.x ^ JenkinsHash(seed.yz)); }
+#define GenerateHashedRandomFloat(seed) (JenkinsHash(seed) % 8388608u / 8388608.0)
 
 // Depth, and the way back from it.
 float Linear01Depth(float depth, float4 planes) { return 1 / (depth * planes.x + planes.y); }
@@ -206,7 +212,7 @@ float3 BlendNormalRNM(float3 base, float3 detail) {
     detail.xy = -detail.xy;
     return base * dot(base, detail) / base.z - detail;
 }
-float3 BlendNormalWorldspaceRNM(float3 base, float3 detail, float3 flat) {
+float3 BlendNormalWorldspaceRNM(float3 detail, float3 base, float3 flat) {
     float3 sum = flat + base;
     return reflect(reflect(detail, flat), sum * rsqrt(dot(sum, sum)));
 }
