@@ -63,7 +63,12 @@ impl Host for Unity {
         let code = clues.shaders.code(Stage::Vertex).to_vec();
         middle.into_iter().for_each(|stage| clues.shaders.stages.insert(stage, code.clone()));
         // With no tag to tell, URP's library may still come in through a file of the user's.
-        if clues.unresolved_includes().any(|(name, _)| urp::is_of_a_pipeline(name)) {
+        if clues
+            .written
+            .values()
+            .flat_map(|it| &it.code.directives.included)
+            .any(|(name, ..)| urp::is_of_a_pipeline(name))
+        {
             urp::adopt(&mut clues.shaders);
         }
     }
