@@ -337,3 +337,17 @@ fn shader_target_follows_its_pragma() {
         assert_colour(&folder("", &pass("", &code)).render(&["a.shader"]), 9, 9, &[wanted / 50.0]);
     }
 }
+
+#[test]
+fn a_structured_buffer_reads_zeros_with_a_warning() {
+    let code = "struct Item { float3 place; }; RWStructuredBuffer<Item> _Unread : register(u1);
+        uniform StructuredBuffer<Item> _Items;
+        float4 frag(float4 at : SV_POSITION) : SV_Target { return _Items[(uint)at.x + 900].place.y + 0.4; }";
+    let folder = folder("", &pass("", code));
+    assert_colour(&folder.render(&["a.shader"]), 32, 32, &[0.4; 3]);
+    let told = folder.run(&["check", "a.shader"]).err;
+    assert!(
+        told.contains("a script fills `_Items`") && told.contains("a.shader:5") && !told.contains("`_Unread`"),
+        "{told}"
+    );
+}

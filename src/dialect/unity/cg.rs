@@ -16,6 +16,9 @@ const SAMPLER_STATE: &str = "SamplerState";
 /// It stands for all three kinds. Only a geometry function's own tokens tell them apart.
 const STREAM: &str = "TriangleStream";
 
+/// Our own qualifier, of what was a `StructuredBuffer`.
+pub const UNBOUND: &str = "fescue_unbound";
+
 pub struct Cg;
 
 /// The types that an operator's two sides are converted to, and that of its result.
@@ -95,6 +98,10 @@ pub fn is_uniform(unit: &Unit, id: SymbolId) -> bool {
 
 pub fn is_sampler_state(ty: &Type) -> bool {
     matches!(ty, Type::Opaque(name) if name == SAMPLER_STATE)
+}
+
+pub fn is_unbound(unit: &Unit, id: SymbolId) -> bool {
+    unit.tree[id].specifier.clone().any(|at| unit.text(at) == UNBOUND)
 }
 
 pub fn is_stream(ty: &Type) -> bool {
@@ -181,6 +188,7 @@ impl Language for Cg {
                 | "lineadj"
                 | "triangleadj"
                 | "fescue_patch"
+                | UNBOUND
         )
     }
 

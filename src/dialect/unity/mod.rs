@@ -116,7 +116,8 @@ impl Host for Unity {
     }
 
     fn remarks(&self, unit: &Unit) -> Vec<Diagnostic> {
-        unit.code.original.as_deref().map(remarks::ignored_initialisers).unwrap_or_default()
+        let Some(cg) = unit.code.original.as_deref() else { return Vec::new() };
+        [remarks::ignored_initialisers(cg), remarks::unbound_buffers(cg)].concat()
     }
 
     fn review(&self, clues: &Clues, draw: &Draw<Shaders>) -> Vec<Diagnostic> {

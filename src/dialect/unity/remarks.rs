@@ -1,12 +1,12 @@
 //! What to tell about code that runs, but may not do what its author expects.
 
-use super::cg::is_uniform;
+use super::cg::{is_unbound, is_uniform};
 use super::entry::MAIN;
 use super::pragmas::{PROPERTIES, Pragmas};
 use crate::dialect::{Clues, Shaders};
 use crate::plan::Draw;
 use crate::source::{Diagnostic, Fix};
-use crate::syntax::Unit;
+use crate::syntax::{Symbol, Unit};
 
 /// The reflection probe, which Unity fills from the rest of its scene.
 const PROBE: &str = "unity_SpecCube0";
@@ -27,6 +27,17 @@ pub fn ignored_initialisers(cg: &Unit) -> Vec<Diagnostic> {
         found.push(Diagnostic { fix: make_static(cg, global.specifier.start), ..warning });
     }
     found
+}
+
+/// A warning for each `StructuredBuffer` that the stage reads.
+pub fn unbound_buffers(cg: &Unit) -> Vec<Diagnostic> {
+    let reached = cg.needed_by(cg.tree.function_named(MAIN).map(|main| cg.tree[main].statement));
+    let warning = |global: &Symbol| {
+        let message =
+            format!("in Unity a script fills `{}`; here it is one element of zeros, at any index", global.name);
+        Diagnostic::warning(message).at(cg.blame(global.token))
+    };
+    cg.tree.globals().filter(|(id, _)| reached.contains(id) && is_unbound(cg, *id)).map(|(_, it)| warning(it)).collect()
 }
 
 /// `first` is the declaration's first token.

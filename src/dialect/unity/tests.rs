@@ -107,7 +107,7 @@ fn what_is_out_of_scope_gets_one_message_at_its_line() {
     let cases = [
         (shader(&format!("{hdrp}\n{hdrp}"), "TEXTURE2D(x);"), 5, "for HDRP"),
         (within("Tags { \"RenderPipeline\" = \"HDRenderPipeline\" }"), 2, "for HDRP"),
-        (shader("StructuredBuffer<float> _Data;", ""), 5, "no StructuredBuffer"),
+        (shader("AppendStructuredBuffer<float> _Data;", ""), 5, "no AppendStructuredBuffer"),
         (within("ZClip False"), 2, "does not follow ZClip"),
         (shader("", "return texCUBE(unity_SpecCube0, 1);"), 7, "reads gray"),
         (within("Stencil { Ref 1 Compare Equal }"), 2, "a stencil setting is"),

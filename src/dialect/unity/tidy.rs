@@ -1,11 +1,11 @@
 //! Says in plainer Cg the few things that the parser has no rule for.
 
-use super::cg::Cg;
+use super::cg::{Cg, UNBOUND};
 use crate::syntax::{ExprKind, Loop, Role, Span, Stmt, StmtId, StmtKind, Token, TokenKind, Unit};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
-/// `cbuffer`, `unsigned int`, `vector<float, 3>`, `InputPatch<T, 3>`, `[domain("tri")]`, `1.xxx`, `0xffffffff`, and a spare `;` in a struct.
+/// `cbuffer`, `unsigned int`, `vector<float, 3>`, `InputPatch<T, 3>`, `StructuredBuffer<T>`, `[domain("tri")]`, `1.xxx`, `0xffffffff`, and a spare `;` in a struct.
 pub fn plain(tokens: Vec<Token>) -> Vec<Token> {
     let mut tidied: Vec<Token> = Vec::with_capacity(tokens.len());
     // For each open brace, the word that it belongs to, if that is `struct` or `cbuffer`.
@@ -35,6 +35,14 @@ pub fn plain(tokens: Vec<Token>) -> Vec<Token> {
                 let parts = tidied.split_off(tidied.len() - 5);
                 let bracket = |text: &str, like: &Token| Token { text: text.into(), ..like.clone() };
                 tidied.extend([parts[2].clone(), bracket("[", &parts[3]), parts[4].clone(), bracket("]", &token)]);
+                continue;
+            }
+            // One element of zeros stands for all that a script would give.
+            ">" if matches!(back(3), "StructuredBuffer" | "RWStructuredBuffer") && back(2) == "<" => {
+                let element = tidied.split_off(tidied.len() - 3).remove(2);
+                tidied.extend(
+                    Token::generated(&format!("static {UNBOUND}")).chain([element]).chain(Token::generated("[1]")),
+                );
                 continue;
             }
             quoted if token.kind == TokenKind::Text && back(1) == "(" && back(3) == "[" => {

@@ -144,6 +144,7 @@ float3 NormalizeNormalPerPixel(float3 normal) { return normalize(normal); }
 #define UNITY_SKINNED_VERTEX_INPUTS
 #define UNITY_SKINNED_VERTEX_COMPUTE(vertex)
 #define UNITY_TEXTURE_STREAMING_DEBUG_VARS
+#define UNITY_TEXTURE_STREAMING_DEBUG_VARS_FOR_TEX(name)
 #define SETUP_DEBUG_TEXTURE_DATA(...)
 float3 UnityFlipSprite(float3 position, float2 flip) { return float3(position.xy * flip, position.z); }
 

@@ -66,8 +66,11 @@ impl<'a> Lowering<'a> {
             ExprKind::Index(of, index) => {
                 let whole =
                     if let Type::Vector(Scalar::Uint, 1) = tree[*index].ty { &tree[*index].ty } else { &Type::INT };
-                let mut code =
-                    self.take(*of).tightened().infix(self.token(after(of)).clone(), self.take_as(*index, whole), ty);
+                let mut index = self.take_as(*index, whole);
+                if matches!(tree[*of].kind, ExprKind::Name(Some(array)) if cg::is_unbound(self.unit, array)) {
+                    index = Code::call("0 * int", [index], Type::INT);
+                }
+                let mut code = self.take(*of).tightened().infix(self.token(after(of)).clone(), index, ty);
                 code.tokens.push(last.clone());
                 Code { tight: true, ..code }
             }
