@@ -69,10 +69,11 @@ fn only_a_base_pass_with_its_pragma_samples_the_ambient_light() {
 }
 
 #[test]
-fn with_no_forward_pass_the_first_is_shown_with_a_note() {
-    for first in ["Deferred", "ForwardAdd"] {
-        let folder = folder("", &(mode(first, "", "0.4.xxx") + &mode("ShadowCaster", "", "1, 1, 1")));
+fn with_no_forward_pass_another_is_shown_with_a_note() {
+    let shadow = mode("ShadowCaster", "", "1, 1, 1");
+    for passes in [mode("Deferred", "", "0.4.xxx") + &shadow, shadow.clone() + &mode("Outline", "", "0.4.xxx")] {
+        let folder = folder("", &passes);
         assert_colour(&folder.render(&["a.shader"]), 32, 32, &[0.4; 3]);
-        assert!(folder.ok(&["check", "a.shader", "--json"]).contains("the first is shown"));
+        assert!(folder.ok(&["check", "a.shader", "--json"]).contains("shown as they are"));
     }
 }

@@ -83,11 +83,15 @@ pub fn read(file: &Snippet, context: &Context) -> Outcome<Material> {
         passes.retain(|pass| drawn.contains(&pass.mode));
     }
     if passes.is_empty() {
-        let first = list(true)?.passes.into_iter().next();
-        let first = first.ok_or_else(|| reader.words.error(start, "this shader has no pass to draw"))?;
-        let message = "forward rendering draws none of this shader's passes, so the first is shown as it is";
+        // A renderer feature or a script would draw them. Passes for shadows and depth are the last resort.
+        passes = list(false)?.passes;
+        if passes.is_empty() {
+            passes = list(true)?.passes;
+        }
+        passes.iter_mut().for_each(|pass| pass.mode = LightMode::Custom);
+        let first = passes.first().ok_or_else(|| reader.words.error(start, "this shader has no pass to draw"))?;
+        let message = "forward rendering draws none of this shader's passes, so they are shown as they are";
         warnings.push(Diagnostic::note(message).at(first.place.clone()));
-        passes.push(Pass { mode: LightMode::Custom, ..first });
     }
     let casts_shadows = reader.has_fallback || sub_shader.items.iter().any(Item::casts_shadows);
     let mut properties = reader.properties;
