@@ -3,15 +3,15 @@ uniform vec2 resolution;
 
 // The left channel above the right, each from -1 to 1.
 void main() {
-    ivec2 block = textureSize(_fe_wave, 0);
-    int count = block.x * block.y;
+    const ivec2 block = _FE_BLOCK;
+    const int count = block.x * block.y;
     vec2 at = gl_FragCoord.xy / resolution;
     int side = at.y > 0.5 ? 0 : 1;
     float height = (fract(at.y * 2.0) - 0.5) * 2.2;
     float pixel = 4.4 / resolution.y;
 
     int first = int((gl_FragCoord.x - 0.5) / resolution.x * float(count));
-    int last = min(first + count / int(resolution.x) + 1, count - 1);
+    int last = min(first + int(float(count) / resolution.x) + 1, count - 1);
     float low = 1e9;
     float high = -1e9;
     for (int step = 0; step < 32; step++) {

@@ -142,6 +142,7 @@ impl Host for Wave {
     }
 
     fn wrap(&self, _: Stage, _: &Clues) -> Wrapping {
-        Wrapping::before(prelude!("wave.frag"))
+        let [columns, rows] = BLOCK_SIZE;
+        Wrapping::before(format!("#define _FE_BLOCK ivec2({columns}, {rows})\n{}", prelude!("wave.frag")))
     }
 }

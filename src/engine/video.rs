@@ -102,6 +102,7 @@ impl Playing {
     fn show_video(&mut self, gl: &Context, picture: Arc<RgbaImage>) -> Result<(), String> {
         if !matches!(&self.uploaded, Some((Uploaded::Video(last), _)) if Arc::ptr_eq(last, &picture)) {
             let texture = self.upload(gl, picture.dimensions().into(), &picture)?;
+            tracing::trace!("a video's frame is uploaded");
             self.uploaded = Some((Uploaded::Video(picture), texture));
         }
         Ok(())

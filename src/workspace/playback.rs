@@ -53,6 +53,8 @@ pub struct Playback {
     camera_device: Option<String>,
     camera: Option<Camera>,
     pub wave_stride: u32,
+    /// A value or a buffer has the picture's place.
+    shows_values: bool,
 }
 
 impl Playback {
@@ -99,7 +101,7 @@ impl Playback {
 
     /// For the picture's engine.
     pub(super) fn stride_value(&self) -> Option<(String, Vec<f64>)> {
-        (self.wave_stride > 1).then(|| (STRIDE.into(), vec![self.wave_stride.into()]))
+        (self.shows_values && self.wave_stride > 1).then(|| (STRIDE.into(), vec![self.wave_stride.into()]))
     }
 
     pub(super) fn deadline(&self, now: Instant) -> Option<Instant> {
@@ -153,6 +155,7 @@ impl Project {
     pub(super) fn follow_playback(&mut self, presentation: &Presentation, binary: &Path, now: Instant) {
         self.follow_plan();
         self.playback.follow_camera();
+        self.playback.shows_values = self.probing.grayscale || self.viewpoint.buffer.is_some();
         let (jump, is_moving) = (self.clock.take_jump(), self.is_moving(presentation));
         let (playback, clock, tempo) = (&mut self.playback, &mut self.clock, self.tuning.tempo);
         let has_ticked = std::mem::replace(&mut playback.ticks, clock.ticks) != clock.ticks;

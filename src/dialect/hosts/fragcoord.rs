@@ -49,7 +49,7 @@ impl Host for FragCoord {
         match name {
             "u_keyboard" => Some(TextureSource::Keyboard.into()),
             "u_audio" => Some(AudioTexture::Shadertoy.into()),
-            "u_webcam" => Some(usual::linear(ImageSource::Sample)),
+            "u_webcam" => Some(ImageSource::Camera { flip: true, srgb: false }.into()),
             _ => None,
         }
     }

@@ -6,7 +6,7 @@ use crate::plan::sound::BLOCK;
 use crate::ui::icons::Icon;
 use crate::ui::widgets::{plate, region, round_up, segments};
 use crate::ui::{Cx, actions, theme};
-use crate::workspace::{PlaybackCommand, Show};
+use crate::workspace::{PictureCommand, PlaybackCommand, Show};
 use eframe::egui::{Align, Button, Label, Layout, Margin, Rect, RichText, Sense, Ui, Vec2};
 use std::time::{Duration, Instant};
 
@@ -125,6 +125,8 @@ pub fn wave(cx: &mut Cx, ui: &mut Ui, rect: Rect) {
         return;
     };
     ui.painter().rect_filled(rect, 0.0, ui.visuals().extreme_bg_color);
+    // The pointer is over the plot, which has no pixels to read.
+    cx.commands.push(PictureCommand::Hover(None).into());
     let mut stride = cx.workspace.playback().wave_stride.max(1);
     let (start, step) = (frame.of.time, f64::from(stride) / f64::from(RATE));
     let samples = output.measures.row.iter().flat_map(|(_, samples)| samples);

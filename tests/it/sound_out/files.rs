@@ -149,6 +149,16 @@ fn a_mistake_has_its_line_and_stops_only_what_needs_the_sound() {
 }
 
 #[test]
+fn a_sound_shader_alone_shows_its_two_channels() {
+    let folder =
+        Folder::with(&[("a.glsl", "vec2 mainSound(int n, float t) { return vec2(n < 1024 ? 0.55 : -0.55, 0); }")]);
+    let picture = folder.render(&words("a.glsl --size 64x202"));
+    let is_lit = |x: u32, y: u32| picture.get_pixel(x, y)[1] > 128;
+    let lit = [is_lit(10, 25), is_lit(10, 75), is_lit(50, 25), is_lit(50, 75), is_lit(10, 151)];
+    assert_eq!(lit, [true, false, false, true, true]);
+}
+
+#[test]
 fn a_value_is_probed_at_a_sample() {
     let folder = Folder::with(&[("a.glsl", TONE)]);
     // Sample 22,050 is the first, and the pixel is 32 + 3 further on.
