@@ -31,7 +31,7 @@ pub const RECORD: Action =
     Action::new("Record a performance", "Start or stop turning every move of a value into keys", |cx| {
         cx.send(ControllerCommand::Record(!cx.workspace.is_recording()))
     })
-    .keys(Modifiers::COMMAND, Key::F5)
+    .keys(Modifiers::COMMAND, Key::F6)
     .lit(|cx| cx.workspace.is_recording());
 
 pub const SECOND_SCREEN: Action =
