@@ -197,9 +197,10 @@ impl<'a> Finder<'a> {
                 let is_image = matches!(texture.source, TextureSource::Image(_) | TextureSource::Audio(_));
                 (is_offered || (is_used && is_image)).then_some(ControlKind::Texture(texture))?
             }
+            _ if slot.name.starts_with(crate::rewrite::PREFIX) => return None,
             (_, Some(Binding::Input { input: Input::Time, .. })) if is_offered || is_used => ControlKind::Time,
             (_, Some(Binding::Input { .. })) => return None,
-            _ if !is_offered || slot.name.starts_with(crate::rewrite::PREFIX) => return None,
+            _ if !is_offered => return None,
             // A host's and a page's matrices place things, and nobody tunes them number by number.
             (ty, _) if matches!(ty.element(), Type::Matrix(..)) && (self.is_capture || !is_users) => return None,
             (_, value) => {

@@ -227,3 +227,18 @@ fn what_only_a_key_changes_stays_as_it_starts() {
     let folder = project(COVER, &showing("uniform vec3 at; uniform float zoom;", "vec4(at, zoom)"), &script);
     assert_near(&folder.probe("shaders/a.frag", 2, "v", &["--time", "2"])["max"], &[1.0, 2.0, 3.0, 4.0]);
 }
+
+#[test]
+fn a_slider_that_starts_outside_its_range_takes_the_nearer_end() {
+    for (start, wanted) in [("20", 8.0), ("-3", 1.0)] {
+        let script = sketch(
+            &format!("window.knob = createSlider(1, 8, {start});"),
+            "shader(s); s.setUniform('gain', knob.value()); rotateY(frameCount * 0.01); box(10);",
+        );
+        let fragment = showing("uniform float gain;", "vec4(gain)");
+        let built = build(&[("shaders/a.frag", &fragment), ("shaders/base.vert", COVER), ("sketch.js", &script)]);
+        // The turn reads a clock of the prelude's, which is not the user's to see.
+        let controls: Vec<_> = built.controls.iter().map(|it| (&*it.name, it.value())).collect();
+        assert_eq!(controls, [("gain", vec![wanted])]);
+    }
+}

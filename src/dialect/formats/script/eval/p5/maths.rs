@@ -181,12 +181,16 @@ impl Evaluator<'_> {
                 f64::from(self.colour_of(call)?[channel] * 255.0).round().into()
             }
             "createSlider" => {
-                let start = call.arguments.get(2).cloned().unwrap_or(first.clone());
-                if let (Some(Written::Number(literal)), Some(low), Some(high)) =
-                    (start.written(), first.number(), call.argument(1).number())
+                let mut start = call.arguments.get(2).cloned().unwrap_or(first.clone());
+                if let (Some(low), Some(high)) = (first.number(), call.argument(1).number())
                     && low < high
                 {
-                    self.p5.as_mut()?.record.sliders.push((literal, (low, high)));
+                    if let Some(outside) = start.number().filter(|number| !(low..=high).contains(number)) {
+                        // A browser takes the nearer end.
+                        start = outside.clamp(low, high).into();
+                    } else if let Some(Written::Number(literal)) = start.written() {
+                        self.p5.as_mut()?.record.sliders.push((literal, (low, high)));
+                    }
                 }
                 self.open_object([("start", start)], span).into()
             }
