@@ -9,7 +9,7 @@ pub const COVER: &str = "in vec3 position; void main() { gl_Position = vec4(posi
 
 pub fn program(vertex: &str, fragment: &str) -> Program {
     let mut program = Program::plain(vertex, fragment);
-    if fragment.contains("buffer Guard") {
+    if fragment.contains(abi::GUARD_BLOCK) {
         program.resources.guarded.push(Stage::Fragment);
     }
     program.resources.records_vertices = vertex.contains(abi::VERTEX_BITS);
@@ -74,8 +74,8 @@ pub fn counter(gain: f32) -> Plan {
 
 /// Reports loop 9 where the condition holds, as a guard would.
 pub fn guarded(condition: &str) -> Plan {
-    let guard = "layout(std430, binding = 7) buffer Guard { uint fired; }; uniform float knob;";
-    Plan::single(vec![flat(guard, &format!("if ({condition}) fired = 9u; colour = vec4(0, 0, 1, 1);"))])
+    let guard = format!("layout(std430) buffer {} {{ uint fired; }}; uniform float knob;", abi::GUARD_BLOCK);
+    Plan::single(vec![flat(&guard, &format!("if ({condition}) fired = 9u; colour = vec4(0, 0, 1, 1);"))])
 }
 
 const PROBE_OUTPUTS: &str = "layout(location = 0) out uvec4 bits; layout(location = 1) out uint state;";
