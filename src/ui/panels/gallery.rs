@@ -40,7 +40,9 @@ impl Gallery {
         let steps = lesson::steps();
         let mut names = example_names();
         names.retain(|name| !steps.iter().skip(1).any(|step| step == name));
-        names.sort_by_key(|name| (*name != "grass", !steps.contains(name), *name == "blank"));
+        // Whoever fills an empty folder most often wants a blank page, and should not scroll for it.
+        let first = if destination.is_some() { "blank" } else { "grass" };
+        names.sort_by_key(|name| (*name != first, *name != "grass", !steps.contains(name), *name == "blank"));
         let card = |name: &'static str| {
             let file = |file: &str| PathBuf::from(format!("example:{name}/{file}"));
             let scene = read_text(&file("scene.ron")).unwrap_or_default();

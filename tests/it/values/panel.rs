@@ -52,9 +52,14 @@ fn the_picture_never_goes_back_to_the_old_value_while_an_initialiser_is_compiled
     window.until_colour([0.0, 0.0, 1.0]);
     window.enter("level value", "1");
     window.until_colour([1.0, 0.0, 1.0]);
-    let (size, start) = (window.picture().unwrap().resolution(), std::time::Instant::now());
+    let start = std::time::Instant::now();
+    // The project's first frames may be small ones, so the picture may still grow.
+    let mut width = 0;
     window.until("time passes", |window| {
-        assert_eq!((window.pixel(0.5, 0.5), window.picture().unwrap().resolution()), (Some([255, 0, 255]), size));
+        assert_eq!(window.pixel(0.5, 0.5), Some([255, 0, 255]));
+        let shown = window.picture().unwrap().width();
+        assert!(shown >= width, "the picture fell from {width} pixels across to {shown}");
+        width = shown;
         start.elapsed().as_millis() > 1200
     });
     assert!(window.text().starts_with("uniform float level = 1.0;"));
