@@ -29,3 +29,13 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal
       - run: cargo +1.95 build --locked
       - run: 'cargo +1.95 test --locked --lib -- syntax:: text:: build:: language:: scene:: asset::'
+
+  licences:
+    runs-on: ubuntu-latest
+    container: rust:1.95-bookworm
+    steps:
+      - uses: actions/checkout@v4
+      - uses: taiki-e/install-action@v2
+        with:
+          tool: cargo-deny@0.19.0
+      - run: cargo deny --locked check --config packaging/deny.toml licenses
