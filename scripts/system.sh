@@ -1,10 +1,11 @@
 # Installs what is missing on Debian and Ubuntu. The scripts beside this file source it.
 # shellcheck shell=bash
 
-# What the editor loads when it runs, and a linker and ALSA's headers to build it.
-run_packages=(gcc libc6-dev libegl1 libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri libx11-6 libx11-xcb1 libxcursor1
-    libxi6 libxrandr2 libxrender1 libxkbcommon0 libxkbcommon-x11-0 libwayland-client0 libwayland-egl1 libfontconfig1
-    pkg-config libasound2-dev)
+# What the editor loads as it runs. The .deb depends on these too.
+loaded_packages=(libegl1 libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri libx11-6 libx11-xcb1 libxcursor1 libxi6
+    libxrandr2 libxrender1 libxkbcommon0 libxkbcommon-x11-0 libwayland-client0 libwayland-egl1 libfontconfig1)
+# A linker, ALSA's headers, and certificates for Cargo's downloads.
+build_packages=(gcc libc6-dev pkg-config libasound2-dev ca-certificates)
 
 install_packages() {
     command -v dpkg-query >/dev/null || return 0
@@ -21,7 +22,7 @@ install_packages() {
 
 # Installs the editor's own packages, and any that are named.
 prepare() {
-    install_packages "${run_packages[@]}" "$@"
+    install_packages "${loaded_packages[@]}" "${build_packages[@]}" "$@"
     PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
     if ! command -v cargo >/dev/null; then
         echo "Fescue needs Rust 1.95 or later. Install it with rustup (https://rustup.rs), and try again." >&2
