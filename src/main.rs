@@ -1,6 +1,19 @@
+#![windows_subsystem = "windows"]
+
+#[cfg(windows)]
+mod console;
 mod logging;
 
-fn main() -> std::process::ExitCode {
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    #[cfg(windows)]
+    return console::run(run);
+    #[cfg(not(windows))]
+    run()
+}
+
+fn run() -> ExitCode {
     logging::start();
     fescue::cli::main()
 }

@@ -86,6 +86,11 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+/// Whether this process's arguments ask for the window, and not for a command.
+pub fn is_for_window() -> bool {
+    Arguments::try_parse().is_ok_and(|arguments| arguments.command.is_none())
+}
+
 pub fn main() -> ExitCode {
     // At a terminal, these words are paths like any other.
     let is_child = |word| std::env::args_os().skip(1).eq([word]) && !std::io::stdin().is_terminal();

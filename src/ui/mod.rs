@@ -48,14 +48,19 @@ pub struct Launch {
     pub second_screen: Option<Option<String>>,
 }
 
+const WHAT_TO_INSTALL: &str = if cfg!(target_os = "linux") {
+    " (on Debian or Ubuntu: apt install libegl1 libgl1 libgl1-mesa-dri libxkbcommon-x11-0). `fescue render` needs no display."
+} else if cfg!(windows) {
+    ". Install the one from your graphics card's maker."
+} else {
+    "."
+};
+
 #[derive(Debug, thiserror::Error)]
 pub enum WindowError {
     #[error("cannot find Fescue's own program: {0}")]
     NoBinary(std::io::Error),
-    #[error(
-        "cannot open a window: {0}\nThe editor needs a display and an OpenGL driver (on Debian or Ubuntu: \
-         apt install libegl1 libgl1 libgl1-mesa-dri libxkbcommon-x11-0). `fescue render` needs no display."
-    )]
+    #[error("cannot open a window: {0}\nThe editor needs a display and an OpenGL driver{WHAT_TO_INSTALL}")]
     NoWindow(String),
 }
 
