@@ -82,7 +82,8 @@ impl Window {
     pub fn context(&mut self) -> Result<Context, Error> {
         let gl = Gpu::on(Display::Windowed(self.display.clone())).map_err(driver_error)?;
         self.enter(&gl)?;
-        if let Err(error) = self.surface.set_swap_interval(&gl.native.windowed().0, SwapInterval::Wait(NonZeroU32::MIN))
+        if let Err(error) =
+            self.surface.set_swap_interval(&gl.native.windowed().context, SwapInterval::Wait(NonZeroU32::MIN))
         {
             tracing::info!(%error, "frames are not in step with the display");
         }
@@ -93,13 +94,13 @@ impl Window {
 
     fn enter(&self, gl: &Context) -> Result<(), Error> {
         gl.gl();
-        gl.native.windowed().0.make_current(&self.surface).map_err(driver_error)
+        gl.native.windowed().context.make_current(&self.surface).map_err(driver_error)
     }
 
     pub fn resize(&mut self, gl: &Context, size: [u32; 2]) -> Result<(), Error> {
         if let [Some(width), Some(height)] = size.map(NonZeroU32::new) {
             self.enter(gl)?;
-            self.surface.resize(&gl.native.windowed().0, width, height);
+            self.surface.resize(&gl.native.windowed().context, width, height);
             self.size = size;
         }
         Ok(())
@@ -129,7 +130,7 @@ impl Window {
         context.switch(glow::FRAMEBUFFER_SRGB, true);
         context.switch(glow::SCISSOR_TEST, true);
         context.check(|| "the window's picture".into())?;
-        self.surface.swap_buffers(&context.native.windowed().0).map_err(driver_error)
+        self.surface.swap_buffers(&context.native.windowed().context).map_err(driver_error)
     }
 
     /// The origin and size of the largest box of a picture's shape in the middle of the window.

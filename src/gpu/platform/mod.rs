@@ -3,6 +3,8 @@
 //! Each file gives the same few things: `Display::create`, `make_current` and `function`, and a `Native` context that
 //! may move between threads while it is not current. A system's also gives `Display::all`, best first, and `ADVICE`.
 
+#[cfg(windows)]
+mod hidden_window;
 #[cfg_attr(target_os = "macos", path = "cgl.rs")]
 #[cfg_attr(windows, path = "wgl.rs")]
 #[cfg_attr(not(any(windows, target_os = "macos")), path = "egl.rs")]
