@@ -11,6 +11,18 @@ pub fn lower_priority() {
     unsafe {
         libc::nice(10);
     }
+    #[cfg(windows)]
+    {
+        use std::os::windows::io::RawHandle;
+        const BELOW_NORMAL_PRIORITY: u32 = 0x4000;
+        #[link(name = "kernel32")]
+        unsafe extern "system" {
+            fn GetCurrentProcess() -> RawHandle;
+            fn SetPriorityClass(process: RawHandle, class: u32) -> i32;
+        }
+        // SAFETY: the handle stands for this process.
+        unsafe { SetPriorityClass(GetCurrentProcess(), BELOW_NORMAL_PRIORITY) };
+    }
 }
 
 /// Calls `answer`, on another thread, at Ctrl-C or a request to end. Under `nohup`, a hang-up is still ignored.

@@ -57,7 +57,17 @@ fn backing() -> io::Result<(Backing, OsString)> {
 
 #[cfg(not(target_os = "linux"))]
 fn backing() -> io::Result<(Backing, OsString)> {
-    let file = tempfile::NamedTempFile::with_prefix("fescue-sound-")?;
+    let mut options = File::options();
+    options.read(true).write(true).create_new(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    // An editor that is killed then leaves no recording behind.
+    #[cfg(windows)]
+    {
+        const TEMPORARY_AND_DELETED_ON_CLOSE: u32 = 0x100 | 0x0400_0000;
+        std::os::windows::fs::OpenOptionsExt::custom_flags(&mut options, TEMPORARY_AND_DELETED_ON_CLOSE);
+    }
+    let file = tempfile::Builder::new().prefix("fescue-sound-").make(|path| options.open(path))?;
     let path = file.path().into();
     Ok((file, path))
 }

@@ -21,10 +21,52 @@ pub fn set_up() -> io::Result<File> {
     Ok(replies.into())
 }
 
+/// A driver prints through the process's handle, or through a C library, which copied that handle as it loaded.
 #[cfg(windows)]
 pub fn set_up() -> io::Result<File> {
-    use std::os::windows::io::AsHandle;
-    Ok(io::stdout().as_handle().try_clone_to_owned()?.into())
+    use std::os::windows::io::{AsHandle, AsRawHandle};
+    use windows::*;
+    let replies = io::stdout().as_handle().try_clone_to_owned()?;
+    // SAFETY: the handles are the process's own, the names end with a NUL, and `_dup2` has that signature.
+    unsafe {
+        // Each library closes the handle, and by the second time its number could be another file's.
+        SetHandleInformation(io::stdout().as_raw_handle(), PROTECT_FROM_CLOSE, PROTECT_FROM_CLOSE);
+        for name in [c"msvcrt.dll", c"ucrtbase.dll"] {
+            let library = GetModuleHandleA(name.as_ptr());
+            if !library.is_null() {
+                let address = GetProcAddress(library, c"_dup2".as_ptr());
+                if let Some(dup2) = std::mem::transmute::<*const std::ffi::c_void, Option<Dup2>>(address) {
+                    dup2(2, 1);
+                }
+            }
+        }
+        SetStdHandle(STD_OUTPUT_HANDLE, io::stderr().as_raw_handle());
+        // Ctrl+C in a terminal reaches both processes, and what happens then is the editor's choice.
+        SetConsoleCtrlHandler(None, 1);
+    }
+    Ok(replies.into())
+}
+
+#[cfg(windows)]
+mod windows {
+    use std::ffi::{c_char, c_void};
+    use std::os::windows::io::RawHandle;
+
+    pub const STD_OUTPUT_HANDLE: i32 = -11;
+    pub const PROTECT_FROM_CLOSE: u32 = 2;
+
+    pub type Dup2 = unsafe extern "C" fn(from: i32, to: i32) -> i32;
+
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        pub fn GetModuleHandleA(name: *const c_char) -> RawHandle;
+        pub fn GetProcAddress(library: RawHandle, name: *const c_char) -> *const c_void;
+        pub fn SetHandleInformation(handle: RawHandle, mask: u32, flags: u32) -> i32;
+        pub fn SetStdHandle(stream: i32, handle: RawHandle) -> i32;
+        pub fn SetConsoleCtrlHandler(handler: Option<extern "system" fn(u32) -> i32>, add: i32) -> i32;
+        pub fn GetCurrentProcess() -> RawHandle;
+        pub fn TerminateProcess(process: RawHandle, status: i32) -> i32;
+    }
 }
 
 /// Puts the process behind the editor and the second screen. On Windows, the client has done so.
@@ -61,6 +103,43 @@ pub fn end(status: i32) -> ! {
     unsafe {
         libc::_exit(status)
     }
-    #[cfg(not(unix))]
-    std::process::exit(status)
+    // SAFETY: the handle stands for this process, so the first call does not return.
+    #[cfg(windows)]
+    unsafe {
+        windows::TerminateProcess(windows::GetCurrentProcess(), status);
+        std::process::abort()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    unsafe extern "C" {
+        fn puts(text: *const std::ffi::c_char) -> i32;
+        fn fflush(stream: *mut std::ffi::c_void) -> i32;
+    }
+
+    /// The test runs itself again, as a child whose driver prints.
+    #[test]
+    fn what_a_driver_prints_stays_out_of_the_replies() {
+        const VARIABLE: &str = "FESCUE_TEST_CHILD";
+        if std::env::var_os(VARIABLE).is_some() {
+            let mut replies = super::set_up().unwrap();
+            writeln!(std::io::stdout(), "by the handle").unwrap();
+            // SAFETY: the text ends with a NUL, and null means every stream.
+            unsafe {
+                puts(c"by the C library".as_ptr());
+                fflush(std::ptr::null_mut());
+            }
+            write!(replies, "a reply").unwrap();
+            super::end(7);
+        }
+        let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = child.arg("what_a_driver_prints_stays_out_of_the_replies").env(VARIABLE, "1").output().unwrap();
+        let [replies, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(7), "{errors}");
+        assert!(replies.ends_with("a reply") && !replies.contains("by the"), "{replies}");
+        assert!(errors.contains("by the handle") && errors.contains("by the C library"), "{errors}");
+    }
 }
