@@ -33,7 +33,11 @@ pub fn serve() -> ! {
     process::end_on_panic();
     let ((to_drawer, messages), (to_compiler, cues)) = (channel(), channel());
     let shared = Arc::new(Shared::new(replies, to_drawer));
-    let event_loop = EventLoop::with_user_event().build().unwrap_or_else(|error| shared.close(Some(&error)));
+    let mut builder = EventLoop::with_user_event();
+    // The keys stay with the editor.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_activate_ignoring_other_apps(&mut builder, false);
+    let event_loop = builder.build().unwrap_or_else(|error| shared.close(Some(&error)));
 
     let (theirs, proxy) = (shared.clone(), event_loop.create_proxy());
     spawn("orders", move || {

@@ -17,6 +17,12 @@ pub const SIDE_LIMIT: u32 = 8192;
 pub fn command(program: &str) -> Command {
     let mut command = Command::new(program);
     command.args(["-hide_banner", "-loglevel", "error"]).stdin(Stdio::null()).stderr(Stdio::piped());
+    if cfg!(target_os = "macos") {
+        // An app that the Finder starts has none of the shell's PATH, and so would miss Homebrew's and MacPorts' programs.
+        let mut path = std::env::var_os("PATH").filter(|path| !path.is_empty()).unwrap_or("/usr/bin".into());
+        path.push(":/opt/homebrew/bin:/usr/local/bin:/opt/local/bin");
+        command.env("PATH", path);
+    }
     // Ctrl-C is for us to answer.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
