@@ -5,6 +5,11 @@
 cross=${FESCUE_CROSS:-${root:?}/target/cross}
 export CARGO_TARGET_DIR=$cross
 
+# For cargo. Dependencies are not optimised, which keeps the build short.
+# shellcheck disable=SC2034
+settings=(--locked --manifest-path "$root/Cargo.toml"
+    --config 'profile.dev.package."*".opt-level=0' --config 'profile.dev.package."*".debug-assertions=false')
+
 # Makes `cargo` able to build for the target $1. Without that target's standard library, and where rustup
 # cannot fetch it, it is built from source with conda-forge's Rust.
 add_target() {
