@@ -2,6 +2,7 @@
 
 use super::Tempo;
 use crate::build::{Build, Control, Options};
+use crate::dialect::origin::{Origin, to_linear};
 use crate::plan::{AudioValue, Binding, Input, uniform_of};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -33,6 +34,27 @@ impl Tuned {
         let value = control.value();
         let is_near = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-12 * a.abs();
         self.default.len() == value.len() && self.default.iter().zip(&value).all(is_near)
+    }
+
+    /// An earlier release's value for a control, unless the text has had another default since. That release may have
+    /// read the same text otherwise.
+    fn carried_to(&self, control: &Control) -> Option<Self> {
+        let default = control.value();
+        if self.has_default_of(control) {
+            return Some(self.clone());
+        }
+        if self.default.len() != default.len() {
+            return None;
+        }
+        if let Some(Origin::Colour { is_decoded: true, .. }) = control.origin {
+            // 0.2.0 did not decode a script's colours.
+            let is_same = self.default.iter().zip(&default).all(|(then, now)| (to_linear(*then) - now).abs() < 1e-6);
+            let value = self.value.iter().map(|part| to_linear(*part)).collect();
+            return is_same.then(|| Self { value, default, ..self.clone() });
+        }
+        // A default that no text gives is a host's guess, where there was 0.
+        let is_guess = control.written_in().is_none() && self.default.iter().all(|part| *part == 0.0);
+        is_guess.then(|| Self { default, ..self.clone() })
     }
 }
 
@@ -174,11 +196,9 @@ impl Tuning {
         }
         let earlier = self.values.clone();
         for control in &build.controls {
-            let is_own = |(name, tuned): &(&String, &Tuned)| {
-                uniform_of(name) == uniform_of(&control.name) && tuned.has_default_of(control)
-            };
-            if let Some((_, tuned)) = earlier.iter().find(is_own) {
-                self.values.insert(control.name.clone(), tuned.clone());
+            let mut namesakes = earlier.iter().filter(|(name, _)| uniform_of(name) == uniform_of(&control.name));
+            if let Some(tuned) = namesakes.find_map(|(_, tuned)| tuned.carried_to(control)) {
+                self.values.insert(control.name.clone(), tuned);
             }
         }
         self.follow_defaults(build);

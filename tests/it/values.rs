@@ -3,6 +3,7 @@
 mod controls;
 mod forms;
 mod panel;
+mod remembered;
 mod undo;
 mod unplaced;
 

@@ -1,4 +1,4 @@
-//! Values that no file has a place for, values that earlier releases remembered, and those of a capture.
+//! Values that no file has a place for, and those of a capture.
 
 use super::SHOW;
 use crate::support::{Folder, assert_colour};
@@ -47,70 +47,6 @@ fn closing_asks_about_them_and_a_crash_keeps_them() {
     assert_eq!(quit(Answer::DoNotSave), (true, 0.0, false));
     assert_eq!(quit(Answer::Cancel), (false, 0.5, false));
     assert_eq!(quit(Answer::SaveFirst), (true, 0.5, true));
-}
-
-/// Writes the project's file in the state folder as 0.2.0 and 0.3.0 did.
-fn remember(folder: &Folder, name: &str, values: serde_json::Value) {
-    drop(Manual::open(folder, name));
-    let file = std::fs::read_dir(folder.path().join(".state/projects")).unwrap().next().unwrap().unwrap().path();
-    let stored = serde_json::json!({
-        "version": 1, "paths": [folder.path().join(name)], "values": values,
-        "tempo": { "rate": 1.0, "looping": false, "span": [0.0, 10.0] },
-        "textures": {}, "mesh": null, "dialect": null, "choice": 0, "on_grass": false, "crashed": false
-    });
-    std::fs::write(file, stored.to_string()).unwrap();
-}
-
-#[test]
-fn remembered_values_become_unsaved_edits_of_the_objects_that_had_them() {
-    let scene = |values: [&str; 3]| {
-        let objects = ["a", "b", "c"]
-            .iter()
-            .zip(values)
-            .map(|(name, values)| format!("(name: \"{name}\", fragment: \"a.frag\", uniforms: {{ {values} }}),\n"));
-        format!("(objects: [\n{}])", objects.collect::<String>())
-    };
-    let folder = Folder::with(&[
-        ("scene.ron", &scene([r#""k": 0.1, "j": 1"#, r#""k": 0.1, "j": 2"#, r#""k": 0.3, "j": 3"#])),
-        ("a.frag", SHOW),
-    ]);
-    let values = serde_json::json!({
-        "k": { "value": [0.6], "default": [0.1] },
-        "k@c": { "value": [0.3], "default": [0.3], "rebuilds": false, "tie": { "Clock": { "rate": [0.5] } } },
-        "j": { "value": [9.0], "default": [5.0], "rebuilds": false, "tie": null },
-    });
-    remember(&folder, "scene.ron", values);
-    let mut manual = Manual::open(&folder, "scene.ron");
-    let carried = scene([r#""k": 0.6, "j": 1"#, r#""k": 0.6, "j": 2"#, r#""k": Time(scale: 0.5), "j": 3"#]);
-    assert_eq!(manual.text_of(&folder, "scene.ron"), carried);
-    assert!(manual.workspace.notice().unwrap().text.contains("remembered values are now in scene.ron"));
-    manual.apply(SaveCommand::Save);
-    assert_eq!(read(&folder, "scene.ron"), carried);
-    assert!(manual.workspace.tuning().values.is_empty());
-}
-
-#[test]
-fn a_remembered_colour_is_known_by_a_default_of_many_digits() {
-    let script = "import * as THREE from 'three';\nnew THREE.ShaderMaterial({ uniforms: { deep: { value: new THREE.Color('#186691') } },
-        fragmentShader: `uniform vec3 deep; void main() { gl_FragColor = vec4(deep, 1.0); }` });";
-    let folder = Folder::with(&[("main.js", script)]);
-    let default = [0.009134058972826209, 0.1328683257311731, 0.2831487684477432];
-    remember(
-        &folder,
-        "main.js",
-        serde_json::json!({ "deep": { "value": [1.0, default[1], default[2]], "default": default } }),
-    );
-    assert_eq!(Manual::open(&folder, "main.js").text(), script.replace("#186691", "#ff6691"));
-}
-
-#[test]
-fn a_remembered_value_of_a_lone_shader_is_saved_in_a_new_scene() {
-    let folder = Folder::with(&[("a.frag", SHOW)]);
-    remember(&folder, "a.frag", serde_json::json!({ "k": { "value": [0.6], "default": [0.0] } }));
-    let mut manual = Manual::open(&folder, "a.frag");
-    assert!(manual.workspace.is_unsaved());
-    manual.apply(SaveCommand::Save);
-    assert_colour(&folder.render(&["a.frag"]), 9, 9, &[0.6, 0.0, 1.0]);
 }
 
 #[test]
