@@ -56,7 +56,10 @@ const FLAGS: &[&str] = &[
 const HEADLESS_FLAGS: &[&str] =
     &["--headless", "--mute-audio", "--hide-scrollbars", "--autoplay-policy=no-user-gesture-required"];
 
+const PROFILE_PREFIX: &str = "fescue-browser-";
 const LOG: &str = "log";
+/// In a profile. Its owner holds a lock on it.
+const LOCK: &str = "fescue-lock";
 
 /// `FESCUE_BROWSER`, or else an installed Chrome, Chromium or Edge. It starts nothing.
 pub fn find_browser() -> Result<PathBuf, Error> {
@@ -85,10 +88,12 @@ fn usual_places() -> Vec<PathBuf> {
     programs.iter().flat_map(|program| folders.iter().map(move |folder| folder.join(program))).collect()
 }
 
-/// Dropping it ends the browser and removes the profile. If Fescue itself is killed, the closed pipe ends the browser.
+/// Dropping it ends the browser and removes the profile. If Fescue itself is killed, the closed pipe ends the browser,
+/// and the next one to start removes the profile.
 pub struct Browser {
     program: PathBuf,
     child: Child,
+    lock: Option<File>,
     profile: TempDir,
 }
 
@@ -107,7 +112,10 @@ impl Browser {
     }
 
     fn try_start(program: &Path, is_visible: bool) -> io::Result<(Self, Pipes)> {
-        let profile = tempfile::Builder::new().prefix("fescue-browser-").tempdir()?;
+        remove_abandoned_profiles();
+        let profile = tempfile::Builder::new().prefix(PROFILE_PREFIX).tempdir()?;
+        // Where a file system has no locks, the profile is only never taken for abandoned.
+        let lock = lock(profile.path()).ok();
         let mut command = Command::new(program);
         command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
         // Our files come through the pipe, so nothing that listens on this machine is ever asked for them.
@@ -124,7 +132,7 @@ impl Browser {
         let (their_orders, orders) = io::pipe()?;
         let (replies, their_replies) = io::pipe()?;
         let child = process::spawn(command, their_orders, their_replies)?;
-        Ok((Self { program: program.into(), child, profile }, Pipes { orders, replies }))
+        Ok((Self { program: program.into(), child, lock, profile }, Pipes { orders, replies }))
     }
 
     /// For a browser that ended before it answered.
@@ -140,6 +148,7 @@ impl Browser {
 impl Drop for Browser {
     fn drop(&mut self) {
         process::end(&mut self.child);
+        self.lock = None;
         // A browser that is killed leaves its socket behind, in a folder of its own outside the profile.
         if let Ok(socket) = self.profile.path().join("SingletonSocket").read_link() {
             _ = fs::remove_file(socket.with_file_name("SingletonCookie"));
@@ -152,6 +161,25 @@ impl Drop for Browser {
                 break;
             }
             std::thread::sleep(Duration::from_millis(25));
+        }
+    }
+}
+
+/// Locked before it gets its name, so that nobody sees it free.
+fn lock(profile: &Path) -> io::Result<File> {
+    let new = profile.join(LOCK).with_extension("new");
+    let file = File::create(&new)?;
+    file.lock()?;
+    fs::rename(new, profile.join(LOCK))?;
+    Ok(file)
+}
+
+fn remove_abandoned_profiles() {
+    let entries = fs::read_dir(env::temp_dir()).into_iter().flatten().flatten();
+    for entry in entries.filter(|it| it.file_name().to_string_lossy().starts_with(PROFILE_PREFIX)) {
+        let lock = entry.path().join(LOCK);
+        if lock.is_file() && File::open(lock).is_ok_and(|file| file.try_lock_shared().is_ok()) {
+            _ = fs::remove_dir_all(entry.path());
         }
     }
 }

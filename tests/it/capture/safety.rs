@@ -168,3 +168,25 @@ fn the_browser_does_not_outlive_a_killed_fescue() {
     child.wait().unwrap();
     eventually("the browser is gone", || browser_processes(&folder).is_empty());
 }
+
+#[test]
+fn a_killed_fescues_profile_goes_when_the_next_browser_starts_and_a_living_ones_stays() {
+    let folder = site("for (;;);");
+    let profiles = || -> Vec<_> {
+        let paths = std::fs::read_dir(folder.path().join("tmp")).unwrap().map(|it| it.unwrap().path());
+        paths.filter(|it| it.to_string_lossy().contains("fescue-browser-")).collect()
+    };
+    let start_another = || {
+        let output = command(&folder, "site -o other").env("FESCUE_BROWSER", "false").output().unwrap();
+        assert!(ran(&output).err.contains("ended at once"));
+    };
+    let mut child = running_capture(&folder);
+    let own = profiles();
+    start_another();
+    assert!(own.len() == 1 && profiles() == own);
+    signal("KILL", &child.id().to_string());
+    child.wait().unwrap();
+    eventually("the browser is gone", || browser_processes(&folder).is_empty());
+    start_another();
+    assert_eq!(profiles().len(), 0);
+}
