@@ -11,6 +11,7 @@ mod editing;
 mod engine;
 mod export;
 mod files;
+mod first_format;
 mod godot;
 mod guard;
 mod includes;
