@@ -245,7 +245,7 @@ pub const PICTURE_ONLY: Action =
         .lit(|cx| cx.state.mode == Mode::Picture);
 const PICTURE_AND_PANELS: Action =
     Action::new("Picture and panels", "Show the sliders and the probe under the picture, with no code", toggle_drawer)
-        .keys(CTRL, Key::J)
+        .keys(SHIFT, Key::F10)
         .lit(|cx| cx.state.mode == Mode::Picture && cx.state.drawer.is_open);
 pub const PERFORMANCE: Action =
     Action::new("Performance mode", "Put the code over a full-screen picture", |cx| toggle_mode(cx, Mode::Performance))

@@ -110,6 +110,6 @@ fn view_only_offers_its_probe_by_name_and_by_line() {
     window.enter("Watch", "40: low");
     window.until_says("There is no line 40");
     window.press(Modifiers::NONE, Key::Escape);
-    window.press(CTRL, Key::J);
+    window.press(Modifiers::SHIFT, Key::F10);
     window.until("the panels go", |window| !window.says("Controls"));
 }
