@@ -206,6 +206,20 @@ fn check_size(width: u32, height: u32, layers: u64, colour: image::ColorType) ->
     if width.min(height) == 0 { Err("the image has no pixels".into()) } else { Ok(()) }
 }
 
+/// The size that [`decode`] would give an image file, from its header. `None` for a video, or what cannot be loaded.
+pub fn picture_size(path: &std::path::Path) -> Option<[u32; 2]> {
+    use image::metadata::Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+    if !super::IMAGE_EXTENSIONS.contains(&&*crate::source::extension(path)) {
+        return None;
+    }
+    let bytes = super::read_whole(path).ok()?;
+    let mut decoder = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?.into_decoder().ok()?;
+    let (width, height) = decoder.dimensions();
+    check_size(width, height, 1, decoder.color_type()).ok()?;
+    let is_turned = matches!(decoder.orientation(), Ok(Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH));
+    Some(if is_turned { [height, width] } else { [width, height] })
+}
+
 /// Upright, as a viewer shows it.
 pub(super) fn decode(bytes: &[u8]) -> Result<DynamicImage, Flaw> {
     if let Some(gray) = super::GrayExr::open(bytes) {

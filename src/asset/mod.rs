@@ -24,7 +24,7 @@ mod stand_ins;
 mod submesh;
 mod values;
 
-pub use self::image::{Image, ImageKind, Pixels};
+pub use self::image::{Image, ImageKind, Pixels, picture_size};
 pub use bounds::Bounds;
 pub use error::Error;
 pub use gray_exr::GrayExr;
@@ -32,6 +32,7 @@ pub use instances::Placement;
 pub use mesh::Mesh;
 pub use model::{Alpha, Material, Outline, Part, Picture, PictureSource, parts_of};
 pub use shapes::segments_of;
+pub use stand_ins::SAMPLE_SIZE;
 pub use submesh::{Elements, Submesh};
 pub use values::{Rate, Values};
 

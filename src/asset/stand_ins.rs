@@ -38,6 +38,8 @@ pub fn keep_red(bytes: &mut [u8]) {
     }
 }
 
+pub const SAMPLE_SIZE: [u32; 2] = [384, 256];
+
 pub fn sample() -> Result<DynamicImage, String> {
     image::load_from_memory(include_bytes!("../../assets/sample.jpg")).map_err(|error| error.to_string())
 }

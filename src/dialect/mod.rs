@@ -215,6 +215,11 @@ pub trait Host: Sync {
     /// Passes, buffers and camera, for shaders that come with no scene. The plan has one draw.
     fn arrange(&self, _clues: &Clues, _plan: &mut Plan<Shaders>) {}
 
+    /// The sampler whose picture, if the user gives it one, sets the size for shaders that come with no scene.
+    fn sizing_sampler(&self, _clues: &Clues) -> Option<&'static str> {
+        None
+    }
+
     fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {
         usual::uniform(name, ty)
     }

@@ -98,12 +98,54 @@ fn vulkans_words_and_further_colour_buffers_run() {
 }
 
 #[test]
-fn a_top_that_fetches_by_pixel_is_told_of_its_inputs_size() {
-    for (read, is_told) in
-        [("texelFetch(sTD2DInputs[0], ivec2(gl_FragCoord.xy), 0)", true), ("texture(sTD2DInputs[0], vUV.st)", false)]
-    {
+fn a_top_takes_the_size_of_its_first_input() {
+    let size = |read: &str, more: &[&str]| {
         let folder = Folder::with(&[("a.frag", &format!("out vec4 c; void main() {{ c = {read}; }}"))]);
-        assert_eq!(folder.run(&["check", "a.frag"]).err.contains("as large as its first input"), is_told);
+        image::RgbaImage::new(24, 10).save(folder.path().join("in.png")).unwrap();
+        folder.ok(&[&["render", "a.frag", "-o", "out.png"], more].concat());
+        image::image_dimensions(folder.path().join("out.png")).unwrap()
+    };
+    let (by_pixel, by_uv) =
+        ("texelFetch(sTD2DInputs[0], ivec2(gl_FragCoord.xy), 0)", "texture(sTD2DInputs[0], vUV.st)");
+    let sample = image::image_dimensions(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/sample.jpg")).unwrap();
+    assert_eq!(size(by_pixel, &[]), sample);
+    assert_eq!(size(by_uv, &[]), (1280, 720));
+    for read in [by_pixel, by_uv] {
+        assert_eq!(size(read, &["--texture", "sTD2DInputs[0]=in.png"]), (24, 10));
+        assert_eq!(size(read, &["--texture", "sTD2DInputs[0]=in.png", "--size", "8x8"]), (8, 8));
+    }
+}
+
+#[test]
+fn an_input_may_be_named_by_a_variable() {
+    for (declaration, count) in [("const int MASK = 3;", 4.0), ("int MASK = 1;", 2.0), ("uniform int MASK;", 3.0)] {
+        let code = format!(
+            "{declaration} out vec4 c; void main() {{\nint n = TD_NUM_2D_INPUTS;\nc = n * texture(sTD2DInputs[MASK], vUV.st); }}"
+        );
+        assert_near(&Folder::with(&[("a.frag", &code)]).probe("a.frag", 2, "n", &[])["max"], &[count]);
+    }
+}
+
+#[test]
+fn a_guess_goes_by_what_the_code_does_with_a_uniform() {
+    for (uniform, body, wanted) in [
+        ("float k;", "v.x = k; c *= k;", [0.5, 0.0]),
+        ("float k;", "v.x = k; c /= max(k, 0.001);", [1.0, 0.0]),
+        ("int k;", "for (int i = 0; i < k; i++) v.x++;", [8.0, 0.0]),
+        ("float uAngle;", "v.x = uAngle; c *= cos(2.0 * uAngle);", [0.0, 0.0]),
+        ("vec4 k;", "float octaves = k.x; v = vec2(octaves, k.y);", [4.0, 0.0]),
+        ("vec4 k;", "float soft = k.y; v = k.xy; c = mix(c, c.wzyx, soft);", [0.0, 0.5]),
+        ("vec2 k;", "v = k; c.xy = gl_FragCoord.xy / k;", [64.0, 64.0]),
+        ("vec4 uOutRes;", "v = uOutRes.xy;", [64.0, 64.0]),
+        ("mat4 k;", "v = k[1].xy;", [0.0, 1.0]),
+        ("vec2 uScale; // = vec2(0.25)", "v = uScale;", [0.25, 0.25]),
+        ("float k; // default 0", "v.x = k; c *= k;", [0.0, 0.0]),
+        ("float k = 0.0;", "v.x = k; c *= k;", [0.0, 0.0]),
+    ] {
+        let code = format!(
+            "uniform {uniform}\nout vec4 c; void main() {{ c = vec4(vUV, 1); vec2 v = vec2(0); {body}\nvec2 read = v;\nc.xy += read; }}"
+        );
+        assert_near(&Folder::with(&[("a.frag", &code)]).probe("a.frag", 3, "read", &[])["max"], &wanted);
     }
 }
 
@@ -150,7 +192,9 @@ fn a_compute_top_shows_its_first_output() {
         ),
         format!("void main() {{ imageStore(mTDComputeOutputs[0], ivec2(gl_GlobalInvocationID.xy), {colour}); }}"),
     ] {
-        assert_colour(&Folder::with(&[("glsl1_compute.glsl", &code)]).render(&["glsl1_compute.glsl"]), 16, 48, &[0.25, 0.75, 0.5]);
+        for name in ["glsl1_compute.glsl", "step.frag"] {
+            assert_colour(&Folder::with(&[(name, &code)]).render(&[name]), 16, 48, &[0.25, 0.75, 0.5]);
+        }
     }
     let pop = Folder::with(&[("a.comp", "void main() { P[TDIndex()] = TDIn_P(); }")]);
     assert!(pop.fails(&["check", "a.comp"]).contains("GLSL POP"));

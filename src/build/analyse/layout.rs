@@ -21,7 +21,12 @@ pub fn complete(
     if let Some(first) = first
         && opening.bare
     {
-        first.host().arrange(&parser.clues(&first), &mut plan);
+        let clues = parser.clues(&first);
+        first.host().arrange(&clues, &mut plan);
+        let sizing = first.host().sizing_sampler(&clues);
+        if let Some((_, path)) = options.textures.iter().rfind(|(name, _)| Some(&**name) == sizing) {
+            plan.size = crate::asset::picture_size(path);
+        }
     }
     crate::dialect::arrange_embedded(&mut plan, |shaders| parser.clues(shaders));
     shading::leave_given_samplers(&mut plan, |sampler| options.textures.iter().any(|(name, _)| name == sampler));

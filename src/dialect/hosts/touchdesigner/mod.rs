@@ -1,9 +1,12 @@
 //! TouchDesigner's GLSL MAT and GLSL TOP, with the MAT's geometry shader and the TOP's compute shader.
 
 mod dats;
+mod inputs;
 mod stages;
+mod uses;
 mod values;
 
+use crate::asset::SAMPLE_SIZE;
 use crate::dialect::{Clues, Host, Opening, Shaders, Units, Wrapping, usual};
 use crate::plan::{
     Attribute, Binding, Cull, Draw, Filter, Geometry, ImageSource, Input, MeshSource, Motif, Plan, Shape, Stage,
@@ -12,12 +15,6 @@ use crate::plan::{
 use crate::source::Diagnostic;
 use crate::syntax::{Preprocessed, Type};
 use glam::Vec3;
-
-/// Each kind of a TOP's inputs: its part of the names, and of the count's macro.
-const INPUTS: [(&str, &str); 4] = [("2D", "2D"), ("3D", "3D"), ("2DArray", "2D_ARRAY"), ("Cube", "CUBE")];
-
-/// As many as one stage may sample.
-const MOST_INPUTS: usize = 16;
 
 /// As many as one pass may write.
 const MOST_OUTPUTS: usize = 8;
@@ -54,13 +51,6 @@ fn other_instances(clues: &Clues) -> Option<Diagnostic> {
     Some(Diagnostic::note(message).at(stage.place(at)))
 }
 
-/// A note where a TOP takes its input to be as large as its output.
-fn fetches_by_pixel(clues: &Clues) -> Option<Diagnostic> {
-    let message = "a TOP is usually as large as its first input, which is not scaled here; give the picture that size";
-    (is_top(clues) && ["texelFetch", "gl_FragCoord", "sTD2DInputs"].iter().all(|word| clues.mentions(word)))
-        .then(|| Diagnostic::note(message).at(clues.first_place("texelFetch")))
-}
-
 fn is_top(clues: &Clues) -> bool {
     let of_top = |name: &str| name.starts_with("sTD") && name.ends_with("Inputs") || name == "uTDOutputInfo";
     let of_material = ["uTDMats", "uTDMat", "uTDGeneral", "uTDLights", "TDCheckDiscard", "TDAlphaTest", "TDLighting"];
@@ -77,28 +67,6 @@ fn sculpts(clues: &Clues) -> bool {
     !clues.written.has_middle() && calls.any(|it| !(it[2].is("TDPos") || it[2].is("vec4") || it[3].is(")")))
 }
 
-/// Declares one more input of each kind than the highest that the code names.
-fn top_inputs(clues: &Clues) -> String {
-    let declarations = INPUTS.iter().map(|(kind, counted)| {
-        let (samplers, infos) = (format!("sTD{kind}Inputs"), format!("uTD{kind}Infos"));
-        let uses = clues.written.values().flat_map(|unit| unit.code.tokens.windows(3));
-        let indices =
-            uses.filter(|it| it[0].is(&samplers) || it[0].is(&infos)).map(|it| it[2].text.parse().unwrap_or(0));
-        let wanted = indices.max().map_or(usize::from(*kind == "2D"), |last: usize| last.min(MOST_INPUTS - 1) + 1);
-        let count = wanted.max(1);
-        let size = |at| {
-            if *kind == "2D" { format!("vec2(textureSize({samplers}[{at}], 0))") } else { "_fe_resolution".into() }
-        };
-        let each: Vec<_> = (0..count).map(|at| format!("_fe_info({})", size(at))).collect();
-        format!(
-            "#define TD_NUM_{counted}_INPUTS {wanted}\nuniform sampler{kind} {samplers}[{count}];\n\
-             TDTexInfo {infos}[{count}] = TDTexInfo[]({});\n",
-            each.join(", ")
-        )
-    });
-    declarations.collect()
-}
-
 /// One more than the highest index that the code gives an array of that length.
 fn colour_buffers(clues: &Clues) -> usize {
     let tokens = || clues.written.values().flat_map(|unit| unit.code.tokens.windows(3)).filter(|it| it[1].is("["));
@@ -113,10 +81,10 @@ fn colour_buffers(clues: &Clues) -> usize {
 /// A note at the first uniform that has one of [`values::guesses`].
 fn guessed(clues: &Clues, draw: &Draw<Shaders>) -> Option<Diagnostic> {
     let mut names = Vec::new();
-    for (uniform, numbers) in values::guesses(clues) {
+    for (uniform, guess) in values::guesses(clues) {
         let first = draw.uniforms.iter().find(|(name, _)| *name == uniform.name);
         let is_in_scene = draw.shaders.names.iter().any(|(name, _)| *name == uniform.name);
-        if !is_in_scene && first.is_some_and(|(_, binding)| *binding == Binding::Value(numbers)) {
+        if !is_in_scene && first.is_some_and(|(_, binding)| *binding == guess) {
             names.push(&*uniform.name);
         }
     }
@@ -144,6 +112,7 @@ impl Host for TouchDesigner {
     }
 
     fn survey(&self, clues: &mut Clues, opening: &mut Opening) {
+        stages::notice_compute(clues, opening);
         dats::find(clues, opening);
     }
 
@@ -159,7 +128,7 @@ impl Host for TouchDesigner {
             dats::pragmas(&clues.shaders) + &defines + prelude!("simplex.glsl", "common.glsl", "touchdesigner.glsl");
         let common = common + &stages::prelude(stage, clues);
         Wrapping::before(match is_top(clues) {
-            true => common + prelude!("touchdesigner-top.glsl") + &top_inputs(clues),
+            true => common + prelude!("touchdesigner-top.glsl") + &inputs::declarations(clues),
             false => common + prelude!("touchdesigner-mat.glsl"),
         })
     }
@@ -194,9 +163,11 @@ impl Host for TouchDesigner {
     }
 
     fn arrange(&self, clues: &Clues, plan: &mut Plan<Shaders>) {
-        let guesses =
-            values::guesses(clues).into_iter().map(|(it, numbers)| (it.name.to_string(), Binding::Value(numbers)));
+        let guesses = values::guesses(clues).into_iter().map(|(it, guess)| (it.name.to_string(), guess));
         plan.passes[0].draws[0].uniforms.extend(guesses);
+        if is_top(clues) && inputs::are_read_by_pixel(clues) {
+            plan.size = Some(SAMPLE_SIZE);
+        }
         if clues.written.has(Stage::Compute) {
             stages::show_output(plan);
         } else if plan.draws().all(|(_, draw)| draw.geometry != Geometry::FullScreen) {
@@ -208,6 +179,10 @@ impl Host for TouchDesigner {
                 plan.lights.lights.iter_mut().for_each(|light| light.colour *= 0.25);
             }
         }
+    }
+
+    fn sizing_sampler(&self, clues: &Clues) -> Option<&'static str> {
+        is_top(clues).then_some(inputs::FIRST)
     }
 
     /// The Phong and PBR materials' parameters come with their shaders, but their values do not.
@@ -243,7 +218,6 @@ impl Host for TouchDesigner {
         notes.extend(
             other_instances(clues).into_iter().chain(guessed(clues, draw)).chain(stages::guessed_layouts(clues)),
         );
-        notes.extend(fetches_by_pixel(clues));
         if let Some(name) = ["TDIndex", "TDNumElements"].into_iter().find(|name| clues.expects(name)) {
             let message = format!("`{name}` belongs to a GLSL POP; Fescue runs GLSL TOPs and MATs");
             notes.push(Diagnostic::error(message).at(clues.first_place(name)));
@@ -258,7 +232,7 @@ impl Host for TouchDesigner {
             }
             "sTDSineLookup" => Some(usual::linear(Motif::Sine.red())),
             _ if name.starts_with("sTDWhite") => Some(usual::linear(ImageSource::Solid([255; 4]))),
-            "sTD2DInputs[0]" => Some(usual::linear(ImageSource::Sample)),
+            inputs::FIRST => Some(usual::linear(ImageSource::Sample)),
             _ if name.starts_with("sTD") => Some(usual::linear(ImageSource::Pattern)),
             _ => None,
         }

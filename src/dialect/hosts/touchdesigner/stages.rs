@@ -1,12 +1,22 @@
 //! What a geometry or a compute shader leaves to its operator's parameters.
 
-use crate::dialect::{Clues, Shaders, Written, passes};
+use crate::dialect::{Clues, Opening, Shaders, Written, passes};
 use crate::plan::{Plan, Stage};
 use crate::source::Diagnostic;
 use crate::syntax::SymbolKind;
 
 /// For a shader that emits in a loop. More would pass some drivers' limit on a run's output.
 const LOOPED_VERTICES: usize = 32;
+
+/// A DAT's file may have any extension, so a lone `.frag` can hold a compute shader.
+pub fn notice_compute(clues: &mut Clues, opening: &Opening) {
+    if opening.bare && clues.lone_fragment().is_some() && clues.expects("gl_GlobalInvocationID") {
+        let code = clues.shaders.code(Stage::Fragment).to_vec();
+        clues.shaders.stages = Default::default();
+        clues.shaders.stages.insert(Stage::Compute, code);
+        clues.read_again("", opening.files);
+    }
+}
 
 pub fn prelude(stage: Stage, clues: &Clues) -> String {
     match (stage, clues.written.get(stage)) {
