@@ -20,9 +20,17 @@ mat4 _fe_turned() {
     }
     return total;
 }
-mat4 _fe_uModelMatrix = _fe_turned() * _fe_mirror * _fe_model;
+mat4 _fe_placed = _fe_turned() * _fe_mirror * _fe_model;
 #else
-mat4 _fe_uModelMatrix = _fe_mirror * _fe_model;
+mat4 _fe_placed = _fe_mirror * _fe_model;
+#endif
+#ifdef _FE_FOLLOWS
+uniform vec2 _fe_pointer;
+uniform vec3 _fe_travel[2];
+vec3 _fe_moved = _fe_travel[0] * (_fe_pointer.x - 0.5) + _fe_travel[1] * (0.5 - _fe_pointer.y);
+mat4 _fe_uModelMatrix = mat4(_fe_placed[0], _fe_placed[1], _fe_placed[2], _fe_placed[3] + vec4(_fe_moved, 0.0));
+#else
+mat4 _fe_uModelMatrix = _fe_placed;
 #endif
 mat4 _fe_uViewMatrix = _fe_mirror * _fe_view * _fe_mirror;
 mat4 _fe_uModelViewMatrix = _fe_uViewMatrix * _fe_uModelMatrix;

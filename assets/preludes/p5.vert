@@ -42,7 +42,13 @@ mat3 _fe_cylinder(vec2 at) {
 }
 
 mat3 _fe_vertex = _FE_SHAPE(_fe_uv);
+#ifdef _FE_GATED
+// While this is 0, the shape shrinks to a point, and so draws nothing.
+uniform float _fe_gate;
+vec4 _fe_aPosition = vec4(_fe_vertex[0] * _fe_gate, 1.0);
+#else
 vec4 _fe_aPosition = vec4(_fe_vertex[0], 1.0);
+#endif
 vec4 _fe_aNormal = vec4(_fe_vertex[1], 1.0);
 vec4 _fe_aTexCoord = vec4(_fe_vertex[2], 1.0);
 vec4 _fe_aVertexColor = _fe_fill;

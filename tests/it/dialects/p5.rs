@@ -2,8 +2,10 @@
 
 use super::{build, draw, first_error};
 use crate::support::{Folder, assert_colour, assert_near};
+use crate::workspace::rig::Live;
 use fescue::build::ControlKind;
 use fescue::dialect::origin::Origin;
+use fescue::workspace::PictureCommand;
 use image::{Rgba, RgbaImage};
 use proptest::prelude::*;
 
@@ -199,7 +201,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: proptest::test_runner::RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
     #[test]
     fn any_calls_with_any_arguments_give_a_plan(
-        calls in r"((|g\.|f\.)(rect|sphere|torus|quad|image|filter|translate|background|createCanvas|createGraphics|pixelDensity|begin|end|pop|vertex|endShape|texture|model)\(((0|-1|NaN|1e30|width|g|f|s|mouseY),){0,5}\);){0,12}"
+        calls in r"((|g\.|f\.)(rect|sphere|torus|quad|image|filter|translate|background|createCanvas|createGraphics|pixelDensity|begin|end|pop|vertex|endShape|texture|model|line|point|stroke|strokeWeight|colorMode|resizeCanvas|triangle)\(((0|-1|NaN|1e30|width|g|f|s|mouseY),){0,5}\);){0,12}"
     ) {
         let setup = "window.g = createGraphics(8, 8, WEBGL); window.f = createFramebuffer();";
         let script = sketch(setup, &format!("shader(s); {calls}"));
@@ -241,4 +243,176 @@ fn a_slider_that_starts_outside_its_range_takes_the_nearer_end() {
         let controls: Vec<_> = built.controls.iter().map(|it| (&*it.name, it.value())).collect();
         assert_eq!(controls, [("gain", vec![wanted])]);
     }
+}
+
+#[test]
+fn a_sketch_that_another_file_would_start_is_followed() {
+    let load = "s = p.loadShader('shaders/base.vert', 'shaders/a.frag');";
+    let setup = "p.createCanvas(64, 64, p.WEBGL);";
+    let frame = "p.shader(s); s.setUniform('gain', p.width / 256); p.rect(0, 0, 1, 1);";
+    let three = format!(
+        "let s; const preload = (p) => {{ {load} }}, setup = (p) => {{ {setup} }}, draw = (p) => {{ {frame} }};"
+    );
+    let given = |load: &str| {
+        format!("let s; p.preload = () => {{ {load} }}; p.setup = () => {{ {setup} }}; p.draw = () => {{ {frame} }};")
+    };
+    let imports = "import v from './shaders/base.vert'; import f from './shaders/a.frag';";
+    for script in [
+        format!("export default function day(p) {{ {} }}", given(load)),
+        format!("{imports} export const day = (p) => {{ {} }};", given("s = p.loadShader(v, f);")),
+        three.replace("const", "export const"),
+        format!(
+            "export default function Art() {{ {three} return <Sketch preload={{preload}} setup={{setup}} draw={{draw}} />; }}"
+        ),
+    ] {
+        let folder = project(COVER, &showing("uniform float gain;", "vec4(gain, 0, 1, 1)"), &script);
+        assert_colour(&folder.render(&["sketch.js"]), 9, 9, &[0.25, 0.0, 1.0]);
+    }
+}
+
+#[test]
+fn a_script_has_what_the_other_scripts_of_its_page_define() {
+    let script = sketch("", "shader(s); s.setUniform('gain', new Lamp().gain); rect(0, 0, 1, 1);");
+    let folder = project(COVER, &showing("uniform float gain;", "vec4(gain, 0, 1, 1)"), &script);
+    folder.write("lamp.js", "class Lamp { gain = 0.75; }");
+    let scripts = ["p5.min.js", "lamp.js", "sketch.js"].map(|it| format!("<script src='{it}'></script>"));
+    folder.write("index.html", scripts.concat());
+    assert_colour(&folder.render(&["sketch.js"]), 9, 9, &[0.75, 0.0, 1.0]);
+}
+
+#[test]
+fn vectors_colours_and_mixed_numbers_reach_a_uniform() {
+    for (value, wanted) in [
+        ("[mouseY, mouseX / 2, millis() + 3, 1]", [32.0, 16.0, 3.0, 1.0]),
+        ("[...createVector(3, 4).copy().mult(2).add(1, 2).array(), createVector(3, 4).mag()]", [7.0, 10.0, 0.0, 5.0]),
+        ("[...p5.Vector.sub(new p5.Vector(6, 9), createVector(0, 1)).limit(5).array(), 1]", [3.0, 4.0, 0.0, 1.0]),
+        ("[p5.Vector.random2D().mag(), dist(1, 1, 4, 5), max([1, 7, 2]), fract(-0.25)]", [1.0, 5.0, 7.0, 0.75]),
+        ("[1, 2].flatMap((it) => [it, 3 * it])", [1.0, 3.0, 2.0, 6.0]),
+        ("(kept.push(5, 6), kept)", [5.0, 6.0, 5.0, 6.0]),
+        ("(colorMode(HSB), color(120, 50, 80, 0.5)._array)", [0.4, 0.8, 0.4, 0.5]),
+        ("(colorMode(RGB, 1), lerpColor(color(1, 0, 0), color('blue'), 0.25)._array)", [0.75, 0.0, 0.25, 1.0]),
+    ] {
+        let script = sketch("window.kept = [];", &format!("shader(s); s.setUniform('a', {value}); rect(0, 0, 1, 1);"));
+        let folder = project(COVER, &showing("uniform vec4 a;", "a"), &script);
+        assert_near(&folder.probe("shaders/a.frag", 2, "v", &[])["max"], &wanted);
+    }
+}
+
+#[test]
+fn the_canvas_can_take_its_size_from_a_picture_or_from_one_side_of_the_window() {
+    for (setup, wanted) in [
+        ("let rows = loadImage('rows.png'); resizeCanvas(rows.width * 5, rows.height);", (5, 8)),
+        ("let rows = loadImage('rows.png'); rows.resize(4, 0); resizeCanvas(rows.width, rows.height);", (4, 32)),
+        (
+            "createCanvas(windowWidth, windowHeight); createCanvas(windowHeight / 8, windowHeight / 10, WEBGL);",
+            (90, 72),
+        ),
+    ] {
+        let folder = project(COVER, &showing("", "vec4(1)"), &sketch(setup, "shader(s); rect(0, 0, 1, 1);"));
+        add_picture(&folder);
+        folder.ok(&["render", "sketch.js", "-o", "own.png"]);
+        assert_eq!(image::image_dimensions(folder.path().join("own.png")).unwrap(), wanted, "{setup}");
+    }
+}
+
+#[test]
+fn a_shader_reads_the_flat_shapes_of_a_layer() {
+    let fragment = showing("uniform sampler2D tex;", "texture2D(tex, vec2(vTexCoord.x, 1. - vTexCoord.y))");
+    let shapes = "g.background(0, 0, 255); g.fill('red'); g.stroke(0, 255, 0); g.strokeWeight(4); g.rect(8, 8, 16, 16);
+                  g.noFill(); g.circle(48, 16, 20); g.line(0, 60, 64, 60);
+                  g.noStroke(); g.fill(255, 51); g.triangle(0, 32, 32, 32, 0, 56);";
+    let shown = |more: &str| {
+        let frame = format!("{shapes} {more} s.setUniform('tex', g); shader(s); rect(0, 0, 1, 1);");
+        project(COVER, &fragment, &sketch("window.g = createGraphics(64, 64);", &frame))
+    };
+    let picture = shown("").render(&["sketch.js"]);
+    let (red, green, blue) = ([1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]);
+    let wanted = [(16, 16, red), (7, 16, green), (4, 16, blue), (48, 16, blue), (57, 16, green), (57, 7, blue)];
+    for (x, y, colour) in wanted.into_iter().chain([(40, 61, green), (4, 36, [0.2, 0.2, 1.0]), (28, 50, blue)]) {
+        assert_colour(&picture, x, 63 - y, &colour);
+    }
+    for more in ["g.text('a', 9, 9);", "for (let i = 0; i < 200; i++) g.circle(i, 9, 2);"] {
+        assert!(shown(more).ok(&["check", "sketch.js", "--json"]).contains("reads a stand-in"), "{more}");
+    }
+}
+
+/// It adds 0.2 to the red that the last frame has at this u.
+fn feeding_back(u: f32, setup: &str, frame: &str) -> Folder {
+    let value = format!("vec4(texture2D(last, vec2({u}, .5)).rgb + vec3(.2, 0, 0), 1)");
+    let setup = format!("window.old = createGraphics(64, 64); {setup}");
+    let frame = format!(
+        "{frame} old.image(get(), 0, 0); s.setUniform('last', old); shader(s); rect(0, 0, 1, 1); resetShader();"
+    );
+    project(COVER, &showing("uniform sampler2D last;", &value), &sketch(&setup, &frame))
+}
+
+#[test]
+fn what_setup_draws_seeds_a_feedback_loop_once() {
+    for (u, green, blue) in [(0.5, 1.0, 0.0), (0.1, 0.0, 1.0)] {
+        let folder = feeding_back(u, "background(0, 0, 255); fill(0, 255, 0); circle(0, 0, 16);", "");
+        assert_colour(&folder.render(&["sketch.js", "--time", "0.05"]), 9, 9, &[0.8, green, blue]);
+    }
+}
+
+#[test]
+fn a_brush_follows_the_pointer_while_the_button_is_held() {
+    let brush = "stroke(0, 255, 0); strokeWeight(8);
+                 if (mouseIsPressed) line(pmouseX - 32, pmouseY - 32, mouseX - 32, mouseY - 32);";
+    assert_colour(&feeding_back(0.5, "", brush).render(&["sketch.js", "--time", "0.05"]), 9, 9, &[0.8, 0.0, 0.0]);
+    let folder = feeding_back(0.25, "", brush);
+    let mut live = Live::open(&folder, "sketch.js");
+    live.until_colour([255, 0, 0]);
+    live.apply(PictureCommand::Mouse { position: [0.25, 0.5], down: true });
+    live.until_colour([51, 255, 0]);
+    live.apply(PictureCommand::Mouse { position: [0.25, 0.5], down: false });
+    live.until_colour([255, 255, 0]);
+}
+
+#[test]
+fn a_sketch_that_draws_in_its_first_frame_only_is_shown() {
+    let frame = "if (done) return; done = true; shader(s); translate(16, 0); plane(16);";
+    let picture =
+        project(PROJECT, &showing("", "vec4(1)"), &sketch("window.done = false;", frame)).render(&["sketch.js"]);
+    assert_eq!([48, 16].map(|x| picture.get_pixel(x, 32)[0]), [255, 0]);
+}
+
+#[test]
+fn a_seed_that_is_not_followed_is_a_stand_in() {
+    let folder = feeding_back(0.5, "text('seed', 9, 9);", "");
+    assert!(folder.ok(&["check", "sketch.js", "--json"]).contains("starts from a stand-in"));
+    // The shader makes no green of its own.
+    assert!(folder.render(&["sketch.js", "--time", "0.05"]).get_pixel(9, 9)[1] > 20);
+}
+
+#[test]
+fn the_background_of_setup_stays_and_a_vector_moves_a_shape() {
+    let frame = "shader(s); rotate(HALF_PI, [0, 1, 0]); translate(createVector(0, 0, 16)); sphere(8);";
+    let script = sketch("background(51);", frame) + "function unused() { rect(0, 0, 1, 1); }";
+    let picture = project(PROJECT, &showing("", "vec4(1)"), &script).render(&["sketch.js"]);
+    assert_eq!([48, 32].map(|x| picture.get_pixel(x, 32)[0]), [255, 51]);
+}
+
+#[test]
+fn a_pointer_that_is_given_as_a_share_is_not_taken_for_pixels() {
+    let frame =
+        "shader(s); s.setUniform('u_mouse', [mouseX / (width + 64), mouseY / (height + 64)]); rect(0, 0, 1, 1);";
+    let folder = project(COVER, &showing("uniform vec2 u_mouse;", "vec4(u_mouse, 0, 1)"), &sketch("", frame));
+    assert_colour(&folder.render(&["sketch.js"]), 9, 9, &[0.25, 0.25, 0.0]);
+}
+
+#[test]
+fn an_address_may_start_with_the_name_of_its_site() {
+    let frame = "s.setUniform('tex', rows); shader(s); rect(0, 0, 1, 1);";
+    let script = sketch("window.rows = loadImage('/art/rows.png');", frame).replace("'shaders/", "'/art/shaders/");
+    let folder = project(COVER, &showing("uniform sampler2D tex;", "texture2D(tex, vTexCoord)"), &script);
+    add_picture(&folder);
+    assert_colour(&folder.render(&["sketch.js"]), 9, 9, &[1.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_canvas_may_take_a_share_of_the_window() {
+    let frame = "shader(s); s.setUniform('a', [windowWidth, windowHeight]); rect(0, 0, 1, 1);";
+    let script = sketch("createCanvas(windowWidth / 2, windowHeight, WEBGL);", frame);
+    let folder = project(COVER, &showing("uniform vec2 a;", "vec4(a, 0, 1)"), &script);
+    assert_near(&folder.probe("shaders/a.frag", 2, "v.xy", &[])["max"], &[128.0, 64.0]);
 }

@@ -69,7 +69,9 @@ impl Script {
 }
 
 pub fn open(file: &Snippet, opening: &mut Opening) {
-    open_scripts(file, &[Script::whole(file)], &[], opening);
+    if !sketch::open_within_page(file, opening) {
+        open_scripts(file, &[Script::whole(file)], &[], opening);
+    }
 }
 
 /// The shader that the scripts make of the string whose entry point lies within these bytes.

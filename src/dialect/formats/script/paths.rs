@@ -49,5 +49,13 @@ pub fn find_asset(address: &str, from: &Path, files: &dyn Files) -> Option<PathB
     let path = percent_encoding::percent_decode_str(path.trim_start_matches(['@', '~']).trim_start_matches('/'))
         .decode_utf8_lossy();
     let roots = folders_above(from).flat_map(|folder| ["", "public", "static", "src"].map(|root| folder.join(root)));
-    roots.map(|root| normalize(&root.join(&*path))).find(|path| files.stamp(path).is_some())
+    let found = roots.map(|root| normalize(&root.join(&*path))).find(|path| files.stamp(path).is_some());
+    found.or_else(|| find_asset(&without_site(address)?[1..], from, files))
+}
+
+/// `/art/shaders/a.frag` as `/shaders/a.frag`. GitHub Pages serves a project under its name, which its folder may not have.
+pub fn without_site(address: &str) -> Option<&str> {
+    let rest = address.strip_prefix('/')?;
+    let within = &rest[rest.find('/').filter(|at| *at > 0)?..];
+    (!within.starts_with("//")).then_some(within)
 }

@@ -117,7 +117,10 @@ impl Uniforms {
         let Some(guess) = guesses.max_by_key(|it| it.doubt) else {
             return self.bindings.push((name.into(), Binding::Value(numbers)));
         };
-        let is_guessed = follows_its_name(name, numbers.len(), guess.doubt);
+        // A sketch that gives the pointer as a share of its canvas would be thrown by pixels.
+        let is_share =
+            outcome.sketch.is_some() && numbers.len() == 2 && numbers.iter().all(|it| *it != 0.0 && it.abs() <= 1.0);
+        let is_guessed = !is_share && follows_its_name(name, numbers.len(), guess.doubt);
         let taken = if is_guessed { "it is taken from its name" } else { "it stays as it starts" };
         let message = match guess.doubt {
             // Zero is most likely a placeholder, and not a value that is ever drawn with.

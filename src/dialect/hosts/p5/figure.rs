@@ -1,7 +1,7 @@
 //! p5.js's shapes, and its camera. assets/preludes/p5.vert makes each shape from a grid.
 
 use crate::dialect::Shaders;
-use crate::plan::{Binding, Camera, Compare, Draw, Geometry, MeshSource, Shape};
+use crate::plan::{Binding, Camera, Compare, Draw, Geometry, Input, MeshSource, Shape};
 use glam::camera::rh::proj::opengl::perspective;
 use glam::{Mat4, Vec2, Vec3};
 
@@ -36,13 +36,15 @@ pub enum Figure {
     Model(MeshSource),
 }
 
-/// A shape's place, which may turn as the clock runs.
+/// A shape's place, which may turn as the clock runs, and follow the pointer.
 #[derive(Clone, Default)]
 pub struct Model {
     /// At time 0.
     pub matrix: Mat4,
     /// For each turn: the matrix that stood before it, and its axis times its radians in a second.
     turns: Vec<(Mat4, Vec3)>,
+    /// How far it moves as the pointer crosses the picture, to the right and downward.
+    travel: [Vec3; 2],
 }
 
 impl Model {
@@ -59,10 +61,16 @@ impl Model {
         }
     }
 
+    /// `distances` are along its own axes, as they are now.
+    pub fn follow_pointer(&mut self, distances: Vec2) {
+        self.travel[0] += self.matrix.x_axis.truncate() * distances.x;
+        self.travel[1] += self.matrix.y_axis.truncate() * distances.y;
+    }
+
     /// The same, within another frame.
     pub fn within(&self, frame: Mat4) -> Self {
         let turns = self.turns.iter().map(|(before, speed)| (frame * *before, *speed)).collect();
-        Self { matrix: frame * self.matrix, turns }
+        Self { matrix: frame * self.matrix, turns, travel: self.travel.map(|it| frame.transform_vector3(it)) }
     }
 
     fn give_turns(&self, draw: &mut Draw<Shaders>) {
@@ -128,6 +136,12 @@ impl Figure {
         let model = place.matrix;
         if !place.turns.is_empty() {
             place.give_turns(draw);
+        }
+        if place.travel != [Vec3::ZERO; 2] {
+            let travel = place.travel.iter().flat_map(Vec3::to_array).map(f64::from).collect();
+            draw.uniforms.push(("_fe_travel".into(), Binding::Value(travel)));
+            draw.uniforms.push(("_fe_pointer".into(), Input::MouseCentred.into()));
+            draw.shaders.defines.push(("_FE_FOLLOWS".into(), "1".into()));
         }
         let transform = Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)) * model;
         let is_four_corners = matches!(self, Self::Rect | Self::Plane(1, 1) | Self::Quad { .. });

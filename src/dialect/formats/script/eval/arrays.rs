@@ -60,6 +60,10 @@ impl Evaluator<'_> {
                 self.change_array(id, |elements| elements.fill(call.argument(0)));
                 call.receiver.clone()
             }
+            "flatMap" => {
+                let receiver = self.iterate("map", items, call)?;
+                return self.array_method("flat", &Call { receiver, arguments: Vec::new(), span });
+            }
             "forEach" | "map" | "filter" | "reduce" => return self.iterate(name, items, call),
             "pop" | "shift" | "unshift" | "splice" | "sort" | "reverse" | "fill" | "set" | "copyWithin" => {
                 self.out.heap[id].open |= self.timing == Timing::AtStart;
@@ -71,7 +75,9 @@ impl Evaluator<'_> {
 
     /// Makes a change that certainly happens at the start. After any other, the array is not known.
     fn change_array(&mut self, id: ObjectId, change: impl FnOnce(&mut Vec<Value>)) {
-        let is_later = self.timing != Timing::AtStart && self.began.is_after(Holder::Object(id));
+        // A sketch's frames are followed in order, so what they add is certain too.
+        let is_in_order = self.timing == Timing::AtStart || (self.timing == Timing::EachFrame && self.p5.is_some());
+        let is_later = !is_in_order && self.began.is_after(Holder::Object(id));
         let is_doubtful = self.branch.is_some_and(|it| it.began.is_after(Holder::Object(id)));
         let array = &mut self.out.heap[id];
         if is_doubtful || array.elements.len() >= MOST_ELEMENTS || (is_later && array.elements.is_empty()) {

@@ -187,7 +187,9 @@ impl<'a> Evaluator<'a> {
             (Value::Number(number, _), _) => self.number_method(*number, name, call),
             (_, Some(Kind::Array)) => self.array_method(name, call),
             (_, Some(Kind::Function(index))) => self.function_method(index, name, call),
-            (_, Some(Kind::Vector(_) | Kind::Colour | Kind::Matrix(_))) => self.vector_method(name, call),
+            (_, Some(Kind::Vector(_) | Kind::Colour | Kind::Matrix(_))) => {
+                self.p5_vector_method(name, call).or_else(|| self.vector_method(name, call))
+            }
             (Value::External(owner), _) => {
                 let member = self.get(&call.receiver, name, call.span);
                 if member.object().is_some() {
@@ -379,7 +381,7 @@ impl<'a> Evaluator<'a> {
 
     /// Follows the callbacks, and then each function that may matter and has not been entered.
     pub(super) fn run_the_rest(&mut self) {
-        let mut next = 0;
+        let (mut next, mut searched) = (0, 0);
         loop {
             // A frame shows what the events before it have left.
             let event = self.callbacks.iter().take(64).position(|it| it.timing != Timing::EachFrame);
@@ -391,12 +393,44 @@ impl<'a> Evaluator<'a> {
                     self.entered.remove(&self.closures[index].span.start);
                 }
                 self.call(&function, GLOBAL.into(), arguments, Span::default());
+            } else if searched < self.closures.len() && self.awaits_sketch() {
+                self.try_as_sketch(searched);
+                searched += 1;
             } else if next < self.closures.len() {
                 self.try_uncalled(next);
                 next += 1;
             } else {
                 return;
             }
+        }
+    }
+
+    /// Runs a p5.js sketch that another file would start: a function that gives its argument a `setup`, or a `setup`
+    /// with the `preload` and the `draw` that are written beside it.
+    fn try_as_sketch(&mut self, index: usize) {
+        let Closure { code, span, frame, object, class, .. } = self.closures[index];
+        let parameters = match code {
+            Code::Function(it) => &it.params,
+            Code::Arrow(it) => &it.params,
+            Code::Class(_) => return,
+        };
+        let module = &self.modules[self.frames[frame].module];
+        let range = (span.start - module.start) as usize..(span.end - module.start) as usize;
+        let text = module.program.source_text.get(range).unwrap_or_default();
+        let instance = parameters.items.first().and_then(|it| it.pattern.get_identifier_name());
+        self.timing = Timing::AtStart;
+        self.trial = None;
+        if instance.is_some_and(|name| text.contains(&format!("{name}.setup"))) {
+            self.start_instance(&object.into(), span);
+        } else if self.out.heap[object].name == "setup" && class.is_none() && text.contains("createCanvas") {
+            let holder = self.object(Kind::Plain, [], span);
+            for sibling in self.closures.iter().filter(|it| it.frame == frame) {
+                let name = self.out.heap[sibling.object].name.clone();
+                if matches!(&*name, "preload" | "setup" | "draw") && self.out.heap[holder].property(&name).is_none() {
+                    self.out.heap[holder].set(&name, sibling.object.into(), span);
+                }
+            }
+            self.run_sketch(&holder.into());
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Evaluator, Frame, GLOBAL, Moment, Timing};
 use crate::dialect::formats::script::parse::{parse, source_type};
-use crate::dialect::formats::script::paths::find_module;
+use crate::dialect::formats::script::paths::{find_module, without_site};
 use crate::dialect::formats::script::value::{Kind, ObjectId, Value};
 use crate::dialect::formats::script::{ENTRY_POINT, EXTENSIONS, Role, sketch, stack};
 use crate::dialect::formats::text::Text;
@@ -260,8 +260,9 @@ impl<'a> Evaluator<'a> {
 
     /// The text of a file that the script loads from its server.
     pub(super) fn fetch(&mut self, address: &str) -> Option<Value> {
-        let (from, address) = (self.module().path.clone(), address.strip_prefix('/').unwrap_or(address));
-        let path = self.find(&from, &format!("./{address}")).or_else(|| self.find(&from, &format!("/{address}")))?;
+        let (from, rest) = (self.module().path.clone(), address.strip_prefix('/').unwrap_or(address));
+        let path = self.find(&from, &format!("./{rest}")).or_else(|| self.find(&from, &format!("/{rest}")));
+        let path = path.or_else(|| self.find(&from, without_site(address)?))?;
         self.text_of(&path)
     }
 

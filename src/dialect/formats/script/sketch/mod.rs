@@ -4,6 +4,7 @@ pub mod plan;
 pub mod record;
 
 use super::eval::Outcome;
+use super::paths::find_asset;
 use super::uniforms::Uniforms;
 use super::{EXTENSIONS, harvest};
 use crate::dialect::formats::choice::Found;
@@ -115,6 +116,35 @@ fn candidates(shader: &Path, opening: &Opening) -> Vec<PathBuf> {
     }
     found.truncate(MOST_CANDIDATES / 4);
     found
+}
+
+/// Opens a sketch's script within the page that loads it, whose other scripts may hold its classes and its shaders.
+/// False if there is no such page.
+pub fn open_within_page(script: &Snippet, opening: &mut Opening) -> bool {
+    if !script.text.contains("createCanvas") {
+        return false;
+    }
+    for path in candidates(&script.path, opening).into_iter().filter(|it| extension(it) == "html") {
+        let Ok(text) = opening.files.text(&path) else { continue };
+        let file = Snippet::whole(&path, text);
+        let scripts = page::contents(&file).1;
+        let addresses = scripts.iter().filter_map(|it| it.source.as_deref()).filter(|it| !is_library(it));
+        let (own, others): (Vec<_>, Vec<_>) = addresses
+            .filter_map(|it| find_asset(it, &path, opening.files))
+            .partition(|it| *it == normalize(&script.path));
+        let is_another_sketch = |it: &PathBuf| opening.files.text(it).is_ok_and(|text| text.contains("createCanvas("));
+        if own.is_empty() || file.text.contains("createCanvas(") || others.iter().any(is_another_sketch) {
+            continue;
+        }
+        let Ok(mut harvest) = super::read(&file, &scripts, &[], opening.files, None) else { continue };
+        let Some(sketch) = harvest.sketch.take() else { continue };
+        opening.dependencies.push(path);
+        opening.dependencies.append(&mut harvest.dependencies);
+        opening.diagnostics.append(&mut harvest.diagnostics);
+        sketch.open(opening);
+        return true;
+    }
+    false
 }
 
 /// Opens shader files as the sketch that loads them draws them. False if there is no such sketch.

@@ -6,13 +6,16 @@ use crate::dialect::formats::Opening;
 use crate::dialect::hosts::p5::figure::{self, Figure, Model, SHAPE_MACRO};
 use crate::dialect::hosts::p5::{FILTER_MACRO, P5, stand_in_picture};
 use crate::dialect::{Shaders, passes, usual};
-use crate::plan::{Binding, Draw, Input, Motif, Pass, Plan, Texture, TextureSource};
+use crate::plan::{Binding, Draw, Input, MeshSource, Motif, Pass, Plan, Shape, Texture, TextureSource};
 use crate::source::{Diagnostic, Place};
 use crate::syntax::Type;
 use glam::Vec2;
 
 /// The sampler of a draw that has no shader of the user's.
 pub const PICTURE: &str = "_fe_picture";
+
+/// A 2D canvas draws a true ellipse, where WebGL mode gives it 25 sides.
+const SMOOTH_SIDES: u32 = 128;
 
 struct Builder<'a> {
     layout: &'a Layout,
@@ -57,7 +60,7 @@ pub(super) fn open(layout: &Layout, painted: &[Option<Place>], parts: Vec<Part>,
     }
     let is_filtered = parts.iter().any(|it| it.step.is_filter && it.step.target == CANVAS);
     if let Some(place) = painted[CANVAS].clone().filter(|_| !is_filtered) {
-        let message = "only what is drawn with a shader or a picture is shown; capture the page to see the rest";
+        let message = "this is not drawn, and other text or shapes may be missing too; capture the page to see them";
         opening.diagnostics.push(Diagnostic::note(message).at(place));
     }
 
@@ -89,6 +92,20 @@ impl Builder<'_> {
             self.plan.camera = Default::default();
         }
         draw.state.blend = step.blend;
+        if let Some(gate) = &step.gate {
+            define(&mut draw, "_FE_GATED");
+            draw.uniforms.push(("_fe_gate".into(), gate.clone().into()));
+        }
+        if let Some(paint) = step.paint {
+            define(&mut draw, "_FE_PAINT");
+            if step.figure == Some(Figure::Ellipse) {
+                draw.geometry =
+                    MeshSource::Shape { shape: Shape::Plane, segments: Some((SMOOTH_SIDES, 1)), size: None }.into();
+            }
+            let outline = [paint.inner.x, paint.inner.y, f32::from(step.figure == Some(Figure::Ellipse)), 0.0];
+            let numbers = [paint.fill, paint.stroke, outline].as_flattened().iter().map(|it| f64::from(*it)).collect();
+            draw.uniforms.push(("_fe_paint".into(), Binding::Value(numbers)));
+        }
         if surface.kind == SurfaceKind::Framebuffer {
             define(&mut draw, "_FE_FRAMEBUFFER");
         } else if step.is_filter {
@@ -135,9 +152,11 @@ impl Builder<'_> {
             Some(pass) if pass.targets == targets && step.clear.is_none() && !reads_itself => pass.draws.push(draw),
             _ => {
                 let blank = [0.0, 0.0, 0.0, if target.is_none() { 1.0 } else { 0.0 }];
+                // A seed or a brush stroke goes over what the last frame left.
+                let keeps_content = step.gate.is_some() && target.is_some();
                 self.plan.passes.push(Pass {
                     targets,
-                    clear: step.clear.or(is_first.then_some(blank)),
+                    clear: step.clear.or((is_first && !keeps_content).then_some(blank)),
                     draws: vec![draw],
                 });
             }

@@ -2,7 +2,7 @@
 
 use crate::dialect::formats::script::value::{ObjectId, Value};
 use crate::dialect::hosts::p5::figure::{Figure, Model};
-use crate::plan::{Blend, BufferSize, Filter, Wrap};
+use crate::plan::{Blend, BufferSize, Filter, Input, Wrap};
 use glam::Vec2;
 use oxc_span::Span;
 
@@ -42,11 +42,21 @@ pub struct Program {
     pub uniforms: ObjectId,
 }
 
+/// The colours of a shape that has neither a shader nor a picture.
+#[derive(Clone, Copy)]
+pub struct Paint {
+    pub fill: [f32; 4],
+    pub stroke: [f32; 4],
+    /// The shares of its width and its height that lie within the outline.
+    pub inner: Vec2,
+    pub span: Span,
+}
+
 /// One shape, image or filter.
 #[derive(Clone)]
 pub struct Step {
     pub target: usize,
-    /// `None` draws the picture `_fe_picture`.
+    /// `None` draws `paint`, or else the picture `_fe_picture`.
     pub program: Option<usize>,
     /// As they were at that moment, less those in `reads`.
     pub uniforms: ObjectId,
@@ -56,8 +66,11 @@ pub struct Step {
     pub figure: Option<Figure>,
     pub model: Model,
     pub fill: [f32; 4],
+    pub paint: Option<Paint>,
     pub blend: Option<Blend>,
     pub clear: Option<[f32; 4]>,
+    /// It is drawn only while this input is 1.
+    pub gate: Option<Input>,
     pub is_filter: bool,
     /// No unknown condition stands round it.
     pub is_sure: bool,

@@ -1,26 +1,29 @@
 //! p5.js's drawing state, and the shapes, images and filters that become steps.
 
+use super::colours::ColourMode;
 use super::{State, constant};
 use crate::dialect::formats::script::eval::Evaluator;
 use crate::dialect::formats::script::eval::calls::Call;
 use crate::dialect::formats::script::live::{Live, Source};
 use crate::dialect::formats::script::paths::find_asset;
 use crate::dialect::formats::script::sketch::plan::PICTURE;
-use crate::dialect::formats::script::sketch::record::{CANVAS, Step, SurfaceKind};
+use crate::dialect::formats::script::sketch::record::{CANVAS, Paint, Step, SurfaceKind};
 use crate::dialect::formats::script::value::{Kind, Object, ObjectId, Value};
 use crate::dialect::hosts::p5::figure::{Figure, Model};
-use crate::plan::{Blend, BlendOperation, Factor, MeshSource, Wrap};
+use crate::plan::{Blend, BlendOperation, Factor, Input, MeshSource, Wrap};
 use crate::scene::asset_file;
 use crate::source::Diagnostic;
 use glam::{Mat4, Vec2, Vec3, vec2, vec3};
 use oxc_span::Span;
 
 const MOST_STEPS: usize = 64;
+/// Shapes with no shader or picture are counted apart, so that they never crowd out one that has.
+const MOST_PLAIN_STEPS: usize = 128;
 const MOST_DETAIL: f32 = 512.0;
 const ADD: Blend = Blend::new((Factor::One, Factor::One), (Factor::One, Factor::One), BlendOperation::Add);
 
 /// What is drawn with no shader, whatever the pen has.
-const BY_HAND: [&str; 9] = ["text", "line", "point", "arc", "triangle", "bezier", "curve", "set", "updatePixels"];
+const BY_HAND: [&str; 6] = ["text", "arc", "bezier", "curve", "set", "updatePixels"];
 
 /// What `push()` saves.
 #[derive(Clone)]
@@ -29,6 +32,12 @@ struct Style {
     texture: Option<Value>,
     model: Model,
     fill: [f32; 4],
+    is_filled: bool,
+    stroke: Option<[f32; 4]>,
+    stroke_weight: f32,
+    /// The last `fill()`, and the last `stroke()`, had a colour that is not known.
+    lacks_colours: [bool; 2],
+    colour_mode: ColourMode,
     blend: Option<Blend>,
     centres_rects: bool,
     centres_images: bool,
@@ -36,8 +45,61 @@ struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        let (model, blend) = (Model::default(), Some(Blend::PREMULTIPLIED));
-        Self { program: None, texture: None, model, fill: [1.0; 4], blend, centres_rects: false, centres_images: false }
+        Self {
+            program: None,
+            texture: None,
+            model: Model::default(),
+            fill: [1.0; 4],
+            is_filled: true,
+            stroke: Some([0.0, 0.0, 0.0, 1.0]),
+            stroke_weight: 1.0,
+            lacks_colours: [false; 2],
+            colour_mode: ColourMode::default(),
+            blend: Some(Blend::PREMULTIPLIED),
+            centres_rects: false,
+            centres_images: false,
+        }
+    }
+}
+
+impl Style {
+    /// The colours of a flat shape with no shader, and its matrix with room for the outline.
+    fn paint(&self, figure: &Figure, size: Mat4, span: Span) -> Option<(Paint, Mat4)> {
+        let fill = if self.is_filled { self.fill } else { [0.0; 4] };
+        let solid = Paint { fill, stroke: fill, inner: Vec2::ONE, span };
+        match (figure, self.stroke) {
+            _ if self.lacks_colours.contains(&true) => None,
+            (Figure::Rect | Figure::Ellipse, Some(stroke)) => {
+                let sides = vec2(size.x_axis.x, size.y_axis.y);
+                let (centre, outer) =
+                    (size.w_axis.truncate().truncate() + sides / 2.0, sides.abs() + self.stroke_weight);
+                let inner = ((sides.abs() - self.stroke_weight) / outer).max(Vec2::splat(1e-6));
+                Some((Paint { stroke, inner, ..solid }, rectangle(centre, outer, true)))
+            }
+            (Figure::Rect | Figure::Ellipse | Figure::Plane(..) | Figure::Quad { .. }, _) if self.is_filled => {
+                Some((solid, size))
+            }
+            _ => None,
+        }
+    }
+
+    /// A `line()` or a `point()` in the plane, as a shape in the stroke's colour.
+    fn stroked(&self, given: &[Option<f32>], span: Span) -> Option<(Figure, Paint, Mat4)> {
+        let stroke = self.stroke.filter(|_| !self.lacks_colours[1])?;
+        // A dot any smaller could miss every pixel's centre.
+        let dot = |x, y| (Figure::Ellipse, rectangle(vec2(x, y), Vec2::splat(self.stroke_weight.max(2.0)), true));
+        let (figure, place) = match *given {
+            [Some(x), Some(y)] => dot(x, y),
+            [Some(x), Some(y), ref to @ ..] if to == [Some(x), Some(y)] => dot(x, y),
+            [Some(x), Some(y), Some(to_x), Some(to_y)] => {
+                let along = vec2(to_x - x, to_y - y);
+                let turned = Mat4::from_translation(vec3(x, y, 0.0)) * Mat4::from_rotation_z(along.to_angle());
+                let size = vec2(along.length(), self.stroke_weight);
+                (Figure::Rect, turned * rectangle(vec2(0.0, -size.y / 2.0), size, false))
+            }
+            _ => return None,
+        };
+        Some((figure, Paint { fill: stroke, stroke, inner: Vec2::ONE, span }, place))
     }
 }
 
@@ -59,13 +121,17 @@ impl Pen {
         self.style.model = Model::default();
     }
 
+    pub fn colour_mode(&self) -> ColourMode {
+        self.style.colour_mode
+    }
+
     fn restore(&mut self) {
         if let Some(style) = self.saved.pop() {
             self.style = style;
         }
     }
 
-    /// A shape of four vertices, or of two triangles.
+    /// A shape of three or four vertices, or of two triangles.
     fn ended_shape(&self) -> Option<Figure> {
         let mut corners = self.vertices.clone();
         let is_pair = corners.len() == 6;
@@ -73,6 +139,9 @@ impl Pen {
         if is_pair {
             corners.sort_by(|a, b| a.0.y.total_cmp(&b.0.y).then(a.0.x.total_cmp(&b.0.x)));
             corners.dedup();
+        }
+        if let [_, _, last] = corners[..] {
+            corners.push(last);
         }
         let mut corners: [(Vec3, Vec2); 4] = corners.try_into().ok()?;
         if self.is_strip || is_pair {
@@ -116,6 +185,7 @@ fn figure(name: &str, given: &[Option<f32>], style: &Style, extent: Vec2) -> Opt
             let point = |at: usize| vec3(or(at, 0.0), or(at + 1, 0.0), if axes == 3 { or(at + 2, 0.0) } else { 0.0 });
             (Figure::quad([0, 1, 2, 3].map(|corner| point(corner * axes))), Mat4::IDENTITY)
         }
+        "triangle" => (Figure::quad([0, 2, 4, 4].map(|at| vec3(or(at, 0.0), or(at + 1, 0.0), 0.0))), Mat4::IDENTITY),
         "sphere" => (Figure::Sphere(detail(1, 24.0), detail(2, 16.0)), scale(first, first, first)),
         "ellipsoid" => (Figure::Sphere(detail(3, 24.0), detail(4, 16.0)), scale(first, or(1, first), or(2, first))),
         "torus" => {
@@ -140,18 +210,26 @@ fn movement(name: &str, given: &[Option<f32>], in_degrees: bool) -> Option<Mat4>
         "scale" => Mat4::from_scale(vec3(or(0, 1.0), or(1, 1.0), or(2, 1.0))),
         "rotateX" => Mat4::from_rotation_x(angle),
         "rotateY" => Mat4::from_rotation_y(angle),
-        "rotate" | "rotateZ" => Mat4::from_rotation_z(angle),
+        "rotate" | "rotateZ" => Mat4::from_axis_angle(rotation_axis(given), angle),
         _ => return None,
     })
 }
 
+/// That of `rotate(angle, axis)`.
+fn rotation_axis(given: &[Option<f32>]) -> Vec3 {
+    match *given {
+        [_, Some(x), Some(y), Some(z)] => vec3(x, y, z).normalize_or(Vec3::Z),
+        _ => Vec3::Z,
+    }
+}
+
 /// The axis of a call whose angle follows the clock, times its radians in a second. Zero for any other.
-fn turning_speed(name: &str, angle: &Value, in_degrees: bool) -> Vec3 {
+fn turning_speed(name: &str, angle: &Value, given: &[Option<f32>], in_degrees: bool) -> Vec3 {
     let Value::Live(Live { source: Source::Time, scale, .. }) = angle else { return Vec3::ZERO };
     let axis = match name {
         "rotateX" => Vec3::X,
         "rotateY" => Vec3::Y,
-        "rotate" | "rotateZ" => Vec3::Z,
+        "rotate" | "rotateZ" => rotation_axis(given),
         _ => Vec3::ZERO,
     };
     axis * (if in_degrees { scale.to_radians() } else { *scale }) as f32
@@ -159,8 +237,25 @@ fn turning_speed(name: &str, angle: &Value, in_degrees: bool) -> Vec3 {
 
 impl Evaluator<'_> {
     pub(super) fn p5_drawing(&mut self, surface: usize, name: &str, call: &Call) -> Option<Value> {
+        let Some(travel) = self.pointer_travel(name, call) else { return self.use_pen(surface, name, call) };
+        let model = &mut self.p5.as_mut()?.pens[surface].style.model;
+        let before = model.clone();
+        model.follow_pointer(travel);
+        let result = self.use_pen(surface, name, call);
+        if name != "translate" {
+            self.p5.as_mut()?.pens[surface].style.model = before;
+        }
+        result
+    }
+
+    fn use_pen(&mut self, surface: usize, name: &str, call: &Call) -> Option<Value> {
         let number = |it: &Value| self.at_start(it).map(|it| it as f32).filter(|it| it.is_finite());
-        let given: Vec<_> = call.arguments.iter().map(number).collect();
+        // A vector or an array stands for its numbers in a movement.
+        let spread = |it: &Value| {
+            let parts = self.axes_of(it).map(Vec::from).or_else(|| self.elements(it));
+            parts.filter(|_| matches!(name, "translate" | "rotate" | "scale")).unwrap_or_else(|| vec![it.clone()])
+        };
+        let given: Vec<_> = call.arguments.iter().flat_map(spread).map(|it| number(&it)).collect();
         let (first, colour, is_sure) = (call.argument(0), self.colour_of(call), self.is_sure());
         let state = self.p5.as_mut()?;
         let (target, program, in_degrees) = (state.target(surface), state.program_of(&first), state.in_degrees);
@@ -173,6 +268,19 @@ impl Evaluator<'_> {
             "fill" => {
                 pen.style.fill = colour.unwrap_or(pen.style.fill);
                 pen.style.texture = None;
+                pen.style.is_filled = true;
+                pen.style.lacks_colours[0] = colour.is_none();
+            }
+            "noFill" => pen.style.is_filled = false,
+            "stroke" | "noStroke" => {
+                pen.style.stroke = colour;
+                pen.style.lacks_colours[1] = name == "stroke" && colour.is_none();
+            }
+            "strokeWeight" => pen.style.stroke_weight = given.first().copied().flatten()?.abs(),
+            "colorMode" => pen.style.colour_mode = ColourMode::new(&first, &given)?,
+            "line" | "point" => {
+                let shape = pen.style.stroked(&given, call.span);
+                self.draw_plain(surface, shape, call.span)?;
             }
             "blendMode" => {
                 pen.style.blend = match &*constant(&first) {
@@ -225,12 +333,15 @@ impl Evaluator<'_> {
             _ if BY_HAND.contains(&name) => self.draw_shape(surface, None, call.span)?,
             _ => match movement(name, &given, in_degrees) {
                 Some(matrix) => {
-                    pen.style.model.keep_turning(turning_speed(name, &first, in_degrees));
+                    pen.style.model.keep_turning(turning_speed(name, &first, &given, in_degrees));
                     pen.style.model.matrix *= matrix;
                 }
                 None => {
                     let shape = figure(name, &given, &pen.style, extent)?;
-                    self.draw_shape(surface, Some(shape), call.span)?;
+                    // A shader's shape is drawn whatever its size, since most such shaders pay that no heed.
+                    let is_followed =
+                        pen.style.program.is_some() || pen.style.texture.is_some() || !given.contains(&None);
+                    self.draw_shape(surface, is_followed.then_some(shape), call.span)?;
                 }
             },
         }
@@ -266,26 +377,76 @@ impl Evaluator<'_> {
     /// `None` for a shape that is not followed.
     fn draw_shape(&mut self, surface: usize, shape: Option<(Figure, Mat4)>, span: Span) -> Option<()> {
         let state = self.p5.as_mut()?;
-        let (target, Style { program, texture, .. }) = (state.target(surface), state.pens[surface].style.clone());
-        match shape.filter(|_| program.is_some() || texture.is_some()) {
-            Some((figure, size)) => {
-                let sampler = if program.is_some() { "uSampler" } else { PICTURE };
-                let step = self.step(surface, program, texture.map(|it| (sampler, it)))?;
+        let style = state.pens[surface].style.clone();
+        match shape {
+            Some((figure, size)) if style.program.is_some() || style.texture.is_some() => {
+                let sampler = if style.program.is_some() { "uSampler" } else { PICTURE };
+                let step = self.step(surface, style.program, style.texture.map(|it| (sampler, it)))?;
                 self.add_step(Step { figure: Some(figure), model: step.model.clone().times(size), ..step }, span)
             }
-            None => {
-                state.surface(target).painted.get_or_insert(span);
-                Some(())
+            Some((figure, size)) => {
+                let painted = style.paint(&figure, size, span).map(|(paint, place)| (figure, paint, place));
+                self.draw_plain(surface, painted, span)
             }
+            None => self.draw_plain(surface, None, span),
         }
     }
 
-    /// `given` are the arguments of `image()`. A picture with no size covers its surface.
+    /// `None` for a shape that is not followed.
+    fn draw_plain(&mut self, surface: usize, shape: Option<(Figure, Paint, Mat4)>, span: Span) -> Option<()> {
+        // Past the budget, loops are cut short, and so is what they draw.
+        let is_held = self.needs_button();
+        let is_whole = (self.is_sure() || is_held) && !self.is_spent();
+        let state = self.p5.as_mut()?;
+        let has_room = state.record.steps.iter().filter(|step| step.paint.is_some()).count() < MOST_PLAIN_STEPS;
+        let Some((figure, paint, place)) = shape.filter(|_| is_whole && has_room) else {
+            state.surface(state.target(surface)).painted.get_or_insert(span);
+            return Some(());
+        };
+        let step = self.step(surface, None, None)?;
+        let model = step.model.clone().times(place);
+        let gate = is_held.then_some(Input::MouseDown);
+        self.add_step(Step { figure: Some(figure), model, paint: Some(paint), gate, is_sure: true, ..step }, span)
+    }
+
+    /// Whether the code that is being followed is within `if (mouseIsPressed)`.
+    fn needs_button(&self) -> bool {
+        self.branch.filter(|it| !it.is_likely).is_some_and(|branch| {
+            let (start, file) = self.out.sources.file_at(branch.condition.start);
+            let range = (branch.condition.start - start) as usize..(branch.condition.end - start) as usize;
+            let condition = file.text.get(range).unwrap_or_default();
+            condition.contains("mouseIsPressed") && !condition.contains(['!', '&', '|']) && !condition.contains("false")
+        })
+    }
+
+    /// How far a call's place moves as the pointer crosses the canvas.
+    fn pointer_travel(&self, name: &str, call: &Call) -> Option<Vec2> {
+        let first = match name {
+            "translate" | "rect" | "square" | "ellipse" | "circle" | "point" => 0,
+            "image" => 1,
+            "line" => 2,
+            _ => return None,
+        };
+        let rate = |at: usize, axis: Source| match call.argument(at) {
+            Value::Live(live) if live.source == axis => live.scale as f32,
+            _ => 0.0,
+        };
+        let layout = &self.p5.as_ref()?.record.layout;
+        let rates = vec2(rate(first, Source::Pointer(0)), rate(first + 1, Source::PointerFromTop));
+        // Of a line with one fixed end, neither moves.
+        let is_whole = name != "line" || rates == vec2(rate(0, Source::Pointer(0)), rate(1, Source::PointerFromTop));
+        is_whole.then_some(rates * layout.density * layout.surfaces[CANVAS].extent)
+    }
+
+    /// `given` are the arguments of `image()`. One whose size is not known covers its surface.
     fn draw_image(&mut self, surface: usize, picture: Value, given: &[Option<f32>], span: Span) -> Option<()> {
+        let own_size = self.size_of(&picture).filter(|_| !given.is_empty());
         let state = self.p5.as_mut()?;
         let (target, source) = (state.target(surface), state.surface_of(&picture));
         let (extent, pen) = (state.record.layout.surfaces[target].extent, &state.pens[surface]);
-        let whole = source.map_or(extent, |it| state.record.layout.surfaces[it].extent);
+        let whole = own_size.unwrap_or(
+            source.filter(|_| !given.is_empty()).map_or(extent, |it| state.record.layout.surfaces[it].extent),
+        );
         let or = |index: usize, default: f32| given.get(index).copied().flatten().unwrap_or(default);
         let origin = if pen.is_2d { Vec2::ZERO } else { -extent / 2.0 };
         let corner = vec2(or(1, origin.x), or(2, origin.y));
@@ -318,7 +479,12 @@ impl Evaluator<'_> {
     }
 
     /// A step with no shape yet, in the pen's style and with the program's uniforms as they are now.
-    fn step(&mut self, surface: usize, program: Option<usize>, picture: Option<(&str, Value)>) -> Option<Step> {
+    pub(super) fn step(
+        &mut self,
+        surface: usize,
+        program: Option<usize>,
+        picture: Option<(&str, Value)>,
+    ) -> Option<Step> {
         let state = self.p5.as_ref()?;
         let (pen, target) = (&state.pens[surface], state.target(surface));
         let own = program.map(|it| self.out.heap[state.record.programs[it].uniforms].clone());
@@ -343,6 +509,8 @@ impl Evaluator<'_> {
             model,
             fill,
             blend,
+            paint: None,
+            gate: None,
             clear: None,
             is_filter: false,
             is_sure,
@@ -351,7 +519,7 @@ impl Evaluator<'_> {
 
     fn add_step(&mut self, mut step: Step, span: Span) -> Option<()> {
         let state = self.p5.as_mut()?;
-        if state.record.steps.len() < MOST_STEPS {
+        if step.paint.is_some() || state.record.steps.iter().filter(|it| it.paint.is_none()).count() < MOST_STEPS {
             step.clear = state.pens[step.target].clear.take_if(|_| step.is_sure);
             state.record.steps.push(step);
         } else if self.out.sketch.is_none() {

@@ -1,11 +1,11 @@
-//! p5.js's numbers: its variables, its maths, its colours and its sliders.
+//! p5.js's numbers: its variables, its maths and its sliders.
 
 use super::constant;
 use crate::dialect::formats::script::eval::calls::Call;
 use crate::dialect::formats::script::eval::{Evaluator, Timing};
 use crate::dialect::formats::script::live::{FRAME_RATE, Live, Source};
 use crate::dialect::formats::script::sketch::record::CANVAS;
-use crate::dialect::formats::script::value::{Doubt, Kind, Value, Written};
+use crate::dialect::formats::script::value::{Doubt, Value, Written};
 use oxc_span::Span;
 use oxc_syntax::operator::BinaryOperator::{Addition, Division, Multiplication, Subtraction};
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
@@ -15,8 +15,10 @@ impl Evaluator<'_> {
         let state = self.p5.as_ref().filter(|_| matches!(owner, "" | "p5"))?;
         let unit = 1.0 / f64::from(state.record.layout.density);
         Some(match name {
-            "width" | "windowWidth" | "displayWidth" => Source::Size(0).scaled(unit, 0.0),
-            "height" | "windowHeight" | "displayHeight" => Source::Size(1).scaled(unit, 0.0),
+            "width" => Source::Size(0).scaled(unit, 0.0),
+            "height" => Source::Size(1).scaled(unit, 0.0),
+            "windowWidth" | "displayWidth" => Source::Size(0).scaled(unit / state.window_share[0], 0.0),
+            "windowHeight" | "displayHeight" => Source::Size(1).scaled(unit / state.window_share[1], 0.0),
             "mouseX" | "pmouseX" | "winMouseX" => Source::Pointer(0).scaled(unit, 0.0),
             "mouseY" | "pmouseY" | "winMouseY" => Source::PointerFromTop.scaled(unit, 0.0),
             "mouseIsPressed" | "keyIsPressed" => Value::Bool(false).doubted(Doubt::MayChange, span),
@@ -72,18 +74,40 @@ impl Evaluator<'_> {
             "radians" => self.binary(Multiplication, first, 1f64.to_radians().into(), spans),
             "degrees" => self.binary(Multiplication, first, 1f64.to_degrees().into(), spans),
             "float" | "constrain" if is_live => first,
-            "random" | "noise" => self.random(name, call)?,
+            "random" | "noise" | "fxrand" => self.random(name, call)?,
+            "randomGaussian" => {
+                let random = &mut self.p5.as_mut()?.random;
+                let deviate = (-2.0 * (1.0 - random.f64()).ln()).sqrt() * (TAU * random.f64()).cos();
+                let given = |at: usize, usual: f64| call.arguments.get(at).map_or(Some(usual), |it| self.at_start(it));
+                (given(0, 0.0)? + given(1, 1.0)? * deviate).into()
+            }
+            "dist" if matches!(call.arguments.len(), 4 | 6) => {
+                let (from, to) = call.arguments.split_at(call.arguments.len() / 2);
+                let along = |(from, to): (&Value, &Value)| self.binary(Subtraction, to.clone(), from.clone(), spans);
+                let arguments = from.iter().zip(to).map(along).collect();
+                self.p5_maths("mag", &Call { receiver: Value::Undefined, arguments, span: call.span }, in_degrees)?
+            }
             "floor" | "round" | "ceil" | "int" if matches!(first, Value::Live(it) if matches!(it.source, Source::Size(_))) => {
                 first
             }
             _ => {
-                let mut arguments: Vec<_> =
-                    call.arguments.iter().map(|it| self.frozen(it, call.span)).collect::<Option<_>>()?;
+                let listed = self.elements(&first).filter(|_| matches!(name, "min" | "max"));
+                let mut arguments: Vec<_> = listed
+                    .as_ref()
+                    .unwrap_or(&call.arguments)
+                    .iter()
+                    .map(|it| self.frozen(it, call.span))
+                    .collect::<Option<_>>()?;
                 let name = match name {
                     "constrain" => "clamp",
                     "int" => "trunc",
                     "mag" => "hypot",
                     "float" => return Some(call.result(first.number())),
+                    "fract" => {
+                        return Some(
+                            Value::from(arguments.first()?.number()?.rem_euclid(1.0)).doubted_like(&arguments[0]),
+                        );
+                    }
                     "sq" => return Some(self.binary(Multiplication, first.clone(), first, spans)),
                     "sin" | "cos" | "tan" if in_degrees => {
                         arguments = vec![self.binary(Multiplication, first, 1f64.to_radians().into(), spans)];
@@ -129,25 +153,6 @@ impl Evaluator<'_> {
         Some(if self.timing == Timing::AtStart { value } else { value.doubted(Doubt::Changes, call.span) })
     }
 
-    /// The colour that a call's arguments give, from 0 to 1. Numbers are read as RGB out of 255.
-    pub(super) fn colour_of(&self, call: &Call) -> Option<[f32; 4]> {
-        let first = call.argument(0);
-        if let Some(text) = first.string() {
-            return Some(csscolorparser::parse(text).ok()?.to_array());
-        }
-        let levels = self.out.heap.of(&first).map(|it| it.get("levels")).and_then(|it| self.elements(&it));
-        let parts = levels.or_else(|| self.elements(&first)).unwrap_or_else(|| call.arguments.clone());
-        let parts: Vec<_> = parts.iter().map(|it| Some(self.at_start(it)? as f32 / 255.0)).collect::<Option<_>>()?;
-        match parts[..] {
-            _ if !parts.iter().all(|it| it.is_finite()) => None,
-            [gray] => Some([gray, gray, gray, 1.0]),
-            [gray, alpha] => Some([gray, gray, gray, alpha]),
-            [red, green, blue] => Some([red, green, blue, 1.0]),
-            [red, green, blue, alpha] => Some([red, green, blue, alpha]),
-            _ => None,
-        }
-    }
-
     /// The functions that give a value, and the settings that change one.
     pub(super) fn p5_value(&mut self, name: &str, call: &Call) -> Option<Value> {
         let (first, span) = (call.argument(0), call.span);
@@ -155,6 +160,7 @@ impl Evaluator<'_> {
             "millis" if self.timing == Timing::AtStart => 0.0.into(),
             "millis" => Source::Time.scaled(1000.0, 0.0),
             "frameRate" if call.arguments.is_empty() => FRAME_RATE.into(),
+            "hour" | "minute" | "second" if call.arguments.is_empty() => Value::from(0.0).doubted(Doubt::Changes, span),
             "keyIsDown" => Value::Bool(false).doubted(Doubt::MayChange, span),
             "displayDensity" => 1.0.into(),
             "pixelDensity" => {
@@ -170,16 +176,6 @@ impl Evaluator<'_> {
                 Value::Undefined
             }
             "createVector" => self.vector("Vector3", call)?,
-            "color" => {
-                let colour = self.colour_of(call)?.map(f64::from);
-                let levels = self.array(colour.map(|it| (it * 255.0).round().into()).into(), span);
-                let shares = self.array(colour.map(Value::from).into(), span);
-                self.object(Kind::Plain, [("levels", levels), ("_array", shares)], span).into()
-            }
-            "red" | "green" | "blue" | "alpha" => {
-                let channel = ["red", "green", "blue", "alpha"].iter().position(|it| *it == name)?;
-                f64::from(self.colour_of(call)?[channel] * 255.0).round().into()
-            }
             "createSlider" => {
                 let mut start = call.arguments.get(2).cloned().unwrap_or(first.clone());
                 if let (Some(low), Some(high)) = (first.number(), call.argument(1).number())
@@ -199,7 +195,7 @@ impl Evaluator<'_> {
                 self.open_object([("start", start)], span).into()
             }
             "createColorPicker" => {
-                let start = self.p5_value("color", call)?;
+                let start = self.p5_colour("color", call)?;
                 self.open_object([("start", start)], span).into()
             }
             _ => return None,

@@ -1,11 +1,16 @@
 //! p5.js: a sketch's `preload`, `setup` and `draw` are followed, and what they draw with shaders is recorded.
 
+mod colours;
 mod drawing;
+mod frame;
 mod maths;
+mod pictures;
+mod vectors;
 
 use super::calls::Call;
 use super::{Evaluator, GLOBAL, Timing};
-use crate::dialect::formats::script::live::{Live, Source};
+use crate::dialect::formats::script::ENTRY_POINT;
+use crate::dialect::formats::script::live::{self, Live, Source};
 use crate::dialect::formats::script::sketch::record::{CANVAS, Layout, Program, Record, Step, Surface, SurfaceKind};
 use crate::dialect::formats::script::value::{Kind, ObjectId, Value};
 use crate::dialect::passes::WHOLE;
@@ -31,6 +36,8 @@ pub struct State {
     /// The functions that wait for a file, each with what it is given.
     waiting: Vec<(Value, Value)>,
     random: fastrand::Rng,
+    /// How much of the window's width and height a free canvas takes.
+    window_share: [f64; 2],
     in_degrees: bool,
     has_run: bool,
 }
@@ -73,21 +80,34 @@ impl Evaluator<'_> {
             begun: Vec::new(),
             waiting: Vec::new(),
             random: fastrand::Rng::with_seed(5),
+            window_share: [1.0; 2],
             in_degrees: false,
             has_run: false,
         });
         self.add_surface(SurfaceKind::Canvas, &Value::Undefined, &Value::Undefined, Span::default());
     }
 
-    /// What `new p5(sketch)` does.
+    /// What `new p5(sketch)` and `new p5.Vector()` do.
     pub(super) fn p5_instance(&mut self, class: &str, call: &Call) -> Option<Value> {
-        self.p5.as_ref().filter(|_| class.eq_ignore_ascii_case("p5"))?;
+        self.p5.as_ref()?;
+        match class {
+            "Vector" => self.vector("Vector3", call),
+            "p5" | "P5" => Some(self.start_instance(&call.argument(0), call.span)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn awaits_sketch(&self) -> bool {
+        self.p5.as_ref().is_some_and(|state| !state.has_run)
+    }
+
+    pub(super) fn start_instance(&mut self, sketch: &Value, span: Span) -> Value {
         let instance = Value::external("", "p5");
-        if self.closure_of(&call.argument(0)).is_some() {
-            self.call(&call.argument(0), instance.clone(), vec![instance.clone()], call.span);
+        if self.closure_of(sketch).is_some() {
+            self.call(sketch, instance.clone(), vec![instance.clone()], span);
             self.run_sketch(&instance);
         }
-        Some(instance)
+        instance
     }
 
     /// `holder` has the sketch's functions. Only the first sketch that has a `setup` is followed.
@@ -99,11 +119,17 @@ impl Evaluator<'_> {
         self.timing = Timing::AtStart;
         self.run_phase(holder, "preload");
         let once = self.run_phase(holder, "setup");
+        let surfaces = &self.p5.as_ref()?.record.layout.surfaces;
+        let painted: Vec<_> = surfaces.iter().map(|it| it.painted).collect();
         self.timing = Timing::EachFrame;
         let first = self.run_phase(holder, "draw");
         let second = self.run_phase(holder, "draw");
         (self.timing, self.began, self.branch) = outer;
-        self.finish_sketch(once?, &first?, second?)
+        // A sketch may draw in its first frame only, or be too long to follow twice.
+        let (first, second) = (first?, second?);
+        let has_shader = |steps: &[Step]| steps.iter().any(|step| step.program.is_some() && step.is_sure);
+        let frame = if has_shader(&first) && !has_shader(&second) { first.clone() } else { second };
+        self.finish_sketch(once?, &painted, &first, frame)
     }
 
     /// Gives what it draws.
@@ -111,7 +137,8 @@ impl Evaluator<'_> {
         self.began = self.now();
         let function = self.get(holder, name, Span::default());
         if self.closure_of(&function).is_some() {
-            self.call(&function, holder.clone(), Vec::new(), Span::default());
+            // Wrappers, such as those for React, hand each function the instance.
+            self.call(&function, holder.clone(), vec![Value::external("", "p5")], Span::default());
         }
         for (function, loaded) in std::mem::take(&mut self.p5.as_mut()?.waiting) {
             self.call(&function, GLOBAL.into(), vec![loaded], Span::default());
@@ -122,55 +149,26 @@ impl Evaluator<'_> {
         Some(std::mem::take(&mut state.record.steps))
     }
 
-    fn finish_sketch(&mut self, mut steps: Vec<Step>, first: &[Step], mut frame: Vec<Step>) -> Option<()> {
-        let state = self.p5.as_mut()?;
-        // Surfaces that take turns from frame to frame are one buffer, which reads its own last frame.
-        let pairs = first.iter().zip(&frame).filter(|(a, b)| a.program == b.program && a.target != CANVAS);
-        let turns: Vec<_> = pairs.map(|(a, b)| (a.target, b.target)).filter(|(_, b)| *b != CANVAS).collect();
-        let is_drawn = |surface: usize| turns.iter().any(|(_, target)| *target == surface);
-        let stand_for = |surface: usize| turns.iter().find(|(a, _)| *a == surface && !is_drawn(surface)).map(|it| it.1);
-        for (_, source) in frame.iter_mut().flat_map(|step| &mut step.reads) {
-            *source = stand_for(*source).unwrap_or(*source);
-        }
-        steps.retain(|once| frame.iter().all(|step| step.target != once.target) && stand_for(once.target).is_none());
-        steps.append(&mut frame);
-        let sure: Vec<_> = steps.iter().filter(|step| step.is_sure).map(|step| step.target).collect();
-        steps.retain(|step| step.is_sure || !sure.contains(&step.target));
-
-        let unused = (0..state.record.programs.len()).filter(|at| steps.iter().all(|step| step.program != Some(*at)));
-        let unused: Vec<_> = unused.collect();
-        let model = steps.iter().find(|step| step.program.is_some()).map(|step| step.uniforms);
-        let spares: Vec<_> = unused.into_iter().filter_map(|program| self.spare(program, model)).collect();
-
-        let state = self.p5.as_mut()?;
-        let mut layout = state.record.layout.clone();
-        for (surface, object) in layout.surfaces.iter_mut().zip(&state.objects) {
-            let name = &self.out.heap[*object].name;
-            surface.name = if name.is_empty() { "canvas".into() } else { name.to_string() };
-        }
-        // One that nothing is seen to draw on gets its note where it is made.
-        for (surface, object) in layout.surfaces.iter_mut().zip(&state.objects).skip(CANVAS + 1) {
-            surface.painted.get_or_insert(self.out.heap[*object].span);
-        }
-        let (programs, sliders) = (std::mem::take(&mut state.record.programs), state.record.sliders.clone());
-        self.out.sketch = Some(Record { layout, programs, steps, spares, sliders });
-        Some(())
-    }
-
     pub(super) fn p5_function(&mut self, owner: &str, name: &str, call: &Call) -> Option<Value> {
         let state = self.p5.as_ref()?;
         if let Some(program) = state.program_of(&call.receiver) {
             return self.shader_method(program, name, call);
         } else if owner == "Math" {
             return self.p5_maths(name, call, false);
+        } else if owner == "Vector" {
+            return self.p5_vector_function(name, call);
+        } else if let Some(picture) = self.picture_method(name, call) {
+            return Some(picture);
         } else if name == "value" || name == "checked" || name == "color" && call.arguments.is_empty() {
             return self.inherited(call.receiver.object()?, "start");
         }
+        let state = self.p5.as_ref()?;
         let is_sketch = call.receiver.object() == Some(GLOBAL) || owner == "p5" || constant(&call.receiver) == "p5";
         let surface = state.surface_of(&call.receiver).or(is_sketch.then_some(CANVAS))?;
         let in_degrees = state.in_degrees;
         self.p5_maths(name, call, in_degrees)
             .or_else(|| self.p5_value(name, call))
+            .or_else(|| self.p5_colour(name, call))
             .or_else(|| self.make(surface, name, call))
             .or_else(|| self.p5_drawing(surface, name, call))
     }
@@ -179,12 +177,22 @@ impl Evaluator<'_> {
         if name == "setUniform" {
             let (list, uniform) = (self.p5.as_ref()?.record.programs[program].uniforms, call.string(0)?);
             if self.is_sure() || self.out.heap[list].property(uniform).is_none() {
-                // The sketch may go on to change an array.
-                let value = self.elements(&call.argument(1)).map(|items| self.array(items, call.span));
-                self.out.heap[list].set(uniform, value.unwrap_or_else(|| call.argument(1)), call.span);
+                let value = self.uniform_value(call.argument(1), call.span);
+                self.out.heap[list].set(uniform, value, call.span);
             }
         }
         matches!(name, "setUniform" | "copyToContext").then(|| call.receiver.clone())
+    }
+
+    /// Numbers that no one input gives, such as `[mouseX, millis()]`, are those of the first frame.
+    fn uniform_value(&mut self, value: Value, span: Span) -> Value {
+        let elements = self.elements(&value);
+        let mut parts = elements.clone().unwrap_or_else(|| vec![value]);
+        if live::binding(&parts).is_none() {
+            parts = parts.iter().map(|it| self.frozen(it, span).unwrap_or_default()).collect();
+        }
+        // An array is copied, since the sketch may go on to change it.
+        if elements.is_some() { self.array(parts, span) } else { parts.swap_remove(0) }
     }
 
     fn is_sure(&self) -> bool {
@@ -196,6 +204,7 @@ impl Evaluator<'_> {
         let (first, second, span) = (call.argument(0), call.argument(1), call.span);
         let made = match name {
             "createCanvas" => self.create_canvas(call)?,
+            "resizeCanvas" if surface == CANVAS && self.timing == Timing::AtStart => self.size_canvas(call)?,
             "createGraphics" => {
                 let index = self.add_surface(SurfaceKind::Canvas, &first, &second, span)?;
                 let state = self.p5.as_mut()?;
@@ -203,20 +212,10 @@ impl Evaluator<'_> {
                 state.objects[index].into()
             }
             "createFramebuffer" => self.create_framebuffer(&first, span)?,
-            "createCapture" | "createImage" => {
-                let index = self.add_surface(SurfaceKind::Picture, &Value::Undefined, &Value::Undefined, span)?;
-                self.p5.as_ref()?.objects[index].into()
-            }
+            "createCapture" => self.webcam(span)?,
+            "createImage" => self.blank_picture([first, second], span)?,
             "get" if call.arguments.is_empty() => self.p5.as_ref()?.objects[surface].into(),
-            "loadImage" | "createImg" | "createVideo" => {
-                let address = self.elements(&first).and_then(|it| it.first().cloned()).unwrap_or(first);
-                let Some(texture) = self.texture(&Value::Undefined, &address, span).object() else {
-                    return self.make(surface, "createImage", call);
-                };
-                self.out.heap[texture].set("flipY", false.into(), span);
-                self.out.heap[texture].set("generateMipmaps", false.into(), span);
-                texture.into()
-            }
+            "loadImage" | "createImg" | "createVideo" => self.load_picture(&first, span)?,
             "loadModel" => self.open_object([("address", first)], span).into(),
             "loadStrings" => {
                 let text = self.fetch(call.string(0)?)?;
@@ -242,6 +241,10 @@ impl Evaluator<'_> {
 
     fn shader_file(&mut self, address: &Value, span: Span) -> Option<Value> {
         let name = address.string();
+        // A bundler gives an imported file's address, where the evaluator has its text.
+        if name.is_some_and(|it| ENTRY_POINT.is_match(it)) {
+            return Some(address.clone());
+        }
         let text = name.and_then(|name| self.fetch(name));
         if text.is_none() && self.out.sketch.is_none() {
             let reason =
@@ -262,12 +265,32 @@ impl Evaluator<'_> {
     }
 
     fn create_canvas(&mut self, call: &Call) -> Option<Value> {
-        let size = call.argument(0).number().zip(call.argument(1).number());
+        self.p5.as_mut()?.pens[CANVAS].is_2d = !constant(&call.argument(2)).starts_with("WEBGL");
+        self.size_canvas(call)
+    }
+
+    /// It is free only where its sides do not keep one proportion.
+    fn size_canvas(&mut self, call: &Call) -> Option<Value> {
+        let (width, height) = (call.argument(0), call.argument(1));
+        let size = match (&width, &height) {
+            (Value::Live(x), Value::Live(y)) if x.source == y.source => {
+                self.at_start(&width).zip(self.at_start(&height))
+            }
+            _ => width.number().zip(height.number()),
+        };
         let size = size.map(|(width, height)| vec2(width as f32, height as f32)).filter(|it| it.is_finite());
         let state = self.p5.as_mut()?;
         state.record.layout.is_fixed = size.is_some();
+        for (axis, side) in [width, height].into_iter().enumerate() {
+            match side {
+                _ if size.is_some() => state.window_share[axis] = 1.0,
+                Value::Live(live) if live.source == Source::Size(axis) && live.scale > 0.0 => {
+                    state.window_share[axis] *= live.scale * f64::from(state.record.layout.density);
+                }
+                _ => {}
+            }
+        }
         state.surface(CANVAS).extent = size.unwrap_or(WINDOW).clamp(Vec2::ONE, Vec2::splat(LARGEST_SIDE));
-        state.pens[CANVAS].is_2d = !constant(&call.argument(2)).starts_with("WEBGL");
         Some(state.objects[CANVAS].into())
     }
 

@@ -1,0 +1,110 @@
+//! p5.js's colours, and the modes in which their numbers are read.
+
+use super::constant;
+use crate::dialect::formats::script::eval::Evaluator;
+use crate::dialect::formats::script::eval::calls::Call;
+use crate::dialect::formats::script::sketch::record::CANVAS;
+use crate::dialect::formats::script::value::{Kind, Value};
+use csscolorparser::Color;
+use glam::Vec4;
+use oxc_span::Span;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Space {
+    Rgb,
+    Hsb,
+    Hsl,
+}
+
+/// What `colorMode()` sets.
+#[derive(Clone, Copy)]
+pub struct ColourMode {
+    space: Space,
+    most: Vec4,
+}
+
+impl Default for ColourMode {
+    fn default() -> Self {
+        Self { space: Space::Rgb, most: Vec4::splat(255.0) }
+    }
+}
+
+impl ColourMode {
+    /// `given` are the arguments of `colorMode()`.
+    pub fn new(space: &Value, given: &[Option<f32>]) -> Option<Self> {
+        let (space, usual) = match &*constant(space) {
+            "RGB" => (Space::Rgb, Vec4::splat(255.0)),
+            "HSB" => (Space::Hsb, Vec4::new(360.0, 100.0, 100.0, 1.0)),
+            "HSL" => (Space::Hsl, Vec4::new(360.0, 100.0, 100.0, 1.0)),
+            _ => return None,
+        };
+        let most = match *given.get(1..)? {
+            [Some(all)] => Vec4::splat(all),
+            [Some(x), Some(y), Some(z)] => Vec4::new(x, y, z, usual.w),
+            [Some(x), Some(y), Some(z), Some(alpha)] => Vec4::new(x, y, z, alpha),
+            _ => usual,
+        };
+        Some(Self { space, most })
+    }
+
+    fn read(self, numbers: &[f32]) -> Option<[f32; 4]> {
+        let alpha = numbers.last().filter(|_| matches!(numbers.len(), 2 | 4)).map_or(1.0, |it| it / self.most.w);
+        let (space, shares) = match *numbers {
+            [gray] | [gray, _] => (Space::Rgb, glam::Vec3::splat(gray / self.most.z)),
+            [x, y, z] | [x, y, z, _] => (self.space, glam::vec3(x, y, z) / self.most.truncate()),
+            _ => return None,
+        };
+        let shares = Some(shares.extend(alpha)).filter(|it| it.is_finite())?;
+        let [x, y, z, alpha] = shares.clamp(Vec4::ZERO, Vec4::ONE).to_array();
+        Some(match space {
+            Space::Rgb => [x, y, z, alpha],
+            Space::Hsb => Color::from_hsva(360.0 * x, y, z, alpha).to_array(),
+            Space::Hsl => Color::from_hsla(360.0 * x, y, z, alpha).to_array(),
+        })
+    }
+}
+
+impl Evaluator<'_> {
+    /// The colour that a call's arguments give, from 0 to 1.
+    pub(super) fn colour_of(&self, call: &Call) -> Option<[f32; 4]> {
+        let (state, first) = (self.p5.as_ref()?, call.argument(0));
+        if let Some(text) = first.string() {
+            return Some(csscolorparser::parse(text).ok()?.to_array());
+        }
+        let mode = state.pens[state.surface_of(&call.receiver).unwrap_or(CANVAS)].colour_mode();
+        self.made_colour(&first).or_else(|| {
+            let parts = self.elements(&first).unwrap_or_else(|| call.arguments.clone());
+            mode.read(&parts.iter().map(|it| Some(self.at_start(it)? as f32)).collect::<Option<Vec<_>>>()?)
+        })
+    }
+
+    /// That of a `p5.Color`.
+    fn made_colour(&self, colour: &Value) -> Option<[f32; 4]> {
+        let shares = self.elements(&self.out.heap.of(colour)?.get("_array"))?;
+        shares.iter().map(|it| Some(it.number()? as f32)).collect::<Option<Vec<_>>>()?.try_into().ok()
+    }
+
+    fn make_colour(&mut self, colour: [f32; 4], span: Span) -> Value {
+        let colour = colour.map(f64::from);
+        let levels = self.array(colour.map(|it| (it * 255.0).round().into()).into(), span);
+        let shares = self.array(colour.map(Value::from).into(), span);
+        self.object(Kind::Plain, [("levels", levels), ("_array", shares)], span).into()
+    }
+
+    pub(super) fn p5_colour(&mut self, name: &str, call: &Call) -> Option<Value> {
+        Some(match name {
+            "color" => self.make_colour(self.colour_of(call)?, call.span),
+            "lerpColor" => {
+                let [from, to] = [0, 1].map(|at| self.made_colour(&call.argument(at)).map(Vec4::from));
+                let share = self.at_start(&call.argument(2))?.clamp(0.0, 1.0);
+                self.make_colour(from?.lerp(to?, share as f32).into(), call.span)
+            }
+            _ => {
+                let channel = ["red", "green", "blue", "alpha"].iter().position(|it| *it == name)?;
+                let mode = self.p5.as_ref()?.pens[CANVAS].colour_mode();
+                let most = if mode.space == Space::Rgb || name == "alpha" { mode.most[channel] } else { 255.0 };
+                (f64::from(self.colour_of(call)?[channel] * 255.0).round() * f64::from(most) / 255.0).into()
+            }
+        })
+    }
+}

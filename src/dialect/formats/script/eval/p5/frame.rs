@@ -1,0 +1,142 @@
+//! One frame that stands for all, from what `setup` and two calls of `draw` have drawn.
+
+use super::{LARGEST_SIDE, State};
+use crate::dialect::formats::script::eval::Evaluator;
+use crate::dialect::formats::script::sketch::plan::PICTURE;
+use crate::dialect::formats::script::sketch::record::{CANVAS, Paint, Record, Step, SurfaceKind};
+use crate::dialect::formats::script::value::Value;
+use crate::dialect::hosts::p5::figure::{Figure, Model};
+use crate::plan::Input;
+use crate::source::Diagnostic;
+use glam::{Mat4, Vec2};
+use oxc_span::Span;
+
+/// Whether a frame reads what the last one left on a surface, and then draws on it.
+fn feeds_back(surface: usize, frame: &[Step]) -> bool {
+    let first_drawn = frame.iter().position(|step| step.target == surface && step.gate.is_none());
+    let reads = |step: &Step| !step.is_filter && step.reads.iter().any(|(_, source)| *source == surface);
+    first_drawn.is_some_and(|at| frame[..=at].iter().any(reads))
+}
+
+/// A surface that the frame does not clear still has the background that it was given before.
+fn keep_backgrounds<'a>(earlier: impl Iterator<Item = &'a Step>, frame: &mut [Step]) {
+    for before in earlier.filter(|step| step.clear.is_some() && step.gate.is_none()) {
+        if !feeds_back(before.target, frame)
+            && let Some(step) = frame.iter_mut().find(|step| step.target == before.target)
+        {
+            step.clear = step.clear.or(before.clear);
+        }
+    }
+}
+
+/// A pass clears in every frame, so the background of a seed is a shape that is drawn with it.
+fn with_own_background(mut step: Step) -> impl Iterator<Item = Step> {
+    let background = step.clear.take_if(|_| step.gate.is_some()).map(|fill| Step {
+        program: None,
+        reads: Vec::new(),
+        figure: Some(Figure::Plane(1, 1)),
+        model: Model::default().times(Mat4::from_scale(Vec2::splat(LARGEST_SIDE).extend(1.0))),
+        paint: Some(Paint { fill, stroke: fill, inner: Vec2::ONE, span: Span::default() }),
+        blend: None,
+        is_filter: false,
+        ..step.clone()
+    });
+    background.into_iter().chain([step])
+}
+
+impl State {
+    /// Where a surface's plain shapes are only a part of what is on it, a stand-in serves its readers better.
+    fn drop_partial_drawings(&mut self, once: &mut Vec<Step>, frame: &mut Vec<Step>) {
+        for (index, surface) in self.record.layout.surfaces.iter_mut().enumerate() {
+            let own = || once.iter().chain(&*frame).filter(|step| step.target == index);
+            let Some(span) = own().find_map(|step| Some(step.paint?.span)) else { continue };
+            let piles_up = frame.iter().find(|step| step.target == index).is_some_and(|step| step.clear.is_none());
+            let is_unread = index == CANVAS && own().all(|step| !step.is_filter);
+            let is_all_plain = own().all(|step| step.paint.is_some() || step.is_filter);
+            if is_all_plain && (surface.painted.is_some() || piles_up || is_unread) {
+                surface.painted.get_or_insert(span);
+                once.retain(|step| step.target != index || step.is_filter);
+                frame.retain(|step| step.target != index || step.is_filter);
+            }
+        }
+    }
+}
+
+impl Evaluator<'_> {
+    /// `painted` tells, for each surface, where `setup` draws on it what is not followed.
+    pub(super) fn finish_sketch(
+        &mut self,
+        mut steps: Vec<Step>,
+        painted: &[Option<Span>],
+        first: &[Step],
+        mut frame: Vec<Step>,
+    ) -> Option<()> {
+        // Surfaces that take turns from frame to frame are one buffer, which reads its own last frame.
+        let pairs = first.iter().zip(&frame).filter(|(a, b)| a.program == b.program && a.target != CANVAS);
+        let turns: Vec<_> = pairs.map(|(a, b)| (a.target, b.target)).filter(|(_, b)| *b != CANVAS).collect();
+        let is_drawn = |surface: usize| turns.iter().any(|(_, target)| *target == surface);
+        let stand_for = |surface: usize| turns.iter().find(|(a, _)| *a == surface && !is_drawn(surface)).map(|it| it.1);
+        for (_, source) in frame.iter_mut().flat_map(|step| &mut step.reads) {
+            *source = stand_for(*source).unwrap_or(*source);
+        }
+        for (surface, span) in painted.iter().enumerate() {
+            if let Some(span) = span.filter(|_| feeds_back(stand_for(surface).unwrap_or(surface), &frame)) {
+                steps.extend(self.stand_in_seed(surface, span));
+            }
+        }
+        for once in &mut steps {
+            let target = stand_for(once.target).unwrap_or(once.target);
+            if feeds_back(target, &frame) {
+                once.target = target;
+                once.gate = Some(Input::FirstFrame);
+            }
+        }
+        let state = self.p5.as_mut()?;
+        state.drop_partial_drawings(&mut steps, &mut frame);
+        keep_backgrounds(steps.iter().chain(first), &mut frame);
+        let is_drawn_over = |once: &Step| frame.iter().any(|step| step.target == once.target);
+        steps.retain(|once| once.gate.is_some() || !is_drawn_over(once) && stand_for(once.target).is_none());
+        steps = steps.into_iter().flat_map(with_own_background).collect();
+        steps.append(&mut frame);
+        let sure: Vec<_> = steps.iter().filter(|step| step.is_sure).map(|step| step.target).collect();
+        steps.retain(|step| step.is_sure || !sure.contains(&step.target));
+
+        let unused = (0..state.record.programs.len()).filter(|at| steps.iter().all(|step| step.program != Some(*at)));
+        let unused: Vec<_> = unused.collect();
+        let model = steps.iter().find(|step| step.program.is_some()).map(|step| step.uniforms);
+        let spares: Vec<_> = unused.into_iter().filter_map(|program| self.spare(program, model)).collect();
+
+        let state = self.p5.as_mut()?;
+        let mut layout = state.record.layout.clone();
+        for (surface, object) in layout.surfaces.iter_mut().zip(&state.objects) {
+            let name = &self.out.heap[*object].name;
+            surface.name = if name.is_empty() { "canvas".into() } else { name.to_string() };
+        }
+        // One that nothing is seen to draw on gets its note where it is made.
+        for (surface, object) in layout.surfaces.iter_mut().zip(&state.objects).skip(CANVAS + 1) {
+            surface.painted.get_or_insert(self.out.heap[*object].span);
+        }
+        let (programs, sliders) = (std::mem::take(&mut state.record.programs), state.record.sliders.clone());
+        // Functions that are tried later may still draw, and the pens' programs have gone.
+        state.pens.fill_with(Default::default);
+        self.out.sketch = Some(Record { layout, programs, steps, spares, sliders });
+        Some(())
+    }
+
+    /// In a feedback loop's first frame, a stand-in takes the place of a seed that is not followed.
+    fn stand_in_seed(&mut self, target: usize, span: Span) -> Option<Step> {
+        let picture = self.add_surface(SurfaceKind::Picture, &Value::Undefined, &Value::Undefined, span)?;
+        let extent = self.p5.as_mut()?.surface(target).extent;
+        let note = Diagnostic::note("this is not drawn, so the feedback loop starts from a stand-in picture");
+        self.out.diagnostics.push(note.at(self.out.sources.place(span)));
+        Some(Step {
+            target,
+            reads: vec![(PICTURE.into(), picture)],
+            figure: Some(Figure::Plane(1, 1)),
+            model: Model::default().times(Mat4::from_scale(extent.extend(1.0))),
+            blend: None,
+            is_sure: true,
+            ..self.step(target, None, None)?
+        })
+    }
+}
