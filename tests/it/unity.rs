@@ -1,9 +1,12 @@
 //! ShaderLab files, drawn and probed for real. Each expected value is worked out from Cg's own rules.
 
 mod fixed;
+mod library;
 mod lights;
+mod project;
 mod screen;
 mod stages;
+mod stand_ins;
 mod textures;
 mod urp;
 
@@ -339,7 +342,7 @@ fn shader_target_follows_its_pragma() {
 }
 
 #[test]
-fn a_structured_buffer_reads_zeros_with_a_warning() {
+fn a_structured_buffer_reads_one_element_with_a_warning() {
     let code = "struct Item { float3 place; }; RWStructuredBuffer<Item> _Unread : register(u1);
         uniform StructuredBuffer<Item> _Items;
         float4 frag(float4 at : SV_POSITION) : SV_Target { return _Items[(uint)at.x + 900].place.y + 0.4; }";

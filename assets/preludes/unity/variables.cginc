@@ -100,14 +100,19 @@ float4x4 fescue_ProjectionInverse;
 float4x4 fescue_ModelView;
 float4x4 fescue_ModelViewProjection;
 float3 _WorldSpaceCameraPos;
+static const float4x4 fescue_Identity = float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1);
 static const float4x4 fescue_MirrorZ = float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1);
 static float4x4 unity_ObjectToWorld = transpose(fescue_Model);
 static float4x4 unity_WorldToObject = transpose(fescue_ModelInverse);
 static float4x4 UNITY_MATRIX_V = transpose(fescue_View);
 static float4x4 UNITY_MATRIX_P = transpose(fescue_Projection);
 static float4x4 UNITY_MATRIX_MV = transpose(fescue_ModelView);
+#if defined(FESCUE_BLIT) && defined(SHADER_STAGE_VERTEX)
+static float4x4 UNITY_MATRIX_MVP = fescue_Identity, UNITY_MATRIX_VP = fescue_Identity;
+#else
 static float4x4 UNITY_MATRIX_MVP = transpose(fescue_ModelViewProjection);
 static float4x4 UNITY_MATRIX_VP = mul(UNITY_MATRIX_P, UNITY_MATRIX_V);
+#endif
 static float4x4 UNITY_MATRIX_I_V = transpose(fescue_ViewInverse);
 static float4x4 UNITY_MATRIX_T_MV = fescue_ModelView;
 static float4x4 UNITY_MATRIX_IT_MV = fescue_inverse(fescue_ModelView);
@@ -127,7 +132,6 @@ static float4 unity_WorldTransformParams = float4(0, 0, 0, determinant(fescue_Mo
 #define _World2Camera unity_WorldToCamera
 #define _CameraToWorld unity_CameraToWorld
 static const float4 unity_Scale = 1;
-static const float4x4 fescue_Identity = float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1);
 #define UNITY_MATRIX_TEXTURE0 fescue_Identity
 #define UNITY_MATRIX_TEXTURE1 fescue_Identity
 #define UNITY_MATRIX_TEXTURE2 fescue_Identity
@@ -157,6 +161,10 @@ static const float4 unity_LightmapST = float4(1, 1, 0, 0);
 static const float4 unity_DynamicLightmapST = float4(1, 1, 0, 0);
 static const float4 unity_FogColor = 0;
 static const float4 unity_FogParams = 0;
+Texture2D unity_Lightmap, unity_LightmapInd, unity_ShadowMask;
+SamplerState samplerunity_Lightmap, samplerunity_ShadowMask;
+static const float4 unity_Lightmap_HDR = float4(1, 1, 0, 0);
+static const float4x4 unity_WorldToShadow[4] = { fescue_Identity, fescue_Identity, fescue_Identity, fescue_Identity };
 TextureCube unity_SpecCube0;
 SamplerState samplerunity_SpecCube0;
 static const float4 unity_SpecCube0_HDR = float4(1, 1, 0, 0), unity_SpecCube1_HDR = float4(1, 1, 0, 0);
@@ -185,5 +193,22 @@ static const float4 unity_SpotDirection[8] = {
     fescue_NoSpot, fescue_NoSpot, fescue_NoSpot, fescue_NoSpot,
     fescue_NoSpot, fescue_NoSpot, fescue_NoSpot, fescue_NoSpot
 };
+
+// Left, right, bottom, top, near and far, each facing inwards.
+float4 fescue_ClipPlane(int axis, float side) {
+    float4 plane = UNITY_MATRIX_VP[3] + side * UNITY_MATRIX_VP[axis];
+    return plane / length(plane.xyz);
+}
+static float4 unity_CameraWorldClipPlanes[6] = {
+    fescue_ClipPlane(0, 1), fescue_ClipPlane(0, -1), fescue_ClipPlane(1, 1),
+    fescue_ClipPlane(1, -1), fescue_ClipPlane(2, 1), fescue_ClipPlane(2, -1)
+};
+
+// In the world, to each corner of the view at a depth of 1: anticlockwise from the bottom left.
+float4x4 fescue_FrustumRays() {
+    float2 edge = 1 / UNITY_MATRIX_P._11_22;
+    float4x4 inView = { -edge, -1, 0, edge.x, -edge.y, -1, 0, edge, -1, 0, -edge.x, edge.y, -1, 0 };
+    return mul(inView, transpose(UNITY_MATRIX_I_V));
+}
 
 float4 UnityObjectToClipPos(float3 position) { return mul(UNITY_MATRIX_MVP, float4(position, 1)); }

@@ -8,7 +8,7 @@ mod glsl_canvas;
 mod glslviewer;
 pub mod godot;
 pub mod isf;
-mod nearby;
+pub mod nearby;
 pub mod p5;
 mod plain;
 mod sandbox;

@@ -250,7 +250,7 @@ impl Language for Cg {
             (Vector(a, n), Vector(b, m)) if n == m => Some(change(*a, *b)),
             (Vector(a, 1), Vector(b, _)) => Some(SPLAT + change(*a, *b)),
             (Vector(a, n), Vector(b, m)) if n > m => Some(TRUNCATION + u32::from(n - m) * 8 + change(*a, *b)),
-            (Vector(_, 1), Matrix(..)) => Some(2 * SPLAT),
+            (Vector(_, 1 | 4), Matrix(2, 2)) | (Vector(_, 1), Matrix(..)) => Some(2 * SPLAT),
             (Matrix(a, b), Matrix(c, d)) if a >= c && b >= d => Some(TRUNCATION),
             _ => None,
         }

@@ -2,7 +2,7 @@
 
 use super::lab::LightMode;
 use super::pragmas::{PROPERTIES, Pragmas, SETTINGS, SRGB, STAGES, stage_word};
-use super::urp;
+use super::{project, urp};
 use crate::dialect::Shaders;
 use crate::dialect::shading::{self, LIGHT_LIMIT};
 use crate::plan::{Binding, Blend, Filter, ImageSource, Input, Stage, Texture, TextureSource, Wrap};
@@ -23,6 +23,7 @@ pub fn prelude(stage: Stage, shaders: &Shaders, pragmas: Pragmas) -> String {
     if LightMode::ForwardBase.is_of(shaders) && pragmas.has_light_probes() {
         prelude += "#define LIGHTPROBE_SH 1\n";
     }
+    prelude += &project::include_pragmas(shaders);
     prelude += prelude!("unity/variables.cginc");
     if LightMode::Vertex.is_of(shaders) {
         prelude += &vertex_lights();

@@ -3,26 +3,52 @@
 use super::lab::{self, LightMode, Material, Value};
 use super::library::{self, ALPHA_TO_MASK, plain_texture};
 use super::pragmas::WISHED;
-use super::{Unity, is_shader_lab, screen, stencil, urp};
+use super::project::{self, Mat};
+use super::{Unity, company, is_shader_lab, screen, stencil, urp};
 use crate::dialect::shading::LIGHT_LIMIT;
-use crate::dialect::{Hint, Opening, Shaders, project_files};
+use crate::dialect::{Hint, Opening, Shaders};
 use crate::plan::{Binding, Camera, Draw, Geometry, MeshSource, Plan, RenderState, Shape, StageMap};
-use crate::source::{Files, extension};
+use crate::source::{Diagnostic, file_name};
 use crate::syntax::Snippet;
 use glam::Vec3;
-use std::path::Path;
 
 /// Not black, so that outlines and darkening blends show.
 const BACKDROP: [f32; 4] = [0.16, 0.2, 0.26, 1.0];
 
+/// The macro in which an object keeps the choice that follows its file's `#`. No program sees it.
+const CHOICE: &str = "FESCUE_CHOICE";
+
+pub fn choice_macro(title: &str) -> Option<(String, String)> {
+    Some((CHOICE.into(), title.into()))
+}
+
+fn choice_of(object: &Draw<Shaders>) -> Option<&str> {
+    object.shaders.defines.iter().find(|(name, _)| name == CHOICE).map(|(_, title)| title.as_str())
+}
+
 /// A lone material, on Unity's Plane.
 pub fn open(file: &Snippet, opening: &mut Opening) {
-    let object = Draw::full_screen(Shaders::default());
-    let Some(material) = read(file, &object, 1, opening) else { return };
-    if material.has_both {
-        opening.choices = vec!["Built-in pipeline".into(), urp::TITLE.into()];
+    let mut object = Draw::full_screen(Shaders::default());
+    let mats = project::materials_of(&file.path, opening.files);
+    let mat = mats.get(opening.choice);
+    if opening.choice == mats.len() + 1 {
+        object.shaders.defines.extend(choice_macro(urp::TITLE));
     }
-    let mut plan = Plan::single(draws(&material, &object, 1));
+    let Some(mut material) = read(file, &object, 1, opening, mat) else { return };
+    opening.choices = mats.iter().map(Mat::title).collect();
+    if material.has_both {
+        opening.choices.extend(["Built-in pipeline".into(), urp::TITLE.into()]);
+    } else if !mats.is_empty() {
+        opening.choices.push("No material".into());
+    }
+    if let Some(mat) = mat {
+        let message = format!("the properties are set by {}", mat.path.display());
+        let place = material.properties.first().and_then(|property| property.hint.place.clone());
+        opening.diagnostics.extend(place.map(|place| Diagnostic::note(message).at(place)));
+        mat.apply(&mut material, &mut object, opening);
+    }
+    let mut plan = Plan::single(draws(&material, &object, 1, opening.is_alone));
+    company::add(&mut plan, &mut opening.diagnostics);
     stencil::drop_if_untested(&mut plan);
     stencil::add_stand_in(&mut plan, &mut opening.diagnostics);
     plan.passes[0].clear = Some(BACKDROP);
@@ -44,9 +70,8 @@ pub fn unfold(opening: &mut Opening) {
     for pass in plan.passes.iter_mut().filter(|pass| pass.draws.iter().any(|draw| file_of(draw).is_some())) {
         let mut queued = Vec::new();
         for object in std::mem::take(&mut pass.draws) {
-            match file_of(&object).map(|file| read(&file, &object, lights, opening)) {
-                Some(Some(material)) => queued.push((material.queue, draws(&material, &object, lights))),
-                Some(None) => {}
+            match file_of(&object).map(|file| unfolded(&file, object.clone(), lights, opening)) {
+                Some(draws) => queued.extend(draws),
                 // A backdrop stays behind everything.
                 None if object.geometry == Geometry::FullScreen && queued.is_empty() => {
                     queued.push((i32::MIN, vec![object]))
@@ -57,6 +82,9 @@ pub fn unfold(opening: &mut Opening) {
         queued.sort_by_key(|(queue, _)| *queue);
         pass.draws = queued.into_iter().flat_map(|(_, draws)| draws).collect();
     }
+    if opening.is_alone && !has_own_stencil {
+        company::add(&mut plan, &mut opening.diagnostics);
+    }
     if !has_own_stencil {
         stencil::drop_if_untested(&mut plan);
     }
@@ -66,45 +94,66 @@ pub fn unfold(opening: &mut Opening) {
     opening.plan = Some(plan);
 }
 
-/// What the user sets wins over the object's uniforms.
-fn read(file: &Snippet, object: &Draw<Shaders>, lights: u8, opening: &mut Opening) -> Option<Material> {
+/// What the user sets wins over the object's uniforms, and those over the `.mat`.
+fn read(
+    file: &Snippet,
+    object: &Draw<Shaders>,
+    lights: u8,
+    opening: &mut Opening,
+    mat: Option<&Mat>,
+) -> Option<Material> {
     let in_scene = object.uniforms.iter().filter_map(|(name, binding)| match binding {
         Binding::Value(numbers) => Some((name, numbers)),
         Binding::Input { .. } => None,
     });
     let set = opening.values.iter().rev().map(|(name, numbers)| (name, numbers)).chain(in_scene);
-    let given = |property: &str| set.clone().find(|(name, _)| *name == property)?.1.first().copied();
+    let given = |property: &str| match set.clone().find(|(name, _)| *name == property) {
+        Some((_, numbers)) => numbers.first().copied(),
+        None => Some(mat?.numbers(property, 1)?.0[0]),
+    };
     let files = opening.files;
-    let find = |name: &str| find_shader(name, file, files);
-    let prefers_urp = (opening.scene.is_none() && opening.choice == 1) || urp::is_chosen(&object.shaders);
+    let find = |name: &str| project::find_shader(name, file, files);
+    let prefers_urp = choice_of(object).is_some_and(|title| title.eq_ignore_ascii_case(urp::TITLE));
     let context = lab::Context { given: &given, find: &find, further_lights: lights > 1, prefers_urp };
     let mut material = lab::read(file, &context).map_err(|error| opening.diagnostics.push(*error)).ok()?;
     opening.diagnostics.append(&mut material.warnings);
     Some(material)
 }
 
-/// Looks in the user's own folder first, and then in the rest of its `Assets` or its package.
-fn find_shader(name: &str, user: &Snippet, files: &dyn Files) -> Option<Snippet> {
-    let own = user.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let whole = std::path::absolute(own).unwrap_or_default();
-    let is_package = |folder: &&Path| files.stamp(&folder.join("package.json")).is_some();
-    let package = || own.ancestors().chain(whole.ancestors()).find(is_package).map(Path::to_owned);
-    let folders = [Some(own.to_owned()), super::assets_folder(&user.path).or_else(package)];
-    let paths = folders.into_iter().flatten().flat_map(|folder| project_files(&folder, files));
-    paths.filter(|path| extension(path) == "shader").find_map(|path| {
-        let text = files.text(&path).ok().filter(|text| lab::shader_name(text) == Some(name))?;
-        Some(Snippet::whole(path.strip_prefix(".").unwrap_or(&path), text))
-    })
+/// The queue, and the draws.
+fn unfolded(
+    file: &Snippet,
+    mut object: Draw<Shaders>,
+    lights: u8,
+    opening: &mut Opening,
+) -> Option<(i32, Vec<Draw<Shaders>>)> {
+    let mut mat = None;
+    if let Some(title) = choice_of(&object).filter(|title| title.ends_with(".mat")) {
+        mat = project::materials_of(&file.path, opening.files).into_iter().find(|mat| mat.title() == title);
+        if mat.is_none() {
+            let message = format!("no material {title} of this project uses {}", file_name(&file.path));
+            opening.diagnostics.push(Diagnostic::error(message).at(object.shaders.scene_object.clone()));
+        }
+    }
+    let mut material = read(file, &object, lights, opening, mat.as_ref())?;
+    if let Some(mat) = mat {
+        mat.apply(&mut material, &mut object, opening);
+    }
+    Some((material.queue, draws(&material, &object, lights, opening.is_alone)))
 }
 
 /// What the object states for itself wins over the material.
-fn draws(material: &Material, object: &Draw<Shaders>, lights: u8) -> Vec<Draw<Shaders>> {
+fn draws(material: &Material, object: &Draw<Shaders>, lights: u8, is_alone: bool) -> Vec<Draw<Shaders>> {
     let mut shared = object.clone();
     let stated = object.shaders.stated;
     if !stated.geometry {
         shared.geometry = MeshSource::from(Shape::UnityPlane).into();
     }
     shared.shaders.host = Some(&Unity);
+    shared.shaders.defines.retain(|(name, _)| name != CHOICE);
+    if material.is_screen_effect && is_alone {
+        shared.shaders.defines.push((screen::BLIT.into(), "1".into()));
+    }
     if material.is_urp {
         urp::adopt(&mut shared.shaders);
     }
@@ -122,7 +171,8 @@ fn draws(material: &Material, object: &Draw<Shaders>, lights: u8) -> Vec<Draw<Sh
             Value::Numbers(numbers) => shared.uniforms.push((name, Binding::Value(numbers.clone()))),
             Value::Texture(default) => {
                 let label = property.hint.label.as_ref().map(|label| format!("{label}: tiling, offset"));
-                shared.shaders.hints.push(Hint { name: format!("{name}_ST"), label, ..property.hint.clone() });
+                let origin = property.tiling_origin.clone();
+                shared.shaders.hints.push(Hint { name: format!("{name}_ST"), label, origin, ..property.hint.clone() });
                 if !screen::is_from_screen(&name) && !is_grabbed(&name) {
                     shared.textures.push((name, plain_texture(default)));
                 }

@@ -6,13 +6,16 @@
 
 mod aliases;
 mod cg;
+mod company;
 mod entry;
+mod globals;
 mod intrinsics;
 mod lab;
 mod library;
 mod lower;
 mod material;
 mod pragmas;
+mod project;
 mod remarks;
 mod samplers;
 mod screen;
@@ -23,8 +26,7 @@ mod translate;
 mod urp;
 
 pub use lab::is_shader_lab;
-pub use material::{open, unfold};
-pub use urp::choice_macro;
+pub use material::{choice_macro, open, unfold};
 
 use super::{Clues, Host, Opening, Shaders, Units, Wrapping, usual};
 use crate::plan::{Attribute, Binding, Draw, Stage, Texture};
@@ -38,11 +40,6 @@ use std::path::{Path, PathBuf};
 type Outcome<T> = Result<T, Box<Diagnostic>>;
 
 pub struct Unity;
-
-fn assets_folder(file: &Path) -> Option<PathBuf> {
-    let whole = std::path::absolute(file).unwrap_or_default();
-    file.ancestors().chain(whole.ancestors()).find(|folder| folder.ends_with("Assets")).map(Path::to_owned)
-}
 
 impl Host for Unity {
     fn name(&self) -> &'static str {
@@ -58,7 +55,12 @@ impl Host for Unity {
         false
     }
 
-    fn survey(&self, clues: &mut Clues, _: &mut Opening) {
+    fn survey(&self, clues: &mut Clues, opening: &mut Opening) {
+        project::find_includes(clues, opening);
+        // A mesh of the user's choosing makes it an ordinary material.
+        if clues.shaders.stated.geometry {
+            clues.shaders.defines.retain(|(name, _)| name != screen::BLIT);
+        }
         let middle: Vec<_> = Pragmas::among(clues).middle_stages().collect();
         let code = clues.shaders.code(Stage::Vertex).to_vec();
         middle.into_iter().for_each(|stage| clues.shaders.stages.insert(stage, code.clone()));
@@ -87,7 +89,7 @@ impl Host for Unity {
 
     /// A path may start from the project, which holds `Assets`, or from the shader, in a nested include too.
     fn include_folders(&self, file: &Path) -> Vec<PathBuf> {
-        let assets = assets_folder(file);
+        let assets = project::assets_folder(file);
         [Some(file), assets.as_deref()].into_iter().filter_map(|it| Some(it?.parent()?.to_owned())).collect()
     }
 
@@ -106,6 +108,7 @@ impl Host for Unity {
             samplers::lend_states(cg, &mut draw.textures);
         }
         screen::furnish(units, draw);
+        globals::furnish(clues, units, draw);
         if !draw.shaders.shading.linear {
             draw.shaders.shading.srgb.clear();
         }
@@ -117,11 +120,11 @@ impl Host for Unity {
 
     fn remarks(&self, unit: &Unit) -> Vec<Diagnostic> {
         let Some(cg) = unit.code.original.as_deref() else { return Vec::new() };
-        [remarks::ignored_initialisers(cg), remarks::unbound_buffers(cg)].concat()
+        [remarks::ignored_initialisers(cg), remarks::unbound_buffers(cg), globals::matrix_notes(cg)].concat()
     }
 
     fn review(&self, clues: &Clues, draw: &Draw<Shaders>) -> Vec<Diagnostic> {
-        remarks::stand_in(clues, draw).into_iter().collect()
+        globals::notes(clues, draw).into_iter().chain(screen::note(draw)).collect()
     }
 
     fn uniform(&self, name: &str, _: &Type) -> Option<Binding> {
@@ -129,8 +132,7 @@ impl Host for Unity {
     }
 
     fn texture(&self, name: &str) -> Option<Texture> {
-        // A depth that a script would give reads as the far plane.
-        Some(library::plain_texture(if name.ends_with("DepthTexture") { "white" } else { "gray" }))
+        Some(globals::texture(name))
     }
 }
 

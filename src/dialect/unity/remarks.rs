@@ -3,13 +3,8 @@
 use super::cg::{is_unbound, is_uniform};
 use super::entry::MAIN;
 use super::pragmas::{PROPERTIES, Pragmas};
-use crate::dialect::{Clues, Shaders};
-use crate::plan::Draw;
 use crate::source::{Diagnostic, Fix};
 use crate::syntax::{Symbol, Unit};
-
-/// The reflection probe, which Unity fills from the rest of its scene.
-const PROBE: &str = "unity_SpecCube0";
 
 /// A warning for each uniform that the stage reads, and whose author gave it a value that it does not get.
 pub fn ignored_initialisers(cg: &Unit) -> Vec<Diagnostic> {
@@ -33,8 +28,7 @@ pub fn ignored_initialisers(cg: &Unit) -> Vec<Diagnostic> {
 pub fn unbound_buffers(cg: &Unit) -> Vec<Diagnostic> {
     let reached = cg.needed_by(cg.tree.function_named(MAIN).map(|main| cg.tree[main].statement));
     let warning = |global: &Symbol| {
-        let message =
-            format!("in Unity a script fills `{}`; here it is one element of zeros, at any index", global.name);
+        let message = format!("in Unity a script fills `{}`; here it is one plain element, at any index", global.name);
         Diagnostic::warning(message).at(cg.blame(global.token))
     };
     cg.tree.globals().filter(|(id, _)| reached.contains(id) && is_unbound(cg, *id)).map(|(_, it)| warning(it)).collect()
@@ -49,11 +43,4 @@ fn make_static(cg: &Unit, first: usize) -> Option<Fix> {
         text.push(' ');
     }
     Some(Fix { label: "Make it static".into(), place, text, also: Vec::new() })
-}
-
-/// A note, if the code reads the reflection probe and nothing fills it.
-pub fn stand_in(clues: &Clues, draw: &Draw<Shaders>) -> Option<Diagnostic> {
-    let place = clues.first_place(PROBE).filter(|_| draw.textures.iter().all(|(given, _)| given != PROBE))?;
-    let message = format!("Unity fills `{PROBE}` from its scene; here it reads gray until you give it a texture");
-    Some(Diagnostic::note(message).at(place))
 }

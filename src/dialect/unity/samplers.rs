@@ -2,7 +2,8 @@
 
 use super::cg::is_sampler_state;
 use crate::plan::Texture;
-use crate::syntax::{ExprId, ExprKind, SymbolId, SymbolKind, Type, Unit};
+use crate::syntax::{ExprId, ExprKind, SymbolId, SymbolKind, Token, Type, Unit};
+use rustc_hash::FxHashSet;
 
 /// In the order of their numbers in samplers.glsl.
 const FILTERS: [&str; 3] = ["point", "linear", "trilinear"];
@@ -47,6 +48,32 @@ impl InlineSampler {
     pub fn glsl(&self) -> String {
         let [u, v, w] = self.wraps;
         format!("ivec4({}, {u}, {v}, {w})", self.filter + 1)
+    }
+}
+
+/// To Unity's compiler `sampler` and `SamplerState` are one type, which is a texture too where `tex2D` reads it.
+/// Each such declaration gets the type that its use needs.
+pub fn settle_types(tokens: &mut [Token]) {
+    let (mut textures, mut states) = (FxHashSet::default(), FxHashSet::default());
+    for call in tokens.windows(3).filter(|call| call[1].is("(")) {
+        if call[0].text.starts_with("tex2D") {
+            textures.insert(call[2].text.clone());
+        } else if call[0].text.starts_with("Sample") || call[0].is("Gather") {
+            states.insert(call[2].text.clone());
+        }
+    }
+    for at in 1..tokens.len() {
+        let name = &tokens[at].text;
+        let ty = match &*tokens[at - 1].text {
+            "SamplerState" if textures.contains(name) => "sampler2D",
+            "sampler"
+                if !textures.contains(name) && (states.contains(name) || name.to_lowercase().contains("sampler")) =>
+            {
+                "SamplerState"
+            }
+            _ => continue,
+        };
+        tokens[at - 1].text = ty.into();
     }
 }
 

@@ -5,7 +5,7 @@ use crate::dialect::passes::own_draw;
 use crate::plan::{Compare, Draw, Plan, Stage, Stencil, StencilOperation};
 use crate::source::Diagnostic;
 
-fn faces(plan: &Plan<Shaders>) -> impl Iterator<Item = Stencil> {
+pub fn faces(plan: &Plan<Shaders>) -> impl Iterator<Item = Stencil> {
     plan.draws().filter_map(|(_, draw)| draw.raster.stencil).flatten()
 }
 

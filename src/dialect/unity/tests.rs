@@ -109,7 +109,7 @@ fn what_is_out_of_scope_gets_one_message_at_its_line() {
         (within("Tags { \"RenderPipeline\" = \"HDRenderPipeline\" }"), 2, "for HDRP"),
         (shader("AppendStructuredBuffer<float> _Data;", ""), 5, "no AppendStructuredBuffer"),
         (within("ZClip False"), 2, "does not follow ZClip"),
-        (shader("", "return texCUBE(unity_SpecCube0, 1);"), 7, "reads gray"),
+        (shader("", "return texCUBE(unity_SpecCube0, 1);"), 7, "a sample picture"),
         (within("Stencil { Ref 1 Compare Equal }"), 2, "a stencil setting is"),
         (within("UsePass \"Toon/Basic/BASE\""), 2, "UsePass"),
         (within("Pass { SetTexture [_A] { combine texture * last } }"), 2, "expected previous, primary"),

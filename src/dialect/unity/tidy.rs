@@ -38,7 +38,7 @@ pub fn plain(tokens: Vec<Token>) -> Vec<Token> {
                 tidied.extend([parts[2].clone(), bracket("[", &parts[3]), parts[4].clone(), bracket("]", &token)]);
                 continue;
             }
-            // One element of zeros stands for all that a script would give.
+            // One element stands for all that a script would give.
             ">" if matches!(back(3), "StructuredBuffer" | "RWStructuredBuffer") && back(2) == "<" => {
                 let element = tidied.split_off(tidied.len() - 3).remove(2);
                 tidied.extend(

@@ -6,7 +6,7 @@ use super::cg::Cg;
 use super::entry::Generated;
 use super::pragmas::{Pragmas, SETTINGS};
 use super::urp::{OTHER_PIPELINES, SHADER_GRAPH};
-use super::{Outcome, aliases, entry, intrinsics, lower, surface, tidy};
+use super::{Outcome, aliases, entry, intrinsics, lower, samplers, surface, tidy};
 use crate::dialect::shading;
 use crate::plan::Stage;
 use crate::source::Diagnostic;
@@ -20,11 +20,14 @@ pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
         code.diagnostics = vec![refusal];
     }
     code.tokens = aliases::expand(&tidy::plain(std::mem::take(&mut code.tokens)));
+    samplers::settle_types(&mut code.tokens);
     let mut unit = Unit::parse(code, &Cg, stage);
-    let main = match &unit.code.diagnostics[..] {
-        [] => main_of(&unit).map_err(|error| vec![*error]),
-        _ => Err(Vec::new()),
+    let main = if unit.code.diagnostics.iter().any(Diagnostic::is_error) {
+        Err(Vec::new())
+    } else {
+        main_of(&unit).map_err(|error| vec![*error])
     };
+    let mut warnings = Vec::new();
     let lowered = match main {
         Ok(Generated { main, early }) => {
             if let Some((at, code)) = early {
@@ -35,7 +38,7 @@ pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
             tidy::free_counters(&mut unit);
             unit.code.tokens.extend(Token::generated(&main));
             unit = Unit::parse(unit.code, &Cg, stage);
-            lower::lower(&unit, entry::pragma_place(&unit)).and_then(|glsl| {
+            lower::lower(&unit, entry::pragma_place(&unit), &mut warnings).and_then(|glsl| {
                 let layout = entry::layout(&unit).map_err(|error| vec![*error])?;
                 Ok(Token::generated(&layout).chain(with_shading(with_settings(glsl, &unit))).collect())
             })
@@ -44,6 +47,7 @@ pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
     };
     let mut code = Preprocessed { tokens: Vec::new(), ..unit.code.clone() };
     unit.code.vocabulary = &intrinsics::VOCABULARY;
+    code.diagnostics.append(&mut warnings);
     code.original = Some(Arc::new(unit));
     code.tokens = lowered.unwrap_or_else(|errors| {
         code.diagnostics.extend(errors);

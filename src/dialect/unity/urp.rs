@@ -13,32 +13,38 @@ const MACRO: &str = "FESCUE_URP";
 
 /// Among the choices of a shader for both pipelines.
 pub const TITLE: &str = "URP";
-const CHOSEN: &str = "FESCUE_CHOOSES_URP";
 
 const PACKAGES: &str = "com.unity.render-pipelines.";
 
 /// The files that each of ours stands for, by their stems in lower case.
-const FILES: [(&str, &str); 8] = [
+const FILES: [(&str, &str); 9] = [
     (
-        prelude!("unity/urp/Common.hlsl"),
+        prelude!("unity/urp/Common.hlsl", "unity/urp/Models.hlsl"),
         "common macros color packing commonmaterial commonlighting bsdf random texture texturestack version \
          unityinstancing unitydotsinstancing globalsamplers parallaxmapping filtering entitylighting imagebasedlighting \
          geometrictools tessellation functions dots foveatedrendering foveatedrenderingkeywords renderinglayers probevolumevariants \
-         fog dynamicscalingclamping debugmipmapstreamingmacros particlesinstancing",
+         fog dynamicscalingclamping debugmipmapstreamingmacros particlesinstancing \
+         sampling sampleuvmapping normalsurfacegradient commonshadow shadowsamplingtent volumerendering refraction \
+         sphericalharmonics dynamicscaling debug aces universaldotsinstancing shadervariables",
     ),
     (
         prelude!("unity/urp/Core.hlsl"),
         "core core2d input unityinput spacetransforms shadervariablesfunctions surfacedata declaredepthtexture \
-         declareopaquetexture declarenormalstexture lodcrossfade dbuffer debugging3d debugging2d",
+         declareopaquetexture declarenormalstexture lodcrossfade dbuffer debugging3d debugging2d \
+         normalreconstruction deprecated declarerenderinglayertexture shadertypes.cs",
     ),
     (
         prelude!("unity/urp/Lighting.hlsl"),
         "lighting shadows realtimelights brdf globalillumination ambientocclusion unlit shadergraphfunctions \
-         metainput unitygbuffer",
+         metainput unitygbuffer lightcookie clustering",
     ),
     (prelude!("unity/urp/SurfaceInput.hlsl"), "surfaceinput"),
     (prelude!("unity/urp/LitInput.hlsl"), "litinput simplelitinput unlitinput bakedlitinput"),
-    (prelude!("unity/urp/LitForwardPass.hlsl"), "litforwardpass"),
+    (prelude!("unity/urp/LitForwardPass.hlsl"), "litforwardpass simplelitforwardpass unlitforwardpass"),
+    (
+        prelude!("unity/urp/DepthPasses.hlsl"),
+        "shadowcasterpass depthonlypass depthnormalspass litdepthnormalspass simplelitdepthnormalspass unlitdepthnormalspass",
+    ),
     (prelude!("unity/urp/Blit.hlsl"), "blit"),
     (prelude!("unity/urp/Fullscreen.hlsl"), "fullscreen postprocessing"),
 ];
@@ -49,11 +55,15 @@ pub fn is_of_a_pipeline(path: &str) -> bool {
 
 /// `path` is in lower case. `None` for a file of no pipeline.
 pub fn include(path: &str) -> Option<HostFile> {
-    if path.contains("shadergraph/") {
+    // Shaders that were begun in Shader Graph often keep the includes of its library.
+    if path.contains("shadergraph/shadergraphlibrary/") || path.ends_with("shadergraph/includes/shaderpass.hlsl") {
+        return include("com.unity.render-pipelines.universal/lighting.hlsl");
+    } else if path.contains("shadergraph/") {
         return Some(Err(SHADER_GRAPH.into()));
     }
     let (package, within) = path.split_once(PACKAGES)?.1.split_once('/')?;
-    if !["core", "universal", "lightweight"].contains(&package) {
+    // A folder of the package cache ends with its version.
+    if !["core", "universal", "lightweight"].contains(&package.split('@').next()?) {
         return Some(Err(OTHER_PIPELINES.into()));
     }
     let name = within.rsplit('/').next()?;
@@ -66,15 +76,6 @@ pub fn include(path: &str) -> Option<HostFile> {
             .map(|(text, _)| (*text).into())
             .ok_or_else(|| format!("{name} is not among the files of URP that Fescue has")),
     )
-}
-
-/// The macro by which a scene's object keeps the choice that follows its file's `#`.
-pub fn choice_macro(title: &str) -> Option<(String, String)> {
-    title.eq_ignore_ascii_case(TITLE).then(|| (CHOSEN.into(), "1".into()))
-}
-
-pub fn is_chosen(shaders: &Shaders) -> bool {
-    shaders.defines.iter().any(|(name, _)| name == CHOSEN)
 }
 
 /// Makes a draw one of URP's.

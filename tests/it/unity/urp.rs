@@ -4,7 +4,7 @@ use super::*;
 
 const LIBRARY: &str = "Packages/com.unity.render-pipelines.universal/ShaderLibrary";
 
-fn encoded(light: f32) -> f32 {
+pub fn encoded(light: f32) -> f32 {
     if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }
 

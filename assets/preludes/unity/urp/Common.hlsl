@@ -86,6 +86,12 @@
 #define SAMPLE_TEXTURECUBE_BIAS SAMPLE_TEXTURE2D_BIAS
 #define LOAD_TEXTURE2D(name, texel) name.Load(int3((texel).xy, 0))
 #define LOAD_TEXTURE2D_LOD(name, texel, level) name.Load(int3((texel).xy, level))
+#define LOAD_TEXTURE2D_ARRAY(name, texel, layer) name.Load(int4((texel).xy, layer, 0))
+#define LOAD_TEXTURE3D(name, texel) name.Load(int4((texel).xyz, 0))
+#define PLATFORM_SAMPLE_TEXTURE2D SAMPLE_TEXTURE2D
+#define PLATFORM_SAMPLE_TEXTURE2D_LOD SAMPLE_TEXTURE2D_LOD
+#define DYNAMIC_SCALING_APPLY_SCALEBIAS(uv) (uv)
+#define DYNAMIC_SCALING_REMOVE_SCALEBIAS(uv) (uv)
 #define GATHER_TEXTURE2D(name, state, uv) name.Gather(state, uv)
 #define GATHER_RED_TEXTURE2D GATHER_TEXTURE2D
 #undef SAMPLE_DEPTH_TEXTURE

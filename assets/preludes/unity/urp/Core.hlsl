@@ -12,6 +12,7 @@
 #define USE_FORWARD_PLUS 0
 #define USE_CLUSTER_LIGHT_LOOP 0
 #define MAX_VISIBLE_LIGHTS 7
+#define URP_FP_DIRECTIONAL_LIGHTS_COUNT 0u
 
 #define UNITY_MATRIX_I_M unity_WorldToObject
 #define UNITY_MATRIX_I_P unity_CameraInvProjection
@@ -137,6 +138,8 @@ float3 NormalizeNormalPerPixel(float3 normal) { return normalize(normal); }
 #define LODFadeCrossFade(pixel)
 #define LODDitheringTransition(pixel, share)
 #define ApplyDecalToSurfaceData(pixel, surface, data)
+#define ApplyDecal(...)
+#define ApplyDecalToBaseColorAndNormal(pixel, colour, normal)
 #define ApplyDecalToBaseColor(pixel, colour)
 #define IsOnlyAOLightingFeatureEnabled() false
 #define IsLightingFeatureEnabled(feature) true
@@ -154,6 +157,7 @@ float AlphaDiscard(float alpha, float cutoff, float offset = 0) {
 #endif
     return alpha;
 }
+float AlphaClip(float alpha, float cutoff) { clip(alpha - cutoff); return alpha; }
 float OutputAlpha(float alpha, float isTransparent = 0) { return isTransparent == 1 ? alpha : 1; }
 bool IsSurfaceTypeTransparent(float surface) { return surface == 1; }
 bool IsSurfaceTypeOpaque(float surface) { return surface == 0; }
@@ -189,6 +193,12 @@ float3 SampleSceneNormals(float2 uv) { return _CameraNormalsTexture.SampleLevel(
 float LoadSceneDepth(uint2 pixel) { return LOAD_TEXTURE2D(_CameraDepthTexture, pixel).r; }
 float3 LoadSceneColor(uint2 pixel) { return LOAD_TEXTURE2D(_CameraOpaqueTexture, pixel); }
 float3 LoadSceneNormals(uint2 pixel) { return LOAD_TEXTURE2D(_CameraNormalsTexture, pixel); }
+float3 ReconstructNormalDerivative(float2 pixel) { return LoadSceneNormals(pixel); }
+#define ReconstructNormalTap3 ReconstructNormalDerivative
+#define ReconstructNormalTap4 ReconstructNormalDerivative
+#define ReconstructNormalTap5 ReconstructNormalDerivative
+#define ReconstructNormalTap9 ReconstructNormalDerivative
+#define SHADERGRAPH_OBJECT_POSITION UNITY_MATRIX_M._m03_m13_m23
 #define SHADERGRAPH_SAMPLE_SCENE_DEPTH SampleSceneDepth
 #define SHADERGRAPH_SAMPLE_SCENE_COLOR SampleSceneColor
 

@@ -8,6 +8,14 @@
 struct ShadowSamplingData { float4 shadowOffset0; float4 shadowOffset1; float4 shadowmapSize; float softShadowQuality; };
 TEXTURE2D(_MainLightShadowmapTexture); SAMPLER(sampler_MainLightShadowmapTexture);
 static const float4 _ShadowBias = 0, _MainLightShadowParams = float4(1, 0, 0, 0), _MainLightShadowmapSize = 1;
+TEXTURE2D(_ScreenSpaceShadowmapTexture); SAMPLER(sampler_ScreenSpaceShadowmapTexture);
+TEXTURE2D(_AdditionalLightsShadowmapTexture); SAMPLER(sampler_AdditionalLightsShadowmapTexture);
+static const float4x4 _MainLightWorldToShadow[5] = {
+    fescue_Identity, fescue_Identity, fescue_Identity, fescue_Identity, fescue_Identity
+};
+float SampleScreenSpaceShadowmap(float4 place) { return 1; }
+float4 GetAdditionalLightShadowParams(int light) { return float4(1, 0, 0, -1); }
+#define GetAdditionalLightShadowSamplingData(...) GetMainLightShadowSamplingData()
 #define SAMPLE_SHADOWMASK(uv) float4(1, 1, 1, 1);
 #define REQUIRES_WORLD_SPACE_POS_INTERPOLATOR
 #define BEYOND_SHADOW_FAR(place) true
@@ -64,6 +72,8 @@ Light GetAdditionalLight(uint index, InputData data, float4 mask, AmbientOcclusi
     return fescue_Light(index + 1);
 }
 #define GetAdditionalPerObjectLight GetAdditionalLight
+float DistanceAttenuation(float squared, float2 range) { return Sq(saturate(1 - Sq(squared * range.x))) / squared; }
+float AngleAttenuation(float3 spot, float3 toLight, float2 cone) { return Sq(saturate(dot(spot, toLight) * cone.x + cone.y)); }
 
 // Surfaces.
 #define kDielectricSpec float4(0.04, 0.04, 0.04, 0.96)
@@ -135,6 +145,21 @@ float3 SampleSH(float3 normal) { return _fe_ambient(); }
 float3 SampleSHVertex(float3 normal) { return _fe_ambient(); }
 float3 SampleSHPixel(float3 fromVertex, float3 normal) { return _fe_ambient(); }
 float3 SampleSH9(float4 harmonics[7], float3 normal) { return float3(harmonics[0].w, harmonics[1].w, harmonics[2].w); }
+float3 SHEvalLinearL0L1(float3 normal, float4 red, float4 green, float4 blue) {
+    return mul(float3x4(red, green, blue), float4(normal, 1));
+}
+float3 SHEvalLinearL2(float3 normal, float4 red, float4 green, float4 blue, float4 last) {
+    return mul(float3x4(red, green, blue), normal.xyzz * normal.yzzx) + last.rgb * (Sq(normal.x) - Sq(normal.y));
+}
+#define LIGHTMAP_HDR_MULTIPLIER 1.0
+#define LIGHTMAP_HDR_EXPONENT 1.0
+float3 DecodeLightmap(float4 texel, float4 scale) { return texel.rgb * scale.x; }
+#define SampleSingleLightmap(...) _fe_ambient()
+#define SubtractDirectMainLightFromLightmap(light, normal, baked) (baked)
+float3 BoxProjectedCubemapDirection(float3 way, float3 position, float4 middle, float4 low, float4 high) { return way; }
+#define CalculateIrradianceFromReflectionProbes(way, position, perceptual, ...) _fe_surroundings(way, perceptual)
+#define SHADERGRAPH_REFLECTION_PROBE(toEye, normal, level) _fe_surroundings(reflect(-(toEye), normal), (level) / 6.0)
+#define SHADERGRAPH_BAKED_GI(...) _fe_ambient()
 #define SampleLightmap(...) float3(0, 0, 0)
 #define MixRealtimeAndBakedGI(...)
 

@@ -1,4 +1,4 @@
-// The two stages of URP's Lit material, for shaders that borrow them.
+// The two stages of URP's Lit, Simple Lit and Unlit materials, for shaders that borrow them.
 #ifndef UNIVERSAL_FORWARD_LIT_PASS_INCLUDED
 #define UNIVERSAL_FORWARD_LIT_PASS_INCLUDED
 #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl"
@@ -40,6 +40,21 @@ float4 LitPassFragment(Varyings pixel) : SV_Target {
     InitializeStandardLitSurfaceData(pixel.uv, surface);
     InitializeInputData(pixel, surface.normalTS, data);
     return float4(UniversalFragmentPBR(data, surface).rgb, OutputAlpha(surface.alpha, _Surface));
+}
+
+Varyings LitPassVertexSimple(Attributes mesh) { return LitPassVertex(mesh); }
+float4 LitPassFragmentSimple(Varyings pixel) : SV_Target {
+    SurfaceData surface;
+    InputData data;
+    InitializeSimpleLitSurfaceData(pixel.uv, surface);
+    InitializeInputData(pixel, surface.normalTS, data);
+    return float4(UniversalFragmentBlinnPhong(data, surface).rgb, OutputAlpha(surface.alpha, _Surface));
+}
+
+Varyings UnlitPassVertex(Attributes mesh) { return LitPassVertex(mesh); }
+float4 UnlitPassFragment(Varyings pixel) : SV_Target {
+    float4 colour = _BaseMap.Sample(sampler_BaseMap, pixel.uv) * _BaseColor;
+    return float4(AlphaModulate(colour.rgb, colour.a), OutputAlpha(AlphaDiscard(colour.a, _Cutoff), _Surface));
 }
 
 #endif

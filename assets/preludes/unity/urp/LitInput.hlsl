@@ -10,6 +10,10 @@ TEXTURE2D(_OcclusionMap); SAMPLER(sampler_OcclusionMap);
 TEXTURE2D(_MetallicGlossMap); SAMPLER(sampler_MetallicGlossMap);
 TEXTURE2D(_SpecGlossMap); SAMPLER(sampler_SpecGlossMap);
 TEXTURE2D(_ParallaxMap); SAMPLER(sampler_ParallaxMap);
+TEXTURE2D(_DetailMask); SAMPLER(sampler_DetailMask);
+TEXTURE2D(_DetailAlbedoMap); SAMPLER(sampler_DetailAlbedoMap);
+TEXTURE2D(_DetailNormalMap); SAMPLER(sampler_DetailNormalMap);
+#define ApplyPerPixelDisplacement(toEye, uv)
 
 float4 SampleMetallicSpecGloss(float2 uv, float baseAlpha) {
 #if defined(_METALLICSPECGLOSSMAP) && defined(_SPECULAR_SETUP)
@@ -44,6 +48,24 @@ void InitializeStandardLitSurfaceData(float2 uv, out SurfaceData surface) {
         SampleOcclusion(uv), alpha, 0, 0
     };
     surface = all;
+}
+
+float4 SampleSpecularSmoothness(float2 uv, float alpha, float4 colour, Texture2D map, SamplerState state) {
+#if defined(_SPECGLOSSMAP)
+    return colour * map.Sample(state, uv);
+#elif defined(_SPECULAR_COLOR)
+    return colour;
+#else
+    return float4(0, 0, 0, 1);
+#endif
+}
+
+void InitializeSimpleLitSurfaceData(float2 uv, out SurfaceData surface) {
+    InitializeStandardLitSurfaceData(uv, surface);
+    float4 finish = SampleSpecularSmoothness(uv, surface.alpha, _SpecColor, _SpecGlossMap, sampler_SpecGlossMap);
+    surface.specular = finish.rgb;
+    surface.smoothness = finish.a;
+    surface.metallic = 0;
 }
 
 #endif

@@ -221,7 +221,7 @@ pub fn geometry(mut main: Main, function: SymbolId) -> Outcome<Generated> {
 
     // Any function after the stream's struct may append to it.
     let (tree, element) = (&main.unit.tree, stream(&main, function)?.element);
-    let mut append = Main::new(main.unit);
+    let mut append = Main { body: String::new(), ..Main::new(main.unit) };
     Link::from_stage(&main, Stage::Geometry)?.write(&mut append);
     let parameter = declaration(tree, &tree[element].ty, EMITTED);
     let code = format!("{} void {APPEND}({parameter}) {{ {} fescue_emit(); }}", append.globals, append.body);

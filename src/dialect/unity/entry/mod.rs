@@ -11,7 +11,7 @@ use super::library::ALPHA_TO_MASK;
 use super::pragmas::{Pragmas, stage_word};
 use crate::plan::{Scalar, Stage};
 use crate::source::{Diagnostic, Place, likely_spelling};
-use crate::syntax::{SymbolId, SymbolKind, Token, Type, Unit};
+use crate::syntax::{Role, SymbolId, SymbolKind, Token, Type, Unit};
 use link::Link;
 
 /// The generated function's name in Cg, where the user's own may be `main`.
@@ -166,7 +166,7 @@ pub fn fragment_value(semantic: &str) -> Option<&'static str> {
 
 impl<'a> Main<'a> {
     pub fn new(unit: &'a Unit) -> Self {
-        let mut main = Self { unit, globals: String::new(), body: String::new() };
+        let mut main = Self { unit, globals: String::new(), body: super::globals::fill_matrices(unit) };
         if unit.stage == Stage::Vertex {
             main.globals = format!("in float4 a_position, a_normal, a_tangent, a_colour, {};", UV_SETS.join(", "));
         }
@@ -225,7 +225,14 @@ impl<'a> Main<'a> {
 
     /// Fills a vertex function's input from the mesh. `held` gives the code that reads an attribute.
     pub fn read_mesh(&mut self, inputs: &[Leaf], held: impl Fn(&str) -> String) -> Outcome<()> {
-        for leaf in inputs {
+        let roles = &self.unit.tree.roles;
+        let is_read = |leaf: &Leaf| roles.iter().filter(|role| **role == Role::Symbol(leaf.symbol)).count() > 1;
+        // Unity's compiler drops an input that nothing reads, whatever its semantic.
+        let is_spare = |leaf: &Leaf| {
+            self.unit.tree[leaf.symbol].semantic.is_some() && attribute(&leaf.semantic).is_none() && !is_read(leaf)
+        };
+        let needed: Vec<_> = inputs.iter().filter(|leaf| !is_spare(leaf)).collect();
+        for leaf in needed {
             let message = "a vertex input needs one of the semantics POSITION, NORMAL, TANGENT, TEXCOORD0 to 7, COLOR and SV_VertexID";
             self.set(&leaf.path, &held(attribute(&leaf.semantic).ok_or_else(|| self.error(leaf.symbol, message))?));
         }

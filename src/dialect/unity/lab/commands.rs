@@ -162,11 +162,18 @@ impl Commands<'_, '_> {
             "zwrite" => settings.state.depth_write = self.choice(SWITCHES)?,
             "ztest" if self.words.eat("On") => settings.state.depth_test = Compare::LessEqual,
             "ztest" => settings.state.depth_test = self.choice(COMPARISONS)?,
-            "blend" => settings.state.blend = self.blend()?,
+            "blend" => {
+                let (is_shown, blend) = (self.target(), self.blend()?);
+                if is_shown {
+                    settings.state.blend = blend;
+                }
+            }
             "blendop" => {
-                settings.operation = self.choice(OPERATIONS)?;
-                settings.alpha_operation =
-                    if self.words.eat(",") { self.choice(OPERATIONS)? } else { settings.operation };
+                let (is_shown, colour) = (self.target(), self.choice(OPERATIONS)?);
+                let alpha = if self.words.eat(",") { self.choice(OPERATIONS)? } else { colour };
+                if is_shown {
+                    (settings.operation, settings.alpha_operation) = (colour, alpha);
+                }
             }
             "colormask" => settings.state.colour_mask = self.colour_mask()?,
             "stencil" => settings.stencil = Some(self.stencil()?),
@@ -246,9 +253,12 @@ impl Commands<'_, '_> {
         Ok(choices[at.unwrap_or(0).min(choices.len() - 1)].1)
     }
 
+    /// Passes the number of a render target, if one stands here. Tells whether the first is meant, which is the only one.
+    fn target(&mut self) -> bool {
+        self.words.eat("0") || !["1", "2", "3", "4", "5", "6", "7"].iter().any(|number| self.words.eat(number))
+    }
+
     fn blend(&mut self) -> Outcome<Option<Blend>> {
-        // The first target is the only one.
-        self.words.eat("0");
         if self.words.eat("Off") {
             return Ok(None);
         }

@@ -14,6 +14,10 @@ pub struct Property {
     pub number: Option<f64>,
     /// The keyword that this number turns on.
     pub keyword: Option<String>,
+    /// Those that any number would.
+    pub keywords: Vec<String>,
+    /// Where a texture's tiling and offset are written.
+    pub tiling_origin: Option<Origin>,
     /// In linear light, the shader reads its numbers or its picture decoded.
     pub is_srgb: bool,
 }
@@ -95,7 +99,8 @@ fn property(words: &mut Words, given: Given) -> Outcome<Property> {
         }
         Value::Numbers(_) => has("Gamma") || (hint.colour && !has("HDR")),
     };
-    let mut property = Property { hint, value, number, keyword: None, is_srgb };
+    let mut property =
+        Property { hint, value, number, keyword: None, keywords: Vec::new(), tiling_origin: None, is_srgb };
     attributes.iter().for_each(|attribute| property.take(attribute));
     // What is not a name cannot be a macro.
     property.keyword.take_if(|keyword| !is_word(keyword));
@@ -122,10 +127,12 @@ impl Property {
                 let (suffix, is_on) = if kind == "ToggleOff" { ("OFF", number == 0.0) } else { ("ON", number != 0.0) };
                 let named = arguments.first().map_or_else(|| keyword(suffix), |name| name.to_string());
                 (self.hint.menu, self.hint.rebuilds) = (numbered(["Off", "On"]), kind != "ToggleUI");
-                self.keyword = (is_on && self.hint.rebuilds).then_some(named);
+                self.keywords = Vec::from_iter(self.hint.rebuilds.then_some(named));
+                self.keyword = self.keywords.first().filter(|_| is_on).cloned();
             }
             "KeywordEnum" => {
-                self.keyword = arguments.get(number as usize).map(|name| keyword(name));
+                self.keywords = arguments.iter().map(|name| keyword(name)).collect();
+                self.keyword = self.keywords.get(number as usize).cloned();
                 (self.hint.menu, self.hint.rebuilds) = (numbered(arguments), true);
             }
             "Enum" => {

@@ -144,7 +144,7 @@ impl Lowering<'_> {
                 code.suffixed(&".xyzw"[..=usize::from(*size)], to.clone())
             }
             // GLSL would fill the diagonal alone.
-            (Type::Vector(..), Type::Matrix(rows, columns)) => {
+            (Type::Vector(_, 1), Type::Matrix(rows, columns)) => {
                 let row = self.convert(code, &Type::vec(*columns), at);
                 let ones = Code { tokens: generated(&format!("vec{rows}(1.0)")), ..row.clone() };
                 Code::call("outerProduct", [row, ones], to.clone())

@@ -14,19 +14,24 @@ impl Lowering<'_> {
         self.unit.tree.type_name(ty)
     }
 
+    /// The list for the statement that is being lowered.
+    fn faults(&mut self) -> &mut Vec<Diagnostic> {
+        if self.spare.contains(&self.item) { &mut self.spare_errors } else { &mut self.errors }
+    }
+
     pub fn fault(&mut self, at: usize, message: impl Into<String>) -> Code {
-        if self.errors.len() < MOST_FAULTS {
-            self.errors.push(
-                Diagnostic::error(message.into().replace("a int", "an int"))
-                    .at(self.unit.blame(at).or_else(|| self.pragma.clone())),
-            );
+        if self.faults().len() < MOST_FAULTS {
+            let place = self.unit.blame(at).or_else(|| self.pragma.clone());
+            self.faults().push(Diagnostic::error(message.into().replace("a int", "an int")).at(place));
         }
         Code::default()
     }
 
     /// A fault in a name, with the candidate that it is likely a slip for.
     fn misspelt<'a>(&mut self, at: usize, mut message: String, candidates: impl Iterator<Item = &'a str>) -> Code {
-        if self.errors.len() >= MOST_FAULTS || self.errors.iter().any(|earlier| earlier.message.starts_with(&message)) {
+        if self.faults().len() >= MOST_FAULTS
+            || self.faults().iter().any(|earlier| earlier.message.starts_with(&message))
+        {
             return Code::default();
         }
         let near = likely_spelling(self.unit.text(at), candidates);
@@ -36,8 +41,8 @@ impl Lowering<'_> {
         }
         self.fault(at, message);
         if let Some(near) = near.filter(|_| self.unit.spelling(at).is_some()) {
-            let fixed = self.errors.pop().map(|error| error.with_fix(format!("Use {near}"), near));
-            self.errors.extend(fixed);
+            let fixed = self.faults().pop().map(|error| error.with_fix(format!("Use {near}"), near));
+            self.faults().extend(fixed);
         }
         Code::default()
     }

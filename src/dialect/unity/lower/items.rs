@@ -2,7 +2,8 @@
 
 use super::Lowering;
 use super::code::{generated, join_macros, respell};
-use crate::dialect::unity::cg::{Cg, is_uniform};
+use crate::dialect::unity::cg::{Cg, is_unbound, is_uniform};
+use crate::dialect::unity::globals;
 use crate::dialect::unity::library::PIXELS;
 use crate::dialect::unity::samplers::InlineSampler;
 use crate::syntax::{Language, Role, StmtId, StmtKind, SymbolId, SymbolKind, Token, Type};
@@ -136,6 +137,24 @@ impl Lowering<'_> {
         }
     }
 
+    /// What stands in for a part of a buffer's element. `room` counts down the parts that it may have.
+    fn instance(&self, name: &str, ty: &Type, depth: usize, room: &mut usize) -> Option<String> {
+        *room = room.checked_sub(1).filter(|_| depth < 16)?;
+        let mut part = |name: &str, ty: &Type| self.instance(name, ty, depth + 1, room);
+        let parts: Vec<_> = match ty {
+            Type::Vector(..) => globals::in_buffer(name, ty).iter().map(|number| format!("{number:?}")).collect(),
+            // GLSL fills the diagonal.
+            Type::Matrix(..) => vec!["1.0".into()],
+            Type::Array(element, Some(length)) => (0..*length).map(|_| part(name, element)).collect::<Option<_>>()?,
+            Type::Struct(id) => {
+                let fields = self.unit.tree[*id].members.iter().map(|field| &self.unit.tree[*field]);
+                fields.map(|field| part(&field.name, &field.ty)).collect::<Option<_>>()?
+            }
+            _ => return None,
+        };
+        Some(format!("{}({})", self.type_name(ty), parts.join(", ")))
+    }
+
     fn global(&self, id: SymbolId, semicolon: &Token, out: &mut Vec<Token>) {
         let symbol = &self.unit.tree[id];
         let storage = self.storage(id, self.written.contains(&id));
@@ -170,6 +189,9 @@ impl Lowering<'_> {
         }
         if storage == Storage::TexelSize {
             out.extend(generated(&format!("= {ty}(vec4(1.0 / {size}, {size}))")));
+        } else if is_unbound(self.unit, id) {
+            let element = self.instance(&symbol.name, &symbol.ty, 0, &mut 4096);
+            out.extend(element.iter().flat_map(|element| generated(&format!("= {element}"))));
         } else if let Some(state) = InlineSampler::of(self.unit, id).filter(|_| symbol.initialiser.is_none()) {
             out.extend(generated(&format!("= {}", state.glsl())));
         }

@@ -16,7 +16,7 @@ use super::entry::{APPEND, MAIN};
 use super::intrinsics;
 use super::pragmas::{Pragmas, SRGB};
 use crate::plan::{Scalar, Stage};
-use crate::source::{Diagnostic, Place};
+use crate::source::{Diagnostic, Place, Severity, extension};
 use crate::syntax::{
     ExprId, Glsl, Language, Role, StmtId, StmtKind, SymbolId, SymbolKind, Token, Type, Unit, builtins,
 };
@@ -48,9 +48,17 @@ struct Lowering<'a> {
     /// The uniforms that hold sRGB, and are read as linear light. They count as written.
     decoded: FxHashSet<SymbolId>,
     errors: Vec<Diagnostic>,
+    /// The functions of includes that nothing calls, and the faults in them.
+    spare: FxHashSet<StmtId>,
+    spare_errors: Vec<Diagnostic>,
 }
 
-pub fn lower(unit: &Unit, pragma: Option<Place>) -> Result<Vec<Token>, Vec<Diagnostic>> {
+/// A fault in an include's function that the stage never calls is only a warning: it may use a part of Unity that Fescue lacks.
+pub fn lower(
+    unit: &Unit,
+    pragma: Option<Place>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Token>, Vec<Diagnostic>> {
     let tree = &unit.tree;
     let Some(main) = tree.function_named(MAIN).filter(|_| unit.is_understood()) else {
         return Err(vec![Diagnostic::error("Fescue cannot join these functions to their stages").at(pragma)]);
@@ -61,6 +69,13 @@ pub fn lower(unit: &Unit, pragma: Option<Place>) -> Result<Vec<Token>, Vec<Diagn
     checked.extend(&roots);
     checked.extend(unit.needed_by(checked.clone()).into_iter().map(|symbol| tree[tree[symbol].statement].item));
     let reached = unit.needed_by(roots);
+
+    let is_spare = |id: &StmtId| {
+        let is_included = unit.blame(tree[*id].tokens.start).is_some_and(|place| extension(&place.path) != "shader");
+        is_included
+            && matches!(tree[*id].kind, StmtKind::Function { symbol, .. } if symbol != main && !reached.contains(&symbol))
+    };
+    let spare = checked.iter().copied().filter(is_spare).collect();
 
     let srgb = Pragmas(&unit.code.directives.pragmas).named(SRGB).unwrap_or_default();
     let srgb: FxHashSet<_> = srgb.iter().map(|name| &name.text).collect();
@@ -83,6 +98,8 @@ pub fn lower(unit: &Unit, pragma: Option<Place>) -> Result<Vec<Token>, Vec<Diagn
             .collect(),
         decoded,
         errors: Vec::new(),
+        spare,
+        spare_errors: Vec::new(),
     };
     lowering.choose_names(&reached);
     lowering.check_types();
@@ -93,6 +110,7 @@ pub fn lower(unit: &Unit, pragma: Option<Place>) -> Result<Vec<Token>, Vec<Diagn
         lowering.codes[id.0] = lowering.expression(id);
         grown += lowering.codes[id.0].tokens.len().saturating_sub(parts + TOKENS_PER_EXPRESSION);
         if grown > GROWTH_LIMIT {
+            lowering.spare.clear();
             lowering.fault(
                 expression.tokens.start,
                 format!("the GLSL grows past its limit of {GROWTH_LIMIT} repeated tokens here"),
@@ -103,6 +121,11 @@ pub fn lower(unit: &Unit, pragma: Option<Place>) -> Result<Vec<Token>, Vec<Diagn
             lowering.settle(id);
         }
     }
+    warnings.extend(lowering.spare_errors.drain(..).map(|error| Diagnostic {
+        severity: Severity::Warning,
+        message: format!("in a function that is not called: {}", error.message),
+        ..error
+    }));
     if !lowering.errors.is_empty() {
         return Err(lowering.errors);
     }
@@ -184,6 +207,7 @@ impl<'a> Lowering<'a> {
         let tree = &self.unit.tree;
         for symbol in tree.symbols.iter().filter(|it| *it.ty.element() == Type::Unknown) {
             if let Some(at) = symbol.specifier.clone().find(|at| tree.roles[*at] == Role::Free) {
+                self.item = tree[symbol.statement].item;
                 self.undeclared(at);
             }
         }

@@ -1,0 +1,97 @@
+//! A material's textures, as their import settings have them.
+
+use super::{Mat, field, meta_of, neighbours};
+use crate::asset::IMAGE_EXTENSIONS;
+use crate::dialect::Opening;
+use crate::dialect::usual::repeating;
+use crate::plan::{Filter, Gradient, ImageSource, Motif, Texture, Wrap};
+use crate::scene::asset_file;
+use crate::source::{Diagnostic, Files, extension, file_name};
+use std::path::Path;
+
+/// What Unity imports as a texture, and Fescue cannot read.
+const OTHER_EXTENSIONS: [&str; 10] =
+    ["tga", "tif", "tiff", "psd", "bmp", "gif", "dds", "iff", "cubemap", "rendertexture"];
+/// The search is made in each build.
+const MOST_READ: usize = 4000;
+
+pub struct Picture {
+    pub property: String,
+    pub texture: Texture,
+    /// `None` where no import settings tell.
+    pub is_srgb: Option<bool>,
+}
+
+/// What a sampler's name says that it is for.
+pub fn stand_in(sampler: &str) -> Texture {
+    let name = sampler.to_lowercase();
+    let has_any = |words: &[&str]| words.iter().any(|word| name.contains(word));
+    if has_any(&["normal", "bump"]) {
+        repeating(Motif::Bumps.plain())
+    } else if has_any(&["noise", "dissolve", "cloud", "height", "disp", "mask", "distort"]) {
+        repeating(Motif::Smoke.plain())
+    } else if has_any(&["ramp", "gradient"]) {
+        Motif::Gradient(Gradient::new(&[(0.0, [0.0, 0.0, 0.0, 1.0]), (1.0, [1.0; 4])])).plain().into()
+    } else {
+        repeating(Motif::Pattern.plain())
+    }
+}
+
+/// For those of the material's textures that the shader `has`. One that cannot be read gets a stand-in, and a note.
+pub fn textures_of(mat: &Mat, has: impl Fn(&str) -> bool, opening: &mut Opening) -> Vec<Picture> {
+    let files = opening.files;
+    let mut wanted: Vec<_> = mat.textures.iter().filter(|(property, _)| has(property)).collect();
+    let is_picture = |path: &Path| IMAGE_EXTENSIONS.iter().chain(&OTHER_EXTENSIONS).any(|it| *it == extension(path));
+    let mut candidates = neighbours(&mat.path, files).filter(|path| is_picture(path)).take(MOST_READ);
+    let (mut pictures, mut unread) = (Vec::new(), Vec::new());
+    while !wanted.is_empty()
+        && let Some(path) = candidates.next()
+    {
+        let meta = files.text(&meta_of(&path)).unwrap_or_default();
+        let Some(guid) = field(&meta, "guid") else { continue };
+        for (property, _) in wanted.extract_if(.., |(_, own)| own == guid) {
+            opening.dependencies.extend([path.clone(), meta_of(&path)]);
+            match imported(property, &path, &meta, files) {
+                Ok(picture) => pictures.push(picture),
+                Err(reason) => unread.push((property, format!("{} {reason}", file_name(&path)))),
+            }
+        }
+    }
+    unread.extend(wanted.into_iter().map(|(property, _)| (property, "its picture is not in this project".into())));
+    for (property, reason) in unread {
+        let message = format!("{} fills `{property}`, but {reason}, so it shows a stand-in", mat.title());
+        opening.diagnostics.push(Diagnostic::note(message));
+        pictures.push(Picture { property: property.clone(), texture: stand_in(property), is_srgb: None });
+    }
+    pictures
+}
+
+fn imported(property: &str, path: &Path, meta: &str, files: &dyn Files) -> Result<Picture, &'static str> {
+    let is = |key: &str, value: &str| field(meta, key) == Some(value);
+    if !IMAGE_EXTENSIONS.contains(&&*extension(path)) {
+        return Err("is of a kind that Fescue does not read");
+    } else if is("convertToNormalMap", "1") && is("textureType", "1") {
+        return Err("is a height map, of which Unity makes a normal map");
+    } else if files.text(path).is_ok_and(|text| text.starts_with("version https://git-lfs")) {
+        return Err("is only a pointer of Git LFS");
+    }
+    let file = asset_file(path, files).map_err(|_| "is missing")?;
+    let filter = match (is("filterMode", "0"), is("enableMipMap", "0")) {
+        (true, true) => Filter::Nearest,
+        (true, false) => Filter::NearestMipmapNearest,
+        (false, true) => Filter::Linear,
+        (false, false) => Filter::Mipmap,
+    };
+    let wrap = |axis: &str| match field(meta, axis).or_else(|| field(meta, "wrapMode")) {
+        Some("1") => Wrap::Clamp,
+        Some("2" | "3") => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    };
+    let image = ImageSource::Files { files: vec![file], flip: true, srgb: false };
+    let mut texture = Texture { filter, wrap: wrap("wrapU"), ..image.into() };
+    if wrap("wrapV") != texture.wrap {
+        texture.details.other_wraps = Some([wrap("wrapV"), wrap("wrapW")]);
+    }
+    let is_data = is("sRGBTexture", "0") || is("textureType", "1");
+    Ok(Picture { property: property.into(), texture, is_srgb: Some(!is_data) })
+}

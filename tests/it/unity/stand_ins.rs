@@ -1,0 +1,93 @@
+//! What a lone shader gets in place of a script, a renderer feature or other objects.
+
+use super::urp::urp_pass;
+use super::*;
+
+const BACKDROP: [f32; 3] = [0.16, 0.2, 0.26];
+const SOURCE: &str = "_MainTex (\"\", 2D) = \"white\" {}";
+
+fn effect(colour: &str) -> String {
+    format!(
+        "Pass {{ ZTest Always Cull Off ZWrite Off CGPROGRAM\n#pragma vertex vert_img\n#pragma fragment frag
+        #include \"UnityCG.cginc\"\nsampler2D _MainTex, _Original;\nfloat4 frag(v2f_img i) : SV_Target {{ return {colour}; }}\nENDCG }}"
+    )
+}
+
+#[test]
+fn a_screen_effect_covers_the_picture_and_each_pass_reads_the_last() {
+    let draw = |colours: &[&str], more: &[&str]| {
+        let passes: String = colours.iter().map(|colour| effect(colour)).collect();
+        folder(SOURCE, &passes).render(&[&["a.shader"], more].concat())
+    };
+    assert_colour(&draw(&["float4(i.uv, 0, 1)"], &[]), 8, 56, &[8.5 / 64.0, 56.5 / 64.0, 0.0]);
+    let (copy, invert) = ("tex2D(_MainTex, i.uv)", "1 - tex2D(_MainTex, i.uv)");
+    let (plain, inverted) = (draw(&[copy], &[]), draw(&[invert], &[]));
+    assert!(plain.pixels().zip(inverted.pixels()).all(|(a, b)| a[0].abs_diff(255 - b[0]) <= 1));
+    assert!(plain.pixels().any(|it| it[0] > 150) && plain.pixels().any(|it| it[0] < 70));
+    assert_eq!(difference(&plain, &draw(&[invert, invert], &[])), 0.0);
+    assert_eq!(difference(&plain, &draw(&[invert, "tex2D(_Original, i.uv)"], &[])), 0.0);
+
+    let on_mesh = draw(&[copy], &["--mesh", "sphere"]);
+    assert_colour(&on_mesh, 32, 32, &[1.0; 3]);
+    assert_colour(&on_mesh, 1, 1, &BACKDROP);
+}
+
+#[test]
+fn a_uniform_that_only_a_script_sets_starts_as_its_name_says() {
+    let code = "float _Brightness, _Cells, _UseAlpha, _Alpha; float4 _TintColor; float3 _SunDir;
+        float4 frag() : SV_Target {\nfloat4 seen = float4(_Brightness + _Alpha, 3 / _Cells + _UseAlpha, _TintColor.g, length(_SunDir));
+        return seen; }";
+    let folder = folder("_Alpha (\"\", Float) = 0", &pass("", code));
+    assert_near(&folder.probe("a.shader", 6, "seen", &[])["max"], &[1.0, 3.0, 1.0, 1.0]);
+    assert_near(&folder.probe("a.shader", 6, "seen", &["--set", "_Brightness=0"])["max"], &[0.0, 3.0, 1.0, 1.0]);
+    let told = folder.run(&["check", "a.shader"]);
+    let told = told.out + &told.err;
+    assert!(told.contains("`_Brightness` is no property") && !told.contains("`_Alpha` is"), "{told}");
+}
+
+#[test]
+fn a_matrix_that_only_a_script_sets_is_the_cameras_or_the_identity() {
+    let code = "float4x4 _InvViewProj, _FrustumCornersRay, _Warp;\nfloat4 frag() : SV_Target {
+        float4 back = mul(_InvViewProj, mul(UNITY_MATRIX_VP, mul(_Warp, float4(1, 2, 3, 1))));
+        float4 corner = mul(UNITY_MATRIX_VP, float4(_WorldSpaceCameraPos + _FrustumCornersRay[1].xyz, 1));
+        return back + corner; }";
+    let folder = folder("", &pass("", code));
+    assert_near(&folder.probe("a.shader", 8, "round(back * 10)", &[])["max"], &[10.0, 20.0, 30.0, 10.0]);
+    assert_near(&folder.probe("a.shader", 8, "corner.xyw", &[])["max"], &[1.0, -1.0, 1.0]);
+    let doubling = ["--set", "_Warp=2,0,0,0,0,2,0,0,0,0,2,0,0,0,0,1"];
+    assert_near(&folder.probe("a.shader", 8, "round(back * 10)", &doubling)["max"], &[20.0, 40.0, 60.0, 10.0]);
+}
+
+#[test]
+fn a_mask_shows_on_a_checkered_sheet() {
+    let left = "float4 frag(float4 at : SV_POSITION) : SV_Target { clip(32 - at.x); return 1; }";
+    let stencil = folder("", &pass("ColorMask 0 Stencil { Ref 2 Pass Replace }", left)).render(&["a.shader"]);
+    assert_colour(&stencil, 8, 8, &[0.5; 3]);
+    assert_colour(&stencil, 40, 8, &BACKDROP);
+    let depth = folder("", &pass("ColorMask 0", left)).render(&["a.shader"]);
+    assert_colour(&depth, 8, 8, &BACKDROP);
+    assert_colour(&depth, 40, 8, &[0.5; 3]);
+}
+
+#[test]
+fn a_pass_for_what_is_hidden_gets_something_to_hide_behind() {
+    let picture =
+        folder("", &urp_pass("ZTest Greater", "float4 frag() : SV_Target { return 1; }")).render(&["a.shader"]);
+    assert_colour(&picture, 8, 8, &[1.0; 3]);
+    assert_colour(&picture, 40, 8, &BACKDROP);
+}
+
+#[test]
+fn a_buffer_holds_one_instance_that_can_be_seen() {
+    let code = "struct Blade { float4x4 place; float4 color; float3 position; float scale; uint kind; };
+        StructuredBuffer<Blade> _Blades; StructuredBuffer<float4> _Positions;\nfloat4 frag() : SV_Target { Blade it = _Blades[7];
+        float4 seen = mul(it.place, float4(it.position + 2 * it.scale + it.kind, 3)) * it.color + _Positions[2];
+        return seen; }";
+    assert_near(&folder("", &pass("", code)).probe("a.shader", 7, "seen", &[])["max"], &[2.0, 2.0, 2.0, 4.0]);
+}
+
+#[test]
+fn a_loop_that_only_a_script_would_bound_runs_four_times() {
+    let code = "int _Taps; float4 frag() : SV_Target { float sum = 0; for (int i = 0; i < _Taps; i++) sum += 0.1; return sum; }";
+    assert_colour(&folder("", &pass("", code)).render(&["a.shader"]), 32, 32, &[0.4; 3]);
+}
