@@ -87,7 +87,7 @@ float OneMinusReflectivityMetallic(float metallic) { return 0.96 * (1 - metallic
 float MetallicFromReflectivity(float reflectivity) { return (reflectivity - 0.04) / 0.96; }
 
 void InitializeBRDFDataDirect(float3 albedo, float3 diffuse, float3 specular, float reflected, float unreflected,
-                              float smoothness, inout float alpha, out BRDFData brdf) {
+                              float smoothness, float alpha, out BRDFData brdf) {
     float rough = max(Sq(1 - smoothness), HALF_MIN_SQRT);
     BRDFData all = {
         albedo, AlphaPremultiply(diffuse, alpha), specular, reflected, 1 - smoothness, rough,
@@ -96,7 +96,7 @@ void InitializeBRDFDataDirect(float3 albedo, float3 diffuse, float3 specular, fl
     brdf = all;
 }
 
-void InitializeBRDFData(float3 albedo, float metallic, float3 specular, float smoothness, inout float alpha,
+void InitializeBRDFData(float3 albedo, float metallic, float3 specular, float smoothness, float alpha,
                         out BRDFData brdf) {
 #ifdef _SPECULAR_SETUP
     float unreflected = 1 - ReflectivitySpecular(specular);
