@@ -184,6 +184,10 @@ float3 ShadeVertexLights(float4 position, float3 normal) { return ShadeVertexLig
 #define TRANSFER_SHADOW_CASTER(to) to.pos = UnityObjectToClipPos(v.vertex);
 #define TRANSFER_SHADOW_CASTER_NORMALOFFSET(to) TRANSFER_SHADOW_CASTER(to)
 #define SHADOW_CASTER_FRAGMENT(from) return 0;
+float UnityComputeShadowFadeDistance(float3 position, float depth) { return depth; }
+float UnityComputeShadowFade(float away) { return 0; }
+float UnitySampleBakedOcclusion(float2 uv, float3 position) { return 1; }
+float UnityMixRealtimeAndBakedShadows(float realtime, float baked, float fade) { return min(saturate(realtime + fade), baked); }
 #define UnityApplyLinearShadowBias(position) (position)
 #define UnityClipSpaceShadowCasterPos(position, normal) UnityObjectToClipPos(position)
 

@@ -231,7 +231,10 @@ impl Language for Cg {
     }
 
     fn index(&self, of: &Type) -> Type {
-        Glsl.index(of)
+        match of {
+            Type::Opaque(name) if name == "sampler2D" => Type::vec(4),
+            _ => Glsl.index(of),
+        }
     }
 
     fn built_in(&self, name: &str, arguments: &[Type]) -> Option<(Type, u32)> {

@@ -88,3 +88,25 @@ fn a_vertex_input_that_nothing_reads_may_have_any_semantic() {
     let reading = folder("", &pass("", &code.replace("mesh.at.xz", "mesh.uv")));
     assert!(reading.fails(&["render", "a.shader", "-o", "out.png"]).contains("needs one of the semantics"));
 }
+
+#[test]
+fn a_texture_is_indexed_by_texel() {
+    let code = "#include \"UnityCG.cginc\"\nTexture2D _Map;
+        float4 frag() : SV_Target { return _Map[uint2(1, 0)] + UnityComputeShadowFade(5); }";
+    let folder = folder("_Map (\"\", 2D) = \"black\" {}", &pass("", code));
+    let picture = image::RgbImage::from_fn(3, 1, |x, _| image::Rgb([102 * x as u8, 0, 0]));
+    picture.save(folder.path().join("p.png")).unwrap();
+    assert_colour(&folder.render(&["a.shader", "--texture", "_Map=p.png"]), 32, 32, &[0.4, 0.0, 0.0]);
+}
+
+#[test]
+fn a_transparent_surface_shows_after_one_that_only_writes_depth() {
+    let surface = |options: &str| {
+        format!(
+            "CGPROGRAM\n#pragma surface surf Lambert {options}\nstruct Input {{ float3 worldPos; }};
+            void surf(Input i, inout SurfaceOutput o) {{ o.Emission = 1; o.Alpha = 0.5; }}\nENDCG\n"
+        )
+    };
+    let passes = format!("ColorMask 0 {} ZWrite Off {}", surface(""), surface("alpha:fade"));
+    assert_colour(&folder("", &passes).render(&["a.shader"]), 32, 32, &[0.58, 0.6, 0.63]);
+}

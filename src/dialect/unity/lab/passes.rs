@@ -137,6 +137,12 @@ pub(super) fn of_surface(program: &str, around: &Settings) -> Vec<Settings> {
     base.name = "FORWARD".into();
     let has = |option: &str| lex(program).any(|(_, range)| &program[range] == option);
     base.casts_shadows = has("addshadow");
+    // A transparent surface sets a ColorMask of its own, and so is seen after a surface that only writes depth.
+    let is_transparent =
+        |line: &str| line.contains("#pragma surface") && line.split([' ', '\t', ':']).any(|word| word == "alpha");
+    if program.lines().any(is_transparent) {
+        base.state.colour_mask[..3].fill(true);
+    }
     if has("noforwardadd") {
         return vec![base];
     }

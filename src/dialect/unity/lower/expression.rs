@@ -60,6 +60,10 @@ impl<'a> Lowering<'a> {
             ExprKind::Index(of, _) if ty == Type::Unknown => {
                 self.fault(after(of), format!("a {} has no elements to index", self.cg_name(&tree[*of].ty)))
             }
+            ExprKind::Index(of, index) if matches!(tree[*of].ty, Type::Opaque(_)) => {
+                let arguments = vec![self.take(*of), self.take(*index)];
+                self.intrinsic(after(of), "fescue_texel", arguments).placed([first, last])
+            }
             ExprKind::Index(of, _) if matches!(tree[*of].ty, Type::Vector(_, 1)) => {
                 self.construct(&ty, [self.codes[of.0].clone()]).placed([first, last])
             }
