@@ -79,6 +79,7 @@ impl Engine {
 
     /// Does `work`, which will make an engine, while another thread loads the driver.
     pub fn expected_by<T>(work: impl FnOnce() -> T) -> T {
+        super::take_children_along();
         std::thread::scope(|threads| {
             threads.spawn(Gpu::load_driver);
             work()

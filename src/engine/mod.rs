@@ -34,7 +34,7 @@ mod video;
 mod wire;
 
 pub use crate::gpu::{Driver, Tile};
-pub use child::{end_process, serve};
+pub use child::{end_process, serve, take_children_along};
 pub use direct::{Engine, Pending};
 pub use error::{Failure, StartError};
 pub use inputs::{Inputs, Keys, Mouse};

@@ -25,6 +25,7 @@ enum Message {
 /// Does the job that the parent sends.
 pub fn serve() -> ! {
     process::lower_priority();
+    crate::engine::take_children_along();
     process::on_interrupt(|| abandon(1));
     let send = |message: Message| _ = writeln!(io::stdout(), "\n{}", serde_json::json!(message));
     let outcome =

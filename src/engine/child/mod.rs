@@ -31,7 +31,7 @@ mod scheduler;
 mod tests;
 
 pub(super) use goal::scaled;
-pub use process::end as end_process;
+pub use process::{end as end_process, take_children_along};
 
 use super::Submission;
 use super::load::{Loaded, Loader};

@@ -26,6 +26,7 @@ pub fn set_up() -> io::Result<File> {
 pub fn set_up() -> io::Result<File> {
     use std::os::windows::io::{AsHandle, AsRawHandle};
     use windows::*;
+    take_children_along();
     let replies = io::stdout().as_handle().try_clone_to_owned()?;
     // SAFETY: the handles are the process's own, the names end with a NUL, and `_dup2` has that signature.
     unsafe {
@@ -55,6 +56,18 @@ mod windows {
     pub const STD_OUTPUT_HANDLE: i32 = -11;
     pub const PROTECT_FROM_CLOSE: u32 = 2;
 
+    pub const EXTENDED_LIMITS: i32 = 9;
+    pub const KILL_ON_JOB_CLOSE: u32 = 0x2000;
+
+    /// `JOBOBJECT_EXTENDED_LIMIT_INFORMATION`, with the fields that stay 0 run together.
+    #[derive(Default)]
+    #[repr(C)]
+    pub struct JobLimits {
+        pub times: [u64; 2],
+        pub flags: u32,
+        pub rest: [u64; 15],
+    }
+
     pub type Dup2 = unsafe extern "C" fn(from: i32, to: i32) -> i32;
 
     #[link(name = "kernel32")]
@@ -64,8 +77,25 @@ mod windows {
         pub fn SetHandleInformation(handle: RawHandle, mask: u32, flags: u32) -> i32;
         pub fn SetStdHandle(stream: i32, handle: RawHandle) -> i32;
         pub fn SetConsoleCtrlHandler(handler: Option<extern "system" fn(u32) -> i32>, add: i32) -> i32;
+        pub fn CreateJobObjectW(security: *const c_void, name: *const u16) -> RawHandle;
+        pub fn SetInformationJobObject(job: RawHandle, class: i32, limits: *const JobLimits, bytes: u32) -> i32;
+        pub fn AssignProcessToJobObject(job: RawHandle, process: RawHandle) -> i32;
         pub fn GetCurrentProcess() -> RawHandle;
         pub fn TerminateProcess(process: RawHandle, status: i32) -> i32;
+    }
+}
+
+/// Makes the programs that this process starts end with it. Elsewhere their closed pipes see to that. On Windows, an
+/// ffmpeg that is being started as we end would stay suspended for ever, and hold our standard error open.
+pub fn take_children_along() {
+    // SAFETY: the limits are as large as is said. The job's one handle is left for the system to close.
+    #[cfg(windows)]
+    unsafe {
+        use windows::*;
+        let job = CreateJobObjectW(std::ptr::null(), std::ptr::null());
+        let limits = JobLimits { flags: KILL_ON_JOB_CLOSE, ..Default::default() };
+        SetInformationJobObject(job, EXTENDED_LIMITS, &limits, size_of::<JobLimits>() as u32);
+        AssignProcessToJobObject(job, GetCurrentProcess());
     }
 }
 
