@@ -44,7 +44,7 @@ fn videos_keep_every_frame_and_its_colour_at_odd_sizes() {
         let fields = "stream=pix_fmt,color_range,color_space,color_transfer,color_primaries,r_frame_rate";
         let tags = tool(&folder, &format!("ffprobe -v error -show_entries {fields} -of csv=p=0 {name}"));
         assert_eq!(
-            String::from_utf8_lossy(&tags).trim_end_matches([',', '\n']),
+            String::from_utf8_lossy(&tags).trim_end_matches([',', '\r', '\n']),
             "yuv420p,tv,bt709,iec61966-2-1,bt709,10/1"
         );
     }
@@ -94,7 +94,7 @@ fn a_gif_keeps_time_and_few_colours_exactly() {
     folder.ok(&words("render a.frag --size 4x8 --frames 0..30 --fps 30 -o a.gif"));
     let frames = gif_frames(&folder);
     assert_eq!((frames.len(), frames.iter().map(|frame| frame.delay).sum::<u16>()), (30, 100));
-    let shown = self::frames(&folder, "-i a.gif -vsync passthrough", [4, 8]);
+    let shown = self::frames(&folder, "-i a.gif -fps_mode passthrough", [4, 8]);
     assert_eq!(shown[12], folder.render(&words("a.frag --size 4x8 --time 0.4")));
 }
 
@@ -105,7 +105,7 @@ fn a_gifs_palette_serves_every_frame_and_what_is_still_stays_still() {
     let folder = Folder::with(&[("a.frag", shader)]);
     folder.ok(&words("render a.frag --size 48x48 --frames 0..5 --fps 4 -o a.gif"));
     assert!(gif_frames(&folder)[4].buffer[..48 * 24 * 4].chunks(4).all(|pixel| pixel[3] == 0));
-    let frames = frames(&folder, "-i a.gif -vsync passthrough", [48, 48]);
+    let frames = frames(&folder, "-i a.gif -fps_mode passthrough", [48, 48]);
     let blurred = |picture: &RgbaImage| image::imageops::thumbnail(picture, 12, 12);
     for (frame, time) in [(0, "0"), (4, "1")] {
         let gap = mean_gap(
