@@ -72,6 +72,8 @@ pub fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
         ) -> i32;
     }
     const IGNORE_MERGE_ERRORS: u32 = 2;
+    const TRIES: u32 = 25;
+    const PAUSE: std::time::Duration = std::time::Duration::from_millis(20);
 
     if !target.exists() {
         let mut file = AtomicWriteFile::open(target)?;
@@ -84,11 +86,23 @@ pub fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
     let draft = draft.into_temp_path().keep()?;
     let wide = |path: &Path| path.as_os_str().encode_wide().chain([0]).collect::<Vec<u16>>();
     let (old, new) = (wide(target), wide(&draft));
-    // SAFETY: both names end in a zero and outlive the call, and the other pointers may be null.
-    if unsafe { ReplaceFileW(old.as_ptr(), new.as_ptr(), null(), IGNORE_MERGE_ERRORS, null_mut(), null_mut()) } != 0 {
-        return Ok(());
+    let attempt = || {
+        // SAFETY: both names end in a zero and outlive the call, and the other pointers may be null.
+        match unsafe { ReplaceFileW(old.as_ptr(), new.as_ptr(), null(), IGNORE_MERGE_ERRORS, null_mut(), null_mut()) } {
+            0 => Err(io::Error::last_os_error()),
+            _ => Ok(()),
+        }
+    };
+    // It fails while a virus scanner or a watcher, our own included, has one of the files open for a moment.
+    let mut outcome = attempt();
+    for _ in 1..TRIES {
+        if outcome.is_ok() || !target.exists() {
+            break;
+        }
+        std::thread::sleep(PAUSE);
+        outcome = attempt();
     }
-    let error = io::Error::last_os_error();
+    let Err(error) = outcome else { return Ok(()) };
     if target.exists() {
         let _ = std::fs::remove_file(&draft);
         return Err(error);
