@@ -120,7 +120,7 @@ impl Journal {
     /// Takes over the newest text that was left for a file. Any older one stays for a later call.
     pub fn recover(&self, path: &Path) -> Option<Unsaved> {
         let name = path.to_string_lossy();
-        let mut own = self.orphans().into_iter().rev().filter(|(subject, _)| subject.as_os_str() == &*name);
+        let mut own = self.orphans().into_iter().rev().filter(|(subject, _)| subject == Path::new(&*name));
         let (unsaved, file) = own.find_map(|(_, file)| Some((entry::read(&file)?, file)))?;
         self.ask(|queue| {
             queue.waiting.insert(path.to_owned(), Some(unsaved.clone()));
