@@ -22,8 +22,9 @@ pub use browser::find_browser;
 pub use connection::Cancel;
 pub use error::Error;
 pub use folder::check_folder;
-pub use frame::{ObjectId, ProgramId};
+pub use frame::{Frame, ObjectId, ProgramId};
 pub use page::Page;
+pub use scene::{Origin, write as write_scene};
 pub use session::{Captured, Options, PageObject, Session, Uniforms};
 
 /// Text from a page, made fit for one line of a terminal or a scene.

@@ -12,6 +12,7 @@ mod engine;
 mod export;
 mod files;
 mod first_format;
+mod fuzz;
 mod godot;
 mod guard;
 mod includes;
