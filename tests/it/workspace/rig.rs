@@ -112,6 +112,10 @@ pub struct Live {
     pub wakes: Receiver<Duration>,
     /// In the middle of the last frame.
     colour: Option<[u8; 3]>,
+    /// Of the picture that is asked for.
+    side: u32,
+    /// Of the last frame.
+    width: u32,
 }
 
 impl Live {
@@ -126,7 +130,7 @@ impl Live {
     pub fn with_engine(folder: &Folder, name: &str, builder: Builder, engine: PathBuf) -> Self {
         let (workspace, (waker, wakes)) = (Workspace::new(&folder.path().join(".state"), BINARY.into()), channel());
         let runtime = Runtime::start(workspace, builder, engine, move |can_wait| _ = waker.send(can_wait));
-        let mut live = Self { runtime, wakes, colour: None };
+        let mut live = Self { runtime, wakes, colour: None, side: 32, width: 0 };
         live.present();
         live.apply(open(folder, name));
         live
@@ -147,11 +151,12 @@ impl Live {
     /// Does what a window's frame does, and gives the colour that it would show.
     pub fn present(&mut self) -> Option<[u8; 3]> {
         self.runtime.with(|workspace| {
-            workspace.apply(Command::Present(Presentation { size: [32, 32], ..Presentation::default() }));
+            workspace.apply(Command::Present(Presentation { size: [self.side; 2], ..Presentation::default() }));
             if let Some(picture) = workspace.take_picture() {
                 let [width, height] = picture.size;
                 let [red, green, blue, _] = picture.pixels[(height / 2 * width + width / 2) as usize].to_ne_bytes();
                 self.colour = Some([red, green, blue]);
+                self.width = width;
             } else if workspace.output().frame.is_none() {
                 self.colour = None;
             }
@@ -202,7 +207,9 @@ impl Live {
             self.wait("a new engine", |live| {
                 is_paused(live) || live.runtime.engine_process().is_some_and(|id| Some(id) != last)
             });
-            self.idle();
+            // An engine that ends before it has drawn is taken for a broken driver. Only this one can give a new size.
+            self.side += 1;
+            self.wait("it has drawn", |live| is_paused(live) || live.width == live.side);
             last = self.runtime.engine_process();
             if let Some(id) = last {
                 std::process::Command::new("kill").args(["-9", &id.to_string()]).status().unwrap();
