@@ -109,3 +109,10 @@ proptest! {
         prop_assert!(gaps.fold(0.0, f32::max) < 0.01);
     }
 }
+
+#[test]
+fn a_kind_of_sound_that_is_not_read_is_not_taken_for_a_shader() {
+    let folder = Folder::with(&[("a.frag", "void main() {}"), ("My Song.M4A", "\0\0\0 ftypM4A ")]);
+    let error = folder.fails(&["check", "a.frag", "My Song.M4A"]);
+    assert!(error.contains("My Song.M4A") && error.contains("convert it to WAV"), "{error}");
+}
