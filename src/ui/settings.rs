@@ -111,4 +111,26 @@ mod tests {
         let read: Settings = StateFolder(folder.path().into()).settings();
         assert_eq!(read, Settings { code_share: 0.3, ..Settings::default() });
     }
+
+    #[test]
+    fn every_setting_of_0_2_0_is_kept() {
+        let stored = r#"{"version": 1, "theme": "Light", "compile_on_save": true, "window_size": [900.0, 700.0],
+            "maximized": true, "zoom": 1.25, "code_share": 0.3, "dock_height": 200.0, "problems_height": 80.0,
+            "editor": {"font_size": 16.0, "wrap": false}}"#;
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("settings.json"), stored).unwrap();
+        let wanted = Settings {
+            theme: ThemePreference::Light,
+            compile_on_save: true,
+            window_size: [900.0, 700.0],
+            maximized: true,
+            zoom: 1.25,
+            code_share: 0.3,
+            dock_height: Some(200.0),
+            problems_height: 80.0,
+            editor: crate::ui::editor::Settings { font_size: 16.0, wrap: false },
+            ..Settings::default()
+        };
+        assert_eq!(StateFolder(folder.path().into()).settings::<Settings>(), wanted);
+    }
 }
