@@ -3,7 +3,7 @@
 use super::report::{self, Failure};
 use crate::build::{Build, Options, Prepared, Variant};
 use crate::dialect::runnables;
-use crate::engine::Engine;
+use crate::engine::{Engine, Inputs};
 use crate::export::SIDE_LIMIT;
 use crate::plan::Fault;
 use crate::project::Disk;
@@ -11,6 +11,23 @@ use crate::source::{Diagnostic, Files};
 use crate::syntax::lexer::is_word;
 use clap::Args;
 use std::path::PathBuf;
+
+// The frame that a command asks about. With `///`, clap would take this for each command's description.
+#[derive(Args)]
+pub struct Moment {
+    /// [default: the scene's `size`, or 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
+    /// In seconds
+    #[arg(long, value_name = "T", value_parser = finite, default_value = "0", allow_negative_numbers = true)]
+    time: f64,
+}
+
+impl Moment {
+    pub fn inputs(&self, build: &Build) -> Inputs {
+        Inputs::at_time(self.size.or(build.size()).unwrap_or(USUAL_SIZE), self.time, 60.0)
+    }
+}
 
 #[derive(Args, Clone)]
 pub struct SceneOptions {

@@ -1,10 +1,10 @@
 //! `fescue probe`
 
-use super::arguments::{Loaded, Target, USUAL_SIZE, finite, pixel, size};
+use super::arguments::{Loaded, Moment, Target, pixel};
 use super::export;
 use super::report::{Failure, say};
 use crate::build::{self, Build, Variant};
-use crate::engine::{Inputs, Statistics};
+use crate::engine::Statistics;
 use crate::export::{Format, Kind, Settings, Shown};
 use crate::plan::{Pick, Scalar};
 use crate::project::absolute;
@@ -32,12 +32,8 @@ pub struct Probe {
     /// Which pass through the place: first, last, a number from 1, min, max, sum or count
     #[arg(long, value_name = "WHICH", value_parser = pick, default_value = "last")]
     iteration: Pick,
-    /// [default: the scene's `size`, or 1280x720]
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    size: Option<[u32; 2]>,
-    /// In seconds
-    #[arg(long, value_name = "T", value_parser = finite, default_value = "0", allow_negative_numbers = true)]
-    time: f64,
+    #[command(flatten)]
+    moment: Moment,
     /// Write the grayscale picture: 0 is black and 1 is white. An .exr file holds the numbers themselves
     #[arg(short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -66,11 +62,11 @@ fn pick(text: &str) -> Result<Pick, String> {
 impl Probe {
     pub fn run(self) -> Result<(), Failure> {
         let build = self.target.build_or_report()?;
-        let size = self.size.or(build.size()).unwrap_or(USUAL_SIZE);
+        let inputs = self.moment.inputs(&build);
+        let size = inputs.size;
         if self.at.is_some_and(|[x, y]| x >= size[0] || y >= size[1]) {
             return Err(Failure::Usage(format!("--at lies outside the picture of {}x{}", size[0], size[1])));
         }
-        let inputs = Inputs::at_time(size, self.time, 60.0);
         let settings = |path: &PathBuf| {
             let settings = Settings::new(Format::for_file(path, &[Kind::Still])?, path.clone(), inputs.clone());
             settings.check().map(|()| settings)

@@ -1,10 +1,10 @@
 //! `fescue profile`
 
-use super::arguments::{Loaded, Target, USUAL_SIZE, finite, size};
+use super::arguments::{Loaded, Moment, Target};
 use super::report::{Failure, say};
 use super::sections::SectionNames;
 use crate::build::{Profile, Variant};
-use crate::engine::{Inputs, Picture, Profiled};
+use crate::engine::{Picture, Profiled};
 use clap::Args;
 use serde_json::{Value as Json, json};
 use std::path::{Path, PathBuf};
@@ -16,12 +16,8 @@ const ROWS: usize = 12;
 pub struct Command {
     #[command(flatten)]
     target: Target,
-    /// [default: the scene's `size`, or 1280x720]
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    size: Option<[u32; 2]>,
-    /// In seconds
-    #[arg(long, value_name = "T", value_parser = finite, default_value = "0", allow_negative_numbers = true)]
-    time: f64,
+    #[command(flatten)]
+    moment: Moment,
     /// Write the heat map, as a .png file
     #[arg(short, value_name = "FILE", value_parser = png)]
     output: Option<PathBuf>,
@@ -38,7 +34,7 @@ fn png(text: &str) -> Result<PathBuf, &'static str> {
 impl Command {
     pub fn run(self) -> Result<(), Failure> {
         let build = self.target.build_or_report()?;
-        let inputs = Inputs::at_time(self.size.or(build.size()).unwrap_or(USUAL_SIZE), self.time, 60.0);
+        let inputs = self.moment.inputs(&build);
         let mut loaded = Loaded::new(&build, &Variant { cost: true, ..Variant::default() })?;
         let Profiled { measurement, heat, .. } = loaded.attempt(|engine| engine.profile(&inputs))?;
         loaded.report(&loaded.engine.notes())?;

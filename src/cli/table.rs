@@ -1,10 +1,10 @@
 //! `fescue table`
 
-use super::arguments::{Loaded, Target, USUAL_SIZE, finite, size};
+use super::arguments::{Loaded, Moment, Target};
 use super::probe::as_json;
 use super::report::{Failure, say};
 use crate::build::Variant;
-use crate::engine::{Inputs, Table, TableQuery, Value};
+use crate::engine::{Table, TableQuery, Value};
 use clap::Args;
 use serde_json::{Value as Json, json};
 use std::ops::Range;
@@ -22,12 +22,8 @@ pub struct TableArguments {
     /// From row A up to B, which is left out [default: 0..100]
     #[arg(long, value_name = "A..B", value_parser = rows)]
     rows: Option<Range<u32>>,
-    /// [default: the scene's `size`, or 1280x720]
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    size: Option<[u32; 2]>,
-    /// In seconds
-    #[arg(long, value_name = "T", value_parser = finite, default_value = "0", allow_negative_numbers = true)]
-    time: f64,
+    #[command(flatten)]
+    moment: Moment,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -48,7 +44,7 @@ impl TableArguments {
         if !names.contains(&storage.as_str()) {
             return Err(Failure::Usage(format!("--buffer must be one of {}", names.join(", "))));
         }
-        let inputs = Inputs::at_time(self.size.or(build.size()).unwrap_or(USUAL_SIZE), self.time, 60.0);
+        let inputs = self.moment.inputs(&build);
         let query = TableQuery { storage, rows: self.rows.clone().unwrap_or(0..USUAL_ROWS) };
         let mut loaded = Loaded::new(&build, &Variant::default())?;
         let table = loaded.attempt(|engine| engine.table(&inputs, &query))?.ok_or_else(lack)?;

@@ -1,6 +1,6 @@
 //! `fescue trace`
 
-use super::arguments::{Loaded, Target, USUAL_SIZE, finite, pixel, size};
+use super::arguments::{Loaded, Moment, Target, pixel};
 use super::probe::{as_json, document};
 use super::report::{Failure, say};
 use super::sections::SectionNames;
@@ -44,12 +44,8 @@ pub struct TraceArguments {
     /// Which part of a very long run, from 1
     #[arg(long, value_name = "N", default_value = "1")]
     part: NonZeroU32,
-    /// [default: the scene's `size`, or 1280x720]
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    size: Option<[u32; 2]>,
-    /// In seconds
-    #[arg(long, value_name = "T", value_parser = finite, default_value = "0", allow_negative_numbers = true)]
-    time: f64,
+    #[command(flatten)]
+    moment: Moment,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -68,7 +64,7 @@ struct Run {
 impl TraceArguments {
     pub fn run(self) -> Result<(), Failure> {
         let build = self.target.build_or_report()?;
-        let inputs = Inputs::at_time(self.size.or(build.size()).unwrap_or(USUAL_SIZE), self.time, 60.0);
+        let inputs = self.moment.inputs(&build);
         let [width, height] = inputs.size;
         if self.at.is_some_and(|[x, y]| x >= width || y >= height) && self.pass.is_none() && self.file.is_none() {
             return Err(Failure::Usage(format!("--at lies outside the picture of {width}x{height}")));
