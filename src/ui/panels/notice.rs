@@ -1,7 +1,7 @@
 //! The passing line that tells what has just happened.
 
+use crate::ui::Cx;
 use crate::ui::widgets::plate;
-use crate::ui::{Cx, theme};
 use eframe::egui::{
     Align, Align2, Area, Id, Label, Layout, Order, RichText, TextStyle, TextWrapMode, Ui, WidgetText, vec2,
 };
@@ -13,7 +13,8 @@ const WIDTH: f32 = 520.0;
 /// In the room that the status bar has left. One that would be cut off floats above the bar.
 pub fn in_bar(cx: &mut Cx, ui: &mut Ui) {
     let Some(notice) = notice(cx) else { return };
-    let text = RichText::new(notice).color(theme::accent(ui.visuals()));
+    // It may tell of a success or a failure, so it has the colour of neither.
+    let text = RichText::new(notice).strong();
     let line =
         WidgetText::from(text.clone()).into_galley(ui, Some(TextWrapMode::Extend), f32::INFINITY, TextStyle::Small);
     if line.size().x <= ui.available_width() {

@@ -155,9 +155,9 @@ fn detail_row(cx: &mut Cx, ui: &mut Ui, ResolvedProbe { tracked, info, .. }: &Re
 fn pick_list(ui: &mut Ui, pick: &mut Pick) {
     let nth = if let Pick::Nth(nth @ 2..) = *pick { nth } else { 2 };
     let picks = [
-        (Pick::Last, "Last pass"),
-        (Pick::Nth(1), "First pass"),
-        (Pick::Nth(nth), "Nth pass"),
+        (Pick::Last, "Last iteration"),
+        (Pick::Nth(1), "First iteration"),
+        (Pick::Nth(nth), "Nth iteration"),
         (Pick::Min, "Minimum"),
         (Pick::Max, "Maximum"),
         (Pick::Sum, "Sum"),
@@ -169,9 +169,9 @@ fn pick_list(ui: &mut Ui, pick: &mut Pick) {
             ui.selectable_value(pick, value, title);
         }
     });
-    list.response.accessible_name("Pass").on_hover_text("This code may run many times for one pixel or vertex");
+    list.response.accessible_name("Iteration").on_hover_text("This code may run many times for one pixel or vertex");
     if let Pick::Nth(nth @ 2..) = pick {
-        ui.add(DragValue::new(nth).range(2..=1_000_000).speed(0.1)).accessible_name("Pass number");
+        ui.add(DragValue::new(nth).range(2..=1_000_000).speed(0.1)).accessible_name("Iteration number");
     }
 }
 

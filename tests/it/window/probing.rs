@@ -62,8 +62,8 @@ fn the_list_the_watch_field_and_the_picks_choose_the_value() {
     window.select("total +=", 0);
     window.click("Grayscale");
     window.until_colour([0.6; 3]);
-    window.click("Pass");
-    window.click("First pass");
+    window.click("Iteration");
+    window.click("First iteration");
     window.until_colour([0.1; 3]);
 
     window.click("Variable");
@@ -194,7 +194,7 @@ fn a_count_is_a_heat_map_and_the_time_plot_needs_a_point() {
     let (_folder, mut window) = open();
     window.select("total +=", 0);
     window.press(CTRL, Key::G);
-    window.click("Pass");
+    window.click("Iteration");
     window.click("Count");
     window.until_says("min 3  max 3");
     window.until_says("count of passes");
