@@ -37,18 +37,18 @@ impl ResolvedProbe {
         format!("{}{}", self.info.label, first.filter(|_| member.is_empty()).unwrap_or(member))
     }
 
-    /// Its type, and which of its passes.
+    /// Its type, and which of its iterations.
     pub fn kind(&self) -> String {
-        let pass = match self.tracked.probe.pick {
+        let pick = match self.tracked.probe.pick {
             Pick::Last if !self.info.repeats => return self.info.type_name.clone(),
-            Pick::Count => return "count of passes".into(),
-            Pick::Last => "last pass".into(),
-            Pick::Nth(nth) => format!("pass {nth}"),
+            Pick::Count => return "count of iterations".into(),
+            Pick::Last => "last iteration".into(),
+            Pick::Nth(nth) => format!("iteration {nth}"),
             Pick::Min => "minimum".into(),
             Pick::Max => "maximum".into(),
             Pick::Sum => "sum".into(),
         };
-        format!("{}, {pass}", self.info.type_name)
+        format!("{}, {pick}", self.info.type_name)
     }
 }
 

@@ -197,7 +197,7 @@ fn a_count_is_a_heat_map_and_the_time_plot_needs_a_point() {
     window.click("Iteration");
     window.click("Count");
     window.until_says("min 3  max 3");
-    window.until_says("count of passes");
+    window.until_says("count of iterations");
     window.click("Time");
     window.until_says("Click the picture to pin");
     window.press(Modifiers::SHIFT, Key::F9);
