@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 /// The time from one frame to the next when stepping.
 pub(super) const FRAME_TIME: f64 = 1.0 / 60.0;
 /// A little under a 60 Hz display's period, so that such a display sets the pace itself.
-const SHORTEST_TICK: Duration = Duration::from_millis(16);
+const TICK_PERIOD: Duration = Duration::from_micros(16_600);
 
 /// How the clock runs. It is remembered with the project.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +47,7 @@ pub struct Clock {
     awaits_frame: bool,
     /// `None` after a stop, whose length must not count.
     last_tick: Option<Instant>,
+    next_tick: Option<Instant>,
     /// While it runs with no ticks: the moment that `time` is of.
     coasts_since: Option<Instant>,
     /// Something besides the editor's picture goes by it.
@@ -85,6 +86,9 @@ impl Clock {
             return;
         }
         self.awaits_frame = true;
+        // Counted from when this tick was due, since each wake is a little late. At most one period is made up.
+        let late = self.next_tick.map_or(Duration::ZERO, |due| now.saturating_duration_since(due));
+        self.next_tick = Some(now + TICK_PERIOD.saturating_sub(late));
         let passed = self
             .last_tick
             .replace(now)
@@ -144,13 +148,14 @@ impl Clock {
 
     /// The earliest moment for the next tick, while the clock is running.
     pub fn next_tick(&self) -> Option<Instant> {
-        self.last_tick.map(|last| last + SHORTEST_TICK)
+        self.next_tick
     }
 
     /// Leaves out the time from now until the next tick.
     pub(super) fn rest(&mut self) {
         self.awaits_frame = false;
         self.last_tick = None;
+        self.next_tick = None;
     }
 
     /// For when a number has changed. If it multiplies time, the picture would strobe far from zero.
@@ -180,6 +185,25 @@ mod tests {
         let mut clock = Clock { time: 3.0, last_tick: Some(start), ..Clock::default() };
         clock.tick(start + Duration::from_millis(750), tempo);
         assert_eq!(clock.time, 1.5);
+    }
+
+    #[test]
+    fn late_wakes_do_not_lower_the_frame_rate() {
+        let (start, mut clock) = (Instant::now(), Clock::default());
+        let mut tick_late_by = |milliseconds| {
+            let now = clock.next_tick().unwrap_or(start) + Duration::from_millis(milliseconds);
+            clock.tick(now, Tempo::default());
+            clock.frame_came();
+            now
+        };
+        let first = tick_late_by(0);
+        let sixtieth = (0..60).map(|_| tick_late_by(3)).max().unwrap();
+        assert!((990..=1000).contains(&(sixtieth - first).as_millis()));
+
+        // No burst of frames follows a stall.
+        let stalled = tick_late_by(500);
+        tick_late_by(0);
+        assert!(tick_late_by(0) - stalled > Duration::from_millis(16));
     }
 
     #[test]
