@@ -1,11 +1,13 @@
 //! A build, with the way from any earlier text of its files to the text that it read.
 
 use super::{Epoch, Offer};
-use crate::build::{Build, Options};
+use crate::build::{Build, Control, Options};
+use crate::dialect::origin::Origin;
 use crate::project::{Excerpt, Section, absolute, find_sections};
 use crate::source::{LineIndex, Place};
 use crate::text::{Trail, Versions};
 use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -35,6 +37,8 @@ pub struct Analysis {
     pub build: Arc<Build>,
     pub source: Source,
     pub(super) offer: Option<Offer>,
+    /// Of a capture: the controls whose values its page's scripts write in sRGB.
+    pub(super) decoded: FxHashSet<String>,
     /// Of the files that were open, by their whole paths.
     versions: BTreeMap<PathBuf, Versions>,
     sections: BTreeMap<PathBuf, Vec<Section>>,
@@ -54,7 +58,20 @@ impl Analysis {
     pub(super) fn new(build: Build, source: Source, versions: BTreeMap<PathBuf, Versions>) -> Self {
         let sections = |path: &PathBuf| Some((path.clone(), find_sections(path, &build.text(path)?)));
         let sections = build.documents.iter().filter_map(sections).collect();
-        Self { build: build.into(), source, offer: None, versions, sections, trails: Mutex::default() }
+        Self {
+            build: build.into(),
+            source,
+            offer: None,
+            decoded: FxHashSet::default(),
+            versions,
+            sections,
+            trails: Mutex::default(),
+        }
+    }
+
+    /// Whether a script writes this colour in sRGB, and the shader gets it as linear light.
+    pub fn is_decoded(&self, control: &Control) -> bool {
+        matches!(control.origin, Some(Origin::Colour { is_decoded: true, .. })) || self.decoded.contains(&control.name)
     }
 
     /// From another text of a file to the one that was built. `None` if the file was not read.

@@ -2,6 +2,7 @@
 
 use super::probe_set::{ProbeRequest, ProbeSet};
 use super::scheduler::{Difference, Task};
+use super::values::ScriptColours;
 use super::{Analysis, Anchor, Epoch, Offer, ProbeError, ResolvedProbes, Source};
 use crate::build::{Build, ControlKind, LiveNumbers, Options, Prepared, Probe, Variant};
 use crate::dialect::{Runnable, runnables};
@@ -93,6 +94,7 @@ type Analyse = fn(&[PathBuf], &Options, &dyn Files) -> Build;
 pub struct Builder {
     analyse: Analyse,
     memory: Memory,
+    colours: ScriptColours,
 }
 
 /// All that an [`Emission`] depends on besides its build.
@@ -126,7 +128,7 @@ impl Default for Builder {
 
 impl Builder {
     pub fn new(analyse: Analyse) -> Self {
-        Self { analyse, memory: Memory::default() }
+        Self { analyse, memory: Memory::default(), colours: ScriptColours::default() }
     }
 
     /// A panic is one of the results.
@@ -150,10 +152,12 @@ impl Builder {
 
     fn work(&mut self, Job { task, source, folder, files, versions, probes, likely }: Job) -> (Difference, Product) {
         let analyse = || {
-            let build = (self.analyse)(&source.paths, &source.options, &files);
+            let mut build = (self.analyse)(&source.paths, &source.options, &files);
+            let decoded = self.colours.mark(&mut build);
             let offer = source.paths.first().and_then(|main| Offer::find(&build, main, folder.as_deref()));
             let mut analysis = Analysis::new(build, source, versions);
             analysis.offer = offer;
+            analysis.decoded = decoded;
             Arc::new(analysis)
         };
         let memory = &mut self.memory;

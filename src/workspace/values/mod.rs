@@ -9,6 +9,7 @@ mod copy;
 mod saved;
 mod write;
 
+pub(super) use capture::ScriptColours;
 pub use copy::Notation;
 
 use super::project::Project;

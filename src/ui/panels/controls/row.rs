@@ -2,7 +2,7 @@
 
 use super::{Set, is_anything_down, knobs};
 use crate::build::{Build, Control, ControlKind, Number, Widget};
-use crate::dialect::origin::{Origin, to_linear, to_srgb};
+use crate::dialect::origin::{to_linear, to_srgb};
 use crate::text::number::Literal;
 use crate::ui::icons::Icon;
 use crate::ui::panels::{keys, textures, ties, transport, value_editor};
@@ -171,7 +171,7 @@ fn edit(cx: &mut Cx, ui: &mut Ui, control: &Control, shape: &Widget, before: &[f
     let before = controlled.unwrap_or(before);
     let range = cx.state.panels.controls.range(&control.name, shape, before);
     // A script's hex colour is shown and picked as it is written, and not as the linear light that the shader gets.
-    let is_decoded = matches!(control.origin, Some(Origin::Colour { is_decoded: true, .. }));
+    let is_decoded = cx.state.panels.controls.build.as_ref().is_some_and(|build| build.is_decoded(control));
     let before: Vec<_> = before.iter().map(|part| if is_decoded { to_srgb(*part) } else { *part }).collect();
     let mut values = before.clone();
     value_editor::show(ui, &control.label, shape, range, &mut values);
