@@ -132,7 +132,8 @@ impl Build {
         };
         let tuned = values.iter().filter(needs_scene).filter_map(|(control, value)| {
             let name = plan.draws().find_map(|(draw, _)| self.uniform_name(draw, uniform_of(control)));
-            Some((name.unwrap_or(control).to_owned(), binding(value)?))
+            let shape = self.controls.iter().find(|it| it.name == *control)?.shape()?;
+            Some((name.unwrap_or(control).to_owned(), binding(value, shape.components)?))
         });
         set.chain(tuned).collect()
     }
@@ -183,7 +184,8 @@ fn vector(vector: Vec3) -> String {
 }
 
 /// `None` for an input that the window cannot tie a value to.
-fn binding(binding: &Binding) -> Option<String> {
+fn binding(binding: &Binding, components: usize) -> Option<String> {
+    let floats = |four: &[f32; 4]| floats(&four[..components.min(4)]);
     match binding {
         Binding::Value(values) => Some(numbers(values)),
         Binding::Input { input: input @ (Input::Time | Input::MouseCentred), scale, offset } => {

@@ -3,6 +3,7 @@
 use super::SHOW;
 use crate::support::{Folder, assert_colour};
 use crate::workspace::rig::*;
+use fescue::plan::AudioValue;
 use fescue::workspace::{Answer, Command, ProjectCommand, Prompt, SaveCommand, Tie, ValueCommand};
 
 #[test]
@@ -77,4 +78,43 @@ fn in_a_capture_a_value_goes_to_the_script_too_if_that_says_what_was_captured() 
     manual.set("k", &[0.125]);
     manual.apply(ValueCommand::Reset("k".into()));
     assert_eq!(manual.text_of(&folder, "site/main.js"), read(&folder, "site/main.js"));
+}
+
+#[test]
+fn in_a_capture_the_colours_of_the_script_keep_their_pickers_whatever_their_names() {
+    let script = "import * as THREE from 'three';\nimport fragmentShader from './a.frag';
+        new THREE.ShaderMaterial({ fragmentShader, uniforms: { deep: { value: new THREE.Color('#ff8000') },
+            sky: { value: new THREE.Color(0.1, 0.2, 0.3) }, wind: { value: new THREE.Vector3(0.1, 0.2, 0.3) } } });";
+    let scene = r#"(version: 2, page: (address: "index.html", root: "../site"), objects: [(fragment: "../site/a.frag",
+        uniforms: { "deep": (1, 0.2158605, 0), "sky": (0.1, 0.2, 0.3), "wind": (0.1, 0.2, 0.3) })])"#;
+    let folder = Folder::with(&[
+        ("site/index.html", r#"<script type="module" src="main.js"></script>"#),
+        ("site/main.js", script),
+        ("site/a.frag", "uniform vec3 deep, sky, wind;\nvoid main() { gl_FragColor = vec4(deep + sky + wind, 1.0); }"),
+        ("capture/scene.ron", scene),
+    ]);
+    let mut manual = Manual::open(&folder, "capture/scene.ron");
+    let pickers = |manual: &Manual| {
+        let (build, controls) =
+            (manual.workspace.analysis().unwrap(), ["deep", "sky", "wind"].map(|it| manual.control(it)));
+        controls.map(|control| (control.shape().unwrap().colour, build.is_decoded(&control)))
+    };
+    let wanted = [(true, true), (true, false), (false, false)];
+    assert_eq!(pickers(&manual), wanted);
+    manual.set("deep", &[0.0, 0.2158605, 1.0]);
+    assert_eq!(manual.text_of(&folder, "site/main.js"), script.replace("#ff8000", "#0080ff"));
+    assert_eq!(pickers(&manual), wanted);
+}
+
+#[test]
+fn a_tie_is_saved_with_as_many_numbers_as_its_uniform_has() {
+    let shader = "uniform float k; uniform vec2 at;\nvoid main() { gl_FragColor = vec4(k, at, 1.0); }";
+    let folder = Folder::with(&[("a.frag", shader)]);
+    let mut manual = Manual::open(&folder, "a.frag");
+    manual.tie("k", Some(Tie::Sound { level: AudioValue::Low, from: vec![0.25], to: vec![0.75] }));
+    manual.tie("at", Some(Tie::Clock { rate: vec![2.0, 0.0] }));
+    manual.apply(SaveCommand::Save);
+    let scene = read(&folder, "a.frag.ron");
+    assert!(scene.contains("Low(scale: 0.5, offset: 0.25)"), "{scene}");
+    assert!(scene.contains("Time(scale: (2, 0), offset: (0, 0))"), "{scene}");
 }
