@@ -33,6 +33,8 @@ const capturedPrograms = new Map();
 const lineups = new Map();
 /** @type {Promise<Blob> | null} */
 let latestCapture = null;
+/** How much of its recording is done, from 0 to 1. */
+let progress = 0;
 let isAbandoned = false;
 let hasWorkerCanvas = false;
 
@@ -87,8 +89,13 @@ function awaitPixels({ gl }) {
  * @param {number} frames
  */
 async function record(context, tracks, frames) {
-  const deadline = realNow() + (1000 * frames) / FRAMES_PER_SECOND;
-  while (tracks.length < frames && (tracks.length < FEWEST_RECORDED_FRAMES || realNow() < deadline)) {
+  const start = realNow();
+  const duration = (1000 * frames) / FRAMES_PER_SECOND;
+  for (;;) {
+    // A slow page ends when its time is up, and it has drawn the fewest frames.
+    const ifSlow = Math.min((realNow() - start) / duration, tracks.length / FEWEST_RECORDED_FRAMES);
+    progress = Math.max(tracks.length / frames, ifSlow);
+    if (progress >= 1) return;
     // oxlint-disable-next-line no-await-in-loop -- Frames follow each other.
     const frame = await stepFrame(context);
     unobserved(() => tracks.add(frame));
@@ -153,14 +160,15 @@ const hook = {
    */
   capture(request) {
     isAbandoned = false;
+    progress = 0;
     latestCapture = capture(request);
     // `outcome` tells of a failure.
     latestCapture.catch(() => {});
   },
-  /** The frame, or null while it is being recorded. A page that answers so is slow, and has not hung. */
+  /** The frame, or the progress while it is being recorded. A page that answers so is slow, and has not hung. */
   outcome() {
     if (!latestCapture) throw new Error("it loaded again while it was being recorded");
-    return Promise.race([latestCapture, new Promise((resolve) => realTimeout(resolve, PATIENCE, null))]);
+    return Promise.race([latestCapture, new Promise((resolve) => realTimeout(() => resolve(progress), PATIENCE))]);
   },
   /** Gives up a capture that is still under way. */
   async resume() {

@@ -4,7 +4,7 @@
 //! let page = Page::find("index.html", folder, None)?;
 //! let session = Session::open(&page, Options { is_visible: true, ..Options::default() }, cancel.clone())?;
 //! session.wait(None)?;                                  // until the page has loaded and is drawing
-//! let captured = session.capture(&destination, &stop)?; // as often as the user asks
+//! let captured = session.capture(&to, &stop, &|_| {})?; // as often as the user asks
 //! let water = &captured.objects["water"];               // by the name of the scene's object
 //! session.swap(water.program, &sources::webgl_source(&build, draw)?)?;
 //! session.hold_uniforms(water.program, &[(water.id, [("speed".into(), vec![2.0])].into())])?;
@@ -219,11 +219,12 @@ impl Session {
     }
 
     /// Writes the page's latest frame into `folder` as a scene, and records the motion after it. The page then runs on.
-    /// `cancel` gives up this capture alone, and leaves the folder as it was.
-    pub fn capture(&self, folder: &Path, cancel: &Cancel) -> Result<Captured, Error> {
+    /// `cancel` gives up this capture alone, and leaves the folder as it was. `progress` is told how much of the
+    /// recording is done, from 0 to 1.
+    pub fn capture(&self, folder: &Path, cancel: &Cancel, progress: &dyn Fn(f32)) -> Result<Captured, Error> {
         let folder = absolute(folder);
         folder::check_folder(&folder)?;
-        let (written, size) = self.take_scene(&folder, self.options.record, cancel)?;
+        let (written, size) = self.take_scene(&folder, self.options.record, cancel, progress)?;
         if let Err(Error::Cancelled) = cancel.check().and(self.check()) {
             return Err(Error::Cancelled);
         }
@@ -239,7 +240,7 @@ impl Session {
 
     /// The [`Captured::objects`] that a capture into `folder` would give now. It writes nothing.
     pub fn objects(&self, folder: &Path) -> Result<BTreeMap<String, PageObject>, Error> {
-        Ok(self.take_scene(&absolute(folder), Duration::ZERO, &Cancel::default())?.0.objects)
+        Ok(self.take_scene(&absolute(folder), Duration::ZERO, &Cancel::default(), &|_| {})?.0.objects)
     }
 
     /// With the canvas's size. The page stands still from its recording until this is done.
@@ -248,8 +249,9 @@ impl Session {
         folder: &Path,
         record: Duration,
         cancel: &Cancel,
+        progress: &dyn Fn(f32),
     ) -> Result<(scene::Written, [u32; 2]), Error> {
-        let taken = self.take_frame(record, cancel).and_then(|frame| {
+        let taken = self.take_frame(record, cancel, progress).and_then(|frame| {
             tracing::debug!(operations = frame.operations.len(), "read the frame");
             Ok((self.scene_of(&frame, folder)?, frame.surfaces[frame.canvas].size))
         });
@@ -320,7 +322,7 @@ impl Session {
         }
     }
 
-    fn take_frame(&self, record: Duration, cancel: &Cancel) -> Result<Frame, Error> {
+    fn take_frame(&self, record: Duration, cancel: &Cancel, progress: &dyn Fn(f32)) -> Result<Frame, Error> {
         let status = self.status()?;
         if !status.has_frame {
             return Err(self.nothing_drawn(&status));
@@ -334,8 +336,10 @@ impl Session {
             let outcome = self.run("outcome", &json!([]), false)?;
             cancel.check()?;
             if outcome["objectId"].is_string() {
+                progress(1.0);
                 break outcome;
             }
+            progress(outcome["value"].as_f64().unwrap_or(0.0).clamp(0.0, 1.0) as f32);
             if start.elapsed() > MOST_TIMEOUTS * timeout + record {
                 return Err(Error::Hung(start.elapsed().as_secs()));
             }

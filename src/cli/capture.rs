@@ -71,7 +71,7 @@ impl Capture {
         crate::export::on_interrupt(move || interrupted.cancel());
         let session = Session::open(&page, options, cancel)?;
         session.wait(self.wait)?;
-        session.capture(&self.output, &Cancel::default())
+        session.capture(&self.output, &Cancel::default(), &|_| {})
     }
 }
 

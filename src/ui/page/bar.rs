@@ -4,7 +4,7 @@ use super::INSTALL;
 use crate::ui::widgets::usual_answer;
 use crate::ui::{Cx, actions, theme};
 use crate::workspace::{Activity, Connection, Offer, OfferKind, PageCommand, Workspace, file_name};
-use eframe::egui::{Align, Button, Color32, Label, Layout, RichText, Sense, Ui, vec2};
+use eframe::egui::{Align, Button, Color32, Label, Layout, ProgressBar, RichText, Sense, Ui, vec2};
 
 pub const HEIGHT: f32 = 34.0;
 
@@ -34,7 +34,14 @@ fn connected(cx: &mut Cx, ui: &mut Ui, connection: &Connection) {
         } else if ui.button("Cancel").on_hover_text(help).clicked() {
             cx.send(PageCommand::Cancel);
         }
-        let verb = if connection.activity == Activity::Loading { "Loading" } else { "Recording" };
+        if connection.activity == Activity::Capturing {
+            progress(ui, connection.progress);
+        }
+        let verb = match connection.activity {
+            Activity::Loading => "Loading",
+            _ if connection.progress < 1.0 => "Recording",
+            _ => "Making a scene of",
+        };
         return status(ui, Some(quiet), RichText::new(format!("{verb} {address}…")), "");
     }
     actions::DISCONNECT.attach(cx, ui.button("Disconnect"));
@@ -52,6 +59,11 @@ fn connected(cx: &mut Cx, ui: &mut Ui, connection: &Connection) {
         }
         None => status(ui, Some(quiet), RichText::new(format!("{address} is open in the browser")), ""),
     }
+}
+
+fn progress(ui: &mut Ui, share: f32) {
+    let bar = ProgressBar::new(share).fill(theme::accent(ui.visuals()));
+    ui.add(bar.desired_width(120.0).desired_height(6.0));
 }
 
 fn offered(cx: &mut Cx, ui: &mut Ui, offer: &Offer) {

@@ -95,7 +95,8 @@ fn run(
     session.wait(request.wait)?;
     if !request.stays_open {
         report(Report::Busy(Activity::Capturing));
-        report(Report::Captured(session.capture(&place.folder, &Cancel::default())?));
+        let progress = |share| report(Report::Recorded(share));
+        report(Report::Captured(session.capture(&place.folder, &Cancel::default(), &progress)?));
         return Ok(());
     }
     let mut browser = Browser { session, folder: place.folder.clone(), mirror: None, report };
@@ -156,7 +157,7 @@ impl Browser<'_> {
     fn capture(&mut self, cancel: &Cancel) -> Result<bool, Error> {
         (self.report)(Report::Busy(Activity::Capturing));
         let load = self.session.loads();
-        match self.session.capture(&self.folder, cancel) {
+        match self.session.capture(&self.folder, cancel, &|share| (self.report)(Report::Recorded(share))) {
             Ok(captured) => {
                 let (scene, objects) = (captured.scene.clone(), captured.objects.clone());
                 (self.report)(Report::Captured(captured));

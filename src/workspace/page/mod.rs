@@ -65,6 +65,8 @@ pub struct Edits {
 
 pub enum Report {
     Busy(Activity),
+    /// This share of the capture that is under way.
+    Recorded(f32),
     Captured(Captured),
     /// The browser stays open. With the reason, unless the user cancelled it.
     NotCaptured(Option<String>),
@@ -86,6 +88,8 @@ pub struct Connection {
     browser: BrowserId,
     pub address: String,
     pub activity: Activity,
+    /// While it is capturing: how much has been recorded, from 0 to 1.
+    pub progress: f32,
     /// Why the page does not show the edits.
     pub refusal: Option<String>,
     /// It was open before the capture that is under way, if any.
@@ -143,6 +147,7 @@ impl PageState {
                     browser: self.last_browser,
                     address: request.address.clone(),
                     activity: Activity::Loading,
+                    progress: 0.0,
                     refusal: None,
                     is_established: false,
                     scene: None,
@@ -154,6 +159,7 @@ impl PageState {
             PageCommand::CaptureAgain => {
                 if let Some(connection) = self.connection.as_mut().filter(|it| it.activity == Activity::Idle) {
                     connection.activity = Activity::Capturing;
+                    connection.progress = 0.0;
                     connection.is_established = true;
                     self.orders.push(Order::Capture);
                 }
@@ -184,6 +190,7 @@ impl PageState {
         let connection = self.connection.as_mut().filter(|it| it.browser == browser)?;
         match report {
             Report::Busy(activity) => connection.activity = activity,
+            Report::Recorded(share) => connection.progress = share,
             Report::Captured(captured) => {
                 connection.activity = Activity::Idle;
                 connection.scene = Some(captured.scene.clone());

@@ -77,7 +77,7 @@ fn edits_show_in(drawing: &str) {
     let (session, reports) = open(&folder, drawing, &cancel);
     assert_shows(&reports, "10,0,30");
     session.wait(Some(Duration::from_millis(200))).unwrap();
-    let capture = || session.capture(&folder.path().join("scene"), &Cancel::default()).unwrap().objects;
+    let capture = || session.capture(&folder.path().join("scene"), &Cancel::default(), &|_| {}).unwrap().objects;
     let (name, PageObject { id, program, .. }) = capture().pop_first().unwrap();
 
     session.hold_uniforms(program, &[level(id, 50.0)]).unwrap();
@@ -128,7 +128,7 @@ fn a_value_is_held_for_its_own_object_alone() {
     let folder = Folder::with(&[]);
     let (session, reports) = open(&folder, drawing, &Cancel::default());
     assert_shows(&reports, "10,20,0");
-    let objects = session.capture(&folder.path().join("scene"), &Cancel::default()).unwrap().objects;
+    let objects = session.capture(&folder.path().join("scene"), &Cancel::default(), &|_| {}).unwrap().objects;
     let with_level = |value| objects.values().find(|it| it.values["level"] == [value]).unwrap();
     let (red, green) = (with_level(10.0), with_level(20.0));
     assert_eq!(red.program, green.program);

@@ -9,6 +9,11 @@ use fescue::workspace::{
 };
 
 const BLACK: [u8; 3] = [0, 0, 0];
+/// Makes a frame take a tenth of a second, and so a capture more than one.
+const SLOW_FRAMES: &str = "Object.defineProperty(state, 'blue', { get() {
+    for (const start = new Event('').timeStamp; new Event('').timeStamp < start + 100; );
+    return 1;
+} })";
 
 fn is_connected(workspace: &Workspace) -> bool {
     assert_eq!(workspace.page().failure(), None);
@@ -127,11 +132,7 @@ fn a_second_capture_that_is_cancelled_keeps_the_browser_and_the_first() {
     let site = Site::new();
     let mut live = connect(&site);
     let scene = read(&site.folder, "site/.fescue/site/scene.ron");
-    // From here on a frame takes a tenth of a second, and so a capture takes more than one.
-    site.log.lock().script = "Object.defineProperty(state, 'blue', { get() {
-        for (const start = new Event('').timeStamp; new Event('').timeStamp < start + 100; );
-        return 1;
-    } })";
+    site.log.lock().script = SLOW_FRAMES;
     set_green(&live, 0.4);
     until_page_shows(&mut live, &site, [255, 102, 255]);
     live.apply(PageCommand::CaptureAgain);
@@ -141,6 +142,23 @@ fn a_second_capture_that_is_cancelled_keeps_the_browser_and_the_first() {
     assert_eq!(read(&site.folder, "site/.fescue/site/scene.ron"), scene);
     set_green(&live, 0.8);
     until_page_shows(&mut live, &site, [255, 204, 255]);
+}
+
+#[test]
+fn a_capture_tells_how_far_it_has_come() {
+    let site = Site::new();
+    let mut live = connect(&site);
+    site.log.lock().script = SLOW_FRAMES;
+    set_green(&live, 0.4);
+    until_page_shows(&mut live, &site, [255, 102, 255]);
+    live.apply(PageCommand::CaptureAgain);
+    let mut shares = Vec::new();
+    live.until("it is captured again", |it| {
+        shares.extend(it.page().connection().map(|connection| connection.progress));
+        is_connected(it)
+    });
+    assert!(shares.is_sorted() && shares.last() == Some(&1.0), "{shares:?}");
+    assert!(shares.iter().any(|share| *share > 0.0 && *share < 1.0), "{shares:?}");
 }
 
 /// Tests may run as root, whom no permission stops. A file in the folder's place fails in the same call.
