@@ -2,6 +2,7 @@
 
 use super::{Control, ControlKind, Shader};
 use crate::build::Material;
+use crate::dialect::Shaders;
 use crate::plan::{DrawId, Plan, Texture, control_for};
 use crate::source::{Place, file_name};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -99,8 +100,7 @@ pub fn name_objects(controls: &mut [Control], plan: &Plan<Material>, is_capture:
         let source = &draw.shaders.source;
         let Some(object) = &source.scene_object else { continue };
         let title = titles.entry(object).or_insert_with(|| {
-            let file = || source.stages.values().flatten().last().map(|code| file_name(&code.path));
-            let title = source.name.clone().or_else(file).unwrap_or_default();
+            let title = source.name.clone().unwrap_or_else(|| title_by_files(source));
             let numbered = (2..).map(|number| format!("{title} {number}"));
             std::iter::once(title.clone()).chain(numbered).find(|it| taken.insert(it.clone())).unwrap_or_default()
         });
@@ -114,5 +114,17 @@ pub fn name_objects(controls: &mut [Control], plan: &Plan<Material>, is_capture:
             count if is_capture => Some(format!("{first} and {} more", count - 1)),
             _ => None,
         });
+    }
+}
+
+/// `sea` for sea.vert and sea.frag, and otherwise each file's name: a control may be declared in any of them.
+fn title_by_files(shaders: &Shaders) -> String {
+    let mut files: Vec<_> = shaders.stages.values().filter_map(|code| Some(&code.last()?.path)).collect();
+    files.dedup();
+    match files[..] {
+        [first, _, ..] if files.iter().all(|file| file.file_stem() == first.file_stem()) => {
+            first.file_stem().unwrap_or_default().to_string_lossy().into()
+        }
+        _ => files.iter().map(|file| file_name(file)).collect::<Vec<_>>().join(" + "),
     }
 }

@@ -98,3 +98,14 @@ fn a_long_list_is_searched_folded_narrowed_to_its_changes_and_copied() {
     window.until_colour([0.0, 0.0, 1.0]);
     window.until_says("foam_0 value");
 }
+
+#[test]
+fn the_first_screen_shows_the_sliders_of_the_file_in_front_under_their_object() {
+    let folder = Folder::with(&[]);
+    let mut window = Window::open(&folder, "example:grass");
+    let [object, power, speed] = ["grass", "power value", "speed value"].map(|label| window.rect(label));
+    assert!(object.bottom() <= power.top() && power.bottom() <= speed.top(), "{object} {power} {speed}");
+    // The status bar has the last 26 of 720 points.
+    assert!(speed.bottom() < 690.0, "{speed}");
+    assert!(window.rect("Shared by objects").top() > speed.bottom());
+}

@@ -2,6 +2,9 @@
 
 use crate::build::{Control, ControlKind};
 
+/// The title over the controls that several objects have in common.
+const SHARED: &str = "Shared by objects";
+
 #[derive(Default)]
 pub struct Group {
     /// No other group has it.
@@ -35,8 +38,11 @@ impl List {
         // Numbers come before pictures, and otherwise all is in the order of the text.
         let mut order: Vec<_> = controls.iter().enumerate().collect();
         order.sort_by_key(|(_, control)| matches!(control.kind, ControlKind::Texture(_)));
+        let has_objects = controls.iter().any(|control| control.object.is_some());
         for (index, control) in order {
-            let object = control.object.clone().unwrap_or_default();
+            let is_shared = has_objects && control.kind != ControlKind::Time;
+            let object =
+                control.object.clone().unwrap_or_else(|| if is_shared { SHARED.into() } else { String::new() });
             let heading = control.heading.clone().filter(|_| control.kind != ControlKind::Time).unwrap_or_default();
             let key = format!("{object}\n{heading}");
             let at = objects.iter().position(|(group, _)| group.key == object).unwrap_or_else(|| {
