@@ -4,6 +4,7 @@ use super::overlays::{ramp, swatch};
 use crate::source::Place;
 use crate::ui::cost_bar::{grouped, milliseconds, percent, share_bar};
 use crate::ui::editor::{CostBar, Costs};
+use crate::ui::layout::Mode;
 use crate::ui::widgets::plate;
 use crate::ui::{Cx, actions};
 use crate::workspace::{Analysis, Cost, Look, Mark, PictureCommand, Show, TextCommand, Workspace};
@@ -194,14 +195,19 @@ fn shows_colour(workspace: &Workspace) -> bool {
     workspace.output().frame.as_ref().is_some_and(|frame| frame.show == Show::Colour)
 }
 
-/// The map of other code would hide what an edit has just done.
-fn mapped(workspace: &Workspace) -> Option<&Cost> {
-    let is_wanted = shows_colour(workspace) && !workspace.viewpoint().hides_heat;
-    measured(workspace).filter(|cost| is_wanted && cost.hottest > 0.0 && !is_behind(workspace, cost))
+/// The map of other code would hide what an edit has just done, and that of another size would not fit the picture.
+fn mapped<'a>(cx: &Cx<'a>) -> Option<&'a Cost> {
+    let workspace = cx.workspace;
+    let has_picture = shows_colour(workspace) && workspace.comparison().difference().is_none();
+    if !has_picture || workspace.viewpoint().hides_heat || cx.state.mode == Mode::Performance {
+        return None;
+    }
+    let fits = |cost: &Cost| cost.profile.size == cx.state.panels.picture_size && !is_behind(workspace, cost);
+    measured(workspace).filter(|cost| cost.hottest > 0.0 && fits(cost))
 }
 
 pub fn heat_map(cx: &mut Cx, ui: &Ui, picture: Rect) {
-    if let Some(cost) = mapped(cx.workspace) {
+    if let Some(cost) = mapped(cx) {
         let (texture, whole) =
             (cx.state.textures.miniature(cx.egui, &cost.heat), Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0));
         ui.painter().image(texture.id(), picture, whole, Color32::WHITE.gamma_multiply(0.8));
@@ -218,7 +224,7 @@ pub fn legends(cx: &Cx, ui: &mut Ui) {
         });
         row.response
     };
-    if let Some(cost) = mapped(cx.workspace) {
+    if let Some(cost) = mapped(cx) {
         let content = |ui: &mut Ui| {
             ui.small(if cost.profile.is_estimate { "Estimated cost" } else { "Cost" });
             ui.add_space(4.0);

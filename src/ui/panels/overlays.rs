@@ -20,7 +20,6 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, rect: Rect, picture: Rect) {
     if cx.state.mode == Mode::Performance {
         return;
     }
-    super::cost::heat_map(cx, ui, picture);
     pinned_point(cx, ui, picture);
     super::trace::marks::show(cx, ui, picture);
     region(ui, "top", rect, INSET, |ui| {

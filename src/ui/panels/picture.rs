@@ -1,6 +1,6 @@
 //! The picture, and the pointer and keys that act on it.
 
-use super::{compare, keyboard, overlays, playback};
+use super::{compare, cost, keyboard, overlays, playback};
 use crate::ui::actions::{self, menus};
 use crate::ui::{Cx, theme};
 use crate::workspace::{ClockCommand, PictureCommand, ProbeCommand, Uses};
@@ -58,6 +58,8 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         ui.painter().rect_stroke(response.rect, 0.0, (1.0, theme::accent(ui.visuals())), StrokeKind::Inside);
     }
     response.context_menu(|ui| menus::entries(cx, ui, actions::PICTURE_MENU));
+    // A and the comparison's bars lie over the map.
+    cost::heat_map(cx, ui, rect);
     compare::show(cx, ui, area, rect, held);
     playback::wave(cx, ui, area);
     overlays::show(cx, ui, area, rect);

@@ -4,7 +4,7 @@ use super::{Driver, profile, runs};
 use crate::support::Folder;
 use crate::window::driver::{CTRL, Window};
 use crate::workspace::rig::{Live, replace};
-use eframe::egui::{Key, Modifiers};
+use eframe::egui::{Key, Modifiers, Shape, vec2};
 use fescue::workspace::{ClockCommand, Mark, PictureCommand, Workspace};
 
 const SHADER: &str = "\
@@ -73,6 +73,31 @@ fn a_lowered_picture_is_profiled_at_full_size_and_a_row_leads_to_its_code() {
         window.harness.query_all_by_label_contains("a.frag:4: ").for_each(|row| row.click());
         window.says("Line 4, column 9")
     });
+}
+
+/// Where the heat map comes in the order of painting.
+fn heat_map(window: &Window) -> Option<usize> {
+    let textures = window.harness.ctx.tex_manager();
+    let is_map = |id| textures.read().meta(id).is_some_and(|meta| meta.name == "miniature");
+    window.harness.output().shapes.iter().position(|it| is_map(it.shape.texture_id()))
+}
+
+#[test]
+fn the_heat_map_lies_under_the_bar_of_a_comparison_and_is_not_stretched() {
+    let folder = Folder::with(&[("a.frag", &SHADER.replace("int(gl_FragCoord.x) + 3", "int(gl_FragCoord.x) / 50"))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_colour([1.0, 0.0, 0.0]);
+    window.press(CTRL | Modifiers::SHIFT, Key::B);
+    window.press(Modifiers::SHIFT, Key::F7);
+    window.until("the map", |window| heat_map(window).is_some());
+    let is_button = |shape: &Shape| matches!(shape, Shape::Text(text) if text.galley.text() == "Hold again");
+    let button = window.harness.output().shapes.iter().position(|it| is_button(&it.shape));
+    assert!(heat_map(&window) < button, "{button:?}");
+
+    window.harness.set_size(vec2(1280.0, 500.0));
+    window.harness.step();
+    assert_eq!(heat_map(&window), None);
+    window.until("the map of the new size", |window| heat_map(window).is_some());
 }
 
 #[test]
