@@ -187,7 +187,7 @@ impl Output {
         let Some(entry) = plans.get(frame.of.serial) else { return };
         let Some(plan) = entry.prepared.as_ref().map(|prepared| &prepared.plan) else { return };
         if self.frame.as_ref().is_none_or(|last| last.of.serial != frame.of.serial) {
-            self.speed.follow(plan, entry.probes.request.marks, Instant::now());
+            self.speed.follow(plan, entry.probes.request.marks, !entry.live.is_empty(), Instant::now());
         }
         if frame.show == Show::Colour && !frame.is_draft {
             self.speed.add(plan.size.unwrap_or(room), frame.scale, frame.draw_time);

@@ -1,7 +1,9 @@
 //! The time of a frame at full size, from the frames that are drawn anyway, and what the last edit did to it.
 
-use crate::plan::{Plan, Program};
+use crate::plan::{Draw, Plan, Program};
+use rustc_hash::FxHasher;
 use std::collections::VecDeque;
+use std::hash::{Hash, Hasher};
 use std::time::{Duration, Instant};
 
 /// Enough that a second resolution is still among them, since the engine tries another now and then.
@@ -12,6 +14,9 @@ const RECENT: usize = 12;
 const SETTLED: Duration = Duration::from_millis(1500);
 /// An edit is judged by so many frames after it. Later ones would tell of the clock and the camera instead.
 const JUDGED: usize = 24;
+/// New values seldom change the time, and other work on the machine often does. So they get a verdict only where they
+/// multiply or divide it by this much.
+const TELLING_FOR_VALUES: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FrameTime {
@@ -89,6 +94,17 @@ impl Frames {
     }
 }
 
+/// A plan less its values: the uniforms, and the floats in its programs. A whole number may be a loop's count, and stays.
+fn structure_of(plan: &Plan<Program>) -> Plan<u64> {
+    let is_value = |token: &str| token == "-" || (token.contains(['.', 'e']) && token.parse::<f32>().is_ok());
+    plan.map(|_, draw| {
+        let mut hasher = FxHasher::default();
+        let tokens = draw.shaders.stages.values().flat_map(|text| text.split_whitespace());
+        tokens.filter(|token| !is_value(token)).for_each(|token| token.hash(&mut hasher));
+        Draw { uniforms: Default::default(), ..draw.with_shaders(hasher.finish()) }
+    })
+}
+
 #[derive(Default)]
 pub struct Speed {
     /// What the frames are of, and since when.
@@ -98,6 +114,9 @@ pub struct Speed {
     frames: Frames,
     /// Those of the code before the edit.
     before: Frames,
+    /// What `frames` and `before` are of, less its values.
+    structure: Option<Plan<u64>>,
+    structure_before: Option<Plan<u64>>,
     change: Option<Change>,
 }
 
@@ -112,7 +131,8 @@ impl Speed {
     }
 
     /// The next frames are of this plan. Probes make no difference to it, and turning the marks on is no edit.
-    pub(super) fn follow(&mut self, plan: &Plan, marks: bool, now: Instant) {
+    /// With `is_live` it reads dragged numbers from uniforms, and is otherwise the plan before it.
+    pub(super) fn follow(&mut self, plan: &Plan, marks: bool, is_live: bool, now: Instant) {
         if marks != self.marks {
             *self = Self { marks, ..Self::default() };
         }
@@ -121,9 +141,14 @@ impl Speed {
             return;
         }
         let frames = std::mem::take(&mut self.frames);
+        let structure = self.structure.clone();
+        if !is_live {
+            self.structure = Some(structure_of(&plan));
+        }
         let had_settled = self.plan.replace((plan, now)).is_some_and(|(_, since)| now - since >= SETTLED);
         if !frames.0.is_empty() && (had_settled || self.before.0.is_empty()) {
             self.before = frames;
+            self.structure_before = structure;
         }
         self.change = None;
     }
@@ -141,19 +166,30 @@ impl Speed {
         frames.drain(..frames.len().saturating_sub(FRAMES_KEPT));
         frames.push_back(frame);
         if let Some((_, since)) = self.plan.as_ref().filter(|_| frames.len() <= JUDGED) {
-            self.change = self.frames.compare(&self.before, *since);
+            self.change = self.frames.compare(&self.before, *since).filter(|change| self.is_news(change));
         }
+    }
+
+    fn is_news(&self, change: &Change) -> bool {
+        let ratio = self.frame_time().map_or(1.0, |now| now.seconds / change.before);
+        let is_telling = change.trend != Trend::Same && ratio.max(ratio.recip()) >= TELLING_FOR_VALUES;
+        is_telling || self.structure != self.structure_before
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plan::{Draw, Programs};
+    use crate::plan::Programs;
 
     /// Frames of some code that starts to run at a moment, and whose milliseconds are fixed or for the whole area.
     fn run(speed: &mut Speed, code: &str, at: Instant, [fixed, pixels]: [f64; 2], scales: &[f32]) {
-        speed.follow(&Plan::single(vec![Draw::full_screen(Programs::plain(Program::plain("", code)))]), false, at);
+        speed.follow(
+            &Plan::single(vec![Draw::full_screen(Programs::plain(Program::plain("", code)))]),
+            false,
+            code.contains("live"),
+            at,
+        );
         for (index, scale) in scales.iter().enumerate() {
             let milliseconds = fixed + pixels * f64::from(scale * scale) + index as f64 * 1e-5;
             speed.add([640, 360], *scale, Duration::from_secs_f64(milliseconds / 1e3));
@@ -185,8 +221,22 @@ mod tests {
         assert_eq!(edit("12", 0.0, 120.0), None);
         assert_eq!(edit("1", 5.0, 10.0), Some((Trend::Faster, 120.0)));
         assert_eq!(edit("16", 5.3, 160.0), Some((Trend::Slower, 120.0)));
-        assert_eq!(edit("16.", 9.0, 163.0), Some((Trend::Same, 160.0)));
+        assert_eq!(edit("16 ;", 9.0, 163.0), Some((Trend::Same, 160.0)));
         speed.add([320, 180], 1.0, Duration::from_millis(40));
         assert_eq!((speed.change(), milliseconds(&speed)), (None, (40.0, false)));
+    }
+
+    #[test]
+    fn a_change_of_values_alone_gets_no_verdict_from_noise() {
+        let (mut speed, start) = (Speed::default(), Instant::now());
+        let mut edit = |code, seconds, pixels| {
+            run(&mut speed, code, start + Duration::from_secs(seconds), [0.0, pixels], &[0.5; 6]);
+            speed.change().map(|change| change.trend)
+        };
+        assert_eq!(edit("8 * 0.5", 0, 100.0), None);
+        assert_eq!(edit("8 * live", 5, 150.0), None);
+        assert_eq!(edit("8 * - 0.25", 10, 90.0), None);
+        assert_eq!(edit("8 * 1e-3", 15, 20.0), Some(Trend::Faster));
+        assert_eq!(edit("10 * 1e-3", 20, 25.0), Some(Trend::Slower));
     }
 }
