@@ -58,7 +58,11 @@ impl Host {
         state_folder: &Path,
         wake: impl Fn(Duration) + Send + Sync + 'static,
     ) -> io::Result<Self> {
+        let others = socket::entries(state_folder);
         let (listener, entry) = socket::listen(state_folder)?;
+        // A window that is stopped could keep a caller waiting.
+        let sweep = move || others.iter().for_each(|entry| drop(socket::connect_or_remove(entry)));
+        std::thread::Builder::new().name("link sweeper".into()).spawn(sweep)?;
         let shared =
             Arc::new(Shared { state: Mutex::new(Some(State { runtime, editor: None })), wake: Box::new(wake) });
         let theirs = shared.clone();

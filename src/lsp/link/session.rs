@@ -70,20 +70,7 @@ struct Greeted {
 }
 
 fn greet(entry: &Path, file: &Path) -> Option<Greeted> {
-    let stream = match socket::connect(entry) {
-        Ok(stream) => stream,
-        Err(error) => {
-            // Its window has crashed, unless it is so new that it is about to listen.
-            let is_old = entry
-                .metadata()
-                .and_then(|it| it.modified())
-                .is_ok_and(|it| it.elapsed().is_ok_and(|age| age > GREETING));
-            if is_old && matches!(error.kind(), io::ErrorKind::ConnectionRefused | io::ErrorKind::NotFound) {
-                _ = std::fs::remove_file(entry);
-            }
-            return None;
-        }
-    };
+    let stream = socket::connect_or_remove(entry)?;
     let (mut inbox, orders) = socket::split(stream).ok()?;
     let session = Session(orders);
     session.send(Order::Hello { release: RELEASE.into(), file: file.to_owned() });

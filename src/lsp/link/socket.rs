@@ -7,10 +7,11 @@ use interprocess::local_socket::prelude::*;
 use interprocess::local_socket::{Listener, ListenerOptions, Name, Stream};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
+use std::time::Duration;
 
 fn folder(state_folder: &Path) -> PathBuf {
     state_folder.join("windows")
@@ -54,6 +55,19 @@ pub fn is_of_process(entry: &Path, process: u32) -> bool {
 
 pub fn connect(entry: &Path) -> io::Result<Stream> {
     Stream::connect(name(entry)?)
+}
+
+/// Removes the entry of a window that was killed.
+pub fn connect_or_remove(entry: &Path) -> Option<Stream> {
+    /// A newer entry may be that of a window which is about to listen.
+    const OLD: Duration = Duration::from_secs(5);
+    let is_refusal = |error: &io::Error| matches!(error.kind(), ErrorKind::ConnectionRefused | ErrorKind::NotFound);
+    let age = entry.metadata().and_then(|it| it.modified()).ok().and_then(|time| time.elapsed().ok());
+    let outcome = connect(entry);
+    if outcome.as_ref().is_err_and(is_refusal) && age.is_some_and(|age| age > OLD) {
+        _ = std::fs::remove_file(entry);
+    }
+    outcome.ok()
 }
 
 struct Reader(Arc<Stream>);

@@ -178,3 +178,19 @@ fn a_window_that_the_server_starts_is_private_and_outlives_it() {
     drop(client);
     screen.until_pixel("the saved text", (400.0, 200.0).into(), |pixel| is_near(pixel, [0.0, 1.0, 0.0]));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_new_window_removes_the_sockets_of_killed_ones_and_no_other() {
+    use std::os::unix::net::UnixListener;
+    let folder = Folder::with(&[("a.frag", SHADER), (".state/windows/.keep", "")]);
+    let [killed, running] = ["1-killed", "2-running"].map(|name| folder.path().join(".state/windows").join(name));
+    drop(UnixListener::bind(&killed).unwrap());
+    let _listener = UnixListener::bind(&running).unwrap();
+    // The newer is looked at first.
+    for (socket, time) in [(&running, "202001020000"), (&killed, "202001010000")] {
+        assert!(std::process::Command::new("touch").args(["-t", time]).arg(socket).status().unwrap().success());
+    }
+    view(&folder, "a.frag").until("the socket is gone", |_| !killed.exists());
+    assert!(running.exists());
+}
