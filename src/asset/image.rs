@@ -5,7 +5,8 @@ use super::{Flaw, cube, limits, read, stand_ins};
 use crate::media::video::Video;
 use crate::plan::{AssetFile, ImageSource, Motif, TexelType, Texels, is_video};
 use image::{DynamicImage, GenericImageView, ImageDecoder, ImageError, ImageReader, Rgba, RgbaImage};
-use std::io::Cursor;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 
 /// What the sampler needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +43,9 @@ impl Image {
                 [file] if is_video(&file.path) => {
                     let frame = Video::open(file).and_then(|video| video.first_frame());
                     (frame.map_err(|error| error.within(&file.path))?.into(), flip, srgb)
+                }
+                [file] if let Some(advice) = crate::media::advice_to_convert(&file.path) => {
+                    return Err(Flaw::from(advice).within(&file.path).into());
                 }
                 [file, ..] => (read(&file.path, decode)?, flip, srgb),
                 [] => return Err("a texture names no file".into()),
@@ -208,12 +212,33 @@ fn check_size(width: u32, height: u32, layers: u64, colour: image::ColorType) ->
 
 /// The size that [`decode`] would give an image file, from its header. `None` for a video, or what cannot be loaded.
 pub fn picture_size(path: &std::path::Path) -> Option<[u32; 2]> {
-    use image::metadata::Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
     if !super::IMAGE_EXTENSIONS.contains(&&*crate::source::extension(path)) {
-        return None;
+        None
+    } else if path.is_file() {
+        size_in_header(BufReader::new(File::open(path).ok()?))
+    } else {
+        // An example's picture is in memory.
+        size_in_header(Cursor::new(super::read_whole(path).ok()?))
     }
-    let bytes = super::read_whole(path).ok()?;
-    let mut decoder = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?.into_decoder().ok()?;
+}
+
+fn size_in_header(mut file: impl BufRead + Seek) -> Option<[u32; 2]> {
+    /// The JPEG decoder reads all that it is given before it looks at any. Few files have more than this before their size.
+    const JPEG_HEADER: u64 = 256 << 10;
+    if file.fill_buf().ok()?.starts_with(&[0xff, 0xd8]) {
+        let mut start = Vec::new();
+        file.by_ref().take(JPEG_HEADER).read_to_end(&mut start).ok()?;
+        if let Some(size) = upright_size(Cursor::new(start)) {
+            return Some(size);
+        }
+        file.rewind().ok()?;
+    }
+    upright_size(file)
+}
+
+fn upright_size(file: impl BufRead + Seek) -> Option<[u32; 2]> {
+    use image::metadata::Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+    let mut decoder = ImageReader::new(file).with_guessed_format().ok()?.into_decoder().ok()?;
     let (width, height) = decoder.dimensions();
     check_size(width, height, 1, decoder.color_type()).ok()?;
     let is_turned = matches!(decoder.orientation(), Ok(Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH));
@@ -280,6 +305,22 @@ mod tests {
         let image = load(gray, ImageFormat::Png, true, true).unwrap();
         assert!(matches!(&image.pixels, Pixels::Floats(floats) if (floats[1] - 0.2140).abs() < 1e-4), "{image:?}");
         assert!(!image.srgb);
+    }
+
+    #[test]
+    fn a_size_is_found_without_reading_the_pixels() {
+        let noise = image::RgbImage::from_fn(1200, 900, |x, y| {
+            let [red, green, blue, _] = stand_ins::white_noise(y * 1200 + x);
+            [red, green, blue].into()
+        });
+        for format in [ImageFormat::Png, ImageFormat::Jpeg] {
+            let mut file = Cursor::new(Vec::new());
+            noise.write_to(&mut file, format).unwrap();
+            let length = file.position();
+            file.set_position(0);
+            assert_eq!(size_in_header(&mut file), Some([1200, 900]));
+            assert!(file.position() < length / 2, "{format:?}: {} of {length}", file.position());
+        }
     }
 
     #[test]

@@ -25,6 +25,12 @@ pub fn is_audio_by_name(path: &Path) -> bool {
     AUDIO_EXTENSIONS.contains(&&*crate::source::extension(path))
 }
 
+/// What to do with a file whose name is that of a kind of sound which is not read.
+pub fn advice_to_convert(path: &Path) -> Option<&'static str> {
+    let is_unread = ["m4a", "aac", "aif", "aiff", "caf", "opus", "wma"].contains(&&*crate::source::extension(path));
+    is_unread.then_some("this is a kind of sound that Fescue does not read; convert it to WAV, MP3, Ogg Vorbis or FLAC")
+}
+
 #[derive(Default)]
 pub struct Clip(Vec<Sample>);
 

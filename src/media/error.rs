@@ -7,7 +7,7 @@ use std::path::PathBuf;
 pub enum Error {
     #[error("cannot read {}: {source}", path.display())]
     Unreadable { path: PathBuf, source: io::Error },
-    #[error("{}: this is not a WAV, MP3, Ogg Vorbis or FLAC file", path.display())]
+    #[error("{}: this is not a WAV, MP3, Ogg Vorbis or FLAC file; convert it to one of those", path.display())]
     Unknown { path: PathBuf },
     #[error("{}: its sound is in a coding that Fescue does not read; convert it to WAV, MP3, Ogg Vorbis or FLAC", path.display())]
     Coding { path: PathBuf },

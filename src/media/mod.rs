@@ -18,7 +18,7 @@ pub mod video;
 mod waveform;
 
 pub use camera::{Camera, CameraDevice, CameraError, CameraFrame, SYSTEM_DRIVER};
-pub use clip::{AUDIO_EXTENSIONS, Clip, is_audio_by_name};
+pub use clip::{AUDIO_EXTENSIONS, Clip, advice_to_convert, is_audio_by_name};
 pub use error::Error;
 pub use listener::{Listener, Pixels};
 pub use recorder::{Device, RecordError, Recorder, RecorderState, device_names};

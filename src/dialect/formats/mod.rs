@@ -64,8 +64,8 @@ pub fn not_runnable(path: &Path) -> Option<&'static str> {
         Some("this is a picture, not a shader; open a shader, and give it this picture as a texture")
     } else if crate::media::is_audio_by_name(path) {
         Some("this is a sound, not a shader; open a shader, and give it this sound with --audio")
-    } else if ["m4a", "aac", "aif", "aiff", "caf", "opus", "wma"].contains(&&*extension) {
-        Some("this is a kind of sound that Fescue does not read; convert it to WAV, MP3, Ogg Vorbis or FLAC")
+    } else if let Some(advice) = crate::media::advice_to_convert(path) {
+        Some(advice)
     } else if crate::plan::is_video(path) {
         Some("this is a video, not a shader; open a shader, and give it this video as a texture")
     } else if MODEL_EXTENSIONS.contains(&&*extension) && format_of(path).is_none() {

@@ -111,8 +111,11 @@ proptest! {
 }
 
 #[test]
-fn a_kind_of_sound_that_is_not_read_is_not_taken_for_a_shader() {
-    let folder = Folder::with(&[("a.frag", "void main() {}"), ("My Song.M4A", "\0\0\0 ftypM4A ")]);
-    let error = folder.fails(&["check", "a.frag", "My Song.M4A"]);
-    assert!(error.contains("My Song.M4A") && error.contains("convert it to WAV"), "{error}");
+fn a_kind_of_sound_that_is_not_read_gets_advice_however_it_is_given() {
+    let shader = "uniform sampler2D x;\nvoid main() { gl_FragColor = texture2D(x, vec2(0.5)); }";
+    let folder = Folder::with(&[("a.frag", shader), ("My Song.M4A", "\0\0\0 ftypM4A ")]);
+    for given in ["My Song.M4A", "--texture=x=My Song.M4A"] {
+        let error = folder.fails(&["render", "a.frag", given, "-o", "a.png"]);
+        assert!(error.contains("My Song.M4A") && error.contains("convert it to WAV"), "{given}: {error}");
+    }
 }
