@@ -4,13 +4,14 @@ use super::report::{self, Failure};
 use crate::build::{Build, Options, Prepared, Variant};
 use crate::dialect::runnables;
 use crate::engine::{Engine, Inputs};
-use crate::export::SIDE_LIMIT;
+use crate::export::{SIDE_LIMIT, USUAL_SIZE};
 use crate::plan::Fault;
-use crate::project::Disk;
+use crate::project::{Disk, absolute};
 use crate::source::{Diagnostic, Files};
 use crate::syntax::lexer::is_word;
 use clap::Args;
-use std::path::PathBuf;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 // The frame that a command asks about. With `///`, clap would take this for each command's description.
 #[derive(Args)]
@@ -162,7 +163,22 @@ impl<'a> Loaded<'a> {
     }
 }
 
-pub use crate::export::USUAL_SIZE;
+pub fn document_at<'a>(build: &'a Build, wanted: &Path) -> Option<&'a PathBuf> {
+    build.documents.iter().find(|it| absolute(it) == absolute(wanted))
+}
+
+/// The file that `--file` names.
+pub fn document<'a>(build: &'a Build, file: &Path) -> Result<&'a PathBuf, Failure> {
+    document_at(build, file).or_else(|| build.documents.iter().find(|it| it.ends_with(file))).ok_or_else(|| {
+        let names: Vec<_> = build.documents.iter().map(|it| it.display().to_string()).collect();
+        format!("--file must be one of {}", names.join(", ")).into()
+    })
+}
+
+pub fn range(text: &str) -> Result<Range<u32>, String> {
+    let range = text.split_once("..").and_then(|(from, to)| Some(from.trim().parse().ok()?..to.trim().parse().ok()?));
+    range.ok_or_else(|| "write it as A..B, such as 0..120".into())
+}
 
 pub fn size(text: &str) -> Result<[u32; 2], String> {
     let [width, height] = pair(text, ['x', 'X', '×']).ok_or("write it as WIDTHxHEIGHT, such as 1280x720")?;

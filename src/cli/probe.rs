@@ -1,17 +1,16 @@
 //! `fescue probe`
 
-use super::arguments::{Loaded, Moment, Target, pixel};
+use super::arguments::{Loaded, Moment, Target, document, document_at, pixel};
 use super::export;
-use super::report::{Failure, say};
+use super::report::{Failure, as_json, say};
 use crate::build::{self, Build, Variant};
 use crate::engine::Statistics;
 use crate::export::{Format, Kind, Settings, Shown};
-use crate::plan::{Pick, Scalar};
-use crate::project::absolute;
+use crate::plan::Pick;
 use crate::source::{LineIndex, Place};
 use clap::Args;
 use serde_json::{Value as Json, json};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Probe {
@@ -128,33 +127,11 @@ impl Probe {
     fn line(&self, build: &Build) -> Result<Place, Failure> {
         let path = match &self.file {
             Some(file) => document(build, file)?,
-            None => (exactly(build, &self.target.paths[0]).filter(|it| Some(*it) != build.scene.as_ref()))
+            None => (document_at(build, &self.target.paths[0]).filter(|it| Some(*it) != build.scene.as_ref()))
                 .or(build.documents.first())
                 .ok_or("there is no file to probe")?,
         };
         let range = build.text(path).and_then(|text| LineIndex::new(&text).line(self.line));
         Ok(Place::new(path, range.ok_or_else(|| format!("{} has no line {}", path.display(), self.line))?))
-    }
-}
-
-fn exactly<'a>(build: &'a Build, wanted: &Path) -> Option<&'a PathBuf> {
-    build.documents.iter().find(|it| absolute(it) == absolute(wanted))
-}
-
-/// The file that `--file` names.
-pub(super) fn document<'a>(build: &'a Build, file: &Path) -> Result<&'a PathBuf, Failure> {
-    exactly(build, file).or_else(|| build.documents.iter().find(|it| it.ends_with(file))).ok_or_else(|| {
-        let names: Vec<_> = build.documents.iter().map(|it| it.display().to_string()).collect();
-        format!("--file must be one of {}", names.join(", ")).into()
-    })
-}
-
-/// Integers are exact, and a float has the shortest digits that give its 32 bits. JSON has no
-/// number for NaN or infinity, so they are strings.
-pub(super) fn as_json(scalar: Scalar, number: f64) -> Json {
-    match scalar {
-        Scalar::Float if number.is_finite() => json!((number as f32).to_string().parse().unwrap_or(number)),
-        Scalar::Float => json!(number.to_string()),
-        _ => json!(number as i64),
     }
 }

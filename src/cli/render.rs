@@ -1,10 +1,10 @@
 //! `fescue render`
 
-use super::arguments::{Target, USUAL_SIZE, finite, size};
+use super::arguments::{Target, finite, range, size};
 use super::export::{prepare, run};
 use super::report::Failure;
 use crate::engine::Inputs;
-use crate::export::{FORMATS, Format, Kind, SUPERSAMPLE_LIMIT, Settings, Shown};
+use crate::export::{FORMATS, Format, Kind, SUPERSAMPLE_LIMIT, Settings, Shown, USUAL_SIZE};
 use clap::{Args, value_parser};
 use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
@@ -25,7 +25,7 @@ pub struct Render {
     #[arg(long, value_name = "T", value_parser = finite, default_value = "0", allow_negative_numbers = true)]
     time: f64,
     /// From frame A up to B, which is left out. Frame k is at k / fps [default for .wav: 180 seconds]
-    #[arg(long, value_name = "A..B", value_parser = frames, conflicts_with = "time")]
+    #[arg(long, value_name = "A..B", value_parser = range, conflicts_with = "time")]
     frames: Option<Range<u32>>,
     /// Frames a second, such as 24 or 30000/1001 [default: 60; for GIF, 50]
     #[arg(long, value_name = "N", value_parser = rate)]
@@ -54,11 +54,6 @@ fn output_help() -> String {
 
 fn only_for(help: &str, wanted: fn(&Format) -> bool) -> String {
     format!("{help} ({})", endings(wanted))
-}
-
-pub(super) fn frames(text: &str) -> Result<Range<u32>, String> {
-    let range = text.split_once("..").and_then(|(from, to)| Some(from.trim().parse().ok()?..to.trim().parse().ok()?));
-    range.ok_or_else(|| "write it as A..B, such as 0..120".into())
 }
 
 fn rate(text: &str) -> Result<f64, String> {

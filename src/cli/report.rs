@@ -1,10 +1,12 @@
 //! What the command line prints, and how it ends.
 
 use crate::build::Build;
+use crate::plan::Scalar;
 use crate::source::{Diagnostic, Severity};
 pub use crate::workspace::{Row, Rows};
 use codespan_reporting::diagnostic as report;
 use codespan_reporting::{files, term};
+use serde_json::{Value as Json, json};
 use std::io::Write;
 use std::ops::Range;
 use std::process::ExitCode;
@@ -106,4 +108,14 @@ pub fn print(build: &Build, diagnostics: &[Diagnostic]) -> Result<(), Failure> {
         let _ = write!(std::io::stderr(), "{text}");
     }
     if diagnostics.iter().any(Diagnostic::is_error) { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// Integers are exact, and a float has the shortest digits that give its 32 bits. JSON has no
+/// number for NaN or infinity, so they are strings.
+pub fn as_json(scalar: Scalar, number: f64) -> Json {
+    match scalar {
+        Scalar::Float if number.is_finite() => json!((number as f32).to_string().parse().unwrap_or(number)),
+        Scalar::Float => json!(number.to_string()),
+        _ => json!(number as i64),
+    }
 }

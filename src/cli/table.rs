@@ -1,8 +1,7 @@
 //! `fescue table`
 
-use super::arguments::{Loaded, Moment, Target};
-use super::probe::as_json;
-use super::report::{Failure, say};
+use super::arguments::{Loaded, Moment, Target, range};
+use super::report::{Failure, as_json, say};
 use crate::build::Variant;
 use crate::engine::{Table, TableQuery, Value};
 use clap::Args;
@@ -30,7 +29,7 @@ pub struct TableArguments {
 }
 
 fn rows(text: &str) -> Result<Range<u32>, String> {
-    let rows = super::render::frames(text)?;
+    let rows = range(text)?;
     if (1..=MOST_ROWS).contains(&rows.len()) { Ok(rows) } else { Err(format!("ask for 1 to {MOST_ROWS} rows")) }
 }
 

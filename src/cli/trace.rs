@@ -1,8 +1,7 @@
 //! `fescue trace`
 
-use super::arguments::{Loaded, Moment, Target, pixel};
-use super::probe::{as_json, document};
-use super::report::{Failure, say};
+use super::arguments::{Loaded, Moment, Target, document, pixel};
+use super::report::{Failure, as_json, say};
 use super::sections::SectionNames;
 use crate::build::trace::{NanCause, StepKind, Trace, Traced};
 use crate::build::{Build, Lines, Variant};

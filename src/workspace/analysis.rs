@@ -74,6 +74,19 @@ impl Analysis {
         matches!(control.origin, Some(Origin::Colour { is_decoded: true, .. })) || self.decoded.contains(&control.name)
     }
 
+    /// A file that was read or missed, as the build spells it.
+    pub fn spelling_of(&self, path: &Path) -> Option<&PathBuf> {
+        self.dependencies.iter().find(|it| it.file_name() == path.file_name() && absolute(it) == path)
+    }
+
+    pub fn depends_on(&self, path: &Path) -> bool {
+        self.text_ref(path).is_some() || self.spelling_of(path).is_some()
+    }
+
+    pub fn has_document(&self, path: &Path) -> bool {
+        self.spelling_of(path).is_some_and(|spelled| self.documents.contains(spelled))
+    }
+
     /// From another text of a file to the one that was built. `None` if the file was not read.
     pub(super) fn trail(&self, path: &Path, from: &Arc<str>) -> Option<Arc<Trail>> {
         const KEPT: usize = 16;

@@ -1,7 +1,7 @@
 //! Another editor's text and caret, in the place of the code pane's.
 
 use super::project::Project;
-use super::{Analysis, Anchor, Documents, ProbeCommand, TabId, Workspace, file_name, pointing};
+use super::{Anchor, Documents, ProbeCommand, TabId, Workspace, file_name, pointing};
 use crate::project::{Document, absolute};
 use crate::source::Place;
 use serde::{Deserialize, Serialize};
@@ -23,21 +23,6 @@ pub enum EditorCommand {
     View(PathBuf, Range<usize>),
     /// Turns Grayscale on at the selection, or off. `None` toggles it.
     Probe(Option<bool>),
-}
-
-impl Analysis {
-    /// A file that was read or missed, as the build spells it.
-    pub fn spelling_of(&self, path: &Path) -> Option<&PathBuf> {
-        self.dependencies.iter().find(|it| it.file_name() == path.file_name() && absolute(it) == path)
-    }
-
-    pub fn depends_on(&self, path: &Path) -> bool {
-        self.text_ref(path).is_some() || self.spelling_of(path).is_some()
-    }
-
-    pub fn has_document(&self, path: &Path) -> bool {
-        self.spelling_of(path).is_some_and(|spelled| self.documents.contains(spelled))
-    }
 }
 
 /// Gives a line for the user, if there is one.

@@ -83,7 +83,7 @@ pub(super) fn apply(command: SceneCommand, project: &mut Project, documents: &mu
         SceneCommand::OwnShaders { object, part } => {
             additions::own_shaders(&object, part.as_deref(), project, documents).map(Some)
         }
-        SceneCommand::Import(address) => additions::import(&address, project, documents).map(Some),
+        SceneCommand::Import(address) => super::importing::import(&address, project, documents).map(Some),
     };
     outcome.unwrap_or_else(|error| Some(error.to_string()))
 }

@@ -2,7 +2,6 @@
 
 use super::Tempo;
 use crate::build::{Build, Control, Options};
-use crate::dialect::origin::{Origin, to_linear};
 use crate::plan::{AudioValue, Binding, Input, uniform_of};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -30,31 +29,10 @@ impl Tuned {
     }
 
     /// The last digit of a number may not outlast the state folder's JSON.
-    fn has_default_of(&self, control: &Control) -> bool {
+    pub(super) fn has_default_of(&self, control: &Control) -> bool {
         let value = control.value();
         let is_near = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-12 * a.abs();
         self.default.len() == value.len() && self.default.iter().zip(&value).all(is_near)
-    }
-
-    /// An earlier release's value for a control, unless the text has had another default since. That release may have
-    /// read the same text otherwise.
-    fn carried_to(&self, control: &Control) -> Option<Self> {
-        let default = control.value();
-        if self.has_default_of(control) {
-            return Some(self.clone());
-        }
-        if self.default.len() != default.len() {
-            return None;
-        }
-        if let Some(Origin::Colour { is_decoded: true, .. }) = control.origin {
-            // 0.2.0 did not decode a script's colours.
-            let is_same = self.default.iter().zip(&default).all(|(then, now)| (to_linear(*then) - now).abs() < 1e-6);
-            let value = self.value.iter().map(|part| to_linear(*part)).collect();
-            return is_same.then(|| Self { value, default, ..self.clone() });
-        }
-        // A default that no text gives is a host's guess, where there was 0.
-        let is_guess = control.written_in().is_none() && self.default.iter().all(|part| *part == 0.0);
-        is_guess.then(|| Self { default, ..self.clone() })
     }
 }
 
@@ -187,22 +165,6 @@ impl Tuning {
     /// Whether this version of the files came of writing a value that the picture shows already.
     pub(super) fn is_shown_ahead(&self, version: u64) -> bool {
         self.written.values().any(|(_, since)| *since == version)
-    }
-
-    /// Gives an earlier release's value to each control that was a part of its own. False if there is no such value.
-    pub(super) fn adopt_earlier_names(&mut self, build: &Build) -> bool {
-        if std::mem::replace(&mut self.has_own_controls, true) {
-            return false;
-        }
-        let earlier = self.values.clone();
-        for control in &build.controls {
-            let mut namesakes = earlier.iter().filter(|(name, _)| uniform_of(name) == uniform_of(&control.name));
-            if let Some(tuned) = namesakes.find_map(|(_, tuned)| tuned.carried_to(control)) {
-                self.values.insert(control.name.clone(), tuned);
-            }
-        }
-        self.follow_defaults(build);
-        !earlier.is_empty()
     }
 
     /// For a new capture, whose defaults are the page's values of the moment. What the user has tuned stays.

@@ -1,18 +1,12 @@
 //! Values in a capture: they go back to the page's own script, and outlast a new capture.
 
 use super::write::Quoted;
-use crate::build::{Build, Control, ControlKind};
+use crate::build::{Build, Control};
 use crate::dialect::named::holds_named_code;
-use crate::dialect::origin::Origin;
 use crate::dialect::{ScriptLiteral, script_literals};
-use crate::plan::Scalar;
-use crate::project::{Disk, absolute};
+use crate::project::absolute;
 use crate::source::{Files, Place};
-use crate::syntax::Type;
 use crate::workspace::{Offer, Tuned, Workspace};
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 /// A captured number has been through 32 bits, and a colour through the library's own curve.
 const TOLERANCE: f64 = 1e-4;
@@ -33,7 +27,7 @@ pub(super) fn literal(build: &Build, control: &Control, files: &dyn Files) -> Op
 }
 
 /// What each of the page's materials that has this shader gives the uniform. `None` if there is no such material.
-fn literals(build: &Build, control: &Control, files: &dyn Files) -> Option<Vec<ScriptLiteral>> {
+pub(super) fn literals(build: &Build, control: &Control, files: &dyn Files) -> Option<Vec<ScriptLiteral>> {
     let offer = Offer::find(build, build.scene.as_ref()?, None)?;
     let declaration = control.place.as_ref()?;
     let shader = absolute(&declaration.path);
@@ -48,71 +42,6 @@ fn literals(build: &Build, control: &Control, files: &dyn Files) -> Option<Vec<S
         all.retain(has_shader);
         (!all.is_empty()).then_some(all)
     })
-}
-
-/// How a script writes a colour.
-#[derive(Clone, Copy, PartialEq)]
-enum Colour {
-    /// As the shader gets it.
-    Plain,
-    /// In sRGB, which the library turns into linear light.
-    Decoded,
-}
-
-impl Colour {
-    fn of(origin: &Origin) -> Option<Self> {
-        let constructor = match origin {
-            Origin::Colour { is_decoded: true, .. } => return Some(Self::Decoded),
-            Origin::Colour { .. } => return Some(Self::Plain),
-            Origin::Whole { before, .. } => before.clone(),
-            Origin::Numbers(places) => {
-                let first = places.first()?;
-                Disk.text(&first.path).ok()?.get(..first.range.start)?.into()
-            }
-        };
-        constructor.trim_end().ends_with("Color(").then_some(Self::Plain)
-    }
-}
-
-/// WebGL knows only a `vec3`, so which of a capture's uniforms are colours is read from the page's saved scripts.
-/// That is too slow for every build, and is done again only when the scene on disk changes.
-#[derive(Default)]
-pub(in crate::workspace) struct ScriptColours {
-    scene_stamp: Option<u64>,
-    /// By the shader's file and the uniform.
-    known: FxHashMap<(PathBuf, String), Option<Colour>>,
-}
-
-impl ScriptColours {
-    /// Gives each colour a picker. Returns the names of the controls that are picked in sRGB.
-    pub fn mark(&mut self, build: &mut Build) -> FxHashSet<String> {
-        let mut decoded = FxHashSet::default();
-        let (Some(scene), Some(_)) = (&build.scene, &build.page) else { return decoded };
-        let scene_stamp = Disk.stamp(scene);
-        if scene_stamp != self.scene_stamp {
-            *self = Self { scene_stamp, ..Self::default() };
-        }
-        let library = build.captured();
-        let colours: Vec<_> = build.controls.iter().map(|control| self.colour_of(build, control, &library)).collect();
-        for (control, colour) in build.controls.iter_mut().zip(colours) {
-            if let (ControlKind::Uniform { shape, .. }, Some(colour)) = (&mut control.kind, colour) {
-                shape.colour = true;
-                if colour == Colour::Decoded {
-                    decoded.insert(control.name.clone());
-                }
-            }
-        }
-        decoded
-    }
-
-    fn colour_of(&mut self, build: &Build, control: &Control, library: &BTreeSet<&PathBuf>) -> Option<Colour> {
-        let path = &control.place.as_ref()?.path;
-        if control.ty != Type::Vector(Scalar::Float, 3) || control.origin.is_some() || library.contains(path) {
-            return None;
-        }
-        let find = || literals(build, control, &Disk)?.iter().find_map(|it| Colour::of(&it.origin));
-        *self.known.entry((path.clone(), control.variable.clone())).or_insert_with(find)
-    }
 }
 
 impl Workspace {

@@ -7,10 +7,11 @@
 mod capture;
 mod copy;
 mod saved;
+mod script_colours;
 mod write;
 
-pub(super) use capture::ScriptColours;
 pub use copy::Notation;
+pub(super) use script_colours::ScriptColours;
 
 use super::project::Project;
 use super::undo::{Cause, Settings};
