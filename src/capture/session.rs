@@ -84,6 +84,16 @@ pub struct Captured {
     pub moved_aside: Vec<PathBuf>,
 }
 
+impl Captured {
+    /// Such as `3 draws`.
+    pub fn draws(&self) -> String {
+        match self.objects.len() {
+            1 => "1 draw".into(),
+            count => format!("{count} draws"),
+        }
+    }
+}
+
 /// Values, by the names that the page's shaders have for them.
 pub type Uniforms = BTreeMap<String, Vec<f64>>;
 

@@ -158,6 +158,12 @@ impl<'a> Loaded<'a> {
         work(&mut self.engine).map_err(|faults| self.report(&faults).err().unwrap_or(Failure::Reported))
     }
 
+    /// For what cannot be probed or traced. A mistake in the shader is the better explanation, and is printed instead.
+    pub fn refuse(&mut self, reason: String) -> Failure {
+        let faults = self.engine.check();
+        self.report(&faults).err().unwrap_or(Failure::Fault(reason))
+    }
+
     pub fn report(&self, faults: &[Fault]) -> Result<(), Failure> {
         report::print(self.build, &self.prepared.explain(faults))
     }

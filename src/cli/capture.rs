@@ -44,10 +44,7 @@ impl Capture {
             let _ = writeln!(std::io::stderr(), "note: {note}");
         }
         let [width, height] = captured.size;
-        let draws = match captured.objects.len() {
-            1 => "1 draw".into(),
-            count => format!("{count} draws"),
-        };
+        let draws = captured.draws();
         say(format!(
             "Captured {draws} at {width}x{height} into {}. Open that folder with fescue.",
             self.output.display()

@@ -83,12 +83,9 @@ impl Probe {
             }
             (Err(reason), _) => Err(reason.clone()),
         };
-        let reading = reading.or_else(|reason| {
-            // A mistake in the shader is the better explanation.
-            let faults = loaded.engine.check();
-            loaded.report(&faults)?;
-            Err(Failure::from(format!("{}:{}: cannot probe `{}`: {reason}", line.path.display(), self.line, self.expr)))
-        })?;
+        let place = format!("{}:{}", line.path.display(), self.line);
+        let reading =
+            reading.map_err(|reason| loaded.refuse(format!("{place}: cannot probe `{}`: {reason}", self.expr)))?;
 
         let statistics = loaded.attempt(|engine| engine.statistics(&inputs, reading))?;
         let sample =

@@ -110,12 +110,8 @@ impl TraceArguments {
     }
 
     fn record(&self, loaded: &mut Loaded, inputs: &Inputs, pass: usize) -> Result<Run, Failure> {
-        let draws = loaded.prepared.traced_draws().or_else(|reason| {
-            // A mistake in the shader is the better explanation.
-            let faults = loaded.engine.check();
-            loaded.report(&faults)?;
-            Err(Failure::from(format!("{}: {reason}", self.target.paths[0].display())))
-        })?;
+        let path = self.target.paths[0].display();
+        let draws = loaded.prepared.traced_draws().map_err(|reason| loaded.refuse(format!("{path}: {reason}")))?;
         let point = match self.at {
             Some(pixel) if self.pass.is_some() || self.file.is_some() => TracePoint::Texel(pixel),
             // The pass that was not asked for by name may have another size than the picture.

@@ -69,6 +69,10 @@ impl Analysis {
         }
     }
 
+    pub fn control(&self, name: &str) -> Option<&Control> {
+        self.controls.iter().find(|control| control.name == name)
+    }
+
     /// Whether a script writes this colour in sRGB, and the shader gets it as linear light.
     pub fn is_decoded(&self, control: &Control) -> bool {
         matches!(control.origin, Some(Origin::Colour { is_decoded: true, .. })) || self.decoded.contains(&control.name)

@@ -2,6 +2,7 @@
 
 use super::additions::{self, Addition};
 use super::project::Project;
+use super::values::entries_to_write;
 use super::{Documents, file_name};
 use crate::asset::{MODEL_EXTENSIONS, is_texture_by_name};
 use crate::build::{Build, Control, ControlKind};
@@ -74,11 +75,8 @@ pub(super) fn set_texture(
 
 /// Where a sampler's texture is to be written in the scene.
 pub(super) fn objects_of(build: &Build, sampler: &Control) -> Vec<Address> {
-    // Where some of its objects name a picture, the rest have that one by `like`.
-    let is_stated = sampler.entries.iter().any(|entry| entry.key.is_some());
     let built = build.scene.as_ref().and_then(|scene| Outline::new(build.text_ref(scene)?));
-    let entries = sampler.entries.iter().filter(|entry| entry.key.is_some() == is_stated);
-    entries.filter_map(|entry| built.as_ref()?.address_at(entry.object.range.start)).collect()
+    entries_to_write(sampler).filter_map(|entry| built.as_ref()?.address_at(entry.object.range.start)).collect()
 }
 
 fn set_mesh(build: &Build, file: &Path, project: &mut Project, documents: &mut Documents) -> String {

@@ -105,7 +105,7 @@ impl Workspace {
             }
             AudioCommand::GiveTo(sampler) => {
                 let build = project.plans.analysis()?.clone();
-                let sampler = build.controls.iter().find(|control| control.name == sampler)?;
+                let sampler = build.control(&sampler)?;
                 Some(give_to(&build, sampler, project, documents))
             }
         }

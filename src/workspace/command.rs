@@ -1,6 +1,5 @@
 //! All that goes into the workspace, and all that it asks to have done.
 
-use super::TraceCommand;
 use super::audio::AudioCommand;
 use super::builder::{Finished, Job};
 use super::comparison::{CompareCommand, HeldOrder};
@@ -11,6 +10,7 @@ use super::{
     Analysis, Answer, BrowserId, Caret, Epoch, ExportCommand, Look, Order, PageCommand, Paste, Presentation, Report,
     Serial, TabId, Tempo, TrackedProbe, Tuned,
 };
+use super::{PlaybackCommand, SceneCommand, TraceCommand};
 use crate::asset::camera::Orbit;
 use crate::build::{Number, Options, Subject};
 use crate::engine::{self, client};
@@ -33,14 +33,14 @@ pub enum Command {
     Picture(PictureCommand),
     Probe(ProbeCommand),
     Trace(TraceCommand),
-    Scene(super::SceneCommand),
+    Scene(SceneCommand),
     File(super::FileCommand),
     Compare(CompareCommand),
     Motion(MotionCommand),
     Audio(AudioCommand),
     Controller(ControllerCommand),
     Screen(ScreenCommand),
-    Playback(super::PlaybackCommand),
+    Playback(PlaybackCommand),
     Export(ExportCommand),
     Page(PageCommand),
     Edit(Box<Edited>),
@@ -65,19 +65,10 @@ macro_rules! groups {
 }
 groups!(
     Project ProjectCommand, Save SaveCommand, Text TextCommand, Run RunCommand, Value ValueCommand,
-    Clock ClockCommand, Picture PictureCommand, Probe ProbeCommand, Export ExportCommand, Page PageCommand
+    Clock ClockCommand, Picture PictureCommand, Probe ProbeCommand, Export ExportCommand, Page PageCommand,
+    Audio AudioCommand, Compare CompareCommand, Trace TraceCommand, Motion MotionCommand, Scene SceneCommand,
+    Controller ControllerCommand, Screen ScreenCommand, Playback PlaybackCommand
 );
-groups!(Audio AudioCommand);
-groups!(Compare CompareCommand);
-groups!(Trace TraceCommand);
-groups!(Motion MotionCommand);
-groups!(Controller ControllerCommand, Screen ScreenCommand);
-
-impl From<super::SceneCommand> for Command {
-    fn from(command: super::SceneCommand) -> Self {
-        Self::Scene(command)
-    }
-}
 
 /// Those that leave the project ask about unsaved text first.
 pub enum ProjectCommand {

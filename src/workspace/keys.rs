@@ -78,11 +78,10 @@ impl Workspace {
         let (time, tracks) = (self.stop_for_key(), self.tracks());
         let edits = addresses(target).iter().map(|address| key_edit(&tracks, address, time, value)).collect();
         self.edit_motion(edits, gesture)?;
-        // What the command line sets would hide the keys.
         if let Keyable::Control(build, index) = target
             && let Some(control) = build.controls.get(*index)
         {
-            self.project.options.set.retain(|(name, _)| *name != control.variable);
+            self.project.drop_set_option(&control.variable);
         }
         Ok(None)
     }

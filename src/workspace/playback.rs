@@ -2,7 +2,7 @@
 
 use super::project::Project;
 use super::synth::Synth;
-use super::{ClockCommand, Command, Presentation, RunState, Serial, Workspace};
+use super::{ClockCommand, Presentation, RunState, Serial, Workspace};
 use crate::media::out::{Course, Overshoot, Speakers, SpeakersError};
 use crate::media::{Camera, SYSTEM_DRIVER};
 use crate::plan::sound::STRIDE;
@@ -21,12 +21,6 @@ pub enum PlaybackCommand {
     Camera(Option<String>),
     /// How many samples each point of a probed wave stands for.
     WaveStride(u32),
-}
-
-impl From<PlaybackCommand> for Command {
-    fn from(command: PlaybackCommand) -> Self {
-        Self::Playback(command)
-    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

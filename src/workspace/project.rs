@@ -281,7 +281,7 @@ impl Project {
             ValueCommand::Reset(name) => self.reset_value(&name),
             ValueCommand::Texture { sampler, file } => {
                 let analysis = analysis?;
-                let sampler = analysis.controls.iter().find(|control| control.name == sampler)?;
+                let sampler = analysis.control(&sampler)?;
                 return Some(assets::set_texture(&analysis, sampler, &file, self, documents));
             }
             ValueCommand::Mesh(mesh) => tuning.mesh = mesh,
@@ -301,6 +301,11 @@ impl Project {
             }
         }
         None
+    }
+
+    /// For a value that has been written into a file, which the command line's `--set` would hide.
+    pub fn drop_set_option(&mut self, variable: &str) {
+        self.options.set.retain(|(name, _)| name != variable);
     }
 
     fn uses_clock(&self) -> bool {

@@ -188,7 +188,7 @@ impl Workspace {
         let (has_scene, side) = (self.scene().is_some(), usize::from(is_redo));
         let (project, mut names) = (&mut self.project, Vec::new());
         for (name, pair) in &change.values {
-            let control = project.plans.analysis().and_then(|build| build.controls.iter().find(|it| it.name == *name));
+            let control = project.plans.analysis().and_then(|build| build.control(name));
             let default = control.map_or_else(|| pair[side].default.clone(), |control| control.value());
             project.tuning.values.insert(name.clone(), Tuned { default, ..pair[side].clone() });
             project.values.is_restoring = true;

@@ -107,7 +107,7 @@ impl Workspace {
             project.controlled.release(Some(name));
             project.tuning.values.remove(name);
             project.tuning.written.remove(name);
-            project.options.set.retain(|(set, _)| set != variable);
+            project.drop_set_option(variable);
         }
         Some(match names.len() {
             0 => "No value moved, so there are no new keys.".into(),

@@ -89,7 +89,7 @@ impl Project {
             return;
         }
         values.retain(|name, value| {
-            let [before, now] = [&old, new].map(|build| build.controls.iter().find(|it| it.name == *name));
+            let [before, now] = [&old, new].map(|build| build.control(name));
             let Some((before, now)) = before.zip(now) else { return true };
             before.value() == now.value() || now.shape().is_some_and(|shape| says(now.value(), value, shape))
         });

@@ -107,10 +107,7 @@ impl Connection {
 
 /// For the status bar.
 pub(super) fn summary(captured: &Captured) -> String {
-    let draws = match captured.objects.len() {
-        1 => "1 draw".into(),
-        count => format!("{count} draws"),
-    };
+    let draws = captured.draws();
     let notes = if captured.notes.is_empty() { "" } else { " Problems lists what could not be taken." };
     format!("Captured {draws}.{notes}")
 }

@@ -12,6 +12,7 @@ mod write;
 
 pub use copy::Notation;
 pub(super) use script_colours::ScriptColours;
+pub(super) use write::entries_to_write;
 
 use super::project::Project;
 use super::undo::{Cause, Settings};
@@ -72,7 +73,7 @@ impl Project {
     pub fn reset_value(&mut self, name: &str) {
         self.tuning.textures.remove(name);
         self.controlled.release(Some(name));
-        let control = self.plans.analysis().and_then(|build| build.controls.iter().find(|it| it.name == name));
+        let control = self.plans.analysis().and_then(|build| build.control(name));
         match control.zip(self.values.saved.get(name)) {
             Some((control, (_, saved))) => {
                 let tuned = Tuned { default: control.value(), ..Tuned::of(saved) };

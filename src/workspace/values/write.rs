@@ -57,8 +57,7 @@ pub(super) fn values(build: &Build, project: &mut Project, documents: &mut Docum
     let Some(files) = apply(all, build, gesture, documents) else { return Default::default() };
     let mut names = Vec::new();
     for (control, tuned) in written {
-        // The command line's value would hide the file's.
-        project.options.set.retain(|(name, _)| *name != control.variable);
+        project.drop_set_option(&control.variable);
         project.tuning.values.remove(&control.name);
         project.tuning.written.insert(control.name.clone(), (tuned, documents.files.version()));
         names.push(control.name.clone());
@@ -104,6 +103,12 @@ fn scene_edits(edits: &Edits, outline: &Outline) -> Option<Vec<edit::Edit>> {
         })
     };
     edits.entries.iter().map(edit).collect()
+}
+
+/// Where some of a control's objects state its value, the others have that by `like`, and are left alone.
+pub(in crate::workspace) fn entries_to_write(control: &Control) -> impl Iterator<Item = &SceneEntry> {
+    let is_stated = control.entries.iter().any(|entry| entry.key.is_some());
+    control.entries.iter().filter(move |entry| entry.key.is_some() == is_stated)
 }
 
 struct Writer<'a> {
@@ -154,9 +159,7 @@ impl Writer<'_> {
             let saved = self.saved.filter(|_| is_unsaved);
             self.write_at(now, saved.and_then(|(build, saved)| capture::literal(build, saved, &Disk)));
         }
-        // The others have it by `like`.
-        let is_stated = control.entries.iter().any(|entry| entry.key.is_some());
-        let mut entries: Vec<_> = control.entries.iter().filter(|entry| entry.key.is_some() == is_stated).collect();
+        let mut entries: Vec<_> = entries_to_write(control).collect();
         let mut keys = rustc_hash::FxHashSet::default();
         entries.retain(|entry| keys.insert(entry.key.as_ref().unwrap_or(&entry.object)));
         for entry in entries {
