@@ -257,14 +257,14 @@ impl Frame {
     }
 
     fn check(&self) -> Result<(), &'static str> {
-        let is_sound = |surface: &Surface| {
+        let is_valid = |surface: &Surface| {
             surface.size.iter().all(|side| (1..=IMAGE_SIDE).contains(side))
                 && self.holds(surface.texels)
                 && surface.successor.is_none_or(|it| self.has_surface(it.from))
         };
-        if !self.has_surface(self.canvas) || !self.surfaces.iter().all(is_sound) {
+        if !self.has_surface(self.canvas) || !self.surfaces.iter().all(is_valid) {
             Err("a texture is out of range")
-        } else if !self.operations.iter().all(|it| self.is_sound(it)) {
+        } else if !self.operations.iter().all(|it| self.is_valid(it)) {
             Err("a draw is out of range")
         } else if self.programs.iter().any(|it| it.vertex.len().max(it.fragment.len()) > LONGEST_SHADER) {
             Err("a shader is longer than 4 MiB")
@@ -273,18 +273,18 @@ impl Frame {
         }
     }
 
-    fn is_sound(&self, operation: &Operation) -> bool {
+    fn is_valid(&self, operation: &Operation) -> bool {
         let targets: Vec<_> = operation.colour.iter().chain([&operation.depth]).flatten().collect();
         let has_targets = (1..=9).contains(&targets.len()) && operation.colour.len() <= 8;
-        let is_action_sound = match &operation.action {
-            Action::Draw(draw) => self.is_draw_sound(draw),
+        let is_action_valid = match &operation.action {
+            Action::Draw(draw) => self.is_draw_valid(draw),
             Action::Clear(_) => true,
             Action::Copy(blit) => self.has_surface(blit.source),
         };
-        has_targets && is_action_sound && targets.into_iter().all(|&it| self.has_surface(it))
+        has_targets && is_action_valid && targets.into_iter().all(|&it| self.has_surface(it))
     }
 
-    fn is_draw_sound(&self, draw: &Draw) -> bool {
+    fn is_draw_valid(&self, draw: &Draw) -> bool {
         let is_name = |name: &str| {
             name.len() <= LONGEST_NAME && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_.[]".contains(&it))
         };

@@ -32,14 +32,14 @@ pub enum Addition {
 }
 
 /// The edits to a scene and the files that they name, before either is made.
-struct Draft<'a> {
+struct PendingEdit<'a> {
     scene: &'a Path,
     outline: &'a Outline<'a>,
     documents: &'a Documents,
     files: Vec<(PathBuf, String)>,
 }
 
-impl Draft<'_> {
+impl PendingEdit<'_> {
     /// For an object and its files. A file of the other stage would be taken for a partner, so that must be free too.
     fn free_stem(&self, folder: &Path, wish: &str) -> String {
         let wish: String = wish.chars().map(|it| if it.is_alphanumeric() || it == '_' { it } else { '-' }).collect();
@@ -191,12 +191,12 @@ impl Draft<'_> {
 fn carry_out(
     project: &mut Project,
     documents: &mut Documents,
-    plan: impl FnOnce(&mut Draft) -> Result<Vec<Edit>, SceneError>,
+    plan: impl FnOnce(&mut PendingEdit) -> Result<Vec<Edit>, SceneError>,
 ) -> Result<String, SceneError> {
     let (scene, text) = scenes::open(project, documents)?;
     let outline = Outline::new(&text).ok_or(edit::EditError::Unreadable)?;
-    let mut draft = Draft { scene: &scene, outline: &outline, documents, files: Vec::new() };
-    let (edits, files) = (plan(&mut draft)?, draft.files);
+    let mut pending = PendingEdit { scene: &scene, outline: &outline, documents, files: Vec::new() };
+    let (edits, files) = (plan(&mut pending)?, pending.files);
     scenes::edit(project, documents, &edits, None)?;
     for (path, code) in &files {
         documents.files.create(path, code);
@@ -257,7 +257,7 @@ pub(super) fn add(
         let scene = folder.join("scene.ron");
         scenes::start(&scene, &format!("(\n    version: {VERSION},\n    objects: [\n    ],\n)\n"), project, documents);
     }
-    carry_out(project, documents, |draft| Ok(draft.edits(addition, pass)))
+    carry_out(project, documents, |pending| Ok(pending.edits(addition, pass)))
 }
 
 /// Gives an object, or a part of its model, shaders that nothing else has. Gives a line for the user.
@@ -267,5 +267,5 @@ pub(super) fn own_shaders(
     project: &mut Project,
     documents: &mut Documents,
 ) -> Result<String, SceneError> {
-    carry_out(project, documents, |draft| draft.own_shaders(object, part))
+    carry_out(project, documents, |pending| pending.own_shaders(object, part))
 }

@@ -2,7 +2,7 @@
 
 use super::project::Project;
 use super::{Anchor, Documents, ProbeCommand, TabId, Workspace, file_name, pointing};
-use crate::project::{Document, absolute};
+use crate::project::Document;
 use crate::source::Place;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -88,7 +88,7 @@ impl Workspace {
     /// The files on disk that a control has changed, and that the other editor has not opened.
     pub fn changed_aside(&self) -> impl Iterator<Item = &Path> {
         let aside = self.files().documents().filter(|(id, it)| {
-            self.documents.timeline.aside.contains(id) && it.lost().is_none() && !self.is_dragging()
+            self.documents.history.edited_by_commands.contains(id) && it.lost().is_none() && !self.is_dragging()
         });
         aside.map(|(_, document)| document.path())
     }

@@ -1,7 +1,7 @@
 //! Does the scheduler's tasks. They may be slow, so a job holds all that it needs, and runs apart from the workspace.
 
 use super::probe_set::{ProbeRequest, ProbeSet};
-use super::scheduler::{Difference, Task};
+use super::scheduler::{BuildChange, Task};
 use super::values::ScriptColours;
 use super::{Analysis, Anchor, Epoch, Offer, ProbeError, ResolvedProbes, Source};
 use crate::build::{Build, ControlKind, LiveNumbers, Options, Prepared, Probe, Variant};
@@ -39,7 +39,7 @@ pub struct Job {
 
 pub struct Finished {
     pub(super) epoch: Epoch,
-    pub(super) difference: Difference,
+    pub(super) difference: BuildChange,
     pub(super) product: Product,
 }
 
@@ -85,7 +85,7 @@ impl Finished {
         let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
         tracing::error!(message, "a build panicked");
         let product = Product::Panic(BuildPanic(message.unwrap_or("it gave no reason").into()));
-        Self { epoch, difference: Difference::None, product }
+        Self { epoch, difference: BuildChange::None, product }
     }
 }
 
@@ -150,7 +150,7 @@ impl Builder {
         }
     }
 
-    fn work(&mut self, Job { task, source, folder, files, versions, probes, likely }: Job) -> (Difference, Product) {
+    fn work(&mut self, Job { task, source, folder, files, versions, probes, likely }: Job) -> (BuildChange, Product) {
         let analyse = || {
             let mut build = (self.analyse)(&source.paths, &source.options, &files);
             let decoded = self.colours.mark(&mut build);
@@ -161,7 +161,7 @@ impl Builder {
             Arc::new(analysis)
         };
         let memory = &mut self.memory;
-        let mut difference = Difference::None;
+        let mut difference = BuildChange::None;
         let product = match (task, memory.analysis.clone()) {
             (Task::Build, _) => {
                 let analysis = analyse();
@@ -193,26 +193,26 @@ impl Builder {
 }
 
 impl Memory {
-    fn follow(&mut self, analysis: &Arc<Analysis>, request: &ProbeRequest) -> Difference {
+    fn follow(&mut self, analysis: &Arc<Analysis>, request: &ProbeRequest) -> BuildChange {
         let last = self.analysis.replace(analysis.clone());
         self.emitted = None;
         self.warmed = None;
         if last.as_ref().is_some_and(|last| analysis.has_code_of(last)) {
-            return Difference::None;
+            return BuildChange::None;
         }
         if self.numbers.follow(analysis) && last.is_some_and(|last| analysis.has_settings_of(&last)) {
             self.live = self.numbers.set();
-            return Difference::Numbers;
+            return BuildChange::Numbers;
         }
         if let Some(running) = self.probed_plan.as_ref().filter(|_| self.live.is_empty()) {
             let with_same_probes = analysis.prepare(&self.probes.variant(analysis, request, Vec::new()));
             if with_same_probes.is_some_and(|new| new.plan == *running) {
-                return Difference::None;
+                return BuildChange::None;
             }
         }
         self.live.clear();
         self.probes = ProbeSet::default();
-        Difference::Code
+        BuildChange::Code
     }
 
     fn emit(&mut self, analysis: &Arc<Analysis>, request: &ProbeRequest) -> Product {

@@ -7,8 +7,8 @@ use super::controllers::{ControllerCommand, Ports};
 use super::motion::MotionCommand;
 use super::screen::{ScreenCommand, ScreenOrder};
 use super::{
-    Analysis, Answer, BrowserId, Caret, Epoch, ExportCommand, Look, Order, PageCommand, Paste, Presentation, Report,
-    Serial, TabId, Tempo, TrackedProbe, Tuned,
+    Analysis, Answer, BrowserId, Caret, Epoch, ExportCommand, Look, PageCommand, PageOrder, PageReport, Paste,
+    Presentation, Serial, TabId, Tempo, TrackedProbe, Tuned,
 };
 use super::{PlaybackCommand, SceneCommand, TraceCommand};
 use crate::asset::camera::Orbit;
@@ -244,7 +244,7 @@ pub enum Event {
     Engine(Epoch, client::Event),
     /// From the engine that draws A, in its own epochs.
     Held(Epoch, client::Event),
-    Page(BrowserId, Report),
+    Page(BrowserId, PageReport),
     Controllers(Vec<crate::controller::Report>),
     Screen(engine::screen::Event),
 }
@@ -258,7 +258,7 @@ pub enum Effect {
     /// Ask for the effects again then, though nothing has happened. It replaces any earlier moment.
     WakeAt(Option<Instant>),
     /// For the page's browser. What comes of it is told in [`Event::Page`].
-    Page(Order),
+    Page(PageOrder),
     /// For the engine that draws A.
     Held(HeldOrder),
     Screen(ScreenOrder),

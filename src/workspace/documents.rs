@@ -3,7 +3,7 @@
 //! A file has one tab, or one for each of its sections. No build ever closes a tab.
 
 use super::files::{FileId, FileStore};
-use super::undo::Timeline;
+use super::undo::UndoHistory;
 use super::{Analysis, Link, TextCommand};
 use crate::build::{Build, Number};
 use crate::dialect::named::holds_named_code;
@@ -42,7 +42,7 @@ impl Tab<'_> {
 
 pub struct Documents {
     pub(super) files: FileStore,
-    pub(super) timeline: Timeline,
+    pub(super) history: UndoHistory,
     /// The scene that a save would make, for values that are in no file. Closing asks about it.
     pub(super) unmade_scene: Option<PathBuf>,
     active: Option<TabId>,
@@ -85,7 +85,7 @@ impl Documents {
     pub(super) fn new(state_folder: &Path) -> Self {
         Self {
             files: FileStore::new(state_folder),
-            timeline: Timeline::default(),
+            history: UndoHistory::default(),
             unmade_scene: None,
             active: None,
             closed: BTreeSet::new(),

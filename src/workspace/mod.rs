@@ -86,7 +86,7 @@ pub use link::Link;
 pub use motion::{KeyChange, Keyable, MotionCommand, PresetCommand};
 pub use output::{Miniature, Output};
 pub use page::{
-    Activity, BrowserId, CaptureRequest, Connection, Offer, OfferKind, Order, PageCommand, PageState, Report,
+    Activity, BrowserId, CaptureRequest, Connection, Offer, OfferKind, PageCommand, PageOrder, PageReport, PageState,
 };
 pub use plans::PlanEntry;
 pub use playback::{Playback, PlaybackCommand};
@@ -100,7 +100,7 @@ pub(crate) use runtime::spawn;
 pub use saving::{Answer, Prompt, Save, SaveAsError};
 pub use scenes::{SceneCommand, SceneError};
 pub use screen::{ScreenCommand, ScreenOrder, SecondScreen};
-pub use speed::{Change, FrameTime, Speed, Trend};
+pub use speed::{FrameTime, Speed, SpeedChange, Trend};
 pub use starters::{BLANK, PAIR, Paste};
 pub use state_folder::{StateError, StateFolder};
 pub use trace::{Course, Stop, TraceCommand, TraceView, Tracing};

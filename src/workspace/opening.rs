@@ -1,7 +1,7 @@
 //! Going from one project to the next.
 
 use super::project::{NextProject, Project};
-use super::saving::{Closing, Sequel};
+use super::saving::{Closing, FollowUp};
 use super::{Paste, ProjectCommand, Tuning, Workspace, assets, file_name, moving, page, scenes, starters};
 use crate::build::Options;
 use crate::capture::Captured;
@@ -108,14 +108,14 @@ impl Workspace {
     }
 
     pub(super) fn follow_saves(&mut self) {
-        for sequel in self.saves.take_sequels() {
-            match sequel {
-                Sequel::Moved { from, to } => {
+        for follow_up in self.saves.take_follow_ups() {
+            match follow_up {
+                FollowUp::Moved { from, to } => {
                     let message = moving::follow_move(&from, &to, &mut self.project, &mut self.documents);
                     self.notify(message);
                 }
-                Sequel::Open(next) => self.switch_to(*next),
-                Sequel::Quit => self.has_quit = true,
+                FollowUp::Open(next) => self.switch_to(*next),
+                FollowUp::Quit => self.has_quit = true,
             }
         }
         scenes::follow(&mut self.project, &mut self.documents);

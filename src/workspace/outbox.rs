@@ -5,7 +5,7 @@ use super::builder::{Job, LikelyNumbers};
 use super::files::FileStore;
 use super::probe_set::ProbeRequest;
 use super::project::Project;
-use super::scheduler::{self, Difference, Scheduler, Task};
+use super::scheduler::{self, BuildChange, Scheduler, Task};
 use super::{Effect, Epoch, Presentation, RunState, Serial, Source};
 use crate::engine::client::Submission;
 use crate::plan::Plan;
@@ -17,7 +17,7 @@ use std::time::Instant;
 pub(super) struct Outbox {
     scheduler: Scheduler,
     /// How the builder's last task ended, until the scheduler has been told.
-    pub finished: Option<Difference>,
+    pub finished: Option<BuildChange>,
     pub warm: Option<Plan>,
     /// The files that the last build read or missed, besides those that are open.
     pub dependencies: BTreeSet<PathBuf>,

@@ -27,11 +27,11 @@ const FEEDBACK_TIME: Duration = Duration::from_secs(1);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// By the preset's name.
-type Drawn = BTreeMap<String, (Subject, Arc<Picture>)>;
+type Drawn = BTreeMap<String, (Recipe, Arc<Picture>)>;
 
 /// All that a thumbnail depends on.
 #[derive(Clone, PartialEq)]
-struct Subject {
+struct Recipe {
     plan: Arc<Plan>,
     time: f64,
     orbit: Orbit,
@@ -103,13 +103,13 @@ impl Work {
             let prepared = Build::new(&source.paths, &options, &self.files).prepare(&Variant::default());
             let Inputs { time, orbit, .. } = self.inputs;
             let drawn = prepared.and_then(|prepared| {
-                let subject = Subject { plan: prepared.plan.into(), time, orbit };
-                let known = self.drawn.lock().values().find(|(known, _)| *known == subject).cloned();
+                let recipe = Recipe { plan: prepared.plan.into(), time, orbit };
+                let known = self.drawn.lock().values().find(|(known, _)| *known == recipe).cloned();
                 known.or_else(|| {
                     let start = || Client::start(self.binary.clone(), Deadlines::default(), drop);
                     epoch = epoch.next();
-                    let picture = self.draw(engine.get_or_insert_with(start), epoch, subject.plan.clone())?;
-                    Some((subject, picture.into()))
+                    let picture = self.draw(engine.get_or_insert_with(start), epoch, recipe.plan.clone())?;
+                    Some((recipe, picture.into()))
                 })
             });
             self.rest(Duration::ZERO)?;

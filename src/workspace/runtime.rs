@@ -7,7 +7,7 @@ use super::builder::{Finished, Job};
 use super::comparison::HeldEngine;
 use super::controllers::Listeners;
 use super::page::Browsers;
-use super::{BrowserId, Builder, Command, Effect, Event, Report, Workspace};
+use super::{BrowserId, Builder, Command, Effect, Event, PageReport, Workspace};
 use crate::controller::Deliver;
 use crate::engine::client::{Client, Deadlines};
 use crate::engine::screen::ScreenClient;
@@ -31,7 +31,7 @@ enum Message {
     Watch(Vec<PathBuf>),
     WakeAt(Option<Instant>),
     Disk(notify::Result<notify::Event>),
-    Page(BrowserId, Report),
+    Page(BrowserId, PageReport),
     Stop,
 }
 

@@ -65,7 +65,7 @@ pub(super) enum Closing {
 }
 
 /// What follows for the rest of the workspace.
-pub(super) enum Sequel {
+pub(super) enum FollowUp {
     /// A file was saved under another name, or `example:NAME` was saved as a folder.
     Moved {
         from: PathBuf,
@@ -83,7 +83,7 @@ pub(super) struct SaveQueue {
     closing: Option<Closing>,
     prompt: Option<Prompt>,
     retry_at: Option<Instant>,
-    sequels: Vec<Sequel>,
+    follow_ups: Vec<FollowUp>,
 }
 
 impl SaveQueue {
@@ -91,8 +91,8 @@ impl SaveQueue {
         self.prompt.as_ref()
     }
 
-    pub fn take_sequels(&mut self) -> Vec<Sequel> {
-        std::mem::take(&mut self.sequels)
+    pub fn take_follow_ups(&mut self) -> Vec<FollowUp> {
+        std::mem::take(&mut self.follow_ups)
     }
 
     pub fn deadline(&self) -> Option<Instant> {
@@ -114,7 +114,7 @@ impl SaveQueue {
         match (command, active) {
             (SaveCommand::Answer(answer), _) => self.answer(answer, documents),
             (SaveCommand::Save, Some((front, path))) => {
-                let is_aside = |file: FileId| file != front && documents.timeline.aside.contains(&file);
+                let is_aside = |file: FileId| file != front && documents.history.edited_by_commands.contains(&file);
                 let aside = documents.files.documents().filter(|(file, _)| is_aside(*file));
                 let paths: Vec<_> = aside.map(|(_, document)| document.path().to_owned()).chain([path]).collect();
                 self.save(documents, &paths);
@@ -138,7 +138,7 @@ impl SaveQueue {
 
     /// Drops any question that is open, with the saving and closing that waited on it.
     fn cancel(&mut self) {
-        *self = Self { sequels: self.take_sequels(), ..Self::default() };
+        *self = Self { follow_ups: self.take_follow_ups(), ..Self::default() };
     }
 
     fn answer(&mut self, answer: Answer, documents: &mut Documents) {
@@ -214,7 +214,7 @@ impl SaveQueue {
                 copies.push(path);
             }
         });
-        self.sequels.push(Sequel::Moved { from: format!("example:{name}").into(), to: folder.to_owned() });
+        self.follow_ups.push(FollowUp::Moved { from: format!("example:{name}").into(), to: folder.to_owned() });
         self.save(documents, &copies);
         Ok(())
     }
@@ -244,12 +244,12 @@ impl SaveQueue {
     fn finish_closing(&mut self, documents: &mut Documents) {
         match self.closing.take() {
             Some(Closing::File(file)) => documents.close(file),
-            Some(Closing::Project(next)) => self.sequels.push(Sequel::Open(next)),
+            Some(Closing::Project(next)) => self.follow_ups.push(FollowUp::Open(next)),
             Some(Closing::Window) => {
                 let unsaved: Vec<_> =
                     documents.files.documents().filter(|it| it.1.is_unsaved()).map(|it| it.0).collect();
                 documents.files.close(|file| unsaved.contains(&file));
-                self.sequels.push(Sequel::Quit);
+                self.follow_ups.push(FollowUp::Quit);
             }
             None => {}
         }
@@ -280,7 +280,7 @@ impl SaveQueue {
         files.set_checkpoint();
         tracing::debug!(path = ?save.target, "saved");
         if from != save.target {
-            self.sequels.push(Sequel::Moved { from, to: save.target.clone() });
+            self.follow_ups.push(FollowUp::Moved { from, to: save.target.clone() });
         }
         Ok(())
     }

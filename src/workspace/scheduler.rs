@@ -32,7 +32,7 @@ pub enum Task {
 
 /// How a new build differs from the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Difference {
+pub enum BuildChange {
     None,
     Numbers,
     Code,
@@ -51,7 +51,7 @@ pub enum Event {
         dragging: bool,
     },
     /// The builder is free again.
-    Finished(Difference),
+    Finished(BuildChange),
     Tick,
 }
 
@@ -109,9 +109,9 @@ impl Scheduler {
             Event::Finished(difference) => {
                 self.is_busy = false;
                 match difference {
-                    Difference::None => {}
-                    Difference::Numbers => self.numbers = Numbers::Live { until: now + SETTLE },
-                    Difference::Code => {
+                    BuildChange::None => {}
+                    BuildChange::Numbers => self.numbers = Numbers::Live { until: now + SETTLE },
+                    BuildChange::Code => {
                         self.probes = Probes::Typing { until: now + PAUSE };
                         self.numbers = Numbers::Plain;
                         self.warm_at = Some(now + SETTLE);
@@ -191,9 +191,9 @@ mod tests {
         wanted: Counts,
         done: Counts,
         /// The running task, and how it will end.
-        running: Option<(Task, Difference)>,
+        running: Option<(Task, BuildChange)>,
         /// How the source differs from the last one that was built.
-        unbuilt: Difference,
+        unbuilt: BuildChange,
         has_pins: bool,
         is_live: bool,
         is_dragging: bool,
@@ -209,7 +209,7 @@ mod tests {
                 wanted: Counts::default(),
                 done: Counts::default(),
                 running: None,
-                unbuilt: Difference::None,
+                unbuilt: BuildChange::None,
                 has_pins: true,
                 is_live: false,
                 is_dragging: false,
@@ -226,10 +226,10 @@ mod tests {
             assert_eq!(self.running, None, "{task:?} started beside another task");
             assert_eq!(task == Task::Build, self.done.source != self.wanted.source, "{task:?}");
             let has_passed = |moment: Option<Instant>, time| moment.is_none_or(|moment| self.now - moment >= time);
-            let mut difference = Difference::None;
+            let mut difference = BuildChange::None;
             match task {
                 Task::Build => {
-                    difference = std::mem::replace(&mut self.unbuilt, Difference::None);
+                    difference = std::mem::replace(&mut self.unbuilt, BuildChange::None);
                     self.done.source = self.wanted.source;
                     self.done.focus = self.wanted.focus;
                 }
@@ -253,12 +253,12 @@ mod tests {
         fn finish(&mut self) {
             let Some((_, difference)) = self.running.take() else { return };
             match difference {
-                Difference::None => {}
-                Difference::Numbers => {
+                BuildChange::None => {}
+                BuildChange::Numbers => {
                     self.is_live = true;
                     self.numbers_changed_at = Some(self.now);
                 }
-                Difference::Code => {
+                BuildChange::Code => {
                     self.is_live = false;
                     self.has_pins = false;
                     self.code_changed_at = Some(self.now);
@@ -276,8 +276,8 @@ mod tests {
             match random.u8(..12) {
                 kind @ 0..=2 => {
                     self.wanted.source += 1;
-                    if self.unbuilt != Difference::Code {
-                        self.unbuilt = [Difference::None, Difference::Numbers, Difference::Code][usize::from(kind)];
+                    if self.unbuilt != BuildChange::Code {
+                        self.unbuilt = [BuildChange::None, BuildChange::Numbers, BuildChange::Code][usize::from(kind)];
                     }
                     self.send(Event::SourceChanged);
                 }
@@ -337,7 +337,7 @@ mod tests {
         let mut world = World::new();
         for _ in 0..50 {
             world.wanted.source += 1;
-            world.unbuilt = Difference::Code;
+            world.unbuilt = BuildChange::Code;
             world.send(Event::SourceChanged);
         }
         assert_eq!(world.come_to_rest(), [Task::Build, Task::Build, Task::Gather, Task::Warm]);

@@ -34,7 +34,7 @@ pub enum Trend {
 
 /// What an edit did.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Change {
+pub struct SpeedChange {
     pub trend: Trend,
     /// Seconds at full size, on the same footing as the time after it.
     pub before: f64,
@@ -74,7 +74,7 @@ impl Frames {
     }
 
     /// Like is compared with like: frames of one size, where both have them.
-    fn compare(&self, before: &Self, at: Instant) -> Option<Change> {
+    fn compare(&self, before: &Self, at: Instant) -> Option<SpeedChange> {
         let now = self.at_full_size()?.seconds;
         let (ratio, frames) = match self.largest(|scale| before.usual(scale).is_some()) {
             Some(scale) => {
@@ -90,7 +90,7 @@ impl Frames {
         } else {
             Trend::Slower
         };
-        Some(Change { trend, before, at })
+        Some(SpeedChange { trend, before, at })
     }
 }
 
@@ -117,7 +117,7 @@ pub struct Speed {
     /// What `frames` and `before` are of, less its values.
     structure: Option<Plan<u64>>,
     structure_before: Option<Plan<u64>>,
-    change: Option<Change>,
+    change: Option<SpeedChange>,
 }
 
 impl Speed {
@@ -126,7 +126,7 @@ impl Speed {
     }
 
     /// Of the last edit that changed what is drawn.
-    pub fn change(&self) -> Option<Change> {
+    pub fn change(&self) -> Option<SpeedChange> {
         self.change
     }
 
@@ -170,7 +170,7 @@ impl Speed {
         }
     }
 
-    fn is_news(&self, change: &Change) -> bool {
+    fn is_news(&self, change: &SpeedChange) -> bool {
         let ratio = self.frame_time().map_or(1.0, |now| now.seconds / change.before);
         let is_telling = change.trend != Trend::Same && ratio.max(ratio.recip()) >= TELLING_FOR_VALUES;
         is_telling || self.structure != self.structure_before

@@ -1,6 +1,6 @@
 //! One order of undo for the whole project.
 //!
-//! Each buffer keeps its own steps. The timeline notices new ones by counting them after each command, so no edit has
+//! Each buffer keeps its own steps. The history notices new ones by counting them after each command, so no edit has
 //! to announce itself, and all that one command does is one step.
 
 use super::{Command, Documents, Epoch, FileId, TabId, Tuned, Tuning, Workspace, file_name};
@@ -33,7 +33,7 @@ impl Cause {
 }
 
 /// What the user has set outside any text.
-pub(super) struct Settings {
+pub(super) struct TuningSnapshot {
     pub values: BTreeMap<String, Tuned>,
     assets: Assets,
 }
@@ -46,19 +46,19 @@ struct Assets {
 }
 
 /// Each pair is before and after.
-pub(super) struct Change {
+pub(super) struct TuningChange {
     values: Vec<(String, [Tuned; 2])>,
     assets: Option<[Assets; 2]>,
 }
 
-impl Settings {
+impl TuningSnapshot {
     pub fn of(tuning: &Tuning) -> Self {
         let assets =
             Assets { textures: tuning.textures.clone(), mesh: tuning.mesh.clone(), audio: tuning.audio.clone() };
         Self { values: tuning.values.clone(), assets }
     }
 
-    pub fn change_to(&self, after: &Self) -> Option<Change> {
+    pub fn change_to(&self, after: &Self) -> Option<TuningChange> {
         let names: BTreeSet<_> = self.values.keys().chain(after.values.keys()).collect();
         let pair = |name: &String| {
             let (before, after) = (self.values.get(name), after.values.get(name));
@@ -68,7 +68,7 @@ impl Settings {
         };
         let values: Vec<_> = names.into_iter().filter_map(pair).collect();
         let assets = (self.assets != after.assets).then(|| [self.assets.clone(), after.assets.clone()]);
-        (!values.is_empty() || assets.is_some()).then_some(Change { values, assets })
+        (!values.is_empty() || assets.is_some()).then_some(TuningChange { values, assets })
     }
 }
 
@@ -76,22 +76,22 @@ struct Step {
     /// A tab for each of its buffer's steps.
     tabs: Vec<TabId>,
     is_typed: bool,
-    change: Option<Change>,
+    change: Option<TuningChange>,
 }
 
 #[derive(Default)]
-pub(super) struct Timeline {
+pub(super) struct UndoHistory {
     done: Vec<Step>,
     undone: Vec<Step>,
     /// How many steps each buffer had when it was last looked at.
     counts: FxHashMap<TabId, usize>,
     typed: FxHashSet<FileId>,
     /// The unsaved files that something other than typing has changed.
-    pub aside: FxHashSet<FileId>,
+    pub edited_by_commands: FxHashSet<FileId>,
     epoch: Epoch,
 }
 
-impl Timeline {
+impl UndoHistory {
     /// Texts may stay open from one project to the next, but settings do not.
     pub fn follow_epoch(&mut self, epoch: Epoch) {
         if std::mem::replace(&mut self.epoch, epoch) != epoch {
@@ -106,23 +106,25 @@ impl Timeline {
 
 impl Documents {
     /// Makes one step of all that has changed since the last call.
-    pub(super) fn follow_steps(&mut self, cause: Cause, change: Option<Change>) {
+    pub(super) fn follow_steps(&mut self, cause: Cause, change: Option<TuningChange>) {
         let counts: Vec<_> =
             self.tabs().map(|tab| (tab.id, tab.buffer.steps(), tab.document.lost().is_some())).collect();
-        let (timeline, mut tabs) = (&mut self.timeline, Vec::new());
+        let (history, mut tabs) = (&mut self.history, Vec::new());
         for &(tab, count, is_new) in &counts {
-            let known = timeline.counts.insert(tab, count);
+            let known = history.counts.insert(tab, count);
             tabs.extend(std::iter::repeat_n(tab, count.saturating_sub(known.unwrap_or(0))));
             if known.map_or(is_new || count > 0, |known| known != count) {
                 match cause {
-                    Cause::Typing => _ = timeline.typed.insert(tab.file),
-                    Cause::Panel | Cause::Undo => _ = timeline.aside.insert(tab.file),
+                    Cause::Typing => _ = history.typed.insert(tab.file),
+                    Cause::Panel | Cause::Undo => _ = history.edited_by_commands.insert(tab.file),
                     Cause::Outside => {}
                 }
             }
         }
         let files = &self.files;
-        timeline.aside.retain(|file| files.document(*file).is_some_and(|document| files.is_unsaved(document.path())));
+        history
+            .edited_by_commands
+            .retain(|file| files.document(*file).is_some_and(|document| files.is_unsaved(document.path())));
         if cause == Cause::Undo || (tabs.is_empty() && change.is_none()) {
             return;
         }
@@ -130,16 +132,16 @@ impl Documents {
         for (other, ..) in counts.into_iter().filter(|(tab, ..)| !tabs.contains(tab)) {
             self.change(other, Buffer::end_step);
         }
-        self.timeline.undone.clear();
+        self.history.undone.clear();
         if cause == Cause::Typing {
             // One frame may bring several words.
-            self.timeline.done.extend(tabs.into_iter().map(|tab| Step {
+            self.history.done.extend(tabs.into_iter().map(|tab| Step {
                 tabs: vec![tab],
                 is_typed: true,
                 change: None,
             }));
         } else {
-            self.timeline.done.push(Step { tabs, is_typed: false, change });
+            self.history.done.push(Step { tabs, is_typed: false, change });
         }
     }
 }
@@ -148,8 +150,8 @@ impl Workspace {
     /// With `is_redo`, makes the last undone step again. Gives a line for the user where they could not see what happened.
     pub(super) fn undo(&mut self, is_redo: bool) -> Option<String> {
         loop {
-            let timeline = &mut self.documents.timeline;
-            let step = if is_redo { timeline.undone.pop() } else { timeline.done.pop() }?;
+            let history = &mut self.documents.history;
+            let step = if is_redo { history.undone.pop() } else { history.done.pop() }?;
             let mut names = self.replay_texts(&step, is_redo);
             let is_in_sight = step.is_typed && !names.is_empty();
             if is_in_sight {
@@ -160,8 +162,8 @@ impl Workspace {
             if names.is_empty() {
                 continue;
             }
-            let timeline = &mut self.documents.timeline;
-            if is_redo { &mut timeline.done } else { &mut timeline.undone }.push(step);
+            let history = &mut self.documents.history;
+            if is_redo { &mut history.done } else { &mut history.undone }.push(step);
             if is_in_sight {
                 return None;
             }
@@ -184,7 +186,7 @@ impl Workspace {
     }
 
     /// A value is set as a slider would set it, since a save may have moved it into a scene meanwhile.
-    fn replay_settings(&mut self, change: &Change, is_redo: bool) -> Vec<String> {
+    fn replay_settings(&mut self, change: &TuningChange, is_redo: bool) -> Vec<String> {
         let (has_scene, side) = (self.scene().is_some(), usize::from(is_redo));
         let (project, mut names) = (&mut self.project, Vec::new());
         for (name, pair) in &change.values {

@@ -3,7 +3,7 @@
 use super::camera::Camera;
 use super::data::Data;
 use super::motion::{FRAMES_PER_SECOND, Track};
-use super::passes::Source;
+use super::passes::Sampled;
 use super::state::{FILTERS, TESTS, WRAPS, name_in};
 use super::text::{Fields, float, floats, quoted, tuple};
 use crate::capture::Error;
@@ -32,7 +32,7 @@ impl InputWriter<'_> {
     }
 
     /// `index` is the draw's among the frame's operations.
-    pub fn inputs(&mut self, index: usize, draw: &Draw, sources: &[Source]) -> Result<Inputs, Error> {
+    pub fn inputs(&mut self, index: usize, draw: &Draw, sources: &[Sampled]) -> Result<Inputs, Error> {
         let mut uniforms = Fields::default();
         let spaces = self.camera.as_ref().map(|it| it.spaces(draw)).unwrap_or_default();
         for (at, uniform) in draw.uniforms.iter().enumerate() {
@@ -84,13 +84,13 @@ impl InputWriter<'_> {
         Ok(fields.unless("shared", feedback.operation != own_operation, false).inline("Feedback"))
     }
 
-    pub fn texture(&mut self, source: Source, settings: Fields) -> Result<String, Error> {
+    pub fn texture(&mut self, source: Sampled, settings: Fields) -> Result<String, Error> {
         let named = |buffer| Fields::default().with("buffer", quoted(&self.buffer_names[&buffer]));
         let (kind, mut fields) = match source {
-            Source::Black => return Ok(quoted("#000000")),
-            Source::Buffer(buffer) => ("Buffer", named(buffer)),
-            Source::Depth(buffer) => ("Depth", named(buffer)),
-            Source::Texels(surface) => self.data.texture(surface)?,
+            Sampled::Black => return Ok(quoted("#000000")),
+            Sampled::Buffer(buffer) => ("Buffer", named(buffer)),
+            Sampled::Depth(buffer) => ("Depth", named(buffer)),
+            Sampled::Texels(surface) => self.data.texture(surface)?,
         };
         fields.0.extend(settings.0);
         Ok(fields.inline(kind))

@@ -20,7 +20,7 @@ use camera::Camera;
 use data::Data;
 use helpers::Helper;
 use inputs::{InputWriter, Inputs};
-use passes::{Kind, Pass, Passes, Source, Step};
+use passes::{Kind, Pass, Passes, Sampled, Step};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -187,7 +187,7 @@ impl<'a> Writer<'a> {
             buffers.add(quoted(&name), self.buffer(buffer)?);
         }
         let passes = self.passes.list.iter().map(|pass| self.pass(pass)).collect::<Result<Vec<_>, _>>()?;
-        let canvas = self.inputs.texture(Source::Buffer(self.inputs.frame.canvas), Fields::default())?;
+        let canvas = self.inputs.texture(Sampled::Buffer(self.inputs.frame.canvas), Fields::default())?;
         Ok(Fields::default()
             .with("buffers", buffers.block(['{', '}']))
             .with("passes", block(passes, ['[', ']']))
@@ -202,7 +202,7 @@ impl<'a> Writer<'a> {
             .unless("srgb", surface.srgb, false)
             .unless("samples", surface.samples.clamp(1, 32), 1);
         if surface.texels.is_some() && !surface.depth {
-            fields.add("start", self.inputs.texture(Source::Texels(index), Fields::default())?);
+            fields.add("start", self.inputs.texture(Sampled::Texels(index), Fields::default())?);
         }
         Ok(fields.inline(""))
     }
@@ -264,7 +264,7 @@ impl<'a> Writer<'a> {
         index: usize,
         operation: &Operation,
         draw: &Draw,
-        sources: &[Source],
+        sources: &[Sampled],
         buffer: usize,
     ) -> Result<String, Error> {
         let (name, mut fields) = self.begin_object(draw.program);

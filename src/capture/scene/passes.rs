@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 /// What a sampler reads.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Source {
+pub enum Sampled {
     Buffer(usize),
     Depth(usize),
     /// A surface's texels, which never change.
@@ -17,7 +17,7 @@ pub enum Source {
     Black,
 }
 
-impl Source {
+impl Sampled {
     pub fn buffer(self) -> Option<usize> {
         match self {
             Self::Buffer(buffer) | Self::Depth(buffer) => Some(buffer),
@@ -42,7 +42,7 @@ pub enum Kind<'a> {
 pub struct Step<'a> {
     pub kind: Kind<'a>,
     /// For each of a draw's samplers, or the one that a copy reads.
-    pub sources: Vec<Source>,
+    pub sources: Vec<Sampled>,
 }
 
 pub struct Pass<'a> {
@@ -127,7 +127,7 @@ impl<'a> Sorter<'a> {
             Action::Clear(clear) => self.add_clear(operation, buffers[0], *clear),
             Action::Copy(blit) => {
                 let sources = vec![self.source(Some(blit.source))];
-                if blit.is_depth && sources[0] == Source::Black {
+                if blit.is_depth && sources[0] == Sampled::Black {
                     return;
                 }
                 if blit.is_depth {
@@ -155,34 +155,34 @@ impl<'a> Sorter<'a> {
         operation.colour.iter().enumerate().map(|(place, it)| it.unwrap_or_else(|| filler(place))).collect()
     }
 
-    fn source(&mut self, surface: Option<usize>) -> Source {
-        let Some(surface) = surface else { return Source::Black };
+    fn source(&mut self, surface: Option<usize>) -> Sampled {
+        let Some(surface) = surface else { return Sampled::Black };
         if self.overfilled.remove(&surface) {
             self.push(&[surface], Step { kind: Kind::Trim, sources: Vec::new() }, &[]);
         }
         if let Some(&holder) = self.holders.get(&surface) {
             self.depth_source(holder)
         } else if self.changing.contains(&surface) {
-            Source::Buffer(surface)
+            Sampled::Buffer(surface)
         } else if self.passes.surfaces[surface].texels.is_some() {
-            Source::Texels(surface)
+            Sampled::Texels(surface)
         } else {
-            Source::Black
+            Sampled::Black
         }
     }
 
-    fn depth_source(&mut self, holder: usize) -> Source {
-        let Some(greys) = &mut self.greys else { return Source::Depth(holder) };
+    fn depth_source(&mut self, holder: usize) -> Sampled {
+        let Some(greys) = &mut self.greys else { return Sampled::Depth(holder) };
         if let Some(&grey) = greys.get(&holder) {
-            return Source::Buffer(grey);
+            return Sampled::Buffer(grey);
         }
         let surfaces = &mut self.passes.surfaces;
         let grey = surfaces.len();
         let plain = Surface { texels: None, successor: None, ..surfaces[holder].clone() };
         surfaces.push(Surface { bits: 32, channels: 4, samples: 0, srgb: false, depth: false, ..plain });
         greys.insert(holder, grey);
-        self.push(&[grey], Step { kind: Kind::Grey, sources: vec![Source::Depth(holder)] }, &[grey]);
-        Source::Buffer(grey)
+        self.push(&[grey], Step { kind: Kind::Grey, sources: vec![Sampled::Depth(holder)] }, &[grey]);
+        Sampled::Buffer(grey)
     }
 
     fn spoil(&mut self, buffer: usize, depth: bool, stencil: bool) {
@@ -201,9 +201,9 @@ impl<'a> Sorter<'a> {
     fn fetch_depth(&mut self, operation: &Operation, buffer: usize) {
         let Some(depth) = operation.depth else { return };
         let source = match self.holders.insert(depth, buffer) {
-            Some(holder) if holder != buffer => Source::Depth(holder),
+            Some(holder) if holder != buffer => Sampled::Depth(holder),
             // The page never cleared what earlier frames left there.
-            None if self.passes.surfaces[depth].texels.is_some() => Source::Texels(depth),
+            None if self.passes.surfaces[depth].texels.is_some() => Sampled::Texels(depth),
             _ => return,
         };
         if !operation.replaces.contains(&depth) {

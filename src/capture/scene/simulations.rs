@@ -1,7 +1,7 @@
 //! Keeps a page's simulations running. A page swaps two textures after each step; a scene has the same passes in every
 //! frame. So the two become one buffer, or where both are needed at once, the frame ends by copying one to the other.
 
-use super::passes::{Kind, Pass, Passes, Source, Step};
+use super::passes::{Kind, Pass, Passes, Sampled, Step};
 use crate::capture::frame::Successor;
 use std::cmp::Reverse;
 
@@ -18,7 +18,7 @@ pub fn carry_over(passes: &mut Passes, canvas: usize) {
             continue;
         }
         let newer = steps.iter().find(|(_, it)| it.from == from && age.checked_sub(1) == Some(it.age));
-        let sources = vec![Source::Buffer(newer.map_or(from, |(index, _)| *index))];
+        let sources = vec![Sampled::Buffer(newer.map_or(from, |(index, _)| *index))];
         let step = Step { kind: Kind::Copy { is_depth: false, part: None }, sources };
         copies.push(Pass { buffers: vec![old], clear: None, steps: vec![step], replaces: vec![old] });
     }
@@ -55,7 +55,7 @@ fn merge(passes: &mut Passes, old: usize, new: usize) {
     for pass in &mut passes.list {
         pass.buffers.iter_mut().for_each(rename);
         for source in pass.steps.iter_mut().flat_map(|step| &mut step.sources) {
-            if let Source::Buffer(buffer) | Source::Depth(buffer) = source {
+            if let Sampled::Buffer(buffer) | Sampled::Depth(buffer) = source {
                 rename(buffer);
             }
         }

@@ -3,7 +3,7 @@
 use super::Project;
 use super::folder::MARK;
 use super::likeness::Likeness;
-use super::pattern::{Included, Origin, Pattern, placeholder};
+use super::pattern::{IncludeKind, Included, Pattern, placeholder};
 use super::search::{self, File};
 use crate::dialect::named::{self, Hole, Named, Section};
 use crate::project::{Disk, absolute};
@@ -167,10 +167,10 @@ impl<'a> Includes<'a> {
         let Target { name, file } =
             self.targets.borrow_mut().entry(key).or_insert_with(|| target_of(directive)).clone()?;
         if let Some(file) = file {
-            return Some(Included { name, origin: Origin::File(file.path.clone()), code: Some(file) });
+            return Some(Included { name, origin: IncludeKind::File(file.path.clone()), code: Some(file) });
         }
         let code = self.installed_chunk(&name, &directive.path).or_else(|| self.library_chunk(&name));
-        Some(Included { name, origin: Origin::Chunk, code })
+        Some(Included { name, origin: IncludeKind::Chunk, code })
     }
 
     fn installed_chunk(&self, name: &str, user: &Path) -> Option<Snippet> {

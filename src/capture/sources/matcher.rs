@@ -4,7 +4,7 @@
 //! bring in, and only where that fits nowhere, for anything. A match is only a proposal: the preprocessor has the last word.
 
 use super::compiled::Compiled;
-use super::pattern::{Origin, Pattern, Step};
+use super::pattern::{IncludeKind, Pattern, Step};
 use crate::dialect::named::Hole;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
@@ -46,7 +46,7 @@ pub struct Gap {
 #[derive(Clone)]
 pub enum GapKind {
     Hole(Hole),
-    Include { name: String, origin: Origin },
+    Include { name: String, origin: IncludeKind },
 }
 
 #[derive(Clone, Copy, Default)]
@@ -104,7 +104,7 @@ impl<'a> Matcher<'a> {
             .pattern
             .steps
             .iter()
-            .any(|it| matches!(it, Step::Include { origin, .. } if *origin != Origin::Unknown));
+            .any(|it| matches!(it, Step::Include { origin, .. } if *origin != IncludeKind::Unknown));
         let found = self.scan(end, false);
         if found.is_empty() && knows_includes { self.scan(end, true) } else { found }
     }
@@ -155,7 +155,7 @@ impl<'a> Matcher<'a> {
                 state.token += 1;
                 state.tally.add(1, *is_users);
             }
-            Step::Holes { .. } | Step::Include { origin: Origin::Unknown, .. } => {
+            Step::Holes { .. } | Step::Include { origin: IncludeKind::Unknown, .. } => {
                 self.choices.push(Choice { state, end: state.token });
                 return None;
             }
@@ -224,7 +224,7 @@ impl<'a> Matcher<'a> {
             _ => None,
         };
         if let Step::Include { origin, is_repeat, .. } = &self.pattern.steps[state.step]
-            && *origin != Origin::Unknown
+            && *origin != IncludeKind::Unknown
             && !self.is_lenient
         {
             return (*is_repeat && least == state.token).then_some(least);
@@ -264,7 +264,7 @@ impl<'a> Matcher<'a> {
                 Event::Enter { step, token } => open.push((*step, *token, found.gaps.len())),
                 Event::Leave { token } => {
                     if let Some((step, start, gaps)) = open.pop()
-                        && matches!(self.pattern.steps[step], Step::Include { origin: Origin::Chunk, .. })
+                        && matches!(self.pattern.steps[step], Step::Include { origin: IncludeKind::Chunk, .. })
                     {
                         found.gaps.truncate(gaps);
                         found.gaps.extend(self.gaps(step, start..*token));

@@ -31,7 +31,7 @@ use compiled::Compiled;
 use folder::Folder;
 use likeness::Likeness;
 use matcher::GapKind;
-use pattern::Origin;
+use pattern::IncludeKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stage::Settled;
 use std::collections::BTreeSet;
@@ -168,7 +168,7 @@ fn changed_by_page(original: &Likeness, copy: &str, root: &Path) -> String {
 fn stale_includes(chosen: &[&Candidate], root: &Path) -> Vec<String> {
     let mut notes = Vec::new();
     for gap in chosen.iter().flat_map(|it| &it.pieces).flat_map(|piece| &piece.found.gaps) {
-        if let GapKind::Include { origin: Origin::File(path), .. } = &gap.kind {
+        if let GapKind::Include { origin: IncludeKind::File(path), .. } = &gap.kind {
             let name = relative(root, path);
             notes.push(format!("{name} is not as the page compiled it, so the page's copy is used"));
         }

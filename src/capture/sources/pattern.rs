@@ -36,7 +36,7 @@ pub enum Step {
     /// The steps of what it is known to bring in come next, up to an [`Step::EndOfInclude`] before `after`.
     Include {
         name: String,
-        origin: Origin,
+        origin: IncludeKind,
         after: usize,
         /// Its file has been included before, so a bundler may have dropped it.
         is_repeat: bool,
@@ -52,7 +52,7 @@ pub enum Step {
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Origin {
+pub enum IncludeKind {
     /// A file that Fescue's preprocessor finds too.
     File(PathBuf),
     /// One of the library's chunks.
@@ -62,7 +62,7 @@ pub enum Origin {
 
 pub struct Included {
     pub name: String,
-    pub origin: Origin,
+    pub origin: IncludeKind,
     pub code: Option<Snippet>,
 }
 
@@ -196,19 +196,22 @@ impl Builder<'_> {
 
     fn add_include(&mut self, line: &Line, within: &Snippet, is_users: bool) {
         let directive = Snippet::whole(&within.path, within.code()[line.range()].into());
-        let Included { name, mut origin, code } =
-            (self.resolve)(&directive).unwrap_or(Included { name: String::new(), origin: Origin::Unknown, code: None });
-        let is_repeat = matches!(&origin, Origin::File(path) if !self.files.insert(path.clone()));
+        let Included { name, mut origin, code } = (self.resolve)(&directive).unwrap_or(Included {
+            name: String::new(),
+            origin: IncludeKind::Unknown,
+            code: None,
+        });
+        let is_repeat = matches!(&origin, IncludeKind::File(path) if !self.files.insert(path.clone()));
         let at = self.pattern.steps.len();
         self.pattern.steps.push(Step::EndOfInclude);
         match code {
             Some(code) if self.depth < DEEPEST_INCLUDE && at < MOST_STEPS => {
                 self.depth += 1;
-                self.add(&code, is_users && origin != Origin::Chunk);
+                self.add(&code, is_users && origin != IncludeKind::Chunk);
                 self.depth -= 1;
                 self.pattern.steps.push(Step::EndOfInclude);
             }
-            _ => origin = Origin::Unknown,
+            _ => origin = IncludeKind::Unknown,
         }
         self.pattern.steps[at] = Step::Include { name, origin, after: self.pattern.steps.len(), is_repeat };
     }

@@ -5,7 +5,7 @@ use super::catalogue::chunk_folder;
 use super::compiled::Compiled;
 use super::folder::Folder;
 use super::matcher::{Gap, GapKind};
-use super::pattern::Origin;
+use super::pattern::IncludeKind;
 use super::tokens::tidy;
 use crate::source::relative;
 use rustc_hash::FxHashMap;
@@ -84,7 +84,8 @@ impl Writer<'_> {
             }
         }
         // The preprocessor does glslify's renaming by itself, for the modules that it has.
-        let lacks_module = |gap: &Gap| matches!(&gap.kind, GapKind::Include { origin, .. } if *origin != Origin::Chunk);
+        let lacks_module =
+            |gap: &Gap| matches!(&gap.kind, GapKind::Include { origin, .. } if *origin != IncludeKind::Chunk);
         let is_linked = !piece.source.whole.aliases.is_empty() && !piece.found.gaps.iter().any(lacks_module);
         let is_renamed = |word: &str| !is_linked || word.starts_with("NUM_");
         let renames: Vec<_> = piece.found.renames.iter().filter(|(word, _)| is_renamed(word)).collect();

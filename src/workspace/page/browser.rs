@@ -1,8 +1,8 @@
 //! A thread for each browser. It makes the session's calls, all of which block.
 
-use super::folder::Place;
+use super::folder::CaptureFolder;
 use super::mirror::Mirror;
-use super::{Activity, BrowserId, CaptureRequest, Edits, Order, Report};
+use super::{Activity, BrowserId, CaptureRequest, Edits, PageOrder, PageReport};
 use crate::capture::{Cancel, Error, Page, Session};
 use crate::workspace::runtime::spawn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -31,9 +31,9 @@ pub struct Browsers {
 
 impl Browsers {
     /// It never waits. `report` is called on another thread.
-    pub fn obey(&mut self, order: Order, report: impl Fn(BrowserId, Report) + Send + 'static) {
+    pub fn obey(&mut self, order: PageOrder, report: impl Fn(BrowserId, PageReport) + Send + 'static) {
         match order {
-            Order::Open { browser, request, state_folder } => {
+            PageOrder::Open { browser, request, state_folder } => {
                 self.close();
                 let (tasks, inbox) = channel();
                 let cancel = Cancel::default();
@@ -42,20 +42,20 @@ impl Browsers {
                 self.threads.push(spawn("browser", move || {
                     let report = |news| report(browser, news);
                     let run = || run(&request, &state_folder, cancel, &inbox, &report);
-                    report(Report::Ended(match catch_unwind(AssertUnwindSafe(run)) {
+                    report(PageReport::Ended(match catch_unwind(AssertUnwindSafe(run)) {
                         Ok(Ok(()) | Err(Error::Cancelled)) => None,
                         Ok(Err(error)) => Some(error.to_string()),
                         Err(_) => Some("a fault in Fescue stopped the capture".into()),
                     }));
                 }));
             }
-            Order::Capture => {
+            PageOrder::Capture => {
                 self.capture = Cancel::default();
                 self.send(Task::Capture(self.capture.clone()));
             }
-            Order::CancelCapture => self.capture.cancel(),
-            Order::Show(edits) => self.send(Task::Show(edits)),
-            Order::Close => self.close(),
+            PageOrder::CancelCapture => self.capture.cancel(),
+            PageOrder::Show(edits) => self.send(Task::Show(edits)),
+            PageOrder::Close => self.close(),
         }
     }
 
@@ -87,19 +87,19 @@ fn run(
     state_folder: &Path,
     cancel: Cancel,
     inbox: &Receiver<Task>,
-    report: &dyn Fn(Report),
+    report: &dyn Fn(PageReport),
 ) -> Result<(), Error> {
     let page = Page::find(&request.address, &request.root, Some(&request.root))?;
-    let place = Place::choose(&page, request.folder.as_deref(), state_folder)?;
+    let chosen = CaptureFolder::choose(&page, request.folder.as_deref(), state_folder)?;
     let session = Session::open(&page, request.options.clone(), cancel)?;
     session.wait(request.wait)?;
     if !request.stays_open {
-        report(Report::Busy(Activity::Capturing));
-        let progress = |share| report(Report::Recorded(share));
-        report(Report::Captured(session.capture(&place.folder, &Cancel::default(), &progress)?));
+        report(PageReport::Busy(Activity::Capturing));
+        let progress = |share| report(PageReport::Recorded(share));
+        report(PageReport::Captured(session.capture(&chosen.folder, &Cancel::default(), &progress)?));
         return Ok(());
     }
-    let mut browser = Browser { session, folder: place.folder.clone(), mirror: None, report };
+    let mut browser = Browser { session, folder: chosen.folder.clone(), mirror: None, report };
     browser.capture(&Cancel::default())?;
     match browser.serve(inbox) {
         // That is one way in which the user ends it.
@@ -114,7 +114,7 @@ struct Browser<'a> {
     folder: PathBuf,
     /// From the first capture on.
     mirror: Option<Mirror>,
-    report: &'a dyn Fn(Report),
+    report: &'a dyn Fn(PageReport),
 }
 
 impl Browser<'_> {
@@ -148,26 +148,26 @@ impl Browser<'_> {
                 && let Some(mirror) = &mut self.mirror
             {
                 let refusal = mirror.show(&self.session, edits)?;
-                (self.report)(Report::Shown(refusal));
+                (self.report)(PageReport::Shown(refusal));
             }
         }
     }
 
     /// Gives whether it worked. A page that has drawn nothing yet stays open, for the user to start it.
     fn capture(&mut self, cancel: &Cancel) -> Result<bool, Error> {
-        (self.report)(Report::Busy(Activity::Capturing));
+        (self.report)(PageReport::Busy(Activity::Capturing));
         let load = self.session.loads();
-        match self.session.capture(&self.folder, cancel, &|share| (self.report)(Report::Recorded(share))) {
+        match self.session.capture(&self.folder, cancel, &|share| (self.report)(PageReport::Recorded(share))) {
             Ok(captured) => {
                 let (scene, objects) = (captured.scene.clone(), captured.objects.clone());
-                (self.report)(Report::Captured(captured));
+                (self.report)(PageReport::Captured(captured));
                 self.mirror = Some(Mirror::new(scene, objects, load, self.mirror.take()));
                 Ok(true)
             }
             Err(error) if self.ends_it(&error) => Err(error),
             Err(error) => {
                 let is_failure = !matches!(error, Error::Cancelled);
-                (self.report)(Report::NotCaptured(is_failure.then(|| error.to_string())));
+                (self.report)(PageReport::NotCaptured(is_failure.then(|| error.to_string())));
                 Ok(false)
             }
         }
@@ -178,14 +178,14 @@ impl Browser<'_> {
     fn follow_reload(&mut self) -> Result<bool, Error> {
         let load = self.session.loads();
         let Some(mirror) = self.mirror.take_if(|it| it.load != load) else { return Ok(false) };
-        (self.report)(Report::Busy(Activity::Loading));
+        (self.report)(PageReport::Busy(Activity::Loading));
         let objects = match self.session.wait(None).and_then(|()| self.session.objects(&self.folder)) {
             Ok(objects) => objects,
             Err(error) if self.ends_it(&error) => return Err(error),
             Err(_) => Default::default(),
         };
         self.mirror = Some(mirror.after_load(objects, load));
-        (self.report)(Report::Busy(Activity::Idle));
+        (self.report)(PageReport::Busy(Activity::Idle));
         Ok(true)
     }
 

@@ -12,16 +12,16 @@ const IGNORE: &str = ".gitignore";
 const LONGEST_NAME: usize = 60;
 
 /// Dropping it removes a `.fescue` that never got a capture.
-pub struct Place {
+pub struct CaptureFolder {
     pub folder: PathBuf,
     made: Option<PathBuf>,
 }
 
-impl Place {
+impl CaptureFolder {
     /// A project that cannot be written to has its captures in the state folder.
     pub fn choose(page: &Page, wanted: Option<&Path>, state_folder: &Path) -> Result<Self, Error> {
         let (captures, name) = (page.root().join(CAPTURES), name_of(page));
-        let place = match wanted {
+        let chosen = match wanted {
             Some(folder) => Self { folder: folder.to_owned(), made: None },
             None if !captures.is_symlink() && tempfile::tempfile_in(&captures).is_ok() => {
                 Self { folder: captures.join(name), made: None }
@@ -32,12 +32,12 @@ impl Place {
                 Self { folder: state_folder.join(format!("captures/{project:016x}/{name}")), made: None }
             }
         };
-        check_folder(&place.folder)?;
-        Ok(place)
+        check_folder(&chosen.folder)?;
+        Ok(chosen)
     }
 }
 
-impl Drop for Place {
+impl Drop for CaptureFolder {
     fn drop(&mut self) {
         if let Some(captures) = &self.made
             && fs::read_dir(captures).is_ok_and(|entries| entries.count() == 1)

@@ -1,6 +1,6 @@
 //! The web page behind a project: capturing it, and keeping it in step with the editor while its browser is open.
 //!
-//! This is only the state. [`Order`]s go out to the threads of [`Browsers`], and [`Report`]s come back.
+//! This is only the state. [`PageOrder`]s go out to the threads of [`Browsers`], and [`PageReport`]s come back.
 
 mod browser;
 mod folder;
@@ -47,7 +47,7 @@ pub struct CaptureRequest {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct BrowserId(u64);
 
-pub enum Order {
+pub enum PageOrder {
     Open { browser: BrowserId, request: Box<CaptureRequest>, state_folder: PathBuf },
     Capture,
     CancelCapture,
@@ -63,7 +63,7 @@ pub struct Edits {
     pub values: BTreeMap<String, Vec<f64>>,
 }
 
-pub enum Report {
+pub enum PageReport {
     Busy(Activity),
     /// This share of the capture that is under way.
     Recorded(f32),
@@ -121,7 +121,7 @@ pub struct PageState {
     captured_version: u64,
     /// No sound build has read that capture yet.
     has_new_defaults: bool,
-    orders: Vec<Order>,
+    orders: Vec<PageOrder>,
 }
 
 impl PageState {
@@ -151,18 +151,18 @@ impl PageState {
                     shown: None,
                 });
                 let state_folder = state_folder.to_owned();
-                self.orders.push(Order::Open { browser: self.last_browser, request, state_folder });
+                self.orders.push(PageOrder::Open { browser: self.last_browser, request, state_folder });
             }
             PageCommand::CaptureAgain => {
                 if let Some(connection) = self.connection.as_mut().filter(|it| it.activity == Activity::Idle) {
                     connection.activity = Activity::Capturing;
                     connection.progress = 0.0;
                     connection.is_established = true;
-                    self.orders.push(Order::Capture);
+                    self.orders.push(PageOrder::Capture);
                 }
             }
             PageCommand::Cancel if self.connection.as_ref().is_some_and(|it| it.is_established) => {
-                self.orders.push(Order::CancelCapture);
+                self.orders.push(PageOrder::CancelCapture);
             }
             PageCommand::Cancel | PageCommand::Disconnect => self.close(),
             PageCommand::DismissFailure => {}
@@ -178,29 +178,29 @@ impl PageState {
 
     fn close(&mut self) {
         if self.connection.take().is_some() {
-            self.orders.push(Order::Close);
+            self.orders.push(PageOrder::Close);
         }
     }
 
     /// Gives a capture that is to be opened.
-    pub(super) fn take_report(&mut self, browser: BrowserId, report: Report) -> Option<Captured> {
+    pub(super) fn take_report(&mut self, browser: BrowserId, report: PageReport) -> Option<Captured> {
         let connection = self.connection.as_mut().filter(|it| it.browser == browser)?;
         match report {
-            Report::Busy(activity) => connection.activity = activity,
-            Report::Recorded(share) => connection.progress = share,
-            Report::Captured(captured) => {
+            PageReport::Busy(activity) => connection.activity = activity,
+            PageReport::Recorded(share) => connection.progress = share,
+            PageReport::Captured(captured) => {
                 connection.activity = Activity::Idle;
                 connection.scene = Some(captured.scene.clone());
                 connection.refusal = None;
                 connection.shown = None;
                 return Some(captured);
             }
-            Report::NotCaptured(reason) => {
+            PageReport::NotCaptured(reason) => {
                 connection.activity = Activity::Idle;
                 self.failure = reason;
             }
-            Report::Shown(refusal) => connection.refusal = refusal,
-            Report::Ended(failure) => {
+            PageReport::Shown(refusal) => connection.refusal = refusal,
+            PageReport::Ended(failure) => {
                 self.close();
                 self.failure = failure.or(self.failure.take());
             }
@@ -233,7 +233,7 @@ impl PageState {
     }
 
     /// `safe` is the newest plan whose code the page may be given.
-    pub(super) fn take_orders(&mut self, safe: Option<&Arc<PlanEntry>>, tuning: &Tuning) -> Vec<Order> {
+    pub(super) fn take_orders(&mut self, safe: Option<&Arc<PlanEntry>>, tuning: &Tuning) -> Vec<PageOrder> {
         if let Some(connection) = self.connection.as_mut().filter(|it| it.activity != Activity::Capturing)
             && let Some(entry) = safe.or(connection.shown.as_ref().map(|shown| &shown.entry))
             && entry.analysis.source.version >= self.captured_version
@@ -243,7 +243,7 @@ impl PageState {
             let edits = Edits { entry: entry.clone(), values: tuning.untied().collect() };
             let is_same = |shown: &Edits| Arc::ptr_eq(&shown.entry, entry) && shown.values == edits.values;
             if !connection.shown.as_ref().is_some_and(is_same) {
-                self.orders.push(Order::Show(edits.clone().into()));
+                self.orders.push(PageOrder::Show(edits.clone().into()));
                 connection.shown = Some(edits);
             }
         }

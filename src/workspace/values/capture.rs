@@ -50,7 +50,7 @@ impl Workspace {
         let Some(build) = self.analysis().cloned() else { return };
         let Some(scene) = build.scene.as_ref().and_then(|scene| self.files().find(scene)) else { return };
         // What was typed there is merged, as with any other change from outside.
-        if self.documents.timeline.was_typed_in(scene) {
+        if self.documents.history.was_typed_in(scene) {
             return;
         }
         for control in build.controls.iter().filter(|it| it.origin.is_none() && it.shape().is_some()) {

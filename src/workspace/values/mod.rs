@@ -15,7 +15,7 @@ pub(super) use script_colours::ScriptColours;
 pub(super) use write::entries_to_write;
 
 use super::project::Project;
-use super::undo::{Cause, Settings};
+use super::undo::{Cause, TuningSnapshot};
 use super::{
     Analysis, Answer, Command, ControllerCommand, ProjectCommand, Prompt, SaveCommand, Tie, Tuned, Workspace,
     file_name, scenes,
@@ -35,7 +35,7 @@ pub(super) struct Values {
     /// The changes that have been saved. A new capture writes over the scene that holds them.
     kept: BTreeMap<String, Tuned>,
     /// The settings from before the gesture that is not in the undo history yet.
-    before: Option<Settings>,
+    before: Option<TuningSnapshot>,
     /// Undo has put values back, and writing those is no new step.
     pub is_restoring: bool,
     /// The build in which the tuning's values were last looked for, unless they have changed since.
@@ -107,7 +107,7 @@ impl Workspace {
 
     /// As so many sliders would, in one undo step.
     pub(super) fn set_values(&mut self, values: Vec<(String, Tuned)>) {
-        self.project.values.before.get_or_insert_with(|| Settings::of(&self.project.tuning));
+        self.project.values.before.get_or_insert_with(|| TuningSnapshot::of(&self.project.tuning));
         self.project.values.changed();
         self.project.tuning.values.extend(values);
         self.write_values_now();
@@ -134,7 +134,7 @@ impl Workspace {
         }
         match command {
             Command::Value(_) | Command::Audio(_) => {
-                self.project.values.before.get_or_insert_with(|| Settings::of(&self.project.tuning));
+                self.project.values.before.get_or_insert_with(|| TuningSnapshot::of(&self.project.tuning));
                 self.project.values.changed();
             }
             Command::Save(SaveCommand::Save | SaveCommand::SaveAll) => self.place_all(),
@@ -182,7 +182,7 @@ impl Workspace {
         let build = self.analysis().cloned();
         let changed: Vec<_> = build.iter().flat_map(|it| &it.controls).filter(|it| self.is_changed(it)).collect();
         let files: Vec<_> = changed.iter().filter_map(|it| self.files().find(&it.written_in()?.path)).collect();
-        self.documents.timeline.aside.extend(files);
+        self.documents.history.edited_by_commands.extend(files);
         for control in changed {
             let setting = self.setting(control);
             self.project.values.kept.insert(control.name.clone(), setting);
@@ -224,7 +224,7 @@ impl Workspace {
     /// Call it once the window has said whether a slider is held.
     pub(super) fn follow_values(&mut self) {
         let (project, files) = (&mut self.project, &mut self.documents.files);
-        self.documents.timeline.follow_epoch(project.epoch);
+        self.documents.history.follow_epoch(project.epoch);
         let drawn = project.output.frame.as_ref().and_then(|frame| project.plans.get(frame.of.serial));
         if let Some(entry) = drawn {
             project.tuning.written.retain(|_, (_, version)| *version > entry.analysis.source.version);
@@ -271,7 +271,8 @@ impl Workspace {
     fn end_gesture(&mut self) {
         let values = &mut self.project.values;
         values.gesture = None;
-        let change = values.before.take().and_then(|before| before.change_to(&Settings::of(&self.project.tuning)));
+        let change =
+            values.before.take().and_then(|before| before.change_to(&TuningSnapshot::of(&self.project.tuning)));
         let cause = if std::mem::take(&mut values.is_restoring) { Cause::Undo } else { Cause::Panel };
         self.documents.follow_steps(cause, change);
     }
