@@ -174,7 +174,8 @@ impl Job {
         let shown = if draws { shown } else { &Shown::Colour };
         if *shown != Shown::Colour || !draws {
             // Values are exact, and their picture is opaque.
-            (settings.supersample, settings.alpha) = (1, false);
+            settings.supersample = 1;
+            settings.alpha = false;
         }
         let probes = if let Shown::Probe(probe) = shown { vec![probe.clone()] } else { Vec::new() };
         let tiled = draws && tiles::are_needed(&settings);

@@ -97,7 +97,8 @@ impl Camera {
             loop {
                 let trouble = film(&theirs, driver, &device).err();
                 let mut state = theirs.state.lock();
-                (state.frame, state.process) = (None, None);
+                state.frame = None;
+                state.process = None;
                 state.trouble = trouble;
                 theirs.turned_off.wait_while_for(&mut state, |state| !state.is_off, RETRY);
                 if state.is_off {

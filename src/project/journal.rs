@@ -185,7 +185,9 @@ impl Writer {
                 break;
             }
         }
-        if let Some((folder, lock)) = self.home.filter(|_| self.files.is_empty()) {
+        if self.files.is_empty()
+            && let Some((folder, lock)) = self.home
+        {
             drop(lock);
             let _ = fs::remove_dir_all(folder);
         }

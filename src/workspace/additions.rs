@@ -253,7 +253,7 @@ pub(super) fn add(
     documents: &mut Documents,
 ) -> Result<String, SceneError> {
     let is_object = matches!(addition, Addition::Shape(_) | Addition::Model(_) | Addition::Backdrop);
-    if let Some(folder) = project.empty_folder().filter(|_| is_object) {
+    if is_object && let Some(folder) = project.empty_folder() {
         let scene = folder.join("scene.ron");
         scenes::start(&scene, &format!("(\n    version: {VERSION},\n    objects: [\n    ],\n)\n"), project, documents);
     }

@@ -99,7 +99,8 @@ impl Workspace {
         match command {
             AudioCommand::File(file) => Some(set_file(file.as_deref(), project, documents)),
             AudioCommand::Record(device) => {
-                (project.audio.recorder, project.audio.stamp) = (None, None);
+                project.audio.recorder = None;
+                project.audio.stamp = None;
                 let started = Recorder::start(device?).map(|recorder| project.audio.recorder = Some(recorder));
                 started.err().map(|error| format!("Nothing can be recorded: {error}."))
             }

@@ -204,7 +204,9 @@ impl Memory {
             self.live = self.numbers.set();
             return BuildChange::Numbers;
         }
-        if let Some(running) = self.probed_plan.as_ref().filter(|_| self.live.is_empty()) {
+        if self.live.is_empty()
+            && let Some(running) = &self.probed_plan
+        {
             let with_same_probes = analysis.prepare(&self.probes.variant(analysis, request, Vec::new()));
             if with_same_probes.is_some_and(|new| new.plan == *running) {
                 return BuildChange::None;

@@ -55,7 +55,10 @@ impl Workspace {
 
     /// The value of the camera's `position` between two keys, which `arc` takes off the straight line.
     pub(super) fn eye_on_its_way(&self, address: &Address) -> Option<Vec<f64>> {
-        let entry = self.project.plans.newest_runnable().filter(|_| *address == field("position"))?;
+        if *address != field("position") {
+            return None;
+        }
+        let entry = self.project.plans.newest_runnable()?;
         let (eye, _) = entry.prepared.as_ref()?.plan.camera_at(self.clock().time).pose?;
         Some(eye.as_dvec3().to_array().into())
     }

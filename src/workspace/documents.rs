@@ -65,7 +65,9 @@ fn library(build: &Build) -> BTreeSet<&PathBuf> {
     if library.len() <= MOST_INCLUDES {
         library.clear();
     }
-    library.extend(build.scene.iter().filter(|_| build.page.is_some()));
+    if build.page.is_some() {
+        library.extend(&build.scene);
+    }
     let example = |path: &PathBuf| example_of(path).map(|(name, _)| name);
     let own = build.documents.first().and_then(example);
     library.extend(build.documents.iter().filter(|path| is_example(path) && example(path) != own));

@@ -132,7 +132,9 @@ impl Output {
                 self.take_frame(plans, frame);
             }
             Event::Profiled { serial, outcome } => {
-                if let Some(entry) = plans.get(serial).filter(|_| viewing.viewpoint.cost) {
+                if viewing.viewpoint.cost
+                    && let Some(entry) = plans.get(serial)
+                {
                     self.take_profile(entry, outcome);
                 }
             }

@@ -155,7 +155,8 @@ impl Project {
         let has_ticked = std::mem::replace(&mut playback.ticks, clock.ticks) != clock.ticks;
         clock.has_sound |= playback.shader.is_some();
         if playback.switch != Switch::On || !playback.has_sound() || self.run != RunState::Running {
-            (playback.speakers, playback.synth) = (None, None);
+            playback.speakers = None;
+            playback.synth = None;
             return;
         }
         let speakers = playback.speakers.get_or_insert_with(Speakers::open);

@@ -53,7 +53,10 @@ impl Previews {
     }
 
     pub fn picture(&self, epoch: Epoch, preset: &str) -> Option<Arc<Picture>> {
-        self.drawn.lock().get(preset).filter(|_| epoch == self.epoch).map(|(_, picture)| picture.clone())
+        if epoch != self.epoch {
+            return None;
+        }
+        self.drawn.lock().get(preset).map(|(_, picture)| picture.clone())
     }
 
     pub fn is_working(&self) -> bool {

@@ -129,7 +129,9 @@ pub(super) fn ensure(project: &mut Project, documents: &mut Documents) -> Result
     tuning.values.clear();
     tuning.textures.clear();
     tuning.audio = None;
-    (tuning.mesh, tuning.dialect, tuning.on_grass) = (None, None, false);
+    tuning.mesh = None;
+    tuning.dialect = None;
+    tuning.on_grass = false;
     start(&scene, &text, project, documents);
     Ok(scene)
 }
@@ -199,9 +201,13 @@ pub(super) fn follow(project: &mut Project, documents: &mut Documents) {
         Some(_) if project.folder.is_some() => {}
         // Its file leads to it.
         Some(document) if document.path().with_extension("").is_file() => project.tuning.entry = None,
-        Some(document) => (project.tuning.paths, project.tuning.entry) = (vec![document.path().to_owned()], None),
+        Some(document) => {
+            project.tuning.paths = vec![document.path().to_owned()];
+            project.tuning.entry = None;
+        }
         None => {
-            (project.tuning.entry, project.options) = (new.entry, new.options);
+            project.tuning.entry = new.entry;
+            project.options = new.options;
             project.folder.iter_mut().for_each(|folder| folder.version += 1);
         }
     }

@@ -161,7 +161,10 @@ impl SecondScreen {
                 self.appearances += u32::from(self.has_appeared && self.monitors != monitors);
                 self.place = Some(place);
                 self.monitors = monitors;
-                let name = self.missing_monitor().filter(|_| !was_missing)?;
+                if was_missing {
+                    return None;
+                }
+                let name = self.missing_monitor()?;
                 return Some(format!("There is no monitor {name}. The second screen is a window until it comes."));
             }
             Event::Report(Report::Refused(serial)) if serial == self.serial => {
@@ -259,7 +262,9 @@ impl Workspace {
                 let values = held.map_or(values, |sent| sent.values);
                 screen.sent = Some(Sent { build: build.clone(), live: live.clone(), values, is_refused: false });
                 show = Some(ScreenOrder::Show { serial: screen.serial, take: screen.take, build, live });
-            } else if let Some(sent) = screen.sent.as_mut().filter(|_| !screen.holds_edits) {
+            } else if !screen.holds_edits
+                && let Some(sent) = &mut screen.sent
+            {
                 sent.values = values;
             }
             // The state goes before the plan, whose first frame needs it.

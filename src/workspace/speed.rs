@@ -156,7 +156,9 @@ impl Speed {
     /// `size` is the picture's full size, and `scale` the share of it that was drawn.
     pub(super) fn add(&mut self, size: [u32; 2], scale: f32, took: Duration) {
         if std::mem::replace(&mut self.size, size) != size {
-            (self.frames, self.before, self.change) = Default::default();
+            self.frames = Frames::default();
+            self.before = Frames::default();
+            self.change = None;
         }
         let (frames, frame) = (&mut self.frames.0, (scale, took.as_secs_f64().max(1e-9)));
         // A frame is sent again when only its plan's probes change.
@@ -165,7 +167,9 @@ impl Speed {
         }
         frames.drain(..frames.len().saturating_sub(FRAMES_KEPT));
         frames.push_back(frame);
-        if let Some((_, since)) = self.plan.as_ref().filter(|_| frames.len() <= JUDGED) {
+        if frames.len() <= JUDGED
+            && let Some((_, since)) = &self.plan
+        {
             self.change = self.frames.compare(&self.before, *since).filter(|change| self.is_news(change));
         }
     }

@@ -179,7 +179,10 @@ impl Tuning {
     /// A default that was edited must show, and not hide behind what its slider last said. A uniform that is gone
     /// may come back, so it keeps its value.
     pub(super) fn follow_defaults(&mut self, build: &Build) {
-        for control in build.controls.iter().filter(|_| self.has_own_controls) {
+        if !self.has_own_controls {
+            return;
+        }
+        for control in &build.controls {
             match self.values.get_mut(&control.name) {
                 // The edit was the slider's own.
                 Some(tuned) if self.written.contains_key(&control.name) => tuned.default = control.value(),

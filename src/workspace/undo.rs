@@ -62,7 +62,10 @@ impl TuningSnapshot {
         let names: BTreeSet<_> = self.values.keys().chain(after.values.keys()).collect();
         let pair = |name: &String| {
             let (before, after) = (self.values.get(name), after.values.get(name));
-            let known = before.or(after).filter(|_| before != after)?;
+            if before == after {
+                return None;
+            }
+            let known = before.or(after)?;
             let unset = Tuned { value: known.default.clone(), tie: None, ..known.clone() };
             Some((name.clone(), [before, after].map(|tuned| tuned.unwrap_or(&unset).clone())))
         };
@@ -197,7 +200,7 @@ impl Workspace {
             project.values.changed();
             names.push(uniform_of(name).to_owned());
         }
-        if let Some(pair) = change.assets.as_ref().filter(|_| !has_scene) {
+        if !has_scene && let Some(pair) = &change.assets {
             let other = if pair[0].audio == pair[1].audio { "a texture" } else { "the sound" };
             names.push(if pair[0].mesh == pair[1].mesh { other } else { "the mesh" }.into());
             let Assets { textures, mesh, audio } = pair[side].clone();

@@ -26,7 +26,9 @@ impl Listing {
             *self = Self { root, ..Self::default() };
         }
         if let Some(files) = self.reading.as_ref().and_then(|reading| reading.get().cloned()) {
-            (self.files, self.reading, self.read_at) = (files, None, Some(Instant::now()));
+            self.files = files;
+            self.reading = None;
+            self.read_at = Some(Instant::now());
         }
         if let (Some(root), None) = (self.root.clone(), &self.reading)
             && self.read_at.is_none_or(|moment| moment.elapsed() > FRESH)

@@ -67,7 +67,8 @@ impl CodePane {
             let modal = Modal::new(id).area(area).frame(Frame::window(&context.global_style()));
             let shown = modal.show(context, |ui| dialog.show(ui, workspace, &files));
             if shown.should_close() || shown.inner.is_some() {
-                (self.files, self.wants_focus) = (None, true);
+                self.files = None;
+                self.wants_focus = true;
                 self.listing.outdate();
                 commands.extend(shown.inner);
                 context.request_repaint();

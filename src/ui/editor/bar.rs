@@ -47,13 +47,16 @@ enum Purpose {
 impl Bar {
     /// Whether it was open.
     pub fn close(&mut self) -> bool {
-        (self.wants_focus, self.keys.holder) = (false, None);
+        self.wants_focus = false;
+        self.keys.holder = None;
         self.open.take().is_some()
     }
 
     fn show(&mut self, purpose: Purpose) {
-        (self.open, self.wants_focus) = (Some(purpose), true);
-        (self.refusal, self.wants_rename) = (None, false);
+        self.open = Some(purpose);
+        self.wants_focus = true;
+        self.refusal = None;
+        self.wants_rename = false;
     }
 
     /// Keeps a key for the field that is about to open.

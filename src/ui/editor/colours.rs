@@ -50,7 +50,8 @@ impl Colours {
         let (mut end, mut mode) = self.pieces.last().map_or((0, self.start), |piece| (piece.end, piece.mode));
         while end <= at && end < text.len() {
             let (length, kind, next) = scan(&text[end..], mode);
-            (end, mode) = (end + length, next);
+            end += length;
+            mode = next;
             self.pieces.push(Piece { end, kind, mode });
         }
     }

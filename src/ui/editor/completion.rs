@@ -97,7 +97,8 @@ impl Pane<'_> {
             let picked = list.items.get(list.chosen).filter(|_| list.chosen > 0);
             list.chosen =
                 picked.and_then(|picked| answer.items.iter().position(|item| item.label == picked.label)).unwrap_or(0);
-            (list.items, list.answered) = (answer.items, Some(self.buffer.revision()));
+            list.items = answer.items;
+            list.answered = Some(self.buffer.revision());
             list.top = (list.chosen + 1).saturating_sub(ROWS) as f32;
         }
         let anchor = self.editor.view.caret_rect(list.start).filter(|_| !list.items.is_empty());
@@ -155,7 +156,8 @@ impl Pane<'_> {
                 visuals.weak_text_color(),
             );
             if response.clicked() {
-                (list.chosen, is_clicked) = (index, true);
+                list.chosen = index;
+                is_clicked = true;
             }
         }
         let chosen = &list.items[list.chosen];

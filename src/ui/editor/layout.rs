@@ -140,7 +140,8 @@ impl Row {
                 }
                 _ => (1, 1),
             };
-            (at, column) = (at + length, column + width);
+            at += length;
+            column += width;
             (at <= bytes.end).then_some((at - length..at, column - width..column))
         })
     }
@@ -174,7 +175,8 @@ impl Layout {
             true => (buffer.line_of(changed.start).saturating_sub(1), lines - 1 - buffer.line_of(changed.end)),
             false => (0, 0),
         };
-        (self.revision, self.wrap) = (buffer.revision(), wrap);
+        self.revision = buffer.revision();
+        self.wrap = wrap;
         let Some(width) = wrap else { return self.ends.clear() };
 
         let kept = self.ends.split_off(self.ends.len() - tail);

@@ -96,7 +96,9 @@ impl Pane<'_> {
         }
         painter.rect_filled(whole, 0.0, visuals.extreme_bg_color);
         let primary = self.buffer.selections().primary();
-        if let Some(row) = view.row_showing(primary.head).filter(|_| primary.is_empty()) {
+        if primary.is_empty()
+            && let Some(row) = view.row_showing(primary.head)
+        {
             painter.rect_filled(view.strip(row, whole), 0.0, visuals.text_color().gamma_multiply(0.05));
         }
     }

@@ -193,7 +193,9 @@ impl Pane<'_> {
     }
 
     fn context_menu(&mut self, response: &Response) {
-        if let Some(position) = response.interact_pointer_pos().filter(|_| response.secondary_clicked()) {
+        if response.secondary_clicked()
+            && let Some(position) = response.interact_pointer_pos()
+        {
             let at = self.editor.view.caret_at(self.buffer, position);
             if !self.buffer.selections().all().iter().any(|selection| selection.range().contains(&at)) {
                 self.buffer.select(Selection::caret(at));

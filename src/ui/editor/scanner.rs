@@ -78,7 +78,9 @@ pub fn scan(rest: &str, mode: Mode) -> (usize, Kind, Mode) {
         page(rest)
     } else if mode.is_markup() {
         tag(rest, mode)
-    } else if let Some(next) = mode.across_backtick().filter(|_| rest.starts_with('`')) {
+    } else if rest.starts_with('`')
+        && let Some(next) = mode.across_backtick()
+    {
         (1, Kind::Text, next)
     } else {
         let (length, kind) = code(rest, mode);

@@ -69,7 +69,8 @@ impl Default for View {
 impl View {
     pub fn arrange(&mut self, ui: &Ui, whole: Rect, buffer: &Buffer, settings: &Settings, decorations: &Decorations) {
         let (caret, before) = (self.caret_on_screen(buffer), (self.cell, self.text.width()));
-        (self.whole, self.pixels_per_point) = (whole, ui.pixels_per_point());
+        self.whole = whole;
+        self.pixels_per_point = ui.pixels_per_point();
         self.font = FontId::monospace(settings.font_size);
         let width = ui.ctx().fonts_mut(|fonts| fonts.glyph_width(&self.font, 'm')).max(2.0);
         let height = settings.font_size * 1.45;
@@ -81,7 +82,9 @@ impl View {
         let pictures = right - if decorations.xray { self.cell.y * 3.4 } else { 0.0 };
         let strip = |from: f32, to: f32| Rect::from_x_y_ranges(from..=to.max(from), whole.y_range());
         self.costs = strip(whole.left(), gutter);
-        (self.gutter, self.text, self.pictures) = (strip(gutter, left), strip(left, pictures), strip(pictures, right));
+        self.gutter = strip(gutter, left);
+        self.text = strip(left, pictures);
+        self.pictures = strip(pictures, right);
 
         self.refresh(buffer);
         let spare = if decorations.many_values { VALUE_COLUMNS } else { 1 };
@@ -259,7 +262,9 @@ impl View {
             let per_point = limit[axis] / (length - thumb);
             let response = ui.interact(track, id.with(("bar", axis)), Sense::DRAG);
             response.widget_info(|| WidgetInfo::labeled(Role::ScrollBar, true, "Scroll the code"));
-            if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
+            if response.dragged()
+                && let Some(pointer) = response.interact_pointer_pos()
+            {
                 let along = pointer[axis] - track.min[axis];
                 let is_beside = !(0.0..thumb).contains(&(along - self.scroll[axis] / per_point));
                 self.scroll[axis] = match response.drag_started() && is_beside {

@@ -69,7 +69,8 @@ impl Form {
     /// A clip is one turn of the clock's loop, until the user gives it another time.
     pub fn follow_loop(&mut self, span: [f64; 2]) {
         if self.looped.replace(span) != Some(span) {
-            (self.fields.start, self.fields.length) = (span[0], span[1] - span[0]);
+            self.fields.start = span[0];
+            self.fields.length = span[1] - span[0];
         }
     }
 
@@ -213,7 +214,8 @@ impl Form {
                 self.chooser.open(ui.ctx(), || picker.save_file());
             }
             if let Some(chosen) = self.chooser.chosen() {
-                (self.fields.file, self.folder) = (file_name(&chosen), chosen.with_file_name(""));
+                self.fields.file = file_name(&chosen);
+                self.folder = chosen.with_file_name("");
             }
         });
         ui.end_row();

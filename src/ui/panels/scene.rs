@@ -83,7 +83,8 @@ impl State {
         if self.build.as_ptr() == Arc::as_ptr(build) {
             return;
         }
-        (self.build, self.model) = (Arc::downgrade(build), None);
+        self.build = Arc::downgrade(build);
+        self.model = None;
         let (facts, Some(text)) = (build.object_facts(), build.scene.as_ref().and_then(|it| build.text(it))) else {
             return;
         };

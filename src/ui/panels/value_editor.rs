@@ -96,7 +96,10 @@ pub(super) fn slider(ui: &mut Ui, name: &str, scalar: Scalar, range: (f64, f64),
     let (rail, accent) = (rail_of(response.rect), theme::accent(visuals));
     // Nor does it notice a tap that goes down and up between two frames.
     let tap = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_pressed()));
-    if let Some(tap) = tap.filter(|_| response.contains_pointer() && response.interact_pointer_pos().is_none()) {
+    if response.contains_pointer()
+        && response.interact_pointer_pos().is_none()
+        && let Some(tap) = tap
+    {
         let along = remap_clamp(f64::from(tap.x), rail.left().into()..=rail.right().into(), range.0..=range.1);
         *value = round_to_decimals(along, decimals(scalar, range));
     }

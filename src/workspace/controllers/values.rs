@@ -45,7 +45,10 @@ impl Controlled {
     /// Adds what only a new build can show.
     pub fn add_to(&self, options: &mut Options) {
         options.preset = self.preset.clone().or(options.preset.take());
-        for control in self.seen.iter().filter(|_| !self.values.is_empty()).flat_map(|build| &build.controls) {
+        if self.values.is_empty() {
+            return;
+        }
+        for control in self.seen.iter().flat_map(|build| &build.controls) {
             match self.get(control) {
                 Some(value) if control.rebuilds => options.tuned.push((control.name.clone(), value.clone())),
                 Some(_) if control.is_constant => options.controlled.push(control.name.clone()),

@@ -125,7 +125,8 @@ impl Tracing {
             TraceCommand::Pass(pass) => self.open(TraceQuery::near(pass, here, stage), Landing::Same),
             TraceCommand::Vertex { index, instance } => {
                 if let TracePoint::Vertex(vertex) = &mut focus.query.point {
-                    (vertex.index, vertex.instance) = (index, instance);
+                    vertex.index = index;
+                    vertex.instance = instance;
                 }
             }
             TraceCommand::Fragment(fragment) => {

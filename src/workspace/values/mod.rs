@@ -205,9 +205,10 @@ impl Workspace {
     fn write_values_now(&mut self) {
         for _ in 0..MOST_ROUNDS {
             let version = self.files().version();
-            let Some(source) = self.project.source(version).filter(|_| !self.project.tuning.values.is_empty()) else {
+            if self.project.tuning.values.is_empty() {
                 break;
-            };
+            }
+            let Some(source) = self.project.source(version) else { break };
             let build = match self.project.plans.analysis() {
                 Some(analysis) if analysis.source.version == version => analysis.build.clone(),
                 Some(_) => Build::new(&source.paths, &source.options, &self.files().overlay()).into(),

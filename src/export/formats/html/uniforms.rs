@@ -15,7 +15,8 @@ pub fn describe(job: &Job, draw: &Draw, shape: &Shape) -> Vec<(String, Json)> {
         Binding::Value(numbers) => (name.clone(), json!({"numbers": numbers})),
         Binding::Input { input, scale, offset } => {
             let mut described = self::input(draw, shape, input);
-            (described["scale"], described["offset"]) = (json!(scale), json!(offset));
+            described["scale"] = json!(scale);
+            described["offset"] = json!(offset);
             (name.clone(), described)
         }
     });
