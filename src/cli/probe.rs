@@ -28,7 +28,7 @@ pub struct Probe {
     /// A pixel, from 0 at the bottom left
     #[arg(long, value_name = "X,Y", value_parser = pixel)]
     at: Option<[u32; 2]>,
-    /// Which pass through the place: first, last, a number from 1, min, max, sum or count
+    /// Which iteration or call: first, last, a number from 1, min, max, sum or count
     #[arg(long, value_name = "WHICH", value_parser = pick, default_value = "last")]
     iteration: Pick,
     #[command(flatten)]
