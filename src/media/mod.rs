@@ -27,3 +27,11 @@ pub use ring::{Live, Ring};
 pub use signal::{Extent, RATE, Sample, Signal, position_at};
 pub use stand_in::stand_in;
 pub use waveform::Waveform;
+
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+/// Sleeps for a device's thread, whose owner closes it by dropping the sender.
+fn is_closed_within(closed: &Receiver<()>, time: Duration) -> bool {
+    closed.recv_timeout(time) != Err(RecvTimeoutError::Timeout)
+}

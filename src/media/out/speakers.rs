@@ -1,9 +1,10 @@
 //! The system's usual output device, for as long as a [`Speakers`] lives.
 
 use super::Player;
+use crate::media::is_closed_within;
 use parking_lot::Mutex;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 const RETRY: Duration = Duration::from_secs(2);
@@ -48,10 +49,6 @@ impl Speakers {
     }
 }
 
-fn is_closed_within(closed: &Receiver<()>, time: Duration) -> bool {
-    closed.recv_timeout(time) != Err(RecvTimeoutError::Timeout)
-}
-
 #[cfg(not(feature = "devices"))]
 mod device {
     use super::*;
@@ -64,10 +61,10 @@ mod device {
 #[cfg(feature = "devices")]
 mod device {
     use super::*;
-    use crate::media::RATE;
     use crate::media::out::Course;
+    use crate::media::{RATE, host};
     use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-    use cpal::{BufferSize, ErrorKind, OutputCallbackInfo, StreamConfig, SupportedBufferSize};
+    use cpal::{ErrorKind, OutputCallbackInfo, StreamConfig};
     use std::time::Instant;
 
     /// Samples in one call from the device: 46 ms, so that a machine that is busy with the picture keeps up. The
@@ -90,11 +87,8 @@ mod device {
 
     /// Until the device is closed or lost.
     pub fn play(player: &Arc<Mutex<Player>>, closed: &Receiver<()>, begun: impl FnOnce()) -> Result<(), SpeakersError> {
-        let device = crate::media::host::shared().default_output_device().ok_or(SpeakersError::NoneFound)?;
-        let buffer_size = match *device.default_output_config()?.buffer_size() {
-            SupportedBufferSize::Range { min, max } => BufferSize::Fixed(PERIOD.min(max).max(min)),
-            SupportedBufferSize::Unknown => BufferSize::Default,
-        };
+        let device = host::shared().default_output_device().ok_or(SpeakersError::NoneFound)?;
+        let buffer_size = host::buffer_size(&device.default_output_config()?, PERIOD);
         let called = Arc::new(Mutex::new(Instant::now()));
         let (playing, calling) = (player.clone(), called.clone());
         let fill = move |out: &mut [f32], info: &OutputCallbackInfo| {
@@ -102,12 +96,7 @@ mod device {
             *calling.lock() = now;
             playing.lock().fill(out.as_chunks_mut::<2>().0, now + stamp.playback.duration_since(stamp.callback));
         };
-        let (failing, failures) = channel();
-        let fail = move |error: cpal::Error| {
-            if !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied) {
-                _ = failing.send(error);
-            }
-        };
+        let (fail, failures) = host::fatal_errors();
         // The system converts these to what the device takes.
         let config = StreamConfig { channels: 2, sample_rate: RATE, buffer_size };
         let stream = device.build_output_stream(config, fill, fail, Some(SILENT_FOR))?;

@@ -4,10 +4,10 @@ use super::{Device, RecordError, RecorderState, Tape, is_closed_within};
 use crate::media::signal::to_stereo;
 use crate::media::{RATE, Resampler, host};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{BufferSize, DeviceId, ErrorKind, InputCallbackInfo, StreamConfig, SupportedBufferSize};
+use cpal::{DeviceId, ErrorKind, InputCallbackInfo, StreamConfig};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 /// Samples in one call from the device: under 6 ms. PulseAudio's own choice is about 100 ms.
@@ -61,10 +61,7 @@ pub(super) fn record(wanted: &Device, tape: &Arc<Tape>, closed: &Receiver<()>) -
     let host = host::shared();
     let device = find(&host, wanted)?;
     let usual = device.default_input_config().or_else(|error| device.default_output_config().map_err(|_| error))?;
-    let buffer_size = match *usual.buffer_size() {
-        SupportedBufferSize::Range { min, max } => BufferSize::Fixed(PERIOD.min(max).max(min)),
-        SupportedBufferSize::Unknown => BufferSize::Default,
-    };
+    let buffer_size = host::buffer_size(&usual, PERIOD);
     // PulseAudio converts with less delay than we do. Elsewhere another rate is refused, or changes the device's own.
     let config = match host::is_pulse(&host) {
         true => StreamConfig { channels: 2, sample_rate: RATE, buffer_size },
@@ -72,12 +69,7 @@ pub(super) fn record(wanted: &Device, tape: &Arc<Tape>, closed: &Receiver<()>) -
     };
     let was_called = Arc::new(AtomicBool::new(false));
     let take = taker(&config, tape.clone(), was_called.clone())?;
-    let (failing, failures) = channel();
-    let fail = move |error: cpal::Error| {
-        if !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied) {
-            _ = failing.send(error);
-        }
-    };
+    let (fail, failures) = host::fatal_errors();
     let stream = device.build_input_stream(config, take, fail, Some(STALLED_AFTER))?;
     stream.play()?;
     *tape.state.lock() = RecorderState::Recording;

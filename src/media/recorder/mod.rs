@@ -3,11 +3,11 @@
 #[cfg(feature = "devices")]
 mod device;
 
-use super::{RATE, Ring, Sample, Signal};
+use super::{RATE, Ring, Sample, Signal, is_closed_within};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 pub use device::device_names;
@@ -114,10 +114,6 @@ impl Recorder {
         self.ring().read(self.ring().written() - latest.len() as i64, &mut latest);
         latest.as_flattened().iter().fold(0.0, |peak, sample| sample.abs().max(peak))
     }
-}
-
-fn is_closed_within(closed: &Receiver<()>, time: Duration) -> bool {
-    closed.recv_timeout(time) != Err(RecvTimeoutError::Timeout)
 }
 
 /// So that the picture falls quiet, and does not freeze. False if the recorder is closed meanwhile.
