@@ -4,7 +4,7 @@ use super::arguments::{Target, size};
 use super::report::{self, Failure};
 use crate::build::{Build, Prepared};
 use crate::engine::Inputs;
-use crate::export::{self, Error, FORMATS, Format, Job, Kind, Outcome, Progress, Reach, Settings, Shown};
+use crate::export::{self, Error, FORMATS, Format, Job, Kind, Outcome, OutsideFiles, Progress, Settings, Shown};
 use crate::source::Diagnostic;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
@@ -45,8 +45,8 @@ impl Export {
         let settings = Settings::new(format, self.output, Inputs::at_time(self.size, 0.0, format.usual_rate));
         let (job, prepared) = prepare(&build, &Shown::Colour, settings)?;
 
-        let Reach { chosen, unasked } =
-            Reach::of(&job, &build, &self.target.paths, &self.target.options.clone().into());
+        let OutsideFiles { chosen, unasked } =
+            OutsideFiles::of(&job, &build, &self.target.paths, &self.target.options.clone().into());
         if !unasked.is_empty() && !self.embed_outside {
             let list: String = unasked.iter().map(|file| format!("\n  {}", file.display())).collect();
             let advice = "If these may be published, pass --embed-outside, or their folder with -I.";

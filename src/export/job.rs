@@ -3,9 +3,9 @@
 use super::formats::Writer;
 use super::frames::{Frames, straightened};
 use super::names::Pattern;
-use super::output::Guard;
+use super::output::Outputs;
 use super::tiles::Canvas;
-use super::{Error, Format, Kind, Outcome, Progress, process, reach, soundtrack, tiles};
+use super::{Error, Format, Kind, Outcome, Progress, outside, process, soundtrack, tiles};
 use crate::build::{Build, Prepared, Probe, Variant};
 use crate::engine::{DrawnStill, Engine, Inputs, Look, Show, Still, View};
 use crate::plan::{Fault, Plan};
@@ -192,7 +192,7 @@ impl Job {
             plan.let_alpha_through();
         }
         let view = View { show, look: settings.look };
-        let inputs = build.dependencies.iter().cloned().chain(reach::assets(&plan)).collect();
+        let inputs = build.dependencies.iter().cloned().chain(outside::assets(&plan)).collect();
         let (sound, remarks) = (plan.sound_alone().filter(|_| format.has_sound), left_out(&plan, format, &settings));
         let is_sound_heard = draws && plan.hears() && plan.audio.is_none();
         if !(is_sound_heard || show.is_sound(&plan) || plan.shows_wave()) {
@@ -222,7 +222,8 @@ impl Job {
     pub fn run_beside(&self, draw: impl FnOnce(Still) -> Option<DrawnStill>) -> Option<Outcome> {
         let settings = &self.settings;
         let Writer::Still { floats: false, encode } = Format::named(&settings.format).ok()?.writer else { return None };
-        let asset_bytes: u64 = reach::assets(&self.plan).iter().filter_map(|it| Some(it.metadata().ok()?.len())).sum();
+        let asset_bytes: u64 =
+            outside::assets(&self.plan).iter().filter_map(|it| Some(it.metadata().ok()?.len())).sum();
         if settings.frames.is_some() || tiles::are_needed(settings) || asset_bytes < SLOW_TO_LOAD {
             return None;
         }
@@ -232,28 +233,28 @@ impl Job {
         let written = canvas.add(tiles::split(self)[0], picture.into()).and_then(|()| {
             let picture =
                 if settings.alpha && self.is_premultiplied() { straightened(canvas.take()) } else { canvas.take() };
-            Guard::new(&self.inputs).write(&settings.output, |file| encode(picture, settings, file))
+            Outputs::new(&self.inputs).write(&settings.output, |file| encode(picture, settings, file))
         });
         Some(written.map(|()| drawn.notes))
     }
 
     fn run_loaded(&self, engine: &mut Engine, progress: &dyn Fn(Progress)) -> Outcome {
         let (format, settings) = (Format::named(&self.settings.format)?, &self.settings);
-        let guard = Guard::new(&self.inputs);
-        settings.outputs().try_for_each(|path| guard.check(&path).map(drop))?;
+        let outputs = Outputs::new(&self.inputs);
+        settings.outputs().try_for_each(|path| outputs.check(&path).map(drop))?;
         let remarks = match format.writer {
             Writer::Still { floats, encode } => {
                 Frames::new(self, engine, progress).share(floats, |number, picture| {
-                    guard.write(&settings.output_for(number), |file| encode(picture, settings, file))
+                    outputs.write(&settings.output_for(number), |file| encode(picture, settings, file))
                 })?;
                 Vec::new()
             }
             Writer::Film(record) => {
-                let staged = guard.stage(&settings.output)?;
+                let staged = outputs.stage(&settings.output)?;
                 let (mut remarks, mut track) = (Vec::new(), None);
                 if format.has_sound && self.has_sound() {
                     // It is never committed, and so goes when the film is done.
-                    remarks = soundtrack::write(self, engine, track.insert(guard.stage(&settings.output)?), &|_| {})?;
+                    remarks = soundtrack::write(self, engine, track.insert(outputs.stage(&settings.output)?), &|_| {})?;
                     engine.load(self.plan.clone());
                 }
                 let mut frames = Frames::new(self, engine, progress);
@@ -263,7 +264,7 @@ impl Job {
                 remarks
             }
             Writer::Sound => {
-                let staged = guard.stage(&settings.output)?;
+                let staged = outputs.stage(&settings.output)?;
                 let remarks = soundtrack::write(self, engine, &staged, progress)?;
                 staged.commit()?;
                 remarks
@@ -275,7 +276,7 @@ impl Job {
                     return Err(faults.into());
                 }
                 let (bytes, remarks) = process::contain(|| translate(self))?;
-                guard.write(&settings.output, |file| std::io::Write::write_all(file, &bytes))?;
+                outputs.write(&settings.output, |file| std::io::Write::write_all(file, &bytes))?;
                 remarks
             }
         };

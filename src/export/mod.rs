@@ -11,16 +11,16 @@ mod glsl;
 mod job;
 mod names;
 mod output;
+mod outside;
 mod process;
-mod reach;
 mod soundtrack;
 mod tiles;
 
 pub use formats::{FORMATS, Format, Kind};
 pub use job::{Job, SIDE_LIMIT, SUPERSAMPLE_LIMIT, Settings, Shown, USUAL_SIZE, title};
 pub use output::abandon;
+pub use outside::OutsideFiles;
 pub use process::on_interrupt;
-pub use reach::Reach;
 
 use crate::plan::Fault;
 use serde::{Deserialize, Serialize};

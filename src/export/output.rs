@@ -34,9 +34,9 @@ fn stop(writer: &Mutex<Child>) {
 }
 
 /// A program that writes a staged file. It ends when this is dropped, or when the job is abandoned.
-pub struct Helper(pub Arc<Mutex<Child>>);
+pub struct WriterProcess(pub Arc<Mutex<Child>>);
 
-impl Helper {
+impl WriterProcess {
     pub fn start(command: &mut std::process::Command) -> io::Result<Self> {
         let mut unfinished = UNFINISHED.lock();
         let child = Arc::new(Mutex::new(command.spawn()?));
@@ -45,7 +45,7 @@ impl Helper {
     }
 }
 
-impl Drop for Helper {
+impl Drop for WriterProcess {
     fn drop(&mut self) {
         stop(&self.0);
     }
@@ -77,9 +77,9 @@ fn cannot_write(path: &Path, reason: impl std::fmt::Display) -> Error {
 }
 
 /// The only way to an output file. It knows the job's inputs by their real names.
-pub struct Guard(BTreeSet<PathBuf>);
+pub struct Outputs(BTreeSet<PathBuf>);
 
-impl Guard {
+impl Outputs {
     pub fn new(inputs: &[PathBuf]) -> Self {
         Self(inputs.iter().filter(|path| !is_example(path)).filter_map(|path| path.canonicalize().ok()).collect())
     }

@@ -3,7 +3,7 @@
 use crate::build::{Build, Options};
 use crate::engine::client::Stills;
 use crate::engine::{Inputs, Look};
-use crate::export::{Error, Job, Progress, Reach, Settings, Shown, child};
+use crate::export::{Error, Job, OutsideFiles, Progress, Settings, Shown, child};
 use crate::source::{Diagnostic, LineIndex, Place};
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -168,7 +168,7 @@ impl Work {
             Error::Faults(faults) => Ending::Failed(explained(&faults)),
         };
         let (job, prepared) = Job::new(build, shown, muted, settings).map_err(|it| ending(it, &|_| String::new()))?;
-        let outside = Reach::of(&job, build, paths, options).unasked;
+        let outside = OutsideFiles::of(&job, build, paths, options).unasked;
         if !outside.is_empty() && !embed_outside {
             return Err(Ending::Outside(outside));
         }

@@ -3,7 +3,7 @@
 use super::project::Project;
 use super::synth::Synth;
 use super::{ClockCommand, Presentation, RunState, Serial, Workspace};
-use crate::media::out::{Course, Overshoot, Speakers, SpeakersError};
+use crate::media::out::{Overshoot, Speakers, SpeakersError, Transport};
 use crate::media::{Camera, SYSTEM_DRIVER};
 use crate::plan::sound::STRIDE;
 use crate::plan::{Plan, camera_named};
@@ -171,7 +171,7 @@ impl Project {
         }
         // A hidden window, or a picture that stands still, stops no sound.
         let stands = clock.paused || presentation.holds_clock || self.probing.is_searching();
-        player.set_course(Course { rate: if stands { 0.0 } else { tempo.rate }, looped: tempo.looped() });
+        player.set_transport(Transport { rate: if stands { 0.0 } else { tempo.rate }, looped: tempo.looped() });
         drop(player);
 
         let Some(plan) = playback.shader.clone() else {

@@ -1,7 +1,7 @@
 //! Sends frames down a pipe to the user's ffmpeg.
 
 use super::{Error, Frames, Settings, Staged};
-use crate::export::{output::Helper, process::widen_pipe};
+use crate::export::{output::WriterProcess, process::widen_pipe};
 use crate::media::video::ffmpeg;
 use std::io::{self, Write};
 use std::path::Path;
@@ -26,7 +26,7 @@ pub struct Codec {
 struct Running {
     input: ChildStdin,
     errors: JoinHandle<String>,
-    process: Helper,
+    process: WriterProcess,
 }
 
 /// `codec` is told the frames' size, which for a buffer is its own. Gives that size.
@@ -75,14 +75,15 @@ fn start(
     }
     let output = format!("-vf {filters}{TO_YUV},{FRAME_TAGS} {COLOUR_TAGS} -fflags +bitexact {arguments}");
     command.args(output.split_whitespace()).arg(ffmpeg::file_argument(&staged.temporary));
-    let process =
-        Helper::start(command.stdin(Stdio::piped()).stdout(Stdio::null())).map_err(|error| match error.kind() {
+    let process = WriterProcess::start(command.stdin(Stdio::piped()).stdout(Stdio::null())).map_err(
+        |error| match error.kind() {
             io::ErrorKind::NotFound => format!(
                 "MP4 and WebM need ffmpeg, and there is none on the PATH. {}. GIF and PNG sequences work without it",
                 ffmpeg::HOW_TO_GET
             ),
             _ => format!("ffmpeg cannot be started: {error}"),
-        })?;
+        },
+    )?;
     let mut child = process.0.lock();
     let (input, errors) = child.stdin.take().zip(child.stderr.take()).expect("both were piped");
     drop(child);

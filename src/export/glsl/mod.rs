@@ -135,7 +135,6 @@ fn print<T: Target>(unit: &Unit, target: &mut T) -> Result<String, Refusal> {
     needed.extend(outputs.into_iter().chain([main]));
     let items: BTreeSet<StmtId> = needed.iter().map(|id| tree[tree[*id].statement].item).collect();
 
-    let (globals, helpers, helper_calls, main_start, main_end) = Default::default();
     let (texts, constant) = (vec![String::new(); tree.expressions.len()], vec![false; tree.expressions.len()]);
     let chained = tree.expressions.iter().filter(|it| it.ty == Type::Void && it.parent.is_some());
     let callee =
@@ -147,11 +146,11 @@ fn print<T: Target>(unit: &Unit, target: &mut T) -> Result<String, Refusal> {
         texts,
         constant,
         chained,
-        globals,
-        helpers,
-        helper_calls,
-        main_start,
-        main_end,
+        globals: String::new(),
+        helpers: Vec::new(),
+        helper_calls: 0,
+        main_start: String::new(),
+        main_end: String::new(),
     };
     let symbols = || tree.all_symbols().filter(|(_, symbol)| items.contains(&tree[symbol.statement].item));
     symbols().try_for_each(|(id, _)| check::<T>(unit, id))?;

@@ -44,8 +44,15 @@ pub struct Listener {
 
 impl Listener {
     pub fn new(signal: Arc<dyn Signal>) -> Self {
-        let (analysers, twigl, bonzomatic, glslviewer, histories, levels) = Default::default();
-        Self { signal, analysers, twigl, bonzomatic, glslviewer, histories, levels }
+        Self {
+            signal,
+            analysers: [None, None, None],
+            twigl: None,
+            bonzomatic: Vec::new(),
+            glslviewer: None,
+            histories: None,
+            levels: None,
+        }
     }
 
     pub fn signal(&self) -> &Arc<dyn Signal> {

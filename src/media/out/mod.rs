@@ -5,5 +5,5 @@ mod player;
 mod speakers;
 
 pub use joiner::{Joiner, MEMORY, Overshoot, safe_sum};
-pub use player::{Course, Edition, Heard, Player};
+pub use player::{Edition, Heard, Player, Transport};
 pub use speakers::{Speakers, SpeakersError};

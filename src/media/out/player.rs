@@ -27,14 +27,14 @@ const RATES: RangeInclusive<f64> = 0.25..=4.0;
 
 /// How the clock is going.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Course {
+pub struct Transport {
     /// 0 while it stands.
     pub rate: f64,
     /// The loop's first and last second.
     pub looped: Option<[f64; 2]>,
 }
 
-impl Course {
+impl Transport {
     fn wrap(self, position: f64) -> f64 {
         match self.looped.map(|span| span.map(|seconds| seconds * SECOND)) {
             Some([first, last]) if first < last => first + (position - first).rem_euclid(last - first),
@@ -66,7 +66,7 @@ pub struct Player {
     clip: Option<Arc<Clip>>,
     /// `None` with no sound shader.
     blocks: Option<BTreeMap<i64, (Edition, Vec<Sample>)>>,
-    course: Course,
+    transport: Transport,
     joiner: Joiner,
     /// Of the next sample to be given out.
     position: f64,
@@ -89,7 +89,7 @@ impl Default for Player {
         Self {
             clip: None,
             blocks: None,
-            course: Course::default(),
+            transport: Transport::default(),
             joiner: Joiner::for_speakers(),
             position: 0.0,
             gone: 0.0,
@@ -116,8 +116,8 @@ impl Player {
         }
     }
 
-    pub fn set_course(&mut self, course: Course) {
-        if std::mem::replace(&mut self.course, course).is_audible() != course.is_audible() {
+    pub fn set_transport(&mut self, transport: Transport) {
+        if std::mem::replace(&mut self.transport, transport).is_audible() != transport.is_audible() {
             self.step = None;
         }
     }
@@ -132,12 +132,12 @@ impl Player {
 
     /// `None` while nothing is played.
     pub fn heard(&self, now: Instant) -> Option<Heard> {
-        let due = self.due.filter(|due| self.course.is_audible() && now < *due + STALL)?;
+        let due = self.due.filter(|due| self.transport.is_audible() && now < *due + STALL)?;
         let early = due.saturating_duration_since(now).as_secs_f64() - now.saturating_duration_since(due).as_secs_f64();
-        let unheard = early * SECOND * self.course.rate;
+        let unheard = early * SECOND * self.transport.rate;
         let is_waiting = self.gone == 0.0 || unheard >= self.gone;
         let position = self.position - if is_waiting { self.gone } else { unheard };
-        Some(Heard { time: self.course.wrap(position) / SECOND, is_waiting })
+        Some(Heard { time: self.transport.wrap(position) / SECOND, is_waiting })
     }
 
     pub fn missed(&self) -> u64 {
@@ -152,13 +152,13 @@ impl Player {
     /// The blocks in the order in which they will be played, from this one on.
     fn coming(&self) -> Vec<i64> {
         let mut coming = Vec::with_capacity(AHEAD + RUN);
-        let mut position = self.course.wrap(self.position);
-        let end = self.course.looped.map_or(f64::INFINITY, |[_, last]| last * SECOND);
+        let mut position = self.transport.wrap(self.position);
+        let end = self.transport.looped.map_or(f64::INFINITY, |[_, last]| last * SECOND);
         for _ in 0..AHEAD + RUN {
             let index = block_at(position);
             coming.push(index);
             // A loop may end within a block.
-            position = self.course.wrap((((index + 1) * HOP as i64) as f64).min(end) + 1e-3);
+            position = self.transport.wrap((((index + 1) * HOP as i64) as f64).min(end) + 1e-3);
         }
         coming
     }
@@ -168,7 +168,7 @@ impl Player {
         let (blocks, coming) = (self.blocks.as_ref()?, self.coming());
         let is_old = |index: &&i64| blocks.get(*index).is_none_or(|(has, _)| *has != edition);
         // The block that is being played is past changing.
-        let begun = usize::from(self.gone > 0.0 && self.course.is_audible());
+        let begun = usize::from(self.gone > 0.0 && self.transport.is_audible());
         let missing = coming[..SAFE].iter().skip(begun).find(|index| !blocks.contains_key(*index));
         missing.or_else(|| coming[..AHEAD].iter().skip(begun).find(is_old)).copied()
     }
@@ -195,10 +195,10 @@ impl Player {
     }
 
     fn next_sample(&mut self) -> Sample {
-        if !self.course.is_audible() {
+        if !self.transport.is_audible() {
             return [0.0; 2];
         }
-        let wrapped = self.course.wrap(self.position);
+        let wrapped = self.transport.wrap(self.position);
         if (wrapped - self.position).abs() > 0.5 {
             self.position = wrapped;
             self.step = None;
@@ -220,8 +220,8 @@ impl Player {
         }
         let shader = between(self.joiner.samples(), self.position - (index * HOP as i64) as f64);
         let file = self.clip.as_ref().map_or([0.0; 2], |clip| between(clip.samples(), self.position));
-        self.position += self.course.rate;
-        self.gone += self.course.rate;
+        self.position += self.transport.rate;
+        self.gone += self.transport.rate;
         safe_sum(shader, file)
     }
 }

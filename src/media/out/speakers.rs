@@ -61,7 +61,7 @@ mod device {
 #[cfg(feature = "devices")]
 mod device {
     use super::*;
-    use crate::media::out::Course;
+    use crate::media::out::Transport;
     use crate::media::{RATE, host};
     use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
     use cpal::{ErrorKind, OutputCallbackInfo, StreamConfig};
@@ -109,7 +109,7 @@ mod device {
                 return Err(SpeakersError::Lost("they have stopped taking sound".into()));
             }
         }
-        player.lock().set_course(Course::default());
+        player.lock().set_transport(Transport::default());
         std::thread::sleep(DRAIN);
         Ok(())
     }

@@ -2,12 +2,12 @@
 
 use super::*;
 use fescue::media::Clip;
-use fescue::media::out::{Course, Edition, Player};
+use fescue::media::out::{Edition, Player, Transport};
 use fescue::plan::sound::{BLOCK, HOP};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-const RUNNING: Course = Course { rate: 1.0, looped: None };
+const RUNNING: Transport = Transport { rate: 1.0, looped: None };
 const LATENCY: Duration = Duration::from_millis(80);
 
 struct Rig {
@@ -17,11 +17,11 @@ struct Rig {
 }
 
 impl Rig {
-    fn new(clip: Option<Vec<Sample>>, course: Course) -> Self {
+    fn new(clip: Option<Vec<Sample>>, transport: Transport) -> Self {
         let mut player = Player::default();
         let has_shader = clip.is_none();
         player.set_sources(clip.map(|samples| Arc::new(Clip::new(samples))), has_shader);
-        player.set_course(course);
+        player.set_transport(transport);
         Self { player, start: Instant::now(), played: Vec::new() }
     }
 
@@ -110,7 +110,7 @@ fn a_start_waits_for_its_first_block_and_a_late_one_is_counted() {
 fn a_file_follows_the_clock_through_a_loop_a_seek_and_a_pause() {
     let ramp = |seconds: f64| (seconds / 4.0) as f32;
     let clip = (0..3 * RATE).map(|at| [ramp(at as f64 / RATE as f64); 2]).collect();
-    let mut rig = Rig::new(Some(clip), Course { rate: 2.0, looped: Some([1.0, 2.0]) });
+    let mut rig = Rig::new(Some(clip), Transport { rate: 2.0, looped: Some([1.0, 2.0]) });
     let agrees = |rig: &Rig, seconds: f64| {
         let at_the_ear = rig.played[rig.played.len() - (LATENCY.as_secs_f64() * RATE as f64) as usize][0];
         let heard = rig.player.heard(rig.now()).unwrap().time;
@@ -123,7 +123,7 @@ fn a_file_follows_the_clock_through_a_loop_a_seek_and_a_pause() {
     rig.play(RATE / 5);
     agrees(&rig, 1.34);
 
-    rig.player.set_course(Course::default());
+    rig.player.set_transport(Transport::default());
     rig.play(RATE / 10);
     assert_eq!((rig.player.heard(rig.now()), rig.played.last()), (None, Some(&[0.0; 2])));
     assert!(steepest(&rig.played) < 0.005);
@@ -131,7 +131,7 @@ fn a_file_follows_the_clock_through_a_loop_a_seek_and_a_pause() {
 
 #[test]
 fn a_loops_start_is_drawn_before_its_end_is_played() {
-    let mut rig = Rig::new(None, Course { rate: 1.0, looped: Some([10.0, 13.0]) });
+    let mut rig = Rig::new(None, Transport { rate: 1.0, looped: Some([10.0, 13.0]) });
     rig.player.seek(12.5);
     rig.draw(99, 0, |_| 0.25);
     rig.play(RATE);

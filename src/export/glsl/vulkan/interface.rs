@@ -51,7 +51,9 @@ impl Interface {
     pub fn next_stage(&mut self) {
         self.block_binding = self.next_binding;
         self.next_binding += 1;
-        (self.members, self.textures, self.attributes) = Default::default();
+        self.members.clear();
+        self.textures.clear();
+        self.attributes.clear();
     }
 
     pub(super) fn add_target_height(&mut self) {

@@ -13,14 +13,14 @@ use std::path::{Path, PathBuf};
 
 /// By their real names.
 #[derive(Debug, Default, PartialEq)]
-pub struct Reach {
+pub struct OutsideFiles {
     /// Outside files that the user chose, with `--texture`, `--mesh` or `--audio`.
     pub chosen: Vec<PathBuf>,
     /// Outside files that only the project names.
     pub unasked: Vec<PathBuf>,
 }
 
-impl Reach {
+impl OutsideFiles {
     /// Nothing, for a picture or a film.
     pub fn of(job: &Job, build: &Build, paths: &[PathBuf], options: &Options) -> Self {
         let Some(format) = Format::named(&job.settings.format).ok().filter(|it| it.kind() == Kind::Code) else {
