@@ -124,12 +124,6 @@ pub enum TextCommand {
         values: Vec<f64>,
         gesture: u64,
     },
-    /// Gives a file a whole new text by the smallest edits, and runs it.
-    SetText {
-        path: PathBuf,
-        text: String,
-        gesture: Option<u64>,
-    },
     /// Settles the lines that were changed both here and outside.
     Resolve(PathBuf, Keep),
     KeepRecovered,

@@ -166,10 +166,6 @@ impl Documents {
                 self.set_numbers(&analysis, &numbers, &values, gesture);
                 self.files.set_checkpoint();
             }
-            TextCommand::SetText { path, text, gesture } => {
-                self.set_text(&path, &text, gesture);
-                self.files.set_checkpoint();
-            }
             TextCommand::Resolve(path, keep) => {
                 if let Some(file) = self.files.find(&path) {
                     self.files.change(file, |document| document.resolve(keep));

@@ -227,9 +227,10 @@ fn resume(folder: &Path) -> (Workspace, usize) {
 
 /// Types and saves until it is killed, and prints each text that the GPU would be given, and each that is saved.
 fn type_for_ever(folder: &Path) {
-    let ((mut workspace, start), path) = (resume(folder), folder.join("a.frag"));
+    let (mut workspace, start) = resume(folder);
+    let path = folder.join("a.frag");
     for count in start + 1.. {
-        workspace.apply(TextCommand::SetText { path: path.clone(), text: typed(count), gesture: None });
+        workspace.apply(crate::workspace::rig::edit(&workspace, |it| _ = it.set_text(&typed(count), UndoStep::Alone)));
         if count % 3 == 0 {
             workspace.apply(SaveCommand::Save);
             println!("\nsaved {count}");

@@ -4,7 +4,8 @@ use crate::models::file::File;
 use crate::support::{Folder, assert_colour, difference};
 use crate::workspace::rig::{Live, Manual, RED, await_journal, read, solid};
 use fescue::scene::edit::{Address, Outline, apply};
-use fescue::workspace::{Addition, Command, Presentation, SaveCommand, SceneCommand};
+use fescue::text::UndoStep;
+use fescue::workspace::{Addition, Command, Presentation, SaveCommand, SceneCommand, TextCommand};
 use serde_json::json;
 
 fn add(manual: &mut Manual, addition: Addition) {
@@ -165,7 +166,8 @@ fn untouched_new_shaders_come_and_go_with_their_objects() {
     manual.apply(SceneCommand::Add { addition: Addition::Bloom, pass: None });
     let with_bloom = manual.workspace.scene().unwrap().1.to_string();
     for (text, unsaved) in [(SPOT_SCENE.to_owned(), 0), (with_bloom, 4)] {
-        manual.apply(fescue::workspace::TextCommand::SetText { path: path.clone(), text, gesture: None });
+        manual.apply(TextCommand::ShowFile(path.clone()));
+        manual.edit(|buffer| _ = buffer.set_text(&text, UndoStep::Alone));
         assert_eq!(manual.workspace.files().unsaved().count(), unsaved);
         assert!(manual.workspace.newest_plan().unwrap().is_sound());
     }
