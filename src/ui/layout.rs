@@ -119,7 +119,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     panels::overlays::drop_invitation(ui, areas.picture);
     panels::audio::follow(cx);
     panels::scene::follow_chooser(cx);
-    panels::dialogs(cx);
+    panels::dialogs::show(cx);
     panels::place_keyboard(cx);
 }
 
