@@ -134,6 +134,11 @@ impl Cx<'_> {
         self.commands.push(command.into());
     }
 
+    /// Names the present press of the pointer. All that one press changes is one undo step.
+    fn gesture(&self) -> Option<u64> {
+        self.egui.input(|input| input.pointer.press_start_time()).map(f64::to_bits)
+    }
+
     /// Says something in the status bar, for a few seconds.
     fn notify(&mut self, text: impl Into<String>) {
         self.send(Command::Notify(Some(text.into())));

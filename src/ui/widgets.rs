@@ -7,10 +7,12 @@ use eframe::egui::accesskit::Role;
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{
     Align, Button, Color32, Context, Frame, Id, Key, KeyboardShortcut, Layout, Margin, ModifierNames, Rect, Response,
-    RichText, Sense, TextEdit, Ui, UiBuilder, WidgetInfo, vec2,
+    RichText, Sense, TextEdit, Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+
+pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
 /// A square button with a picture. `name` is what a screen reader says.
 pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str, lit: bool) -> Response {
@@ -125,20 +127,5 @@ pub fn project_name(paths: &[PathBuf]) -> String {
         Some(first) if first.ends_with("scene.ron") => file_name(first.parent().unwrap_or(first)),
         Some(first) => file_name(first),
         None => String::new(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::brief;
-
-    #[test]
-    fn brief_numbers_keep_their_size() {
-        let cases = [(0.25, "0.250"), (-12.3456, "-12.35"), (3.0, "3"), (1234.56, "1235"), (0.000_012, "1.20e-5")];
-        for (number, text) in cases {
-            assert_eq!(brief(number), text);
-        }
-        assert_eq!(brief(f64::NAN), "NaN");
-        assert_eq!(brief(4_294_967_295.0), "4294967295");
     }
 }

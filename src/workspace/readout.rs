@@ -62,3 +62,18 @@ fn short(sample: Sample) -> String {
         _ => sample_text(sample),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::brief;
+
+    #[test]
+    fn brief_numbers_keep_their_size() {
+        let cases = [(0.25, "0.250"), (-12.3456, "-12.35"), (3.0, "3"), (1234.56, "1235"), (0.000_012, "1.20e-5")];
+        for (number, text) in cases {
+            assert_eq!(brief(number), text);
+        }
+        assert_eq!(brief(f64::NAN), "NaN");
+        assert_eq!(brief(4_294_967_295.0), "4294967295");
+    }
+}

@@ -2,8 +2,8 @@
 
 use super::{Action, Groups};
 use crate::ui::Cx;
-use crate::ui::panels::{presets, timeline};
-use crate::workspace::{ClockCommand, MotionCommand, Tempo};
+use crate::ui::panels::{presets, timeline, transport};
+use crate::workspace::MotionCommand;
 use eframe::egui::{Key, Modifiers};
 
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
@@ -36,15 +36,10 @@ pub const SAVE_PRESET: Action =
     Action::new("Save as a preset", "Keep the sliders' present values under a name, in the scene", presets::save);
 
 fn loops_keys(cx: &Cx) -> bool {
-    let tempo = cx.workspace.tuning().tempo;
-    tempo.looping && Some(tempo.span) == cx.workspace.key_span()
+    transport::is_looping(cx, cx.workspace.key_span())
 }
 
 fn toggle_loop(cx: &mut Cx) {
-    match cx.workspace.key_span() {
-        Some(span) => {
-            cx.send(ClockCommand::SetTempo(Tempo { looping: !loops_keys(cx), span, ..cx.workspace.tuning().tempo }))
-        }
-        None => cx.notify("There are no keys yet. Set one with the diamond beside a slider."),
-    }
+    let if_none = "There are no keys yet. Set one with the diamond beside a slider.";
+    transport::toggle_loop(cx, cx.workspace.key_span(), if_none);
 }

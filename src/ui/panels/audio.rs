@@ -1,5 +1,6 @@
 //! Choosing what the picture hears, and showing it: the source's menu, its label, and a file's wave.
 
+use super::transport;
 use crate::build::ControlKind;
 use crate::media::{AUDIO_EXTENSIONS, Device, Recorder, RecorderState, device_names};
 use crate::plan::TextureSource;
@@ -7,7 +8,7 @@ use crate::ui::chooser::{Chooser, files_of_kind};
 use crate::ui::icons::Icon;
 use crate::ui::widgets::{icon_button, plate};
 use crate::ui::{Cx, actions, theme};
-use crate::workspace::{AudioCommand, ClockCommand, Tempo, file_name};
+use crate::workspace::{AudioCommand, file_name};
 use eframe::egui::{
     Align, Atom, Button, IdSalt, Layout, Mesh, Popup, Rect, RichText, Sense, Shape, TextWrapMode, Ui, pos2, vec2,
 };
@@ -53,17 +54,12 @@ fn whole_sound(cx: &Cx) -> Option<[f64; 2]> {
 }
 
 pub fn loops_sound(cx: &Cx) -> bool {
-    let tempo = cx.workspace.tuning().tempo;
-    tempo.looping && Some(tempo.span) == whole_sound(cx)
+    transport::is_looping(cx, whole_sound(cx))
 }
 
 pub fn toggle_loop(cx: &mut Cx) {
-    match whole_sound(cx) {
-        Some(span) => {
-            cx.send(ClockCommand::SetTempo(Tempo { looping: !loops_sound(cx), span, ..cx.workspace.tuning().tempo }));
-        }
-        None => cx.notify("There is no sound file to loop. Choose one, or drop one on the window."),
-    }
+    let if_none = "There is no sound file to loop. Choose one, or drop one on the window.";
+    transport::toggle_loop(cx, whole_sound(cx), if_none);
 }
 
 /// For the clock bar.

@@ -6,10 +6,11 @@ use crate::project::is_example;
 use crate::source::Diagnostic;
 use crate::ui::editor::{Decorations, Picture};
 use crate::ui::layout::Mode;
+use crate::ui::widgets::WHOLE_TEXTURE;
 use crate::ui::{Cx, actions, documents, theme};
 use crate::workspace::readout::{exact, inline_text};
 use crate::workspace::{Analysis, Anchor, ProbeCommand, ProjectCommand, TrackedProbe, carry_diagnostic, file_name};
-use eframe::egui::{Frame, Margin, Rect, Ui};
+use eframe::egui::{Frame, Margin, Ui};
 use std::sync::Arc;
 
 pub fn show(cx: &mut Cx, ui: &mut Ui) {
@@ -55,8 +56,7 @@ fn widget(cx: &mut Cx, ui: &mut Ui, build: &Arc<Analysis>, problems: &[Diagnosti
             values.push((place.clone(), inline_text(line, exact(value))));
         }
         let texture = cx.state.textures.miniature(cx.egui, miniature);
-        let uv = Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0);
-        pictures.push(Picture { place, texture: texture.id(), uv, aspect: texture.aspect_ratio() });
+        pictures.push(Picture { place, texture: texture.id(), uv: WHOLE_TEXTURE, aspect: texture.aspect_ratio() });
     }
     values.extend(cx.workspace.pinned_values(build));
 

@@ -2,7 +2,7 @@
 
 use crate::ui::actions::compare::{COMPARE, DIFFERENCE, HOLD, SIDE_BY_SIDE, WIPE};
 use crate::ui::icons::Icon;
-use crate::ui::widgets::{self, plate, region};
+use crate::ui::widgets::{self, WHOLE_TEXTURE, plate, region};
 use crate::ui::{Cx, layout::Mode, theme};
 use crate::workspace::{AMPLIFICATION, Arrangement, CompareCommand, Difference, Show};
 use eframe::egui::accesskit::Role;
@@ -45,9 +45,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui, area: Rect, picture: Rect, held: Rect) {
     if let Some(border) = border {
         let painter = ui.painter().with_clip_rect(held.with_max_x(border.min(held.right())));
         match &texture {
-            Some(texture) => {
-                _ = painter.image(texture.id(), held, Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0), Color32::WHITE)
-            }
+            Some(texture) => _ = painter.image(texture.id(), held, WHOLE_TEXTURE, Color32::WHITE),
             None if arrangement == Arrangement::SideBySide => _ = painter.rect_filled(held, 0.0, Color32::BLACK),
             None => {}
         }

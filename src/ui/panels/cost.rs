@@ -5,7 +5,7 @@ use crate::source::Place;
 use crate::ui::cost_bar::{grouped, milliseconds, percent, share_bar};
 use crate::ui::editor::{CostBar, Costs};
 use crate::ui::layout::Mode;
-use crate::ui::widgets::plate;
+use crate::ui::widgets::{WHOLE_TEXTURE, plate};
 use crate::ui::{Cx, actions};
 use crate::workspace::{Analysis, Cost, Look, Mark, PictureCommand, Show, TextCommand, Workspace};
 use eframe::egui::accesskit::Role;
@@ -208,9 +208,8 @@ fn mapped<'a>(cx: &Cx<'a>) -> Option<&'a Cost> {
 
 pub fn heat_map(cx: &mut Cx, ui: &Ui, picture: Rect) {
     if let Some(cost) = mapped(cx) {
-        let (texture, whole) =
-            (cx.state.textures.miniature(cx.egui, &cost.heat), Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0));
-        ui.painter().image(texture.id(), picture, whole, Color32::WHITE.gamma_multiply(0.8));
+        let texture = cx.state.textures.miniature(cx.egui, &cost.heat);
+        ui.painter().image(texture.id(), picture, WHOLE_TEXTURE, Color32::WHITE.gamma_multiply(0.8));
     }
 }
 

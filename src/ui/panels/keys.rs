@@ -33,10 +33,9 @@ pub fn before_button(ui: &mut Ui, editor: impl FnOnce(&mut Ui)) {
     ui.add_space(2.0 - ui.spacing().item_spacing.x);
 }
 
-/// For a value that has keys. All that one press of the pointer changes is one undo step.
+/// For a value that has keys.
 pub fn set(cx: &mut Cx, target: Keyable, value: Vec<f64>) {
-    let gesture = cx.egui.input(|input| input.pointer.press_start_time()).map(f64::to_bits);
-    cx.send(MotionCommand::Set { target, value, gesture });
+    cx.send(MotionCommand::Set { target, value, gesture: cx.gesture() });
 }
 
 pub fn diamond(painter: &Painter, centre: Pos2, radius: f32, fill: Color32, edge: Color32) {

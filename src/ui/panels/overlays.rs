@@ -5,7 +5,7 @@ use crate::ui::layout::Mode;
 use crate::ui::widgets::{brief, plate, region};
 use crate::ui::{Cx, theme};
 use crate::ui::{actions, documents};
-pub use crate::workspace::readout::sample_text;
+use crate::workspace::readout::sample_text;
 use crate::workspace::{EmptyReason, Look, Mark, Point, RunState, Show};
 use eframe::egui::{
     Align, Align2, Color32, Label, Layout, Margin, Mesh, Pos2, Rect, RichText, Sense, StrokeKind, TextStyle, Ui, Vec2,

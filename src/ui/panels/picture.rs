@@ -2,6 +2,7 @@
 
 use super::{compare, cost, keyboard, overlays, playback};
 use crate::ui::actions::{self, menus};
+use crate::ui::widgets::WHOLE_TEXTURE;
 use crate::ui::{Cx, theme};
 use crate::workspace::{ClockCommand, PictureCommand, ProbeCommand, Uses};
 use eframe::egui::accesskit::Role;
@@ -45,7 +46,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let response = ui.interact(rect.union(held), id(), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Picture"));
     let texture = cx.state.textures.picture(cx.egui);
-    ui.painter().image(texture.id(), rect, Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0), Color32::WHITE);
+    ui.painter().image(texture.id(), rect, WHOLE_TEXTURE, Color32::WHITE);
 
     let uses = cx.workspace.output().frame.as_ref().map(|frame| frame.uses).unwrap_or_default();
     let grip = ui.input(|input| input.pointer.press_origin().or(input.pointer.latest_pos()));

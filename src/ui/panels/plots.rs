@@ -1,9 +1,9 @@
 //! The shown value in figures: its extremes, a histogram, and plots along a row and over time.
 
-use super::overlays::sample_text;
 use crate::ui::icons::Icon;
 use crate::ui::widgets::{brief, round_up, tab, tuple};
 use crate::ui::{Cx, actions, theme};
+use crate::workspace::readout::sample_text;
 use crate::workspace::{Channel, Histogram, Point, Sample, Statistics};
 use eframe::egui::{Align, Color32, Label, Layout, RichText, TextStyle, Ui, vec2};
 use egui_plot::{Bar, BarChart, GridInput, GridMark, Line, Plot, PlotUi};

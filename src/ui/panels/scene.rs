@@ -102,13 +102,8 @@ impl State {
     }
 }
 
-/// All that one press of the button changes is one undo step.
-fn gesture(cx: &Cx) -> Option<u64> {
-    cx.egui.input(|input| input.pointer.press_start_time()).map(f64::to_bits)
-}
-
 fn edit(cx: &mut Cx, edits: Vec<Edit>) {
-    cx.send(SceneCommand::Edit { edits, gesture: gesture(cx) });
+    cx.send(SceneCommand::Edit { edits, gesture: cx.gesture() });
 }
 
 fn choose(cx: &mut Cx, item: Item) {

@@ -95,6 +95,18 @@ pub fn time_editor(cx: &mut Cx, ui: &mut Ui, name: &str) {
     }
 }
 
+pub fn is_looping(cx: &Cx, span: Option<[f64; 2]>) -> bool {
+    let tempo = cx.workspace.tuning().tempo;
+    tempo.looping && Some(tempo.span) == span
+}
+
+/// Loops the clock over `span`, or stops that. With no span, it says `if_none`.
+pub fn toggle_loop(cx: &mut Cx, span: Option<[f64; 2]>, if_none: &str) {
+    let Some(span) = span else { return cx.notify(if_none) };
+    let looping = !is_looping(cx, Some(span));
+    cx.send(ClockCommand::SetTempo(Tempo { looping, span, ..cx.workspace.tuning().tempo }));
+}
+
 fn tempo_button(ui: &mut Ui, tempo: &mut Tempo) {
     let button = icon_button(ui, Icon::Loop, "Rate and loop", tempo.looping || tempo.rate != 1.0);
     let button = button.on_hover_text("The clock's rate, and a range to loop");
