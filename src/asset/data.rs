@@ -1,6 +1,6 @@
 //! Reads the raw numbers that a plan names, and checks that the file holds them all.
 
-use super::{Elements, Error, Flaw, limits};
+use super::{Elements, Error, ParseError, limits};
 use crate::plan::{Arrays, AssetFile, Data, Primitive, TexelType, Texels};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -20,7 +20,7 @@ fn bytes(data: &Data, skip: u64, length: u64) -> Result<Vec<u8>, Error> {
     let path = &data.file.path;
     if length > limits::IMAGE_BYTES {
         let message = format!("{length} bytes are more than the limit of {} MiB", limits::IMAGE_BYTES >> 20);
-        return Err(Flaw::from(message).within(path));
+        return Err(ParseError::from(message).within(path));
     }
     let start = data.offset + skip;
     let mut bytes = Vec::new();
@@ -30,9 +30,8 @@ fn bytes(data: &Data, skip: u64, length: u64) -> Result<Vec<u8>, Error> {
     });
     read.map_err(|source| Error::Unreadable { path: path.clone(), source })?;
     if (bytes.len() as u64) < length {
-        return Err(
-            Flaw::from(format!("the file ends before byte {}, which the scene needs", start + length)).within(path)
-        );
+        return Err(ParseError::from(format!("the file ends before byte {}, which the scene needs", start + length))
+            .within(path));
     }
     Ok(bytes)
 }
@@ -62,7 +61,7 @@ fn indices(arrays: &Arrays, data: &Data) -> Result<Vec<u32>, Error> {
     match indices.iter().find(|index| **index >= arrays.vertices && **index != RESTART) {
         Some(index) => {
             let message = format!("an index names vertex {index}, and there are {}", arrays.vertices);
-            Err(Flaw::from(message).within(&data.file.path))
+            Err(ParseError::from(message).within(&data.file.path))
         }
         None => Ok(indices),
     }

@@ -10,7 +10,7 @@ pub enum Error {
     /// The file is damaged, or past a limit.
     #[error("{}{}: {reason}", path.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
     Invalid { path: PathBuf, line: Option<usize>, reason: String },
-    /// A sound glTF file, which cannot be drawn rightly without an extension that is not read.
+    /// A valid glTF file, which cannot be drawn rightly without an extension that is not read.
     #[error("{}: the model needs {extension}, which Fescue does not read: export it without that", path.display())]
     Unsupported { path: PathBuf, extension: String },
     /// A mesh that comes from no file cannot be made as asked.
@@ -27,14 +27,14 @@ impl From<Error> for String {
 
 /// What a reader found wrong, before it is known in which file.
 #[derive(Debug, PartialEq)]
-pub(super) struct Flaw {
+pub(super) struct ParseError {
     pub line: Option<usize>,
     pub message: String,
     /// The required extension that stops the reading, if that is what does.
     pub extension: Option<String>,
 }
 
-impl Flaw {
+impl ParseError {
     pub fn at(line: impl Into<Option<usize>>, message: impl Into<String>) -> Self {
         Self { line: line.into(), message: message.into(), extension: None }
     }
@@ -51,7 +51,7 @@ impl Flaw {
     }
 }
 
-impl<T: Into<String>> From<T> for Flaw {
+impl<T: Into<String>> From<T> for ParseError {
     fn from(message: T) -> Self {
         Self::at(None, message)
     }

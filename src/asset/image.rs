@@ -1,7 +1,7 @@
 //! Pictures, decoded to RGBA. A file's content decides its format.
 
 use super::model::embedded_picture;
-use super::{Flaw, cube, limits, read, stand_ins};
+use super::{ParseError, cube, limits, read, stand_ins};
 use crate::media::video::Video;
 use crate::plan::{AssetFile, ImageSource, Motif, TexelType, Texels, is_video};
 use image::{DynamicImage, GenericImageView, ImageDecoder, ImageError, ImageReader, Rgba, RgbaImage};
@@ -45,7 +45,7 @@ impl Image {
                     (frame.map_err(|error| error.within(&file.path))?.into(), flip, srgb)
                 }
                 [file] if let Some(advice) = crate::media::advice_to_convert(&file.path) => {
-                    return Err(Flaw::from(advice).within(&file.path).into());
+                    return Err(ParseError::from(advice).within(&file.path).into());
                 }
                 [file, ..] => (read(&file.path, decode)?, flip, srgb),
                 [] => return Err("a texture names no file".into()),
@@ -246,7 +246,7 @@ fn upright_size(file: impl BufRead + Seek) -> Option<[u32; 2]> {
 }
 
 /// Upright, as a viewer shows it.
-pub(super) fn decode(bytes: &[u8]) -> Result<DynamicImage, Flaw> {
+pub(super) fn decode(bytes: &[u8]) -> Result<DynamicImage, ParseError> {
     if let Some(gray) = super::GrayExr::open(bytes) {
         check_size(gray.width, gray.height, 1, image::ColorType::Rgba32F)?;
         return Ok(gray.decode()?);

@@ -30,13 +30,13 @@ pub use error::Error;
 pub use gray_exr::GrayExr;
 pub use instances::Placement;
 pub use mesh::Mesh;
-pub use model::{Alpha, Material, Outline, Part, Picture, PictureSource, parts_of};
+pub use model::{Alpha, Material, Outline, Part, Picture, PictureSource, files_named_by};
 pub use shapes::segments_of;
 pub use stand_ins::SAMPLE_SIZE;
 pub use submesh::{Elements, Submesh};
 pub use values::{Rate, Values};
 
-use error::Flaw;
+use error::ParseError;
 use std::path::Path;
 
 /// The extensions of model files, in lower case.
@@ -79,8 +79,8 @@ pub mod limits {
 }
 
 /// Reads a file, and puts its name on whatever goes wrong.
-fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, Flaw>) -> Result<T, Error> {
-    parse(&read_whole(path)?).map_err(|flaw| flaw.within(path))
+fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, ParseError>) -> Result<T, Error> {
+    parse(&read_whole(path)?).map_err(|error| error.within(path))
 }
 
 fn read_whole(path: &Path) -> Result<Vec<u8>, Error> {

@@ -3,7 +3,7 @@
 //! A stranger's scene can name any file of the user's, by `..`, a whole path or a link.
 
 use super::{Format, Job, Kind};
-use crate::asset::parts_of;
+use crate::asset::files_named_by;
 use crate::build::{Build, Options};
 use crate::plan::{Layout, MeshSource, Plan, TextureSource};
 use crate::project::is_example;
@@ -43,7 +43,7 @@ impl OutsideFiles {
             // Choosing a model chooses its buffers, but not what they link to beyond its folder.
             let home = path.parent().and_then(real);
             let is_at_home = move |part: &PathBuf| home.as_ref().is_some_and(|home| part.starts_with(home));
-            parts_of(path)
+            files_named_by(path)
                 .into_iter()
                 .filter_map(|part| real(&part))
                 .filter(is_at_home)
@@ -76,5 +76,5 @@ pub(super) fn assets(plan: &Plan) -> Vec<PathBuf> {
         }
     }
     let paths: BTreeSet<_> = files.into_iter().map(|file| &file.path).collect();
-    paths.into_iter().flat_map(|path| parts_of(path).into_iter().chain([path.clone()])).collect()
+    paths.into_iter().flat_map(|path| files_named_by(path).into_iter().chain([path.clone()])).collect()
 }

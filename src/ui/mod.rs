@@ -78,7 +78,7 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
         viewport: viewport
             .with_inner_size(size)
             .with_min_inner_size(size.min(smallest.into()))
-            .with_maximized(app.window.state.settings.maximized && app.window.keeper.remembers_size),
+            .with_maximized(app.window.state.settings.maximized && app.window.saver.remembers_size),
         persist_window: false,
         persistence_path: Some(state.join("egui.ron")),
         // The picture must reach the screen with the very values that the shader wrote.
@@ -154,7 +154,7 @@ pub struct App {
 struct Window {
     context: Context,
     state: UiState,
-    keeper: settings::Keeper,
+    saver: settings::Saver,
     /// Of the project that the panels' state belongs to.
     epoch: Epoch,
     title: String,
@@ -198,8 +198,8 @@ impl App {
         let whole = Rect::from_min_size(egui::Pos2::ZERO, first_size(launch, &state.settings, &context));
         let size = panels::picture::size_in_pixels(layout::Areas::new(&state, whole).picture, 1.0);
         state.panels.picture_size = size;
-        let keeper = settings::Keeper::new(&state.settings, launch.size.is_none() && !launch.view_only);
-        let mut window = Window { context, state, keeper, epoch: Epoch::default(), title: String::new(), not_before };
+        let saver = settings::Saver::new(&state.settings, launch.size.is_none() && !launch.view_only);
+        let mut window = Window { context, state, saver, epoch: Epoch::default(), title: String::new(), not_before };
         runtime.with(|workspace| {
             let paths = if launch.paths.is_empty() { vec!["example:grass".into()] } else { launch.paths.clone() };
             workspace.apply(RunCommand::CompileOnSave(window.state.settings.compile_on_save));
@@ -259,7 +259,7 @@ impl Window {
             self.context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
-        if let Err(error) = self.keeper.keep_later(&self.context, &mut self.state, workspace) {
+        if let Err(error) = self.saver.save_later(&self.context, &mut self.state, workspace) {
             workspace.apply(Command::Notify(Some(error.to_string())));
         }
     }
@@ -318,8 +318,8 @@ impl eframe::App for App {
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        let Window { keeper, state, .. } = &mut self.window;
-        if let Err(error) = self.runtime.with(|workspace| keeper.keep(&state.settings, workspace)) {
+        let Window { saver, state, .. } = &mut self.window;
+        if let Err(error) = self.runtime.with(|workspace| saver.save(&state.settings, workspace)) {
             tracing::warn!(%error);
         }
     }

@@ -43,21 +43,21 @@ impl Default for Settings {
     }
 }
 
-pub struct Keeper {
+pub struct Saver {
     /// As on disk.
-    kept: Settings,
-    keep_at: Option<Instant>,
+    saved: Settings,
+    save_at: Option<Instant>,
     /// Not when the command line chose the size.
     pub remembers_size: bool,
 }
 
-impl Keeper {
+impl Saver {
     pub fn new(settings: &Settings, remembers_size: bool) -> Self {
-        Self { kept: settings.clone(), keep_at: None, remembers_size }
+        Self { saved: settings.clone(), save_at: None, remembers_size }
     }
 
     /// Writes the settings a moment after they change: soon enough to outlast a crash.
-    pub fn keep_later(
+    pub fn save_later(
         &mut self,
         context: &Context,
         state: &mut UiState,
@@ -75,26 +75,26 @@ impl Keeper {
                 settings.window_size = context.content_rect().size().round().into();
             }
         }
-        if *settings == self.kept {
+        if *settings == self.saved {
             return Ok(());
         }
         let now = Instant::now();
-        let due = *self.keep_at.get_or_insert(now + DELAY);
+        let due = *self.save_at.get_or_insert(now + DELAY);
         if now < due {
             context.request_repaint_after(due - now);
         } else if !context.input(|input| input.pointer.any_down()) {
             // The disk must not stall a drag, whose end repaints the window.
-            return self.keep(settings, workspace);
+            return self.save(settings, workspace);
         }
         Ok(())
     }
 
-    pub fn keep(&mut self, settings: &Settings, workspace: &Workspace) -> Result<(), StateError> {
-        self.keep_at = None;
-        if *settings == self.kept {
+    pub fn save(&mut self, settings: &Settings, workspace: &Workspace) -> Result<(), StateError> {
+        self.save_at = None;
+        if *settings == self.saved {
             return Ok(());
         }
-        self.kept = settings.clone();
+        self.saved = settings.clone();
         workspace.state_folder().keep_settings(settings)
     }
 }

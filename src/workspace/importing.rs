@@ -3,7 +3,7 @@
 use super::Documents;
 use super::project::Project;
 use super::scenes::{self, SceneError};
-use crate::asset::parts_of;
+use crate::asset::files_named_by;
 use crate::project::{absolute, is_example};
 use crate::scene::edit::{self, Address, Edit, Outline, free_name, quoted};
 use std::io;
@@ -31,7 +31,7 @@ pub(super) fn import(
 
 /// A model with other files gets a folder, in which they lie as they did. No file is replaced.
 fn copy_with_parts(file: &Path, folder: &Path) -> io::Result<PathBuf> {
-    let (parts, stem) = (parts_of(file), file.file_stem().unwrap_or_default().to_string_lossy());
+    let (parts, stem) = (files_named_by(file), file.file_stem().unwrap_or_default().to_string_lossy());
     let is_there = |path: PathBuf| path.symlink_metadata().is_ok();
     if parts.is_empty() {
         let named = |stem: &str| folder.join(stem).with_added_extension(file.extension().unwrap_or_default());

@@ -7,7 +7,7 @@ mod three;
 
 pub use self::gltf::{Alpha, Material, Outline, Part, Picture, PictureSource, embedded_picture};
 
-use super::{Error, Flaw, Mesh, image, points, read};
+use super::{Error, Mesh, ParseError, image, points, read};
 use crate::plan::Model;
 use crate::source::extension;
 use std::borrow::Cow;
@@ -47,19 +47,19 @@ pub fn load(model: &Model) -> Result<Mesh, Error> {
         })?,
     };
     let title = path.display().to_string();
-    let mesh = check(Mesh { format, title, ..mesh }).map_err(|flaw| flaw.within(path))?;
+    let mesh = check(Mesh { format, title, ..mesh }).map_err(|error| error.within(path))?;
     Ok(if model.baked { mesh.baked() } else { mesh })
 }
 
 /// The other files that go with this one: its buffers and pictures. None for a broken model, which will not load.
-pub fn parts_of(path: &Path) -> Vec<PathBuf> {
+pub fn files_named_by(path: &Path) -> Vec<PathBuf> {
     if Format::of(path) != Some(Format::Gltf) {
         return Vec::new();
     }
     read(path, |bytes| gltf::named_files(bytes, gltf::folder_of(path))).unwrap_or_default()
 }
 
-fn check(mut mesh: Mesh) -> Result<Mesh, Flaw> {
+fn check(mut mesh: Mesh) -> Result<Mesh, ParseError> {
     if mesh.positions.is_empty() {
         return Err("the model has no vertices".into());
     }
@@ -80,10 +80,10 @@ fn text(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     Ok(if text.contains('\n') { text } else { text.replace('\r', "\n").into() })
 }
 
-fn json_flaw(error: serde_json::Error) -> Flaw {
+fn json_error(error: serde_json::Error) -> ParseError {
     let message = error.to_string();
     let what = message.rsplit_once(" at line ").map_or(message.as_str(), |(what, _)| what);
-    Flaw::at(error.line(), format!("the model's JSON cannot be read at column {}: {what}", error.column()))
+    ParseError::at(error.line(), format!("the model's JSON cannot be read at column {}: {what}", error.column()))
 }
 
 /// Those that name a vertex twice only join one strip to the next, and are left out.

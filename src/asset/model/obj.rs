@@ -1,6 +1,6 @@
 //! Wavefront OBJ, in one pass. Materials are left out, and all groups make one mesh.
 
-use super::{Flaw, Mesh, no_such};
+use super::{Mesh, ParseError, no_such};
 use crate::asset::{check_limit, limits, polygon::triangulate_all};
 use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -42,7 +42,7 @@ struct Reader {
     has_materials: bool,
 }
 
-pub fn parse(text: &str) -> Result<Mesh, Flaw> {
+pub fn parse(text: &str) -> Result<Mesh, ParseError> {
     let mut reader = Reader::new();
     // The lines so far that a backslash joins to the next.
     let mut joined = String::new();
@@ -57,7 +57,7 @@ pub fn parse(text: &str) -> Result<Mesh, Flaw> {
             joined += statement;
             statement = &joined;
         }
-        reader.statement(statement.split_ascii_whitespace()).map_err(|message| Flaw::at(number, message))?;
+        reader.statement(statement.split_ascii_whitespace()).map_err(|message| ParseError::at(number, message))?;
         joined.clear();
     }
     Ok(reader.into_mesh())
@@ -278,7 +278,7 @@ mod tests {
     #[test]
     fn mistakes_have_their_line() {
         let wrong_index = parse(&format!("{SQUARE}\nf 1 2 9\n")).unwrap_err();
-        assert_eq!(wrong_index, Flaw::at(7, "a face uses vertex 9, and there are 4"));
+        assert_eq!(wrong_index, ParseError::at(7, "a face uses vertex 9, and there are 4"));
         assert_eq!(parse("# one\nv 0 0 0\n\nv 1,5 0 0\nv 0 1 0\nf 1 2 3").unwrap_err().line, Some(4));
         let early_in_a_long_file = format!("v 0 0 0\nv 0 x 0\n{}", "v 1 1 1\n".repeat(50_000));
         assert_eq!(parse(&early_in_a_long_file).unwrap_err().line, Some(2));

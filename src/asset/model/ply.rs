@@ -1,6 +1,6 @@
 //! PLY, as text or binary, through `ply-rs-bw`. Other vertex properties become named attributes.
 
-use super::{Flaw, Mesh, no_such, strip_triangles, text};
+use super::{Mesh, ParseError, no_such, strip_triangles, text};
 use crate::asset::{check_limit, limits, polygon::triangulate_all};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use ply_rs_bw::parser::{Parser, Reader};
@@ -90,12 +90,15 @@ impl PropertyAccess for Row {
     }
 }
 
-pub fn parse(bytes: &[u8]) -> Result<Mesh, Flaw> {
+pub fn parse(bytes: &[u8]) -> Result<Mesh, ParseError> {
     let (head, mut binary) = split(bytes);
     let head = text(head)?;
     let parser = Parser::<Row>::new();
     let header = parser.read_header(&mut Reader::new(tidy_header(&head).as_bytes())).map_err(|error| {
-        Flaw::at(error.line(), "a PLY header is `ply`, `format`, `element` and `property` lines, and `end_header`")
+        ParseError::at(
+            error.line(),
+            "a PLY header is `ply`, `format`, `element` and `property` lines, and `end_header`",
+        )
     })?;
     let after_header = head.lines().zip(1..).skip_while(|(line, _)| line.trim() != "end_header").skip(1);
     let mut lines = after_header.filter(|(line, _)| !line.trim().is_empty());
@@ -116,7 +119,10 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, Flaw> {
             let (row, line) = match header.encoding {
                 Encoding::Ascii => {
                     let (line, number) = lines.next().ok_or_else(|| ends(done))?;
-                    (Row::from_text(line, element).ok_or_else(|| Flaw::at(number, expected(element)))?, Some(number))
+                    (
+                        Row::from_text(line, element).ok_or_else(|| ParseError::at(number, expected(element)))?,
+                        Some(number),
+                    )
                 }
                 Encoding::BinaryBigEndian => {
                     (parser.read_big_endian_element(&mut binary, element).map_err(|_| ends(done))?, None)
@@ -125,7 +131,7 @@ pub fn parse(bytes: &[u8]) -> Result<Mesh, Flaw> {
                     (parser.read_little_endian_element(&mut binary, element).map_err(|_| ends(done))?, None)
                 }
             };
-            body.add(element, &row).map_err(|message| Flaw::at(line, message))?;
+            body.add(element, &row).map_err(|message| ParseError::at(line, message))?;
         }
     }
     let face_columns = std::mem::take(&mut body.face_columns);

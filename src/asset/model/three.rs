@@ -3,7 +3,7 @@
 //! `faces` is a flat list. Each face is a mask, its vertex indices, and then indices for whatever
 //! the mask's bits name, in the order of the bits.
 
-use super::{Flaw, Mesh, json_flaw, no_such};
+use super::{Mesh, ParseError, json_error, no_such};
 use crate::asset::{check_limit, limits};
 use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -38,16 +38,16 @@ struct Corner {
     colour: Option<u32>,
 }
 
-pub fn parse(text: &str) -> Result<Mesh, Flaw> {
-    let mut model: Model = serde_json::from_str(text).map_err(json_flaw)?;
+pub fn parse(text: &str) -> Result<Mesh, ParseError> {
+    let mut model: Model = serde_json::from_str(text).map_err(json_error)?;
     if model.vertices.is_empty() {
         return Err("this is not a three.js JSON model of format 3: it has no `vertices`".into());
     }
     check_limit(model.vertices.len() / 3, limits::VERTICES, "vertices")?;
     model.uvs.retain(|layer| !layer.is_empty());
     let faces_line = text.find("\"faces\"").map(|at| text[..at].matches('\n').count() + 1);
-    let (corners, indices) = corners(&model).map_err(|message| Flaw::at(faces_line, message))?;
-    assemble(&model, &corners, indices).map_err(|message| Flaw::at(faces_line, message))
+    let (corners, indices) = corners(&model).map_err(|message| ParseError::at(faces_line, message))?;
+    assemble(&model, &corners, indices).map_err(|message| ParseError::at(faces_line, message))
 }
 
 /// The distinct corners, and the triangles among them. With no faces, each vertex is a point.
@@ -148,7 +148,7 @@ mod tests {
 
     #[test]
     fn mistakes_have_their_line() {
-        assert_eq!(parse(&MODEL.replace("2,1,0]", "2,1,4]")).unwrap_err(), Flaw::at(4, no_such("vertex", 4, 4)));
+        assert_eq!(parse(&MODEL.replace("2,1,0]", "2,1,4]")).unwrap_err(), ParseError::at(4, no_such("vertex", 4, 4)));
         assert_eq!(parse(&MODEL.replace("2,1,0]", "2,1]")).unwrap_err().line, Some(4));
         assert_eq!(parse(&MODEL.replace("[9,9]", "[9 9]")).unwrap_err().line, Some(3));
     }

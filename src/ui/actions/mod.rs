@@ -27,7 +27,7 @@ pub struct Action {
     /// Elsewhere, and on macOS.
     keys: Option<[KeyboardShortcut; 2]>,
     body: Body,
-    /// For a action that turns something on and off.
+    /// For an action that turns something on and off.
     lit: Option<fn(&Cx) -> bool>,
 }
 

@@ -58,8 +58,8 @@ impl FileDialog {
         let root = workspace.root().unwrap_or_default();
         match self {
             Self::List { query, chosen } => match list(ui, workspace, &root, files, query, chosen)? {
-                Ok(command) => return Some(command),
-                Err(next) => *self = next,
+                Choice::Done(command) => return Some(command),
+                Choice::Next(next) => *self = next,
             },
             Self::Name { from, typed, with_partner, is_new } => {
                 if std::mem::take(is_new) {
@@ -105,8 +105,10 @@ fn open(path: &Path) -> Command {
     }
 }
 
-/// The error is the dialog to go on to.
-type Choice = Option<Result<Command, FileDialog>>;
+enum Choice {
+    Done(Command),
+    Next(FileDialog),
+}
 
 fn list(
     ui: &mut Ui,
@@ -115,7 +117,7 @@ fn list(
     files: &[PathBuf],
     query: &mut String,
     chosen: &mut usize,
-) -> Choice {
+) -> Option<Choice> {
     let [up, down, enter, rename] = [Key::ArrowUp, Key::ArrowDown, Key::Enter, Key::F2]
         .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
     let field = field(ui, query, "Find a file", "Type a few letters of a file's name");
@@ -127,9 +129,9 @@ fn list(
     *chosen = (from + down).saturating_sub(up).min(found.len().saturating_sub(1));
 
     let mut choice = match found.get(*chosen) {
-        Some((_, path)) if enter > 0 => Some(Ok(open(path))),
-        Some((_, path)) if rename > 0 => Some(Err(FileDialog::rename(workspace, path))),
-        None if enter > 0 => Some(Err(FileDialog::new_file(query.trim()))),
+        Some((_, path)) if enter > 0 => Some(Choice::Done(open(path))),
+        Some((_, path)) if rename > 0 => Some(Choice::Next(FileDialog::rename(workspace, path))),
+        None if enter > 0 => Some(Choice::Next(FileDialog::new_file(query.trim()))),
         _ => None,
     };
     let height = (ui.ctx().content_rect().height() - 220.0).clamp(60.0, 14.0 * ROW);
@@ -162,7 +164,7 @@ fn list(
     });
     ui.horizontal(|ui| {
         if ui.button("New file…").on_hover_text("Make a shader, an include or any other text").clicked() {
-            choice = Some(Err(FileDialog::new_file(if found.is_empty() { query.trim() } else { "" })));
+            choice = Some(Choice::Next(FileDialog::new_file(if found.is_empty() { query.trim() } else { "" })));
         }
         ui.add(eframe::egui::Label::new(RichText::new(root.display().to_string()).small().weak()).truncate());
     });
@@ -178,33 +180,36 @@ fn row(
     is_chosen: bool,
     is_lit: bool,
     is_open: bool,
-) -> Choice {
+) -> Option<Choice> {
     let (mut choice, name) = (None, file_name(path));
     ui.spacing_mut().item_spacing.x = 4.0;
     if is_lit {
         let rename = ui.button("Rename").accessible_name(format!("Rename {name}"));
         if rename.on_hover_text("Scenes, includes and imports follow\nF2").clicked() {
-            choice = Some(Err(FileDialog::rename(workspace, path)));
+            choice = Some(Choice::Next(FileDialog::rename(workspace, path)));
         }
         let runnable = workspace.runnables().iter().find(|it| it.paths.iter().any(|own| own == path));
         if let Some(runnable) = runnable.filter(|it| Some(&it.paths) != workspace.tuning().entry.as_ref())
             && ui.button("Run").on_hover_text("Give it the picture").clicked()
         {
-            choice = Some(Ok(ProjectCommand::Choose(runnable.paths.clone()).into()));
+            choice = Some(Choice::Done(ProjectCommand::Choose(runnable.paths.clone()).into()));
         }
     }
-    let note = match () {
-        () if workspace.files().is_unsaved(path) => "unsaved",
-        () if is_open => "open",
-        () if is_asset(path) && is_lit => "put it on the project",
-        () => "",
+    let note = if workspace.files().is_unsaved(path) {
+        "unsaved"
+    } else if is_open {
+        "open"
+    } else if is_asset(path) && is_lit {
+        "put it on the project"
+    } else {
+        ""
     };
     let folder = RichText::new(path.parent().map(|folder| within(root, folder)).unwrap_or_default()).small().weak();
     let entry = Button::selectable(is_chosen, (name.as_str(), " ", folder)).shortcut_text(RichText::new(note).small());
     let entry = entry.truncate().min_size((ui.available_width(), ROW).into());
     let entry = ui.with_layout(Layout::top_down_justified(Align::Min), |ui| ui.add(entry)).inner;
     if entry.accessible_name(within(root, path)).clicked() {
-        choice = Some(Ok(open(path)));
+        choice = Some(Choice::Done(open(path)));
     }
     choice
 }
@@ -233,13 +238,14 @@ fn name(
     let to = normalize(&root.join(typed.trim().replace('\\', "/")));
     let partner = from.and_then(|from| partner(from, &to, files));
     let is_unchanged = typed.trim().is_empty() || from == Some(&to);
-    let trouble = match () {
-        () if is_unchanged => None,
-        () if files.contains(&to) => Some("There is a file of that name already."),
-        () if extension(&to).is_empty() || typed.trim().ends_with('/') => {
-            Some("End the name with its kind, such as .frag, .vert or .glsl.")
-        }
-        () => None,
+    let trouble = if is_unchanged {
+        None
+    } else if files.contains(&to) {
+        Some("There is a file of that name already.")
+    } else if extension(&to).is_empty() || typed.trim().ends_with('/') {
+        Some("End the name with its kind, such as .frag, .vert or .glsl.")
+    } else {
+        None
     };
     match trouble {
         Some(trouble) => ui.colored_label(ui.visuals().warn_fg_color, trouble),

@@ -12,14 +12,14 @@ use std::ops::Range;
 
 #[derive(Default)]
 pub struct Help {
-    signature: Option<Signing>,
+    signature: Option<OpenSignature>,
     /// It stays while the revision and the selection are these.
     remark: Option<(Remark, u64, Selection)>,
     /// Waits for a build of the present text.
     wants_definition: bool,
 }
 
-struct Signing {
+struct OpenSignature {
     line: usize,
     /// The revision and the caret that `help` is for.
     answered: Option<(u64, usize)>,
@@ -106,13 +106,13 @@ impl Pane<'_> {
     pub(super) fn offer_signature(&mut self) {
         let help = self.editor.help.signature.take().and_then(|last| last.help);
         let line = self.buffer.line_of(self.buffer.selections().primary().head);
-        self.editor.help.signature = Some(Signing { line, answered: None, help });
+        self.editor.help.signature = Some(OpenSignature { line, answered: None, help });
     }
 
     /// Whether there was any to see.
     pub(super) fn close_help(&mut self) -> bool {
         let Help { signature, remark, .. } = std::mem::take(&mut self.editor.help);
-        remark.is_some() || signature.is_some_and(|signing| signing.help.is_some())
+        remark.is_some() || signature.is_some_and(|open| open.help.is_some())
     }
 
     fn remark(&mut self, remark: Remark) {
@@ -152,14 +152,14 @@ impl Pane<'_> {
 
         let (help, line) = (&mut self.editor.help, self.buffer.line_of(primary.head));
         help.remark.take_if(|(_, then, there)| (*then, *there) != (revision, primary) || !self.report.focused);
-        help.signature.take_if(|signing| signing.line != line || !self.report.focused);
-        help.signature.take_if(|signing| {
+        help.signature.take_if(|open| open.line != line || !self.report.focused);
+        help.signature.take_if(|open| {
             let is_due =
-                link.is_fresh() && signing.answered.replace((revision, primary.head)) != Some((revision, primary.head));
+                link.is_fresh() && open.answered.replace((revision, primary.head)) != Some((revision, primary.head));
             if is_due {
-                signing.help = language::signature_help(build, &caret);
+                open.help = language::signature_help(build, &caret);
             }
-            is_due && signing.help.is_none()
+            is_due && open.help.is_none()
         });
 
         let (view, size) = (&self.editor.view, self.editor.view.font.size * 0.95);
@@ -173,7 +173,7 @@ impl Pane<'_> {
                 }
             });
         }
-        if let Some(found) = help.signature.as_ref().and_then(|signing| signing.help.as_ref()) {
+        if let Some(found) = help.signature.as_ref().and_then(|open| open.help.as_ref()) {
             // At the start of the row's code, so that it stands still while the arguments are typed.
             let code_start = view.row_showing(primary.head).map_or(0, |row| {
                 let shown = view.shown(row);

@@ -101,7 +101,7 @@ impl Pane<'_> {
             let at = link.place(&(start..start));
             let statement = |build: &Build, at: &Place| build.statement(at).into_iter().collect();
             let known =
-                self.decorations.build.map(|build| self.editor.known_statement.ask(build, at.clone(), statement));
+                self.decorations.build.map(|build| self.editor.cached_statement.ask(build, at.clone(), statement));
             known.is_none_or(|statements| !statements.is_empty()).then_some((row.line, at))
         };
         let pointed = view.rows.iter().find(is_pointed_at).and_then(can_mute);
@@ -211,7 +211,7 @@ impl Pane<'_> {
     pub(super) fn pictured(&mut self, link: &Link) -> Vec<usize> {
         let Some(build) = self.decorations.build.filter(|_| self.decorations.xray) else { return Vec::new() };
         let near = link.place(&self.editor.view.surroundings(self.buffer));
-        let all = self.editor.known_assignments.ask(build, link.whole(), Build::assignments);
+        let all = self.editor.cached_assignments.ask(build, link.whole(), Build::assignments);
         let from = all.partition_point(|place| place.range.start < near.range.start);
         let places = all[from..].iter().take_while(|place| place.range.start <= near.range.end);
         let mut starts: Vec<_> = places.filter_map(|place| Some(link.near(place)?.start)).collect();

@@ -5,13 +5,13 @@
 
 mod action;
 mod bar;
+mod cached;
 mod colours;
 mod completion;
 mod costs;
 mod help;
 mod hover;
 mod keyboard;
-mod known;
 mod layout;
 mod margins;
 mod numbers;
@@ -126,9 +126,9 @@ pub struct Editor {
     pointer: pointer::Pointer,
     nudge: Option<numbers::Nudge>,
     picker: Option<picker::Picker>,
-    known_groups: known::Known<NumberGroup>,
-    known_assignments: known::Known<Place>,
-    known_statement: known::Known<Place>,
+    cached_groups: cached::Cached<NumberGroup>,
+    cached_assignments: cached::Cached<Place>,
+    cached_statement: cached::Cached<Place>,
     bar: bar::Bar,
     completing: Option<completion::Completing>,
     help: help::Help,

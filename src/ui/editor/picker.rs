@@ -68,7 +68,7 @@ impl Pane<'_> {
     /// The colours and points within some bytes.
     pub(super) fn groups(&mut self, link: &Link, within: &Range<usize>) -> Vec<Group> {
         let Some(build) = self.decorations.build else { return Vec::new() };
-        let found = self.editor.known_groups.ask(build, link.place(within), Build::number_groups);
+        let found = self.editor.cached_groups.ask(build, link.place(within), Build::number_groups);
         let wanted =
             found.iter().filter(|group| if group.colour { group.components >= 3 } else { group.components == 2 });
         let current = wanted.filter_map(|group| {

@@ -111,7 +111,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let most = (ui.available_width() * 0.36).max(44.0);
     let label_width = state.widths.iter().copied().filter(|width| *width <= most).fold(44.0, f32::max);
 
-    let set = Set { build: &build, changed: &changed, indices: &shown };
+    let set = Subset { build: &build, changed: &changed, indices: &shown };
     presets::strip(cx, ui);
     if is_many {
         tools(cx, ui, &set);
@@ -120,13 +120,13 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
         let is_near = ui.clip_rect().y_range().expand(BEYOND_VIEW).contains(ui.cursor().top());
         match line {
             Line::Control(index) if is_near => {
-                let show = |ui: &mut Ui| row::show(cx, ui, &Set { indices: &[index], ..set }, label_width);
+                let show = |ui: &mut Ui| row::show(cx, ui, &Subset { indices: &[index], ..set }, label_width);
                 let height = ui.push_id((&build.controls[index].name, index), show).response.rect.height();
                 cx.state.panels.controls.heights[index] = height;
             }
             Line::Control(index) => _ = ui.allocate_space(vec2(0.0, cx.state.panels.controls.heights[index])),
             Line::Group(group, indices, is_folded) if is_near => {
-                ui.push_id(&group.key, |ui| heading(cx, ui, group, &Set { indices: &indices, ..set }, is_folded));
+                ui.push_id(&group.key, |ui| heading(cx, ui, group, &Subset { indices: &indices, ..set }, is_folded));
             }
             Line::Group(..) => _ = ui.allocate_space(vec2(0.0, ui.spacing().interact_size.y)),
         }
@@ -148,14 +148,14 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
 
 /// Some of a build's controls.
 #[derive(Clone, Copy)]
-struct Set<'a> {
+struct Subset<'a> {
     build: &'a Arc<Analysis>,
     /// For each of the build's.
     changed: &'a [bool],
     indices: &'a [usize],
 }
 
-impl Set<'_> {
+impl Subset<'_> {
     fn controls(&self) -> impl Iterator<Item = &Control> {
         self.indices.iter().map(|index| &self.build.controls[*index])
     }
@@ -179,7 +179,7 @@ impl Set<'_> {
     }
 }
 
-fn tools(cx: &mut Cx, ui: &mut Ui, shown: &Set) {
+fn tools(cx: &mut Cx, ui: &mut Ui, shown: &Subset) {
     let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
         let copy = ui.add(Button::new("Copy").frame_when_inactive(false)).accessible_name("Copy values");
@@ -198,7 +198,7 @@ fn tools(cx: &mut Cx, ui: &mut Ui, shown: &Set) {
     });
 }
 
-fn heading(cx: &mut Cx, ui: &mut Ui, group: &Group, members: &Set, is_folded: bool) {
+fn heading(cx: &mut Cx, ui: &mut Ui, group: &Group, members: &Subset, is_folded: bool) {
     let response = row::heading(ui, &group.title, group.is_object, is_folded, members.changed().next().is_some());
     let response = response.on_hover_text("Click to fold or unfold. Right click to copy or reset its values");
     let folded = &mut cx.state.panels.controls.folded;

@@ -10,7 +10,7 @@ pub mod dock;
 pub mod gallery;
 pub mod generated;
 mod input;
-mod keyboard;
+mod key_codes;
 mod keys;
 pub mod lesson;
 pub mod live;

@@ -1,6 +1,6 @@
 //! The picture, and the pointer and keys that act on it.
 
-use super::{compare, cost, keyboard, overlays, playback};
+use super::{compare, cost, key_codes, overlays, playback};
 use crate::ui::actions::{self, menus};
 use crate::ui::widgets::WHOLE_TEXTURE;
 use crate::ui::{Cx, theme};
@@ -113,12 +113,12 @@ fn follow_keys(cx: &mut Cx, ui: &Ui, response: &Response, uses: Uses) {
     ui.input(|input| {
         for event in &input.events {
             if let Event::Key { key, pressed, .. } = event
-                && let Some(code) = keyboard::javascript_code(*key)
+                && let Some(code) = key_codes::javascript_code(*key)
             {
                 cx.send(PictureCommand::Key { code, down: *pressed });
             }
         }
-        for (code, down) in keyboard::modifier_codes(input.modifiers) {
+        for (code, down) in key_codes::modifier_codes(input.modifiers) {
             cx.send(PictureCommand::Key { code, down });
         }
         if !uses.keys && input.key_pressed(Key::Space) {

@@ -127,7 +127,7 @@ pub fn watch_id() -> Id {
     Id::unique("watch")
 }
 
-/// The member of a matrix or a struct, and the pass of a loop, where there is a choice.
+/// The member of a matrix or a struct, and the iteration of a loop, where there is a choice.
 fn detail_row(cx: &mut Cx, ui: &mut Ui, ResolvedProbe { tracked, info, .. }: &ResolvedProbe) {
     if info.members.is_empty() && !info.repeats {
         return;

@@ -3,7 +3,7 @@
 //! The `gltf` crate's checked view refuses custom attributes and panics on a bad index, so accessors are followed here.
 
 use super::{Document, Root, item};
-use crate::asset::{Flaw, check_limit, limits};
+use crate::asset::{ParseError, check_limit, limits};
 use ::gltf::json::accessor::ComponentType;
 use ::gltf::json::validation::{Checked, USize64};
 use ::gltf::json::{self, Index};
@@ -20,7 +20,7 @@ pub struct Numbers {
 
 impl Numbers {
     /// `data` has the values as they are stored, before any normalising.
-    pub fn of(accessor: &json::Accessor, mut data: Vec<f32>) -> Result<Self, Flaw> {
+    pub fn of(accessor: &json::Accessor, mut data: Vec<f32>) -> Result<Self, ParseError> {
         let (kind, components) = layout(accessor)?;
         if accessor.normalized && kind != ComponentType::F32 {
             let signed = matches!(kind, ComponentType::I8 | ComponentType::I16);
@@ -55,7 +55,7 @@ impl Numbers {
     }
 }
 
-fn valid<T>(checked: Checked<T>) -> Result<T, Flaw> {
+fn valid<T>(checked: Checked<T>) -> Result<T, ParseError> {
     match checked {
         Checked::Valid(value) => Ok(value),
         Checked::Invalid => Err("an accessor has an unknown type".into()),
@@ -63,7 +63,7 @@ fn valid<T>(checked: Checked<T>) -> Result<T, Flaw> {
 }
 
 /// The type of each component, and how many an element has.
-pub fn layout(accessor: &json::Accessor) -> Result<(ComponentType, usize), Flaw> {
+pub fn layout(accessor: &json::Accessor) -> Result<(ComponentType, usize), ParseError> {
     Ok((valid(accessor.component_type)?.0, valid(accessor.type_)?.multiplicity()))
 }
 
@@ -95,26 +95,26 @@ fn convert<'a, const BYTES: usize, Stored: Into<f64>, T: Number>(
 }
 
 impl Root {
-    pub fn count_of(&self, accessor: usize) -> Result<usize, Flaw> {
+    pub fn count_of(&self, accessor: usize) -> Result<usize, ParseError> {
         Ok(item(&self.accessors, accessor, "accessor")?.count.0 as usize)
     }
 }
 
 impl Document {
-    pub fn numbers(&self, accessor: usize) -> Result<Numbers, Flaw> {
+    pub fn numbers(&self, accessor: usize) -> Result<Numbers, ParseError> {
         self.numbers_within(accessor, 0..self.root.count_of(accessor)?)
     }
 
     /// `wanted` lies within the accessor's count.
-    pub fn numbers_within(&self, accessor: usize, wanted: Range<usize>) -> Result<Numbers, Flaw> {
+    pub fn numbers_within(&self, accessor: usize, wanted: Range<usize>) -> Result<Numbers, ParseError> {
         Numbers::of(item(&self.root.accessors, accessor, "accessor")?, self.stored(accessor, wanted)?)
     }
 
-    pub fn indices(&self, accessor: usize) -> Result<Vec<u32>, Flaw> {
+    pub fn indices(&self, accessor: usize) -> Result<Vec<u32>, ParseError> {
         self.stored(accessor, 0..self.root.count_of(accessor)?)
     }
 
-    fn stored<T: Number>(&self, index: usize, wanted: Range<usize>) -> Result<Vec<T>, Flaw> {
+    fn stored<T: Number>(&self, index: usize, wanted: Range<usize>) -> Result<Vec<T>, ParseError> {
         let accessor = item(&self.root.accessors, index, "accessor")?;
         let ((kind, components), count) = (layout(accessor)?, accessor.count.0 as usize);
         check_limit(count.saturating_mul(components), 3 * limits::TRIANGLES, "numbers in an accessor")?;
@@ -143,7 +143,7 @@ impl Document {
         Ok(data)
     }
 
-    pub fn view_bytes(&self, index: usize) -> Result<&[u8], Flaw> {
+    pub fn view_bytes(&self, index: usize) -> Result<&[u8], ParseError> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
         let buffer = item(&self.buffers, view.buffer.value(), "buffer")?;
         let rest = buffer.get(view.byte_offset.unwrap_or_default().0 as usize..);
@@ -158,7 +158,7 @@ impl Document {
         kind: ComponentType,
         components: usize,
         wanted: Range<usize>,
-    ) -> Result<Vec<T>, Flaw> {
+    ) -> Result<Vec<T>, ParseError> {
         let (bytes, size) = (self.view_bytes(view.value())?, kind.size() * components);
         if wanted.is_empty() {
             return Ok(Vec::new());

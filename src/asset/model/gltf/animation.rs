@@ -4,7 +4,7 @@ use super::{Document, Part, item};
 use crate::asset::channel::{Channel, Interpolation, Property};
 use crate::asset::deformation::Deformation;
 use crate::asset::rig::{Deformed, Rig, RigNode, Skin};
-use crate::asset::{Flaw, check_limit, limits};
+use crate::asset::{ParseError, check_limit, limits};
 use crate::plan::Playback;
 use glam::Mat4;
 use rustc_hash::FxHashMap;
@@ -85,15 +85,15 @@ fn usual_animations(animations: &[Value]) -> Vec<u32> {
     (0..animations.len() as u32).collect()
 }
 
-fn in_animation(document: &Document, animation: usize, flaw: Flaw) -> Flaw {
-    format!("animation `{}` cannot be played: {}", document.outline.animations[animation], flaw.message).into()
+fn in_animation(document: &Document, animation: usize, error: ParseError) -> ParseError {
+    format!("animation `{}` cannot be played: {}", document.outline.animations[animation], error.message).into()
 }
 
 fn list_channels(
     document: &Document,
     index: usize,
     listed: &mut BTreeMap<(usize, Property), Listed>,
-) -> Result<(), Flaw> {
+) -> Result<(), ParseError> {
     let animation = Animation::deserialize(&document.root.animations[index]).map_err(|error| error.to_string())?;
     let (mut duration, mut found) = (0.0_f32, Vec::new());
     for FileChannel { sampler, target } in &animation.channels {
@@ -114,11 +114,12 @@ fn list_channels(
 }
 
 impl<'a> RigBuilder<'a> {
-    pub fn new(document: &'a Document, playback: &Playback) -> Result<Self, Flaw> {
+    pub fn new(document: &'a Document, playback: &Playback) -> Result<Self, ParseError> {
         let (root, mut listed) = (&document.root, BTreeMap::new());
         let chosen = playback.animations.clone().unwrap_or_else(|| usual_animations(&root.animations));
         for animation in chosen.into_iter().map(|it| it as usize).filter(|it| *it < root.animations.len()) {
-            list_channels(document, animation, &mut listed).map_err(|flaw| in_animation(document, animation, flaw))?;
+            list_channels(document, animation, &mut listed)
+                .map_err(|error| in_animation(document, animation, error))?;
         }
         let mut parents = vec![None; root.nodes.len()];
         for (index, node) in root.nodes.iter().enumerate() {
@@ -138,7 +139,7 @@ impl<'a> RigBuilder<'a> {
     }
 
     /// The rig's node for a placed one, if the animation moves it.
-    pub fn mover_of(&mut self, placed: usize) -> Result<Option<usize>, Flaw> {
+    pub fn mover_of(&mut self, placed: usize) -> Result<Option<usize>, ParseError> {
         match self.document.outline.placed[placed].node {
             Some(node) if self.moves[placed] => self.node(node).map(Some),
             _ => Ok(None),
@@ -146,7 +147,7 @@ impl<'a> RigBuilder<'a> {
     }
 
     /// Adds a part's vertices, which start at `first` in the mesh.
-    pub fn deform(&mut self, first: usize, part: &Part, deformation: Arc<Deformation>) -> Result<(), Flaw> {
+    pub fn deform(&mut self, first: usize, part: &Part, deformation: Arc<Deformation>) -> Result<(), ParseError> {
         let root = &self.document.root;
         let placed = &self.document.outline.placed[part.placed];
         let node = match placed.node {
@@ -172,7 +173,7 @@ impl<'a> RigBuilder<'a> {
     }
 
     /// Adds a node if it is new, after those above it.
-    fn node(&mut self, index: usize) -> Result<usize, Flaw> {
+    fn node(&mut self, index: usize) -> Result<usize, ParseError> {
         let root = &self.document.root;
         item(&root.nodes, index, "node")?;
         let upwards = std::iter::successors(Some(index), |node| self.parents[*node]);
@@ -196,7 +197,7 @@ impl<'a> RigBuilder<'a> {
         Ok(self.nodes[&index])
     }
 
-    fn skin(&mut self, index: usize) -> Result<usize, Flaw> {
+    fn skin(&mut self, index: usize) -> Result<usize, ParseError> {
         if let Some(&known) = self.skins.get(&index) {
             return Ok(known);
         }
@@ -220,12 +221,12 @@ impl<'a> RigBuilder<'a> {
         Ok(self.rig.skins.len() - 1)
     }
 
-    pub fn finish(mut self) -> Result<Rig, Flaw> {
+    pub fn finish(mut self) -> Result<Rig, ParseError> {
         let mut total = 0;
         for (&(node, property), listed) in &self.listed {
             let Some(&node) = self.nodes.get(&node) else { continue };
             let channel = self.channel(node, property, listed);
-            let channel = channel.map_err(|flaw| in_animation(self.document, listed.animation, flaw))?;
+            let channel = channel.map_err(|error| in_animation(self.document, listed.animation, error))?;
             // Any number of channels can name one accessor.
             total += channel.times.len() + channel.values.len();
             check_limit(total, limits::ANIMATION_NUMBERS, "numbers in an animation")?;
@@ -234,7 +235,7 @@ impl<'a> RigBuilder<'a> {
         Ok(self.rig)
     }
 
-    fn channel(&self, node: usize, property: Property, listed: &Listed) -> Result<Channel, Flaw> {
+    fn channel(&self, node: usize, property: Property, listed: &Listed) -> Result<Channel, ParseError> {
         let Listed { sampler, duration, .. } = listed;
         let (times, values) = (self.document.numbers(sampler.input)?, self.document.numbers(sampler.output)?.data);
         let (interpolation, per_key) = match sampler.interpolation.as_deref() {

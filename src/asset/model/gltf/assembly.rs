@@ -3,7 +3,7 @@
 use super::animation::RigBuilder;
 use super::primitive::{Primitive, Run, Surface};
 use super::{Document, MOST_ATTRIBUTES, Part};
-use crate::asset::{Flaw, Mesh, check_limit, limits};
+use crate::asset::{Mesh, ParseError, check_limit, limits};
 use crate::plan::Playback;
 use glam::{Vec2, Vec4};
 use rayon::prelude::*;
@@ -38,7 +38,7 @@ impl Document {
     }
 
     /// The limits are for the whole model, however many draws it is shared among.
-    pub fn check_size(&self) -> Result<(), Flaw> {
+    pub fn check_size(&self) -> Result<(), ParseError> {
         let parts: Vec<_> = self.outline.parts.iter().collect();
         let (mut all_parts, mut all_vertices, mut all_corners) = (0_usize, 0_usize, 0_usize);
         for Group { parts, is_partial } in self.groups(&parts) {
@@ -63,7 +63,7 @@ impl Document {
     }
 
     /// At rest. `None` takes all parts.
-    pub fn mesh(&self, chosen: Option<&[u32]>, playback: &Playback) -> Result<Mesh, Flaw> {
+    pub fn mesh(&self, chosen: Option<&[u32]>, playback: &Playback) -> Result<Mesh, ParseError> {
         let parts: Vec<_> = match chosen {
             Some(chosen) => chosen.iter().filter_map(|&part| self.outline.parts.get(part as usize)).collect(),
             None => self.outline.parts.iter().collect(),
@@ -103,7 +103,7 @@ impl Document {
     }
 
     /// One for each group. What several nodes use alike is read once.
-    fn surfaces(&self, groups: &[Group], rig: &RigBuilder) -> Result<Vec<Arc<Surface>>, Flaw> {
+    fn surfaces(&self, groups: &[Group], rig: &RigBuilder) -> Result<Vec<Arc<Surface>>, ParseError> {
         let (mut runs, mut known) = (Vec::new(), FxHashMap::default());
         let run_of = |&Group { parts, is_partial }: &Group| {
             let placed = &self.outline.placed[parts[0].placed];

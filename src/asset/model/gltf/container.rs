@@ -3,7 +3,7 @@
 
 use super::Buffer;
 use crate::asset::model::text;
-use crate::asset::{Flaw, check_limit};
+use crate::asset::{ParseError, check_limit};
 use crate::project::{FILE_LIMIT, read_bytes};
 use base64::prelude::*;
 use percent_encoding::percent_decode_str;
@@ -59,7 +59,7 @@ impl Deref for Bytes {
 }
 
 /// The JSON, and the place of the chunk that follows it.
-pub fn open(bytes: &[u8]) -> Result<(Cow<'_, str>, Option<Range<usize>>), Flaw> {
+pub fn open(bytes: &[u8]) -> Result<(Cow<'_, str>, Option<Range<usize>>), ParseError> {
     match bytes.first_chunk::<12>() {
         Some(&[b'g', b'l', b'T', b'F', .., a, b, c, d]) if u32::from_le_bytes([a, b, c, d]) >= 12 => {
             let glb = ::gltf::Glb::from_slice(bytes).map_err(|error| format!("the GLB file is damaged: {error}"))?;
@@ -71,12 +71,12 @@ pub fn open(bytes: &[u8]) -> Result<(Cow<'_, str>, Option<Range<usize>>), Flaw> 
     }
 }
 
-pub fn decode_data(uri: &str) -> Result<Vec<u8>, Flaw> {
+pub fn decode_data(uri: &str) -> Result<Vec<u8>, ParseError> {
     let data = uri.split_once(";base64,").and_then(|(_, data)| BASE64_STANDARD.decode(data).ok());
     Ok(data.ok_or("a `data:` address is not base64")?)
 }
 
-pub fn buffers(listed: Vec<Buffer>, mut chunk: Option<Bytes>, folder: &Path) -> Result<Vec<Bytes>, Flaw> {
+pub fn buffers(listed: Vec<Buffer>, mut chunk: Option<Bytes>, folder: &Path) -> Result<Vec<Bytes>, ParseError> {
     let (mut buffers, mut total) = (Vec::new(), 0);
     for buffer in listed {
         let bytes = match buffer.uri.as_deref().map(|uri| (uri, Address::of(uri))) {

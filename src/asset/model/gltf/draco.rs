@@ -2,7 +2,7 @@
 
 use super::accessor::{Numbers, layout};
 use super::{Document, item};
-use crate::asset::{Flaw, check_limit, limits};
+use crate::asset::{ParseError, check_limit, limits};
 use crate::project::FILE_LIMIT;
 use draco_core::{DecodeLimits, DecoderBuffer, MeshDecoder};
 use serde::Deserialize;
@@ -34,7 +34,7 @@ impl Document {
         compressed: &'a Compressed,
         vertices: usize,
         corners: usize,
-    ) -> Result<Decoded<'a>, Flaw> {
+    ) -> Result<Decoded<'a>, ParseError> {
         const MOST_VERTEX_BYTES: usize = 256;
         let points = with_room(vertices).min(limits::VERTICES);
         let faces = with_room((corners / 3).max(2 * vertices)).min(limits::TRIANGLES);
@@ -66,7 +66,7 @@ impl Decoded<'_> {
     }
 
     /// `None` for an attribute that is not compressed.
-    pub fn numbers(&self, document: &Document, name: &str, accessor: usize) -> Result<Option<Numbers>, Flaw> {
+    pub fn numbers(&self, document: &Document, name: &str, accessor: usize) -> Result<Option<Numbers>, ParseError> {
         let Some(&id) = self.compressed.attributes.get(name) else { return Ok(None) };
         let attribute = self.mesh.attribute_by_unique_id(id).ok_or_else(|| format!("the Draco data has no {name}"))?;
         let accessor = item(&document.root.accessors, accessor, "accessor")?;

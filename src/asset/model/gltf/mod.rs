@@ -16,7 +16,7 @@ mod tests;
 pub use material::{Alpha, Material, Picture, PictureSource};
 pub use outline::{Outline, Part};
 
-use super::{Flaw, Mesh, json_flaw};
+use super::{Mesh, ParseError, json_error};
 use crate::asset::{Error, image, read_whole};
 use crate::plan::{AssetFile, Playback};
 use ::gltf::json;
@@ -70,11 +70,11 @@ struct Primitives {
 
 impl Root {
     /// With the place of a GLB file's binary chunk.
-    fn parse(bytes: &[u8]) -> Result<(Self, Option<Range<usize>>), Flaw> {
+    fn parse(bytes: &[u8]) -> Result<(Self, Option<Range<usize>>), ParseError> {
         let (source, chunk) = container::open(bytes)?;
         let root: Self = serde_json::from_str(&source).map_err(|error| unreadable(&source, error))?;
         match root.extensions_required.iter().find(|name| !extensions::is_followed(name)) {
-            Some(name) => Err(Flaw::needing(name)),
+            Some(name) => Err(ParseError::needing(name)),
             None => Ok((root, chunk)),
         }
     }
@@ -89,7 +89,7 @@ struct Document {
 }
 
 impl Document {
-    fn new(bytes: Vec<u8>, folder: &Path) -> Result<Self, Flaw> {
+    fn new(bytes: Vec<u8>, folder: &Path) -> Result<Self, ParseError> {
         let (mut root, chunk) = Root::parse(&bytes)?;
         let chunk = chunk.map(|range| Bytes::within(bytes, range));
         let buffers = container::buffers(std::mem::take(&mut root.buffers), chunk, folder)?;
@@ -100,7 +100,7 @@ impl Document {
     }
 
     fn open(path: &Path) -> Result<Self, Error> {
-        Self::new(read_whole(path)?, folder_of(path)).map_err(|flaw| flaw.within(path))
+        Self::new(read_whole(path)?, folder_of(path)).map_err(|error| error.within(path))
     }
 
     /// Each of a model's draws and pictures is loaded by itself, and they should not each read the file.
@@ -126,29 +126,29 @@ impl Document {
         self.buffers.iter().map(|buffer| buffer.len()).sum()
     }
 
-    fn picture(&self, index: usize) -> Result<::image::DynamicImage, Flaw> {
+    fn picture(&self, index: usize) -> Result<::image::DynamicImage, ParseError> {
         let described = item(&self.root.images, index, "image")?;
         let decoded = match (described["bufferView"].as_u64(), described["uri"].as_str()) {
             (Some(view), _) => image::decode(self.view_bytes(view as usize)?),
             (None, Some(uri)) => image::decode(&container::decode_data(uri)?),
             (None, None) => Err("it has no data".into()),
         };
-        decoded.map_err(|flaw| format!("image {index}: {}", flaw.message).into())
+        decoded.map_err(|error| format!("image {index}: {}", error.message).into())
     }
 }
 
 /// `None` takes all parts.
 pub fn load(file: &AssetFile, parts: Option<&[u32]>, playback: &Playback) -> Result<Mesh, Error> {
     let document = if parts.is_some() { Document::shared(file)? } else { Arc::new(Document::open(&file.path)?) };
-    document.mesh(parts, playback).map_err(|flaw| flaw.within(&file.path))
+    document.mesh(parts, playback).map_err(|error| error.within(&file.path))
 }
 
 pub fn embedded_picture(model: &AssetFile, index: u32) -> Result<::image::DynamicImage, Error> {
-    Document::shared(model)?.picture(index as usize).map_err(|flaw| flaw.within(&model.path))
+    Document::shared(model)?.picture(index as usize).map_err(|error| error.within(&model.path))
 }
 
 /// The files within its folder that a model names, as buffers or as pictures.
-pub fn named_files(bytes: &[u8], folder: &Path) -> Result<Vec<PathBuf>, Flaw> {
+pub fn named_files(bytes: &[u8], folder: &Path) -> Result<Vec<PathBuf>, ParseError> {
     let (root, _) = Root::parse(bytes)?;
     let buffers = root.buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
     let addresses = buffers.chain(root.images.iter().filter_map(|image| image["uri"].as_str())).map(Address::of);
@@ -160,15 +160,15 @@ pub fn folder_of(model: &Path) -> &Path {
     model.parent().unwrap_or(model)
 }
 
-fn unreadable(source: &str, error: serde_json::Error) -> Flaw {
+fn unreadable(source: &str, error: serde_json::Error) -> ParseError {
     let any: Value = serde_json::from_str(source).unwrap_or_default();
     match any["asset"]["version"].as_str() {
         Some(version) if !version.starts_with('2') => format!("this is glTF {version}: export it as glTF 2.0").into(),
-        _ => json_flaw(error),
+        _ => json_error(error),
     }
 }
 
-fn item<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, Flaw> {
+fn item<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, ParseError> {
     list.get(index).ok_or_else(|| format!("there is no {what} {index}").into())
 }
 

@@ -1,7 +1,7 @@
 //! Where the scene's nodes put their meshes.
 
 use super::{Document, Root, item};
-use crate::asset::Flaw;
+use crate::asset::ParseError;
 use crate::asset::rig::Transform;
 use glam::{Mat4, Quat, Vec3, Vec4};
 use serde::Deserialize;
@@ -78,7 +78,7 @@ impl Node {
 
 impl Root {
     /// A file with no scene gives its meshes as they are.
-    pub fn placed_nodes(&self) -> Result<Vec<Placed>, Flaw> {
+    pub fn placed_nodes(&self) -> Result<Vec<Placed>, ParseError> {
         let Some(scene) = self.scenes.get(self.scene.unwrap_or(0)) else {
             let alone = |mesh| Placed { node: None, parent: None, mesh: Some(mesh), matrix: Mat4::IDENTITY };
             return Ok((0..self.meshes.len()).map(alone).collect());
@@ -109,7 +109,7 @@ impl Root {
     }
 
     /// How many [copies](Document::copies) there are.
-    pub fn copy_count(&self, placed: &Placed) -> Result<usize, Flaw> {
+    pub fn copy_count(&self, placed: &Placed) -> Result<usize, ParseError> {
         let accessors = self.node_of(placed).and_then(Node::instancing).into_iter().flat_map(BTreeMap::values);
         accessors.into_iter().try_fold(1, |most, &accessor| Ok(self.count_of(accessor)?.max(most)))
     }
@@ -117,7 +117,7 @@ impl Root {
 
 impl Document {
     /// Within the node, the place of each copy of the mesh that it asks for.
-    pub fn copies(&self, placed: &Placed) -> Result<Vec<Mat4>, Flaw> {
+    pub fn copies(&self, placed: &Placed) -> Result<Vec<Mat4>, ParseError> {
         let Some(instancing) = self.root.node_of(placed).and_then(Node::instancing) else {
             return Ok(vec![Mat4::IDENTITY]);
         };

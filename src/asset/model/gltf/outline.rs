@@ -3,7 +3,7 @@
 use super::accessor::layout;
 use super::nodes::Placed;
 use super::{Material, Root, folder_of, item, name_or_number};
-use crate::asset::{Flaw, check_limit, limits, read};
+use crate::asset::{ParseError, check_limit, limits, read};
 use crate::plan::AssetFile;
 use ::gltf::json::accessor::ComponentType;
 use parking_lot::Mutex;
@@ -64,7 +64,7 @@ impl Outline {
         outline
     }
 
-    pub(super) fn new(root: &Root, folder: &Path) -> Result<Self, Flaw> {
+    pub(super) fn new(root: &Root, folder: &Path) -> Result<Self, ParseError> {
         let placed = root.placed_nodes()?;
         let has_faces = root.meshes.iter().flat_map(|mesh| &mesh.primitives).any(|it| it.has_faces());
         let is_quantised = |accessor: &usize| {

@@ -6,7 +6,7 @@ use super::extensions::UvTransforms;
 use super::{Document, MOST_ATTRIBUTES};
 use crate::asset::deformation::{Deformation, Influences, MorphTarget};
 use crate::asset::model::{no_such, strip_triangles};
-use crate::asset::{Flaw, Mesh, check_limit, limits};
+use crate::asset::{Mesh, ParseError, check_limit, limits};
 use ::gltf::json::mesh::{LINE_LOOP, LINE_STRIP, LINES, TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES};
 use glam::{Vec2, Vec3, Vec4Swizzles};
 use serde::Deserialize;
@@ -75,7 +75,7 @@ struct Columns<'a> {
 }
 
 impl Columns<'_> {
-    fn attribute(&self, name: &str) -> Result<Option<Numbers>, Flaw> {
+    fn attribute(&self, name: &str) -> Result<Option<Numbers>, ParseError> {
         let Some(&accessor) = self.primitive.attributes.get(name) else { return Ok(None) };
         let decoded = self.decoded.as_ref().map_or(Ok(None), |it| it.numbers(self.document, name, accessor))?;
         let numbers = match (decoded, &self.kept) {
@@ -87,7 +87,7 @@ impl Columns<'_> {
         Ok(Some(numbers))
     }
 
-    fn plain(&self, name: &str, accessor: usize) -> Result<Numbers, Flaw> {
+    fn plain(&self, name: &str, accessor: usize) -> Result<Numbers, ParseError> {
         let count = self.document.root.count_of(accessor)?;
         if count != self.count {
             return Err(format!("{name} has {count} values for {} vertices", self.count).into());
@@ -113,13 +113,13 @@ impl Document {
     }
 
     /// How many vertices and corners of faces the accessors say that it has.
-    pub fn declared_size(&self, primitive: &Primitive) -> Result<(usize, usize), Flaw> {
+    pub fn declared_size(&self, primitive: &Primitive) -> Result<(usize, usize), ParseError> {
         let vertices = primitive.positions().map_or(Ok(0), |accessor| self.root.count_of(accessor))?;
         Ok((vertices, primitive.indices.map_or(Ok(vertices), |accessor| self.root.count_of(accessor))?))
     }
 
     /// `offsets` counts what the morph targets of the whole mesh hold so far.
-    pub fn surface(&self, run: &Run, offsets: &AtomicUsize) -> Result<Surface, Flaw> {
+    pub fn surface(&self, run: &Run, offsets: &AtomicUsize) -> Result<Surface, ParseError> {
         let primitive = run.primitives[0];
         check_limit(primitive.attributes.len(), MOST_ATTRIBUTES, "attributes")?;
         check_limit(primitive.targets.len(), limits::MORPH_TARGETS, "morph targets")?;
@@ -174,7 +174,7 @@ impl Document {
     }
 
     /// Morph targets reach positions, normals and tangents through the deformation. The rest take `weights` here.
-    fn vertices(&self, columns: &Columns, weights: &[f32]) -> Result<Mesh, Flaw> {
+    fn vertices(&self, columns: &Columns, weights: &[f32]) -> Result<Mesh, ParseError> {
         let (mut mesh, primitive) = (Mesh::default(), columns.primitive);
         for name in primitive.attributes.keys() {
             let Some(mut numbers) = columns.attribute(name)? else { continue };
@@ -211,7 +211,12 @@ impl Document {
     }
 
     /// Three indices for each, among `count` vertices. Points and lines have none.
-    fn triangles(&self, primitive: &Primitive, decoded: Option<&Decoded>, count: usize) -> Result<Vec<u32>, Flaw> {
+    fn triangles(
+        &self,
+        primitive: &Primitive,
+        decoded: Option<&Decoded>,
+        count: usize,
+    ) -> Result<Vec<u32>, ParseError> {
         let (mut corners, mode) = match (decoded, primitive.indices) {
             (Some(decoded), _) => (decoded.corners(), None),
             (None, Some(accessor)) => (self.indices(accessor)?, primitive.mode),
@@ -247,8 +252,8 @@ fn add_weighted(numbers: &mut Numbers, offsets: &Numbers, weight: f32) {
     }
 }
 
-fn morph_target(columns: &Columns, index: usize, total: &AtomicUsize) -> Result<MorphTarget, Flaw> {
-    let offsets = |name: &str| -> Result<Vec<(u32, Vec3)>, Flaw> {
+fn morph_target(columns: &Columns, index: usize, total: &AtomicUsize) -> Result<MorphTarget, ParseError> {
+    let offsets = |name: &str| -> Result<Vec<(u32, Vec3)>, ParseError> {
         let Some(&accessor) = columns.primitive.targets[index].get(name) else { return Ok(Vec::new()) };
         let all = columns.plain(name, accessor)?.into_triples();
         let moved: Vec<_> = (0..).zip(all).filter(|(_, offset)| *offset != Vec3::ZERO).collect();
@@ -265,7 +270,7 @@ fn morph_target(columns: &Columns, index: usize, total: &AtomicUsize) -> Result<
 }
 
 /// From `JOINTS_0` and `WEIGHTS_0`, and any further sets.
-fn influences(mesh: &Mesh) -> Result<Influences, Flaw> {
+fn influences(mesh: &Mesh) -> Result<Influences, ParseError> {
     let column =
         |name: &str, set: usize| mesh.named.get(&format!("{name}_{set}")).filter(|it| it.0 == 4).map(|it| &it.1);
     let sets: Vec<_> = (0..).map_while(|set| column("JOINTS", set).zip(column("WEIGHTS", set))).collect();

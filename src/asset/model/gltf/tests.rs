@@ -2,7 +2,7 @@ use super::*;
 use base64::prelude::*;
 use glam::{Vec2, Vec3};
 
-fn parse(bytes: &[u8], folder: &Path) -> Result<Mesh, Flaw> {
+fn parse(bytes: &[u8], folder: &Path) -> Result<Mesh, ParseError> {
     Document::new(bytes.to_vec(), folder)?.mesh(None, &Playback::default())
 }
 
@@ -61,7 +61,7 @@ fn only_what_shapes_need_is_read() {
     assert!(old.message.contains("glTF 1.0"), "{old:?}");
 }
 
-fn edited(edits: &[(&str, &str)]) -> Result<Mesh, Flaw> {
+fn edited(edits: &[(&str, &str)]) -> Result<Mesh, ParseError> {
     let text = edits.iter().fold(embedded(), |text, (from, to)| {
         assert!(text.contains(from), "{from}");
         text.replace(from, to)
@@ -114,8 +114,8 @@ fn buffers_stay_within_the_folder() {
     std::fs::write(&outside, buffer()).unwrap();
     let outside = outside.display().to_string().replace('\\', "/");
     for address in ["../a.bin", "%2e%2e/a.bin", &outside, &format!("file://{outside}")] {
-        let flaw = parse(document(address).as_bytes(), &folder.path().join("model")).unwrap_err();
-        assert!(flaw.message.contains("outside"), "{flaw:?}");
+        let error = parse(document(address).as_bytes(), &folder.path().join("model")).unwrap_err();
+        assert!(error.message.contains("outside"), "{error:?}");
     }
 }
 
@@ -128,7 +128,7 @@ fn bad_references_are_errors() {
         (r#""byteOffset":36"#, r#""byteOffset":38"#, "past the end"),
         (r#""count":3,"type":"VEC3""#, r#""count":4000000000,"type":"VEC3""#, "limit"),
     ] {
-        let flaw = parse(embedded().replace(from, to).as_bytes(), Path::new("")).unwrap_err();
-        assert!(flaw.message.contains(wanted), "{flaw:?}");
+        let error = parse(embedded().replace(from, to).as_bytes(), Path::new("")).unwrap_err();
+        assert!(error.message.contains(wanted), "{error:?}");
     }
 }

@@ -1,6 +1,6 @@
 //! One line of the Controls panel: a control with its name and its buttons, or a group's title.
 
-use super::{Set, is_anything_down, knobs};
+use super::{Subset, is_anything_down, knobs};
 use crate::build::{Build, Control, ControlKind, Number, Widget};
 use crate::dialect::origin::{to_linear, to_srgb};
 use crate::text::number::Literal;
@@ -22,7 +22,7 @@ const BUTTON_WIDTH: f32 = 26.0;
 const BUTTONS: f32 = 3.0;
 
 /// `one` holds the control.
-pub(super) fn show(cx: &mut Cx, ui: &mut Ui, one: &Set, label_width: f32) {
+pub(super) fn show(cx: &mut Cx, ui: &mut Ui, one: &Subset, label_width: f32) {
     let index = one.indices[0];
     let is_long = cx.state.panels.controls.widths[index] > label_width;
     let mut label = None;
@@ -52,7 +52,7 @@ pub(super) fn show(cx: &mut Cx, ui: &mut Ui, one: &Set, label_width: f32) {
     popup.show(|ui| menu(cx, ui, one));
 }
 
-fn title(cx: &mut Cx, ui: &mut Ui, one: &Set) -> Response {
+fn title(cx: &mut Cx, ui: &mut Ui, one: &Subset) -> Response {
     let (control, is_changed) = (&one.build.controls[one.indices[0]], one.changed[one.indices[0]]);
     let colour = if is_changed { theme::accent(ui.visuals()) } else { ui.visuals().text_color() };
     let label = ui.add(Label::new(RichText::new(&control.title).color(colour)).sense(Sense::CLICK));
@@ -76,7 +76,7 @@ fn title(cx: &mut Cx, ui: &mut Ui, one: &Set) -> Response {
     label
 }
 
-fn menu(cx: &mut Cx, ui: &mut Ui, one: &Set) {
+fn menu(cx: &mut Cx, ui: &mut Ui, one: &Subset) {
     let control = &one.build.controls[one.indices[0]];
     knobs::menu(cx, ui, one.build, control);
     let key = control.entries.iter().find_map(|entry| entry.key.as_ref());
