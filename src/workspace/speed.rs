@@ -14,9 +14,6 @@ const RECENT: usize = 12;
 const SETTLED: Duration = Duration::from_millis(1500);
 /// An edit is judged by so many frames after it. Later ones would tell of the clock and the camera instead.
 const JUDGED: usize = 24;
-/// New values seldom change the time, and other work on the machine often does. So they get a verdict only where they
-/// multiply or divide it by this much.
-const TELLING_FOR_VALUES: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FrameTime {
@@ -167,17 +164,13 @@ impl Speed {
         }
         frames.drain(..frames.len().saturating_sub(FRAMES_KEPT));
         frames.push_back(frame);
+        // New values seldom change the time, and other work on the machine often does.
         if frames.len() <= JUDGED
+            && self.structure != self.structure_before
             && let Some((_, since)) = &self.plan
         {
-            self.change = self.frames.compare(&self.before, *since).filter(|change| self.is_news(change));
+            self.change = self.frames.compare(&self.before, *since);
         }
-    }
-
-    fn is_news(&self, change: &SpeedChange) -> bool {
-        let ratio = self.frame_time().map_or(1.0, |now| now.seconds / change.before);
-        let is_telling = change.trend != Trend::Same && ratio.max(ratio.recip()) >= TELLING_FOR_VALUES;
-        is_telling || self.structure != self.structure_before
     }
 }
 
@@ -231,7 +224,7 @@ mod tests {
     }
 
     #[test]
-    fn a_change_of_values_alone_gets_no_verdict_from_noise() {
+    fn a_change_of_values_alone_gets_no_verdict() {
         let (mut speed, start) = (Speed::default(), Instant::now());
         let mut edit = |code, seconds, pixels| {
             run(&mut speed, code, start + Duration::from_secs(seconds), [0.0, pixels], &[0.5; 6]);
@@ -240,7 +233,7 @@ mod tests {
         assert_eq!(edit("8 * 0.5", 0, 100.0), None);
         assert_eq!(edit("8 * live", 5, 150.0), None);
         assert_eq!(edit("8 * - 0.25", 10, 90.0), None);
-        assert_eq!(edit("8 * 1e-3", 15, 20.0), Some(Trend::Faster));
+        assert_eq!(edit("8 * 1e-3", 15, 20.0), None);
         assert_eq!(edit("10 * 1e-3", 20, 25.0), Some(Trend::Slower));
     }
 }
