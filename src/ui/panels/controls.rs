@@ -46,7 +46,7 @@ impl Controls {
         let (old, new) = (self.build.as_ref(), &entry.analysis);
         let is_new = !old.is_some_and(|old| Arc::ptr_eq(old, new));
         if is_new && (entry.is_sound() || old.is_none_or(|old| old.controls.len() <= new.controls.len())) {
-            self.list = List::of(&new.controls).into();
+            self.list = List::of(&new.controls, new.documents.first().map(AsRef::as_ref)).into();
             let (font, colour) = (TextStyle::Body.resolve(ui.style()), ui.visuals().text_color());
             let width = |it: &Control| ui.painter().layout_no_wrap(it.title.clone(), font.clone(), colour).size().x;
             if !old

@@ -1,6 +1,7 @@
 //! The order of the Controls panel: by object, then by heading, and what a search leaves of that.
 
 use crate::build::{Control, ControlKind};
+use std::path::Path;
 
 /// The title over the controls that several objects have in common.
 const SHARED: &str = "Shared by objects";
@@ -33,7 +34,8 @@ pub enum Line<'a> {
 }
 
 impl List {
-    pub fn of(controls: &[Control]) -> Self {
+    /// `first_file` is the one whose tab the project opens on.
+    pub fn of(controls: &[Control], first_file: Option<&Path>) -> Self {
         let mut objects: Vec<(Group, Vec<Section>)> = Vec::new();
         // Numbers come before pictures, and otherwise all is in the order of the text.
         let mut order: Vec<_> = controls.iter().enumerate().collect();
@@ -56,6 +58,8 @@ impl List {
                     .push(Section { group: Group { key, title: heading, is_object: false }, indices: vec![index] }),
             }
         }
+        let is_in_first_file = |index: &usize| controls[*index].place.as_ref().map(|it| &*it.path) == first_file;
+        objects.sort_by_cached_key(|(_, sections)| !sections.iter().flat_map(|it| &it.indices).any(is_in_first_file));
         // What has no title comes first, where it cannot seem to belong under one.
         objects.sort_by_key(|(group, _)| !group.title.is_empty());
         objects.iter_mut().for_each(|(_, sections)| sections.sort_by_key(|section| !section.group.title.is_empty()));
