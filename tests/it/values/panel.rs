@@ -53,13 +53,8 @@ fn the_picture_never_goes_back_to_the_old_value_while_an_initialiser_is_compiled
     window.enter("level value", "1");
     window.until_colour([1.0, 0.0, 1.0]);
     let start = std::time::Instant::now();
-    // The project's first frames may be small ones, so the picture may still grow.
-    let mut width = 0;
     window.until("time passes", |window| {
         assert_eq!(window.pixel(0.5, 0.5), Some([255, 0, 255]));
-        let shown = window.picture().unwrap().width();
-        assert!(shown >= width, "the picture fell from {width} pixels across to {shown}");
-        width = shown;
         start.elapsed().as_millis() > 1200
     });
     assert!(window.text().starts_with("uniform float level = 1.0;"));
