@@ -15,6 +15,8 @@ use std::sync::Arc;
 
 /// Rows this far out of view are still laid out, so that Tab can reach the next one.
 const BEYOND_VIEW: f32 = 300.0;
+/// The width of a colour's picker, numbers and buttons, which a title must leave them.
+const COLOUR_ROW: f32 = 240.0;
 /// More controls than this get a search field.
 const FEW: usize = 8;
 
@@ -108,7 +110,7 @@ pub fn show(cx: &mut Cx, ui: &mut Ui) {
     let is_filtered = state.only_changed || !state.search.trim().is_empty();
     let lines = list.lines(&shown, |group| !is_filtered && state.folded.contains(&group.key));
     // A longer title gets a line of its own.
-    let most = (ui.available_width() * 0.36).max(44.0);
+    let most = (ui.available_width() * 0.36).min(ui.available_width() - COLOUR_ROW).max(44.0);
     let label_width = state.widths.iter().copied().filter(|width| *width <= most).fold(44.0, f32::max);
 
     let set = Subset { build: &build, changed: &changed, indices: &shown };

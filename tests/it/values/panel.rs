@@ -104,3 +104,16 @@ fn the_first_screen_shows_the_sliders_of_the_file_in_front_under_their_object() 
     assert!(speed.bottom() < 690.0, "{speed}");
     assert!(window.rect("Shared by objects").top() > speed.bottom());
 }
+
+#[test]
+fn a_colours_buttons_stay_in_a_narrow_panel_beside_a_long_name() {
+    let uniforms = "uniform vec3 tint = vec3(0.043, 0.275, 0.408);\nuniform float aRatherLongName;";
+    let folder = Folder::with(&[("a.frag", &format!("{uniforms}\n{}", solid("tint * aRatherLongName")))]);
+    let mut window = Window::open(&folder, "a.frag");
+    window.until_says("tint colour");
+    window.press(CTRL, Key::G);
+    let probe_panel = window.rect("Variable").left();
+    let button = window.rect("Move tint");
+    // The margins of the two panels lie between.
+    assert!(button.right() < probe_panel - 24.0, "{button}, and the next panel at {probe_panel}");
+}
