@@ -1,5 +1,5 @@
 // From each pixel, step along a ray by the distance to the nearest shape, until it touches.
-// Look at `gap` inside the loop, one turn after another, to watch the rays close in.
+// Look at `gap` inside the loop, one iteration at a time, to watch the rays close in.
 
 uniform float time;
 uniform float melt; // 0.01..1 How readily the shapes join
