@@ -398,7 +398,7 @@ impl Evaluator<'_> {
         let is_held = self.needs_button();
         let is_whole = (self.is_sure() || is_held) && !self.is_spent();
         let state = self.p5.as_mut()?;
-        let has_room = state.record.steps.iter().filter(|step| step.paint.is_some()).count() < MOST_PLAIN_STEPS;
+        let has_room = state.plain_steps < MOST_PLAIN_STEPS;
         let Some((figure, paint, place)) = shape.filter(|_| is_whole && has_room) else {
             state.surface(state.target(surface)).painted.get_or_insert(span);
             return Some(());
@@ -519,7 +519,8 @@ impl Evaluator<'_> {
 
     fn add_step(&mut self, mut step: Step, span: Span) -> Option<()> {
         let state = self.p5.as_mut()?;
-        if step.paint.is_some() || state.record.steps.iter().filter(|it| it.paint.is_none()).count() < MOST_STEPS {
+        if step.paint.is_some() || state.record.steps.len() - state.plain_steps < MOST_STEPS {
+            state.plain_steps += usize::from(step.paint.is_some());
             step.clear = state.pens[step.target].clear.take_if(|_| step.is_sure);
             state.record.steps.push(step);
         } else if self.out.sketch.is_none() {

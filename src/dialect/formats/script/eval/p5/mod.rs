@@ -28,6 +28,8 @@ const MOST_SURFACES: usize = 256;
 /// What the evaluator keeps while it follows a sketch.
 pub struct State {
     record: Record,
+    /// How many of its steps have a paint.
+    plain_steps: usize,
     /// One for each surface.
     objects: Vec<ObjectId>,
     pens: Vec<Pen>,
@@ -75,6 +77,7 @@ impl Evaluator<'_> {
             Record { layout, programs: Vec::new(), steps: Vec::new(), spares: Vec::new(), sliders: Vec::new() };
         self.p5 = Some(State {
             record,
+            plain_steps: 0,
             objects: Vec::new(),
             pens: Vec::new(),
             begun: Vec::new(),
@@ -146,6 +149,7 @@ impl Evaluator<'_> {
         let state = self.p5.as_mut()?;
         state.pens.iter_mut().for_each(Pen::end_frame);
         state.begun.clear();
+        state.plain_steps = 0;
         Some(std::mem::take(&mut state.record.steps))
     }
 
