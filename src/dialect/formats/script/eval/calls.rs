@@ -1,9 +1,11 @@
 //! Functions and classes: calling them, and trying those that nothing calls.
 
+use super::p5::signs::Signs;
 use super::statement::Flow;
 use super::{CALL_STEPS, Callback, Evaluator, Frame, GLOBAL, TOTAL_STEPS, Timing};
 use crate::dialect::formats::script::value::{Doubt, Kind, ObjectId, Value};
 use oxc_ast::ast::*;
+use oxc_ast_visit::Visit;
 use oxc_span::Span;
 use rustc_hash::FxHashMap;
 use smol_str::format_smolstr;
@@ -409,20 +411,24 @@ impl<'a> Evaluator<'a> {
     /// with the `preload` and the `draw` that are written beside it.
     fn try_as_sketch(&mut self, index: usize) {
         let Closure { code, span, frame, object, class, .. } = self.closures[index];
+        let mut signs = Signs::default();
         let parameters = match code {
-            Code::Function(it) => &it.params,
-            Code::Arrow(it) => &it.params,
+            Code::Function(it) => {
+                it.body.iter().for_each(|body| signs.visit_function_body(body));
+                &it.params
+            }
+            Code::Arrow(it) => {
+                signs.visit_arrow_function_expression(it);
+                &it.params
+            }
             Code::Class(_) => return,
         };
-        let module = &self.modules[self.frames[frame].module];
-        let range = (span.start - module.start) as usize..(span.end - module.start) as usize;
-        let text = module.program.source_text.get(range).unwrap_or_default();
         let instance = parameters.items.first().and_then(|it| it.pattern.get_identifier_name());
         self.timing = Timing::AtStart;
         self.trial = None;
-        if instance.is_some_and(|name| text.contains(&format!("{name}.setup"))) {
+        if instance.is_some_and(|name| signs.owners_of_setup.contains(&name.as_str())) {
             self.start_instance(&object.into(), span);
-        } else if self.out.heap[object].name == "setup" && class.is_none() && text.contains("createCanvas") {
+        } else if self.out.heap[object].name == "setup" && class.is_none() && signs.creates_canvas {
             let holder = self.object(Kind::Plain, [], span);
             for sibling in self.closures.iter().filter(|it| it.frame == frame) {
                 let name = self.out.heap[sibling.object].name.clone();

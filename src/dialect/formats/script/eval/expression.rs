@@ -1,6 +1,6 @@
 //! Expressions, other than calls and arithmetic.
 
-use super::{DEPTH_LIMIT, Evaluator, Holder, Timing};
+use super::{Chance, DEPTH_LIMIT, Evaluator, Holder, Timing};
 use crate::dialect::formats::script::live;
 use crate::dialect::formats::script::value::{Doubt, Kind, Object, Value, Written};
 use crate::dialect::formats::text::Text;
@@ -78,7 +78,8 @@ impl<'a> Evaluator<'a> {
             Expression::BinaryExpression(it) => self.binary_expression(it),
             Expression::LogicalExpression(it) => {
                 let left = self.expression(&it.left);
-                self.logical(it.operator, left, &it.right, self.span(it.left.span()))
+                let chance = if it.operator.is_and() { Chance::Unknown.unless_held(&it.left) } else { Chance::Unknown };
+                self.logical(it.operator, left, &it.right, self.span(it.left.span()), chance)
             }
             Expression::ConditionalExpression(it) => self.conditional(it, span),
             Expression::AssignmentExpression(it) => self.assignment(it, span),
@@ -189,7 +190,15 @@ impl<'a> Evaluator<'a> {
         key.map(|key| self.get(&object, &key, self.span(member.span()))).into()
     }
 
-    fn logical(&mut self, operator: LogicalOperator, left: Value, right: &'a Expression<'a>, condition: Span) -> Value {
+    /// `chance` is that of `right`, where `left` is not known.
+    fn logical(
+        &mut self,
+        operator: LogicalOperator,
+        left: Value,
+        right: &'a Expression<'a>,
+        condition: Span,
+        chance: Chance,
+    ) -> Value {
         let takes_right = |left: &Value| match (operator, left) {
             (LogicalOperator::And, _) => left.truth(),
             (_, Value::Missing) => Some(true),
@@ -201,7 +210,7 @@ impl<'a> Evaluator<'a> {
             Some(true) => self.expression(right),
             Some(false) => left,
             None => {
-                let right = self.perhaps(condition, |this| this.expression(right));
+                let right = self.in_branch(condition, chance, |this| this.expression(right));
                 match (takes_right(left.likely()), &left) {
                     (Some(true), _) => right.doubted_like(&left),
                     (Some(false), _) => left,
@@ -324,7 +333,7 @@ impl<'a> Evaluator<'a> {
             self.changed_by(&target, operator, operand, spans)
         } else if let Some(operator) = assignment.operator.to_logical_operator() {
             let old = self.load(&target, span);
-            self.logical(operator, old, &assignment.right, spans[0])
+            self.logical(operator, old, &assignment.right, spans[0], Chance::Unknown)
         } else {
             self.expression(&assignment.right)
         };

@@ -32,7 +32,7 @@ use crate::syntax::Snippet;
 use calls::Closure;
 use modules::Module;
 use oxc_allocator::Allocator;
-use oxc_ast::ast::{BindingIdentifier, IdentifierReference};
+use oxc_ast::ast::{BindingIdentifier, Expression, IdentifierReference};
 use oxc_span::Span;
 use oxc_syntax::symbol::SymbolId;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -94,8 +94,35 @@ impl Moment {
 struct Branch {
     began: Moment,
     condition: Span,
+    chance: Chance,
+}
+
+impl Branch {
+    fn is_likely(self) -> bool {
+        self.chance == Chance::Likely
+    }
+}
+
+/// What is known of whether a branch is taken.
+#[derive(Clone, Copy, PartialEq)]
+enum Chance {
     /// The condition's guessed value leads here, so what it assigns is the better guess.
-    is_likely: bool,
+    Likely,
+    Unknown,
+    /// It is taken while the button is held.
+    WhileHeld,
+}
+
+impl Chance {
+    /// Of the branch that is taken where a condition with this value is `wanted`.
+    fn of(value: &Value, wanted: bool) -> Self {
+        if value.likely().truth() == Some(wanted) { Self::Likely } else { Self::Unknown }
+    }
+
+    /// The same, unless the branch is for when this condition holds, and that is a test of the button.
+    fn unless_held(self, condition: &Expression) -> Self {
+        if self != Self::Likely && p5::signs::tests_button(condition) { Self::WhileHeld } else { self }
+    }
 }
 
 /// When the code that is being followed runs.
@@ -310,14 +337,19 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Follows code that runs only if an unknown condition holds.
-    fn perhaps<T>(&mut self, condition: Span, follow: impl FnOnce(&mut Self) -> T) -> T {
-        self.in_branch(condition, false, follow)
+    /// Whether the code that is being followed runs, if each guess is right.
+    fn is_sure(&self) -> bool {
+        self.branch.is_none_or(Branch::is_likely)
     }
 
-    fn in_branch<T>(&mut self, condition: Span, is_likely: bool, follow: impl FnOnce(&mut Self) -> T) -> T {
-        let is_likely = is_likely && self.branch.is_none_or(|outer| outer.is_likely);
-        let inner = Branch { began: self.now(), condition, is_likely };
+    /// Follows code that runs only if an unknown condition holds.
+    fn perhaps<T>(&mut self, condition: Span, follow: impl FnOnce(&mut Self) -> T) -> T {
+        self.in_branch(condition, Chance::Unknown, follow)
+    }
+
+    fn in_branch<T>(&mut self, condition: Span, chance: Chance, follow: impl FnOnce(&mut Self) -> T) -> T {
+        let chance = if chance == Chance::Likely && !self.is_sure() { Chance::Unknown } else { chance };
+        let inner = Branch { began: self.now(), condition, chance };
         let outer = self.branch.replace(inner);
         let result = follow(self);
         self.branch = outer;
@@ -328,7 +360,7 @@ impl<'a> Evaluator<'a> {
     fn merge(&self, holder: Holder, old: Value, new: Value, span: Span) -> Value {
         let is_later = self.timing != Timing::AtStart && self.began.is_after(holder);
         let condition = self.branch.filter(|it| it.began.is_after(holder)).map(|it| it.condition);
-        let is_likely = self.branch.is_some_and(|it| it.is_likely);
+        let is_likely = self.branch.is_some_and(Branch::is_likely);
         let is_variable = matches!(holder, Holder::Frame(_));
         let fills_in = old.is_nullish() && (new.object().is_some() || (is_variable && condition.is_none()));
         let is_same = old.spelled().is_some_and(|it| Some(it) == new.spelled()) && !matches!(new, Value::Guess(_));

@@ -1,6 +1,6 @@
 //! Statements and declarations.
 
-use super::{DEPTH_LIMIT, Evaluator, LOOP_STEPS};
+use super::{Chance, DEPTH_LIMIT, Evaluator, LOOP_STEPS};
 use crate::dialect::formats::script::value::{Doubt, Kind, Object, Value};
 use crate::dialect::formats::text::Text;
 use oxc_ast::ast::*;
@@ -186,8 +186,10 @@ impl<'a> Evaluator<'a> {
             Some(true) => self.statement(&choice.consequent),
             Some(false) => otherwise(self),
             None => match [
-                self.in_branch(span, likely == Some(true), |this| this.statement(&choice.consequent)),
-                self.in_branch(span, likely == Some(false), otherwise),
+                self.in_branch(span, Chance::of(&test, true).unless_held(&choice.test), |this| {
+                    this.statement(&choice.consequent)
+                }),
+                self.in_branch(span, Chance::of(&test, false), otherwise),
             ] {
                 [Flow::Return(first), Flow::Return(second)] => {
                     Flow::Return(if likely == Some(false) { second } else { first }.doubted(Doubt::Depends, span))

@@ -2,8 +2,8 @@
 
 use super::colours::ColourMode;
 use super::{State, constant};
-use crate::dialect::formats::script::eval::Evaluator;
 use crate::dialect::formats::script::eval::calls::Call;
+use crate::dialect::formats::script::eval::{Chance, Evaluator};
 use crate::dialect::formats::script::live::{Live, Source};
 use crate::dialect::formats::script::paths::find_asset;
 use crate::dialect::formats::script::sketch::plan::PICTURE;
@@ -395,7 +395,7 @@ impl Evaluator<'_> {
     /// `None` for a shape that is not followed.
     fn draw_plain(&mut self, surface: usize, shape: Option<(Figure, Paint, Mat4)>, span: Span) -> Option<()> {
         // Past the budget, loops are cut short, and so is what they draw.
-        let is_held = self.needs_button();
+        let is_held = self.branch.is_some_and(|it| it.chance == Chance::WhileHeld);
         let is_whole = (self.is_sure() || is_held) && !self.is_spent();
         let state = self.p5.as_mut()?;
         let has_room = state.plain_steps < MOST_PLAIN_STEPS;
@@ -407,16 +407,6 @@ impl Evaluator<'_> {
         let model = step.model.clone().times(place);
         let gate = is_held.then_some(Input::MouseDown);
         self.add_step(Step { figure: Some(figure), model, paint: Some(paint), gate, is_sure: true, ..step }, span)
-    }
-
-    /// Whether the code that is being followed is within `if (mouseIsPressed)`.
-    fn needs_button(&self) -> bool {
-        self.branch.filter(|it| !it.is_likely).is_some_and(|branch| {
-            let (start, file) = self.out.sources.file_at(branch.condition.start);
-            let range = (branch.condition.start - start) as usize..(branch.condition.end - start) as usize;
-            let condition = file.text.get(range).unwrap_or_default();
-            condition.contains("mouseIsPressed") && !condition.contains(['!', '&', '|']) && !condition.contains("false")
-        })
     }
 
     /// How far a call's place moves as the pointer crosses the canvas.

@@ -5,6 +5,7 @@ mod drawing;
 mod frame;
 mod maths;
 mod pictures;
+pub mod signs;
 mod vectors;
 
 use super::calls::Call;
@@ -197,10 +198,6 @@ impl Evaluator<'_> {
         }
         // An array is copied, since the sketch may go on to change it.
         if elements.is_some() { self.array(parts, span) } else { parts.swap_remove(0) }
-    }
-
-    fn is_sure(&self) -> bool {
-        self.branch.is_none_or(|it| it.is_likely)
     }
 
     /// The functions that load or create something.
