@@ -1,3 +1,15 @@
+// For the uniforms that a sketch works out in each frame, as JavaScript would.
+uniform float _fe_time;
+uniform float _fe_delta;
+uniform vec2 _fe_canvas;
+uniform vec2 _fe_pointer;
+uniform float _fe_pressed;
+float _fe_remainder(float x, float y) { return x - y * trunc(x / y); }
+float _fe_power(float x, float y) { return pow(abs(x), y) * (x < 0.0 && mod(y, 2.0) == 1.0 ? -1.0 : 1.0); }
+#ifdef _FE_COMPUTED
+_FE_COMPUTED
+#endif
+
 // p5.js's matrices, from Fescue's. Its y axis points down, in the world and in the view.
 uniform mat4 _fe_model;
 uniform mat4 _fe_view;
@@ -9,7 +21,6 @@ mat4 _fe_uProjectionMatrix = _fe_projection;
 mat4 _fe_uProjectionMatrix = _fe_projection * _fe_mirror;
 #endif
 #ifdef _FE_TURNS
-uniform float _fe_time;
 uniform mat4 _fe_turnFrames[_FE_TURNS];
 uniform vec3 _fe_turnSpeeds[_FE_TURNS];
 mat4 _fe_turned() {
@@ -25,7 +36,6 @@ mat4 _fe_placed = _fe_turned() * _fe_mirror * _fe_model;
 mat4 _fe_placed = _fe_mirror * _fe_model;
 #endif
 #ifdef _FE_FOLLOWS
-uniform vec2 _fe_pointer;
 uniform vec3 _fe_travel[2];
 vec3 _fe_moved = _fe_travel[0] * (_fe_pointer.x - 0.5) + _fe_travel[1] * (0.5 - _fe_pointer.y);
 mat4 _fe_uModelMatrix = mat4(_fe_placed[0], _fe_placed[1], _fe_placed[2], _fe_placed[3] + vec4(_fe_moved, 0.0));

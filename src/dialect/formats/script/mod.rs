@@ -2,6 +2,7 @@
 
 mod constants;
 mod eval;
+mod formula;
 mod harvest;
 mod live;
 mod material;

@@ -3,11 +3,12 @@
 use super::constants::{ENCODINGS, FILTERS, WRAPPINGS};
 use super::eval::{Outcome, component_names};
 use super::value::{Doubt, Kind, Object, Value};
-use super::{live, origins};
+use super::{formula, live, origins};
 use crate::dialect::{Hint, usual};
 use crate::plan::{Binding, Filter, Input, SamplingDetails, Wrap};
 use crate::source::{Diagnostic, Place};
 use crate::syntax::Type;
+use crate::syntax::lexer::is_word;
 use oxc_span::Span;
 
 /// How deep structs and arrays are followed, and to how many parts in all.
@@ -17,6 +18,8 @@ const MOST_PARTS: usize = 4096;
 #[derive(Default, PartialEq)]
 pub struct Uniforms {
     pub bindings: Vec<(String, Binding)>,
+    /// For the uniforms of a sketch that move, as GLSL. Their bindings have their first values.
+    pub formulas: Vec<(String, String)>,
     pub pictures: Vec<Picture>,
     pub hints: Vec<Hint>,
     pub doubts: Vec<(String, Diagnostic)>,
@@ -113,6 +116,10 @@ impl Uniforms {
         }
         let numbers = components.iter().map(|it| it.number().filter(|number| !number.is_nan()));
         let Some(numbers) = numbers.collect::<Option<Vec<f64>>>() else { return self.unknown(outcome, name, span) };
+        if let Some(formula) = formula::of_uniform(components).filter(|_| is_word(name)) {
+            self.formulas.push((name.into(), formula));
+            return self.bindings.push((name.into(), Binding::Value(numbers)));
+        }
         let guesses = components.iter().filter_map(|it| if let Value::Guess(guess) = it { Some(guess) } else { None });
         let Some(guess) = guesses.max_by_key(|it| it.doubt) else {
             return self.bindings.push((name.into(), Binding::Value(numbers)));

@@ -42,6 +42,8 @@ pub struct Guess {
     pub value: Value,
     pub doubt: Doubt,
     pub span: Span,
+    /// In a sketch, what it is in every frame: see [`super::formula`].
+    pub formula: Option<Rc<str>>,
 }
 
 /// From the mildest.
@@ -72,7 +74,7 @@ impl Value {
         match self {
             Self::Guess(guess) if guess.doubt < doubt => guess.value.clone().doubted(doubt, span),
             Self::Guess(_) | Self::Live(_) | Self::Missing | Self::Unknown => self,
-            value => Self::Guess(Rc::new(Guess { value, doubt, span })),
+            value => Self::Guess(Rc::new(Guess { value, doubt, span, formula: None })),
         }
     }
 

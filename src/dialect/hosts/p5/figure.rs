@@ -1,7 +1,7 @@
 //! p5.js's shapes, and its camera. assets/preludes/p5.vert makes each shape from a grid.
 
 use crate::dialect::Shaders;
-use crate::plan::{Binding, Camera, Compare, Draw, Geometry, Input, MeshSource, Shape};
+use crate::plan::{Binding, Camera, Compare, Draw, Geometry, MeshSource, Shape};
 use glam::camera::rh::proj::opengl::perspective;
 use glam::{Mat4, Vec2, Vec3};
 
@@ -140,7 +140,6 @@ impl Figure {
         if place.travel != [Vec3::ZERO; 2] {
             let travel = place.travel.iter().flat_map(Vec3::to_array).map(f64::from).collect();
             draw.uniforms.push(("_fe_travel".into(), Binding::Value(travel)));
-            draw.uniforms.push(("_fe_pointer".into(), Input::MouseCentred.into()));
             draw.shaders.defines.push(("_FE_FOLLOWS".into(), "1".into()));
         }
         let transform = Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)) * model;

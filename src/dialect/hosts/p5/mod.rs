@@ -13,6 +13,9 @@ use glam::{Mat4, Vec2, Vec3, vec3};
 /// It is defined for a filter of a canvas.
 pub const FILTER_MACRO: &str = "_FE_FILTER";
 
+/// Before a uniform's name, it names the prelude's variable that has its value.
+const COMPUTED: &str = "_fe_computed";
+
 /// The canvas of shaders that come with no sketch.
 const CANVAS: Vec2 = Vec2::splat(600.0);
 
@@ -86,6 +89,36 @@ fn given_by_prelude(statement: &[Token]) -> Option<Vec<Token>> {
     Some(tokens)
 }
 
+/// The macro with which the prelude works out these uniforms, each from a formula for a `vec4`.
+pub fn computed_uniforms(formulas: &[(String, String)]) -> (String, String) {
+    let variables = formulas.iter().map(|(name, formula)| format!("vec4 {COMPUTED}{name} = {formula};"));
+    ("_FE_COMPUTED".into(), variables.collect())
+}
+
+/// Makes `uniform float wave;` into a variable, if `names` has `wave`. `None` for any other statement.
+fn given_by_formula(statement: &[Token], names: &[&str]) -> Option<Vec<Token>> {
+    let is_computed = |name: &Token| names.contains(&&*name.text);
+    let (end, rest) = statement.split_last().filter(|(end, _)| end.is(";"))?;
+    if !rest.first()?.is("uniform") || !rest.iter().any(is_computed) {
+        return None;
+    }
+    let type_at = 1 + usize::from(matches!(&*rest.get(1)?.text, "lowp" | "mediump" | "highp"));
+    let (qualified, declarators) = rest.split_at_checked(type_at + 1)?;
+    let ty = &qualified[type_at];
+    let mut tokens = Vec::new();
+    for declarator in declarators.split(|it| it.is(",")) {
+        match declarator {
+            [name] if is_computed(name) && !ty.text.contains("sampler") => {
+                tokens.extend([ty.clone(), name.clone()]);
+                tokens.extend(Token::generated(&format!("= {}({COMPUTED}{})", ty.text, name.text)));
+            }
+            _ => tokens.extend(qualified.iter().chain(declarator).cloned()),
+        }
+        tokens.push(end.clone());
+    }
+    Some(tokens)
+}
+
 pub struct P5;
 
 impl Host for P5 {
@@ -142,7 +175,9 @@ impl Host for P5 {
 
     fn translate(&self, mut code: Preprocessed, _: Stage) -> Preprocessed {
         let statements = code.tokens.split_inclusive(|it| it.is(";") || it.is("}") || it.is("{"));
-        code.tokens = statements.flat_map(|it| given_by_prelude(it).unwrap_or_else(|| it.to_vec())).collect();
+        let computed: Vec<_> = code.tokens.iter().filter_map(|it| it.text.strip_prefix(COMPUTED)).collect();
+        let given = |statement| given_by_prelude(statement).or_else(|| given_by_formula(statement, &computed));
+        code.tokens = statements.flat_map(|it| given(it).unwrap_or_else(|| it.to_vec())).collect();
         code
     }
 
@@ -170,6 +205,8 @@ impl Host for P5 {
     fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {
         match (name, DEFAULTS.iter().find(|(known, _)| *known == name)) {
             (_, Some((_, value))) => Some(Binding::Value(value.to_vec())),
+            ("_fe_pointer", _) => Some(Input::MouseCentred.into()),
+            ("_fe_pressed", _) => Some(Input::MouseDown.into()),
             ("canvasSize", _) => Some(Input::Resolution.into()),
             ("texelSize", _) => Some(Input::PixelSize.into()),
             _ => usual::uniform(name, ty),

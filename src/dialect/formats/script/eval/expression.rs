@@ -1,8 +1,8 @@
 //! Expressions, other than calls and arithmetic.
 
 use super::{Chance, DEPTH_LIMIT, Evaluator, Holder, Timing};
-use crate::dialect::formats::script::live;
 use crate::dialect::formats::script::value::{Doubt, Kind, Object, Value, Written};
+use crate::dialect::formats::script::{formula, live};
 use crate::dialect::formats::text::Text;
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
@@ -230,6 +230,10 @@ impl<'a> Evaluator<'a> {
         let [first, second] =
             self.perhaps(span, |this| [&choice.consequent, &choice.alternate].map(|it| this.expression(it)));
         match (test.likely().truth(), &test) {
+            (Some(holds), _) if formula::is_carried_by(&test) => {
+                let taken = self.frozen(if holds { &first } else { &second }, span);
+                formula::of_choice(Value::from(taken).doubted_like(&test), [test, first, second])
+            }
             (Some(holds), _) => if holds { first } else { second }.doubted_like(&test),
             (None, Value::Missing) => second.doubted(Doubt::Depends, span),
             (None, _) if first.is_opaque() && !matches!(first, Value::Live(_)) => second.doubted(Doubt::Depends, span),
@@ -331,6 +335,9 @@ impl<'a> Evaluator<'a> {
         let value = if let Some(operator) = assignment.operator.to_binary_operator() {
             let operand = self.expression(&assignment.right);
             self.changed_by(&target, operator, operand, spans)
+        } else if let Some(sum) = sum_with_itself(assignment).filter(|_| self.p5.is_some()) {
+            let operand = self.expression(&sum.right);
+            self.changed_by(&target, sum.operator, operand, spans)
         } else if let Some(operator) = assignment.operator.to_logical_operator() {
             let old = self.load(&target, span);
             self.logical(operator, old, &assignment.right, spans[0], Chance::Unknown)
@@ -376,6 +383,17 @@ impl<'a> Evaluator<'a> {
         let step = self.binary(BinaryOperator::Multiplication, operand, sign.into(), spans);
         live::accumulate(&old, &step).into()
     }
+}
+
+/// The right side of `t = t + step` or `t = t - step`.
+fn sum_with_itself<'a>(assignment: &'a AssignmentExpression<'a>) -> Option<&'a BinaryExpression<'a>> {
+    let (AssignmentTarget::AssignmentTargetIdentifier(name), Expression::BinaryExpression(sum)) =
+        (&assignment.left, &assignment.right)
+    else {
+        return None;
+    };
+    let is_sum = matches!(sum.operator, BinaryOperator::Addition | BinaryOperator::Subtraction);
+    (assignment.operator.is_assign() && is_sum && sum.left.is_specific_id(&name.name)).then_some(&**sum)
 }
 
 /// The `NAME` of `anything.uniforms.NAME.value`.

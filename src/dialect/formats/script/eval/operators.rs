@@ -1,8 +1,8 @@
 //! Arithmetic, comparison and the joining of strings, by JavaScript's rules.
 
 use super::{Evaluator, GROWTH_LIMIT};
-use crate::dialect::formats::script::live;
 use crate::dialect::formats::script::value::{Doubt, Kind, Value, Written};
+use crate::dialect::formats::script::{formula, live};
 use crate::dialect::formats::text::Text;
 use oxc_ast::ast::{BinaryExpression, Expression, UnaryExpression};
 use oxc_span::{GetSpan, Span};
@@ -87,13 +87,16 @@ impl<'a> Evaluator<'a> {
             },
             _ => match (a.number(), b.number()) {
                 (Some(a), Some(b)) => arithmetic(operator, a, b),
+                _ if formula::is_carried_by(&left) || formula::is_carried_by(&right) => {
+                    self.at_first_frame(operator, [a, b], spans).into()
+                }
                 _ => live::combine(operator, a, b).or_else(|| self.at_first_frame(operator, [a, b], spans)).into(),
             },
         };
-        result.doubted_like(&left).doubted_like(&right)
+        formula::of_operation(result.doubted_like(&left).doubted_like(&right), operator, [left, right])
     }
 
-    /// In a sketch, what cannot follow the clock, the canvas or the pointer keeps its first value.
+    /// In a sketch, what cannot follow the clock, the canvas or the pointer has its first value.
     fn at_first_frame(&mut self, operator: BinaryOperator, operands: [&Value; 2], spans: [Span; 2]) -> Option<Value> {
         let (left, right) = (self.frozen(operands[0], spans[0])?, self.frozen(operands[1], spans[1])?);
         left.number().and(right.number())?;

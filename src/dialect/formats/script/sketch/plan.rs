@@ -4,7 +4,7 @@ use super::Part;
 use super::record::{CANVAS, Layout, Step, SurfaceKind};
 use crate::dialect::formats::Opening;
 use crate::dialect::hosts::p5::figure::{self, Figure, Model, SHAPE_MACRO};
-use crate::dialect::hosts::p5::{FILTER_MACRO, P5, stand_in_picture};
+use crate::dialect::hosts::p5::{self, FILTER_MACRO, P5, stand_in_picture};
 use crate::dialect::{Shaders, passes, usual};
 use crate::plan::{Binding, Draw, Input, MeshSource, Motif, Pass, Plan, Shape, Texture, TextureSource};
 use crate::source::{Diagnostic, Place};
@@ -133,6 +133,12 @@ impl Builder<'_> {
         for (_, texture) in &mut draw.textures {
             texture.wrap = self.layout.wrap;
             texture.details = Default::default();
+        }
+        // What the user sets has to stay a uniform.
+        uniforms.formulas.retain(|(name, _)| opening.values.iter().all(|(set, _)| set != name));
+        if !uniforms.formulas.is_empty() {
+            draw.shaders.defines.push(p5::computed_uniforms(&uniforms.formulas));
+            uniforms.bindings.push(("_fe_canvas".into(), Input::Resolution.into()));
         }
         uniforms.bindings.iter_mut().for_each(|(name, binding)| self.fit(name, binding, surface.extent));
         draw.uniforms.splice(..0, uniforms.bindings);

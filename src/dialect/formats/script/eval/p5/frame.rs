@@ -2,9 +2,10 @@
 
 use super::{LARGEST_SIDE, State};
 use crate::dialect::formats::script::eval::Evaluator;
+use crate::dialect::formats::script::formula;
 use crate::dialect::formats::script::sketch::plan::PICTURE;
 use crate::dialect::formats::script::sketch::record::{CANVAS, Paint, Record, Step, SurfaceKind};
-use crate::dialect::formats::script::value::Value;
+use crate::dialect::formats::script::value::{Doubt, ObjectId, Property, Value};
 use crate::dialect::hosts::p5::figure::{Figure, Model};
 use crate::plan::Input;
 use crate::source::Diagnostic;
@@ -71,6 +72,9 @@ impl Evaluator<'_> {
         first: &[Step],
         mut frame: Vec<Step>,
     ) -> Option<()> {
+        for (before, step) in first.iter().zip(&frame).filter(|(a, b)| a.program == b.program) {
+            self.doubt_changes(before.uniforms, step.uniforms);
+        }
         // Surfaces that take turns from frame to frame are one buffer, which reads its own last frame.
         let pairs = first.iter().zip(&frame).filter(|(a, b)| a.program == b.program && a.target != CANVAS);
         let turns: Vec<_> = pairs.map(|(a, b)| (a.target, b.target)).filter(|(_, b)| *b != CANVAS).collect();
@@ -121,6 +125,24 @@ impl Evaluator<'_> {
         state.pens.fill_with(Default::default);
         self.out.sketch = Some(Record { layout, programs, steps, spares, sliders });
         Some(())
+    }
+
+    /// A uniform that two frames work out differently builds on its last value, which no formula follows.
+    fn doubt_changes(&mut self, before: ObjectId, now: ObjectId) {
+        let formulas = |this: &Self, value: &Value| -> Vec<_> {
+            this.elements(value).unwrap_or_else(|| vec![value.clone()]).iter().map(formula::of).collect()
+        };
+        for (name, Property { value, span, .. }) in self.out.heap[now].entries() {
+            let Some(old) = self.out.heap[before].property(&name) else { continue };
+            if formulas(self, &old.value) != formulas(self, &value) {
+                let doubted = |it: Value| formula::replaced(it.doubted(Doubt::Changes, span), None);
+                let value = match self.elements(&value) {
+                    Some(parts) => self.array(parts.into_iter().map(doubted).collect(), span),
+                    None => doubted(value),
+                };
+                self.out.heap[now].set(&name, value, span);
+            }
+        }
     }
 
     /// In a feedback loop's first frame, a stand-in takes the place of a seed that is not followed.

@@ -3,6 +3,7 @@
 use super::constant;
 use crate::dialect::formats::script::eval::calls::Call;
 use crate::dialect::formats::script::eval::{Evaluator, Timing};
+use crate::dialect::formats::script::formula;
 use crate::dialect::formats::script::live::{FRAME_RATE, Live, Source};
 use crate::dialect::formats::script::sketch::record::CANVAS;
 use crate::dialect::formats::script::value::{Doubt, Value, Written};
@@ -21,7 +22,10 @@ impl Evaluator<'_> {
             "windowHeight" | "displayHeight" => Source::Size(1).scaled(unit / state.window_share[1], 0.0),
             "mouseX" | "pmouseX" | "winMouseX" => Source::Pointer(0).scaled(unit, 0.0),
             "mouseY" | "pmouseY" | "winMouseY" => Source::PointerFromTop.scaled(unit, 0.0),
-            "mouseIsPressed" | "keyIsPressed" => Value::Bool(false).doubted(Doubt::MayChange, span),
+            "mouseIsPressed" => {
+                formula::replaced(Value::Bool(false).doubted(Doubt::MayChange, span), Some("_fe_pressed".into()))
+            }
+            "keyIsPressed" => Value::Bool(false).doubted(Doubt::MayChange, span),
             "frameCount" => Source::Time.scaled(FRAME_RATE, 1.0),
             "deltaTime" => Source::Delta.scaled(1000.0, 0.0),
             "PI" => PI.into(),
@@ -50,31 +54,45 @@ impl Evaluator<'_> {
         Some(base * scale + offset)
     }
 
-    /// In a sketch, a live number as a plain one, for what cannot follow it.
+    /// In a sketch, a live number as its first value, which carries the formula for the others.
     pub(in super::super) fn frozen(&self, value: &Value, span: Span) -> Option<Value> {
         let is_fixed = self.p5.as_ref()?.record.layout.is_fixed;
         let Value::Live(live) = value else { return Some(value.clone()) };
         let number = Value::from(self.at_start(value)?);
-        Some(match live.source {
+        let first = match live.source {
             Source::Size(_) | Source::InverseSize(_) | Source::Aspect if is_fixed => number,
             Source::Size(_) | Source::InverseSize(_) | Source::Aspect => number.doubted(Doubt::MayChange, span),
             _ => number.doubted(Doubt::Changes, span),
-        })
+        };
+        Some(formula::replaced(first, formula::of(value)))
     }
 
     pub(super) fn p5_maths(&mut self, name: &str, call: &Call, in_degrees: bool) -> Option<Value> {
         let (first, spans) = (call.argument(0), [call.span; 2]);
-        let is_live = matches!(first, Value::Live(_));
+        let is_pointer = |value: Value| matches!(value, Value::Live(it) if matches!(it.source, Source::Pointer(_) | Source::PointerFromTop | Source::UnitPointer(_)));
         Some(match name {
-            "map" => self.map([0, 1, 2, 3, 4].map(|at| call.argument(at)), call.span),
+            "map" => {
+                let [low, high] = [3, 4].map(|at| call.argument(at));
+                let mapped = self.map([0, 1, 2, 3, 4].map(|at| call.argument(at)), call.span);
+                match call.argument(5).truth() {
+                    Some(true) if self.at_start(&low)? <= self.at_start(&high)? => {
+                        self.maths("clamp", &[mapped, low, high], call.span)?
+                    }
+                    Some(true) => self.maths("clamp", &[mapped, high, low], call.span)?,
+                    _ => mapped,
+                }
+            }
             "norm" => self.map([first, call.argument(1), call.argument(2), 0.0.into(), 1.0.into()], call.span),
             // A value that eases towards the pointer comes to follow it.
-            "lerp" if matches!(call.argument(1), Value::Live(_)) => call.argument(1),
+            "lerp" if is_pointer(call.argument(1)) => call.argument(1),
             "lerp" => self.map([call.argument(2), 0.0.into(), 1.0.into(), first, call.argument(1)], call.span),
             "radians" => self.binary(Multiplication, first, 1f64.to_radians().into(), spans),
             "degrees" => self.binary(Multiplication, first, 1f64.to_degrees().into(), spans),
-            "float" | "constrain" if is_live => first,
-            "random" | "noise" | "fxrand" => self.random(name, call)?,
+            "float" if formula::of(&first).is_some() && first.string().is_none() => first,
+            "float" => call.result(first.number()),
+            "sq" => self.binary(Multiplication, first.clone(), first, spans),
+            "noise" => self.noise(call).or_else(|| self.random(name, call))?,
+            "random" | "fxrand" => self.random(name, call)?,
             "randomGaussian" => {
                 let random = &mut self.p5.as_mut()?.random;
                 let deviate = (-2.0 * (1.0 - random.f64()).ln()).sqrt() * (TAU * random.f64()).cos();
@@ -84,42 +102,55 @@ impl Evaluator<'_> {
             "dist" if matches!(call.arguments.len(), 4 | 6) => {
                 let (from, to) = call.arguments.split_at(call.arguments.len() / 2);
                 let along = |(from, to): (&Value, &Value)| self.binary(Subtraction, to.clone(), from.clone(), spans);
-                let arguments = from.iter().zip(to).map(along).collect();
-                self.p5_maths("mag", &Call { receiver: Value::Undefined, arguments, span: call.span }, in_degrees)?
+                let sides: Vec<_> = from.iter().zip(to).map(along).collect();
+                self.maths("hypot", &sides, call.span)?
             }
             "floor" | "round" | "ceil" | "int" if matches!(first, Value::Live(it) if matches!(it.source, Source::Size(_))) => {
                 first
             }
+            "constrain" => self.maths("clamp", &call.arguments, call.span)?,
+            "int" => self.maths("trunc", &[first], call.span)?,
+            "mag" => self.maths("hypot", &call.arguments, call.span)?,
+            "sin" | "cos" | "tan" if in_degrees => {
+                let angle = self.binary(Multiplication, first, 1f64.to_radians().into(), spans);
+                self.maths(name, &[angle], call.span)?
+            }
+            "asin" | "acos" | "atan" | "atan2" if in_degrees => {
+                let angle = self.maths(name, &call.arguments, call.span)?;
+                self.binary(Multiplication, angle, 1f64.to_degrees().into(), spans)
+            }
             _ => {
                 let listed = self.elements(&first).filter(|_| matches!(name, "min" | "max"));
-                let mut arguments: Vec<_> = listed
-                    .as_ref()
-                    .unwrap_or(&call.arguments)
-                    .iter()
-                    .map(|it| self.frozen(it, call.span))
-                    .collect::<Option<_>>()?;
-                let name = match name {
-                    "constrain" => "clamp",
-                    "int" => "trunc",
-                    "mag" => "hypot",
-                    "float" => return Some(call.result(first.number())),
-                    "fract" => {
-                        return Some(
-                            Value::from(arguments.first()?.number()?.rem_euclid(1.0)).doubted_like(&arguments[0]),
-                        );
-                    }
-                    "sq" => return Some(self.binary(Multiplication, first.clone(), first, spans)),
-                    "sin" | "cos" | "tan" if in_degrees => {
-                        arguments = vec![self.binary(Multiplication, first, 1f64.to_radians().into(), spans)];
-                        arguments = vec![self.frozen(&arguments[0], call.span)?];
-                        name
-                    }
-                    other => other,
-                };
-                let call = Call { receiver: Value::Undefined, arguments, span: call.span };
-                self.standard_function("Math", name, &call).filter(|it| it.number().is_some())?
+                self.maths(name, listed.as_ref().unwrap_or(&call.arguments), call.span)?
             }
         })
+    }
+
+    /// `fract`, or a function of `Math`.
+    fn maths(&mut self, name: &str, arguments: &[Value], span: Span) -> Option<Value> {
+        let first_values = arguments.iter().map(|it| self.frozen(it, span)).collect::<Option<_>>()?;
+        let call = Call { receiver: Value::Undefined, arguments: first_values, span };
+        let result = match name {
+            "fract" => call.result(call.arguments.first()?.number()?.rem_euclid(1.0)),
+            _ => self.standard_function("Math", name, &call).filter(|it| it.number().is_some())?,
+        };
+        Some(formula::of_call(result, name, arguments))
+    }
+
+    /// Two waves that cross. Like p5.js's noise it is smooth, and stays round one half.
+    fn noise(&mut self, call: &Call) -> Option<Value> {
+        let (mut total, spans) = (Value::from(0.5), [call.span; 2]);
+        for (height, phase, rates) in [(0.2, 0.7, [1.9, 1.3, 1.1]), (0.15, 2.1, [-4.3, 3.7, 2.9])] {
+            let mut angle = Value::from(phase);
+            for (place, rate) in call.arguments.iter().zip(rates) {
+                let along = self.binary(Multiplication, place.clone(), Value::from(rate), spans);
+                angle = self.binary(Addition, angle, along, spans);
+            }
+            let wave = self.maths("sin", &[angle], call.span)?;
+            let scaled = self.binary(Multiplication, wave, Value::from(height), spans);
+            total = self.binary(Addition, total, scaled, spans);
+        }
+        Some(total)
     }
 
     fn map(&mut self, [value, from, to, low, high]: [Value; 5], span: Span) -> Value {

@@ -10,10 +10,10 @@ mod vectors;
 
 use super::calls::Call;
 use super::{Evaluator, GLOBAL, Timing};
-use crate::dialect::formats::script::ENTRY_POINT;
 use crate::dialect::formats::script::live::{self, Live, Source};
 use crate::dialect::formats::script::sketch::record::{CANVAS, Layout, Program, Record, Step, Surface, SurfaceKind};
 use crate::dialect::formats::script::value::{Kind, ObjectId, Value};
+use crate::dialect::formats::script::{ENTRY_POINT, formula};
 use crate::dialect::passes::WHOLE;
 use crate::plan::{BufferSize, Filter, Wrap};
 use crate::source::Diagnostic;
@@ -189,11 +189,11 @@ impl Evaluator<'_> {
         matches!(name, "setUniform" | "copyToContext").then(|| call.receiver.clone())
     }
 
-    /// Numbers that no one input gives, such as `[mouseX, millis()]`, are those of the first frame.
+    /// Numbers that no one input gives, such as `[mouseX, millis()]`, get formulas.
     fn uniform_value(&mut self, value: Value, span: Span) -> Value {
         let elements = self.elements(&value);
         let mut parts = elements.clone().unwrap_or_else(|| vec![value]);
-        if live::binding(&parts).is_none() {
+        if live::binding(&parts).is_none() || parts.iter().any(formula::is_carried_by) {
             parts = parts.iter().map(|it| self.frozen(it, span).unwrap_or_default()).collect();
         }
         // An array is copied, since the sketch may go on to change it.
