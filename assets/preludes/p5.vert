@@ -7,6 +7,11 @@ uniform float _fe_tube;
 // A quad's corners, in order round it.
 uniform mat4 _fe_corners;
 uniform mat4 _fe_cornerUvs;
+// A polygon's mean and then its corners. Its form is how many corners it has, and 1 for a strip.
+uniform vec3 _fe_places[65];
+uniform vec2 _fe_placeUvs[65];
+uniform vec2 _fe_polygonForm;
+uniform vec2 _fe_resolution;
 
 vec2 _fe_circle(float turns) { return vec2(cos(6.2831853 * fract(turns)), sin(6.2831853 * fract(turns))); }
 mat3 _fe_flat(vec2 place, vec2 uv) { return mat3(place, 0.0, 0.0, 0.0, 1.0, uv, 0.0); }
@@ -21,6 +26,11 @@ mat3 _fe_ellipse(vec2 at) {
 mat3 _fe_quad(vec2 at) {
     vec4 weights = vec4(1.0 - at.x, at.x, at.x, 1.0 - at.x) * vec4(1.0 - at.y, 1.0 - at.y, at.y, at.y);
     return mat3((_fe_corners * weights).xyz, 0.0, 0.0, 1.0, (_fe_cornerUvs * weights).xyz);
+}
+mat3 _fe_polygon(vec2 at) {
+    int count = int(_fe_polygonForm.x), column = int(at.x * _fe_polygonForm.x + 0.5), row = int(at.y + 0.5);
+    int index = _fe_polygonForm.y == 1.0 ? min(1 + 2 * column + row, count) : row * (1 + column % count);
+    return mat3(_fe_places[index], 0.0, 0.0, 1.0, _fe_placeUvs[index], 0.0);
 }
 mat3 _fe_sphere(vec2 at) {
     vec2 around = _fe_circle(at.x), down = _fe_circle(0.5 * at.y);
@@ -39,6 +49,13 @@ mat3 _fe_cylinder(vec2 at) {
     float radius = row == 0.0 || row == 5.0 ? 0.0 : mix(1.0, _fe_tube, along);
     vec3 outward = abs(row - 2.5) < 1.0 ? vec3(around.x, 1.0 - _fe_tube, around.y) : vec3(0.0, row - 2.5, 0.0);
     return mat3(radius * around.x, along - 0.5, radius * around.y, normalize(outward), at.x, along, 0.0);
+}
+
+// The points of a text are a unit apart, and have to meet.
+float _fe_dotSize(vec4 place) {
+    vec2 steps = abs(_fe_uModelViewProjectionMatrix[0].xy) + abs(_fe_uModelViewProjectionMatrix[1].xy);
+    vec2 pixels = 0.5 * _fe_resolution * steps / place.w;
+    return max(1.0, max(pixels.x, pixels.y));
 }
 
 mat3 _fe_vertex = _FE_SHAPE(_fe_uv);

@@ -1,15 +1,16 @@
-//! p5.js's shapes, and its camera. assets/preludes/p5.vert makes each shape from a grid.
+//! p5.js's shapes. assets/preludes/p5.vert makes each shape from a grid.
 
+use super::lens::{Lens, mirror};
 use crate::dialect::Shaders;
-use crate::plan::{Binding, Camera, Compare, Draw, Geometry, MeshSource, Shape};
-use glam::camera::rh::proj::opengl::perspective;
+use crate::plan::{Binding, Compare, Draw, Geometry, MeshSource, Primitive, Shape};
 use glam::{Mat4, Vec2, Vec3};
 
 /// It names the prelude's function for the shape.
 pub const SHAPE_MACRO: &str = "_FE_SHAPE";
 
-const EYE: f32 = 800.0;
-const CLIP: (f32, f32) = (0.1 * EYE, 10.0 * EYE);
+/// The lengths of the prelude's arrays, for a [`Figure::Polygon`] and for a painted path.
+pub const MOST_CORNERS: usize = 64;
+pub const MOST_PATH_POINTS: usize = 128;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Figure {
@@ -21,6 +22,16 @@ pub enum Figure {
     Quad {
         corners: Mat4,
         uvs: Mat4,
+    },
+    /// Corners with their uvs. Unless they make a strip, they are joined to their mean.
+    Polygon {
+        corners: Vec<(Vec3, Vec2)>,
+        is_strip: bool,
+    },
+    /// One line, as a point for each pixel of a font of this height. It is centred, with y up.
+    Text {
+        text: String,
+        height: f32,
     },
     Sphere(u32, u32),
     /// `tube` is a share of the ring's radius.
@@ -45,6 +56,7 @@ pub struct Model {
     turns: Vec<(Mat4, Vec3)>,
     /// How far it moves as the pointer crosses the picture, to the right and downward.
     travel: [Vec3; 2],
+    pub lens: Lens,
 }
 
 impl Model {
@@ -70,7 +82,12 @@ impl Model {
     /// The same, within another frame.
     pub fn within(&self, frame: Mat4) -> Self {
         let turns = self.turns.iter().map(|(before, speed)| (frame * *before, *speed)).collect();
-        Self { matrix: frame * self.matrix, turns, travel: self.travel.map(|it| frame.transform_vector3(it)) }
+        let travel = self.travel.map(|it| frame.transform_vector3(it));
+        Self { matrix: frame * self.matrix, turns, travel, lens: self.lens }
+    }
+
+    fn turns_within_canvas(&self) -> bool {
+        self.turns.iter().all(|(before, speed)| before.transform_vector3(*speed).truncate() == Vec2::ZERO)
     }
 
     fn give_turns(&self, draw: &mut Draw<Shaders>) {
@@ -82,14 +99,24 @@ impl Model {
     }
 }
 
-/// The camera with which a canvas of this height is one unit to a pixel.
-pub fn camera(height: f32) -> Camera {
-    let fov = 2.0 * (height / 2.0 / EYE).atan().to_degrees();
-    Camera { pose: Some((Vec3::Z * EYE, Vec3::ZERO)), fov, clip: Some(CLIP), ..Camera::default() }
+pub fn numbers(name: &str, numbers: impl IntoIterator<Item = f32>) -> (String, Binding) {
+    (name.into(), Binding::Value(numbers.into_iter().map(f64::from).collect()))
 }
 
 fn matrix(name: &str, matrix: Mat4) -> (String, Binding) {
-    (name.into(), Binding::Value(matrix.to_cols_array().map(f64::from).into()))
+    numbers(name, matrix.to_cols_array())
+}
+
+/// Their mean comes first.
+fn give_corners(draw: &mut Draw<Shaders>, corners: &[(Vec3, Vec2)], is_strip: bool) {
+    let count = corners.len() as f32;
+    let mean = corners.iter().fold((Vec3::ZERO, Vec2::ZERO), |sum, it| (sum.0 + it.0 / count, sum.1 + it.1 / count));
+    let all = || [&mean].into_iter().chain(corners);
+    draw.uniforms.extend([
+        numbers("_fe_places", all().flat_map(|(place, _)| place.to_array())),
+        numbers("_fe_placeUvs", all().flat_map(|(_, uv)| uv.to_array())),
+        numbers("_fe_polygonForm", [count, f32::from(is_strip)]),
+    ]);
 }
 
 impl Figure {
@@ -112,7 +139,8 @@ impl Figure {
             Self::Sphere(..) => "_fe_sphere",
             Self::Torus { .. } => "_fe_torus",
             Self::Cylinder { .. } => "_fe_cylinder",
-            Self::Box | Self::Model(_) => "_fe_mesh",
+            Self::Polygon { .. } => "_fe_polygon",
+            Self::Box | Self::Model(_) | Self::Text { .. } => "_fe_mesh",
         }
     }
 
@@ -120,6 +148,10 @@ impl Figure {
         let (shape, segments) = match *self {
             Self::Model(ref mesh) => return mesh.clone(),
             Self::Rect | Self::Quad { .. } => (Shape::Plane, (1, 1)),
+            Self::Text { ref text, height } => {
+                return MeshSource::Text { text: text.clone(), height, colour: [1.0; 4] };
+            }
+            Self::Polygon { ref corners, .. } => (Shape::Plane, (corners.len() as u32, 1)),
             Self::Ellipse => (Shape::Plane, (25, 1)),
             Self::Cylinder { .. } => (Shape::Plane, (24, 5)),
             Self::Plane(columns, rows) | Self::Sphere(columns, rows) | Self::Torus { detail: (columns, rows), .. } => {
@@ -142,19 +174,20 @@ impl Figure {
             draw.uniforms.push(("_fe_travel".into(), Binding::Value(travel)));
             draw.shaders.defines.push(("_FE_FOLLOWS".into(), "1".into()));
         }
-        let transform = Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)) * model;
+        let (transform, lens) = (mirror() * model, place.lens);
         let is_four_corners = matches!(self, Self::Rect | Self::Plane(1, 1) | Self::Quad { .. });
-        let stays_level = model.x_axis.z == 0.0 && model.y_axis.z == 0.0 && place.turns.is_empty();
-        let is_flat = (is_four_corners || *self == Self::Ellipse) && stays_level;
+        let is_thin = match self {
+            Self::Polygon { corners, .. } => corners.iter().all(|(corner, _)| corner.z == 0.0),
+            other => is_four_corners || matches!(other, Self::Ellipse | Self::Text { .. }),
+        };
+        let stays_level = model.x_axis.z == 0.0 && model.y_axis.z == 0.0 && place.turns_within_canvas();
+        let is_flat = is_thin && stays_level && lens.faces_canvas();
         draw.geometry = if is_flat && is_four_corners { Geometry::FullScreen } else { self.mesh().into() };
+        if is_flat || lens != Lens::default() && !matches!(self, Self::Model(_)) {
+            draw.uniforms.extend([matrix("_fe_view", lens.view()), matrix("_fe_projection", lens.projection(canvas))]);
+        }
         if is_flat {
-            let projection = perspective(camera(canvas.y).fov.to_radians(), canvas.x / canvas.y, CLIP.0, CLIP.1);
-            let view = Mat4::from_translation(Vec3::NEG_Z * EYE);
-            draw.uniforms.extend([
-                matrix("_fe_model", transform),
-                matrix("_fe_view", view),
-                matrix("_fe_projection", projection),
-            ]);
+            draw.uniforms.push(matrix("_fe_model", transform));
         } else {
             draw.transform = transform;
             draw.state.depth_test = Compare::LessEqual;
@@ -163,6 +196,11 @@ impl Figure {
         match *self {
             Self::Quad { corners, uvs } => {
                 draw.uniforms.extend([matrix("_fe_corners", corners), matrix("_fe_cornerUvs", uvs)]);
+            }
+            Self::Polygon { ref corners, is_strip } => give_corners(draw, corners, is_strip),
+            Self::Text { .. } => {
+                draw.state.primitive = Some(Primitive::Points);
+                draw.shaders.defines.push(("_FE_TEXT".into(), "1".into()));
             }
             Self::Torus { tube, .. } | Self::Cylinder { top: tube } => {
                 draw.uniforms.push(("_fe_tube".into(), Binding::Value(vec![tube.into()])));

@@ -1,6 +1,7 @@
 //! p5.js's shaders and filters. Where there is a sketch, `formats::script::sketch` has placed and filled each draw.
 
 pub mod figure;
+pub mod lens;
 
 use crate::dialect::browser::{self, Platform};
 use crate::dialect::{Clues, Host, Shaders, Units, Wrapping, stand_in, usual};
@@ -32,7 +33,8 @@ const MATRICES: [&str; 7] = [
 ];
 
 /// As after `lights()`, with no fill or tint.
-const DEFAULTS: [(&str, &[f64]); 10] = [
+const DEFAULTS: [(&str, &[f64]); 11] = [
+    ("_fe_tint", &[1.0; 4]),
     ("_fe_fill", &[1.0; 4]),
     ("uMaterialColor", &[1.0; 4]),
     ("uTint", &[255.0; 4]),
@@ -170,7 +172,11 @@ impl Host for P5 {
             code += &format!("out vec2 {};\n", input.name);
             body += &format!("{} = _fe_aTexCoord.xy;", input.name);
         }
-        format!("{code}void main() {{ {body} }}")
+        if written.tree.globals().any(|(_, it)| it.name == "_fe_facing") {
+            code += "out vec3 _fe_facing;\n";
+            body += "_fe_facing = _fe_uNormalMatrix * _fe_aNormal.xyz;";
+        }
+        format!("{code}void main() {{ {body}\n#ifdef _FE_TEXT\ngl_PointSize = _fe_dotSize(gl_Position);\n#endif\n}}")
     }
 
     fn translate(&self, mut code: Preprocessed, _: Stage) -> Preprocessed {
@@ -198,7 +204,7 @@ impl Host for P5 {
 
     fn arrange(&self, clues: &Clues, plan: &mut Plan<Shaders>) {
         if !clues.shaders.stated.geometry {
-            plan.camera = figure::camera(CANVAS.y);
+            plan.camera = lens::camera(CANVAS.y);
         }
     }
 

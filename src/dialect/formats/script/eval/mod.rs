@@ -109,6 +109,8 @@ enum Chance {
     /// The condition's guessed value leads here, so what it assigns is the better guess.
     Likely,
     Unknown,
+    /// It is not taken until an event or a caller changes something.
+    Unlikely,
     /// It is taken while the button is held.
     WhileHeld,
 }
@@ -116,7 +118,11 @@ enum Chance {
 impl Chance {
     /// Of the branch that is taken where a condition with this value is `wanted`.
     fn of(value: &Value, wanted: bool) -> Self {
-        if value.likely().truth() == Some(wanted) { Self::Likely } else { Self::Unknown }
+        match (value.likely().truth(), value) {
+            (Some(truth), _) if truth == wanted => Self::Likely,
+            (Some(_), Value::Guess(guess)) if guess.doubt == Doubt::MayChange => Self::Unlikely,
+            _ => Self::Unknown,
+        }
     }
 
     /// The same, unless the branch is for when this condition holds, and that is a test of the button.
@@ -348,7 +354,10 @@ impl<'a> Evaluator<'a> {
     }
 
     fn in_branch<T>(&mut self, condition: Span, chance: Chance, follow: impl FnOnce(&mut Self) -> T) -> T {
-        let chance = if chance == Chance::Likely && !self.is_sure() { Chance::Unknown } else { chance };
+        let chance = match self.branch.map(|outer| outer.chance) {
+            Some(outer) if chance == Chance::Likely || outer == Chance::Unlikely => outer,
+            _ => chance,
+        };
         let inner = Branch { began: self.now(), condition, chance };
         let outer = self.branch.replace(inner);
         let result = follow(self);

@@ -1,10 +1,10 @@
 //! A sketch's steps as passes. Each surface that is drawn on is a buffer, but for the canvas where nothing reads it.
 
 use super::Part;
-use super::record::{CANVAS, Layout, Step, SurfaceKind};
+use super::record::{CANVAS, Finish, Layout, Paint, Step, SurfaceKind};
 use crate::dialect::formats::Opening;
-use crate::dialect::hosts::p5::figure::{self, Figure, Model, SHAPE_MACRO};
-use crate::dialect::hosts::p5::{self, FILTER_MACRO, P5, stand_in_picture};
+use crate::dialect::hosts::p5::figure::{Figure, Model, SHAPE_MACRO, numbers};
+use crate::dialect::hosts::p5::{self, FILTER_MACRO, P5, lens, stand_in_picture};
 use crate::dialect::{Shaders, passes, usual};
 use crate::plan::{Binding, Draw, Input, MeshSource, Motif, Pass, Plan, Shape, Texture, TextureSource};
 use crate::source::{Diagnostic, Place};
@@ -36,10 +36,33 @@ fn placed(figure: &Figure, model: &Model, extent: Vec2) -> Draw<Shaders> {
     draw
 }
 
+fn give_paint(draw: &mut Draw<Shaders>, paint: &Paint, is_round: bool) {
+    if is_round {
+        draw.geometry = MeshSource::Shape { shape: Shape::Plane, segments: Some((SMOOTH_SIDES, 1)), size: None }.into();
+    }
+    let function = match &paint.finish {
+        Finish::Flat => "_fe_flatColour",
+        Finish::Lit => "_fe_litColour",
+        Finish::Normals => "_fe_normalColour",
+        Finish::Bordered(inner) => {
+            draw.uniforms.push(numbers("_fe_border", [inner.x, inner.y, f32::from(is_round)]));
+            "_fe_borderedColour"
+        }
+        Finish::Path { points, size, stroked, reach } => {
+            draw.uniforms.push(numbers("_fe_path", points.iter().flat_map(Vec2::to_array)));
+            draw.uniforms.push(numbers("_fe_pathCounts", [points.len() as f32, *stroked as f32]));
+            draw.uniforms.push(numbers("_fe_pathSizes", [size.x, size.y, *reach]));
+            "_fe_pathColour"
+        }
+    };
+    draw.shaders.defines.push(("_FE_PAINT".into(), function.into()));
+    draw.uniforms.push(numbers("_fe_paint", [paint.fill, paint.stroke].concat()));
+}
+
 pub(super) fn open(layout: &Layout, painted: &[Option<Place>], parts: Vec<Part>, opening: &mut Opening) {
     let canvas = &layout.surfaces[CANVAS];
     let pixels = (canvas.extent * layout.density).round().as_uvec2().to_array();
-    let mut plan = Plan { opaque: true, camera: figure::camera(canvas.extent.y), ..Plan::single(Vec::new()) };
+    let mut plan = Plan { opaque: true, camera: lens::camera(canvas.extent.y), ..Plan::single(Vec::new()) };
     plan.size = layout.is_fixed.then_some(pixels);
     plan.passes.clear();
 
@@ -96,15 +119,17 @@ impl Builder<'_> {
             define(&mut draw, "_FE_GATED");
             draw.uniforms.push(("_fe_gate".into(), gate.clone().into()));
         }
-        if let Some(paint) = step.paint {
-            define(&mut draw, "_FE_PAINT");
-            if step.figure == Some(Figure::Ellipse) {
-                draw.geometry =
-                    MeshSource::Shape { shape: Shape::Plane, segments: Some((SMOOTH_SIDES, 1)), size: None }.into();
+        if let Some(paint) = &step.paint {
+            give_paint(&mut draw, paint, step.figure == Some(Figure::Ellipse));
+        } else if step.program.is_none() {
+            draw.uniforms.push(numbers("_fe_tint", step.tint));
+            if step.reads.is_empty() {
+                define(&mut draw, "_FE_FROM_FILE");
             }
-            let outline = [paint.inner.x, paint.inner.y, f32::from(step.figure == Some(Figure::Ellipse)), 0.0];
-            let numbers = [paint.fill, paint.stroke, outline].as_flattened().iter().map(|it| f64::from(*it)).collect();
-            draw.uniforms.push(("_fe_paint".into(), Binding::Value(numbers)));
+        }
+        if let Some((function, amount)) = step.effect {
+            draw.shaders.defines.push(("_FE_EFFECT".into(), function.into()));
+            draw.uniforms.push(numbers("_fe_effect", [1.0 / surface.extent.x, 1.0 / surface.extent.y, amount]));
         }
         if surface.kind == SurfaceKind::Framebuffer {
             define(&mut draw, "_FE_FRAMEBUFFER");

@@ -42,13 +42,40 @@ pub struct Program {
     pub uniforms: ObjectId,
 }
 
+impl Program {
+    /// Whether it places its shape with p5.js's matrices.
+    pub fn has_camera(&self) -> bool {
+        self.vertex.as_ref().and_then(Value::string).is_none_or(|code| code.contains("ProjectionMatrix"))
+    }
+
+    pub fn has_sampler(&self) -> bool {
+        self.fragment.string().is_none_or(|code| code.contains("sampler2D"))
+    }
+}
+
+/// How a paint's colours are spread over its shape.
+#[derive(Clone, PartialEq)]
+pub enum Finish {
+    Flat,
+    /// With the shares of a rectangle's or an ellipse's width and height that lie within its stroke.
+    Bordered(Vec2),
+    /// A polygon on a rectangle of this size. The stroke goes `reach` to each side of its first `stroked` edges.
+    Path {
+        points: Vec<Vec2>,
+        size: Vec2,
+        stroked: usize,
+        reach: f32,
+    },
+    Lit,
+    Normals,
+}
+
 /// The colours of a shape that has neither a shader nor a picture.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Paint {
     pub fill: [f32; 4],
     pub stroke: [f32; 4],
-    /// The shares of its width and its height that lie within the outline.
-    pub inner: Vec2,
+    pub finish: Finish,
     pub span: Span,
 }
 
@@ -66,7 +93,10 @@ pub struct Step {
     pub figure: Option<Figure>,
     pub model: Model,
     pub fill: [f32; 4],
+    pub tint: [f32; 4],
     pub paint: Option<Paint>,
+    /// For one of p5.js's own filters: the prelude's function, and its amount.
+    pub effect: Option<(&'static str, f32)>,
     pub blend: Option<Blend>,
     pub clear: Option<[f32; 4]>,
     /// It is drawn only while this input is 1.

@@ -69,9 +69,11 @@ impl Evaluator<'_> {
     pub(super) fn colour_of(&self, call: &Call) -> Option<[f32; 4]> {
         let (state, first) = (self.p5.as_ref()?, call.argument(0));
         if let Some(text) = first.string() {
-            return Some(csscolorparser::parse(text).ok()?.to_array());
+            let [red, green, blue, alpha] = csscolorparser::parse(text).ok()?.to_array();
+            let given = call.arguments.get(1).and_then(|it| self.at_start(it)).map(|it| it as f32 / 255.0);
+            return Some([red, green, blue, given.map_or(alpha, |it| it.clamp(0.0, 1.0))]);
         }
-        let mode = state.pens[state.surface_of(&call.receiver).unwrap_or(CANVAS)].colour_mode();
+        let mode = state.pens[state.surface_of(&call.receiver).unwrap_or(CANVAS)].style.colour_mode;
         self.made_colour(&first).or_else(|| {
             let parts = self.elements(&first).unwrap_or_else(|| call.arguments.clone());
             mode.read(&parts.iter().map(|it| Some(self.at_start(it)? as f32)).collect::<Option<Vec<_>>>()?)
@@ -101,7 +103,7 @@ impl Evaluator<'_> {
             }
             _ => {
                 let channel = ["red", "green", "blue", "alpha"].iter().position(|it| *it == name)?;
-                let mode = self.p5.as_ref()?.pens[CANVAS].colour_mode();
+                let mode = self.p5.as_ref()?.pens[CANVAS].style.colour_mode;
                 let most = if mode.space == Space::Rgb || name == "alpha" { mode.most[channel] } else { 255.0 };
                 (f64::from(self.colour_of(call)?[channel] * 255.0).round() * f64::from(most) / 255.0).into()
             }

@@ -1,153 +1,44 @@
-//! p5.js's drawing state, and the shapes, images and filters that become steps.
+//! The shapes, images, text and filters of a sketch, as steps.
 
-use super::colours::ColourMode;
+use super::outlines::{Outline, Vertices};
+use super::shapes::{Anchor, Given, aimed, figure, movement, rectangle, turning_speed};
 use super::{State, constant};
 use crate::dialect::formats::script::eval::calls::Call;
 use crate::dialect::formats::script::eval::{Chance, Evaluator};
-use crate::dialect::formats::script::live::{Live, Source};
+use crate::dialect::formats::script::live::Source;
 use crate::dialect::formats::script::paths::find_asset;
 use crate::dialect::formats::script::sketch::plan::PICTURE;
 use crate::dialect::formats::script::sketch::record::{CANVAS, Paint, Step, SurfaceKind};
-use crate::dialect::formats::script::value::{Kind, Object, ObjectId, Value};
+use crate::dialect::formats::script::value::{Doubt, Kind, Object, ObjectId, Value};
 use crate::dialect::hosts::p5::figure::{Figure, Model};
-use crate::plan::{Blend, BlendOperation, Factor, Input, MeshSource, Wrap};
+use crate::plan::{Input, MeshSource, Wrap};
 use crate::scene::asset_file;
 use crate::source::Diagnostic;
-use glam::{Mat4, Vec2, Vec3, vec2, vec3};
+use glam::{Mat4, Vec2, vec2};
 use oxc_span::Span;
 
-const MOST_STEPS: usize = 64;
+const MOST_STEPS: usize = 128;
 /// Shapes with no shader or picture are counted apart, so that they never crowd out one that has.
-const MOST_PLAIN_STEPS: usize = 128;
-const MOST_DETAIL: f32 = 512.0;
-const ADD: Blend = Blend::new((Factor::One, Factor::One), (Factor::One, Factor::One), BlendOperation::Add);
+const MOST_PLAIN_STEPS: usize = 256;
 
-/// What is drawn with no shader, whatever the pen has.
-const BY_HAND: [&str; 6] = ["text", "arc", "bezier", "curve", "set", "updatePixels"];
+/// p5.js's own filters: each one's function in assets/preludes/p5.frag, and the amount that it takes by default.
+const EFFECTS: [(&str, &str, f32); 8] = [
+    ("GRAY", "_fe_gray", 0.0),
+    ("INVERT", "_fe_invert", 0.0),
+    ("OPAQUE", "_fe_opaque", 0.0),
+    ("THRESHOLD", "_fe_threshold", 0.5),
+    ("POSTERIZE", "_fe_posterize", 4.0),
+    ("BLUR", "_fe_blur", 4.0),
+    ("ERODE", "_fe_erode", 0.0),
+    ("DILATE", "_fe_dilate", 0.0),
+];
 
-/// What `push()` saves.
-#[derive(Clone)]
-struct Style {
-    program: Option<usize>,
-    texture: Option<Value>,
-    model: Model,
-    fill: [f32; 4],
-    is_filled: bool,
-    stroke: Option<[f32; 4]>,
-    stroke_weight: f32,
-    /// The last `fill()`, and the last `stroke()`, had a colour that is not known.
-    lacks_colours: [bool; 2],
-    colour_mode: ColourMode,
-    blend: Option<Blend>,
-    centres_rects: bool,
-    centres_images: bool,
-}
-
-impl Default for Style {
-    fn default() -> Self {
-        Self {
-            program: None,
-            texture: None,
-            model: Model::default(),
-            fill: [1.0; 4],
-            is_filled: true,
-            stroke: Some([0.0, 0.0, 0.0, 1.0]),
-            stroke_weight: 1.0,
-            lacks_colours: [false; 2],
-            colour_mode: ColourMode::default(),
-            blend: Some(Blend::PREMULTIPLIED),
-            centres_rects: false,
-            centres_images: false,
-        }
-    }
-}
-
-impl Style {
-    /// The colours of a flat shape with no shader, and its matrix with room for the outline.
-    fn paint(&self, figure: &Figure, size: Mat4, span: Span) -> Option<(Paint, Mat4)> {
-        let fill = if self.is_filled { self.fill } else { [0.0; 4] };
-        let solid = Paint { fill, stroke: fill, inner: Vec2::ONE, span };
-        match (figure, self.stroke) {
-            _ if self.lacks_colours.contains(&true) => None,
-            (Figure::Rect | Figure::Ellipse, Some(stroke)) => {
-                let sides = vec2(size.x_axis.x, size.y_axis.y);
-                let (centre, outer) =
-                    (size.w_axis.truncate().truncate() + sides / 2.0, sides.abs() + self.stroke_weight);
-                let inner = ((sides.abs() - self.stroke_weight) / outer).max(Vec2::splat(1e-6));
-                Some((Paint { stroke, inner, ..solid }, rectangle(centre, outer, true)))
-            }
-            (Figure::Rect | Figure::Ellipse | Figure::Plane(..) | Figure::Quad { .. }, _) if self.is_filled => {
-                Some((solid, size))
-            }
-            _ => None,
-        }
-    }
-
-    /// A `line()` or a `point()` in the plane, as a shape in the stroke's colour.
-    fn stroked(&self, given: &[Option<f32>], span: Span) -> Option<(Figure, Paint, Mat4)> {
-        let stroke = self.stroke.filter(|_| !self.lacks_colours[1])?;
-        // A dot any smaller could miss every pixel's centre.
-        let dot = |x, y| (Figure::Ellipse, rectangle(vec2(x, y), Vec2::splat(self.stroke_weight.max(2.0)), true));
-        let (figure, place) = match *given {
-            [Some(x), Some(y)] => dot(x, y),
-            [Some(x), Some(y), ref to @ ..] if to == [Some(x), Some(y)] => dot(x, y),
-            [Some(x), Some(y), Some(to_x), Some(to_y)] => {
-                let along = vec2(to_x - x, to_y - y);
-                let turned = Mat4::from_translation(vec3(x, y, 0.0)) * Mat4::from_rotation_z(along.to_angle());
-                let size = vec2(along.length(), self.stroke_weight);
-                (Figure::Rect, turned * rectangle(vec2(0.0, -size.y / 2.0), size, false))
-            }
-            _ => return None,
-        };
-        Some((figure, Paint { fill: stroke, stroke, inner: Vec2::ONE, span }, place))
-    }
-}
-
-#[derive(Default)]
-pub struct Pen {
-    /// Its origin is the top left, and not the middle.
-    pub is_2d: bool,
-    style: Style,
-    saved: Vec<Style>,
-    /// For the next step on this surface.
-    clear: Option<[f32; 4]>,
-    /// Since `beginShape()`, with their uvs.
-    vertices: Vec<(Vec3, Vec2)>,
-    is_strip: bool,
-}
-
-impl Pen {
-    pub fn end_frame(&mut self) {
-        self.style.model = Model::default();
-    }
-
-    pub fn colour_mode(&self) -> ColourMode {
-        self.style.colour_mode
-    }
-
-    fn restore(&mut self) {
-        if let Some(style) = self.saved.pop() {
-            self.style = style;
-        }
-    }
-
-    /// A shape of three or four vertices, or of two triangles.
-    fn ended_shape(&self) -> Option<Figure> {
-        let mut corners = self.vertices.clone();
-        let is_pair = corners.len() == 6;
-        corners.dedup();
-        if is_pair {
-            corners.sort_by(|a, b| a.0.y.total_cmp(&b.0.y).then(a.0.x.total_cmp(&b.0.x)));
-            corners.dedup();
-        }
-        if let [_, _, last] = corners[..] {
-            corners.push(last);
-        }
-        let mut corners: [(Vec3, Vec2); 4] = corners.try_into().ok()?;
-        if self.is_strip || is_pair {
-            corners.swap(2, 3);
-        }
-        Some(Figure::quad_with_uvs(corners.map(|it| it.0), corners.map(|it| it.1)))
+/// Whether an argument differs from frame to frame.
+fn moves(argument: &Value) -> bool {
+    match argument {
+        Value::Live(live) => !matches!(live.source, Source::Size(_) | Source::InverseSize(_) | Source::Aspect),
+        Value::Guess(guess) => guess.doubt == Doubt::Changes,
+        _ => false,
     }
 }
 
@@ -156,83 +47,6 @@ impl State {
     fn target(&self, surface: usize) -> usize {
         self.begun.last().copied().filter(|_| surface == CANVAS).unwrap_or(surface)
     }
-}
-
-/// The matrix that takes the unit square to a rectangle.
-fn rectangle(corner: Vec2, size: Vec2, is_centred: bool) -> Mat4 {
-    let corner = if is_centred { corner - size / 2.0 } else { corner };
-    Mat4::from_translation(corner.extend(0.0)) * Mat4::from_scale(size.extend(1.0))
-}
-
-/// A shape, and the matrix that gives it its size. An argument that is `None` was left out, or is not known.
-fn figure(name: &str, given: &[Option<f32>], style: &Style, extent: Vec2) -> Option<(Figure, Mat4)> {
-    let or = |index: usize, default: f32| given.get(index).copied().flatten().unwrap_or(default);
-    let detail = |index: usize, default: f32| or(index, default).clamp(1.0, MOST_DETAIL) as u32;
-    let scale = |x: f32, y: f32, z: f32| Mat4::from_scale(vec3(x, y, z));
-    let (first, corner) = (or(0, 50.0), vec2(or(0, 0.0), or(1, 0.0)));
-    let size = if given.len() == 3 || name == "square" {
-        Vec2::splat(or(2, extent.y))
-    } else {
-        vec2(or(2, extent.x), or(3, extent.y))
-    };
-    Some(match name {
-        "rect" | "square" => (Figure::Rect, rectangle(corner, size, style.centres_rects)),
-        "ellipse" | "circle" => (Figure::Ellipse, rectangle(corner, size, true)),
-        "plane" if given.first() == Some(&None) => (Figure::Plane(1, 1), scale(extent.x, extent.y, 1.0)),
-        "plane" => (Figure::Plane(detail(2, 1.0), detail(3, 1.0)), scale(first, or(1, first), 1.0)),
-        "quad" => {
-            let axes = if given.len() < 12 { 2 } else { 3 };
-            let point = |at: usize| vec3(or(at, 0.0), or(at + 1, 0.0), if axes == 3 { or(at + 2, 0.0) } else { 0.0 });
-            (Figure::quad([0, 1, 2, 3].map(|corner| point(corner * axes))), Mat4::IDENTITY)
-        }
-        "triangle" => (Figure::quad([0, 2, 4, 4].map(|at| vec3(or(at, 0.0), or(at + 1, 0.0), 0.0))), Mat4::IDENTITY),
-        "sphere" => (Figure::Sphere(detail(1, 24.0), detail(2, 16.0)), scale(first, first, first)),
-        "ellipsoid" => (Figure::Sphere(detail(3, 24.0), detail(4, 16.0)), scale(first, or(1, first), or(2, first))),
-        "torus" => {
-            let detail = (detail(2, 24.0), detail(3, 16.0));
-            (Figure::Torus { tube: or(1, 10.0) / first, detail }, scale(first, first, first))
-        }
-        "cylinder" | "cone" => {
-            (Figure::Cylinder { top: f32::from(name == "cylinder") }, scale(first, or(1, first), first))
-        }
-        "box" => (Figure::Box, scale(first, or(1, first), or(2, or(1, first)))),
-        _ => return None,
-    })
-}
-
-/// What a call multiplies the model matrix by.
-fn movement(name: &str, given: &[Option<f32>], in_degrees: bool) -> Option<Mat4> {
-    let or = |index: usize, default: f32| given.get(index).copied().flatten().unwrap_or(default);
-    let angle = if in_degrees { or(0, 0.0).to_radians() } else { or(0, 0.0) };
-    Some(match name {
-        "translate" => Mat4::from_translation(vec3(or(0, 0.0), or(1, 0.0), or(2, 0.0))),
-        "scale" if given.len() == 1 => Mat4::from_scale(Vec3::splat(or(0, 1.0))),
-        "scale" => Mat4::from_scale(vec3(or(0, 1.0), or(1, 1.0), or(2, 1.0))),
-        "rotateX" => Mat4::from_rotation_x(angle),
-        "rotateY" => Mat4::from_rotation_y(angle),
-        "rotate" | "rotateZ" => Mat4::from_axis_angle(rotation_axis(given), angle),
-        _ => return None,
-    })
-}
-
-/// That of `rotate(angle, axis)`.
-fn rotation_axis(given: &[Option<f32>]) -> Vec3 {
-    match *given {
-        [_, Some(x), Some(y), Some(z)] => vec3(x, y, z).normalize_or(Vec3::Z),
-        _ => Vec3::Z,
-    }
-}
-
-/// The axis of a call whose angle follows the clock, times its radians in a second. Zero for any other.
-fn turning_speed(name: &str, angle: &Value, given: &[Option<f32>], in_degrees: bool) -> Vec3 {
-    let Value::Live(Live { source: Source::Time, scale, .. }) = angle else { return Vec3::ZERO };
-    let axis = match name {
-        "rotateX" => Vec3::X,
-        "rotateY" => Vec3::Y,
-        "rotate" | "rotateZ" => rotation_axis(given),
-        _ => Vec3::ZERO,
-    };
-    axis * (if in_degrees { scale.to_radians() } else { *scale }) as f32
 }
 
 impl Evaluator<'_> {
@@ -256,60 +70,35 @@ impl Evaluator<'_> {
             parts.filter(|_| matches!(name, "translate" | "rotate" | "scale")).unwrap_or_else(|| vec![it.clone()])
         };
         let given: Vec<_> = call.arguments.iter().flat_map(spread).map(|it| number(&it)).collect();
-        let (first, colour, is_sure) = (call.argument(0), self.colour_of(call), self.is_sure());
+        let (first, colour, is_sure, span) = (call.argument(0), self.colour_of(call), self.is_sure(), call.span);
+        let is_picture = self.size_of(&first).is_some();
         let state = self.p5.as_mut()?;
-        let (target, program, in_degrees) = (state.target(surface), state.program_of(&first), state.in_degrees);
+        let (target, program) = (state.target(surface), state.program_of(&first));
+        let radians = if state.in_degrees { 1f32.to_radians() } else { 1.0 };
         let (kind, extent) = (state.surface(surface).kind, state.surface(target).extent);
         let pen = &mut state.pens[surface];
+        pen.is_moving |= call.arguments.iter().any(moves);
+        if pen.set(name, &call.arguments, &given, colour).is_some() {
+            return Some(call.receiver.clone());
+        }
         match name {
             "shader" => pen.style.program = program.or(pen.style.program),
-            "resetShader" => pen.style.program = None,
-            "texture" => pen.style.texture = Some(first),
-            "fill" => {
-                pen.style.fill = colour.unwrap_or(pen.style.fill);
-                pen.style.texture = None;
-                pen.style.is_filled = true;
-                pen.style.lacks_colours[0] = colour.is_none();
-            }
-            "noFill" => pen.style.is_filled = false,
-            "stroke" | "noStroke" => {
-                pen.style.stroke = colour;
-                pen.style.lacks_colours[1] = name == "stroke" && colour.is_none();
-            }
-            "strokeWeight" => pen.style.stroke_weight = given.first().copied().flatten()?.abs(),
-            "colorMode" => pen.style.colour_mode = ColourMode::new(&first, &given)?,
             "line" | "point" => {
-                let shape = pen.style.stroked(&given, call.span);
-                self.draw_plain(surface, shape, call.span)?;
+                let shape = pen.style.stroked(&given, span);
+                self.draw_plain(surface, shape, span)?;
             }
-            "blendMode" => {
-                pen.style.blend = match &*constant(&first) {
-                    "REPLACE" => None,
-                    "ADD" => Some(ADD),
-                    "MULTIPLY" => Some(Blend::MULTIPLY),
-                    _ => Some(Blend::PREMULTIPLIED),
-                };
-            }
-            "rectMode" => pen.style.centres_rects = constant(&first) == "CENTER",
-            "imageMode" => pen.style.centres_images = constant(&first) == "CENTER",
-            "push" => pen.saved.push(pen.style.clone()),
-            "pop" => pen.restore(),
-            "resetMatrix" => pen.style.model = Model::default(),
-            "beginShape" => {
-                pen.vertices.clear();
-                pen.is_strip = constant(&first).ends_with("STRIP");
-            }
-            "vertex" if pen.vertices.len() < 8 => {
-                let at = |index: usize| given.get(index).copied().flatten().unwrap_or(0.0);
-                let (z, uv) = if given.len() == 4 { (0.0, vec2(at(2), at(3))) } else { (at(2), vec2(at(3), at(4))) };
-                pen.vertices.push((vec3(at(0), at(1), z), uv));
-            }
-            "endShape" => {
-                let shape = pen.ended_shape().map(|it| (it, Mat4::IDENTITY));
-                self.draw_shape(surface, shape, call.span)?;
-            }
+            "beginShape" => pen.vertices = Vertices::new(constant(&first)),
+            _ if Vertices::CALLS.contains(&name) => pen.vertices.add(name, &given),
+            "endShape" => self.end_shape(surface, constant(&first) == "CLOSE", span)?,
+            "text" => self.draw_text(surface, &first, given.get(1..)?, span)?,
+            "textWidth" => return Some(f64::from(pen.style.lettering.width(&first.spelled()?)).into()),
+            "background" if is_picture => self.draw_image(surface, first, &[], span)?,
             "clear" | "background" if is_sure => {
-                let colour = if name == "clear" { Some([0.0; 4]) } else { colour.filter(|it| it[3] == 1.0) };
+                let is_blank = state.record.steps.iter().all(|step| step.target != target);
+                // A veil that each frame starts with comes to be the colour itself.
+                let solid =
+                    colour.filter(|it| it[3] == 1.0 || is_blank && it[3] > 0.0).map(|[r, g, b, _]| [r, g, b, 1.0]);
+                let colour = if name == "clear" { Some([0.0; 4]) } else { solid };
                 state.pens[target].clear = colour.or(state.pens[target].clear);
             }
             "textureWrap" => {
@@ -322,37 +111,89 @@ impl Evaluator<'_> {
             "begin" | "end" | "draw" if kind == SurfaceKind::Framebuffer => {
                 self.use_framebuffer(surface, name, call)?
             }
-            "image" | "copy" => {
-                self.draw_image(surface, first, if name == "image" { &given[..] } else { &[] }, call.span)?
-            }
-            "filter" => self.draw_filter(target, program?, call.span)?,
+            "image" => self.draw_image(surface, first, &given, span)?,
+            "copy" => self.draw_image(surface, first, &[], span)?,
+            "filter" if program.is_some() => self.draw_filter(target, program, None, span)?,
+            "filter" => self.draw_effect(target, call)?,
             "model" => {
                 let shape = self.model_of(&first).map(|it| (it, Mat4::IDENTITY));
-                self.draw_shape(surface, shape, call.span)?;
+                self.draw_shape(surface, shape, span)?;
             }
-            _ if BY_HAND.contains(&name) => self.draw_shape(surface, None, call.span)?,
-            _ => match movement(name, &given, in_degrees) {
+            "set" | "updatePixels" => self.draw_plain(surface, None, span)?,
+            "camera" | "setPosition" | "lookAt" | "perspective" | "ortho" => {
+                pen.style.lens = aimed(pen.style.lens, name, &given, extent, radians)?;
+            }
+            // The surface stands for its camera, whose methods are among the above.
+            "createCamera" if kind == SurfaceKind::Canvas => return Some(state.objects[surface].into()),
+            _ => match movement(name, &given, radians) {
                 Some(matrix) => {
-                    pen.style.model.keep_turning(turning_speed(name, &first, &given, in_degrees));
+                    pen.style.model.keep_turning(turning_speed(name, &first, &given, radians));
                     pen.style.model.matrix *= matrix;
                 }
-                None => {
-                    let shape = figure(name, &given, &pen.style, extent)?;
-                    // A shader's shape is drawn whatever its size, since most such shaders pay that no heed.
-                    let is_followed =
-                        pen.style.program.is_some() || pen.style.texture.is_some() || !given.contains(&None);
-                    self.draw_shape(surface, is_followed.then_some(shape), call.span)?;
-                }
+                None => self.draw_named(surface, name, call, &given, radians)?,
             },
         }
         Some(call.receiver.clone())
+    }
+
+    /// `None` if the call is no shape's.
+    fn draw_named(&mut self, surface: usize, name: &str, call: &Call, given: &Given, radians: f32) -> Option<()> {
+        let state = self.p5.as_ref()?;
+        let (style, extent) = (&state.pens[surface].style, state.record.layout.surfaces[state.target(surface)].extent);
+        let mode = call.arguments.last().map(constant).unwrap_or_default();
+        let outline = Outline::of(name, given, &mode, style, radians);
+        let figure = figure(name, given, style, extent);
+        let is_curve = matches!(name, "arc" | "bezier" | "curve");
+        if let Some(outline) = outline.as_ref().filter(|_| !style.has_material() || is_curve && name != "arc") {
+            let shape = style.traced(outline, call.span);
+            return self.draw_plain(surface, shape, call.span);
+        }
+        // A rounded rectangle's corners are in pixels, which a vertex shader with no camera is not written for.
+        let has_camera = style.program.is_none_or(|it| state.record.programs[it].has_camera());
+        let shape = match figure {
+            Some((Figure::Rect, _)) if has_camera && outline.is_some() => outline?.figure().zip(Some(Mat4::IDENTITY)),
+            // A shader's shape is drawn whatever its size, since most such shaders pay that no heed.
+            Some(_) => figure.filter(|_| style.has_material() || !given.contains(&None)),
+            None if is_curve => outline.and_then(|it| it.figure()).zip(Some(Mat4::IDENTITY)),
+            None => return None,
+        };
+        self.draw_shape(surface, shape, call.span)
+    }
+
+    fn end_shape(&mut self, surface: usize, is_closed: bool, span: Span) -> Option<()> {
+        let texture = self.p5.as_ref()?.pens[surface].style.texture.as_ref().and_then(|it| self.size_of(it));
+        let pen = &mut self.p5.as_mut()?.pens[surface];
+        let mut vertices = std::mem::take(&mut pen.vertices);
+        if let Some(outline) = vertices.outline(is_closed).filter(|_| !pen.style.has_material()) {
+            let shape = pen.style.traced(&outline, span);
+            return self.draw_plain(surface, shape, span);
+        }
+        if let Some(size) = texture.filter(|it| !pen.style.has_unit_uvs && it.min_element() > 0.0) {
+            vertices.corners.iter_mut().for_each(|(_, uv)| *uv /= size);
+        }
+        self.draw_shape(surface, vertices.figure().zip(Some(Mat4::IDENTITY)), span)
+    }
+
+    fn draw_text(&mut self, surface: usize, text: &Value, given: &Given, span: Span) -> Option<()> {
+        let pen = &self.p5.as_ref()?.pens[surface];
+        if !pen.is_2d && !pen.style.lettering.has_font {
+            return Some(());
+        }
+        let lines = text.spelled().and_then(|it| pen.style.lettering.lines(&it, given));
+        let Some((lines, paint)) = lines.zip(pen.style.plain(span).filter(|_| pen.style.is_filled)) else {
+            return self.draw_plain(surface, None, span);
+        };
+        lines
+            .into_iter()
+            .try_for_each(|(line, place)| self.draw_plain(surface, Some((line, paint.clone(), place)), span))
     }
 
     fn use_framebuffer(&mut self, framebuffer: usize, method: &str, call: &Call) -> Option<()> {
         if method != "end" {
             let state = self.p5.as_mut()?;
             let pen = &mut state.pens[CANVAS];
-            pen.saved.push(pen.style.clone());
+            pen.save();
+            pen.style.lens = Default::default();
             pen.style.model = Model::default();
             state.begun.push(framebuffer);
         }
@@ -377,9 +218,11 @@ impl Evaluator<'_> {
     /// `None` for a shape that is not followed.
     fn draw_shape(&mut self, surface: usize, shape: Option<(Figure, Mat4)>, span: Span) -> Option<()> {
         let state = self.p5.as_mut()?;
-        let style = state.pens[surface].style.clone();
+        let mut style = state.pens[surface].style.clone();
+        // p5.js sets a shader aside if it could not show the texture.
+        style.program.take_if(|it| style.texture.is_some() && !state.record.programs[*it].has_sampler());
         match shape {
-            Some((figure, size)) if style.program.is_some() || style.texture.is_some() => {
+            Some((figure, size)) if style.has_material() => {
                 let sampler = if style.program.is_some() { "uSampler" } else { PICTURE };
                 let step = self.step(surface, style.program, style.texture.map(|it| (sampler, it)))?;
                 self.add_step(Step { figure: Some(figure), model: step.model.clone().times(size), ..step }, span)
@@ -388,14 +231,23 @@ impl Evaluator<'_> {
                 let painted = style.paint(&figure, size, span).map(|(paint, place)| (figure, paint, place));
                 self.draw_plain(surface, painted, span)
             }
+            None if style.program.is_some() && style.is_filled => {
+                self.note("this shape is not followed, so its shader is drawn on a plane or a sphere", span);
+                let step = self.step(surface, style.program, None)?;
+                self.add_step(step, span)
+            }
             None => self.draw_plain(surface, None, span),
         }
     }
 
     /// `None` for a shape that is not followed.
     fn draw_plain(&mut self, surface: usize, shape: Option<(Figure, Paint, Mat4)>, span: Span) -> Option<()> {
+        let chance = self.branch.map(|it| it.chance);
+        if chance == Some(Chance::Unlikely) {
+            return Some(());
+        }
+        let is_held = chance == Some(Chance::WhileHeld);
         // Past the budget, loops are cut short, and so is what they draw.
-        let is_held = self.branch.is_some_and(|it| it.chance == Chance::WhileHeld);
         let is_whole = (self.is_sure() || is_held) && !self.is_spent();
         let state = self.p5.as_mut()?;
         let has_room = state.plain_steps < MOST_PLAIN_STEPS;
@@ -429,7 +281,7 @@ impl Evaluator<'_> {
     }
 
     /// `given` are the arguments of `image()`. One whose size is not known covers its surface.
-    fn draw_image(&mut self, surface: usize, picture: Value, given: &[Option<f32>], span: Span) -> Option<()> {
+    pub(super) fn draw_image(&mut self, surface: usize, picture: Value, given: &Given, span: Span) -> Option<()> {
         let own_size = self.size_of(&picture).filter(|_| !given.is_empty());
         let state = self.p5.as_mut()?;
         let (target, source) = (state.target(surface), state.surface_of(&picture));
@@ -440,19 +292,39 @@ impl Evaluator<'_> {
         let or = |index: usize, default: f32| given.get(index).copied().flatten().unwrap_or(default);
         let origin = if pen.is_2d { Vec2::ZERO } else { -extent / 2.0 };
         let corner = vec2(or(1, origin.x), or(2, origin.y));
-        let place =
-            rectangle(corner, vec2(or(3, whole.x), or(4, whole.y)), pen.style.centres_images && given.len() > 2);
+        let anchor = match pen.style.image_anchor {
+            Anchor::Corners if given.len() < 5 => Anchor::Corner,
+            anchor if given.len() > 2 => anchor,
+            _ => Anchor::Corner,
+        };
+        let (corner, size) = anchor.area(corner, vec2(or(3, whole.x), or(4, whole.y)));
+        let place = rectangle(corner, size);
         if source.is_none() && self.out.heap.kind(&picture) != Some(Kind::Texture) {
-            return self.draw_shape(surface, None, span);
+            return self.draw_plain(surface, None, span);
         }
         let step = self.step(surface, None, Some((PICTURE, picture)))?;
         self.add_step(Step { figure: Some(Figure::Rect), model: step.model.clone().times(place), ..step }, span)
     }
 
-    fn draw_filter(&mut self, target: usize, program: usize, span: Span) -> Option<()> {
+    /// `None` if the call names none of p5.js's own filters.
+    pub(super) fn draw_effect(&mut self, target: usize, call: &Call) -> Option<()> {
+        let (_, function, usual) = EFFECTS.into_iter().find(|(name, ..)| *name == constant(&call.argument(0)))?;
+        let amount = if let Value::Bool(_) = call.argument(1) { None } else { self.at_start(&call.argument(1)) };
+        let amount = amount.map(|it| it as f32).filter(|it| it.is_finite()).unwrap_or(usual);
+        self.draw_filter(target, None, Some((function, amount)), call.span)
+    }
+
+    fn draw_filter(
+        &mut self,
+        target: usize,
+        program: Option<usize>,
+        effect: Option<(&'static str, f32)>,
+        span: Span,
+    ) -> Option<()> {
         let state = self.p5.as_mut()?;
         let (object, extent) = (state.objects[target], state.surface(target).extent);
-        let step = self.step(target, Some(program), Some(("tex0", object.into())))?;
+        let sampler = if program.is_some() { "tex0" } else { PICTURE };
+        let step = Step { effect, tint: [1.0; 4], ..self.step(target, program, Some((sampler, object.into())))? };
         let (figure, model) = (Some(Figure::Plane(1, 1)), Model::default().times(Mat4::from_scale(extent.extend(1.0))));
         self.add_step(Step { target, figure, model, blend: None, is_filter: true, ..step }, span)
     }
@@ -487,8 +359,9 @@ impl Evaluator<'_> {
             list.entries().into_iter().map(|(name, it)| (name, it.value)).filter_map(is_surface).collect();
         reads.iter().for_each(|(name, _)| list.remove(name));
         let corner = if pen.is_2d { -state.record.layout.surfaces[target].extent / 2.0 } else { Vec2::ZERO };
-        let model = pen.style.model.within(Mat4::from_translation(corner.extend(0.0)));
-        let (fill, blend, is_sure) = (pen.style.fill, pen.style.blend, self.is_sure());
+        let mut model = pen.style.model.within(Mat4::from_translation(corner.extend(0.0)));
+        model.lens = pen.style.lens;
+        let (fill, tint, blend, is_sure) = (pen.style.fill, pen.style.tint, pen.style.blend, self.is_sure());
         let uniforms = self.allocate(list);
         Some(Step {
             target,
@@ -498,6 +371,8 @@ impl Evaluator<'_> {
             figure: None,
             model,
             fill,
+            tint,
+            effect: None,
             blend,
             paint: None,
             gate: None,
@@ -513,13 +388,16 @@ impl Evaluator<'_> {
             state.plain_steps += usize::from(step.paint.is_some());
             step.clear = state.pens[step.target].clear.take_if(|_| step.is_sure);
             state.record.steps.push(step);
-        } else if self.out.sketch.is_none() {
-            let note = Diagnostic::note(format!("only a frame's first {MOST_STEPS} shapes are drawn"));
-            let note = note.at(self.out.sources.place(span));
-            if self.out.diagnostics.iter().all(|known| known.message != note.message) {
-                self.out.diagnostics.push(note);
-            }
+        } else {
+            self.note(&format!("only a frame's first {MOST_STEPS} shapes are drawn"), span);
         }
         Some(())
+    }
+
+    /// Tells something once, of the frame and not of the functions that are tried after it.
+    pub(super) fn note(&mut self, message: &str, span: Span) {
+        if self.out.sketch.is_none() && self.out.diagnostics.iter().all(|known| known.message != message) {
+            self.out.diagnostics.push(Diagnostic::note(message).at(self.out.sources.place(span)));
+        }
     }
 }

@@ -4,11 +4,10 @@ use super::{LARGEST_SIDE, State};
 use crate::dialect::formats::script::eval::Evaluator;
 use crate::dialect::formats::script::formula;
 use crate::dialect::formats::script::sketch::plan::PICTURE;
-use crate::dialect::formats::script::sketch::record::{CANVAS, Paint, Record, Step, SurfaceKind};
+use crate::dialect::formats::script::sketch::record::{CANVAS, Finish, Paint, Record, Step, SurfaceKind};
 use crate::dialect::formats::script::value::{Doubt, ObjectId, Property, Value};
 use crate::dialect::hosts::p5::figure::{Figure, Model};
 use crate::plan::Input;
-use crate::source::Diagnostic;
 use glam::{Mat4, Vec2};
 use oxc_span::Span;
 
@@ -37,9 +36,10 @@ fn with_own_background(mut step: Step) -> impl Iterator<Item = Step> {
         reads: Vec::new(),
         figure: Some(Figure::Plane(1, 1)),
         model: Model::default().times(Mat4::from_scale(Vec2::splat(LARGEST_SIDE).extend(1.0))),
-        paint: Some(Paint { fill, stroke: fill, inner: Vec2::ONE, span: Span::default() }),
+        paint: Some(Paint { fill, stroke: fill, finish: Finish::Flat, span: Span::default() }),
         blend: None,
         is_filter: false,
+        effect: None,
         ..step.clone()
     });
     background.into_iter().chain([step])
@@ -47,11 +47,19 @@ fn with_own_background(mut step: Step) -> impl Iterator<Item = Step> {
 
 impl State {
     /// Where a surface's plain shapes are only a part of what is on it, a stand-in serves its readers better.
-    fn drop_partial_drawings(&mut self, once: &mut Vec<Step>, frame: &mut Vec<Step>) {
+    fn drop_partial_drawings(&mut self, once: &mut Vec<Step>, first: &[Step], frame: &mut Vec<Step>) {
         for (index, surface) in self.record.layout.surfaces.iter_mut().enumerate() {
             let own = || once.iter().chain(&*frame).filter(|step| step.target == index);
-            let Some(span) = own().find_map(|step| Some(step.paint?.span)) else { continue };
-            let piles_up = frame.iter().find(|step| step.target == index).is_some_and(|step| step.clear.is_none());
+            let Some(span) = own().find_map(|step| Some(step.paint.as_ref()?.span)) else { continue };
+            let is_kept = frame.iter().find(|step| step.target == index).is_some_and(|step| step.clear.is_none());
+            let places = |steps: &[Step]| -> Vec<_> {
+                steps
+                    .iter()
+                    .filter(|step| step.target == index && step.gate.is_none())
+                    .map(|step| step.model.matrix)
+                    .collect()
+            };
+            let piles_up = is_kept && (self.pens[index].is_moving || places(first) != places(frame));
             let is_unread = index == CANVAS && own().all(|step| !step.is_filter);
             let is_all_plain = own().all(|step| step.paint.is_some() || step.is_filter);
             if is_all_plain && (surface.painted.is_some() || piles_up || is_unread) {
@@ -64,13 +72,14 @@ impl State {
 }
 
 impl Evaluator<'_> {
-    /// `painted` tells, for each surface, where `setup` draws on it what is not followed.
+    /// `painted` tells, for each surface, where `setup` draws on it what is not followed. `dragged` is from `mouseDragged`.
     pub(super) fn finish_sketch(
         &mut self,
         mut steps: Vec<Step>,
         painted: &[Option<Span>],
         first: &[Step],
         mut frame: Vec<Step>,
+        dragged: Vec<Step>,
     ) -> Option<()> {
         for (before, step) in first.iter().zip(&frame).filter(|(a, b)| a.program == b.program) {
             self.doubt_changes(before.uniforms, step.uniforms);
@@ -83,6 +92,7 @@ impl Evaluator<'_> {
         for (_, source) in frame.iter_mut().flat_map(|step| &mut step.reads) {
             *source = stand_for(*source).unwrap_or(*source);
         }
+        frame.splice(..0, dragged.into_iter().filter(|step| step.gate.is_some()));
         for (surface, span) in painted.iter().enumerate() {
             if let Some(span) = span.filter(|_| feeds_back(stand_for(surface).unwrap_or(surface), &frame)) {
                 steps.extend(self.stand_in_seed(surface, span));
@@ -96,7 +106,7 @@ impl Evaluator<'_> {
             }
         }
         let state = self.p5.as_mut()?;
-        state.drop_partial_drawings(&mut steps, &mut frame);
+        state.drop_partial_drawings(&mut steps, first, &mut frame);
         keep_backgrounds(steps.iter().chain(first), &mut frame);
         let is_drawn_over = |once: &Step| frame.iter().any(|step| step.target == once.target);
         steps.retain(|once| once.gate.is_some() || !is_drawn_over(once) && stand_for(once.target).is_none());
@@ -149,14 +159,14 @@ impl Evaluator<'_> {
     fn stand_in_seed(&mut self, target: usize, span: Span) -> Option<Step> {
         let picture = self.add_surface(SurfaceKind::Picture, &Value::Undefined, &Value::Undefined, span)?;
         let extent = self.p5.as_mut()?.surface(target).extent;
-        let note = Diagnostic::note("this is not drawn, so the feedback loop starts from a stand-in picture");
-        self.out.diagnostics.push(note.at(self.out.sources.place(span)));
+        self.note("this is not drawn, so the feedback loop starts from a stand-in picture", span);
         Some(Step {
             target,
             reads: vec![(PICTURE.into(), picture)],
             figure: Some(Figure::Plane(1, 1)),
             model: Model::default().times(Mat4::from_scale(extent.extend(1.0))),
             blend: None,
+            tint: [1.0; 4],
             is_sure: true,
             ..self.step(target, None, None)?
         })

@@ -3,13 +3,17 @@
 mod colours;
 mod drawing;
 mod frame;
+mod lettering;
 mod maths;
+mod outlines;
+mod pen;
 mod pictures;
+mod shapes;
 pub mod signs;
 mod vectors;
 
 use super::calls::Call;
-use super::{Evaluator, GLOBAL, Timing};
+use super::{Chance, Evaluator, GLOBAL, Timing};
 use crate::dialect::formats::script::live::{self, Live, Source};
 use crate::dialect::formats::script::sketch::record::{CANVAS, Layout, Program, Record, Step, Surface, SurfaceKind};
 use crate::dialect::formats::script::value::{Kind, ObjectId, Value};
@@ -17,9 +21,9 @@ use crate::dialect::formats::script::{ENTRY_POINT, formula};
 use crate::dialect::passes::WHOLE;
 use crate::plan::{BufferSize, Filter, Wrap};
 use crate::source::Diagnostic;
-use drawing::Pen;
 use glam::{Vec2, vec2};
 use oxc_span::Span;
+use pen::Pen;
 
 /// The canvas of a sketch that fills its window, wherever a number is needed.
 const WINDOW: Vec2 = vec2(1280.0, 720.0);
@@ -128,12 +132,13 @@ impl Evaluator<'_> {
         self.timing = Timing::EachFrame;
         let first = self.run_phase(holder, "draw");
         let second = self.run_phase(holder, "draw");
+        let strokes = self.in_branch(Span::default(), Chance::WhileHeld, |this| this.run_phase(holder, "mouseDragged"));
         (self.timing, self.began, self.branch) = outer;
         // A sketch may draw in its first frame only, or be too long to follow twice.
         let (first, second) = (first?, second?);
         let has_shader = |steps: &[Step]| steps.iter().any(|step| step.program.is_some() && step.is_sure);
         let frame = if has_shader(&first) && !has_shader(&second) { first.clone() } else { second };
-        self.finish_sketch(once?, &painted, &first, frame)
+        self.finish_sketch(once?, &painted, &first, frame, strokes?)
     }
 
     /// Gives what it draws.
@@ -215,7 +220,7 @@ impl Evaluator<'_> {
             "createFramebuffer" => self.create_framebuffer(&first, span)?,
             "createCapture" => self.webcam(span)?,
             "createImage" => self.blank_picture([first, second], span)?,
-            "get" if call.arguments.is_empty() => self.p5.as_ref()?.objects[surface].into(),
+            "get" if matches!(call.arguments.len(), 0 | 4) => self.p5.as_ref()?.objects[surface].into(),
             "loadImage" | "createImg" | "createVideo" => self.load_picture(&first, span)?,
             "loadModel" => self.open_object([("address", first)], span).into(),
             "loadStrings" => {

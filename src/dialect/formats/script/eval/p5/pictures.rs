@@ -53,10 +53,24 @@ impl Evaluator<'_> {
         value.object().filter(|_| is_picture)
     }
 
+    /// From here on, a loaded picture is a layer that has it drawn on it.
+    fn turn_into_layer(&mut self, picture: ObjectId, span: Span) -> Option<usize> {
+        let loaded = self.out.heap[picture].clone();
+        let layer = self.add_surface(SurfaceKind::Canvas, &loaded.get("width"), &loaded.get("height"), span)?;
+        let loaded = self.allocate(loaded);
+        self.draw_image(layer, loaded.into(), &[], span)?;
+        self.p5.as_mut()?.objects[layer] = picture;
+        Some(layer)
+    }
+
     pub(super) fn picture_method(&mut self, name: &str, call: &Call) -> Option<Value> {
         let picture = self.picture_in(&call.receiver)?;
         match (name, &call.arguments[..]) {
             ("get", []) => {}
+            ("filter", _) if self.p5.as_ref()?.surface_of(&call.receiver).is_none() => {
+                let layer = self.turn_into_layer(picture, call.span)?;
+                self.draw_effect(layer, call)?;
+            }
             ("resize" | "size", [width, height]) => {
                 let old = self.size_of(&call.receiver)?.as_dvec2();
                 // A side of 0 keeps the proportions.

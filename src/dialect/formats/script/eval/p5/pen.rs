@@ -1,0 +1,218 @@
+//! The state that p5.js keeps for drawing on a surface, and the calls that set it.
+
+use super::colours::ColourMode;
+use super::constant;
+use super::lettering::Lettering;
+use super::outlines::{Outline, Vertices};
+use super::shapes::{Anchor, Given, rectangle};
+use crate::dialect::formats::script::sketch::record::{Finish, Paint};
+use crate::dialect::formats::script::value::Value;
+use crate::dialect::hosts::p5::figure::{Figure, Model};
+use crate::dialect::hosts::p5::lens::Lens;
+use crate::plan::{Blend, BlendOperation, Factor};
+use glam::{Mat4, Vec2, vec2, vec3};
+use oxc_span::Span;
+
+/// What `push()` saves.
+#[derive(Clone)]
+pub struct Style {
+    pub program: Option<usize>,
+    pub texture: Option<Value>,
+    pub model: Model,
+    pub lens: Lens,
+    pub fill: [f32; 4],
+    pub is_filled: bool,
+    pub tint: [f32; 4],
+    stroke: Option<[f32; 4]>,
+    stroke_weight: f32,
+    /// The last `fill()`, and the last `stroke()`, had a colour that is not known.
+    lacks_colours: [bool; 2],
+    /// That of a solid.
+    finish: Finish,
+    pub colour_mode: ColourMode,
+    pub blend: Option<Blend>,
+    pub rect_anchor: Anchor,
+    pub ellipse_anchor: Anchor,
+    pub image_anchor: Anchor,
+    /// A texture's coordinates go from 0 to 1, and not to its size.
+    pub has_unit_uvs: bool,
+    pub lettering: Lettering,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self {
+            program: None,
+            texture: None,
+            model: Model::default(),
+            lens: Lens::default(),
+            fill: [1.0; 4],
+            is_filled: true,
+            tint: [1.0; 4],
+            stroke: Some([0.0, 0.0, 0.0, 1.0]),
+            stroke_weight: 1.0,
+            lacks_colours: [false; 2],
+            finish: Finish::Flat,
+            colour_mode: ColourMode::default(),
+            blend: Some(Blend::PREMULTIPLIED),
+            rect_anchor: Anchor::Corner,
+            ellipse_anchor: Anchor::Centre,
+            image_anchor: Anchor::Corner,
+            has_unit_uvs: false,
+            lettering: Lettering::default(),
+        }
+    }
+}
+
+fn blend(mode: &str) -> Option<Blend> {
+    use Factor::{One, OneMinusDstColour, OneMinusSrcAlpha, OneMinusSrcColour};
+    let (colour, operation) = match mode {
+        "REPLACE" => return None,
+        "MULTIPLY" => return Some(Blend::MULTIPLY),
+        "ADD" => return Some(Blend::new((One, One), (One, One), BlendOperation::Add)),
+        "SCREEN" => ((One, OneMinusSrcColour), BlendOperation::Add),
+        "EXCLUSION" | "DIFFERENCE" => ((OneMinusDstColour, OneMinusSrcColour), BlendOperation::Add),
+        "LIGHTEST" => ((One, One), BlendOperation::Max),
+        "DARKEST" => ((One, One), BlendOperation::Min),
+        "SUBTRACT" => ((One, One), BlendOperation::ReverseSubtract),
+        _ => return Some(Blend::PREMULTIPLIED),
+    };
+    Some(Blend { colour, alpha: (One, OneMinusSrcAlpha), operation, alpha_operation: BlendOperation::Add })
+}
+
+impl Style {
+    /// Whether shapes get a shader or a texture, and not a paint.
+    pub fn has_material(&self) -> bool {
+        self.program.is_some() || self.texture.is_some()
+    }
+
+    /// The fill alone, if its colour is known.
+    pub fn plain(&self, span: Span) -> Option<Paint> {
+        let fill = if self.is_filled { self.fill } else { [0.0; 4] };
+        let is_known = !self.is_filled || !self.lacks_colours[0];
+        is_known.then_some(Paint { fill, stroke: fill, finish: Finish::Flat, span })
+    }
+
+    /// The colours of a shape with no shader, and its matrix with room for the outline.
+    pub fn paint(&self, figure: &Figure, size: Mat4, span: Span) -> Option<(Paint, Mat4)> {
+        let plain = self.plain(span)?;
+        match (figure, self.stroke) {
+            (Figure::Rect | Figure::Ellipse, _) if self.lacks_colours[1] => None,
+            (Figure::Rect | Figure::Ellipse, Some(stroke)) => {
+                let sides = vec2(size.x_axis.x, size.y_axis.y);
+                let centre = size.w_axis.truncate().truncate() + sides / 2.0;
+                let outer = sides.abs() + self.stroke_weight;
+                let inner = ((sides.abs() - self.stroke_weight) / outer).max(Vec2::splat(1e-6));
+                Some((
+                    Paint { stroke, finish: Finish::Bordered(inner), ..plain },
+                    rectangle(centre - outer / 2.0, outer),
+                ))
+            }
+            (Figure::Rect | Figure::Ellipse, None) => Some((plain, size)),
+            (Figure::Model(_), _) => None,
+            _ => self.is_filled.then(|| (Paint { finish: self.finish.clone(), ..plain }, size)),
+        }
+    }
+
+    /// A rectangle that holds an outline and its stroke, with the paint that draws them on it.
+    pub fn traced(&self, outline: &Outline, span: Span) -> Option<(Figure, Paint, Mat4)> {
+        let plain = self.plain(span).filter(|_| !self.lacks_colours[1])?;
+        let (low, high) = outline.bounds()?;
+        let reach = self.stroke_weight / 2.0;
+        let (corner, size) = (low - reach, high - low + 2.0 * reach);
+        let points = outline.points.iter().map(|it| *it - corner).collect();
+        let finish = Finish::Path { points, size, stroked: self.stroke.map_or(0, |_| outline.stroked), reach };
+        let paint = Paint { stroke: self.stroke.unwrap_or_default(), finish, ..plain };
+        Some((Figure::Rect, paint, rectangle(corner, size)))
+    }
+
+    /// A `line()` or a `point()` in the plane, as a shape in the stroke's colour.
+    pub fn stroked(&self, given: &Given, span: Span) -> Option<(Figure, Paint, Mat4)> {
+        let stroke = self.stroke.filter(|_| !self.lacks_colours[1])?;
+        // A dot any smaller could miss every pixel's centre.
+        let width = self.stroke_weight.max(2.0);
+        let dot = |x, y| (Figure::Ellipse, rectangle(vec2(x, y) - width / 2.0, Vec2::splat(width)));
+        let (figure, place) = match *given {
+            [Some(x), Some(y)] => dot(x, y),
+            [Some(x), Some(y), ref to @ ..] if to == [Some(x), Some(y)] => dot(x, y),
+            [Some(x), Some(y), Some(to_x), Some(to_y)] => {
+                let along = vec2(to_x - x, to_y - y);
+                let turned = Mat4::from_translation(vec3(x, y, 0.0)) * Mat4::from_rotation_z(along.to_angle());
+                let size = vec2(along.length(), self.stroke_weight);
+                (Figure::Rect, turned * rectangle(vec2(0.0, -size.y / 2.0), size))
+            }
+            _ => return None,
+        };
+        Some((figure, Paint { fill: stroke, stroke, finish: Finish::Flat, span }, place))
+    }
+}
+
+#[derive(Default)]
+pub struct Pen {
+    /// Its origin is the top left, and not the middle.
+    pub is_2d: bool,
+    pub style: Style,
+    saved: Vec<Style>,
+    /// For the next step on this surface.
+    pub clear: Option<[f32; 4]>,
+    pub vertices: Vertices,
+    /// Some call has had an argument that changes from frame to frame.
+    pub is_moving: bool,
+}
+
+impl Pen {
+    pub fn end_frame(&mut self) {
+        self.style.model = Model::default();
+    }
+
+    pub fn save(&mut self) {
+        self.saved.push(self.style.clone());
+    }
+
+    pub fn restore(&mut self) {
+        if let Some(style) = self.saved.pop() {
+            self.style = style;
+        }
+    }
+
+    /// Follows a call that only sets the style. `colour` is what its arguments give. `None` for any other call.
+    pub fn set(&mut self, name: &str, arguments: &[Value], given: &Given, colour: Option<[f32; 4]>) -> Option<()> {
+        let (style, first) = (&mut self.style, arguments.first().cloned().unwrap_or_default());
+        match name {
+            "resetShader" => style.program = None,
+            "texture" => style.texture = Some(first),
+            "textureMode" => style.has_unit_uvs = constant(&first) == "NORMAL",
+            "fill" | "ambientMaterial" | "emissiveMaterial" => {
+                style.fill = colour.unwrap_or(style.fill);
+                style.texture = None;
+                style.is_filled = true;
+                style.lacks_colours[0] = colour.is_none();
+                if style.finish == Finish::Normals {
+                    style.finish = Finish::Flat;
+                }
+            }
+            "noFill" => style.is_filled = false,
+            "stroke" | "noStroke" => {
+                style.stroke = colour;
+                style.lacks_colours[1] = name == "stroke" && colour.is_none();
+            }
+            "strokeWeight" => style.stroke_weight = given.first().copied().flatten()?.abs(),
+            "tint" | "noTint" => style.tint = colour.unwrap_or([1.0; 4]),
+            "lights" | "directionalLight" | "pointLight" | "spotLight" if style.finish == Finish::Flat => {
+                style.finish = Finish::Lit;
+            }
+            "noLights" if style.finish == Finish::Lit => style.finish = Finish::Flat,
+            "normalMaterial" => style.finish = Finish::Normals,
+            "colorMode" => style.colour_mode = ColourMode::new(&first, given)?,
+            "blendMode" => style.blend = blend(&constant(&first)),
+            "rectMode" => style.rect_anchor = Anchor::named(&constant(&first)),
+            "ellipseMode" => style.ellipse_anchor = Anchor::named(&constant(&first)),
+            "imageMode" => style.image_anchor = Anchor::named(&constant(&first)),
+            "push" => self.save(),
+            "pop" => self.restore(),
+            "resetMatrix" => style.model = Model::default(),
+            _ => return style.lettering.set(name, arguments, given),
+        }
+        Some(())
+    }
+}
