@@ -7,6 +7,7 @@ mod fragcoord;
 mod glsl_canvas;
 mod glslviewer;
 pub mod godot;
+mod guesses;
 pub mod isf;
 pub mod nearby;
 pub mod p5;

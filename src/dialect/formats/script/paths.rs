@@ -2,7 +2,8 @@
 
 use super::EXTENSIONS;
 use crate::source::folders_above;
-use crate::source::{Files, extension, normalize};
+use crate::source::{Files, extension, file_name, normalize};
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 /// The file of an import. Of a package, only files that are no scripts are followed, such as LYGIA's.
@@ -51,6 +52,26 @@ pub fn find_asset(address: &str, from: &Path, files: &dyn Files) -> Option<PathB
     let roots = folders_above(from).flat_map(|folder| ["", "public", "static", "src"].map(|root| folder.join(root)));
     let found = roots.map(|root| normalize(&root.join(&*path))).find(|path| files.stamp(path).is_some());
     found.or_else(|| find_asset(&without_site(address)?[1..], from, files))
+}
+
+/// The first wanted file in a script's folder or the two levels below it, or else in the folder above and those in that.
+pub fn find_nearby(script: &Path, files: &dyn Files, is_wanted: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+    const MOST_FOLDERS: usize = 64;
+    let mut folders: VecDeque<_> = folders_above(script).zip([2, 1]).collect();
+    for _ in 0..MOST_FOLDERS {
+        let (folder, levels) = folders.pop_front()?;
+        let mut entries =
+            files.list(if folder.as_os_str().is_empty() { Path::new(".") } else { &folder }).unwrap_or_default();
+        entries.retain(|it| !file_name(it).starts_with('.') && file_name(it) != "node_modules");
+        entries.sort();
+        if let Some(found) = entries.iter().find(|it| is_wanted(it)) {
+            return Some(normalize(found));
+        }
+        for below in entries.into_iter().rev().filter(|it| levels > 0 && it.extension().is_none()) {
+            folders.push_front((below, levels - 1));
+        }
+    }
+    None
 }
 
 /// `/art/shaders/a.frag` as `/shaders/a.frag`. GitHub Pages serves a project under its name, which its folder may not have.

@@ -3,9 +3,12 @@
 pub mod figure;
 pub mod lens;
 
+use super::guesses::guesses;
 use crate::dialect::browser::{self, Platform};
 use crate::dialect::{Clues, Host, Shaders, Units, Wrapping, stand_in, usual};
-use crate::plan::{Binding, Blend, Draw, Geometry, ImageSource, Input, Motif, Plan, RenderState, Stage, Texture};
+use crate::plan::{
+    Binding, Blend, Draw, Geometry, ImageSource, Input, Motif, Plan, RenderState, Scalar, Stage, Texture,
+};
 use crate::source::Diagnostic;
 use crate::syntax::{Preprocessed, SymbolKind, Token, Type, Unit};
 use figure::{Figure, Model, SHAPE_MACRO};
@@ -16,6 +19,9 @@ pub const FILTER_MACRO: &str = "_FE_FILTER";
 
 /// Before a uniform's name, it names the prelude's variable that has its value.
 const COMPUTED: &str = "_fe_computed";
+
+/// So many elements of an unknown array get numbers.
+const MOST_GUESSED: u32 = 256;
 
 /// The canvas of shaders that come with no sketch.
 const CANVAS: Vec2 = Vec2::splat(600.0);
@@ -121,6 +127,28 @@ fn given_by_formula(statement: &[Token], names: &[&str]) -> Option<Vec<Token>> {
     Some(tokens)
 }
 
+/// For each uniform that the sketch sets to something unknown. What it gives has come first, and so wins.
+fn give_guesses(clues: &Clues, draw: &mut Draw<Shaders>) {
+    if clues.shaders.doubts.is_empty() {
+        return;
+    }
+    let is_in_doubt = |name: &str| clues.shaders.doubts.iter().any(|(doubted, _)| doubted == name);
+    let by_name = guesses(clues, &P5).into_iter().filter(|(uniform, _)| is_in_doubt(&uniform.name));
+    draw.uniforms.extend(by_name.map(|(uniform, guess)| (uniform.name.to_string(), guess)));
+    let mut random = fastrand::Rng::with_seed(5);
+    for uniform in clues.globals(SymbolKind::Uniform).filter(|it| is_in_doubt(&it.name)) {
+        let name = uniform.name.to_string();
+        match (&uniform.ty, uniform.ty.element()) {
+            (Type::Array(_, length), Type::Vector(Scalar::Float, size)) => {
+                let count = length.unwrap_or(MOST_GUESSED).min(MOST_GUESSED) * u32::from(*size);
+                draw.uniforms.push((name, Binding::Value((0..count).map(|_| random.f64()).collect())));
+            }
+            (Type::Opaque(_), _) => draw.textures.push((name, usual::linear(stand_in_picture(Motif::Sample)))),
+            _ => {}
+        }
+    }
+}
+
 pub struct P5;
 
 impl Host for P5 {
@@ -188,6 +216,7 @@ impl Host for P5 {
     }
 
     fn furnish(&self, clues: &Clues, _: &Units, draw: &mut Draw<Shaders>) {
+        give_guesses(clues, draw);
         if draw.shaders.stated.geometry && draw.geometry != Geometry::FullScreen {
             draw.state = RenderState { blend: Some(Blend::PREMULTIPLIED), ..RenderState::SOLID };
         } else if !is_placed(&draw.shaders) {

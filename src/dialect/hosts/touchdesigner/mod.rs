@@ -3,9 +3,8 @@
 mod dats;
 mod inputs;
 mod stages;
-mod uses;
-mod values;
 
+use super::guesses::guesses;
 use crate::asset::SAMPLE_SIZE;
 use crate::dialect::{Clues, Host, Opening, Shaders, Units, Wrapping, usual};
 use crate::plan::{
@@ -78,10 +77,10 @@ fn colour_buffers(clues: &Clues) -> usize {
     indices.chain(stored).max().map_or(1, |last| last.min(MOST_OUTPUTS - 1) + 1)
 }
 
-/// A note at the first uniform that has one of [`values::guesses`].
+/// A note at the first uniform that has one of [`guesses`].
 fn guessed(clues: &Clues, draw: &Draw<Shaders>) -> Option<Diagnostic> {
     let mut names = Vec::new();
-    for (uniform, guess) in values::guesses(clues) {
+    for (uniform, guess) in guesses(clues, &TouchDesigner) {
         let first = draw.uniforms.iter().find(|(name, _)| *name == uniform.name);
         let is_in_scene = draw.shaders.names.iter().any(|(name, _)| *name == uniform.name);
         if !is_in_scene && first.is_some_and(|(_, binding)| *binding == guess) {
@@ -163,7 +162,7 @@ impl Host for TouchDesigner {
     }
 
     fn arrange(&self, clues: &Clues, plan: &mut Plan<Shaders>) {
-        let guesses = values::guesses(clues).into_iter().map(|(it, guess)| (it.name.to_string(), guess));
+        let guesses = guesses(clues, &TouchDesigner).into_iter().map(|(it, guess)| (it.name.to_string(), guess));
         plan.passes[0].draws[0].uniforms.extend(guesses);
         if is_top(clues) && inputs::are_read_by_pixel(clues) {
             plan.size = Some(SAMPLE_SIZE);

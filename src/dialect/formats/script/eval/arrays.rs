@@ -2,7 +2,7 @@
 
 use super::calls::Call;
 use super::members::MOST_ELEMENTS;
-use super::{Evaluator, GLOBAL, Holder, Timing};
+use super::{Chance, Evaluator, GLOBAL, Holder, Timing};
 use crate::dialect::formats::script::value::{ObjectId, Value};
 use crate::dialect::formats::text::Text;
 
@@ -65,6 +65,23 @@ impl Evaluator<'_> {
                 return self.array_method("flat", &Call { receiver, arguments: Vec::new(), span });
             }
             "forEach" | "map" | "filter" | "reduce" => return self.iterate(name, items, call),
+            "pop" | "shift" | "unshift" | "reverse" if self.p5.is_some() && self.timing != Timing::Later => {
+                let result = match name {
+                    "pop" => items.pop().unwrap_or_default(),
+                    "shift" if items.is_empty() => Value::Undefined,
+                    "shift" => items.remove(0),
+                    "unshift" => {
+                        items.splice(..0, call.arguments.iter().cloned());
+                        (items.len() as f64).into()
+                    }
+                    _ => {
+                        items.reverse();
+                        call.receiver.clone()
+                    }
+                };
+                self.change_array(id, |elements| *elements = items);
+                result
+            }
             "pop" | "shift" | "unshift" | "splice" | "sort" | "reverse" | "fill" | "set" | "copyWithin" => {
                 self.out.heap[id].open |= self.timing == Timing::AtStart;
                 return None;
@@ -75,10 +92,17 @@ impl Evaluator<'_> {
 
     /// Makes a change that certainly happens at the start. After any other, the array is not known.
     fn change_array(&mut self, id: ObjectId, change: impl FnOnce(&mut Vec<Value>)) {
+        // A sketch's first frames have none of what only an event would add.
+        let waits = self.branch.is_some_and(|it| matches!(it.chance, Chance::Unlikely | Chance::WhileHeld));
+        if self.p5.is_some() && waits {
+            return;
+        }
         // A sketch's frames are followed in order, so what they add is certain too.
         let is_in_order = self.timing == Timing::AtStart || (self.timing == Timing::EachFrame && self.p5.is_some());
         let is_later = !is_in_order && self.began.is_after(Holder::Object(id));
-        let is_doubtful = self.branch.is_some_and(|it| it.began.is_after(Holder::Object(id)));
+        let is_doubtful = self
+            .branch
+            .is_some_and(|it| it.began.is_after(Holder::Object(id)) && !(it.is_likely() && self.p5.is_some()));
         let array = &mut self.out.heap[id];
         if is_doubtful || array.elements.len() >= MOST_ELEMENTS || (is_later && array.elements.is_empty()) {
             array.open = true;

@@ -9,6 +9,10 @@ use oxc_span::Span;
 
 impl Evaluator<'_> {
     pub(super) fn global(&mut self, name: &str, span: Span) -> Value {
+        // fxhash's own is seeded from a hash that only its site gives.
+        if name == "fxrand" && self.p5.is_some() {
+            return Value::external("", name);
+        }
         if let Some(property) = self.out.heap[GLOBAL].property(name) {
             return property.value.clone();
         }

@@ -421,7 +421,7 @@ impl<'a> Evaluator<'a> {
                 signs.visit_arrow_function_expression(it);
                 &it.params
             }
-            Code::Class(_) => return,
+            Code::Class(code) => return self.try_class_as_sketch(index, code),
         };
         let instance = parameters.items.first().and_then(|it| it.pattern.get_identifier_name());
         self.timing = Timing::AtStart;
@@ -438,6 +438,31 @@ impl<'a> Evaluator<'a> {
             }
             self.run_sketch(&holder.into());
         }
+    }
+
+    /// Runs a class that has a sketch's functions as methods, or a method that gives them to its argument.
+    fn try_class_as_sketch(&mut self, index: usize, code: &'a Class<'a>) {
+        let mut signs = Signs::default();
+        signs.visit_class(code);
+        if !signs.creates_canvas {
+            return;
+        }
+        let (Closure { span, object, owner, .. }, p5) = (self.closures[index].clone(), Value::external("", "p5"));
+        self.timing = Timing::AtStart;
+        self.trial = None;
+        let instance = owner.map_or_else(|| self.construct(&object.into(), vec![p5.clone()], span), Value::from);
+        for element in &code.body.body {
+            let mut signs = Signs::default();
+            signs.visit_class_element(element);
+            if let Some(name) =
+                element.static_name().filter(|_| !signs.owners_of_setup.is_empty() && self.awaits_sketch())
+            {
+                let method = self.get(&instance, &name, span);
+                self.call(&method, instance.clone(), vec![p5.clone()], span);
+            }
+        }
+        self.run_sketch(&p5);
+        self.run_sketch(&instance);
     }
 
     fn try_uncalled(&mut self, index: usize) {

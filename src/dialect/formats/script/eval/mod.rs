@@ -211,6 +211,8 @@ struct Evaluator<'a> {
     began: Moment,
     /// The innermost branch of an unknown condition.
     branch: Option<Branch>,
+    /// Both branches of an `if` are followed even where its condition is known.
+    tries_every_branch: bool,
     /// The function that is being tried with no caller.
     trial: Option<u32>,
     steps: usize,
@@ -244,6 +246,7 @@ pub fn evaluate(environment: &Environment) -> Outcome {
         timing: Timing::AtStart,
         began: Moment { objects: 0, frames: 0 },
         branch: None,
+        tries_every_branch: false,
         trial: None,
         steps: 0,
         deadline: TOTAL_STEPS,
@@ -255,6 +258,7 @@ pub fn evaluate(environment: &Environment) -> Outcome {
         evaluator.run_sketch(&GLOBAL.into());
     }
     evaluator.run_the_rest();
+    evaluator.close_sketch();
     evaluator.find_passed_strings();
     evaluator.out
 }
@@ -387,6 +391,7 @@ impl<'a> Evaluator<'a> {
             Some(condition) if !is_later && (old.is_nullish() || is_likely) => new.doubted(Doubt::Depends, condition),
             Some(condition) if !is_later => old.doubted(Doubt::Depends, condition),
             None if self.timing == Timing::EachFrame && self.is_known(&new) => new,
+            Some(_) if self.timing == Timing::EachFrame && self.p5.is_some() && is_likely && self.is_known(&new) => new,
             None if self.timing == Timing::EachFrame => old.doubted(Doubt::Changes, span),
             _ => old.doubted(Doubt::MayChange, span),
         }

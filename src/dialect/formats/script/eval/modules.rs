@@ -71,19 +71,27 @@ impl<'a> Evaluator<'a> {
     pub(super) fn run_scripts(&mut self) {
         let environment = self.environment;
         let is_sketch = environment.scripts.iter().any(|it| it.source.as_deref().is_some_and(sketch::is_library));
+        if is_sketch {
+            self.expect_sketch();
+        }
         for script in environment.scripts {
             let is_classic = script.role == Role::Classic;
             match &script.source {
                 _ if script.role == Role::Data => {}
                 None => self.run_module(environment.file, script.range.clone(), &script.language, is_classic),
-                Some(address) if is_three(address) || sketch::is_library(address) => {}
+                Some(address) if is_three(address) || sketch::is_core(address) => {}
                 Some(address) => {
                     let path = self.find(&environment.file.path, &format!("./{address}"));
                     let path = path.or_else(|| self.find(&environment.file.path, address));
                     let Some(file) = path.and_then(|path| self.read_file(&path)) else { continue };
                     // A sketch's helpers and settings lie in scripts of their own.
                     let may_help = is_sketch && file.text.len() < BUNDLE_SIZE;
-                    if !is_classic || may_help || RELEVANT.is_match(&file.text) {
+                    // Of p5.js's add-ons, only a collection of shaders is of use.
+                    let is_wanted = match sketch::is_library(address) {
+                        true => may_help && ENTRY_POINT.is_match(&file.text),
+                        false => !is_classic || may_help || RELEVANT.is_match(&file.text),
+                    };
+                    if is_wanted {
                         self.run_module(&file, file.range.clone(), &extension(&file.path), is_classic);
                     }
                 }
@@ -266,7 +274,7 @@ impl<'a> Evaluator<'a> {
         self.text_of(&path)
     }
 
-    fn text_of(&mut self, path: &Path) -> Option<Value> {
+    pub(super) fn text_of(&mut self, path: &Path) -> Option<Value> {
         let file = self.read_file(path).filter(|_| !self.is_spent() || !self.loaded.contains_key(path))?;
         let start = self.out.sources.add(&file)?;
         self.steps += file.text.len() / 64;

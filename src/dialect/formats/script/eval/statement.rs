@@ -182,7 +182,7 @@ impl<'a> Evaluator<'a> {
         let span = self.span(choice.test.span());
         let test = self.expression(&choice.test);
         let likely = test.likely().truth();
-        match test.truth() {
+        match test.truth().filter(|_| !self.tries_every_branch) {
             Some(true) => self.statement(&choice.consequent),
             Some(false) => otherwise(self),
             None => match [
@@ -221,8 +221,14 @@ impl<'a> Evaluator<'a> {
                     break;
                 }
                 None => {
-                    for case in &switch.cases {
-                        let flow = self.perhaps(span, |this| this.statements(&case.consequent));
+                    let likely = self.likely_case(switch, &subject);
+                    for (index, case) in switch.cases.iter().enumerate() {
+                        let chance = match likely {
+                            Some(likely) if likely == index => Chance::Likely,
+                            Some(_) => Chance::Unlikely,
+                            None => Chance::Unknown,
+                        };
+                        let flow = self.in_branch(span, chance, |this| this.statements(&case.consequent));
                         self.may_leave(flow, span);
                     }
                     return Flow::Next;
@@ -239,6 +245,15 @@ impl<'a> Evaluator<'a> {
         Flow::Next
     }
 
+    /// In a sketch, the case whose statements a guessed subject leads to.
+    fn likely_case(&mut self, switch: &'a SwitchStatement<'a>, subject: &Value) -> Option<usize> {
+        let wanted = subject.spelled().filter(|_| self.p5.is_some())?;
+        let mut cases = switch.cases.iter();
+        let start = cases
+            .position(|it| self.optional(it.test.as_ref()).and_then(|it| it.spelled()).as_ref() == Some(&wanted))?;
+        (start..switch.cases.len()).find(|at| !switch.cases[*at].consequent.is_empty())
+    }
+
     fn repeat(
         &mut self,
         test: Option<&'a Expression<'a>>,
@@ -248,7 +263,9 @@ impl<'a> Evaluator<'a> {
     ) -> Flow {
         let last_step = self.steps + LOOP_STEPS;
         while self.steps < last_step && !self.is_spent() {
-            match self.optional(test).map_or(Some(true), |it| it.truth()) {
+            // A sketch's loops run over the window's size, which is a guess.
+            let value = self.optional(test).unwrap_or(true.into());
+            match if self.p5.is_some() { value.likely().truth() } else { value.truth() } {
                 Some(true) => {}
                 Some(false) => return Flow::Next,
                 None => break,

@@ -41,6 +41,12 @@ pub fn is_library(address: &str) -> bool {
     name.starts_with("p5.") && name.ends_with(".js")
 }
 
+/// Whether it is p5.js itself, or p5.sound.
+pub fn is_core(address: &str) -> bool {
+    let name = file_name(Path::new(address)).to_lowercase();
+    matches!(name.trim_end_matches(".js").trim_end_matches(".min"), "p5" | "p5.sound")
+}
+
 impl Sketch {
     /// `None` if it has no shader.
     pub fn read(outcome: &Outcome, record: &Record) -> Option<Self> {

@@ -9,7 +9,7 @@ use crate::dialect::formats::script::live::Source;
 use crate::dialect::formats::script::paths::find_asset;
 use crate::dialect::formats::script::sketch::plan::PICTURE;
 use crate::dialect::formats::script::sketch::record::{CANVAS, Paint, Step, SurfaceKind};
-use crate::dialect::formats::script::value::{Doubt, Kind, Object, ObjectId, Value};
+use crate::dialect::formats::script::value::{Doubt, Kind, Object, Value};
 use crate::dialect::hosts::p5::figure::{Figure, Model};
 use crate::plan::{Input, MeshSource, Wrap};
 use crate::scene::asset_file;
@@ -327,17 +327,6 @@ impl Evaluator<'_> {
         let step = Step { effect, tint: [1.0; 4], ..self.step(target, program, Some((sampler, object.into())))? };
         let (figure, model) = (Some(Figure::Plane(1, 1)), Model::default().times(Mat4::from_scale(extent.extend(1.0))));
         self.add_step(Step { target, figure, model, blend: None, is_filter: true, ..step }, span)
-    }
-
-    /// A step for a shader that the frame leaves out. It takes the values that it lacks from `model`.
-    pub(super) fn spare(&mut self, program: usize, model: Option<ObjectId>) -> Option<Step> {
-        let own = self.p5.as_ref()?.record.programs[program].uniforms;
-        for (name, property) in model.map(|it| self.out.heap[it].entries()).unwrap_or_default() {
-            if self.out.heap[own].property(&name).is_none() {
-                self.out.heap[own].set(&name, property.value, property.span);
-            }
-        }
-        self.step(CANVAS, Some(program), None)
     }
 
     /// A step with no shape yet, in the pen's style and with the program's uniforms as they are now.

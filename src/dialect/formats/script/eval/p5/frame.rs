@@ -10,12 +10,24 @@ use crate::dialect::hosts::p5::figure::{Figure, Model};
 use crate::plan::Input;
 use glam::{Mat4, Vec2};
 use oxc_span::Span;
+use rustc_hash::FxHashSet;
 
 /// Whether a frame reads what the last one left on a surface, and then draws on it.
 fn feeds_back(surface: usize, frame: &[Step]) -> bool {
     let first_drawn = frame.iter().position(|step| step.target == surface && step.gate.is_none());
     let reads = |step: &Step| !step.is_filter && step.reads.iter().any(|(_, source)| *source == surface);
     first_drawn.is_some_and(|at| frame[..=at].iter().any(reads))
+}
+
+/// Whether what some shader draws gets to the canvas, in this frame or in the next.
+fn shows_shader(frame: &[Step]) -> bool {
+    let mut shaded = FxHashSet::default();
+    for step in frame.iter().chain(frame) {
+        if step.program.is_some() || step.reads.iter().any(|(_, source)| shaded.contains(source)) {
+            shaded.insert(step.target);
+        }
+    }
+    shaded.contains(&CANVAS)
 }
 
 /// A surface that the frame does not clear still has the background that it was given before.
@@ -112,13 +124,14 @@ impl Evaluator<'_> {
         steps.retain(|once| once.gate.is_some() || !is_drawn_over(once) && stand_for(once.target).is_none());
         steps = steps.into_iter().flat_map(with_own_background).collect();
         steps.append(&mut frame);
-        let sure: Vec<_> = steps.iter().filter(|step| step.is_sure).map(|step| step.target).collect();
+        let sure: Vec<_> = steps.iter().filter(|it| it.is_sure && it.paint.is_none()).map(|it| it.target).collect();
         steps.retain(|step| step.is_sure || !sure.contains(&step.target));
-
-        let unused = (0..state.record.programs.len()).filter(|at| steps.iter().all(|step| step.program != Some(*at)));
-        let unused: Vec<_> = unused.collect();
-        let model = steps.iter().find(|step| step.program.is_some()).map(|step| step.uniforms);
-        let spares: Vec<_> = unused.into_iter().filter_map(|program| self.spare(program, model)).collect();
+        if let Some(last) = steps.iter().rposition(|step| step.program.is_some()).filter(|_| !shows_shader(&steps)) {
+            let span = self.out.heap[state.objects[steps[last].target]].span;
+            self.note("nothing is seen to put this on the canvas, so it is shown alone", span);
+            steps.truncate(last + 1);
+            steps.retain(|step| step.target != CANVAS);
+        }
 
         let state = self.p5.as_mut()?;
         let mut layout = state.record.layout.clone();
@@ -130,10 +143,8 @@ impl Evaluator<'_> {
         for (surface, object) in layout.surfaces.iter_mut().zip(&state.objects).skip(CANVAS + 1) {
             surface.painted.get_or_insert(self.out.heap[*object].span);
         }
-        let (programs, sliders) = (std::mem::take(&mut state.record.programs), state.record.sliders.clone());
-        // Functions that are tried later may still draw, and the pens' programs have gone.
-        state.pens.fill_with(Default::default);
-        self.out.sketch = Some(Record { layout, programs, steps, spares, sliders });
+        let record = Record { layout, steps, programs: Vec::new(), spares: Vec::new(), sliders: Vec::new() };
+        self.out.sketch = Some(record);
         Some(())
     }
 

@@ -6,7 +6,7 @@ use crate::dialect::formats::script::eval::{Evaluator, Timing};
 use crate::dialect::formats::script::formula;
 use crate::dialect::formats::script::live::{FRAME_RATE, Live, Source};
 use crate::dialect::formats::script::sketch::record::CANVAS;
-use crate::dialect::formats::script::value::{Doubt, Value, Written};
+use crate::dialect::formats::script::value::{Doubt, Value};
 use oxc_span::Span;
 use oxc_syntax::operator::BinaryOperator::{Addition, Division, Multiplication, Subtraction};
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
@@ -28,6 +28,7 @@ impl Evaluator<'_> {
             "keyIsPressed" => Value::Bool(false).doubted(Doubt::MayChange, span),
             "frameCount" => Source::Time.scaled(FRAME_RATE, 1.0),
             "deltaTime" => Source::Delta.scaled(1000.0, 0.0),
+            "canvas" | "_renderer" => state.objects[CANVAS].into(),
             "PI" => PI.into(),
             "TWO_PI" | "TAU" => TAU.into(),
             "HALF_PI" => FRAC_PI_2.into(),
@@ -207,28 +208,7 @@ impl Evaluator<'_> {
                 Value::Undefined
             }
             "createVector" => self.vector("Vector3", call)?,
-            "createSlider" => {
-                let mut start = call.arguments.get(2).cloned().unwrap_or(first.clone());
-                if let (Some(low), Some(high)) = (first.number(), call.argument(1).number())
-                    && low < high
-                {
-                    if let Some(outside) = start.number().filter(|number| !(low..=high).contains(number)) {
-                        // A browser takes the nearer end.
-                        start = outside.clamp(low, high).into();
-                    } else if let Some(Written::Number(literal)) = start.written() {
-                        self.p5.as_mut()?.record.sliders.push((literal, (low, high)));
-                    }
-                }
-                self.open_object([("start", start)], span).into()
-            }
-            "createCheckbox" => {
-                let start = call.arguments.get(1).cloned().unwrap_or(false.into());
-                self.open_object([("start", start)], span).into()
-            }
-            "createColorPicker" => {
-                let start = self.p5_colour("color", call)?;
-                self.open_object([("start", start)], span).into()
-            }
+            "shuffle" => first,
             _ => return None,
         })
     }

@@ -1,6 +1,7 @@
 //! p5.js: a sketch's `preload`, `setup` and `draw` are followed, and what they draw with shaders is recorded.
 
 mod colours;
+mod controls;
 mod drawing;
 mod frame;
 mod lettering;
@@ -8,19 +9,18 @@ mod maths;
 mod outlines;
 mod pen;
 mod pictures;
+mod shaders;
 mod shapes;
 pub mod signs;
 mod vectors;
 
 use super::calls::Call;
 use super::{Chance, Evaluator, GLOBAL, Timing};
-use crate::dialect::formats::script::live::{self, Live, Source};
-use crate::dialect::formats::script::sketch::record::{CANVAS, Layout, Program, Record, Step, Surface, SurfaceKind};
-use crate::dialect::formats::script::value::{Kind, ObjectId, Value};
-use crate::dialect::formats::script::{ENTRY_POINT, formula};
+use crate::dialect::formats::script::live::{Live, Source};
+use crate::dialect::formats::script::sketch::record::{CANVAS, Layout, Record, Step, Surface, SurfaceKind};
+use crate::dialect::formats::script::value::{ObjectId, Value};
 use crate::dialect::passes::WHOLE;
 use crate::plan::{BufferSize, Filter, Wrap};
-use crate::source::Diagnostic;
 use glam::{Vec2, vec2};
 use oxc_span::Span;
 use pen::Pen;
@@ -47,6 +47,8 @@ pub struct State {
     window_share: [f64; 2],
     in_degrees: bool,
     has_run: bool,
+    /// What has the functions of the sketch that has run.
+    holder: Value,
 }
 
 /// The name of one of p5.js's constants, such as `WEBGL`. Some may be written as strings.
@@ -74,7 +76,14 @@ impl State {
 impl Evaluator<'_> {
     /// From here on, p5.js's names have their meanings, if this script is a sketch.
     pub(super) fn notice_sketch(&mut self, script: &str) {
-        if self.p5.is_some() || !script.contains("createCanvas") || !script.contains("setup") {
+        let has = |word: &str| script.contains(word);
+        if has("createCanvas") && (has("setup") || has("loadShader")) {
+            self.expect_sketch();
+        }
+    }
+
+    pub(super) fn expect_sketch(&mut self) {
+        if self.p5.is_some() {
             return;
         }
         let layout = Layout { surfaces: Vec::new(), is_fixed: false, density: 1.0, wrap: Wrap::Clamp };
@@ -91,6 +100,7 @@ impl Evaluator<'_> {
             window_share: [1.0; 2],
             in_degrees: false,
             has_run: false,
+            holder: Value::Undefined,
         });
         self.add_surface(SurfaceKind::Canvas, &Value::Undefined, &Value::Undefined, Span::default());
     }
@@ -122,7 +132,9 @@ impl Evaluator<'_> {
     pub(super) fn run_sketch(&mut self, holder: &Value) -> Option<()> {
         let setup = self.get(holder, "setup", Span::default());
         self.closure_of(&setup)?;
-        self.p5.as_mut().filter(|state| !state.has_run)?.has_run = true;
+        let state = self.p5.as_mut().filter(|state| !state.has_run)?;
+        state.has_run = true;
+        state.holder = holder.clone();
         let outer = (self.timing, self.began, self.branch.take());
         self.timing = Timing::AtStart;
         self.run_phase(holder, "preload");
@@ -169,40 +181,26 @@ impl Evaluator<'_> {
             return self.p5_vector_function(name, call);
         } else if let Some(picture) = self.picture_method(name, call) {
             return Some(picture);
-        } else if name == "value" || name == "checked" || name == "color" && call.arguments.is_empty() {
-            return self.inherited(call.receiver.object()?, "start");
+        } else if let Some(value) = self.control_method(name, call).or_else(|| self.sound_method(name, call)) {
+            return Some(value);
+        } else if owner == "$fx" && name == "rand" {
+            return self.p5_maths("fxrand", call, false);
+        } else if name == "btoa" {
+            return Some(call.argument(0));
         }
         let state = self.p5.as_ref()?;
-        let is_sketch = call.receiver.object() == Some(GLOBAL) || owner == "p5" || constant(&call.receiver) == "p5";
+        let is_holder = call.receiver.object().is_some_and(|it| it == GLOBAL || Some(it) == state.holder.object());
+        let is_sketch = is_holder || owner == "p5" || constant(&call.receiver) == "p5";
+        // Whatever loads a shader is the sketch, however it has come here.
+        let is_sketch = is_sketch || call.receiver.is_opaque() && name.ends_with("Shader");
         let surface = state.surface_of(&call.receiver).or(is_sketch.then_some(CANVAS))?;
         let in_degrees = state.in_degrees;
         self.p5_maths(name, call, in_degrees)
             .or_else(|| self.p5_value(name, call))
             .or_else(|| self.p5_colour(name, call))
+            .or_else(|| self.create_control(name, call))
             .or_else(|| self.make(surface, name, call))
             .or_else(|| self.p5_drawing(surface, name, call))
-    }
-
-    fn shader_method(&mut self, program: usize, name: &str, call: &Call) -> Option<Value> {
-        if name == "setUniform" {
-            let (list, uniform) = (self.p5.as_ref()?.record.programs[program].uniforms, call.string(0)?);
-            if self.is_sure() || self.out.heap[list].property(uniform).is_none() {
-                let value = self.uniform_value(call.argument(1), call.span);
-                self.out.heap[list].set(uniform, value, call.span);
-            }
-        }
-        matches!(name, "setUniform" | "copyToContext").then(|| call.receiver.clone())
-    }
-
-    /// Numbers that no one input gives, such as `[mouseX, millis()]`, get formulas.
-    fn uniform_value(&mut self, value: Value, span: Span) -> Value {
-        let elements = self.elements(&value);
-        let mut parts = elements.clone().unwrap_or_else(|| vec![value]);
-        if live::binding(&parts).is_none() || parts.iter().any(formula::is_carried_by) {
-            parts = parts.iter().map(|it| self.frozen(it, span).unwrap_or_default()).collect();
-        }
-        // An array is copied, since the sketch may go on to change it.
-        if elements.is_some() { self.array(parts, span) } else { parts.swap_remove(0) }
     }
 
     /// The functions that load or create something.
@@ -227,47 +225,16 @@ impl Evaluator<'_> {
                 let text = self.fetch(call.string(0)?)?;
                 self.array(vec![text], span)
             }
-            "loadShader" => {
-                let (vertex, fragment) = (self.shader_file(&first, span), self.shader_file(&second, span));
-                self.add_program(vertex, fragment?, span)?
+            "loadJSON" => {
+                let json = serde_json::from_str(self.fetch(call.string(0)?)?.string()?).ok()?;
+                self.json(&json, span)
             }
-            "loadFilterShader" => {
-                let fragment = self.shader_file(&first, span)?;
-                self.add_program(None, fragment, span)?
-            }
-            "createShader" => self.add_program(Some(first), second, span)?,
-            "createFilterShader" => self.add_program(None, first, span)?,
-            _ => return None,
+            _ => self.make_shader(name, call)?,
         };
         if let Some(callback) = call.arguments.iter().find(|it| self.closure_of(it).is_some()) {
             self.p5.as_mut()?.waiting.push((callback.clone(), made.clone()));
         }
         Some(made)
-    }
-
-    fn shader_file(&mut self, address: &Value, span: Span) -> Option<Value> {
-        let name = address.string();
-        // A bundler gives an imported file's address, where the evaluator has its text.
-        if name.is_some_and(|it| ENTRY_POINT.is_match(it)) {
-            return Some(address.clone());
-        }
-        let text = name.and_then(|name| self.fetch(name));
-        if text.is_none() && self.out.sketch.is_none() {
-            let reason =
-                name.map_or("only running the script could tell this file".into(), |it| format!("there is no {it}"));
-            self.out.diagnostics.push(Diagnostic::warning(reason).at(self.out.sources.place(span)));
-        }
-        text
-    }
-
-    fn add_program(&mut self, vertex: Option<Value>, fragment: Value, span: Span) -> Option<Value> {
-        if !matches!(fragment.likely(), Value::Text(_)) {
-            return None;
-        }
-        let (object, uniforms) = (self.open_object([], span), self.object(Kind::Plain, [], span));
-        let programs = &mut self.p5.as_mut()?.record.programs;
-        (programs.len() < MOST_SURFACES).then(|| programs.push(Program { object, vertex, fragment, uniforms }))?;
-        Some(object.into())
     }
 
     fn create_canvas(&mut self, call: &Call) -> Option<Value> {

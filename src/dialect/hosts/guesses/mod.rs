@@ -1,14 +1,15 @@
-//! Starting values for uniforms. The real ones are parameters in the `.toe`, which is no text.
+//! Starting values for uniforms whose real ones are not known: those in a `.toe`, and those that a sketch works out.
 //!
-//! A uniform that nothing sets is 0, as in TouchDesigner. These are the ones whose 0 would leave nothing to see.
+//! A uniform that nothing sets is 0. These are the ones whose 0 would leave nothing to see.
 
-use super::TouchDesigner;
-use super::uses::{Role, Uses};
+mod uses;
+
 use crate::dialect::{Clues, Global, Host};
 use crate::plan::{Binding, Input, Scalar};
 use crate::syntax::{SymbolKind, Token, TokenKind, Type};
 use glam::Mat4;
 use rustc_hash::{FxHashMap, FxHashSet};
+use uses::{Role, Uses};
 
 /// By the last word of a name that is among them.
 const BY_WORD: [(&str, f64); 6] = [
@@ -27,11 +28,11 @@ const BY_WORD: [(&str, f64); 6] = [
 /// For the first colour, the second, and so on.
 const COLOURS: [[f64; 4]; 4] =
     [[1.0, 0.6, 0.2, 1.0], [0.2, 0.5, 1.0, 1.0], [0.9, 0.25, 0.55, 1.0], [0.3, 0.85, 0.5, 1.0]];
-/// Where a new Camera COMP stands.
+/// Where a new Camera COMP stands in TouchDesigner.
 const CAMERA: [f64; 3] = [0.0, 0.0, 5.0];
 
-/// In the order of their declarations.
-pub fn guesses(clues: &Clues) -> Vec<(&Global, Binding)> {
+/// For the uniforms that the host does not know, in the order of their declarations.
+pub fn guesses<'a>(clues: &'a Clues, host: &dyn Host) -> Vec<(&'a Global, Binding)> {
     let comments: FxHashMap<_, _> = clues.commented_uniforms().map(|(it, comment)| (&it.name, comment)).collect();
     let uses: Vec<_> = clues.written.values().map(Uses::of).collect();
     let (mut found, mut seen, mut colours) = (Vec::new(), FxHashSet::default(), COLOURS.iter().cycle());
@@ -39,7 +40,7 @@ pub fn guesses(clues: &Clues) -> Vec<(&Global, Binding)> {
         .written
         .values()
         .flat_map(|stage| stage.globals(SymbolKind::Uniform).filter(|uniform| stage.text(uniform.token + 1) != "="));
-    for uniform in uniforms.filter(|it| TouchDesigner.uniform(&it.name, &it.ty).is_none() && seen.insert(&it.name)) {
+    for uniform in uniforms.filter(|it| host.uniform(&it.name, &it.ty).is_none() && seen.insert(&it.name)) {
         if uniform.ty == Type::Matrix(4, 4) {
             found.push((uniform, Binding::Value(Mat4::IDENTITY.to_cols_array().map(f64::from).into())));
         }
