@@ -176,12 +176,12 @@ fn a_shader_that_the_frame_leaves_out_is_drawn_alone() {
 
 #[test]
 fn what_is_not_followed_is_noted_in_the_sketch() {
-    let frame = "shader(s);\ns.setUniform('cam', cam);\ns.setUniform('wave', sin(frameCount)); rect(0, 0, 1, 1);";
+    let frame = "shader(s);\ns.setUniform('cam', cam);\ns.setUniform('wave', random(2)); rect(0, 0, 1, 1);";
     let script = sketch("window.cam = createCapture(VIDEO);", frame);
     let fragment = showing("uniform sampler2D cam; uniform float wave;", "wave * texture2D(cam, vTexCoord)");
     let built = build(&[("shaders/a.frag", &fragment), ("shaders/base.vert", COVER), ("sketch.js", &script)]);
     let noted: Vec<_> = built.diagnostics.iter().map(|it| &script[it.place.clone().unwrap().range]).collect();
-    assert_eq!(noted, ["sin(frameCount)", "createCapture(VIDEO)"]);
+    assert_eq!(noted, ["random(2)", "createCapture(VIDEO)"]);
 }
 
 #[test]
@@ -201,7 +201,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: proptest::test_runner::RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
     #[test]
     fn any_calls_with_any_arguments_give_a_plan(
-        calls in r"((|g\.|f\.)(rect|sphere|torus|quad|image|filter|translate|background|createCanvas|createGraphics|pixelDensity|begin|end|pop|vertex|endShape|texture|model|line|point|stroke|strokeWeight|colorMode|resizeCanvas|triangle)\(((0|-1|NaN|1e30|width|g|f|s|mouseY),){0,5}\);){0,12}"
+        calls in r"((|g\.|f\.)(rect|sphere|torus|quad|image|filter|translate|background|createCanvas|createGraphics|pixelDensity|begin|end|pop|vertex|endShape|texture|model|line|point|stroke|strokeWeight|colorMode|resizeCanvas|triangle|arc|bezier|text|textSize|camera|ortho|perspective|curveVertex|bezierVertex|resetShader|tint)\(((0|-1|NaN|1e30|width|g|f|s|mouseY|BLUR),){0,9}\);){0,12}"
     ) {
         let setup = "window.g = createGraphics(8, 8, WEBGL); window.f = createFramebuffer();";
         let script = sketch(setup, &format!("shader(s); {calls}"));
@@ -213,7 +213,7 @@ proptest! {
 #[test]
 fn two_layers_that_are_drawn_by_hand_get_different_stand_ins() {
     let setup = "window.a = createGraphics(64, 64); window.b = createGraphics(64, 64);";
-    let frame = "a.circle(9, 9, 9); s.setUniform('a', a); s.setUniform('b', b); shader(s); rect(0, 0, 1, 1);";
+    let frame = "a.circle(random(9), 9, 9); s.setUniform('a', a); s.setUniform('b', b); shader(s); rect(0, 0, 1, 1);";
     let fragment = showing("uniform sampler2D a, b;", "abs(texture2D(a, vTexCoord) - texture2D(b, vTexCoord))");
     let folder = project(COVER, &fragment, &sketch(setup, frame));
     assert!(folder.probe("shaders/a.frag", 2, "v.r", &[])["max"][0].as_f64().unwrap() > 0.3);
@@ -331,7 +331,7 @@ fn a_shader_reads_the_flat_shapes_of_a_layer() {
     for (x, y, colour) in wanted.into_iter().chain([(40, 61, green), (4, 36, [0.2, 0.2, 1.0]), (28, 50, blue)]) {
         assert_colour(&picture, x, 63 - y, &colour);
     }
-    for more in ["g.text('a', 9, 9);", "for (let i = 0; i < 200; i++) g.circle(i, 9, 2);"] {
+    for more in ["g.text('草', 9, 9);", "for (let i = 0; i < 300; i++) g.circle(i, 9, 2);"] {
         assert!(shown(more).ok(&["check", "sketch.js", "--json"]).contains("reads a stand-in"), "{more}");
     }
 }
@@ -378,7 +378,7 @@ fn a_sketch_that_draws_in_its_first_frame_only_is_shown() {
 
 #[test]
 fn a_seed_that_is_not_followed_is_a_stand_in() {
-    let folder = feeding_back(0.5, "text('seed', 9, 9);", "");
+    let folder = feeding_back(0.5, "updatePixels();", "");
     assert!(folder.ok(&["check", "sketch.js", "--json"]).contains("starts from a stand-in"));
     // The shader makes no green of its own.
     assert!(folder.render(&["sketch.js", "--time", "0.05"]).get_pixel(9, 9)[1] > 20);
@@ -415,4 +415,261 @@ fn a_canvas_may_take_a_share_of_the_window() {
     let script = sketch("createCanvas(windowWidth / 2, windowHeight, WEBGL);", frame);
     let folder = project(COVER, &showing("uniform vec2 a;", "vec4(a, 0, 1)"), &script);
     assert_near(&folder.probe("shaders/a.frag", 2, "v.xy", &[])["max"], &[128.0, 64.0]);
+}
+
+/// What `a` is at 0.5 s, which is frame 31.
+fn half_a_second_in(setup: &str, frame: &str) -> serde_json::Value {
+    let script = sketch(setup, &format!("shader(s); {frame} rect(0, 0, 1, 1);"));
+    let folder = project(COVER, &showing("uniform highp vec4 unused, a;", "a"), &script);
+    folder.probe("shaders/a.frag", 2, "v", &["--time", "0.5"])["max"].clone()
+}
+
+#[test]
+fn arithmetic_on_the_clock_and_the_pointer_goes_on_in_each_frame() {
+    for (value, wanted) in [
+        (
+            "[sin(frameCount * 0.1), millis() % 300, mouseY, cos(millis() / 500) * frameCount]",
+            [0.0415807, 200.0, 32.0, 16.749371],
+        ),
+        (
+            "[pow(-millis() / 250, 3), floor(frameCount / 4), -millis() % 7, dist(0, 8, mouseX, mouseY)]",
+            [-8.0, 7.0, -3.0, 40.0],
+        ),
+        (
+            "[constrain(frameCount, 0, 9), map(millis(), 0, 100, 5, 2, true), frameCount > 9 ? 3 : 4, mouseIsPressed]",
+            [9.0, 2.0, 3.0, 0.0],
+        ),
+        (
+            "(angleMode(DEGREES), [sin(frameCount - 1), atan2(frameCount, 31), t = t + 0.1, lerp(0, width, 0.25)])",
+            [0.5, 45.0, 3.0, 16.0],
+        ),
+    ] {
+        assert_near(&half_a_second_in("window.t = 0;", &format!("s.setUniform('a', {value});")), &wanted);
+    }
+}
+
+#[test]
+fn a_uniform_with_a_formula_can_be_set_and_one_that_builds_on_itself_is_noted() {
+    let frame = "shader(s); s.setUniform('a', sin(millis() / 1000)); level = level / 2 + sin(frameCount);
+                 s.setUniform('b', level); rect(0, 0, 1, 1);";
+    let folder =
+        project(COVER, &showing("uniform float a, b;", "vec4(a, b, 0, 1)"), &sketch("window.level = 0;", frame));
+    assert_near(&folder.probe("shaders/a.frag", 2, "v.x", &["--time", "1"])["max"], &[0.841471]);
+    assert_near(&folder.probe("shaders/a.frag", 2, "v.x", &["--time", "1", "--set", "a=0.25"])["max"], &[0.25]);
+    let told = folder.ok(&["check", "sketch.js", "--json"]);
+    assert!(told.contains("how `b` changes") && !told.contains("`a`"), "{told}");
+}
+
+/// A layer `g` after these calls, as a shader reads it. It is upside down, so `assert_colour` counts as the sketch does.
+fn layer(renderer: &str, calls: &str) -> RgbaImage {
+    let fragment = showing("uniform sampler2D tex;", "texture2D(tex, vTexCoord)");
+    let frame =
+        format!("g.background(0, 0, 255); g.fill('red'); {calls} s.setUniform('tex', g); shader(s); rect(0, 0, 1, 1);");
+    let folder = project(COVER, &fragment, &sketch(&format!("window.g = createGraphics(64, 64, {renderer});"), &frame));
+    add_picture(&folder);
+    folder.render(&["sketch.js"])
+}
+
+#[test]
+fn outlines_have_their_fill_and_their_stroke() {
+    let (red, green, blue) = ([1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]);
+    let notch = "g.beginShape(); [[8, 8], [32, 32], [56, 8], [56, 56], [8, 56]].forEach((it) => g.vertex(...it));";
+    for (calls, wanted) in [
+        ("g.rect(8, 8, 48, 48, 16, 0);", [(9, 9, blue), (12, 12, green), (52, 11, red)]),
+        ("g.arc(32, 32, 48, 48, 0, HALF_PI);", [(33, 40, red), (48, 49, green), (40, 28, blue)]),
+        ("g.noFill(); g.bezier(0, 0, 0, 64, 64, 64, 64, 0);", [(32, 48, green), (32, 40, blue), (32, 0, blue)]),
+        (&format!("{notch} g.endShape();"), [(32, 16, blue), (32, 56, green), (8, 32, red)]),
+        (&format!("{notch} g.endShape(CLOSE);"), [(32, 16, blue), (32, 44, red), (8, 32, green)]),
+        ("g.ellipseMode(CORNERS); g.ellipse(32, 32, 64, 64);", [(48, 48, red), (32, 48, green), (28, 28, blue)]),
+    ] {
+        let picture = layer("P2D", &format!("g.stroke(0, 255, 0); g.strokeWeight(4); {calls}"));
+        wanted.iter().for_each(|(x, y, colour)| assert_colour(&picture, *x, *y, colour));
+    }
+}
+
+#[test]
+fn text_stands_on_its_baseline_or_where_it_is_aligned() {
+    for (calls, wanted) in
+        [("g.text('T', 4, 40);", [15, 25]), ("g.textAlign(CENTER, TOP); g.text('T', 40, 20);", [40, 35])]
+    {
+        let picture = layer("P2D", &format!("g.textSize(40); {calls}"));
+        let ink: Vec<_> = picture.enumerate_pixels().filter(|it| it.2[0] == 255).map(|(x, y, _)| [x, 63 - y]).collect();
+        for axis in 0..2 {
+            let along = || ink.iter().map(|it| it[axis]);
+            let middle = (along().min().unwrap() + along().max().unwrap()) / 2;
+            assert!(middle.abs_diff(wanted[axis]) <= 1, "{calls}: {middle}");
+        }
+        // The bar of the T is at its top.
+        assert!(ink.iter().all(|[x, y]| x.abs_diff(wanted[0]) < 4 || *y < wanted[1]), "{calls}");
+    }
+}
+
+#[test]
+fn the_built_in_filters_change_what_is_drawn_so_far() {
+    for (filter, x, wanted) in [
+        ("GRAY", 9, [0.2126; 3]),
+        ("INVERT", 9, [0.0, 1.0, 1.0]),
+        ("THRESHOLD, 0.1", 9, [1.0; 3]),
+        ("THRESHOLD", 9, [0.0; 3]),
+        ("POSTERIZE, 3", 9, [1.0, 0.0, 0.0]),
+        ("DILATE", 32, [1.0, 0.0, 0.0]),
+        ("ERODE", 31, [0.0, 0.0, 1.0]),
+        ("BLUR, 4", 26, [1.0, 0.0, 0.0]),
+    ] {
+        let picture = layer("P2D", &format!("g.noStroke(); g.rect(0, 0, 32, 32); g.filter({filter});"));
+        assert_colour(&picture, x, 9, &wanted);
+    }
+    // A blur is even, so the two pixels beside an edge make up one between them.
+    let blurred = layer("P2D", "g.noStroke(); g.rect(0, 0, 32, 64); g.filter(BLUR, 4);");
+    let [left, right] = [31, 32].map(|x| u32::from(blurred.get_pixel(x, 32)[0]));
+    assert!(right > 80 && (left + right).abs_diff(255) <= 2, "{left} {right}");
+    let inverted =
+        "let rows = loadImage('rows.png'); rows.filter(INVERT); g.tint(51, 255, 255); g.image(rows, 0, 0, 64, 64);";
+    assert_colour(&layer("P2D", inverted), 9, 55, &[0.2, 1.0, 0.0]);
+}
+
+#[test]
+fn a_solid_with_no_shader_has_its_fill_or_its_normals() {
+    assert_colour(&layer("WEBGL", "g.box(20);"), 32, 32, &[1.0, 0.0, 0.0]);
+    assert_colour(&layer("WEBGL", "g.lights(); g.box(20);"), 32, 32, &[0.87, 0.0, 0.0]);
+    assert_colour(&layer("WEBGL", "g.normalMaterial(); g.rotateY(PI / 6); g.box(20);"), 36, 32, &[0.5, 0.0, 0.866]);
+}
+
+#[test]
+fn the_sketch_places_its_camera_and_chooses_its_projection() {
+    let fragment = showing("", "vec4(1)");
+    for camera in ["camera(100, 0, 0);", "let eye = createCamera(); eye.setPosition(100, 0, 0); eye.lookAt(0, 0, 0);"] {
+        let folder = project(PROJECT, &fragment, &sketch(camera, "shader(s); translate(0, 5, 10); box(2);"));
+        assert_near(&folder.probe("shaders/base.vert", 3, "seen", &[])["max"], &[-9.0, 6.0, -99.0, 1.0]);
+    }
+    for projection in ["ortho(-8, 8, -8, 8);", "perspective(2 * atan(0.01), 1);"] {
+        let picture =
+            project(PROJECT, &fragment, &sketch(projection, "shader(s); rect(0, 0, 4, 4);")).render(&["sketch.js"]);
+        assert_eq!(
+            [(46, 46), (50, 46), (46, 30)].map(|(x, y)| picture.get_pixel(x, y)[0]),
+            [255, 0, 0],
+            "{projection}"
+        );
+    }
+}
+
+#[test]
+fn a_shader_is_drawn_on_polygons_and_strips() {
+    let fragment = showing("", "vec4(vTexCoord, 1, 1)");
+    let shown =
+        |frame: &str| project(PROJECT, &fragment, &sketch("", &format!("shader(s); {frame}"))).render(&["sketch.js"]);
+    let rounded = shown("rect(-32, -32, 64, 64, 16);");
+    assert_colour(&rounded, 1, 1, &[0.0; 3]);
+    assert_colour(&rounded, 47, 62, &[47.5 / 64.0, 1.5 / 64.0, 1.0]);
+    let strip = shown(
+        "beginShape(TRIANGLE_STRIP); for (let i = 0; i < 3; i++) { vertex(32 * i - 32, 0, i / 2, 0); vertex(32 * i - 32, 32, i / 2, 1); } endShape();",
+    );
+    assert_colour(&strip, 47, 23, &[47.5 / 64.0, 8.5 / 32.0, 1.0]);
+    assert_colour(&strip, 47, 33, &[0.0; 3]);
+    let unknown = project(PROJECT, &fragment, &sketch("", "shader(s); model(new p5.Geometry());"));
+    assert_colour(&unknown.render(&["sketch.js"]), 15, 16, &[15.5 / 64.0, 47.5 / 64.0, 1.0]);
+    assert!(unknown.ok(&["check", "sketch.js", "--json"]).contains("this shape is not followed"));
+}
+
+#[test]
+fn mouse_dragged_paints_while_the_button_is_held() {
+    let folder = feeding_back(0.25, "", "");
+    let script = std::fs::read_to_string(folder.path().join("sketch.js")).unwrap();
+    folder.write(
+        "sketch.js",
+        script + "function mouseDragged() { fill(0, 255, 0); circle(mouseX - 32, mouseY - 32, 12); }",
+    );
+    let mut live = Live::open(&folder, "sketch.js");
+    live.until_colour([255, 0, 0]);
+    live.apply(PictureCommand::Mouse { position: [0.25, 0.5], down: true });
+    live.until_colour([51, 255, 0]);
+}
+
+#[test]
+fn a_sketch_that_is_written_as_a_class_is_followed() {
+    let methods = |p: &str| {
+        format!(
+            "preload() {{ this.s = {p}.loadShader('shaders/base.vert', 'shaders/a.frag'); }} setup() {{ {p}.createCanvas(64, 64, {p}.WEBGL); }}
+             draw() {{ {p}.shader(this.s); this.s.setUniform('gain', {p}.width / 256); {p}.rect(0, 0, 1, 1); }}"
+        )
+    };
+    let start = "start(p) { this.p = p; p.preload = () => this.preload(); p.setup = this.setup.bind(this); p.draw = () => this.draw(); }";
+    for script in [
+        format!("export class Art extends p5 {{ {} }}", methods("this")),
+        format!("export class Art {{ constructor(p) {{ this.p = p; }} {} }}", methods("this.p")),
+        format!("export default class {{ {} {start} }}", methods("this.p")),
+    ] {
+        let folder = project(COVER, &showing("uniform float gain;", "vec4(gain, 0, 1, 1)"), &script);
+        assert_colour(&folder.render(&["sketch.js"]), 9, 9, &[0.25, 0.0, 1.0]);
+        assert!(!folder.ok(&["check", "sketch.js", "--json"]).contains("drawn alone"), "{script}");
+    }
+}
+
+#[test]
+fn a_shader_that_waits_for_a_click_or_is_never_shown_is_drawn_with_a_note() {
+    let fragment = showing("uniform float gain;", "vec4(gain, 0, 1, 1)");
+    for (frame, note) in [
+        ("if (!started) return; shader(s); s.setUniform('gain', 0.25); rect(0, 0, 1, 1);", "drawn alone"),
+        (
+            "g.shader(s); s.setUniform('gain', 0.25); g.rect(0, 0, 1, 1); show(g); image(loadImage('a.png'), 0, 0);",
+            "shown alone",
+        ),
+    ] {
+        let folder = project(
+            COVER,
+            &fragment,
+            &sketch("window.started = false; window.g = createGraphics(64, 64, WEBGL);", frame),
+        );
+        assert_colour(&folder.render(&["sketch.js"]), 40, 40, &[0.25, 0.0, 1.0]);
+        assert!(folder.ok(&["check", "sketch.js", "--json"]).contains(note), "{frame}");
+    }
+}
+
+#[test]
+fn a_shader_is_found_in_an_add_on_in_a_data_address_or_near_the_sketch() {
+    let fragment = showing("", "vec4(0.25, 0, 1, 1)");
+    for load in [
+        "createShader(pack.vertex, pack.fragment)",
+        "loadShader('shaders/base.vert', 'data:;base64,' + btoa(pack.fragment))",
+        "loadShader('../site/art/base.vert', '../site/art/a.frag')",
+        "loadShader(config.vertex, config.fragment)",
+    ] {
+        let script = sketch("", "shader(s); rect(0, 0, 1, 1);")
+            .replace("loadShader('shaders/base.vert', 'shaders/a.frag')", load);
+        let folder = project(COVER, &fragment, &script);
+        folder.write("p5.pack.js", format!("const pack = {{ vertex: `{COVER}`, fragment: `{fragment}` }};"));
+        folder.write(
+            "index.html",
+            ["p5.js", "sketch.js", "p5.pack.js"].map(|it| format!("<script src='{it}'></script>")).concat(),
+        );
+        assert_colour(&folder.render(&["sketch.js"]), 9, 9, &[0.25, 0.0, 1.0]);
+    }
+}
+
+#[test]
+fn values_come_from_controls_and_are_guessed_for_libraries() {
+    let setup =
+        "window.menu = createSelect(); menu.option(2); menu.option(3); window.knob = createSlider(0, 9, 4).size(80);";
+    let frame =
+        "s.setUniform('a', [+menu.value(), knob.value(), new p5.AudioIn().getLevel(), [5, 6].reverse().shift()]);";
+    assert_near(&half_a_second_in(setup, frame), &[2.0, 4.0, 0.2, 6.0]);
+
+    let frame = "shader(s); s.setUniform('zoom', other.zoom()); s.setUniform('gain', document.getElementById('gain').value); rect(0, 0, 1, 1);";
+    let folder =
+        project(COVER, &showing("uniform float zoom, gain, speed;", "vec4(zoom, gain, speed, 1)"), &sketch("", frame));
+    folder.write(
+        "index.html",
+        "<input value='0.75' id=gain><script src='p5.js'></script><script src='sketch.js'></script>",
+    );
+    // What the sketch never sets is 0, as in p5.js.
+    assert_colour(&folder.render(&["sketch.js"]), 9, 9, &[1.0, 0.75, 0.0]);
+}
+
+#[test]
+fn loops_and_choices_follow_the_size_of_the_window() {
+    let frame = "let count = 0; for (let x = 0; x < width; x += 320) count++;
+                 switch (width > height) { case false: mode = 1; break; case true: mode = 2; }
+                 s.setUniform('a', [count, mode, min(width, 50), 1]);";
+    let setup = "createCanvas(windowWidth, windowHeight, WEBGL); window.mode = 0;";
+    assert_near(&half_a_second_in(setup, frame), &[4.0, 2.0, 50.0, 1.0]);
 }
