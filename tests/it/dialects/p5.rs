@@ -633,6 +633,8 @@ fn a_shader_is_found_in_an_add_on_in_a_data_address_or_near_the_sketch() {
         "loadShader('shaders/base.vert', 'data:;base64,' + btoa(pack.fragment))",
         "loadShader('../site/art/base.vert', '../site/art/a.frag')",
         "loadShader(config.vertex, config.fragment)",
+        "createShader(config.vertex, config.fragment)",
+        "createShader(config.vertex, pack.fragment)",
     ] {
         let script = sketch("", "shader(s); rect(0, 0, 1, 1);")
             .replace("loadShader('shaders/base.vert', 'shaders/a.frag')", load);
@@ -672,4 +674,40 @@ fn loops_and_choices_follow_the_size_of_the_window() {
                  s.setUniform('a', [count, mode, min(width, 50), 1]);";
     let setup = "createCanvas(windowWidth, windowHeight, WEBGL); window.mode = 0;";
     assert_near(&half_a_second_in(setup, frame), &[4.0, 2.0, 50.0, 1.0]);
+}
+
+#[test]
+fn a_value_that_eases_towards_another_has_come_to_it() {
+    let frame =
+        "x += (7 - x) * 0.1; at.y += (mouseY - at.y) / 9; z = lerp(z, millis(), 0.05); let w = 0; w = lerp(w, 8, 0.25);
+                 s.setUniform('a', [x, at.y, z, w]);";
+    assert_near(
+        &half_a_second_in("window.x = 0; window.z = 0; window.at = { y: 0 };", frame),
+        &[7.0, 32.0, 500.0, 2.0],
+    );
+}
+
+#[test]
+fn many_shapes_or_an_unknown_one_do_not_hide_the_rest() {
+    let many = "g.shader(s); for (let i = 0; i < 140; i++) g.rect(0, 0, 16, 16); image(g, -48, -48);";
+    let unknown = "shader(s); model(new p5.Geometry()); model(buildGeometry(() => rect(-16, -16, 16, 16)));";
+    for frame in [many, unknown] {
+        let script = sketch("window.g = createGraphics(64, 64, WEBGL);", &format!("background(51); {frame}"));
+        let picture = project(PROJECT, &showing("", "vec4(1)"), &script).render(&["sketch.js"]);
+        assert_eq!([24, 40].map(|at| picture.get_pixel(at, at)[0]), [255, 51], "{frame}");
+    }
+}
+
+#[test]
+fn a_shader_that_reads_a_canvas_with_nothing_followed_on_it_gets_a_stand_in() {
+    let fragment = showing(
+        "uniform sampler2D tex; uniform vec2 canvas_res;",
+        "vec4(texture2D(tex, vTexCoord).gg, canvas_res.x / 256., 1)",
+    );
+    let draw = "s.setUniform('tex', get()); shader(s); rect(0, 0, 1, 1);";
+    // Only a shader that is drawn alone has guesses for what the sketch never sets.
+    for (before, blue) in [("background(0); updatePixels();", 0), ("if (true) return;", 64)] {
+        let picture = project(COVER, &fragment, &sketch("", &format!("{before} {draw}"))).render(&["sketch.js"]);
+        assert!(picture.get_pixel(9, 9)[0] > 20 && picture.get_pixel(9, 9)[2] == blue, "{before}");
+    }
 }

@@ -17,6 +17,9 @@ use glam::{Mat4, Vec2, Vec3, vec3};
 /// It is defined for a filter of a canvas.
 pub const FILTER_MACRO: &str = "_FE_FILTER";
 
+/// It is defined for a shader that the sketch is not seen to draw, and so may give any uniform a value.
+pub const GUESS_MACRO: &str = "_FE_GUESS";
+
 /// Before a uniform's name, it names the prelude's variable that has its value.
 const COMPUTED: &str = "_fe_computed";
 
@@ -129,14 +132,17 @@ fn given_by_formula(statement: &[Token], names: &[&str]) -> Option<Vec<Token>> {
 
 /// For each uniform that the sketch sets to something unknown. What it gives has come first, and so wins.
 fn give_guesses(clues: &Clues, draw: &mut Draw<Shaders>) {
-    if clues.shaders.doubts.is_empty() {
+    let guesses_all = clues.shaders.defines.iter().any(|(name, _)| name == GUESS_MACRO);
+    if clues.shaders.doubts.is_empty() && !guesses_all {
         return;
     }
-    let is_in_doubt = |name: &str| clues.shaders.doubts.iter().any(|(doubted, _)| doubted == name);
+    let is_in_doubt = |name: &str| guesses_all || clues.shaders.doubts.iter().any(|(doubted, _)| doubted == name);
     let by_name = guesses(clues, &P5).into_iter().filter(|(uniform, _)| is_in_doubt(&uniform.name));
     draw.uniforms.extend(by_name.map(|(uniform, guess)| (uniform.name.to_string(), guess)));
     let mut random = fastrand::Rng::with_seed(5);
-    for uniform in clues.globals(SymbolKind::Uniform).filter(|it| is_in_doubt(&it.name)) {
+    for uniform in
+        clues.globals(SymbolKind::Uniform).filter(|it| is_in_doubt(&it.name) && P5.uniform(&it.name, &it.ty).is_none())
+    {
         let name = uniform.name.to_string();
         match (&uniform.ty, uniform.ty.element()) {
             (Type::Array(_, length), Type::Vector(Scalar::Float, size)) => {

@@ -1,5 +1,6 @@
 //! Expressions, other than calls and arithmetic.
 
+use super::p5::signs;
 use super::{Chance, DEPTH_LIMIT, Evaluator, Holder, Timing};
 use crate::dialect::formats::script::value::{Doubt, Kind, Object, Value, Written};
 use crate::dialect::formats::script::{formula, live};
@@ -332,10 +333,14 @@ impl<'a> Evaluator<'a> {
             return value;
         };
         let target = self.target(simple);
-        let value = if let Some(operator) = assignment.operator.to_binary_operator() {
+        let is_in_frame = self.p5.is_some() && self.timing == Timing::EachFrame;
+        let value = if let Some(goal) = signs::eased_towards(assignment).filter(|_| is_in_frame && self.lasts(&target))
+        {
+            self.expression(goal)
+        } else if let Some(operator) = assignment.operator.to_binary_operator() {
             let operand = self.expression(&assignment.right);
             self.changed_by(&target, operator, operand, spans)
-        } else if let Some(sum) = sum_with_itself(assignment).filter(|_| self.p5.is_some()) {
+        } else if let Some(sum) = signs::sum_with_itself(assignment).filter(|_| self.p5.is_some()) {
             let operand = self.expression(&sum.right);
             self.changed_by(&target, sum.operator, operand, spans)
         } else if let Some(operator) = assignment.operator.to_logical_operator() {
@@ -357,19 +362,23 @@ impl<'a> Evaluator<'a> {
         if update.prefix { new } else { old }
     }
 
+    /// What a frame makes for itself, such as a loop's counter, starts afresh in the next.
+    fn lasts(&self, target: &Target<'a>) -> bool {
+        let holder = match target {
+            Target::Variable(name) => self.symbol_of(name).and_then(|it| self.frame_of(it)).map(Holder::Frame),
+            Target::Member(object, ..) => object.object().map(Holder::Object),
+            Target::Other => None,
+        };
+        holder.is_none_or(|it| self.began.is_after(it))
+    }
+
     /// The result of `target += operand` and its kin.
     fn changed_by(&mut self, target: &Target<'a>, operator: BinaryOperator, operand: Value, spans: [Span; 2]) -> Value {
         let old = self.load(target, spans[0]);
         if let Some(Written::Number(start)) = old.written() {
             self.out.counters.insert(start);
         }
-        // What a frame makes for itself, such as a loop's counter, starts afresh in the next.
-        let holder = match target {
-            Target::Variable(name) => self.symbol_of(name).and_then(|it| self.frame_of(it)).map(Holder::Frame),
-            Target::Member(object, ..) => object.object().map(Holder::Object),
-            Target::Other => None,
-        };
-        let lasts = self.timing == Timing::EachFrame && holder.is_none_or(|it| self.began.is_after(it));
+        let lasts = self.timing == Timing::EachFrame && self.lasts(target);
         let is_repeated = lasts || matches!(operand, Value::Live(it) if it.source == live::Source::Delta);
         if !is_repeated || matches!(old.likely(), Value::Text(_)) {
             let result = self.binary(operator, old, operand, spans);
@@ -383,17 +392,6 @@ impl<'a> Evaluator<'a> {
         let step = self.binary(BinaryOperator::Multiplication, operand, sign.into(), spans);
         live::accumulate(&old, &step).into()
     }
-}
-
-/// The right side of `t = t + step` or `t = t - step`.
-fn sum_with_itself<'a>(assignment: &'a AssignmentExpression<'a>) -> Option<&'a BinaryExpression<'a>> {
-    let (AssignmentTarget::AssignmentTargetIdentifier(name), Expression::BinaryExpression(sum)) =
-        (&assignment.left, &assignment.right)
-    else {
-        return None;
-    };
-    let is_sum = matches!(sum.operator, BinaryOperator::Addition | BinaryOperator::Subtraction);
-    (assignment.operator.is_assign() && is_sum && sum.left.is_specific_id(&name.name)).then_some(&**sum)
 }
 
 /// The `NAME` of `anything.uniforms.NAME.value`.

@@ -4,7 +4,7 @@ use super::Part;
 use super::record::{CANVAS, Finish, Layout, Paint, Step, SurfaceKind};
 use crate::dialect::formats::Opening;
 use crate::dialect::hosts::p5::figure::{Figure, Model, SHAPE_MACRO, numbers};
-use crate::dialect::hosts::p5::{self, FILTER_MACRO, P5, lens, stand_in_picture};
+use crate::dialect::hosts::p5::{self, FILTER_MACRO, GUESS_MACRO, P5, lens, stand_in_picture};
 use crate::dialect::{Shaders, passes, usual};
 use crate::plan::{Binding, Draw, Input, MeshSource, Motif, Pass, Plan, Shape, Texture, TextureSource};
 use crate::source::{Diagnostic, Place};
@@ -111,6 +111,9 @@ impl Builder<'_> {
             Some(figure) => placed(figure, &step.model, surface.extent),
             None => Draw::full_screen(Shaders { host: Some(&P5), ..Shaders::default() }),
         };
+        if step.figure.is_none() {
+            define(&mut draw, GUESS_MACRO);
+        }
         if matches!(step.figure, Some(Figure::Model(_))) {
             self.plan.camera = Default::default();
         }

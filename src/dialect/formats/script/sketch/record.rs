@@ -3,7 +3,7 @@
 use crate::dialect::formats::script::value::{ObjectId, Value};
 use crate::dialect::hosts::p5::figure::{Figure, Model};
 use crate::plan::{Blend, BufferSize, Filter, Input, Wrap};
-use glam::Vec2;
+use glam::{Mat4, Vec2};
 use oxc_span::Span;
 
 /// The canvas, among the surfaces.
@@ -36,7 +36,7 @@ pub struct Surface {
 /// A `p5.Shader`.
 pub struct Program {
     pub object: ObjectId,
-    /// `None` for a filter.
+    /// `None` for a filter, and where it is not known.
     pub vertex: Option<Value>,
     pub fragment: Value,
     pub uniforms: ObjectId,
@@ -104,6 +104,14 @@ pub struct Step {
     pub is_filter: bool,
     /// No unknown condition stands round it.
     pub is_sure: bool,
+}
+
+impl Step {
+    /// The same, on a plane that covers a surface of this size.
+    pub fn covering(self, extent: Vec2) -> Self {
+        let model = Model::default().times(Mat4::from_scale(extent.extend(1.0)));
+        Self { figure: Some(Figure::Plane(1, 1)), model, ..self }
+    }
 }
 
 /// All but the shaders' code and values.

@@ -18,6 +18,7 @@ use glam::{Mat4, Vec2, vec2};
 use oxc_span::Span;
 
 const MOST_STEPS: usize = 128;
+const MOST_LATE_STEPS: usize = 16;
 /// Shapes with no shader or picture are counted apart, so that they never crowd out one that has.
 const MOST_PLAIN_STEPS: usize = 256;
 
@@ -71,6 +72,7 @@ impl Evaluator<'_> {
         };
         let given: Vec<_> = call.arguments.iter().flat_map(spread).map(|it| number(&it)).collect();
         let (first, colour, is_sure, span) = (call.argument(0), self.colour_of(call), self.is_sure(), call.span);
+        let builder = first.object().and_then(|it| self.inherited(it, "build"));
         let is_picture = self.size_of(&first).is_some();
         let state = self.p5.as_mut()?;
         let (target, program) = (state.target(surface), state.program_of(&first));
@@ -115,6 +117,8 @@ impl Evaluator<'_> {
             "copy" => self.draw_image(surface, first, &[], span)?,
             "filter" if program.is_some() => self.draw_filter(target, program, None, span)?,
             "filter" => self.draw_effect(target, call)?,
+            "buildGeometry" => return Some(self.open_object([("build", first)], span).into()),
+            "model" if builder.is_some() => drop(self.call(&builder?, Value::Undefined, Vec::new(), span)),
             "model" => {
                 let shape = self.model_of(&first).map(|it| (it, Mat4::IDENTITY));
                 self.draw_shape(surface, shape, span)?;
@@ -221,7 +225,14 @@ impl Evaluator<'_> {
         let mut style = state.pens[surface].style.clone();
         // p5.js sets a shader aside if it could not show the texture.
         style.program.take_if(|it| style.texture.is_some() && !state.record.programs[*it].has_sampler());
+        let lacks_vertex_shader = style.program.is_some_and(|it| state.record.programs[it].vertex.is_none());
         match shape {
+            // Most such rectangles are for a vertex shader that covers the canvas with them.
+            Some((Figure::Rect, _)) if lacks_vertex_shader => {
+                let extent = state.surface(state.target(surface)).extent;
+                let step = self.step(surface, style.program, None)?;
+                self.add_step(step.covering(extent), span)
+            }
             Some((figure, size)) if style.has_material() => {
                 let sampler = if style.program.is_some() { "uSampler" } else { PICTURE };
                 let step = self.step(surface, style.program, style.texture.map(|it| (sampler, it)))?;
@@ -232,7 +243,7 @@ impl Evaluator<'_> {
                 self.draw_plain(surface, painted, span)
             }
             None if style.program.is_some() && style.is_filled => {
-                self.note("this shape is not followed, so its shader is drawn on a plane or a sphere", span);
+                self.note("this shape is not followed; a shader with no other is drawn on a plane or a sphere", span);
                 let step = self.step(surface, style.program, None)?;
                 self.add_step(step, span)
             }
@@ -325,8 +336,7 @@ impl Evaluator<'_> {
         let (object, extent) = (state.objects[target], state.surface(target).extent);
         let sampler = if program.is_some() { "tex0" } else { PICTURE };
         let step = Step { effect, tint: [1.0; 4], ..self.step(target, program, Some((sampler, object.into())))? };
-        let (figure, model) = (Some(Figure::Plane(1, 1)), Model::default().times(Mat4::from_scale(extent.extend(1.0))));
-        self.add_step(Step { target, figure, model, blend: None, is_filter: true, ..step }, span)
+        self.add_step(Step { target, blend: None, is_filter: true, ..step.covering(extent) }, span)
     }
 
     /// A step with no shape yet, in the pen's style and with the program's uniforms as they are now.
@@ -373,7 +383,9 @@ impl Evaluator<'_> {
 
     fn add_step(&mut self, mut step: Step, span: Span) -> Option<()> {
         let state = self.p5.as_mut()?;
-        if step.paint.is_some() || state.record.steps.len() - state.plain_steps < MOST_STEPS {
+        // What takes a layer on to the canvas comes last, and must not be crowded out.
+        let room = if step.reads.is_empty() { MOST_STEPS } else { MOST_STEPS + MOST_LATE_STEPS };
+        if step.paint.is_some() || state.record.steps.len() - state.plain_steps < room {
             state.plain_steps += usize::from(step.paint.is_some());
             step.clear = state.pens[step.target].clear.take_if(|_| step.is_sure);
             state.record.steps.push(step);

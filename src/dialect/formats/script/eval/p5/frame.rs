@@ -6,11 +6,10 @@ use crate::dialect::formats::script::formula;
 use crate::dialect::formats::script::sketch::plan::PICTURE;
 use crate::dialect::formats::script::sketch::record::{CANVAS, Finish, Paint, Record, Step, SurfaceKind};
 use crate::dialect::formats::script::value::{Doubt, ObjectId, Property, Value};
-use crate::dialect::hosts::p5::figure::{Figure, Model};
 use crate::plan::Input;
-use glam::{Mat4, Vec2};
+use glam::Vec2;
 use oxc_span::Span;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Whether a frame reads what the last one left on a surface, and then draws on it.
 fn feeds_back(surface: usize, frame: &[Step]) -> bool {
@@ -30,6 +29,21 @@ fn shows_shader(frame: &[Step]) -> bool {
     shaded.contains(&CANVAS)
 }
 
+/// A plane in place of shapes that are not followed would hide those that are, and one serves for all.
+fn drop_needless_planes(frame: &mut Vec<Step>) {
+    let with_shapes = frame.iter().filter(|step| step.figure.is_some());
+    let mut shown: FxHashSet<_> = with_shapes.map(|step| step.program).collect();
+    let mut clears = FxHashMap::default();
+    frame.retain_mut(|step| {
+        step.clear = step.clear.or(clears.remove(&step.target));
+        let is_needed = step.figure.is_some() || shown.insert(step.program);
+        if !is_needed {
+            clears.extend(step.clear.map(|colour| (step.target, colour)));
+        }
+        is_needed
+    });
+}
+
 /// A surface that the frame does not clear still has the background that it was given before.
 fn keep_backgrounds<'a>(earlier: impl Iterator<Item = &'a Step>, frame: &mut [Step]) {
     for before in earlier.filter(|step| step.clear.is_some() && step.gate.is_none()) {
@@ -46,13 +60,11 @@ fn with_own_background(mut step: Step) -> impl Iterator<Item = Step> {
     let background = step.clear.take_if(|_| step.gate.is_some()).map(|fill| Step {
         program: None,
         reads: Vec::new(),
-        figure: Some(Figure::Plane(1, 1)),
-        model: Model::default().times(Mat4::from_scale(Vec2::splat(LARGEST_SIDE).extend(1.0))),
         paint: Some(Paint { fill, stroke: fill, finish: Finish::Flat, span: Span::default() }),
         blend: None,
         is_filter: false,
         effect: None,
-        ..step.clone()
+        ..step.clone().covering(Vec2::splat(LARGEST_SIDE))
     });
     background.into_iter().chain([step])
 }
@@ -107,9 +119,12 @@ impl Evaluator<'_> {
         frame.splice(..0, dragged.into_iter().filter(|step| step.gate.is_some()));
         for (surface, span) in painted.iter().enumerate() {
             if let Some(span) = span.filter(|_| feeds_back(stand_for(surface).unwrap_or(surface), &frame)) {
-                steps.extend(self.stand_in_seed(surface, span));
+                self.note("this is not drawn, so the feedback loop starts from a stand-in picture", span);
+                steps.extend(self.stand_in(surface, span));
             }
         }
+        self.stand_in_for_drawings(&mut frame);
+        drop_needless_planes(&mut frame);
         for once in &mut steps {
             let target = stand_for(once.target).unwrap_or(once.target);
             if feeds_back(target, &frame) {
@@ -166,20 +181,33 @@ impl Evaluator<'_> {
         }
     }
 
-    /// In a feedback loop's first frame, a stand-in takes the place of a seed that is not followed.
-    fn stand_in_seed(&mut self, target: usize, span: Span) -> Option<Step> {
+    /// A shader may read the very surface that it draws on, after a drawing of which nothing is followed.
+    fn stand_in_for_drawings(&mut self, frame: &mut Vec<Step>) -> Option<()> {
+        let painted: Vec<_> = self.p5.as_ref()?.record.layout.surfaces.iter().map(|it| it.painted).collect();
+        for (surface, span) in painted.into_iter().enumerate() {
+            let Some((at, span)) = frame.iter().position(|step| step.target == surface).zip(span) else { continue };
+            if frame[at].clear.is_some()
+                && feeds_back(surface, frame)
+                && frame[at].reads.iter().any(|(_, it)| *it == surface)
+            {
+                let stand_in = Step { clear: frame[at].clear.take(), ..self.stand_in(surface, span)? };
+                frame.insert(at, stand_in);
+            }
+        }
+        Some(())
+    }
+
+    /// A step that covers a surface with a picture, in place of what is not followed.
+    fn stand_in(&mut self, target: usize, span: Span) -> Option<Step> {
         let picture = self.add_surface(SurfaceKind::Picture, &Value::Undefined, &Value::Undefined, span)?;
         let extent = self.p5.as_mut()?.surface(target).extent;
-        self.note("this is not drawn, so the feedback loop starts from a stand-in picture", span);
         Some(Step {
             target,
             reads: vec![(PICTURE.into(), picture)],
-            figure: Some(Figure::Plane(1, 1)),
-            model: Model::default().times(Mat4::from_scale(extent.extend(1.0))),
             blend: None,
             tint: [1.0; 4],
             is_sure: true,
-            ..self.step(target, None, None)?
+            ..self.step(target, None, None)?.covering(extent)
         })
     }
 }

@@ -22,7 +22,11 @@ impl Evaluator<'_> {
                 (vertex, self.shader_file(&second, Stage::Fragment, span)?)
             }
             "loadFilterShader" => (None, self.shader_file(&first, Stage::Fragment, span)?),
-            "createShader" => (Some(first), second),
+            "createShader" if matches!(second, Value::Unknown | Value::External(_)) && self.out.sketch.is_none() => {
+                let vertex = self.shader_file(&first, Stage::Vertex, span);
+                (vertex, self.shader_file(&second, Stage::Fragment, span)?)
+            }
+            "createShader" => (Some(first).filter(|it| matches!(it.likely(), Value::Text(_))), second),
             "createFilterShader" => (None, first),
             _ => return None,
         };
@@ -47,7 +51,10 @@ impl Evaluator<'_> {
         }
         let is_wanted = |path: &Path| match name {
             Some(name) => file_name(path) == file_name(Path::new(name)),
-            None => extension(path) == if stage == Stage::Vertex { "vert" } else { "frag" },
+            None => {
+                let word = if stage == Stage::Vertex { "vert" } else { "frag" };
+                extension(path) == word || extension(path) == "glsl" && file_name(path).contains(word)
+            }
         };
         let script = self.out.sources.place(span).path;
         let found = if self.is_spent() { None } else { find_nearby(&script, self.environment.files, is_wanted) };
@@ -127,7 +134,9 @@ impl Evaluator<'_> {
         sketch.sliders = std::mem::take(&mut record.sliders);
         sketch.spares = spares;
         if let Some(first) = sketch.programs.first().filter(|_| used.is_empty()) {
-            let note = Diagnostic::note("no frame is seen to draw with this shader, so it is drawn alone");
+            let note = Diagnostic::note(
+                "no frame is seen to draw with this shader, so it is drawn alone, with guesses for what it lacks",
+            );
             self.out.diagnostics.push(note.at(self.out.sources.place(self.out.heap[first.object].span)));
         }
         Some(())
@@ -141,6 +150,12 @@ impl Evaluator<'_> {
                 self.out.heap[own].set(&name, property.value, property.span);
             }
         }
-        self.step(CANVAS, Some(program), None)
+        let mut step = self.step(CANVAS, Some(program), None)?;
+        // It is alone on the canvas, so there is nothing on that to read.
+        let span = self.out.heap[own].span;
+        for (sampler, _) in step.reads.extract_if(.., |(_, source)| *source == CANVAS) {
+            self.out.heap[step.uniforms].set(&sampler, Value::Unknown, span);
+        }
+        Some(step)
     }
 }
