@@ -711,3 +711,14 @@ fn a_shader_that_reads_a_canvas_with_nothing_followed_on_it_gets_a_stand_in() {
         assert!(picture.get_pixel(9, 9)[0] > 20 && picture.get_pixel(9, 9)[2] == blue, "{before}");
     }
 }
+
+#[test]
+fn shapes_that_read_one_layer_hide_each_other_by_depth() {
+    let fragment =
+        showing("uniform sampler2D tex; uniform float gain;", "vec4(gain * texture2D(tex, vTexCoord).rgb, 1)");
+    let frame = "g.background(255); g.point(0, 0); shader(s); s.setUniform('tex', g); s.setUniform('gain', 1); box(30);
+                 translate(0, 0, -50); s.setUniform('gain', 0.2); box(60);";
+    let picture =
+        project(PROJECT, &fragment, &sketch("window.g = createGraphics(64, 64);", frame)).render(&["sketch.js"]);
+    assert_eq!([32, 54].map(|x| picture.get_pixel(x, 32)[0]), [255, 51]);
+}

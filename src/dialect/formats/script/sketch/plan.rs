@@ -10,6 +10,7 @@ use crate::plan::{Binding, Draw, Input, MeshSource, Motif, Pass, Plan, Shape, Te
 use crate::source::{Diagnostic, Place};
 use crate::syntax::Type;
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 
 /// The sampler of a draw that has no shader of the user's.
 pub const PICTURE: &str = "_fe_picture";
@@ -23,6 +24,8 @@ struct Builder<'a> {
     plan: Plan<Shaders>,
     /// For each surface that is drawn on.
     buffers: Vec<Option<usize>>,
+    /// For each surface that a shader has read since it was last drawn on: its copy as a texture.
+    copies: FxHashMap<usize, usize>,
 }
 
 fn define(draw: &mut Draw<Shaders>, name: &str) {
@@ -88,7 +91,7 @@ pub(super) fn open(layout: &Layout, painted: &[Option<Place>], parts: Vec<Part>,
     }
 
     let last_target = parts.last().map_or(CANVAS, |it| it.step.target);
-    let mut builder = Builder { layout, painted, plan, buffers };
+    let mut builder = Builder { layout, painted, plan, buffers, copies: FxHashMap::default() };
     for (index, part) in parts.into_iter().enumerate() {
         let target = builder.buffers[part.step.target].filter(|_| part.step.target != CANVAS || index < shown_from);
         builder.add(part, target, opening);
@@ -179,6 +182,7 @@ impl Builder<'_> {
     }
 
     fn push(&mut self, draw: Draw<Shaders>, target: Option<usize>, step: &Step) {
+        self.copies.remove(&step.target);
         let targets = Vec::from_iter(target);
         let reads_itself = step.reads.iter().any(|(_, source)| *source == step.target);
         let is_first = self.plan.passes.iter().all(|pass| pass.targets != targets);
@@ -206,11 +210,14 @@ impl Builder<'_> {
         }
         if surface.kind == SurfaceKind::Canvas && step.program.is_none() {
             define(reader, "_FE_FROM_CANVAS");
+        } else if let Some(copy) = self.copies.get(&source) {
+            buffer = *copy;
         } else if surface.kind == SurfaceKind::Canvas {
             let copy = copy_of(buffer);
             let name = unused_name(&self.plan, &format!("{} as a texture", surface.name));
             buffer = passes::add_buffer(&mut self.plan, &name, surface.bits, surface.size.clone());
             self.plan.passes.push(passes::pass([buffer], copy));
+            self.copies.insert(source, buffer);
         }
         Some(Texture { filter: surface.filter, ..TextureSource::Buffer(buffer).into() })
     }
