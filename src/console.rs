@@ -5,24 +5,15 @@ use std::fs::File;
 use std::io::{Read, Seek};
 use std::os::windows::io::{AsRawHandle, IntoRawHandle, RawHandle};
 use std::process::ExitCode;
+use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_UNKNOWN, GetFileType};
+use windows_sys::Win32::System::Console::{
+    ATTACH_PARENT_PROCESS, AttachConsole, GetStdHandle, STD_ERROR_HANDLE, STD_HANDLE, STD_INPUT_HANDLE,
+    STD_OUTPUT_HANDLE, SetStdHandle,
+};
 
-const STD_INPUT_HANDLE: i32 = -10;
-const STD_OUTPUT_HANDLE: i32 = -11;
-const STD_ERROR_HANDLE: i32 = -12;
-const ATTACH_PARENT_PROCESS: i32 = -1;
-const FILE_TYPE_UNKNOWN: u32 = 0;
-const HANDLE_FLAG_INHERIT: u32 = 1;
 /// As many as a message box can show.
 const LAST_LINES: usize = 20;
-
-#[link(name = "kernel32")]
-unsafe extern "system" {
-    safe fn AttachConsole(process: i32) -> i32;
-    safe fn GetStdHandle(stream: i32) -> RawHandle;
-    safe fn GetFileType(handle: RawHandle) -> u32;
-    fn SetStdHandle(stream: i32, handle: RawHandle) -> i32;
-    fn SetHandleInformation(handle: RawHandle, mask: u32, flags: u32) -> i32;
-}
 
 /// Runs `main` on the console of whatever started us. After a double click there is none, and the window's failure gets
 /// a message box. A command gets none, since a script would wait on it for ever.
@@ -42,15 +33,20 @@ pub fn run(main: fn() -> ExitCode) -> ExitCode {
     status
 }
 
-fn open_handle(stream: i32) -> Option<RawHandle> {
-    Some(GetStdHandle(stream)).filter(|&handle| GetFileType(handle) != FILE_TYPE_UNKNOWN)
+fn open_handle(stream: STD_HANDLE) -> Option<RawHandle> {
+    // SAFETY: a handle that is not open has no type.
+    unsafe {
+        let handle = GetStdHandle(stream);
+        (GetFileType(handle) != FILE_TYPE_UNKNOWN).then_some(handle)
+    }
 }
 
 fn attach() {
     let streams = [(STD_INPUT_HANDLE, "CONIN$"), (STD_OUTPUT_HANDLE, "CONOUT$"), (STD_ERROR_HANDLE, "CONOUT$")];
     // Attaching may replace a stream that the shell has redirected.
     let given = streams.map(|(stream, _)| open_handle(stream));
-    AttachConsole(ATTACH_PARENT_PROCESS);
+    // SAFETY: it takes no pointer.
+    unsafe { AttachConsole(ATTACH_PARENT_PROCESS) };
     for ((stream, device), given) in streams.into_iter().zip(given) {
         let console = || Some(File::options().read(true).write(true).open(device).ok()?.into_raw_handle());
         let Some(handle) = given.or_else(console) else { continue };

@@ -27,12 +27,8 @@ pub fn spawn(mut command: Command, orders: PipeReader, replies: PipeWriter) -> i
 /// The browser inherits its ends of the pipes, and is told their numbers.
 #[cfg(windows)]
 pub fn spawn(mut command: Command, orders: PipeReader, replies: PipeWriter) -> io::Result<Child> {
-    use std::os::windows::io::{AsRawHandle, RawHandle};
-    const HANDLE_FLAG_INHERIT: u32 = 1;
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        fn SetHandleInformation(handle: RawHandle, mask: u32, flags: u32) -> i32;
-    }
+    use std::os::windows::io::AsRawHandle;
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
     let ends = [orders.as_raw_handle(), replies.as_raw_handle()];
     for end in ends {
         // SAFETY: the handle is open, and ours.

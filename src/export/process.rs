@@ -13,15 +13,9 @@ pub fn lower_priority() {
     }
     #[cfg(windows)]
     {
-        use std::os::windows::io::RawHandle;
-        const BELOW_NORMAL_PRIORITY: u32 = 0x4000;
-        #[link(name = "kernel32")]
-        unsafe extern "system" {
-            fn GetCurrentProcess() -> RawHandle;
-            fn SetPriorityClass(process: RawHandle, class: u32) -> i32;
-        }
+        use windows_sys::Win32::System::Threading::{BELOW_NORMAL_PRIORITY_CLASS, GetCurrentProcess, SetPriorityClass};
         // SAFETY: the handle stands for this process.
-        unsafe { SetPriorityClass(GetCurrentProcess(), BELOW_NORMAL_PRIORITY) };
+        unsafe { SetPriorityClass(GetCurrentProcess(), BELOW_NORMAL_PRIORITY_CLASS) };
     }
 }
 

@@ -57,21 +57,9 @@ fn copy_attributes(old: &std::fs::File, new: &std::fs::File) -> io::Result<()> {
 /// `ReplaceFileW` keeps the access list, the attributes and the named streams.
 #[cfg(windows)]
 pub fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
-    use std::ffi::c_void;
     use std::os::windows::ffi::OsStrExt;
-    use std::ptr::{null, null_mut};
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        fn ReplaceFileW(
-            replaced: *const u16,
-            replacement: *const u16,
-            backup: *const u16,
-            flags: u32,
-            exclude: *mut c_void,
-            reserved: *mut c_void,
-        ) -> i32;
-    }
-    const IGNORE_MERGE_ERRORS: u32 = 2;
+    use std::ptr::null;
+    use windows_sys::Win32::Storage::FileSystem::{REPLACEFILE_IGNORE_MERGE_ERRORS, ReplaceFileW};
     const TRIES: u32 = 25;
     const PAUSE: std::time::Duration = std::time::Duration::from_millis(20);
 
@@ -88,7 +76,9 @@ pub fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
     let (old, new) = (wide(target), wide(&draft));
     let attempt = || {
         // SAFETY: both names end in a zero and outlive the call, and the other pointers may be null.
-        match unsafe { ReplaceFileW(old.as_ptr(), new.as_ptr(), null(), IGNORE_MERGE_ERRORS, null_mut(), null_mut()) } {
+        match unsafe {
+            ReplaceFileW(old.as_ptr(), new.as_ptr(), null(), REPLACEFILE_IGNORE_MERGE_ERRORS, null(), null())
+        } {
             0 => Err(io::Error::last_os_error()),
             _ => Ok(()),
         }

@@ -25,18 +25,26 @@ pub fn set_up() -> io::Result<File> {
 #[cfg(windows)]
 pub fn set_up() -> io::Result<File> {
     use std::os::windows::io::{AsHandle, AsRawHandle};
-    use windows::*;
+    use windows_sys::Win32::Foundation::{FARPROC, HANDLE_FLAG_PROTECT_FROM_CLOSE, SetHandleInformation};
+    use windows_sys::Win32::System::Console::{STD_OUTPUT_HANDLE, SetConsoleCtrlHandler, SetStdHandle};
+    use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleA, GetProcAddress};
+    type Dup2 = unsafe extern "C" fn(from: i32, to: i32) -> i32;
+
     take_children_along();
     let replies = io::stdout().as_handle().try_clone_to_owned()?;
     // SAFETY: the handles are the process's own, the names end with a NUL, and `_dup2` has that signature.
     unsafe {
         // Each library closes the handle, and by the second time its number could be another file's.
-        SetHandleInformation(io::stdout().as_raw_handle(), PROTECT_FROM_CLOSE, PROTECT_FROM_CLOSE);
+        SetHandleInformation(
+            io::stdout().as_raw_handle(),
+            HANDLE_FLAG_PROTECT_FROM_CLOSE,
+            HANDLE_FLAG_PROTECT_FROM_CLOSE,
+        );
         for name in [c"msvcrt.dll", c"ucrtbase.dll"] {
-            let library = GetModuleHandleA(name.as_ptr());
+            let library = GetModuleHandleA(name.as_ptr().cast());
             if !library.is_null() {
-                let address = GetProcAddress(library, c"_dup2".as_ptr());
-                if let Some(dup2) = std::mem::transmute::<*const std::ffi::c_void, Option<Dup2>>(address) {
+                let address = GetProcAddress(library, c"_dup2".as_ptr().cast());
+                if let Some(dup2) = std::mem::transmute::<FARPROC, Option<Dup2>>(address) {
                     dup2(2, 1);
                 }
             }
@@ -48,53 +56,19 @@ pub fn set_up() -> io::Result<File> {
     Ok(replies.into())
 }
 
-#[cfg(windows)]
-mod windows {
-    use std::ffi::{c_char, c_void};
-    use std::os::windows::io::RawHandle;
-
-    pub const STD_OUTPUT_HANDLE: i32 = -11;
-    pub const PROTECT_FROM_CLOSE: u32 = 2;
-
-    pub const EXTENDED_LIMITS: i32 = 9;
-    pub const KILL_ON_JOB_CLOSE: u32 = 0x2000;
-
-    /// `JOBOBJECT_EXTENDED_LIMIT_INFORMATION`, with the fields that stay 0 run together.
-    #[derive(Default)]
-    #[repr(C)]
-    pub struct JobLimits {
-        pub times: [u64; 2],
-        pub flags: u32,
-        pub rest: [u64; 15],
-    }
-
-    pub type Dup2 = unsafe extern "C" fn(from: i32, to: i32) -> i32;
-
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        pub fn GetModuleHandleA(name: *const c_char) -> RawHandle;
-        pub fn GetProcAddress(library: RawHandle, name: *const c_char) -> *const c_void;
-        pub fn SetHandleInformation(handle: RawHandle, mask: u32, flags: u32) -> i32;
-        pub fn SetStdHandle(stream: i32, handle: RawHandle) -> i32;
-        pub fn SetConsoleCtrlHandler(handler: Option<extern "system" fn(u32) -> i32>, add: i32) -> i32;
-        pub fn CreateJobObjectW(security: *const c_void, name: *const u16) -> RawHandle;
-        pub fn SetInformationJobObject(job: RawHandle, class: i32, limits: *const JobLimits, bytes: u32) -> i32;
-        pub fn AssignProcessToJobObject(job: RawHandle, process: RawHandle) -> i32;
-        pub fn GetCurrentProcess() -> RawHandle;
-        pub fn TerminateProcess(process: RawHandle, status: i32) -> i32;
-    }
-}
-
 /// Makes the programs that this process starts end with it. Elsewhere their closed pipes see to that. On Windows, an
 /// ffmpeg that is being started as we end would stay suspended for ever, and hold our standard error open.
 pub fn take_children_along() {
     // SAFETY: the limits are as large as is said. The job's one handle is left for the system to close.
     #[cfg(windows)]
     unsafe {
-        use windows::*;
+        use windows_sys::Win32::System::JobObjects::*;
+        use windows_sys::Win32::System::Threading::GetCurrentProcess;
         let job = CreateJobObjectW(std::ptr::null(), std::ptr::null());
-        let limits = JobLimits { flags: KILL_ON_JOB_CLOSE, ..Default::default() };
-        SetInformationJobObject(job, EXTENDED_LIMITS, &limits, size_of::<JobLimits>() as u32);
+        let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+        limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+        let bytes = size_of_val(&limits) as u32;
+        SetInformationJobObject(job, JobObjectExtendedLimitInformation, (&raw const limits).cast(), bytes);
         AssignProcessToJobObject(job, GetCurrentProcess());
     }
 }
@@ -136,7 +110,8 @@ pub fn end(status: i32) -> ! {
     // SAFETY: the handle stands for this process, so the first call does not return.
     #[cfg(windows)]
     unsafe {
-        windows::TerminateProcess(windows::GetCurrentProcess(), status);
+        use windows_sys::Win32::System::Threading::{GetCurrentProcess, TerminateProcess};
+        TerminateProcess(GetCurrentProcess(), status.cast_unsigned());
         std::process::abort()
     }
 }

@@ -64,10 +64,9 @@ impl ChildProcess {
         command.envs(keeps_priority.then_some((wire::KEEP_PRIORITY, "1")));
         #[cfg(windows)]
         {
-            const NO_WINDOW: u32 = 0x0800_0000;
-            const BELOW_NORMAL_PRIORITY: u32 = 0x4000;
-            let flags = if keeps_priority { NO_WINDOW } else { NO_WINDOW | BELOW_NORMAL_PRIORITY };
-            std::os::windows::process::CommandExt::creation_flags(&mut command, flags);
+            use windows_sys::Win32::System::Threading::{BELOW_NORMAL_PRIORITY_CLASS, CREATE_NO_WINDOW};
+            let priority = if keeps_priority { 0 } else { BELOW_NORMAL_PRIORITY_CLASS };
+            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW | priority);
         }
         let memory = SharedFrame::create(&mut command)?;
         let mut process = command.spawn()?;

@@ -265,8 +265,8 @@ impl Keeper {
         command.arg(SERVE_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped());
         #[cfg(windows)]
         {
-            const NO_CONSOLE: u32 = 0x0800_0000;
-            std::os::windows::process::CommandExt::creation_flags(&mut command, NO_CONSOLE);
+            use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
+            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
         }
         let mut process = Process(command.spawn()?);
         let mut pipe = BufReader::new(process.0.stdout.take().expect("it is piped"));

@@ -3,67 +3,23 @@
 //! A device context may be used by one thread at a time, so each GL context has a window of its own.
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, c_void};
 use std::io::Error;
 use std::num::NonZeroIsize;
 use std::ptr::{null, null_mut};
 use std::sync::{Once, mpsc};
 use std::thread::JoinHandle;
+use windows_sys::Win32::Graphics::Gdi::GetDC;
+use windows_sys::Win32::Graphics::OpenGL::wglMakeCurrent;
+use windows_sys::Win32::System::LibraryLoader::GetModuleHandleA;
+use windows_sys::Win32::UI::WindowsAndMessaging::{
+    CS_OWNDC, CreateWindowExA, DefWindowProcA, DispatchMessageA, GetMessageA, IsWindow, MSG, PostMessageA,
+    RegisterClassA, WM_CLOSE, WNDCLASSA, WS_CLIPCHILDREN, WS_CLIPSIBLINGS, WS_POPUP,
+};
 
 pub type Handle = *mut c_void;
 
 const CLASS: &CStr = c"FescueHidden";
-/// The device context is the window's alone, and keeps its pixel format. OpenGL rules out `CS_PARENTDC`.
-const CS_OWNDC: u32 = 0x20;
-/// `WS_POPUP`, `WS_CLIPSIBLINGS` and `WS_CLIPCHILDREN`, without `WS_VISIBLE`.
-const HIDDEN: u32 = 0x8600_0000;
-const WM_CLOSE: u32 = 0x10;
-
-/// `WNDCLASSA`.
-#[repr(C)]
-struct Class {
-    style: u32,
-    procedure: unsafe extern "system" fn(Handle, u32, usize, isize) -> isize,
-    extra_bytes: [i32; 2],
-    instance: Handle,
-    icon_cursor_background_and_menu: [Handle; 4],
-    name: *const c_char,
-}
-
-#[link(name = "user32")]
-unsafe extern "system" {
-    fn RegisterClassA(class: *const Class) -> u16;
-    fn DefWindowProcA(window: Handle, message: u32, first: usize, second: isize) -> isize;
-    fn CreateWindowExA(
-        extended_style: u32,
-        class: *const c_char,
-        title: *const c_char,
-        style: u32,
-        x: i32,
-        y: i32,
-        width: i32,
-        height: i32,
-        parent: Handle,
-        menu: Handle,
-        instance: Handle,
-        parameter: Handle,
-    ) -> Handle;
-    fn GetDC(window: Handle) -> Handle;
-    fn IsWindow(window: Handle) -> i32;
-    fn GetMessageA(message: *mut [u64; 6], window: Handle, first: u32, last: u32) -> i32;
-    fn DispatchMessageA(message: *const [u64; 6]) -> isize;
-    fn PostMessageA(window: Handle, message: u32, first: usize, second: isize) -> i32;
-}
-
-#[link(name = "opengl32")]
-unsafe extern "system" {
-    fn wglMakeCurrent(device: Handle, context: Handle) -> i32;
-}
-
-#[link(name = "kernel32")]
-unsafe extern "system" {
-    pub fn GetModuleHandleA(name: *const c_char) -> Handle;
-}
 
 pub fn last_error() -> String {
     Error::last_os_error().to_string()
@@ -79,28 +35,29 @@ pub struct HiddenWindow {
 fn create() -> Result<(NonZeroIsize, isize), String> {
     static REGISTER: Once = Once::new();
     let none = null_mut();
-    // SAFETY: the class has the layout that Windows expects, and its name lasts and ends with a NUL.
+    // SAFETY: the class's name lasts, and ends with a NUL.
     unsafe {
         let instance = GetModuleHandleA(null());
-        let class = Class {
+        let class = WNDCLASSA {
+            // The device context is the window's alone, and keeps its pixel format. OpenGL rules out `CS_PARENTDC`.
             style: CS_OWNDC,
-            procedure: DefWindowProcA,
-            extra_bytes: [0; 2],
-            instance,
-            icon_cursor_background_and_menu: [none; 4],
-            name: CLASS.as_ptr(),
+            lpfnWndProc: Some(DefWindowProcA),
+            hInstance: instance,
+            lpszClassName: CLASS.as_ptr().cast(),
+            ..Default::default()
         };
         // Without the class there is no window, which is reported.
         REGISTER.call_once(|| _ = RegisterClassA(&class));
-        let window = CreateWindowExA(0, class.name, null(), HIDDEN, 0, 0, 1, 1, none, none, instance, none);
+        let style = WS_POPUP | WS_CLIPSIBLINGS | WS_CLIPCHILDREN;
+        let window = CreateWindowExA(0, class.lpszClassName, null(), style, 0, 0, 1, 1, none, none, instance, none);
         Ok((NonZeroIsize::new(window as isize).ok_or_else(last_error)?, GetDC(window) as isize))
     }
 }
 
 /// Until the window is closed.
 fn answer_messages(window: Handle) {
-    let mut message = [0; 6];
-    // SAFETY: the buffer is as large as a `MSG`.
+    let mut message = MSG::default();
+    // SAFETY: the window is this thread's.
     unsafe {
         while IsWindow(window) != 0 && GetMessageA(&mut message, null_mut(), 0, 0) > 0 {
             DispatchMessageA(&message);

@@ -1,49 +1,25 @@
 //! WGL on hidden windows, called directly: glutin leaves making the window to its caller.
 #![allow(unsafe_code)]
 
-use super::hidden_window::{self, GetModuleHandleA, Handle, HiddenWindow, last_error};
-use std::ffi::{CStr, c_char, c_void};
-use std::ptr::null_mut;
+use super::hidden_window::{self, Handle, HiddenWindow, last_error};
+use std::ffi::{CStr, c_void};
+use std::ptr::{null, null_mut};
+use windows_sys::Win32::Foundation::PROC;
+use windows_sys::Win32::Graphics::OpenGL::{
+    ChoosePixelFormat, PFD_DRAW_TO_WINDOW, PFD_SUPPORT_OPENGL, PIXELFORMATDESCRIPTOR, SetPixelFormat, wglCreateContext,
+    wglDeleteContext, wglGetProcAddress,
+};
+use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleA, GetProcAddress};
 
 pub const ADVICE: &str = "Install the driver from your graphics card's maker (NVIDIA, AMD or Intel), or the \
     \"OpenCL, OpenGL, and Vulkan Compatibility Pack\" from the Microsoft Store.";
 
 type CreateContext = unsafe extern "system" fn(device: Handle, share: Handle, attributes: *const i32) -> Handle;
 
-/// `PIXELFORMATDESCRIPTOR`, with the fields that stay 0 run together.
-#[repr(C)]
-struct PixelFormat {
-    size: u16,
-    version: u16,
-    flags: u32,
-    pixel_type: u8,
-    colour_bits: u8,
-    rest: [u8; 30],
-}
-
-const DRAW_TO_WINDOW_WITH_OPENGL: u32 = 0x04 | 0x20;
 const MAJOR_VERSION: i32 = 0x2091;
 const MINOR_VERSION: i32 = 0x2092;
 const PROFILE: i32 = 0x9126;
 const CORE: i32 = 1;
-
-#[link(name = "gdi32")]
-unsafe extern "system" {
-    fn ChoosePixelFormat(device: Handle, format: *const PixelFormat) -> i32;
-    fn SetPixelFormat(device: Handle, index: i32, format: *const PixelFormat) -> i32;
-}
-
-#[link(name = "opengl32")]
-unsafe extern "system" {
-    fn wglCreateContext(device: Handle) -> Handle;
-    fn wglDeleteContext(context: Handle) -> i32;
-    fn wglGetProcAddress(name: *const c_char) -> *const c_void;
-}
-
-#[link(name = "kernel32")]
-unsafe extern "system" {
-    fn GetProcAddress(module: Handle, name: *const c_char) -> *const c_void;
-}
 
 pub struct Display {
     create: CreateContext,
@@ -63,8 +39,14 @@ impl Native {
     /// Every window gets the same pixel format, as contexts that share objects must have.
     fn new(create: impl FnOnce(Handle) -> Handle) -> Result<Self, String> {
         let window = HiddenWindow::open()?;
-        let (device, flags) = (window.device(), DRAW_TO_WINDOW_WITH_OPENGL);
-        let format = PixelFormat { size: 40, version: 1, flags, pixel_type: 0, colour_bits: 32, rest: [0; 30] };
+        let device = window.device();
+        let format = PIXELFORMATDESCRIPTOR {
+            nSize: size_of::<PIXELFORMATDESCRIPTOR>() as u16,
+            nVersion: 1,
+            dwFlags: PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL,
+            cColorBits: 32,
+            ..Default::default()
+        };
         // SAFETY: the device context is alive, and the format is as large as it says.
         if unsafe { SetPixelFormat(device, ChoosePixelFormat(device, &format), &format) } == 0 {
             return Err(last_error());
@@ -86,9 +68,9 @@ impl Display {
             // Only a current context can name the function that makes a modern one.
             let legacy = Native::new(|device| wglCreateContext(device))?;
             legacy.make_current()?;
-            let address = wglGetProcAddress(c"wglCreateContextAttribsARB".as_ptr());
+            let address = wglGetProcAddress(c"wglCreateContextAttribsARB".as_ptr().cast());
             hidden_window::release();
-            std::mem::transmute::<*const c_void, Option<CreateContext>>(address)
+            std::mem::transmute::<PROC, Option<CreateContext>>(address)
         };
         Ok(std::iter::once(Ok(Self { create: create.ok_or("the driver has only OpenGL 1.1")? })))
     }
@@ -109,12 +91,13 @@ impl Display {
     }
 
     pub fn function(&self, name: &CStr) -> *const c_void {
+        let pointer = |function: PROC| function.map_or(null(), |function| function as *const c_void);
         // SAFETY: both names end with a NUL.
         unsafe {
-            let address = wglGetProcAddress(name.as_ptr());
+            let address = pointer(wglGetProcAddress(name.as_ptr().cast()));
             // OpenGL 1.1's own functions are in the library itself; for those, drivers give -1 to 3.
             if (-1..=3).contains(&(address as isize)) {
-                GetProcAddress(GetModuleHandleA(c"opengl32.dll".as_ptr()), name.as_ptr())
+                pointer(GetProcAddress(GetModuleHandleA(c"opengl32.dll".as_ptr().cast()), name.as_ptr().cast()))
             } else {
                 address
             }

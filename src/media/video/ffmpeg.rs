@@ -28,8 +28,8 @@ pub fn command(program: &str) -> Command {
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     #[cfg(windows)]
     {
-        const NO_WINDOW: u32 = 0x0800_0000;
-        std::os::windows::process::CommandExt::creation_flags(&mut command, NO_WINDOW);
+        use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
     }
     command
 }
