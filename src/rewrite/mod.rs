@@ -25,7 +25,7 @@ mod trim;
 mod webgl;
 mod zero;
 
-pub use cost::{Flow, Metering, tests_depth_late};
+pub use cost::{Arguments, Flow, Metering, tests_depth_late};
 pub use draft::{Draft, draft};
 pub use edits::{Edits, Emitted};
 pub use guard::{loop_keyword, reported_loop};

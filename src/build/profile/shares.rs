@@ -4,7 +4,7 @@
 //! are. They share it by their exact runs and by the work that each should be. With no clock there is one such timer.
 
 use crate::plan::StageMeasurement;
-use crate::rewrite::Flow;
+use crate::rewrite::{Arguments, Flow};
 
 /// Code may well take so many times what its operations should.
 const PLAUSIBLE: f64 = 1.5;
@@ -81,8 +81,8 @@ fn follow(flow: &Flow, measured: &StageMeasurement, timers: usize, software: boo
     let mut called = vec![Passes::none(timers); flow.functions.len()];
     // The part of each function's runs that is not worked out beforehand.
     let mut left = vec![1.0; flow.functions.len()];
-    // For each call of each function: the parameters that are constants, and its passes.
-    let mut arguments: Vec<Vec<(u32, f64)>> = vec![Vec::new(); flow.functions.len()];
+    // For each call of each function: its arguments, and its passes.
+    let mut arguments: Vec<Vec<(Arguments, f64)>> = vec![Vec::new(); flow.functions.len()];
     let mut timings = Passes::none(timers);
     let (mut entered, mut visits): (Vec<Passes>, _) = (Vec::new(), Vec::new());
     for node in &flow.nodes {
@@ -108,16 +108,13 @@ fn follow(flow: &Flow, measured: &StageMeasurement, timers: usize, software: boo
             let remains = call.depends.remains(software, repeats);
             called[call.function].add(&passes, remains);
             let made = passes.both().sum::<f64>() * remains;
-            arguments[call.function].push((call.constants, made));
+            arguments[call.function].push((call.arguments, made));
             calls.push(made);
         }
-        let constant = |parameters: u32| {
-            let calls_with =
-                |these: u32| arguments[node.function].iter().filter(|it| it.0 & these == these).map(|it| it.1).sum();
-            ratio(calls_with(parameters), calls_with(0))
-        };
+        let all_calls: f64 = arguments[node.function].iter().map(|(_, made)| made).sum();
+        let callers: Vec<_> = arguments[node.function].iter().map(|&(it, made)| (it, ratio(made, all_calls))).collect();
         // Even a plain copy is something, and a timer's time must go somewhere.
-        let weight = node.work.weight(software, repeats, constant) + if node.place.is_some() { 0.1 } else { 0.0 };
+        let weight = node.work.weight(software, repeats, &callers) + if node.place.is_some() { 0.1 } else { 0.0 };
         entered.push(entries);
         visits.push(Visit { passes, weight, calls });
     }
@@ -191,4 +188,40 @@ impl Shares {
 
 fn ratio(part: f64, whole: f64) -> f64 {
     if whole > 0.0 { part / whole } else { 0.0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::build::{Build, Options};
+    use crate::source::MemoryFiles;
+
+    /// The share of `cos(angle)` over that of `cos(s)`, in a function that a loop calls 100 times.
+    fn weight_of_angle(argument: &str, software: bool) -> f64 {
+        let code = format!(
+            "uniform float t;\nvoid f(inout float s, float angle) {{ float c = cos(angle); float d = cos(s); s = c * d; }}\n\
+             void main() {{ float s = gl_FragCoord.x; for (int i = 0; i < 100; i++) f(s, {argument}); gl_FragColor = vec4(s); }}"
+        );
+        let build = Build::new(&["a.frag".into()], &Options::default(), &MemoryFiles::new([("a.frag", &*code)]));
+        let flow = build.units().find_map(|unit| Flow::new(unit, &[])).unwrap();
+        let mut counts = vec![1; flow.counters];
+        let called = flow.functions.iter().filter(|it| it.name == "f").map(|it| it.counter);
+        for counter in called.chain(flow.nodes.iter().filter_map(|node| node.turns)) {
+            counts[counter] = 100;
+        }
+        let shares = Shares::new(&flow, &StageMeasurement { counts, ..StageMeasurement::default() }, software);
+        let share = |text: &str| {
+            let starts = |place: &crate::source::Place| code[place.range.start..].starts_with(text);
+            shares.own[flow.nodes.iter().position(|node| node.place.as_ref().is_some_and(starts)).unwrap()]
+        };
+        share("float c") / share("float d")
+    }
+
+    #[test]
+    fn work_on_a_uniform_argument_leaves_the_loop_on_a_gpu_alone() {
+        for (argument, on_gpu, on_cpu) in [("s", 1.0, 1.0), ("t * 2.0", 0.01, 1.0), ("2.0", 0.0, 0.0)] {
+            assert!((weight_of_angle(argument, false) - on_gpu).abs() < 0.02, "{argument}");
+            assert!((weight_of_angle(argument, true) - on_cpu).abs() < 0.02, "{argument}");
+        }
+    }
 }

@@ -24,7 +24,26 @@ impl Variability {
 }
 
 /// A bit for each of a function's first 32 parameters.
-pub type Parameters = u32;
+type Parameters = u32;
+
+/// How changeable the arguments of one call are.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Arguments {
+    constant: Parameters,
+    /// The constant ones too.
+    uniform: Parameters,
+}
+
+impl Arguments {
+    pub(super) fn new(each: impl Iterator<Item = Variability>) -> Self {
+        let mut all = Self::default();
+        for (variability, at) in each.zip(0..Parameters::BITS) {
+            all.constant |= Parameters::from(variability == Variability::Constant) << at;
+            all.uniform |= Parameters::from(variability <= Variability::Uniform) << at;
+        }
+        all
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Dependence {
@@ -42,9 +61,20 @@ impl Dependence {
         Self { on: self.on.max(other.on), parameters: self.parameters | other.parameters }
     }
 
+    /// Where its function is called with these.
+    pub fn given(self, arguments: Arguments) -> Variability {
+        if self.parameters & !arguments.constant == 0 {
+            self.on
+        } else if self.parameters & !arguments.uniform == 0 {
+            self.on.max(Variability::Uniform)
+        } else {
+            Variability::Varying
+        }
+    }
+
     /// Whatever its function is called with.
     pub fn variability(self) -> Variability {
-        if self.parameters == 0 { self.on } else { Variability::Varying }
+        self.given(Arguments::default())
     }
 }
 

@@ -1,10 +1,10 @@
 //! A stage's statements as a profile sees them: which share a counter, which get a timer, and what calls what.
 
 use super::super::placement::can_pass;
-use super::dependence::{self, Parameters, Variability};
+use super::dependence::{self, Arguments, Variability};
 use super::work::{self, StatementWork};
 use crate::source::Place;
-use crate::syntax::{Callee, ExprId, ExprKind, StmtId, StmtKind, SymbolId, SymbolKind, Unit};
+use crate::syntax::{Callee, ExprKind, StmtId, StmtKind, SymbolId, SymbolKind, Unit};
 use rustc_hash::FxHashMap;
 
 /// In additions. A timer would misread less work than this, which therefore goes to the one round it.
@@ -59,8 +59,7 @@ pub struct Node {
 pub struct Call {
     pub function: usize,
     pub depends: Variability,
-    /// Those that it gives constants.
-    pub constants: Parameters,
+    pub arguments: Arguments,
 }
 
 impl Flow {
@@ -86,12 +85,9 @@ impl Flow {
         let dependences = dependence::of_expressions(unit);
         for (expression, dependence) in tree.expressions.iter().zip(&dependences) {
             if let ExprKind::Call(Callee::Function(callee), ref arguments) = expression.kind {
-                let bit = |(argument, at): (&ExprId, u32)| {
-                    u32::from(dependences[argument.0].variability() == Variability::Constant) << at
-                };
-                let constants = arguments.iter().zip(0..Parameters::BITS).map(bit).sum();
+                let arguments = Arguments::new(arguments.iter().map(|it| dependences[it.0].variability()));
                 callees[expression.statement.0]
-                    .push((callee, Call { function: 0, depends: dependence.variability(), constants }));
+                    .push((callee, Call { function: 0, depends: dependence.variability(), arguments }));
             }
         }
         // By function, where `None` holds the globals' initialisers.
@@ -115,7 +111,11 @@ impl Flow {
 
         let mut work = work::of_statements(unit, &dependences);
         let mut nodes = vec![Node {
-            calls: vec![Call { function: index[&Some(main)], depends: Variability::Varying, constants: 0 }],
+            calls: vec![Call {
+                function: index[&Some(main)],
+                depends: Variability::Varying,
+                arguments: Arguments::default(),
+            }],
             ..Node::default()
         }];
         let mut node_of = FxHashMap::default();

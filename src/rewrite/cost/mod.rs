@@ -5,6 +5,7 @@ mod dependence;
 mod flow;
 mod work;
 
+pub use dependence::Arguments;
 pub use flow::Flow;
 
 use super::Edits;

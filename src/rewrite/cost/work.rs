@@ -1,7 +1,7 @@
 //! What expressions should cost, by their operations. This chooses which statements are worth timing, and shares a
 //! measured time among those that are too quick for the clock.
 
-use super::dependence::{Dependence, Parameters, Variability};
+use super::dependence::{Arguments, Dependence, Variability};
 use crate::plan::Scalar;
 use crate::syntax::{Callee, Expr, ExprId, ExprKind, Type, Unit};
 use std::ops::{Add, Mul};
@@ -36,12 +36,19 @@ impl Mul<f64> for Work {
 pub struct StatementWork(Vec<(Dependence, Work)>);
 
 impl StatementWork {
-    /// For each time, where an invocation passes it `repeats` times. `constant` gives the part of its function's calls
-    /// in which some parameters are all constants.
-    pub fn weight(&self, software: bool, repeats: f64, constant: impl Fn(Parameters) -> f64) -> f64 {
+    /// For each time, where an invocation passes it `repeats` times. `callers` has each call of its function, with
+    /// that call's part of those times.
+    pub fn weight(&self, software: bool, repeats: f64, callers: &[(Arguments, f64)]) -> f64 {
         let weight = |&(dependence, Work(on_cpu, on_gpu)): &(Dependence, Work)| {
-            let known = if dependence.parameters == 0 { 1.0 } else { constant(dependence.parameters) };
-            let remains = known * dependence.on.remains(software, repeats) + (1.0 - known);
+            let remains = if dependence.parameters == 0 || callers.is_empty() {
+                dependence.variability().remains(software, repeats)
+            } else {
+                // Each call is compiled on its own, with its arguments in place.
+                let of_call = |&(arguments, part): &(Arguments, f64)| {
+                    part * dependence.given(arguments).remains(software, repeats * part)
+                };
+                callers.iter().map(of_call).sum()
+            };
             remains * if software { on_cpu } else { on_gpu }
         };
         self.0.iter().map(weight).sum()
@@ -49,7 +56,7 @@ impl StatementWork {
 
     /// Where nothing is known of the calls.
     pub(super) fn at_most(&self, software: bool) -> f64 {
-        self.weight(software, 1.0, |_| 0.0)
+        self.weight(software, 1.0, &[])
     }
 }
 
