@@ -3,7 +3,7 @@
 use super::positions::Lines;
 use crate::project::{Overlay, absolute, state_folder};
 use gen_lsp_types::{self as lsp, TextDocumentContentChangeEvent as Change};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -32,6 +32,10 @@ impl Document {
 pub fn path_of(uri: &lsp::Uri) -> PathBuf {
     match uri.to_file_path() {
         Ok(path) if uri.scheme() == "file" => absolute(&path),
+        // On Windows, a path with no drive is on the current one.
+        Err(()) if uri.scheme() == "file" && !uri.has_host() => {
+            absolute(Path::new(&*percent_decode_str(uri.path()).decode_utf8_lossy()))
+        }
         _ => {
             let name = utf8_percent_encode(uri.as_str(), NON_ALPHANUMERIC);
             absolute(&state_folder().join(format!("untitled/{name}.glsl")))

@@ -149,7 +149,11 @@ pub fn normalize(path: &Path) -> PathBuf {
             _ => clean.push(part),
         }
     }
-    clean
+    // Messages then spell it as includes and scenes do. An absolute path may be verbatim, where `/` parts nothing.
+    match clean.to_str() {
+        Some(text) if cfg!(windows) && clean.is_relative() => text.replace('\\', "/").into(),
+        _ => clean,
+    }
 }
 
 /// A file's name, and that of the part after its `#`, which may be empty. A file's own name may have a `#` too.

@@ -2,7 +2,7 @@
 
 use super::Workspace;
 use crate::build::Build;
-use crate::source::{Diagnostic, LineIndex, Severity};
+use crate::source::{Diagnostic, LineIndex, Severity, normalize};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::fmt;
@@ -71,7 +71,7 @@ impl ProblemLog {
         let row = |problem: &Diagnostic| {
             let row = rows.of(problem);
             let path = Path::new(&row.file);
-            Row { file: path.strip_prefix(&here).unwrap_or(path).display().to_string(), ..row }
+            Row { file: normalize(path.strip_prefix(&here).unwrap_or(path)).display().to_string(), ..row }
         };
         let now = Some(problems.iter().map(row).collect());
         let is_new = now != self.0;
