@@ -21,6 +21,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod textures;
+mod tokens;
 pub mod tracks;
 mod value;
 

@@ -1,12 +1,13 @@
 //! RON as a tree whose nodes know their bytes, for errors in place and for edits that keep comments.
 //!
-//! The `ron` crate does the parsing, a level at a time: it hands out each child's raw text, and
-//! the child's address within the source gives its range.
+//! The `ron` crate says whether a text is RON, and why not, and decodes its strings. It gives no value's place, so
+//! the tree is made here, from the tokens of a text that it has accepted.
 
+use super::tokens::Token;
 use crate::source::LineIndex;
-use ron::value::RawValue;
-use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use std::marker::PhantomData;
+use logos::{Logos, SpannedIter};
+use serde::de::IgnoredAny;
+use std::iter::Peekable;
 use std::ops::Range;
 
 const MOST_BYTES: usize = 64 << 20;
@@ -60,11 +61,12 @@ pub fn parse(text: &str) -> Result<Node, Mistake> {
     if text.len() > MOST_BYTES {
         return Err(Mistake::new(&(0..0), format!("the scene is larger than the limit of {} MiB", MOST_BYTES >> 20)));
     }
-    let tree = Tree { original: text, plain: plain(text) };
+    let plain = plain(text);
     let options = ron::Options::default().with_recursion_limit(MOST_DEPTH);
-    options.from_str::<IgnoredAny>(&tree.plain).map_err(|error| tree.explain(error))?;
-    let whole = options.from_str::<&RawValue>(&tree.plain).map_err(|error| tree.explain(error))?;
-    tree.node(whole.trim().get_ron())
+    let mut tree = Tree { original: text, plain: &plain, tokens: Token::lexer(&plain).spanned().peekable() };
+    options.from_str::<IgnoredAny>(&plain).map_err(|error| tree.explain(error))?;
+    tree.skip_attributes();
+    tree.node()
 }
 
 /// The text with odd spaces and line ends made plain, each byte where it was, and a last line end.
@@ -84,78 +86,107 @@ fn plain(text: &str) -> String {
 
 struct Tree<'a> {
     original: &'a str,
-    plain: String,
+    plain: &'a str,
+    tokens: Peekable<SpannedIter<'a, Token>>,
+}
+
+fn unreadable(range: &Range<usize>) -> Mistake {
+    Mistake::new(range, "this is not a number, a word, a \"text\" or a list")
 }
 
 impl Tree<'_> {
-    /// `part` is a slice of `self.plain`.
-    fn range(&self, part: &str) -> Range<usize> {
-        let start = part.as_ptr().addr() - self.plain.as_ptr().addr();
-        start..start + part.len()
+    /// Takes the next token if it is of this kind.
+    fn take(&mut self, kind: Token) -> Option<Range<usize>> {
+        self.tokens.next_if(|(token, _)| *token == Ok(kind)).map(|(_, range)| range)
     }
 
-    fn node(&self, part: &str) -> Result<Node, Mistake> {
-        let range = self.range(part);
-        let unreadable = || Mistake::new(&range, "this is not a number, a word, a \"text\" or a list");
-        // Odd spaces within a text are meant.
-        if let Some(Ok(text)) =
-            self.original.get(range.clone()).filter(|_| part.ends_with(['"', '#'])).map(ron::from_str)
-        {
-            return Ok(Node { range, name: String::new(), value: Value::Text(text) });
+    /// Such as `#![enable(implicit_some)]`. None changes what a scene means.
+    fn skip_attributes(&mut self) {
+        while self.tokens.peek().is_some_and(|(_, range)| self.plain[range.start..].starts_with('#')) {
+            _ = self.tokens.find(|(_, range)| &self.plain[range.clone()] == "]");
         }
-        let is_word = part.starts_with(|first: char| first.is_alphabetic() || first == '_');
-        let name_end =
-            if is_word { part.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(part.len()) } else { 0 };
-        let (name, rest) = (&part[..name_end], part[name_end..].trim_start());
-        let child = |raw: &RawValue| self.node(raw.trim().get_ron());
-        let entry = |key: String, key_range, value| Ok(Entry { key, key_range, value: child(value)? });
-        let mut reader = ron::Deserializer::from_str(rest).map_err(|_| unreadable())?;
-        let value = match rest.chars().next() {
-            None => Value::Word,
-            Some('[') => {
-                let items = reader.deserialize_seq(Items).map_err(|_| unreadable())?;
-                Value::List(items.into_iter().map(child).collect::<Result<_, _>>()?)
-            }
-            Some('{') => {
-                let pairs = reader.deserialize_map(Pairs::<&RawValue>(PhantomData)).map_err(|_| unreadable())?;
-                let entries = pairs.into_iter().map(|(key, value)| match child(key)? {
-                    Node { value: Value::Text(key), range, .. } | Node { value: Value::Word, name: key, range } => {
-                        entry(key, range, value)
-                    }
-                    other => Err(Mistake::new(&other.range, "a name in quotes is expected here")),
-                });
-                Value::Entries(entries.collect::<Result<_, _>>()?)
-            }
-            Some('(') => match reader.deserialize_struct("", &[], Pairs::<&str>(PhantomData)) {
-                Ok(pairs) => {
-                    let entries = pairs.into_iter().map(|(key, value)| entry(key.to_owned(), self.range(key), value));
-                    Value::Entries(entries.collect::<Result<_, _>>()?)
-                }
-                Err(_) => {
-                    let mut reader = ron::Deserializer::from_str(rest).map_err(|_| unreadable())?;
-                    let items = reader.deserialize_tuple(0, Items).map_err(|_| unreadable())?;
-                    Value::List(items.into_iter().map(child).collect::<Result<_, _>>()?)
-                }
-            },
-            Some(_) => match rest.split_once("..") {
-                Some((low, high)) if name.is_empty() && !low.is_empty() && !high.is_empty() => {
-                    Value::List(vec![self.node(low.trim_end())?, self.node(high.trim_start_matches(['=', ' ']))?])
-                }
-                _ => Value::Number(
-                    part.replace('_', "")
-                        .parse()
-                        .ok()
-                        .filter(|it: &f64| (*it as f32).is_finite())
-                        .ok_or_else(unreadable)?,
-                ),
-            },
+    }
+
+    /// Takes all up to the next bracket or separator, since a range may have spaces in it.
+    fn atoms(&mut self) -> Option<Range<usize>> {
+        let mut range = self.take(Token::Atom)?;
+        while let Some(more) = self.take(Token::Atom) {
+            range.end = more.end;
+        }
+        Some(range)
+    }
+
+    fn node(&mut self) -> Result<Node, Mistake> {
+        let atoms = self.atoms();
+        self.node_after(atoms)
+    }
+
+    fn node_after(&mut self, atoms: Option<Range<usize>>) -> Result<Node, Mistake> {
+        let Some(open) = self.take(Token::Open) else {
+            let next = self.tokens.peek().map_or(0, |(_, range)| range.start.min(self.original.len()));
+            return self.leaf(atoms.ok_or_else(|| unreadable(&(next..next)))?);
         };
-        Ok(Node { range, name: name.to_owned(), value })
+        let bracket = &self.plain[open.clone()];
+        let (mut items, mut entries) = (Vec::new(), Vec::new());
+        let close = loop {
+            if let Some(close) = self.take(Token::Close) {
+                break close;
+            }
+            let first = self.atoms();
+            if let Some(key) = first.clone().filter(|_| bracket == "(")
+                && self.take(Token::Colon).is_some()
+            {
+                let name = self.plain[key.clone()].trim_start_matches("r#");
+                entries.push(Entry { key: name.into(), key_range: key.end - name.len()..key.end, value: self.node()? });
+            } else if bracket == "{" {
+                entries.push(self.map_entry(first)?);
+            } else {
+                items.push(self.node_after(first)?);
+            }
+            self.take(Token::Comma);
+        };
+        let value = if bracket == "[" || !items.is_empty() { Value::List(items) } else { Value::Entries(entries) };
+        let name = atoms.unwrap_or(open.start..open.start);
+        Ok(Node { range: name.start..close.end, name: self.plain[name].into(), value })
+    }
+
+    fn map_entry(&mut self, atoms: Option<Range<usize>>) -> Result<Entry, Mistake> {
+        match self.node_after(atoms)? {
+            Node { value: Value::Text(key), range, .. } | Node { value: Value::Word, name: key, range } => {
+                self.take(Token::Colon);
+                Ok(Entry { key, key_range: range, value: self.node()? })
+            }
+            other => Err(Mistake::new(&other.range, "a name in quotes is expected here")),
+        }
+    }
+
+    fn leaf(&self, range: Range<usize>) -> Result<Node, Mistake> {
+        let part = &self.plain[range.clone()];
+        if part.starts_with(|first: char| first.is_alphabetic() || first == '_')
+            && part.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+        {
+            return Ok(Node { range, name: part.into(), value: Value::Word });
+        }
+        let value = if part.ends_with(['"', '#']) {
+            // Odd spaces within a text are meant.
+            let text = self.original.get(range.clone()).and_then(|text| ron::from_str(text).ok());
+            Value::Text(text.ok_or_else(|| unreadable(&range))?)
+        } else if let Some((low, high)) =
+            part.split_once("..").filter(|(low, high)| !low.is_empty() && !high.is_empty())
+        {
+            let low = range.start..range.start + low.trim_end().len();
+            let high = range.end - high.trim_start_matches(['=', ' ']).len()..range.end;
+            Value::List(vec![self.leaf(low)?, self.leaf(high)?])
+        } else {
+            let number = part.replace('_', "").parse().ok().filter(|it: &f64| (*it as f32).is_finite());
+            Value::Number(number.ok_or_else(|| unreadable(&range))?)
+        };
+        Ok(Node { range, name: String::new(), value })
     }
 
     fn explain(&self, error: ron::error::SpannedError) -> Mistake {
         use ron::Error::*;
-        let line = LineIndex::new(&self.plain).line(error.span.end.line).map_or(self.plain.len(), |line| line.start);
+        let line = LineIndex::new(self.plain).line(error.span.end.line).map_or(self.plain.len(), |line| line.start);
         let column = self.plain[line..].char_indices().nth(error.span.end.col - 1);
         let at = column.map_or(self.plain.len(), |(offset, _)| line + offset).min(self.original.len());
         let at = self.original.floor_char_boundary(at);
@@ -215,30 +246,49 @@ fn end_of_code(text: &str) -> usize {
     }
 }
 
-struct Items;
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl<'de> Visitor<'de> for Items {
-    type Value = Vec<&'de RawValue>;
-
-    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("a list")
+    /// Each node as its bytes, with its parts after it.
+    fn spelled(text: &str, node: &Node) -> String {
+        let whole = &text[node.range.clone()];
+        let entry = |it: &Entry| format!("{}@{}={}", it.key, &text[it.key_range.clone()], spelled(text, &it.value));
+        let parts: Vec<_> = match &node.value {
+            Value::Word => return node.name.clone(),
+            Value::Number(number) => return format!("{whole}~{number}"),
+            Value::Text(said) => return format!("{whole}~{said}"),
+            Value::List(items) => items.iter().map(|it| spelled(text, it)).collect(),
+            Value::Entries(entries) => entries.iter().map(entry).collect(),
+        };
+        format!("{}<{}>", node.name, parts.join(" "))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).collect()
+    #[test]
+    fn every_form_of_ron_keeps_its_bytes() {
+        let cases = [
+            (
+                "#![enable(implicit_some)] // (\n Keys /* ) /* ] */ , */ (On, [1_0, -.5,],)",
+                "Keys<On <1_0~10 -.5~-0.5>>",
+            ),
+            (
+                r#"(r#type: "a,\")", b: {"k": (), w: 0..=2})"#,
+                r#"<type@type="a,\")"~a,") b@b=<k@"k"=<> w@w=<0~0 2~2>>>"#,
+            ),
+            (r###"[r##"a"#]\"##, "//"]"###, r###"<r##"a"#]\"##~a"#]\ "//"~//>"###),
+            ("\"a\\\n  b\"", "\"a\\\n  b\"~ab"),
+        ];
+        for (text, wanted) in cases {
+            assert_eq!(spelled(text, &parse(text).unwrap()), wanted);
+        }
     }
-}
 
-struct Pairs<K>(PhantomData<K>);
-
-impl<'de, K: serde::Deserialize<'de>> Visitor<'de> for Pairs<K> {
-    type Value = Vec<(K, &'de RawValue)>;
-
-    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("names with values")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut pairs: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| pairs.next_entry().transpose()).collect()
+    #[test]
+    fn what_no_scene_can_hold_is_refused_at_its_bytes() {
+        for (text, blamed) in
+            [("[1, ']']", "']'"), ("(a: 0x10)", "0x10"), ("{(1, 2): 3}", "(1, 2)"), ("[1e99]", "1e99")]
+        {
+            assert_eq!(&text[parse(text).unwrap_err().range], blamed);
+        }
     }
 }
