@@ -215,9 +215,11 @@ impl Engine {
     }
 
     pub(super) fn fill(&self, parts: &[Part]) {
-        while let Some(&part) = self.loaded.missing(parts).first() {
-            self.loader.fill(&self.stepper.renderer.gl, &self.loaded, part, |_| {});
-            tracing::debug!(?part, "loaded");
+        for &wanted in parts {
+            while let Some(&part) = self.loaded.missing(&[wanted]).first() {
+                self.loader.fill(&self.stepper.renderer.gl, &self.loaded, part, |_| {});
+                tracing::debug!(?part, "loaded");
+            }
         }
     }
 
