@@ -3,8 +3,6 @@
 use crate::support::{Folder, assert_colour};
 use crate::window::driver::Window;
 use crate::workspace::rig::{Live, PATIENCE};
-use fescue::engine::{Engine, Inputs, View};
-use fescue::media::Camera;
 use fescue::media::video::{Video, VideoPlayer};
 use fescue::plan::AssetFile;
 use fescue::workspace::ClockCommand;
@@ -165,6 +163,7 @@ fn a_paused_picture_comes_to_its_own_frame() {
     }
 }
 
+#[cfg(unix)]
 #[track_caller]
 fn until<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
@@ -181,6 +180,9 @@ fn until<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
 #[cfg(unix)]
 #[test]
 fn a_camera_is_picked_up_when_it_comes_and_is_missed_when_it_goes() {
+    use fescue::engine::{Engine, Inputs, View};
+    use fescue::media::Camera;
+
     let folder = Folder::with(&[("a.frag", SHOW)]);
     let device = folder.path().join("device");
     let camera = Camera::open("nut", device.to_str().unwrap().into());

@@ -96,6 +96,7 @@ fn no_input_is_overwritten_under_any_name() {
         ("c.wgsl", CLOCK),
     ]);
     let picture = swatch(&folder, "t2.png");
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut commands = vec![
         "render a.frag --texture image=t2.png -o t2.png",
         "render a.frag --texture image=t2.png -o new/../t2.png",
@@ -175,6 +176,7 @@ fn files_from_outside_are_embedded_only_by_consent() {
     ];
     let folder = Folder::with(&files);
     swatch(&folder, "private/photo.png");
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut refused = vec![("export p -o a.html", "photo.png"), ("export p/b.frag -o a.wgsl", "c.glsl")];
     #[cfg(unix)]
     {

@@ -3,8 +3,11 @@
 use super::rig::*;
 use crate::support::Folder;
 use fescue::build::Build;
-use fescue::workspace::{Builder, PauseReason, RunCommand, RunState, Workspace};
+use fescue::workspace::{Builder, RunState, Workspace};
+#[cfg(unix)]
+use fescue::workspace::{PauseReason, RunCommand};
 
+#[cfg(unix)]
 fn is_running(workspace: &Workspace) -> bool {
     *workspace.run_state() == RunState::Running
 }
