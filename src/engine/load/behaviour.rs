@@ -31,10 +31,7 @@ fn draws_points(bound: &Bound) -> bool {
 impl Loaded {
     /// The programs of a pass that are loaded so far. A probe may read what the plain program drops.
     fn programs(&self, pass: usize) -> impl Iterator<Item = (DrawId, &Bound)> {
-        let parts = self
-            .draws()
-            .filter(move |(id, _)| id.pass == pass)
-            .flat_map(|(id, _)| [(id, PartKind::Colour), (id, PartKind::Probe)]);
+        let parts = self.draws_of(pass).flat_map(|(id, _)| [(id, PartKind::Colour), (id, PartKind::Probe)]);
         parts.filter_map(|part| Some((part.0, &**self.bound(part)?)))
     }
 
@@ -83,7 +80,7 @@ impl Loaded {
         if self.plan.passes[pass].draws.iter().any(is_whole) {
             return false;
         }
-        let mut parts = self.draws().filter(|(id, _)| id.pass == pass).map(|(id, _)| (id, kind));
+        let mut parts = self.draws_of(pass).map(|(id, _)| (id, kind));
         parts.all(|part| match (self.program(part), self.bound(part)) {
             (Some(program), Some(bound)) => {
                 program.resources.pixel_position != PixelPosition::Plain && !draws_points(bound)

@@ -77,6 +77,12 @@ impl Loaded {
         self.plan.draws().filter(|(id, _)| Some(*id) != self.grid)
     }
 
+    /// Those of one pass. None where the plan has no such pass.
+    fn draws_of(&self, pass: usize) -> impl Iterator<Item = (DrawId, &Draw)> {
+        let all = self.plan.passes.get(pass).into_iter().flat_map(|it| &it.draws);
+        all.enumerate().map(move |(draw, it)| (DrawId { pass, draw }, it)).filter(|(id, _)| Some(*id) != self.grid)
+    }
+
     pub fn program(&self, (id, kind): Part) -> Option<&Program> {
         let shaders = &self.draw(id).shaders;
         match kind {
@@ -135,7 +141,8 @@ impl Loaded {
         let mut parts = if let Show::Value(reading) = show { self.parts_to_read(reading) } else { Vec::new() };
         // A probe's stencil test needs the draws before it.
         let needs_colour = show == Show::Colour || parts.iter().any(|(id, _)| self.draw(*id).raster.stencil.is_some());
-        let drawn = self.draws().filter(|(id, _)| self.runs(id.pass, needs_colour));
+        let running = (0..self.plan.passes.len()).filter(|&pass| self.runs(pass, needs_colour));
+        let drawn = running.flat_map(|pass| self.draws_of(pass));
         parts.extend(drawn.map(|(id, _)| (id, PartKind::Colour)));
         parts.extend(self.draws().map(|(id, _)| (id, PartKind::Shape)));
         parts
@@ -143,7 +150,7 @@ impl Loaded {
 
     pub fn parts_to_read(&self, reading: Reading) -> Vec<Part> {
         let records = |draw: &Draw| draw.shaders.probe.is_some() && draw.shaders.sites.contains(&reading.site);
-        let draws = self.draws().filter(|(id, draw)| id.pass == reading.pass && records(draw));
+        let draws = self.draws_of(reading.pass).filter(|(_, draw)| records(draw));
         draws.map(|(id, _)| (id, PartKind::Probe)).collect()
     }
 
