@@ -83,6 +83,11 @@ impl Loaded {
         all.enumerate().map(move |(draw, it)| (DrawId { pass, draw }, it)).filter(|(id, _)| Some(*id) != self.grid)
     }
 
+    /// Whether it is among [`Loaded::draws`]. An id from another plan may name anything.
+    pub fn has_draw(&self, id: DrawId) -> bool {
+        Some(id) != self.grid && self.plan.passes.get(id.pass).is_some_and(|pass| id.draw < pass.draws.len())
+    }
+
     pub fn program(&self, (id, kind): Part) -> Option<&Program> {
         let shaders = &self.draw(id).shaders;
         match kind {

@@ -27,10 +27,13 @@ pub(super) fn project(position: Vec4) -> Option<glam::Vec3> {
 /// A loaded program that tells where a draw's vertices land.
 fn placing(drawn: &Drawn, draw: DrawId) -> Option<Part> {
     let loaded = &drawn.setup.loaded;
+    if !loaded.has_draw(draw) {
+        return None;
+    }
     // A traced vertex shader runs without the middle stages.
     let parts = [PartKind::Colour, PartKind::Probe, PartKind::Tool(Tool::Trace)].map(|kind| (draw, kind));
     let places_it = |part: &Part| loaded.bound(*part).is_some_and(|bound| !bound.linked.program.has_middle);
-    loaded.draws().any(|(id, _)| id == draw).then_some(parts)?.into_iter().find(places_it)
+    parts.into_iter().find(places_it)
 }
 
 /// The square of a point's distance from these shares of the picture, and from this depth. In its units, a step

@@ -25,8 +25,10 @@ struct Arrangement {
 impl Arrangements {
     /// Drops those of shapes that the plan no longer has.
     pub fn retain(&mut self, setup: &FrameSetup) {
-        let current = |id: DrawId| setup.loaded.draws().find(|draw| draw.0 == id).and_then(|_| setup.loaded.shape(id));
-        self.draws.retain(|&id, kept| current(id).is_some_and(|shape| Arc::ptr_eq(shape, &kept.shape)));
+        let loaded = &setup.loaded;
+        self.draws.retain(|&id, kept| {
+            loaded.has_draw(id) && loaded.shape(id).is_some_and(|shape| Arc::ptr_eq(shape, &kept.shape))
+        });
     }
 
     /// Gives the instances that the call now draws, in order, unless it is left as it was.
