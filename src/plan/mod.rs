@@ -313,7 +313,7 @@ pub struct DrawId {
 }
 
 /// What the engine found wrong with a plan. `build` turns it into diagnostics in the user's files.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Fault {
     /// The driver's whole log. `stage` is `None` for the link; `probe` tells which of the draw's programs.
     Compile { draw: DrawId, probe: bool, stage: Option<Stage>, log: String },

@@ -14,6 +14,7 @@ use super::plan::{Need, PlanHandle, PlanId};
 use crate::engine::load::Part;
 use crate::engine::{Queries, Show};
 use crate::plan::Fault;
+use rustc_hash::FxHashSet;
 use std::time::{Duration, Instant};
 
 #[derive(Debug, PartialEq)]
@@ -105,10 +106,11 @@ impl<P: PlanHandle> Entry<P> {
     /// What its grid, its queries and its tools are waiting for.
     pub fn extra_parts(&self, grid: bool) -> Vec<Part> {
         let mut parts = if grid { self.plan.parts(Need::Grid) } else { Vec::new() };
+        let mut seen = FxHashSet::default();
         let pinned = self.queries.pinned.iter().flat_map(|(_, readings)| readings);
         for &reading in pinned.chain(self.queries.thumbnails.iter().map(|thumbnail| &thumbnail.reading)) {
             for part in self.plan.parts(Need::Read(reading)) {
-                if !parts.contains(&part) {
+                if seen.insert(part) {
                     parts.push(part);
                 }
             }

@@ -27,6 +27,7 @@ pub use shape::{Column, Elements, Shape, upload};
 
 use super::Show;
 use crate::plan::{Attribute, Draw, DrawId, Fault, Plan, Program, Reading, Tool};
+use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
@@ -200,12 +201,13 @@ impl Loaded {
     /// Of every part filled so far, each once.
     pub fn faults(&self) -> Vec<Fault> {
         let mut faults = Vec::new();
+        let mut seen = FxHashSet::default();
         for (id, _) in self.plan.draws() {
             let colour_failed = self.outcome((id, PartKind::Colour)).is_some_and(|(usable, _)| !usable);
             let roles = [PartKind::Shape, PartKind::Colour, PartKind::Probe];
             let reported = roles.into_iter().filter(|&kind| !(kind == PartKind::Probe && colour_failed));
             for fault in reported.filter_map(|kind| self.outcome((id, kind))).flat_map(|(_, faults)| faults) {
-                if !faults.contains(fault) {
+                if seen.insert(fault) {
                     faults.push(fault.clone());
                 }
             }
