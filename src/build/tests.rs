@@ -261,6 +261,15 @@ fn controls_take_ranges_colours_and_defaults() {
 }
 
 #[test]
+fn a_constant_array_of_arrays_is_set_row_by_row() {
+    let code = "#version 430\nconst int k[2][3] = {{0, 0, 0}, {0, 0, 0}};\nvoid main() {}";
+    let options = Options { set: vec![("k".into(), vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0])], ..Options::default() };
+    let build = Build::new(&["a.frag".into()], &options, &MemoryFiles::new([("a.frag", code)]));
+    let text: String = build.units().flat_map(|unit| &unit.code.tokens).map(|token| token.text.as_str()).collect();
+    assert!(text.contains("=int[2][3](int[3](int(1),int(2),int(3)),int[3](int(4),int(5),int(6)));"), "{text}");
+}
+
+#[test]
 fn swatches_go_to_colours_and_not_to_directions() {
     let build = build(
         "void main() { vec3 sky = vec3(0.2, 0.5, 0.9), sunDir = vec3(0.2, 0.5, 0.9), far = vec3(1.5, 2., 0.); \

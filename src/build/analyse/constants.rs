@@ -4,7 +4,7 @@ use crate::build::Options;
 use crate::build::material::fitted;
 use crate::dialect::Shaders;
 use crate::plan::{Binding, Draw, Scalar};
-use crate::syntax::{Glsl, Symbol, SymbolKind, Token, Unit};
+use crate::syntax::{Glsl, Symbol, SymbolKind, Token, Type, Unit};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -40,19 +40,22 @@ pub fn set_constants(unit: Arc<Unit>, constants: &Constants) -> Arc<Unit> {
     // From the last, so that the earlier ones stay where they are.
     for (_, symbol) in unit.tree.globals().rev().filter(|(_, it)| is_settable(it)) {
         let (Some(numbers), Some(initialiser)) = (constants.get(&*symbol.name), symbol.initialiser) else { continue };
-        let Some((scalar, each)) = symbol.ty.element().scalars() else { continue };
-        let construct = |ty, parts: Vec<String>| format!("{}({})", unit.tree.type_name(ty), parts.join(", "));
-        let element = |numbers: &[f64]| {
-            construct(symbol.ty.element(), numbers.iter().map(|number| spell(*number, scalar)).collect())
-        };
-        let value = if symbol.ty == *symbol.ty.element() {
-            element(numbers)
-        } else {
-            construct(&symbol.ty, numbers.chunks(each).map(element).collect())
-        };
+        let Some((scalar, _)) = symbol.ty.scalars() else { continue };
+        let value = constructor(&unit, &symbol.ty, scalar, numbers);
         code.tokens.splice(unit.tree[initialiser].tokens.clone(), Token::generated(&value));
     }
     Arc::new(Unit::parse(code, &Glsl, unit.stage))
+}
+
+fn constructor(unit: &Unit, ty: &Type, scalar: Scalar, numbers: &[f64]) -> String {
+    let parts: Vec<String> = match ty {
+        Type::Array(element, _) => {
+            let each = element.scalars().map_or(1, |(_, count)| count.max(1));
+            numbers.chunks(each).map(|numbers| constructor(unit, element, scalar, numbers)).collect()
+        }
+        _ => numbers.iter().map(|number| spell(*number, scalar)).collect(),
+    };
+    format!("{}({})", unit.tree.type_name(ty), parts.join(", "))
 }
 
 fn spell(number: f64, scalar: Scalar) -> String {
