@@ -5,6 +5,8 @@ use crate::syntax::{StmtKind, Symbol, SymbolId, SymbolKind, Type, Unit};
 
 /// The most members that one uniform is split into.
 const MEMBER_LIMIT: usize = 256;
+/// The most parts that are looked at for those, counting the structs and arrays on the way.
+const PART_LIMIT: usize = 4 * MEMBER_LIMIT;
 
 /// A uniform that GL sets by one name: a struct's members and an array's samplers are each one.
 pub struct Slot {
@@ -40,7 +42,11 @@ pub fn slots(unit: &Unit) -> Vec<Slot> {
         };
         let mut pending =
             vec![Slot { symbol, name: uniform.name.to_string(), glsl: glsl_name(unit, named), ty: uniform.ty.clone() }];
-        for _ in 0..MEMBER_LIMIT {
+        let full = slots.len() + MEMBER_LIMIT;
+        for _ in 0..PART_LIMIT {
+            if slots.len() == full {
+                break;
+            }
             let Some(slot) = pending.pop() else { break };
             let part = |name: &str, glsl: &str, ty: &Type| Slot {
                 symbol,

@@ -270,6 +270,15 @@ fn a_constant_array_of_arrays_is_set_row_by_row() {
 }
 
 #[test]
+fn an_array_of_structs_is_split_into_as_many_members_as_the_limit() {
+    for length in [64, 65] {
+        let code = format!("struct L {{ float a, b, c, d; }}; uniform L lights[{length}]; void main() {{}}");
+        let slots = super::slots::slots(&unit(&code));
+        assert_eq!((slots.len(), slots[255].name.as_str()), (256, "lights[63].d"));
+    }
+}
+
+#[test]
 fn swatches_go_to_colours_and_not_to_directions() {
     let build = build(
         "void main() { vec3 sky = vec3(0.2, 0.5, 0.9), sunDir = vec3(0.2, 0.5, 0.9), far = vec3(1.5, 2., 0.); \
