@@ -9,6 +9,8 @@ use crate::syntax::{Callee, ExprId, ExprKind, Symbol, SymbolId, Type, Unit};
 
 /// Larger arrays get no widget.
 const MOST_COMPONENTS: usize = 256;
+/// Of the `..` in one comment. Each try may read the whole of it.
+const MOST_RANGES_TRIED: usize = 64;
 
 /// What a declaration, its comment and the host's hint say.
 pub struct Declared<'a> {
@@ -80,18 +82,28 @@ fn split_bracketed_range(comment: &str) -> Option<((f64, f64), String)> {
         .then(|| ((low, high), format!("{} {}", head.trim_end(), tail.trim_start())))
 }
 
+fn is_in_decimal(letter: char) -> bool {
+    letter.is_ascii_digit() || matches!(letter, '.' | '-' | '+')
+}
+
+/// Takes out the range whose `..` is at this offset, and whose ends are made of such letters.
+fn split_range_at(comment: &str, at: usize, is_numeric: fn(char) -> bool) -> Option<((f64, f64), String)> {
+    // In `0...5` the spare dot belongs to the 5.
+    let (before, after) = (comment[..at].trim_end(), comment[at + 2..].trim_start());
+    let (head, tail) = (before.trim_end_matches(is_numeric), after.trim_start_matches(is_numeric));
+    let low: f64 = before[head.len()..].parse().ok()?;
+    let high: f64 = after[..after.len() - tail.len()].trim_end_matches('.').parse().ok()?;
+    let edge = |it: char| it.is_whitespace() || "()[],:;".contains(it);
+    (low < high && (high - low).is_finite())
+        .then(|| ((low, high), format!("{} {}", head.trim_end_matches(edge), tail.trim_start_matches(edge))))
+}
+
 /// Takes `0..20` out of a comment.
 fn split_range(comment: &str) -> (Option<(f64, f64)>, String) {
-    let is_numeric = |it: char| it.is_ascii_digit() || matches!(it, '.' | '-' | '+');
-    let found = comment.match_indices("..").find_map(|(at, _)| {
-        // In `0...5` the spare dot belongs to the 5.
-        let (before, after) = (comment[..at].trim_end(), comment[at + 2..].trim_start());
-        let (head, tail) = (before.trim_end_matches(is_numeric), after.trim_start_matches(is_numeric));
-        let low: f64 = before[head.len()..].parse().ok()?;
-        let high: f64 = after[..after.len() - tail.len()].trim_end_matches('.').parse().ok()?;
-        let edge = |it: char| it.is_whitespace() || "()[],:;".contains(it);
-        (low < high)
-            .then(|| ((low, high), format!("{} {}", head.trim_end_matches(edge), tail.trim_start_matches(edge))))
+    let found = comment.match_indices("..").take(MOST_RANGES_TRIED).find_map(|(at, _)| {
+        // An `e` is an exponent's, or else a word's, as in `0..1each`.
+        split_range_at(comment, at, |it| is_in_decimal(it) || matches!(it, 'e' | 'E'))
+            .or_else(|| split_range_at(comment, at, is_in_decimal))
     });
     found
         .or_else(|| split_bracketed_range(comment))
@@ -128,5 +140,11 @@ mod tests {
         assert_eq!(split_range("0..20"), (Some((0.0, 20.0)), String::new()));
         assert_eq!(split_range("揺れ (-1.5 .. 2) in metres"), (Some((-1.5, 2.0)), "揺れ in metres".into()));
         assert_eq!(split_range("and so on... 5..1"), (None, "and so on... 5..1".into()));
+    }
+
+    #[test]
+    fn a_range_may_have_exponents() {
+        assert_eq!(split_range("1e-3..2E2 bias"), (Some((0.001, 200.0)), "bias".into()));
+        assert_eq!(split_range("size0..1each"), (Some((0.0, 1.0)), "size each".into()));
     }
 }
