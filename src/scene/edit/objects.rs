@@ -42,7 +42,7 @@ impl Outline<'_> {
         let (address, value) = match change {
             Change::Shape(shape) => return set_mesh((*shape).into()),
             Change::MeshFile(file) => return set_mesh(quoted(file)),
-            Change::Shader(stage, file) => (object.field(stage.name()), quoted(file)),
+            Change::Shader(stage, file) => (object.field(stage.field()), quoted(file)),
             Change::Count(count) => match self.node(&object.field("instances")).map(|it| &it.value) {
                 Some(Value::Entries(_)) => (object.field("instances").field("count"), count.to_string()),
                 _ => (object.field("instances"), count.to_string()),
