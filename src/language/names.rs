@@ -87,9 +87,7 @@ fn uses(build: &Build, declared: &Place, new: Option<&str>) -> Result<Vec<Place>
         places.extend(uses.into_iter().filter_map(|token| unit.spelling(token)));
     }
     // Skipped branches and unused macros have no tree, so a global's name is followed there by its spelling.
-    let is_global = symbol.is_none_or(|(unit, it)| {
-        unit.tree[it.statement].parent.is_none() && !matches!(it.kind, SymbolKind::Field | SymbolKind::Parameter { .. })
-    });
+    let is_global = symbol.is_none_or(|(unit, it)| unit.tree.is_global(it));
     if is_global {
         let unparsed = unparsed_uses(build, old);
         if new.is_some() && unparsed.iter().any(|place| is_in_glslify_pragma(build, place)) {

@@ -48,8 +48,7 @@ pub fn glsl_name(unit: &Unit, id: SymbolId) -> String {
     let symbol = &unit.tree[id];
     let name = &*symbol.name;
     let is_function = symbol.kind == SymbolKind::Function;
-    let is_global = unit.tree[symbol.statement].parent.is_none()
-        && !matches!(symbol.kind, SymbolKind::Field | SymbolKind::Parameter { .. });
+    let is_global = unit.tree.is_global(symbol);
     // A variable called `texture` would hide what `texture2D` becomes, and a global called `min`
     // what our own code calls.
     let hides_built_in =

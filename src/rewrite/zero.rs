@@ -71,8 +71,7 @@ impl Clearing {
         let symbol = &unit.tree[variable];
         let mut clearing = Self::default();
         // `float a[];` has no length until the shader is linked.
-        let mut tokens = symbol.specifier.clone().chain(symbol.declarator.clone());
-        if tokens.any(|token| unit.text(token) == "[" && unit.text(token + 1) == "]") {
+        if unit.has_open_length(symbol) {
             return clearing;
         }
         let name = glsl_name(unit, variable);

@@ -9,6 +9,11 @@ impl Unit {
         self.spelling(token).or_else(|| self.place_of(token..token + 1))
     }
 
+    /// Where to point for the whole stage: at the user's first token.
+    pub fn top(&self) -> Option<Place> {
+        (0..self.code.tokens.len()).find_map(|token| self.blame(token))
+    }
+
     /// One of the parser's problems, in words. A missing `;` belongs to the line before.
     pub fn syntax_error(&self, at: usize, wanted: &str) -> Option<Diagnostic> {
         let last_written = (0..at).rev().find(|token| self.user_span(*token).is_some())?;

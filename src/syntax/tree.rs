@@ -275,10 +275,13 @@ impl Tree {
 
     /// Top-level symbols: not fields, parameters or locals.
     pub fn globals(&self) -> impl DoubleEndedIterator<Item = (SymbolId, &Symbol)> {
-        self.all_symbols().filter(|(_, symbol)| {
-            self[symbol.statement].parent.is_none()
-                && !matches!(symbol.kind, SymbolKind::Field | SymbolKind::Parameter { .. })
-        })
+        self.all_symbols().filter(|(_, symbol)| self.is_global(symbol))
+    }
+
+    /// Whether it is one of the [`globals`](Self::globals).
+    pub fn is_global(&self, symbol: &Symbol) -> bool {
+        self[symbol.statement].parent.is_none()
+            && !matches!(symbol.kind, SymbolKind::Field | SymbolKind::Parameter { .. })
     }
 
     /// The last function of this name that has a body.

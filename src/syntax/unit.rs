@@ -87,6 +87,12 @@ impl Unit {
         self.user_span(self.tree[symbol].token).is_some()
     }
 
+    /// Whether its declaration has a `[]` with no length in it.
+    pub fn has_open_length(&self, variable: &Symbol) -> bool {
+        let mut tokens = variable.specifier.clone().chain(variable.declarator.clone());
+        tokens.any(|token| self.text(token) == "[" && self.text(token + 1) == "]")
+    }
+
     /// The inputs that come from the mesh.
     pub fn attributes(&self) -> impl Iterator<Item = (SymbolId, &Symbol)> {
         self.tree.globals().filter(|(_, it)| self.stage == Stage::Vertex && it.kind == SymbolKind::Input)

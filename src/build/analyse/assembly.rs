@@ -3,7 +3,7 @@
 use super::Shader;
 use crate::build::Material;
 use crate::plan::{Assembly, Attribute, Draw, Plan, Primitive, Stage};
-use crate::source::{Diagnostic, Place};
+use crate::source::Diagnostic;
 use crate::syntax::Unit;
 
 /// OpenGL's own is 1, which would show no tessellation at all.
@@ -21,7 +21,7 @@ pub fn settle(plan: &mut Plan<Material>, shaders: &[Shader], diagnostics: &mut V
             }
             (Some(control), None, _) => {
                 let message = "a tessellation control shader needs an evaluation shader (.tese) after it";
-                diagnostics.push(Diagnostic::error(message).at(top_of(control)));
+                diagnostics.push(Diagnostic::error(message).at(control.top()));
             }
             (None, None, Some(geometry)) => diagnostics.extend(give_primitives(draw, geometry)),
             (None, None, None) => {}
@@ -32,10 +32,6 @@ pub fn settle(plan: &mut Plan<Material>, shaders: &[Shader], diagnostics: &mut V
             diagnostics.push(Diagnostic::error(message).at(draw.shaders.source.scene_object.clone()));
         }
     }
-}
-
-fn top_of(unit: &Unit) -> Option<Place> {
-    (0..unit.code.tokens.len()).find_map(|token| unit.blame(token))
 }
 
 fn domain(evaluation: &Unit) -> &str {

@@ -47,7 +47,7 @@ pub fn of(unit: &Unit, block: SymbolId, has_qualifier: impl Fn(&str) -> bool) ->
             || (has_qualifier("row_major") && !unit.is_qualified(member, "column_major"));
         let (each, rows) = match &member.ty {
             // A length that is written, but that the parser could not work out, leaves nothing open.
-            Type::Array(_, None) if !is_open(unit, id) => return Err(id),
+            Type::Array(_, None) if !unit.has_open_length(member) => return Err(id),
             Type::Array(element, length) => (rules.element(element, 0), *length),
             ty => (rules.lay(ty, 0), Some(1)),
         };
@@ -77,11 +77,6 @@ pub fn of(unit: &Unit, block: SymbolId, has_qualifier: impl Fn(&str) -> bool) ->
         layout.columns.truncate(MOST_COLUMNS);
     }
     Ok(layout)
-}
-
-fn is_open(unit: &Unit, member: SymbolId) -> bool {
-    let mut tokens = unit.tree[member].specifier.clone().chain(unit.tree[member].declarator.clone());
-    tokens.any(|token| unit.text(token) == "[" && unit.text(token + 1) == "]")
 }
 
 impl Rules<'_> {

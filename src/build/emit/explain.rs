@@ -4,7 +4,7 @@ use super::log::{self, Entry};
 use super::{Prepared, PrintedStage};
 use crate::plan::{Fault, Stage, StageMap};
 use crate::rewrite::{loop_keyword, reported_loop, users_name};
-use crate::source::{Diagnostic, Place, Severity, likely_spelling, without_repeats};
+use crate::source::{Diagnostic, Severity, likely_spelling, without_repeats};
 use crate::syntax::{Glsl, Language, Role, StmtId, SymbolKind, Token, Type, Unit, builtins};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -31,7 +31,7 @@ impl Prepared {
                     let message = "this loop does not end, or takes more turns than one pixel or vertex is allowed";
                     found.push(
                         Diagnostic::error(message)
-                            .at(keyword.and_then(|(unit, token)| unit.blame(token).or_else(|| top_of(unit)))),
+                            .at(keyword.and_then(|(unit, token)| unit.blame(token).or_else(|| unit.top()))),
                     );
                 }
                 Fault::Asset { message } => found.push(Diagnostic::error(message)),
@@ -41,10 +41,6 @@ impl Prepared {
         }
         without_repeats(found)
     }
-}
-
-fn top_of(unit: &Unit) -> Option<Place> {
-    (0..unit.code.tokens.len()).find_map(|token| unit.blame(token))
 }
 
 /// The names that a message quotes.
@@ -126,9 +122,9 @@ fn without_line(stages: &StageMap<PrintedStage>, stage: Option<Stage>, message: 
     };
     let place = quoted(&message)
         .find_map(declaration)
-        .or_else(|| top_of(&stages[named?].unit))
-        .or_else(|| units().find_map(top_of))
-        .or_else(|| stages.values().find_map(|it| top_of(&it.unit)));
+        .or_else(|| stages[named?].unit.top())
+        .or_else(|| units().find_map(Unit::top))
+        .or_else(|| stages.values().find_map(|it| it.unit.top()));
     Diagnostic::error(message).at(place)
 }
 
@@ -162,7 +158,7 @@ fn at_token(unit: &Unit, token: usize, message: String) -> Diagnostic {
         // Generated code stands for the user's code beside it.
         let beside =
             (1..8).flat_map(|step| [token + step, token.wrapping_sub(step)]).find_map(|token| unit.blame(token));
-        return Diagnostic::error(message).at(beside.or_else(|| top_of(unit)));
+        return Diagnostic::error(message).at(beside.or_else(|| unit.top()));
     };
     let name = unit.text(token);
     let in_scope = unit.tree.symbols.iter().filter(|it| it.token < token && token < it.scope_end).map(|it| &*it.name);
