@@ -6,7 +6,7 @@ mod delivery;
 use super::legacy::colour_output;
 use super::names::{glsl_name, type_name};
 use super::placement::{Placement, Read, can_pass};
-use super::zero::zero;
+use super::zero::early_return;
 use super::{Edits, Tap};
 use crate::plan::abi::{COVERED, SELECT};
 use crate::plan::{Scalar, Stage, ValueKind};
@@ -204,10 +204,7 @@ pub(super) fn replace_discards(edits: &mut Edits, code: impl Fn(StmtId) -> Strin
     let mut discards = false;
     for (id, statement) in unit.tree.all_statements().filter(|(_, it)| matches!(it.kind, StmtKind::Discard)) {
         let Some(returned) = unit.tree.function_of(id).map(|function| &unit.tree[function].ty) else { continue };
-        let leave = match returned {
-            crate::syntax::Type::Void => "return;".into(),
-            other => zero(unit, other).map(|zero| format!("return {zero};")).unwrap_or_default(),
-        };
+        let leave = early_return(unit, returned);
         edits.cut(statement.tokens.clone(), &format!("{{ {} {stop_loops} {leave} }}", code(id)));
         discards = true;
     }

@@ -20,6 +20,14 @@ pub(super) fn zero(unit: &Unit, ty: &Type) -> Option<String> {
     zero_within(unit, ty, LARGEST)
 }
 
+/// The statement that leaves a function of this type at once. It is empty where the type has no zero.
+pub(super) fn early_return(unit: &Unit, returned: &Type) -> String {
+    match returned {
+        Type::Void => "return;".into(),
+        other => zero(unit, other).map(|zero| format!("return {zero};")).unwrap_or_default(),
+    }
+}
+
 fn zero_within(unit: &Unit, ty: &Type, most: usize) -> Option<String> {
     numbers_in(unit, ty, most)?;
     Some(match ty {

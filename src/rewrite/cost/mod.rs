@@ -11,7 +11,7 @@ pub use flow::Flow;
 use super::Edits;
 use super::legacy::{COLOUR, DATA};
 use super::names::{glsl_name, type_name};
-use super::zero::zero;
+use super::zero::early_return;
 use crate::plan::{Scalar, Stage, Tool, ValueKind, abi, meter};
 use crate::syntax::{StmtKind, SymbolKind, Type, Unit};
 
@@ -134,10 +134,7 @@ fn add_timers(edits: &mut Edits, flow: &Flow) {
 fn outlive_discards(edits: &mut Edits) {
     let (unit, tree) = (edits.unit, &edits.unit.tree);
     for (id, statement) in tree.all_statements().filter(|(_, it)| matches!(it.kind, StmtKind::Discard)) {
-        let leave = match tree.function_of(id).map(|function| &tree[function].ty) {
-            Some(Type::Void) => "return;".into(),
-            returned => returned.and_then(|ty| zero(unit, ty)).map(|it| format!("return {it};")).unwrap_or_default(),
-        };
+        let leave = tree.function_of(id).map(|function| early_return(unit, &tree[function].ty)).unwrap_or_default();
         edits.replace(statement.tokens.start, format!("{{ _fe_discard(); {leave}"));
         edits.replace(statement.tokens.end - 1, "}");
     }
