@@ -100,6 +100,16 @@ impl Build {
         Self { files: files.into_snapshot(), ..build }
     }
 
+    /// Whether there is a plan to give to the driver.
+    pub fn can_run(&self) -> bool {
+        self.plan.is_some() && !self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// Whether the front end found no error, and followed all of the text.
+    pub fn is_sound(&self) -> bool {
+        self.can_run() && self.units().all(Unit::is_understood)
+    }
+
     /// `None` when an error leaves nothing to run.
     pub fn prepare(&self, variant: &Variant) -> Option<Prepared> {
         emit::emit(self, variant)

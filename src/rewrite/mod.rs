@@ -1,4 +1,4 @@
-//! Turns a parsed stage into core desktop GLSL, with whatever instruments are instruments.
+//! Turns a parsed stage into core desktop GLSL, with whatever instruments are wanted.
 //!
 //! A rewrite wraps or replaces tokens, and never reorders them. The result has one token on each
 //! line, so a driver's line number names a token, and comments and spacing never reach the driver.

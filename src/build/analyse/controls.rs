@@ -7,11 +7,11 @@ use super::origins::{SceneEntry, Search};
 use super::{Shader, own_controls};
 use crate::build::numbers::{Number, Numbers};
 use crate::build::slots::Slot;
-use crate::build::{Build, Material, Options};
+use crate::build::{Material, Options};
 use crate::dialect::Opening;
 use crate::dialect::origin::Origin;
 use crate::plan::{Binding, DrawId, Input, Plan, Scalar, Texture, TextureSource, control_for};
-use crate::source::{Diagnostic, Files, Place, file_name};
+use crate::source::{Files, Place, file_name};
 use crate::syntax::{SymbolId, Type, Unit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -46,18 +46,6 @@ pub struct Control {
     pub rebuilds: bool,
     /// It is a `const`, which only its text can change. One that the scene sets is otherwise like a uniform.
     pub is_constant: bool,
-}
-
-impl Build {
-    /// Whether there is a plan to give to the driver.
-    pub fn can_run(&self) -> bool {
-        self.plan.is_some() && !self.diagnostics.iter().any(Diagnostic::is_error)
-    }
-
-    /// Whether the front end found no error, and followed all of the text.
-    pub fn is_sound(&self) -> bool {
-        self.can_run() && self.units().all(Unit::is_understood)
-    }
 }
 
 impl Control {

@@ -182,18 +182,17 @@ fn put_users_files_first(shaders: &[Shader], scene: Option<&PathBuf>, documents:
 }
 
 /// Some drivers link a varying that only the later stage has, and let it read anything.
-fn unmatched_varyings(vertex: &Unit, fragment: &Unit) -> Vec<Diagnostic> {
-    let outputs = vertex.tree.globals().filter(|(_, it)| it.kind == SymbolKind::Output);
+fn unmatched_varyings(earlier: &Unit, later: &Unit) -> Vec<Diagnostic> {
+    let outputs = earlier.tree.globals().filter(|(_, it)| it.kind == SymbolKind::Output);
     let written: FxHashSet<_> = outputs.map(|(_, it)| &it.name).collect();
-    let is_matched_by_name = |it: &Symbol| {
-        !fragment.is_block(&it.ty) && !it.specifier.clone().any(|token| fragment.text(token) == "location")
-    };
+    let is_matched_by_name =
+        |it: &Symbol| !later.is_block(&it.ty) && !it.specifier.clone().any(|token| later.text(token) == "location");
     let mut found = Vec::new();
-    for (id, input) in fragment.tree.globals().filter(|(_, it)| it.kind == SymbolKind::Input) {
-        if fragment.reachable().contains(&id) && is_matched_by_name(input) && !written.contains(&input.name) {
+    for (id, input) in later.tree.globals().filter(|(_, it)| it.kind == SymbolKind::Input) {
+        if later.reachable().contains(&id) && is_matched_by_name(input) && !written.contains(&input.name) {
             let message =
-                format!("the {} shader has no varying `{}` for this one to read", vertex.stage.name(), input.name);
-            found.extend(fragment.spelling(input.token).map(|place| Diagnostic::warning(message).at(place)));
+                format!("the {} shader has no varying `{}` for this one to read", earlier.stage.name(), input.name);
+            found.extend(later.spelling(input.token).map(|place| Diagnostic::warning(message).at(place)));
         }
     }
     found
