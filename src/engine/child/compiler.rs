@@ -39,6 +39,7 @@ pub fn run(shared: &Shared, index: usize, messages: &Receiver<Message>) -> ! {
             Some(Message::Compile(CompileJob { plan: LivePlan { loaded, .. }, part, .. })) => {
                 let started = Instant::now();
                 loader.fill(&gl, &loaded, part, |bound| _ = warm(&gl, &loaded, part, bound));
+                loader.fill_following(&gl, &loaded, part, |part, bound| _ = warm(&gl, &loaded, part, bound));
                 tracing::debug!(?part, took = ?started.elapsed(), "loaded");
                 shared.step(Input::Compiled(index));
                 prepare_at = Some(Instant::now() + BREATHER);

@@ -3,9 +3,13 @@
 use crate::gpu::Context;
 use parking_lot::Mutex;
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 /// How many failures are remembered.
 const FAILURES: usize = 8;
+/// A sweep looks at every entry. So with more than these, as while a large capture loads, sweeps keep a distance.
+const FEW: usize = 64;
+const BETWEEN_SWEEPS: Duration = Duration::from_millis(50);
 
 type Cell<T, E> = Arc<OnceLock<Result<Arc<T>, E>>>;
 
@@ -14,11 +18,12 @@ pub struct Cache<K, T, E = String> {
     entries: Mutex<Vec<(K, Cell<T, E>)>>,
     /// How many unused entries to keep.
     spare: usize,
+    swept_at: Mutex<Instant>,
 }
 
 impl<K: PartialEq, T, E: Clone> Cache<K, T, E> {
     pub fn new(spare: usize) -> Self {
-        Self { entries: Mutex::default(), spare }
+        Self { entries: Mutex::default(), spare, swept_at: Instant::now().into() }
     }
 
     /// With a context, makes the thing if need be, and finishes it for all other contexts.
@@ -47,17 +52,27 @@ impl<K: PartialEq, T, E: Clone> Cache<K, T, E> {
         let known = entries.iter().position(|entry| entry.0 == key);
         let cell = known.map(|index| entries.remove(index).1).unwrap_or_default();
         entries.push((key, cell.clone()));
+        let evicted = self.sweep(&mut entries);
+        drop((entries, evicted));
+        cell.get_or_init(|| make().map(Arc::new)).clone()
+    }
+
+    /// Takes out the unused entries that are not to be kept.
+    fn sweep(&self, entries: &mut Vec<(K, Cell<T, E>)>) -> Vec<(K, Cell<T, E>)> {
+        let (mut evicted, mut swept_at) = (Vec::new(), self.swept_at.lock());
+        if entries.len() > FEW && swept_at.elapsed() < BETWEEN_SWEEPS {
+            return evicted;
+        }
+        *swept_at = Instant::now();
         // What is in use is recent, however long ago it was asked for.
         entries.sort_by_cached_key(|entry| in_use(&entry.1));
         // Half-typed text fails all the time, and must not push out what undo will want.
-        let mut evicted = Vec::new();
         for (failed, spare) in [(true, FAILURES), (false, self.spare)] {
             let unused = |cell: &Cell<T, E>| !in_use(cell) && cell.get().is_some_and(|made| made.is_err() == failed);
             let excess = entries.iter().filter(|entry| unused(&entry.1)).count().saturating_sub(spare);
             evicted.extend(entries.extract_if(.., |entry| unused(&entry.1)).take(excess));
         }
-        drop((entries, evicted));
-        cell.get_or_init(|| make().map(Arc::new)).clone()
+        evicted
     }
 
     /// What to use for a file that has been read again. `is_version` picks out the keys of all its versions.

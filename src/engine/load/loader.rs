@@ -10,9 +10,14 @@ use crate::plan::*;
 use std::mem::{Discriminant, discriminant};
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 /// How many programs are kept besides those in use: how far undo is immediate.
 const RECENT_PROGRAMS: usize = 16;
+/// After so many parts that the caches lack, the rest are left for the next look.
+const MOST_MISSES: usize = 32;
+/// For [`Loader::fill_following`].
+const BATCH: Duration = Duration::from_millis(100);
 
 pub struct Loader {
     programs: Cache<ProgramKey, Linked, Vec<LinkError>>,
@@ -99,7 +104,26 @@ impl Loader {
 
     /// Fills what the caches can, and never waits.
     pub fn fill_from_cache(&self, loaded: &Loaded, parts: &[Part]) {
-        loaded.missing(parts).into_iter().for_each(|part| _ = self.try_fill(None, loaded, part, |_| {}));
+        let mut misses = 0;
+        for part in loaded.missing(parts) {
+            misses += usize::from(self.try_fill(None, loaded, part, |_| {}).is_none());
+            if misses == MOST_MISSES {
+                break;
+            }
+        }
+    }
+
+    /// For a moment, goes on to the later draws whose programs of this kind are compiled already. A capture has
+    /// thousands, each with a mesh of its own, and a job for each would cost far more than they do.
+    pub fn fill_following(&self, gl: &Context, loaded: &Loaded, (last, kind): Part, warm: impl Fn(Part, &Bound)) {
+        let started = Instant::now();
+        let following = loaded.draws().skip_while(|(id, _)| *id != last).skip(1).map(|(id, _)| (id, kind));
+        for part in following.take_while(|_| started.elapsed() < BATCH) {
+            let Some(program) = loaded.program(part).filter(|_| loaded.outcome(part).is_none()) else { continue };
+            if self.link(None, loaded, part, program).is_some() {
+                self.fill(gl, loaded, part, |bound| warm(part, bound));
+            }
+        }
     }
 
     /// Loads or compiles a part. `warm` is called, once for each program, to make its first draw.
