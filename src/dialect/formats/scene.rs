@@ -6,7 +6,11 @@ use crate::dialect::{Shaders, host_named};
 use crate::plan::{Geometry, Plan, Stage, StageMap};
 use crate::source::{Diagnostic, Place};
 use crate::syntax::Snippet;
-use std::path::Path;
+use rustc_hash::FxHashMap;
+use std::path::{Path, PathBuf};
+
+/// The code of each file and part that has been asked for, and what is wrong with it. A capture's objects share a few.
+type Selected = FxHashMap<(PathBuf, String), (Vec<Snippet>, Vec<Diagnostic>)>;
 
 pub fn open(file: &Snippet, opening: &mut Opening) {
     let scene = crate::scene::load(&file.path, opening.preset.as_deref(), opening.files);
@@ -17,6 +21,7 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
     opening.include_folders = scene.include_folders;
     opening.dependencies.extend(scene.files);
     opening.diagnostics.extend(scene.diagnostics);
+    let mut selected = Selected::default();
     opening.plan = scene.plan.map(|mut plan| {
         opening.is_alone = plan.draws().count() == 1 && plan.draws().all(|(_, it)| !it.shaders.from.is_empty());
         plan.opaque |= take_shader_lab(&mut plan, opening);
@@ -38,7 +43,7 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
             let mut paths = StageMap::pair(vertex, fragment);
             named.staging.files.iter().for_each(|(stage, path)| paths.insert(stage, Some(path.clone())));
             let read = paths.iter().filter_map(|(stage, path)| {
-                Some((stage, code_of(path.as_ref()?, stage, named.parts.get(stage), opening)?))
+                Some((stage, code_of(path.as_ref()?, stage, named.parts.get(stage), &mut selected, opening)?))
             });
             let stages = read.collect();
             let host = named.dialect.as_deref().map(host_named).transpose().unwrap_or_else(|reason| {
@@ -92,14 +97,23 @@ fn take_shader_lab(plan: &mut Plan<crate::scene::Shaders>, opening: &Opening) ->
 }
 
 /// A stage's file, or the part of it that the scene names.
-fn code_of(path: &Path, stage: Stage, part: Option<&(String, Place)>, opening: &mut Opening) -> Option<Vec<Snippet>> {
+fn code_of(
+    path: &Path,
+    stage: Stage,
+    part: Option<&(String, Place)>,
+    selected: &mut Selected,
+    opening: &mut Opening,
+) -> Option<Vec<Snippet>> {
     let Some((name, place)) = part else { return Some(vec![opening.read_stage(path, stage)?]) };
     let file = opening.read(path)?;
-    let selection = crate::dialect::named::select(&file, name, None, opening.files);
-    opening.dependencies.extend(selection.dependencies);
-    for diagnostic in selection.diagnostics {
+    let (code, diagnostics) = selected.entry((path.into(), name.clone())).or_insert_with(|| {
+        let selection = crate::dialect::named::select(&file, name, None, opening.files);
+        opening.dependencies.extend(selection.dependencies);
+        (selection.code, selection.diagnostics)
+    });
+    for diagnostic in diagnostics.iter().cloned() {
         let place = diagnostic.place.clone().unwrap_or_else(|| place.clone());
         opening.diagnostics.push(diagnostic.at(place));
     }
-    (!selection.code.is_empty()).then_some(selection.code)
+    (!code.is_empty()).then(|| code.clone())
 }
