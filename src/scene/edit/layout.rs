@@ -1,41 +1,12 @@
 //! Lines, indents and commas: what lies between a scene's values.
 
+use crate::scene::tokens::opaque_length;
 use std::ops::Range;
 
 /// As new values are given.
 const INDENT: &str = "    ";
 /// Of a new value that stays on one line.
 const MOST_COLUMNS: usize = 88;
-
-/// The length of the comment or the text in quotes that `code` starts with.
-fn opaque_length(code: &str) -> Option<usize> {
-    if code.starts_with("//") {
-        return Some(code.find(['\n', '\r']).unwrap_or(code.len()));
-    }
-    let (bytes, mut at) = (code.as_bytes(), 0);
-    if code.starts_with("/*") {
-        let mut depth = 0;
-        while at < bytes.len() && (at == 0 || depth > 0) {
-            match &bytes[at..] {
-                [b'/', b'*', ..] => (depth, at) = (depth + 1, at + 2),
-                [b'*', b'/', ..] => (depth, at) = (depth - 1, at + 2),
-                _ => at += 1,
-            }
-        }
-        return Some(at);
-    }
-    if code.starts_with('"') {
-        at = 1;
-        while at < bytes.len() && bytes[at] != b'"' {
-            at += if bytes[at] == b'\\' { 2 } else { 1 };
-        }
-        return Some((at + 1).min(code.len()));
-    }
-    let hashed = code.strip_prefix('r')?;
-    let inside = hashed.trim_start_matches('#').strip_prefix('"')?;
-    let end = format!("\"{}", &hashed[..hashed.len() - inside.len() - 1]);
-    Some(inside.find(&end).map_or(code.len(), |at| code.len() - inside.len() + at + end.len()))
-}
 
 /// The first of these characters in some bytes that is in no comment and in no quotes.
 pub fn find(text: &str, within: Range<usize>, wanted: &[char]) -> Option<usize> {
