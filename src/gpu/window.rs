@@ -116,6 +116,10 @@ impl Window {
         // SAFETY: the context is current, with the window's surface.
         unsafe {
             gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, None);
+            // On macOS, a window that is not yet on a screen has nothing to draw into.
+            if gl.check_framebuffer_status(glow::DRAW_FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE {
+                return Ok(());
+            }
             // A context that first had no surface draws to nothing.
             gl.draw_buffer(glow::BACK);
             gl.disable(glow::FRAMEBUFFER_SRGB);
