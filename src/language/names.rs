@@ -95,7 +95,8 @@ fn uses(build: &Build, declared: &Place, new: Option<&str>) -> Result<Vec<Place>
         }
         places.extend(unparsed);
     }
-    if shared {
+    // A scene sets global constants too.
+    if shared || symbol.is_some_and(|(unit, it)| it.constant && unit.tree.is_global(it)) {
         places.extend(uses_in_scene(build, old));
     }
     Ok(in_order(places))

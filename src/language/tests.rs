@@ -103,6 +103,16 @@ fn rename_follows_scopes_stages_and_skipped_branches() {
 }
 
 #[test]
+fn a_renamed_constant_keeps_its_value_in_the_scene() {
+    let scene = r#"(objects: [(fragment: "a.frag", uniforms: {"gain": 2})])"#;
+    let files = MemoryFiles::new([("scene.ron", scene), ("a.frag", "const float gain = 1.;\nvoid main() {}")]);
+    let build = Build::new(&["scene.ron".into()], &Options::default(), &files);
+    let key = scene.find("gain").unwrap();
+    let places = rename(&build, &Place::new("a.frag", 13..13), "level").unwrap();
+    assert_eq!(places, [Place::new("a.frag", 12..16), Place::new("scene.ron", key..key + 4)]);
+}
+
+#[test]
 fn rename_leaves_file_names_alone_and_keeps_within_a_module() {
     let files = [("a.frag", "#include ./tint;\nvoid main() { $tint(); }"), ("tint.glsl", "void tint() {}")];
     assert_eq!(renamed(&files, "dye").unwrap(), ["#include ./tint;\nvoid main() { dye(); }", "void dye() {}"]);
