@@ -261,6 +261,13 @@ fn controls_take_ranges_colours_and_defaults() {
 }
 
 #[test]
+fn a_default_may_be_worked_out() {
+    let build = build("const float K = 4.;\nuniform vec3 v = -(vec3(1, 2, 3) * 0.5 + 1.) / K;\nvoid main() {}");
+    let control = build.controls.iter().find(|it| it.name == "v").unwrap();
+    assert!(matches!(&control.kind, ControlKind::Uniform { default, .. } if *default == [-0.375, -0.5, -0.625]));
+}
+
+#[test]
 fn a_constant_array_of_arrays_is_set_row_by_row() {
     let code = "#version 430\nconst int k[2][3] = {{0, 0, 0}, {0, 0, 0}};\nvoid main() {}";
     let options = Options { set: vec![("k".into(), vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0])], ..Options::default() };

@@ -110,7 +110,7 @@ fn split_range(comment: &str) -> (Option<(f64, f64)>, String) {
         .map_or((None, comment.into()), |(range, rest)| (Some(range), rest.trim().into()))
 }
 
-/// The components of a scalar, or of constructors of scalars, through so many constants' names.
+/// The components of a scalar, or of constructors of scalars and arithmetic on them, through so many constants' names.
 pub fn constant_value(unit: &Unit, id: ExprId, names: u8) -> Option<Vec<f64>> {
     let expression = &unit.tree[id];
     let parts = match &expression.kind {
@@ -118,6 +118,11 @@ pub fn constant_value(unit: &Unit, id: ExprId, names: u8) -> Option<Vec<f64>> {
         ExprKind::Name(Some(symbol)) => {
             return constant_value(unit, unit.tree[*symbol].initialiser?, names.checked_sub(1)?);
         }
+        ExprKind::Bracketed(inner) => return constant_value(unit, *inner, names),
+        ExprKind::Prefix(inner) if unit.operator(expression) == "-" => {
+            return Some(constant_value(unit, *inner, names)?.iter().map(|number| -number).collect());
+        }
+        ExprKind::Binary(left, right) => return constant_arithmetic(unit, id, [*left, *right], names),
         ExprKind::Call(Callee::Constructor, parts) | ExprKind::List(parts) => parts,
         _ => return None,
     };
@@ -129,6 +134,28 @@ pub fn constant_value(unit: &Unit, id: ExprId, names: u8) -> Option<Vec<f64>> {
         }
         _ => numbers,
     })
+}
+
+/// On vectors of floats, by component.
+fn constant_arithmetic(unit: &Unit, id: ExprId, operands: [ExprId; 2], names: u8) -> Option<Vec<f64>> {
+    /// Bounds the depth, and the work through names.
+    const MOST_TOKENS: usize = 64;
+    let Type::Vector(Scalar::Float, size) = unit.tree[id].ty else { return None };
+    if unit.tree[id].tokens.len() > MOST_TOKENS {
+        return None;
+    }
+    let operation: fn(f64, f64) -> f64 = match unit.operator(&unit.tree[id]) {
+        "+" => |a, b| a + b,
+        "-" => |a, b| a - b,
+        "*" => |a, b| a * b,
+        "/" => |a, b| a / b,
+        _ => return None,
+    };
+    let vector = |id: ExprId| matches!(unit.tree[id].ty, Type::Vector(..)).then(|| constant_value(unit, id, names))?;
+    let (left, right) = (vector(operands[0])?, vector(operands[1])?);
+    // A scalar stands for every component.
+    let pairs = left.iter().cycle().zip(right.iter().cycle()).take(size.into());
+    Some(pairs.map(|(a, b)| operation(*a, *b)).collect())
 }
 
 #[cfg(test)]
