@@ -84,8 +84,11 @@ impl Trace {
             };
             let Some(group) = site.leaves.first().and_then(|leaf| group_of(leaf.variable)) else { continue };
             for value in self.values(index) {
-                let overwrites =
-                    |whole: &VariableKey| whole.symbol == value.key.symbol && value.key.label.starts_with(&whole.label);
+                let overwrites = |whole: &VariableKey| {
+                    let within = value.key.label.strip_prefix(&*whole.label);
+                    whole.symbol == value.key.symbol
+                        && within.is_some_and(|it| it.is_empty() || it.starts_with(['.', '[']))
+                };
                 if !unrecorded.iter().any(overwrites) && known.insert(value.key.clone()) {
                     if value.numbers.is_empty() {
                         unrecorded.push(value.key.clone());

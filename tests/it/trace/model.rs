@@ -88,3 +88,12 @@ fn the_last_part_of_a_long_run_knows_what_the_earlier_ones_ran() {
     let unrun: Vec<_> = trace.unrun().into_iter().map(|place| &shader[place.range]).collect();
     assert_eq!(unrun, ["add(ivec4(2));"]);
 }
+
+#[test]
+fn a_member_that_is_too_large_to_record_hides_no_neighbour() {
+    let shader = "struct S { float data[40]; float dataCount; };\n\
+        void main() { S s; float all[40]; s.dataCount = 2.0; s.data = all; gl_FragColor = vec4(s.dataCount); }";
+    let trace = record(shader, 0);
+    let variables = trace.variables(trace.steps().len() - 1);
+    assert_eq!(variables.iter().find(|it| it.value.key.label == "s.dataCount").unwrap().value.numbers, [2.0]);
+}
