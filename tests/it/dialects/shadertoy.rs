@@ -184,3 +184,16 @@ fn a_discarded_pixel_of_a_buffer_keeps_its_value() {
     let folder = Folder::with(&[("toy.json", &json!({"renderpass": [image, buffer]}).to_string())]);
     assert_colour(&folder.render(&["toy.json", "--time", "0.1"]), 9, 9, &[0.5; 3]);
 }
+
+#[test]
+fn a_buffer_with_an_unknown_id_is_one_of_its_own() {
+    let buffer = |id: &str, step: f32| {
+        let code = format!("void mainImage(out vec4 o, vec2 p) {{ o = texture(iChannel0, vec2(.5)) + {step}; }}");
+        json!({"type": "buffer", "inputs": [channel(id, "buffer", false, false)], "outputs": [{"id": id}], "code": code})
+    };
+    let inputs = [channel("4dXGR8", "buffer", false, false)];
+    let image = json!({"type": "image", "inputs": inputs, "code": showing("texture(iChannel0, vec2(.5))")});
+    let passes = [image, buffer("4dXGR8", 0.25), buffer("other", 0.125)];
+    let folder = Folder::with(&[("toy.json", &json!({"renderpass": passes}).to_string())]);
+    assert_colour(&folder.render(&["toy.json", "--time", "0.0167"]), 9, 9, &[0.5; 3]);
+}

@@ -128,8 +128,10 @@ fn open_toy(file: &Snippet, all: &[Pass], opening: &mut Opening) {
         draw
     };
     let mut plan = Plan { opaque: true, ..Plan::single(vec![draw(image)]) };
+    let mut free_letters = (0..BUFFER_IDS.len()).filter(|free| ids.iter().all(|id| letter(id) != Some(*free)));
     for (index, buffer) in buffers.iter().enumerate() {
-        let name = format!("Buffer {}", char::from(b'A' + letter(&ids[index]).unwrap_or(index) as u8));
+        let letter = letter(&ids[index]).or_else(|| free_letters.next()).unwrap_or(index);
+        let name = format!("Buffer {}", char::from(b'A' + letter as u8));
         passes::add_buffer(&mut plan, &name, 32, WHOLE);
         plan.passes.insert(index, into_buffer(index, draw(buffer)));
     }
