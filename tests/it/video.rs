@@ -1,6 +1,6 @@
 //! Videos and cameras on samplers. They need `ffmpeg` and `ffprobe` on the PATH.
 
-use crate::support::{Folder, assert_colour};
+use crate::support::{Folder, assert_colour, difference};
 use crate::window::driver::Window;
 use crate::workspace::rig::{Live, PATIENCE};
 use fescue::media::video::{Video, VideoPlayer};
@@ -224,4 +224,14 @@ fn opening_a_project_leaves_the_camera_off() {
     window.until_says("The camera cannot be read");
     window.click("Turn off the camera");
     window.until_says("Turn on the camera");
+}
+
+#[test]
+fn a_camera_is_upright_where_v_runs_from_the_top() {
+    let godot = "shader_type canvas_item; uniform sampler2D film; void fragment() { COLOR = texture(film, UV); }";
+    let plain = "uniform sampler2D film; void main() { gl_FragColor = texture2D(film, gl_FragCoord.xy / 64.0); }";
+    let folder = Folder::with(&[("a.gdshader", godot), ("a.frag", plain)]);
+    let [godot, plain] = ["a.gdshader", "a.frag"].map(|name| folder.render(&[name, "--texture", "film=camera"]));
+    let upside_down = image::imageops::flip_vertical(&plain);
+    assert!(difference(&godot, &plain) < difference(&godot, &upside_down) / 2.0);
 }

@@ -14,7 +14,10 @@ pub fn load_from_top(texture: &mut Texture, sampler: &str, shaders: &Shaders) {
     let TextureSource::Image(image) = &mut texture.source else { return };
     match image {
         _ if !shaders.shading.v_from_top || is_stated => {}
-        ImageSource::Files { flip, .. } | ImageSource::Embedded { flip, .. } | ImageSource::StandIn { flip, .. } => {
+        ImageSource::Files { flip, .. }
+        | ImageSource::Embedded { flip, .. }
+        | ImageSource::StandIn { flip, .. }
+        | ImageSource::Camera { flip, .. } => {
             *flip = false;
         }
         ImageSource::Pattern | ImageSource::Sample => {
