@@ -306,6 +306,7 @@ fn input_past_a_limit_is_refused_with_its_file() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn with_no_opengl_the_error_says_what_to_install() {
     let folder = Folder::with(&[("a.frag", FLAT)]);
     let output =

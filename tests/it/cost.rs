@@ -4,7 +4,7 @@ mod counts;
 mod shares;
 mod window;
 
-use crate::support::Folder;
+use crate::support::{CAN_POSE, Folder, pose_as};
 use serde_json::Value;
 
 /// Mesa can play a driver with no storage buffers and no clock, as on macOS.
@@ -14,14 +14,14 @@ enum Driver {
     Old,
 }
 
-const DRIVERS: [Driver; 2] = [Driver::Newest, Driver::Old];
+const DRIVERS: [Driver; 2] = [Driver::Newest, if CAN_POSE { Driver::Old } else { Driver::Newest }];
 
 /// At 16 by 16 unless the arguments give a size.
 #[track_caller]
 fn profile(folder: &Folder, driver: Driver, arguments: &str) -> Value {
     let mut command = folder.command();
     if driver == Driver::Old {
-        command.envs([("MESA_GL_VERSION_OVERRIDE", "4.1"), ("MESA_GLSL_VERSION_OVERRIDE", "410")]);
+        pose_as(&mut command, "4.1");
     }
     command.args(["profile", "--json"]).args(arguments.split(' '));
     if !arguments.contains("--size") {

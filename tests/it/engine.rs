@@ -7,6 +7,7 @@ mod footprints;
 mod lifetime;
 mod live;
 mod log;
+#[cfg(target_os = "linux")]
 mod old_opengl;
 mod plans;
 mod rendering;

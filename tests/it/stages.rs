@@ -35,7 +35,7 @@ fn assigned(trace: &Value, name: &str) -> Value {
 /// Mesa plays the part of an older driver.
 fn with_opengl(version: &str, folder: &Folder, line: &str) -> Ran {
     let mut command = folder.command();
-    command.env("MESA_GL_VERSION_OVERRIDE", version).env("MESA_GLSL_VERSION_OVERRIDE", version.replace('.', "") + "0");
+    crate::support::pose_as(&mut command, version);
     let output = command.args(words(line)).output().unwrap();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     Ran { status: output.status.code().unwrap(), out: text(&output.stdout), err: text(&output.stderr) }

@@ -84,6 +84,14 @@ impl Folder {
     }
 }
 
+/// Whether the driver can be told to pose as another, which only Linux's Mesa can.
+pub const CAN_POSE: bool = cfg!(target_os = "linux");
+
+/// Makes Mesa pose as an OpenGL such as "4.1".
+pub fn pose_as<'a>(command: &'a mut Command, version: &str) -> &'a mut Command {
+    command.env("MESA_GL_VERSION_OVERRIDE", version).env("MESA_GLSL_VERSION_OVERRIDE", version.replace('.', "") + "0")
+}
+
 /// `x` and `y` count from the bottom left, as `gl_FragCoord` does.
 #[track_caller]
 pub fn assert_colour(picture: &RgbaImage, x: u32, y: u32, wanted: &[f32]) {

@@ -16,7 +16,7 @@ pub const FEEDBACK: &str = r#"(
 fn trace_at(folder: &Folder, arguments: &str, old: bool) -> Json {
     let mut command = folder.command();
     if old {
-        command.envs([("MESA_GL_VERSION_OVERRIDE", "4.1"), ("MESA_GLSL_VERSION_OVERRIDE", "410")]);
+        crate::support::pose_as(&mut command, "4.1");
     }
     let output = command.arg("trace").args(arguments.split(' ')).args(["--size", "64x64", "--json"]).output().unwrap();
     assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
@@ -194,7 +194,7 @@ fn a_long_run_is_cut_and_its_parts_make_up_the_whole() {
              void main() {{ ivec4 sum = ivec4(0); add(sum); gl_FragColor = vec4(sum); }}"
         )
     };
-    for (turns, old) in [(20_000, false), (2_500, true)] {
+    for (turns, old) in [(20_000, false)].into_iter().chain(crate::support::CAN_POSE.then_some((2_500, true))) {
         let folder = fragment(&code(turns));
         let [first, second] = [1, 2].map(|part| trace_at(&folder, &format!("a.frag --at 0,0 --part {part}"), old));
         assert_eq!(

@@ -36,6 +36,7 @@ fn a_function_has_its_own_time_and_its_callers_have_it_in_their_totals() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Mesa poses as an older OpenGL")]
 fn the_clock_sees_what_the_compiler_has_dropped() {
     let code = format!(
         "uniform int z;\nvoid main() {{\nfloat s = gl_FragCoord.x;\nfor (int i = 0; i < 20 + z; i++) {{\n\

@@ -143,9 +143,9 @@ fn floats_are_packed_on_drivers_that_cannot() {
       o = vec4(halves, signs, units, 1); }";
     let folder = Folder::with(&[("a.glsl", code)]);
     assert_colour(&folder.render(&["a.glsl"]), 3, 3, &[1.0; 3]);
-    for (gl, glsl) in [("4.1", "410"), ("3.3", "330")] {
+    for version in ["4.1", "3.3"] {
         let mut command = folder.command();
-        command.envs([("MESA_GL_VERSION_OVERRIDE", gl), ("MESA_GLSL_VERSION_OVERRIDE", glsl)]);
+        crate::support::pose_as(&mut command, version);
         let ran = command.args(["render", "a.glsl", "--size", "8x8", "-o", "old.png"]).output().unwrap();
         assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
         assert_colour(&image::open(folder.path().join("old.png")).unwrap().to_rgba8(), 3, 3, &[1.0; 3]);

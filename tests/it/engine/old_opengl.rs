@@ -1,11 +1,11 @@
 //! Loop guards on a driver with no storage buffers, as on macOS. Mesa plays the part.
 
-use crate::support::{Folder, assert_colour};
+use crate::support::{Folder, assert_colour, pose_as};
 
 /// Whether it succeeded, and its standard error.
 fn run(folder: &Folder, arguments: &str) -> (bool, String) {
     let mut command = folder.command();
-    command.envs([("MESA_GL_VERSION_OVERRIDE", "3.3"), ("MESA_GLSL_VERSION_OVERRIDE", "330")]);
+    pose_as(&mut command, "3.3");
     let output = command.args(arguments.split(' ')).args(["--size", "16x16"]).output().unwrap();
     (output.status.success(), String::from_utf8(output.stderr).unwrap())
 }

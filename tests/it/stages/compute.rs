@@ -105,6 +105,7 @@ fn what_cannot_be_bound_is_refused_at_its_line() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Mesa poses as an older OpenGL")]
 fn an_older_driver_and_an_export_say_what_they_lack() {
     let folder = Folder::with(&[("a.comp", COUNTER), ("a.glsl", BONZOMATIC)]);
     assert_says(

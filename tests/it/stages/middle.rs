@@ -220,6 +220,7 @@ fn mistakes_are_named_at_their_lines() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Mesa poses as an older OpenGL")]
 fn an_older_driver_runs_what_it_can_and_names_the_rest() {
     let ran = with_opengl(
         "3.3",
