@@ -39,7 +39,7 @@ pub struct Ring {
     map: MmapRaw,
     path: OsString,
     /// In the process that made it: what keeps the path there.
-    _file: Option<Backing>,
+    file: Option<Backing>,
 }
 
 #[cfg(target_os = "linux")]
@@ -77,7 +77,7 @@ impl Ring {
         let (backing, path) = backing()?;
         let file = File::options().read(true).write(true).open(&path)?;
         file.set_len(BYTES as u64)?;
-        let ring = Self { map: MmapRaw::map_raw(&file)?, path, _file: Some(backing) };
+        let ring = Self { map: MmapRaw::map_raw(&file)?, path, file: Some(backing) };
         ring.words()[ID].store(fastrand::u64(1..), Ordering::Release);
         Ok(ring)
     }
@@ -87,7 +87,7 @@ impl Ring {
         std::fs::metadata(&live.path).ok().filter(|it| it.len() == BYTES as u64)?;
         let file = File::options().read(true).write(true).open(&live.path).ok()?;
         let map = MmapRaw::map_raw(&file).ok().filter(|map| map.len() == BYTES)?;
-        Some(Self { map, path: live.path.clone(), _file: None }).filter(|ring| ring.is(live))
+        Some(Self { map, path: live.path.clone(), file: None }).filter(|ring| ring.is(live))
     }
 
     fn words(&self) -> &[AtomicU64] {
@@ -116,6 +116,15 @@ impl Ring {
             words[HEADER + position % CAPACITY].store(bytemuck::cast(*sample), Ordering::Relaxed);
         }
         words[WRITTEN].store((written + samples.len()) as u64, Ordering::Release);
+    }
+}
+
+impl Drop for Ring {
+    fn drop(&mut self) {
+        // Under Windows the file may outlast us, for as long as a reader has it.
+        if self.file.is_some() {
+            self.words()[ID].store(0, Ordering::Release);
+        }
     }
 }
 
