@@ -8,6 +8,7 @@ mod glsl_canvas;
 mod glslviewer;
 pub mod godot;
 mod guesses;
+pub mod includes;
 pub mod isf;
 pub mod nearby;
 pub mod p5;

@@ -2,8 +2,9 @@
 
 use super::lab::LightMode;
 use super::pragmas::{PROPERTIES, Pragmas, SETTINGS, SRGB, STAGES, stage_word};
-use super::{project, urp};
+use super::urp;
 use crate::dialect::Shaders;
+use crate::dialect::hosts::includes;
 use crate::dialect::shading::{self, LIGHT_LIMIT};
 use crate::plan::{Binding, Blend, Filter, ImageSource, Input, Stage, Texture, TextureSource, Wrap};
 use crate::syntax::HostFile;
@@ -23,7 +24,7 @@ pub fn prelude(stage: Stage, shaders: &Shaders, pragmas: Pragmas) -> String {
     if LightMode::ForwardBase.is_of(shaders) && pragmas.has_light_probes() {
         prelude += "#define LIGHTPROBE_SH 1\n";
     }
-    prelude += &project::include_pragmas(shaders);
+    prelude += &includes::pragmas(shaders);
     prelude += prelude!("unity/variables.cginc");
     if LightMode::Vertex.is_of(shaders) {
         prelude += &vertex_lights();

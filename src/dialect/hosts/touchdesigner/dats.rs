@@ -1,23 +1,16 @@
 //! Finds the files for includes that name a DAT, by its path in the network.
 
 use super::TouchDesigner;
+use crate::dialect::hosts::includes::{Missing, can_be_quoted, missing, settle};
 use crate::dialect::hosts::nearby::{entries, files_near};
-use crate::dialect::{Clues, Host, Opening, Recipe, Shaders, is_code};
-use crate::source::{Diagnostic, Files, Place, extension, file_name, folders_above};
+use crate::dialect::{Clues, Host, Opening, Recipe, is_code};
+use crate::source::{Diagnostic, Files, extension, file_name, folders_above};
 use crate::syntax::{Glsl, Language, Role, Token, Type, builtins};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// How deep DATs may include each other.
-const MOST_ROUNDS: usize = 16;
 /// How many files are read for what they declare.
 const MOST_READ: usize = 256;
-
-/// Tells the preprocessor of [`Shaders::includes`].
-pub fn pragmas(shaders: &Shaders) -> String {
-    let each = shaders.includes.iter();
-    each.map(|(name, file)| format!("#pragma fescue include \"{name}\" \"{}\"\n", file.display())).collect()
-}
 
 pub fn find(clues: &mut Clues, opening: &mut Opening) {
     let files = opening.files;
@@ -28,32 +21,15 @@ pub fn find(clues: &mut Clues, opening: &mut Opening) {
         return;
     }
     let is_text = |path: &PathBuf| is_code(path) || matches!(&*extension(path), "txt" | "dat");
-    let can_be_quoted = |path: &PathBuf| path.to_str().is_some_and(|it| !it.contains(['"', '\n', '\r']));
     let is_own = |path: &PathBuf| clues.shaders.stages.values().flatten().any(|file| file.path == *path);
     let near = files_near(&shader, &root_of(&shader, files), files);
     let candidates: Vec<_> = near.filter(|path| is_text(path) && can_be_quoted(path) && !is_own(path)).collect();
-    for _ in 0..MOST_ROUNDS {
+    settle(clues, files, |clues| {
         let missing = missing(clues);
-        let by_name = |(name, _): &(String, _)| Some((name.clone(), named(name, &candidates)?.clone()));
-        let mut found: Vec<_> = missing.iter().filter_map(by_name).collect();
-        if found.is_empty() {
-            found = by_content(clues, &missing, &candidates, opening);
-        }
-        if found.is_empty() {
-            return;
-        }
-        clues.shaders.includes.append(&mut found);
-        clues.read_again(&pragmas(&clues.shaders), files);
-    }
-}
-
-fn missing(clues: &Clues) -> Vec<(String, Option<Place>)> {
-    let is_settled = |name: &str| name.contains('"') || clues.shaders.includes.iter().any(|(known, _)| known == name);
-    clues
-        .unresolved_includes()
-        .filter(|(name, _)| !is_settled(name))
-        .map(|(name, place)| (name.into(), place))
-        .collect()
+        let by_name = |(name, _): &Missing| Some((name.clone(), named(name, &candidates)?.clone()));
+        let found: Vec<_> = missing.iter().filter_map(by_name).collect();
+        if found.is_empty() { by_content(clues, &missing, &candidates, opening) } else { found }
+    });
 }
 
 /// The repository, or else the folder of the `.toe`, or else the shader's own.
@@ -94,7 +70,7 @@ fn named<'a>(dat: &str, candidates: &'a [PathBuf]) -> Option<&'a PathBuf> {
 /// A DAT need not be called as its file is. One that the code takes nothing from is left out, as an empty path.
 fn by_content(
     clues: &Clues,
-    missing: &[(String, Option<Place>)],
+    missing: &[Missing],
     candidates: &[PathBuf],
     opening: &mut Opening,
 ) -> Vec<(String, PathBuf)> {

@@ -123,8 +123,9 @@ impl Host for TouchDesigner {
         let kind =
             if stage == Stage::Fragment { "PIXEL".into() } else { stage.name().to_uppercase().replace(' ', "_") };
         let defines = format!("#define TD_{kind}_SHADER\n#define TD_NUM_COLOR_BUFFERS {}\n", colour_buffers(clues));
-        let common =
-            dats::pragmas(&clues.shaders) + &defines + prelude!("simplex.glsl", "common.glsl", "touchdesigner.glsl");
+        let common = super::includes::pragmas(&clues.shaders)
+            + &defines
+            + prelude!("simplex.glsl", "common.glsl", "touchdesigner.glsl");
         let common = common + &stages::prelude(stage, clues);
         Wrapping::before(match is_top(clues) {
             true => common + prelude!("touchdesigner-top.glsl") + &inputs::declarations(clues),

@@ -1,19 +1,12 @@
 //! Includes that name a package, or a folder from which the shaders have been moved.
 
 use super::{is_package, neighbours};
+use crate::dialect::hosts::includes::{self, Missing, can_be_quoted};
 use crate::dialect::unity::library;
-use crate::dialect::{Clues, Opening, Shaders};
-use crate::source::{Diagnostic, Files, Place, folders_above};
+use crate::dialect::{Clues, Opening};
+use crate::source::{Diagnostic, Files, folders_above};
+use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
-
-/// How deep such files may include each other.
-const MOST_ROUNDS: usize = 8;
-
-/// Tells the preprocessor of [`Shaders::includes`].
-pub fn include_pragmas(shaders: &Shaders) -> String {
-    let each = shaders.includes.iter();
-    each.map(|(name, file)| format!("#pragma fescue include \"{name}\" \"{}\"\n", file.display())).collect()
-}
 
 pub fn find_includes(clues: &mut Clues, opening: &mut Opening) {
     let files = opening.files;
@@ -23,40 +16,32 @@ pub fn find_includes(clues: &mut Clues, opening: &mut Opening) {
     if missing(clues).is_empty() {
         return;
     }
-    for _ in 0..MOST_ROUNDS {
-        // Even in the first round, since the first reading knew nothing of the project's own folder.
-        clues.read_again(&include_pragmas(&clues.shaders), files);
-        let known = clues.shaders.includes.len();
-        for (name, place) in missing(clues) {
-            let in_package = in_package(&name, &shader, files);
-            let is_guess = in_package.is_none();
-            let Some(file) = in_package.or_else(|| by_ending(&name, &shader, files)) else { continue };
-            if name.contains('"') || file.to_str().is_none_or(|it| it.contains(['"', '\n', '\r'])) {
-                continue;
-            }
-            let warning =
-                Diagnostic::warning(format!("{name} is not there, so Fescue reads {}", file.display())).at(place);
-            if is_guess && !opening.diagnostics.contains(&warning) {
-                opening.diagnostics.push(warning);
-            }
-            clues.shaders.includes.push((name, file));
-        }
-        if clues.shaders.includes.len() == known {
-            return;
-        }
-    }
+    // The first reading knew nothing of the project's own folder.
+    clues.read_again(&includes::pragmas(&clues.shaders), files);
+    includes::settle(clues, files, |clues| {
+        let with_file = |missing: Missing| Some((missing.0.clone(), file_for(missing, &shader, opening)?));
+        missing(clues).into_iter().filter_map(with_file).collect()
+    });
 }
 
-fn missing(clues: &Clues) -> Vec<(String, Option<Place>)> {
-    let mut found: Vec<(String, _)> = Vec::new();
-    for (name, place) in clues.unresolved_includes() {
-        let is_known =
-            clues.shaders.includes.iter().any(|(known, _)| known == name) || library::include(name).is_some();
-        if !is_known && found.iter().all(|(other, _)| other != name) {
-            found.push((name.into(), place));
-        }
+/// Each name once, less those of Unity's own files.
+fn missing(clues: &Clues) -> Vec<Missing> {
+    let mut names = FxHashSet::default();
+    let mut missing = includes::missing(clues);
+    missing.retain(|(name, _)| library::include(name).is_none() && names.insert(name.clone()));
+    missing
+}
+
+fn file_for((name, place): Missing, shader: &Path, opening: &mut Opening) -> Option<PathBuf> {
+    if let Some(file) = in_package(&name, shader, opening.files) {
+        return can_be_quoted(&file).then_some(file);
     }
-    found
+    let file = by_ending(&name, shader, opening.files).filter(|file| can_be_quoted(file))?;
+    let warning = Diagnostic::warning(format!("{name} is not there, so Fescue reads {}", file.display())).at(place);
+    if !opening.diagnostics.contains(&warning) {
+        opening.diagnostics.push(warning);
+    }
+    Some(file)
 }
 
 /// `Packages/com.you.kit/a.hlsl` is in the folder whose package.json has that name, whatever the folder is called.

@@ -4,7 +4,7 @@ mod includes;
 mod mat;
 mod pictures;
 
-pub use includes::{find_includes, include_pragmas};
+pub use includes::find_includes;
 pub use mat::{Mat, materials_of};
 pub use pictures::stand_in;
 
