@@ -3,7 +3,7 @@
 use super::lab::{self, LightMode, Material, Value};
 use super::library::{self, ALPHA_TO_MASK, plain_texture};
 use super::pragmas::WISHED;
-use super::project::{self, Mat};
+use super::project::{self, Mat, Search};
 use super::{Unity, company, is_shader_lab, screen, stencil, urp};
 use crate::dialect::shading::LIGHT_LIMIT;
 use crate::dialect::{Hint, Opening, Shaders};
@@ -29,7 +29,8 @@ fn choice_of(object: &Draw<Shaders>) -> Option<&str> {
 /// A lone material, on Unity's Plane.
 pub fn open(file: &Snippet, opening: &mut Opening) {
     let mut object = Draw::full_screen(Shaders::default());
-    let mats = project::materials_of(&file.path, opening.files);
+    let mut search = Search::new(opening.files);
+    let mats = search.materials_of(&file.path);
     let mat = mats.get(opening.choice);
     if opening.choice == mats.len() + 1 {
         object.shaders.defines.extend(choice_macro(urp::TITLE));
@@ -45,7 +46,7 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
         let message = format!("the properties are set by {}", mat.path.display());
         let place = material.properties.first().and_then(|property| property.hint.place.clone());
         opening.diagnostics.extend(place.map(|place| Diagnostic::note(message).at(place)));
-        mat.apply(&mut material, &mut object, opening);
+        mat.apply(&mut material, &mut object, &mut search, opening);
     }
     let mut plan = Plan::single(draws(&material, &object, 1, opening.is_alone));
     company::add(&mut plan, &mut opening.diagnostics);
@@ -66,11 +67,12 @@ pub fn unfold(opening: &mut Opening) {
     let file_of = |draw: &Draw<Shaders>| {
         draw.shaders.stages.values().rev().flatten().find(|file| is_shader_lab(file.code())).cloned()
     };
+    let mut search = Search::new(opening.files);
     let has_own_stencil = plan.draws().any(|(_, draw)| draw.raster.stencil.is_some());
     for pass in plan.passes.iter_mut().filter(|pass| pass.draws.iter().any(|draw| file_of(draw).is_some())) {
         let mut queued = Vec::new();
         for object in std::mem::take(&mut pass.draws) {
-            match file_of(&object).map(|file| unfolded(&file, object.clone(), lights, opening)) {
+            match file_of(&object).map(|file| unfolded(&file, object.clone(), lights, &mut search, opening)) {
                 Some(draws) => queued.extend(draws),
                 // A backdrop stays behind everything.
                 None if object.geometry == Geometry::FullScreen && queued.is_empty() => {
@@ -125,19 +127,22 @@ fn unfolded(
     file: &Snippet,
     mut object: Draw<Shaders>,
     lights: u8,
+    search: &mut Search,
     opening: &mut Opening,
 ) -> Option<(i32, Vec<Draw<Shaders>>)> {
+    let mats;
     let mut mat = None;
     if let Some(title) = choice_of(&object).filter(|title| title.ends_with(".mat")) {
-        mat = project::materials_of(&file.path, opening.files).into_iter().find(|mat| mat.title() == title);
+        mats = search.materials_of(&file.path);
+        mat = mats.iter().find(|mat| mat.title() == title);
         if mat.is_none() {
             let message = format!("no material {title} of this project uses {}", file_name(&file.path));
             opening.diagnostics.push(Diagnostic::error(message).at(object.shaders.scene_object.clone()));
         }
     }
-    let mut material = read(file, &object, lights, opening, mat.as_ref())?;
+    let mut material = read(file, &object, lights, opening, mat)?;
     if let Some(mat) = mat {
-        mat.apply(&mut material, &mut object, opening);
+        mat.apply(&mut material, &mut object, search, opening);
     }
     Some((material.queue, draws(&material, &object, lights, opening.is_alone)))
 }

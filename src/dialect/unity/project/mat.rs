@@ -3,7 +3,7 @@
 //! They are read by lines, since a slider needs each number's place, and since older ones repeat keys as YAML may not.
 
 use super::pictures::{Picture, textures_of};
-use super::{field, meta_of, neighbours};
+use super::{Search, field, guid_of, neighbours};
 use crate::dialect::origin::Origin;
 use crate::dialect::unity::lab::{Material, Value};
 use crate::dialect::unity::pragmas::WISHED;
@@ -31,14 +31,13 @@ pub struct Mat {
 
 /// Those that use the shader: any that has the shader's own name, and then the nearest. No two have the same name.
 pub fn materials_of(shader: &Path, files: &dyn Files) -> Vec<Mat> {
-    let meta = files.text(&meta_of(shader)).unwrap_or_default();
-    let Some(guid) = field(&meta, "guid") else { return Vec::new() };
+    let Some(guid) = guid_of(shader, files) else { return Vec::new() };
     let mut found: Vec<Mat> = Vec::new();
     for path in neighbours(shader, files).filter(|path| extension(path) == "mat").take(MOST_READ) {
         let text = files.text(&path).unwrap_or_default();
         let reference = |key| field(&text, key).and_then(guid_in);
         // A variant holds only what differs from its parent.
-        let is_whole = reference("m_Shader") == Some(guid) && reference("m_Parent").is_none();
+        let is_whole = reference("m_Shader") == Some(&guid) && reference("m_Parent").is_none();
         // A scene names it after a `#`.
         let name = file_name(&path);
         if is_whole && !name.contains('#') && found.iter().all(|other| other.title() != name) {
@@ -66,7 +65,13 @@ impl Mat {
     }
 
     /// Puts its values in the place of the shader's defaults. What the object states still comes first.
-    pub fn apply(&self, material: &mut Material, object: &mut Draw<Shaders>, opening: &mut Opening) {
+    pub fn apply(
+        &self,
+        material: &mut Material,
+        object: &mut Draw<Shaders>,
+        search: &mut Search,
+        opening: &mut Opening,
+    ) {
         opening.dependencies.push(self.path.clone());
         material.queue = self.queue.unwrap_or(material.queue);
         let properties = &mut material.properties;
@@ -89,7 +94,7 @@ impl Mat {
             !is_from_screen(name)
                 && properties.iter().any(|it| it.hint.name == name && matches!(it.value, Value::Texture(_)))
         };
-        for Picture { property: name, texture, is_srgb } in textures_of(self, is_slot, opening) {
+        for Picture { property: name, texture, is_srgb } in textures_of(self, is_slot, search, opening) {
             for property in properties.iter_mut().filter(|it| it.hint.name == name) {
                 property.is_srgb = is_srgb.unwrap_or(property.is_srgb);
             }

@@ -3,10 +3,12 @@
 mod includes;
 mod mat;
 mod pictures;
+mod search;
 
 pub use includes::find_includes;
-pub use mat::{Mat, materials_of};
+pub use mat::Mat;
 pub use pictures::stand_in;
+pub use search::Search;
 
 use super::lab;
 use crate::dialect::hosts::nearby::files_near;
@@ -39,6 +41,10 @@ fn meta_of(asset: &Path) -> PathBuf {
     let mut name = asset.as_os_str().to_owned();
     name.push(".meta");
     name.into()
+}
+
+fn guid_of(asset: &Path, files: &dyn Files) -> Option<String> {
+    field(&files.text(&meta_of(asset)).ok()?, "guid").map(String::from)
 }
 
 /// What follows the first `key:` that starts a line.

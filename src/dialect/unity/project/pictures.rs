@@ -1,6 +1,6 @@
 //! A material's textures, as their import settings have them.
 
-use super::{Mat, field, meta_of, neighbours};
+use super::{Mat, Search, field, meta_of};
 use crate::asset::IMAGE_EXTENSIONS;
 use crate::dialect::Opening;
 use crate::dialect::usual::repeating;
@@ -8,12 +8,6 @@ use crate::plan::{Filter, Gradient, ImageSource, Motif, Texture, Wrap};
 use crate::scene::asset_file;
 use crate::source::{Diagnostic, Files, extension, file_name};
 use std::path::Path;
-
-/// What Unity imports as a texture, and Fescue cannot read.
-const OTHER_EXTENSIONS: [&str; 10] =
-    ["tga", "tif", "tiff", "psd", "bmp", "gif", "dds", "iff", "cubemap", "rendertexture"];
-/// The search is made in each build.
-const MOST_READ: usize = 4000;
 
 pub struct Picture {
     pub property: String,
@@ -38,35 +32,27 @@ pub fn stand_in(sampler: &str) -> Texture {
 }
 
 /// For those of the material's textures that the shader `has`. One that cannot be read gets a stand-in, and a note.
-pub fn textures_of(mat: &Mat, has: impl Fn(&str) -> bool, opening: &mut Opening) -> Vec<Picture> {
-    let files = opening.files;
-    let mut wanted: Vec<_> = mat.textures.iter().filter(|(property, _)| has(property)).collect();
-    let is_picture = |path: &Path| IMAGE_EXTENSIONS.iter().chain(&OTHER_EXTENSIONS).any(|it| *it == extension(path));
-    let mut candidates = neighbours(&mat.path, files).filter(|path| is_picture(path)).take(MOST_READ);
-    let (mut pictures, mut unread) = (Vec::new(), Vec::new());
-    while !wanted.is_empty()
-        && let Some(path) = candidates.next()
-    {
-        let meta = files.text(&meta_of(&path)).unwrap_or_default();
-        let Some(guid) = field(&meta, "guid") else { continue };
-        for (property, _) in wanted.extract_if(.., |(_, own)| own == guid) {
-            opening.dependencies.extend([path.clone(), meta_of(&path)]);
-            match imported(property, &path, &meta, files) {
-                Ok(picture) => pictures.push(picture),
-                Err(reason) => unread.push((property, format!("{} {reason}", file_name(&path)))),
+pub fn textures_of(mat: &Mat, has: impl Fn(&str) -> bool, search: &mut Search, opening: &mut Opening) -> Vec<Picture> {
+    let mut pictures = Vec::new();
+    for (property, guid) in mat.textures.iter().filter(|(property, _)| has(property)) {
+        let picture = match search.picture(guid, &mat.path) {
+            Some(path) => {
+                opening.dependencies.extend([path.clone(), meta_of(&path)]);
+                imported(property, &path, opening.files).map_err(|reason| format!("{} {reason}", file_name(&path)))
             }
-        }
-    }
-    unread.extend(wanted.into_iter().map(|(property, _)| (property, "its picture is not in this project".into())));
-    for (property, reason) in unread {
-        let message = format!("{} fills `{property}`, but {reason}, so it shows a stand-in", mat.title());
-        opening.diagnostics.push(Diagnostic::note(message));
-        pictures.push(Picture { property: property.clone(), texture: stand_in(property), is_srgb: None });
+            None => Err("its picture is not in this project".into()),
+        };
+        pictures.push(picture.unwrap_or_else(|reason| {
+            let message = format!("{} fills `{property}`, but {reason}, so it shows a stand-in", mat.title());
+            opening.diagnostics.push(Diagnostic::note(message));
+            Picture { property: property.clone(), texture: stand_in(property), is_srgb: None }
+        }));
     }
     pictures
 }
 
-fn imported(property: &str, path: &Path, meta: &str, files: &dyn Files) -> Result<Picture, &'static str> {
+fn imported(property: &str, path: &Path, files: &dyn Files) -> Result<Picture, &'static str> {
+    let meta = &*files.text(&meta_of(path)).unwrap_or_default();
     let is = |key: &str, value: &str| field(meta, key) == Some(value);
     if !IMAGE_EXTENSIONS.contains(&&*extension(path)) {
         return Err("is of a kind that Fescue does not read");
