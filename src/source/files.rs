@@ -178,3 +178,40 @@ pub fn relative(from: &Path, path: &Path) -> String {
     let parts = from.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared));
     parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
 }
+
+/// Finds a path whatever the case of its letters, as Windows and macOS do. Each folder is listed once.
+#[derive(Default)]
+pub struct AnyCase {
+    listings: FxHashMap<PathBuf, Option<FxHashMap<String, PathBuf>>>,
+}
+
+impl AnyCase {
+    /// The path, with each part spelled as the disk has it.
+    pub fn respelled(&mut self, path: &Path, files: &dyn Files) -> Option<PathBuf> {
+        // No system has a longer one.
+        const LONGEST_PATH: usize = 4096;
+        if path.as_os_str().len() > LONGEST_PATH {
+            return None;
+        }
+        let start = path.ancestors().skip(1).find(|folder| self.listing(folder, files).is_some())?;
+        let mut found = start.to_owned();
+        for part in path.strip_prefix(start).ok()? {
+            found = self.listing(&found, files)?.get(&part.to_string_lossy().to_lowercase())?.clone();
+        }
+        Some(found)
+    }
+
+    fn listing(&mut self, folder: &Path, files: &dyn Files) -> Option<&FxHashMap<String, PathBuf>> {
+        let by_name = |entry: PathBuf| Some((entry.file_name()?.to_string_lossy().to_lowercase(), entry));
+        let list = || Some(files.list(folder).ok()?.into_iter().filter_map(by_name).collect());
+        self.listings.entry(folder.to_owned()).or_insert_with(list).as_ref()
+    }
+}
+
+/// The file of exactly this path, or else one that differs only in case. With neither, the path stays as it is.
+pub fn in_any_case(path: PathBuf, files: &dyn Files) -> PathBuf {
+    if files.stamp(&path).is_some() {
+        return path;
+    }
+    AnyCase::default().respelled(&path, files).unwrap_or(path)
+}

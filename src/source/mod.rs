@@ -6,8 +6,8 @@ mod lines;
 
 pub use diagnostic::{Diagnostic, Fix, Severity, likely_spelling, without_repeats};
 pub use files::{
-    EXAMPLE_PREFIX, Files, MemoryFiles, ReadOnce, Snapshot, extension, file_name, folders_above, is_example, normalize,
-    relative, split_part,
+    AnyCase, EXAMPLE_PREFIX, Files, MemoryFiles, ReadOnce, Snapshot, extension, file_name, folders_above, in_any_case,
+    is_example, normalize, relative, split_part,
 };
 pub use lines::LineIndex;
 

@@ -8,7 +8,7 @@ use super::{Unity, company, is_shader_lab, screen, stencil, urp};
 use crate::dialect::shading::LIGHT_LIMIT;
 use crate::dialect::{Hint, Opening, Shaders};
 use crate::plan::{Binding, Camera, Draw, Geometry, MeshSource, Plan, RenderState, Shape, StageMap};
-use crate::source::{Diagnostic, file_name};
+use crate::source::{Diagnostic, extension, file_name};
 use crate::syntax::Snippet;
 use glam::Vec3;
 
@@ -132,9 +132,9 @@ fn unfolded(
 ) -> Option<(i32, Vec<Draw<Shaders>>)> {
     let mats;
     let mut mat = None;
-    if let Some(title) = choice_of(&object).filter(|title| title.ends_with(".mat")) {
+    if let Some(title) = choice_of(&object).filter(|title| extension(title.as_ref()) == "mat") {
         mats = search.materials_of(&file.path);
-        mat = mats.iter().find(|mat| mat.title() == title);
+        mat = mats.iter().filter(|mat| mat.title().eq_ignore_ascii_case(title)).min_by_key(|mat| mat.title() != title);
         if mat.is_none() {
             let message = format!("no material {title} of this project uses {}", file_name(&file.path));
             opening.diagnostics.push(Diagnostic::error(message).at(object.shaders.scene_object.clone()));

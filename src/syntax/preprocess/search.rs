@@ -1,8 +1,7 @@
 //! Finds the file that an include or a glslify `require` names.
 
-use crate::source::{Files, folders_above, normalize};
+use crate::source::{AnyCase, Files, folders_above, normalize};
 use regex::Regex;
-use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
@@ -62,12 +61,12 @@ pub struct Search<'a> {
     folders: &'a [PathBuf],
     project: OnceCell<Project>,
     /// Each folder's entries, by their names in lower case. `None` where there is no folder.
-    listings: FxHashMap<PathBuf, Option<FxHashMap<String, PathBuf>>>,
+    any_case: AnyCase,
 }
 
 impl<'a> Search<'a> {
     pub fn new(files: &'a dyn Files, folders: &'a [PathBuf]) -> Self {
-        Self { files, folders, project: OnceCell::new(), listings: FxHashMap::default() }
+        Self { files, folders, project: OnceCell::new(), any_case: AnyCase::default() }
     }
 
     /// `shader` is the file that is being compiled, and not one of its includes.
@@ -100,7 +99,7 @@ impl<'a> Search<'a> {
 
     /// As Windows and macOS find a file, whatever the case of its letters.
     pub fn in_any_case(&mut self, candidates: &[PathBuf]) -> Option<PathBuf> {
-        candidates.iter().find_map(|path| self.respelled(path).filter(|path| self.is_file(path)))
+        candidates.iter().find_map(|path| self.any_case.respelled(path, self.files).filter(|path| self.is_file(path)))
     }
 
     /// A file of an installed package, as in `#include "lygia/math/const.glsl"`.
@@ -145,27 +144,6 @@ impl<'a> Search<'a> {
 
     fn is_file(&self, path: &Path) -> bool {
         self.files.stamp(path).is_some()
-    }
-
-    /// The path, with each part spelled as the disk has it.
-    fn respelled(&mut self, path: &Path) -> Option<PathBuf> {
-        // No system has a longer one.
-        const LONGEST_PATH: usize = 4096;
-        if path.as_os_str().len() > LONGEST_PATH {
-            return None;
-        }
-        let start = path.ancestors().skip(1).find(|folder| self.listing(folder).is_some())?;
-        let mut found = start.to_owned();
-        for part in path.strip_prefix(start).ok()? {
-            found = self.listing(&found)?.get(&part.to_string_lossy().to_lowercase())?.clone();
-        }
-        Some(found)
-    }
-
-    fn listing(&mut self, folder: &Path) -> Option<&FxHashMap<String, PathBuf>> {
-        let by_name = |entry: PathBuf| Some((entry.file_name()?.to_string_lossy().to_lowercase(), entry));
-        let list = || Some(self.files.list(folder).ok()?.into_iter().filter_map(by_name).collect());
-        self.listings.entry(folder.to_owned()).or_insert_with(list).as_ref()
     }
 }
 

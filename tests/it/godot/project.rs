@@ -108,3 +108,14 @@ fn includes_start_from_the_project_and_are_read_once() {
     assert_near(&folder.probe(SHADER, 3, "2.0 * gain", &["--file", "lib/b.gdshaderinc"])["max"], &[0.4]);
     assert_colour(&folder.render(&["water"]), 9, 9, &[0.4; 3]);
 }
+
+#[test]
+fn a_resource_may_spell_paths_in_any_case_and_end_its_lines_in_any_way() {
+    let folder = project(
+        "shader_type canvas_item;\nuniform vec3 tint;
+        void fragment() { COLOR = vec4(texture(TEXTURE, vec2(0.5, 0.25)).r, tint.gb, 1.0); }",
+    );
+    let scene = SCENE.replace("water/deep/a.", "Water/Deep/A.").replace("card.png", "Card.PNG");
+    folder.write("levels/pond.tscn", scene.replace('\n', "\r"));
+    assert_colour(&folder.render(&[SHADER]), 32, 32, &[1.0, 0.5, 0.75]);
+}

@@ -139,3 +139,16 @@ fn a_fault_in_an_includes_function_stops_only_a_shader_that_calls_it() {
     let told = calling("broken").fails(&["render", "a.shader", "-o", "out.png"]);
     assert!(told.contains("error: `Lacking` is not declared") && told.contains("a.cginc:3"), "{told}");
 }
+
+#[test]
+fn a_project_may_spell_its_files_in_any_case_and_end_its_lines_in_any_way() {
+    let folder = mapped();
+    let assets = folder.path().join("Assets");
+    std::fs::rename(assets.join("Shaders/a.shader.meta"), assets.join("Shaders/A.Shader.meta")).unwrap();
+    folder.write("Assets/Materials/a.mat", mat("a1", MAPPED).replace("\r\n", "\n").replace('\n', "\r"));
+    image::RgbImage::from_pixel(1, 1, image::Rgb([102, 0, 0])).save(folder.write("Assets/red.png", "")).unwrap();
+    folder.write("Assets/RED.PNG.meta", "fileFormatVersion: 2\rguid: b1\r");
+    assert_colour(&folder.render(&[SHADER]), 32, 32, &[0.4, 0.0, 0.0]);
+    folder.write("scene.ron", format!("(objects: [(from: \"{SHADER}#A.Mat\")])"));
+    assert_colour(&folder.render(&["scene.ron"]), 32, 32, &[0.4, 0.0, 0.0]);
+}

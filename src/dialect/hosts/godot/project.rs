@@ -7,7 +7,7 @@ use crate::dialect::Opening;
 use crate::dialect::hosts::nearby::files_near;
 use crate::plan::{Fill, Gradient, ImageSource, MeshSource, Motif, Shape, Wrap};
 use crate::scene::asset_file;
-use crate::source::{extension, folders_above, normalize, relative};
+use crate::source::{extension, folders_above, in_any_case, normalize, relative};
 use crate::syntax::Type;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -53,14 +53,16 @@ pub fn material_for(shader: &Path, outline: &Outline, opening: &mut Opening) -> 
     // A folder that was copied out of its project still has its own materials.
     let roots: Vec<_> = project.map_or_else(|| folders_above(shader).collect(), |root| vec![root]);
     let whole = |path: &Path| normalize(&std::path::absolute(Path::new(".").join(path)).unwrap_or_default());
-    let name_in = |root: &Path| format!("res://{}", relative(&whole(root), &whole(shader)));
+    let name_in = |root: &Path| format!("res://{}", relative(&whole(root), &whole(shader))).to_lowercase();
     let names: Vec<_> = roots.iter().map(|root| (root, name_in(root))).collect();
     let resources = files_near(shader, &searched, files).filter(|it| matches!(&*extension(it), "tres" | "tscn"));
     let mut bytes = 0;
     for path in resources.take(MOST_FILES) {
         let text = files.text(&path).unwrap_or_default();
         bytes += text.len();
-        if let Some((root, name)) = names.iter().find(|(_, name)| text.contains(name)) {
+        // A project from Windows or macOS may spell a path in any case.
+        let lower = text.to_lowercase();
+        if let Some((root, name)) = names.iter().find(|(_, name)| lower.contains(name)) {
             reader.root = root.to_path_buf();
             reader.material.file = reader.take_material(&Resources::of(&text), name).map(|()| path.clone());
             reader.opening.dependencies.push(path);
@@ -106,10 +108,12 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// `None` if no material here has the shader.
+    /// `None` if no material here has the shader, whose path is in lower case.
     fn take_material(&mut self, resources: &Resources, shader: &str) -> Option<()> {
-        let has_shader =
-            |it: &&Section| resources.follow(it, "shader").and_then(|it| it.attribute("path")) == Some(shader);
+        let has_shader = |it: &&Section| {
+            let path = resources.follow(it, "shader").and_then(|it| it.attribute("path"));
+            path.is_some_and(|path| path.to_lowercase() == shader)
+        };
         let (material, outline) = (resources.sections.iter().find(has_shader)?, self.outline);
         for uniform in outline.uniforms.iter().filter(|it| !it.is_global) {
             let given = |list: &str| material.get(&format!("{list}/{}", uniform.name));
@@ -163,7 +167,7 @@ impl Reader<'_, '_> {
     }
 
     fn path(&self, name: &str) -> Option<PathBuf> {
-        Some(normalize(&self.root.join(name.strip_prefix("res://")?)))
+        Some(in_any_case(normalize(&self.root.join(name.strip_prefix("res://")?)), self.opening.files))
     }
 
     fn picture_file(&mut self, name: &str) -> Option<ImageSource> {

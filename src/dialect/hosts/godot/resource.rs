@@ -21,7 +21,7 @@ pub struct Section<'a> {
 impl<'a> Resources<'a> {
     pub fn of(text: &'a str) -> Self {
         let mut sections: Vec<Section> = Vec::new();
-        for line in text.lines() {
+        for line in text.split(['\n', '\r']) {
             let header = line.strip_prefix('[').unwrap_or_default();
             let kind = header.split([' ', ']']).next().unwrap_or_default();
             if KINDS.contains(&kind) {

@@ -4,7 +4,7 @@ use super::{is_package, neighbours};
 use crate::dialect::hosts::includes::{self, Missing, can_be_quoted};
 use crate::dialect::unity::library;
 use crate::dialect::{Clues, Opening};
-use crate::source::{Diagnostic, Files, folders_above};
+use crate::source::{Diagnostic, Files, folders_above, in_any_case};
 use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
 
@@ -54,7 +54,7 @@ fn in_package(name: &str, shader: &Path, files: &dyn Files) -> Option<PathBuf> {
     let installed = |project: PathBuf| ["Packages", "Library/PackageCache"].map(|it| files.list(&project.join(it)));
     let others = folders_above(shader).flat_map(installed).flatten().flatten();
     let folder = folders_above(shader).chain(others).filter(|folder| is_package(folder, files)).find(has_name)?;
-    Some(folder.join(within)).filter(|file| files.stamp(file).is_some())
+    Some(in_any_case(folder.join(within), files)).filter(|file| files.stamp(file).is_some())
 }
 
 /// Of the project's files with that name, the nearest of those whose folders agree the furthest back.

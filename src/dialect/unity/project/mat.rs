@@ -44,9 +44,13 @@ pub fn materials_of(shader: &Path, files: &dyn Files) -> Vec<Mat> {
             found.push(Mat::read(path, &text));
         }
     }
-    found.sort_by_key(|mat| mat.path.file_stem() != shader.file_stem());
+    found.sort_by_key(|mat| !has_same_stem(&mat.path, shader));
     found.truncate(MOST_OFFERED);
     found
+}
+
+fn has_same_stem(a: &Path, b: &Path) -> bool {
+    a.file_stem().zip(b.file_stem()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
 }
 
 /// Of `{fileID: 2800000, guid: 5a77, type: 3}`.
@@ -105,10 +109,13 @@ impl Mat {
     fn read(path: PathBuf, text: &str) -> Self {
         let mut mat = Self { path, ..Self::default() };
         let (mut section, mut property, mut end) = ("", "", 0);
-        for whole_line in text.split_inclusive('\n') {
+        for whole_line in text.split_inclusive(['\n', '\r']) {
             let line = whole_line.trim_end();
             let line_end = end + line.len();
             end += whole_line.len();
+            if line.is_empty() {
+                continue;
+            }
             let entry = line.trim_start().trim_start_matches("- ");
             let (key, value) = entry.split_once(':').map_or(("", entry), |(key, value)| (key, value.trim_start()));
             let start = line_end - value.len();

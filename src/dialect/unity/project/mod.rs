@@ -13,7 +13,7 @@ pub use search::Search;
 use super::lab;
 use crate::dialect::hosts::nearby::files_near;
 use crate::dialect::project_files;
-use crate::source::{Files, extension, folders_above, normalize};
+use crate::source::{Files, extension, folders_above, in_any_case, normalize};
 use crate::syntax::Snippet;
 use std::path::{Path, PathBuf};
 
@@ -37,19 +37,19 @@ fn neighbours<'a>(shader: &Path, files: &'a dyn Files) -> impl Iterator<Item = P
 }
 
 /// What Unity keeps about an asset, in a file beside it.
-fn meta_of(asset: &Path) -> PathBuf {
+fn meta_of(asset: &Path, files: &dyn Files) -> PathBuf {
     let mut name = asset.as_os_str().to_owned();
     name.push(".meta");
-    name.into()
+    in_any_case(name.into(), files)
 }
 
 fn guid_of(asset: &Path, files: &dyn Files) -> Option<String> {
-    field(&files.text(&meta_of(asset)).ok()?, "guid").map(String::from)
+    field(&files.text(&meta_of(asset, files)).ok()?, "guid").map(String::from)
 }
 
 /// What follows the first `key:` that starts a line.
 fn field<'a>(yaml: &'a str, key: &str) -> Option<&'a str> {
-    yaml.lines().find_map(|line| Some(line.trim_start().strip_prefix(key)?.strip_prefix(':')?.trim()))
+    yaml.split(['\n', '\r']).find_map(|line| Some(line.trim_start().strip_prefix(key)?.strip_prefix(':')?.trim()))
 }
 
 /// For `UsePass`. Looks in the user's own folder first, and then in the rest of its `Assets` or its package.

@@ -37,7 +37,7 @@ pub fn textures_of(mat: &Mat, has: impl Fn(&str) -> bool, search: &mut Search, o
     for (property, guid) in mat.textures.iter().filter(|(property, _)| has(property)) {
         let picture = match search.picture(guid, &mat.path) {
             Some(path) => {
-                opening.dependencies.extend([path.clone(), meta_of(&path)]);
+                opening.dependencies.extend([path.clone(), meta_of(&path, opening.files)]);
                 imported(property, &path, opening.files).map_err(|reason| format!("{} {reason}", file_name(&path)))
             }
             None => Err("its picture is not in this project".into()),
@@ -52,7 +52,7 @@ pub fn textures_of(mat: &Mat, has: impl Fn(&str) -> bool, search: &mut Search, o
 }
 
 fn imported(property: &str, path: &Path, files: &dyn Files) -> Result<Picture, &'static str> {
-    let meta = &*files.text(&meta_of(path)).unwrap_or_default();
+    let meta = &*files.text(&meta_of(path, files)).unwrap_or_default();
     let is = |key: &str, value: &str| field(meta, key) == Some(value);
     if !IMAGE_EXTENSIONS.contains(&&*extension(path)) {
         return Err("is of a kind that Fescue does not read");
