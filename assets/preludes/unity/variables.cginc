@@ -108,7 +108,8 @@ static float4x4 UNITY_MATRIX_V = transpose(fescue_View);
 static float4x4 UNITY_MATRIX_P = transpose(fescue_Projection);
 static float4x4 UNITY_MATRIX_MV = transpose(fescue_ModelView);
 #if defined(FESCUE_BLIT) && defined(SHADER_STAGE_VERTEX)
-static float4x4 UNITY_MATRIX_MVP = fescue_Identity, UNITY_MATRIX_VP = fescue_Identity;
+static const float4x4 fescue_Flatten = float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1);
+static float4x4 UNITY_MATRIX_MVP = fescue_Flatten, UNITY_MATRIX_VP = fescue_Flatten;
 #else
 static float4x4 UNITY_MATRIX_MVP = transpose(fescue_ModelViewProjection);
 static float4x4 UNITY_MATRIX_VP = mul(UNITY_MATRIX_P, UNITY_MATRIX_V);
@@ -204,11 +205,16 @@ static float4 unity_CameraWorldClipPlanes[6] = {
     fescue_ClipPlane(1, -1), fescue_ClipPlane(2, 1), fescue_ClipPlane(2, -1)
 };
 
-// In the world, to each corner of the view at a depth of 1: anticlockwise from the bottom left.
-float4x4 fescue_FrustumRays() {
+// To each corner of the view at a depth of 1: anticlockwise from the bottom left, or in the order of the quad's z.
+float4x4 fescue_FrustumRaysInView() {
     float2 edge = 1 / UNITY_MATRIX_P._11_22;
-    float4x4 inView = { -edge, -1, 0, edge.x, -edge.y, -1, 0, edge, -1, 0, -edge.x, edge.y, -1, 0 };
-    return mul(inView, transpose(UNITY_MATRIX_I_V));
+#ifdef FESCUE_CORNER_IN_Z
+    edge.y = -edge.y;
+#endif
+    return float4x4(-edge, -1, 0, edge.x, -edge.y, -1, 0, edge, -1, 0, -edge.x, edge.y, -1, 0);
 }
+float4x4 fescue_FrustumRays() { return mul(fescue_FrustumRaysInView(), transpose(UNITY_MATRIX_I_V)); }
+// 0.02 radians about y.
+static const float4x4 fescue_SmallTurn = float4x4(0.9998, 0, 0.02, 0, 0, 1, 0, 0, -0.02, 0, 0.9998, 0, 0, 0, 0, 1);
 
 float4 UnityObjectToClipPos(float3 position) { return mul(UNITY_MATRIX_MVP, float4(position, 1)); }

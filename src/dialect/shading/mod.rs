@@ -28,6 +28,8 @@ pub struct Shading {
     pub in_depth_prepass: bool,
     /// Its pictures, and its copies of the screen, have their top row at v = 0.
     pub v_from_top: bool,
+    /// It covers the picture whatever the camera does, and so has no mesh for the camera to frame.
+    pub is_screen_effect: bool,
 }
 
 /// A sampler that reads a copy of its own pass's target, unless it is given a texture.
@@ -54,6 +56,13 @@ pub enum Screen {
     DepthNormals,
 }
 
+impl ScreenRead {
+    /// The name of its copy. A sampler may read the start in one draw, and a later copy in another.
+    fn title(&self) -> &str {
+        if self.moment == Moment::Start { "original" } else { &self.sampler }
+    }
+}
+
 /// When the copy is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Moment {
@@ -63,6 +72,8 @@ pub enum Moment {
     Now,
     /// The same, unless the pass has made a copy of this name already.
     FirstUse,
+    /// Before the first draw that reads any copy.
+    Start,
 }
 
 /// Whether it is a scene that says to blend the draw, and so to draw it over the rest. A host's own blending moves nothing.

@@ -140,18 +140,23 @@ impl Splitter<'_> {
         let first_transparent = draws.iter().position(is_transparent).unwrap_or(draws.len());
         let late_reads: Vec<_> = draws[first_transparent..].iter().flat_map(|it| reads(it, converts)).collect();
         let mut prepass: Vec<_> = draws[..first_transparent].iter().map(plain_depth).collect();
+        let first_reader = draws.iter().position(|draw| !draw.shaders.shading.screen.is_empty());
+        let all_reads = draws.iter().flat_map(|it| reads(it, converts));
+        let start_reads: Vec<_> = all_reads.filter(|(read, _)| read.moment == Moment::Start).collect();
         let mut made = Vec::new();
         for (at, mut draw) in draws.into_iter().enumerate() {
             self.convert(converts && draw.shaders.shading.linear);
             let own = reads(&draw, converts);
             let is_opaque_copy = |(read, _): &&(ScreenRead, Form)| read.moment == Moment::Opaque;
             let early = late_reads.iter().filter(|_| at == first_transparent).filter(is_opaque_copy);
+            let starting = start_reads.iter().filter(|_| Some(at) == first_reader);
             let mut made_here = Vec::new();
-            for (read, form) in early.chain(&own) {
-                let buffer = self.snapshot(&read.sampler, *form);
+            for (read, form) in early.chain(starting).chain(&own) {
+                let buffer = self.snapshot(read.title(), *form);
                 let is_due = match read.moment {
                     Moment::Opaque => at <= first_transparent,
                     Moment::Now => true,
+                    Moment::Start => Some(at) == first_reader,
                     Moment::FirstUse => !made.contains(&buffer),
                 };
                 if is_due && !made_here.contains(&buffer) {
@@ -166,7 +171,7 @@ impl Splitter<'_> {
             }
             made.append(&mut made_here);
             for (read, form) in own {
-                let source = TextureSource::Buffer(self.snapshot(&read.sampler, form));
+                let source = TextureSource::Buffer(self.snapshot(read.title(), form));
                 draw.textures.push((read.sampler, Texture { filter: read.filter, ..source.into() }));
             }
             self.piece.draws.push(draw);

@@ -16,7 +16,7 @@ const IDENTITY: &str = "fescue_Identity";
 
 /// The ends of the names of factors and sizes, of which 0 leaves nothing to see.
 const FACTORS: &str = "alpha opacity brightness saturation contrast intensity exposure strength scale gamma power size \
-                       blurrange radius thickness attenuation occlusion life lifetime";
+                       blurrange sampledistance spread radius thickness attenuation occlusion life lifetime";
 /// The starts of the names of lights.
 const LIGHTS: [&str; 4] = ["light", "sun", "mainlight", "globallight"];
 
@@ -41,7 +41,10 @@ fn value(name: &str, ty: &Type) -> Option<Binding> {
         ("flip", 2 | 4) => vec![1.0; 4],
         (_, 3 | 4) if is_light && ends(&["dir", "direction"]) => vec![0.36, 0.8, 0.48, 0.0],
         (_, 3 | 4) if is_light && ends(&["pos", "position"]) => vec![1.8, 4.0, 2.4, 1.0],
-        (_, 1) if ends(&["amount", "blend", "weight", "factor", "threshold", "progress"]) => vec![0.5],
+        (_, 1) if ends(&["fogend", "maxdistance"]) => vec![20.0],
+        (_, 1) if ends(&["density", "amount", "blend", "weight", "factor", "threshold", "progress"]) => vec![0.5],
+        (_, 3 | 4) if words.contains("fog") && ends(&["color", "colour"]) => vec![0.7, 0.75, 0.8, 1.0],
+        (_, 2) if ends(&["center", "centre", "mouse"]) => vec![0.5; 2],
         // These are added, so white would hide the rest.
         _ if ["emiss", "ambient", "fog", "spec", "rim", "edge", "outline"].iter().any(|it| words.contains(it)) => {
             return None;
@@ -86,14 +89,19 @@ fn value_by_use(cg: &Unit, global: SymbolId) -> Option<Binding> {
 
 /// Cg for a matrix that a script would give. Any other than the camera's changes nothing.
 fn matrix(name: &str) -> &'static str {
-    let words = words(name);
-    let has = |parts: &[&str]| parts.iter().any(|part| words.contains(part));
-    let (is_inverse, has_view, has_projection) = (has(&["inv"]), has(&["view", "cam", "vp"]), has(&["proj", "vp"]));
+    let words = words(name).replace('2', "to");
+    let has = |parts: &str| parts.split(' ').any(|part| words.contains(part));
+    let is_inverse = has("inv toworld ptow");
+    let has_projection = has("proj jection vp clip ndc ptow wtop");
+    let has_view = has("view cam vp") || (has_projection && has("world ptow wtop"));
+    let is_previous = ["pre", "last", "old"].iter().any(|start| words.starts_with(start));
     match (has_view, has_projection) {
-        _ if has(&["frustum", "corner", "rays"]) => "fescue_FrustumRays()",
-        _ if has(&["cliptoworld"]) => "mul(UNITY_MATRIX_I_V, unity_CameraInvProjection)",
-        _ if has(&["camtoworld", "cameratoworld", "viewtoworld"]) => "UNITY_MATRIX_I_V",
+        _ if has("frustum corner rays") && words.ends_with("ws") => "fescue_FrustumRays() * _ProjectionParams.z",
+        _ if has("camfrustum cornerses cornersvs") => "fescue_FrustumRaysInView()",
+        _ if has("frustum corner rays") => "fescue_FrustumRays()",
         (true, true) if is_inverse => "mul(UNITY_MATRIX_I_V, unity_CameraInvProjection)",
+        // A motion blur shows nothing unless the camera has moved.
+        (true, true) if is_previous => "mul(UNITY_MATRIX_P, mul(fescue_SmallTurn, UNITY_MATRIX_V))",
         (true, true) => "mul(UNITY_MATRIX_P, UNITY_MATRIX_V)",
         (true, false) if is_inverse => "UNITY_MATRIX_I_V",
         (true, false) => "UNITY_MATRIX_V",

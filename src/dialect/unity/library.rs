@@ -17,6 +17,9 @@ const VERTEX_LIGHT: &str = "fescue_VertexLight";
 /// The macro by which a pass's program learns of its `AlphaToMask`.
 pub const ALPHA_TO_MASK: &str = "FESCUE_ALPHA_TO_MASK";
 
+/// The macro of a skybox, whose mesh has its directions for uvs.
+pub const SKYBOX: &str = "FESCUE_SKYBOX";
+
 /// The Cg that comes before a program.
 pub fn prelude(stage: Stage, shaders: &Shaders, pragmas: Pragmas) -> String {
     let stage_name = stage_word(stage).to_uppercase();

@@ -1,9 +1,9 @@
 //! A ShaderLab file as draws: one for each pass and light, all on the same mesh.
 
-use super::lab::{self, LightMode, Material, Value};
-use super::library::{self, ALPHA_TO_MASK, plain_texture};
+use super::lab::{self, LightMode, Material, Purpose, Value};
+use super::library::{self, ALPHA_TO_MASK, SKYBOX, plain_texture};
 use super::pragmas::WISHED;
-use super::project::{self, Mat, Search};
+use super::project::{self, Mat, Script, Search};
 use super::{Unity, company, is_shader_lab, screen, stencil, urp};
 use crate::dialect::shading::LIGHT_LIMIT;
 use crate::dialect::{Hint, Opening, Shaders};
@@ -48,6 +48,7 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
         opening.diagnostics.extend(place.map(|place| Diagnostic::note(message).at(place)));
         mat.apply(&mut material, &mut object, &mut search, opening);
     }
+    follow_script(file, &mut material, mat.is_some(), &mut object, opening);
     let mut plan = Plan::single(draws(&material, &object, 1, opening.is_alone));
     company::add(&mut plan, &mut opening.diagnostics);
     stencil::drop_if_untested(&mut plan);
@@ -144,7 +145,24 @@ fn unfolded(
     if let Some(mat) = mat {
         mat.apply(&mut material, &mut object, search, opening);
     }
+    follow_script(file, &mut material, mat.is_some(), &mut object, opening);
     Some((material.queue, draws(&material, &object, lights, opening.is_alone)))
+}
+
+/// In a scene with other objects, the scene takes the script's place.
+fn follow_script(
+    file: &Snippet,
+    material: &mut Material,
+    has_mat: bool,
+    object: &mut Draw<Shaders>,
+    opening: &mut Opening,
+) {
+    if opening.is_alone
+        && !material.is_urp
+        && let Some(script) = Script::of(file, opening.files)
+    {
+        script.apply(material, has_mat, object, opening);
+    }
 }
 
 /// What the object states for itself wins over the material.
@@ -152,12 +170,19 @@ fn draws(material: &Material, object: &Draw<Shaders>, lights: u8, is_alone: bool
     let mut shared = object.clone();
     let stated = object.shaders.stated;
     if !stated.geometry {
-        shared.geometry = MeshSource::from(Shape::UnityPlane).into();
+        shared.geometry =
+            MeshSource::from(if material.purpose == Purpose::Skybox { Shape::Sphere } else { Shape::UnityPlane })
+                .into();
     }
     shared.shaders.host = Some(&Unity);
     shared.shaders.defines.retain(|(name, _)| name != CHOICE);
-    if material.is_screen_effect && is_alone {
+    if material.purpose == Purpose::Screen && is_alone {
         shared.shaders.defines.push((screen::BLIT.into(), "1".into()));
+        if material.passes.iter().flat_map(|pass| &pass.code).any(|code| screen::numbers_corners(code.code())) {
+            shared.shaders.defines.push((screen::CORNER_IN_Z.into(), "1".into()));
+        }
+    } else if material.purpose == Purpose::Skybox {
+        shared.shaders.defines.push((SKYBOX.into(), "1".into()));
     }
     if material.is_urp {
         urp::adopt(&mut shared.shaders);

@@ -59,7 +59,7 @@ impl Host for Unity {
         project::find_includes(clues, opening);
         // A mesh of the user's choosing makes it an ordinary material.
         if clues.shaders.stated.geometry {
-            clues.shaders.defines.retain(|(name, _)| name != screen::BLIT);
+            clues.shaders.defines.retain(|(name, _)| name != screen::BLIT && name != screen::CORNER_IN_Z);
         }
         let middle: Vec<_> = Pragmas::among(clues).middle_stages().collect();
         let code = clues.shaders.code(Stage::Vertex).to_vec();

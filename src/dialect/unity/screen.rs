@@ -12,6 +12,8 @@ use glam::Vec3;
 /// The macro of a screen effect, whose quad is in clip space already.
 pub const BLIT: &str = "FESCUE_BLIT";
 
+/// The macro of one whose quad has 0 to 3 in z, clockwise from the top left.
+pub const CORNER_IN_Z: &str = "FESCUE_CORNER_IN_Z";
 /// The names under which such an effect gets the picture so far.
 const SOURCES: [&str; 2] = ["_MainTex", "_SourceTex"];
 
@@ -35,19 +37,36 @@ fn reaches(unit: &Unit, name: &str) -> bool {
     unit.reachable().iter().any(|symbol| unit.tree[*symbol].name == name)
 }
 
+/// The texture, or its size.
+fn reads(unit: &Unit, texture: &str) -> bool {
+    reaches(unit, texture) || reaches(unit, &format!("{texture}_TexelSize"))
+}
+
 fn is_blit(shaders: &Shaders) -> bool {
     shaders.defines.iter().any(|(name, _)| name == BLIT)
 }
 
-/// The pictures that a script would give a screen effect, other than its source: they are the screen before its first pass.
-fn earlier_pictures<'a>(cg: &'a Unit, shaders: &Shaders) -> Vec<&'a str> {
-    let is_picture = |name: &str| {
-        let is_data =
-            ["depth", "shadow", "noise", "mask", "lut", "normal"].iter().any(|it| name.to_lowercase().contains(it));
-        !is_data && shaders.hints.iter().all(|hint| hint.name != name)
+/// Whether a screen effect expects a script to draw its quad with the number of each corner in z.
+pub fn numbers_corners(code: &str) -> bool {
+    code.contains("vertex.z") && code.to_lowercase().contains("frustum")
+}
+
+/// The pictures that a script would give a screen effect beside its source, and when each is made.
+fn other_pictures<'a>(cg: &'a Unit, shaders: &Shaders) -> Vec<(&'a str, Moment)> {
+    let moment = |name: &str| {
+        let lower = name.to_lowercase();
+        let has_any = |words: &str| words.split(' ').any(|word| lower.contains(word));
+        if has_any("depth shadow noise mask lut normal dirt") || is_from_screen(name) || SOURCES.contains(&name) {
+            None
+        } else if has_any("blur bloom glow bright") {
+            Some(Moment::Now)
+        } else {
+            let is_property = shaders.hints.iter().any(|hint| hint.name == name);
+            (!is_property || has_any("source origin scene screen")).then_some(Moment::Start)
+        }
     };
     let samplers = cg.tree.globals().filter(|(id, it)| cg.is_users(*id) && it.ty == Type::Opaque("sampler2D".into()));
-    samplers.map(|(_, it)| &*it.name).filter(|name| is_picture(name)).collect()
+    samplers.filter_map(|(_, it)| Some((&*it.name, moment(&it.name)?))).collect()
 }
 
 pub fn furnish(units: &Units, draw: &mut Draw<Shaders>) {
@@ -56,21 +75,24 @@ pub fn furnish(units: &Units, draw: &mut Draw<Shaders>) {
     let is_triangle =
         vertex_reaches("GetFullScreenTriangleVertexPosition") || (is_blit && !vertex_reaches("a_position"));
     let mut wanted = Vec::from(TEXTURES);
+    let mut others = match units.get(Stage::Fragment).and_then(|unit| unit.code.original.as_deref()) {
+        Some(cg) if is_blit => other_pictures(cg, &draw.shaders),
+        _ => Vec::new(),
+    };
+    others.retain(|(name, _)| units.values().any(|it| reads(it, name)));
     if is_triangle || is_blit {
-        wanted.extend(SOURCES.map(|name| (name, Screen::Colour, Moment::Now)));
+        // A pass that is given the blurred picture by another name mixes it with the sharp one.
+        let mixes = others.iter().any(|(_, moment)| *moment == Moment::Now);
+        wanted.extend(SOURCES.map(|name| (name, Screen::Colour, if mixes { Moment::Start } else { Moment::Now })));
     }
-    wanted.retain(|(name, ..)| units.values().any(|it| reaches(it, name) || reaches(it, &format!("{name}_TexelSize"))));
-    if is_blit && let Some(cg) = units.get(Stage::Fragment).and_then(|unit| unit.code.original.as_deref()) {
-        let others = earlier_pictures(cg, &draw.shaders)
-            .into_iter()
-            .filter(|name| !is_from_screen(name) && !SOURCES.contains(name));
-        wanted.extend(others.map(|name| (name, Screen::Colour, Moment::FirstUse)));
-    }
+    wanted.retain(|(name, ..)| units.values().any(|it| reads(it, name)));
+    wanted.extend(others.into_iter().map(|(name, moment)| (name, Screen::Colour, moment)));
     for (name, content, moment) in wanted {
-        // The screen takes the place of a property's plain default.
+        // The screen takes the place of a property's plain default, and of the source that a material was saved with.
         let is_given = draw.shaders.names.iter().any(|(given, _)| given == name);
         let is_plain = |texture: &Texture| matches!(texture.source, TextureSource::Image(ImageSource::Solid(_)));
-        draw.textures.retain(|(own, texture)| own != name || is_given || !is_plain(texture));
+        draw.textures
+            .retain(|(own, texture)| own != name || is_given || !(is_plain(texture) || SOURCES.contains(&name)));
         let Shading { screen, srgb, .. } = &mut draw.shaders.shading;
         if screen.iter().all(|grab| grab.sampler != name) {
             // A picture that is given in the screen's place.
@@ -83,10 +105,12 @@ pub fn furnish(units: &Units, draw: &mut Draw<Shaders>) {
         draw.geometry = Geometry::Vertices(3);
     } else if is_blit {
         draw.geometry =
-            MeshSource::Shape { shape: Shape::Plane, segments: None, size: Some(Vec3::new(2.0, 2.0, 1.0)) }.into();
+            MeshSource::Shape { shape: Shape::Plane, segments: Some((1, 1)), size: Some(Vec3::new(2.0, 2.0, 1.0)) }
+                .into();
     } else {
         return;
     }
+    draw.shaders.shading.is_screen_effect = true;
     draw.state.primitive = Some(Primitive::Triangles);
     draw.state.cull = Cull::Off;
 }

@@ -7,8 +7,9 @@ pub use middle::{APPEND, layout};
 
 use super::Outcome;
 use super::cg::declaration;
-use super::library::ALPHA_TO_MASK;
+use super::library::{ALPHA_TO_MASK, SKYBOX};
 use super::pragmas::{Pragmas, stage_word};
+use super::screen::CORNER_IN_Z;
 use crate::plan::{Scalar, Stage};
 use crate::source::{Diagnostic, Place, likely_spelling};
 use crate::syntax::{Role, SymbolId, SymbolKind, Token, Type, Unit};
@@ -140,7 +141,7 @@ pub fn uv_set(attribute: &str) -> Option<u8> {
 /// What a vertex function's input reads.
 pub fn attribute(semantic: &str) -> Option<&'static str> {
     if let Some(set) = semantic.strip_prefix("TEXCOORD") {
-        return UV_SETS.get(set.parse::<usize>().ok()?).copied();
+        return UV_SETS.get(set.parse::<usize>().ok()?).or(UV_SETS.last()).copied();
     }
     Some(match semantic.trim_end_matches(|it: char| it.is_ascii_digit()) {
         "POSITION" | "SV_POSITION" => "a_position",
@@ -233,7 +234,8 @@ impl<'a> Main<'a> {
         };
         let needed: Vec<_> = inputs.iter().filter(|leaf| !is_spare(leaf)).collect();
         for leaf in needed {
-            let message = "a vertex input needs one of the semantics POSITION, NORMAL, TANGENT, TEXCOORD0 to 7, COLOR and SV_VertexID";
+            let message =
+                "a vertex input needs one of the semantics POSITION, NORMAL, TANGENT, TEXCOORD, COLOR and SV_VertexID";
             self.set(&leaf.path, &held(attribute(&leaf.semantic).ok_or_else(|| self.error(leaf.symbol, message))?));
         }
         Ok(())
@@ -294,7 +296,12 @@ pub fn main(unit: &Unit) -> Outcome<Generated> {
 
 fn vertex(mut main: Main, function: SymbolId) -> Outcome<Generated> {
     let call = main.prepare_call(function);
-    main.read_mesh(&interface(main.unit, function).0, str::to_owned)?;
+    let (is_skybox, numbers_corners) = (main.has_macro(SKYBOX), main.has_macro(CORNER_IN_Z));
+    main.read_mesh(&interface(main.unit, function).0, |name| match name {
+        "a_uv" if is_skybox => "a_position".into(),
+        "a_position" if numbers_corners => "float4(a_position.xy, a_uv.y > 0.5 ? a_uv.x : 3 - a_uv.x, 1)".into(),
+        _ => name.into(),
+    })?;
     main.body += &call;
     Link::from_stage(&main, Stage::Vertex)?.write(&mut main);
     Ok(main.finish())

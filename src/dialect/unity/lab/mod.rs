@@ -7,11 +7,13 @@ mod fixed;
 mod listing;
 mod passes;
 mod properties;
+mod purpose;
 mod words;
 
 pub use commands::{GEOMETRY_QUEUE, LAST_OPAQUE_QUEUE};
 pub use passes::{LightMode, Pass, adding};
 pub use properties::{Property, Value};
+pub use purpose::Purpose;
 
 use super::Outcome;
 use crate::source::Diagnostic;
@@ -33,8 +35,7 @@ pub struct Material {
     pub has_both: bool,
     /// It has a pass for shadows, or a fallback that gives one.
     pub casts_shadows: bool,
-    /// It is meant for `Graphics.Blit`, or for a renderer feature's full-screen pass.
-    pub is_screen_effect: bool,
+    pub purpose: Purpose,
 }
 
 /// Whether the text starts as ShaderLab does, whatever the file is called.
@@ -96,14 +97,14 @@ pub fn read(file: &Snippet, context: &Context) -> Outcome<Material> {
         warnings.push(Diagnostic::note(message).at(first.place.clone()));
     }
     let casts_shadows = reader.has_fallback || sub_shader.items.iter().any(Item::casts_shadows);
-    let is_screen_effect = queue <= LAST_OPAQUE_QUEUE && passes::are_screen_effect(&passes, file.code());
+    let purpose = passes.first().map_or(Purpose::Mesh, |first| purpose::purpose(first, queue, is_urp, file.code()));
     let mut properties = reader.properties;
     for hint in properties.iter_mut().map(|property| &mut property.hint).filter(|hint| !hint.rebuilds) {
         if let Some(setting) = settings.iter().find(|it| it.name == hint.name) {
             (hint.rebuilds, hint.menu) = (true, setting.menu.clone());
         }
     }
-    Ok(Material { properties, passes, queue, warnings, is_urp, has_both, casts_shadows, is_screen_effect })
+    Ok(Material { properties, passes, queue, warnings, is_urp, has_both, casts_shadows, purpose })
 }
 
 enum Item<'a> {

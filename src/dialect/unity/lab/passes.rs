@@ -3,7 +3,7 @@
 use super::commands::Settings;
 use crate::dialect::Shaders;
 use crate::dialect::shading::ScreenRead;
-use crate::plan::{Blend, BlendOperation, Compare, Factor, RenderState, Stencil};
+use crate::plan::{Blend, BlendOperation, Factor, RenderState, Stencil};
 use crate::source::{Diagnostic, Place};
 use crate::syntax::Snippet;
 use crate::syntax::lexer::lex;
@@ -29,9 +29,6 @@ const UNDRAWN: [&str; 12] = [
     "shadow", "depth", "meta", "deferred", "gbuffer", "prepass", "motion", "vertexlm", "select", "picking", "normals",
     "never",
 ];
-
-/// Parts of the names of screen effects.
-const EFFECT_NAMES: &str = "hidden/ postprocess posteffect postfx imageeffect screeneffect fullscreen blit blur bloom";
 
 /// For a LightMode or a pass's name, in lower case.
 pub(super) fn is_undrawn(name: &str) -> bool {
@@ -110,19 +107,6 @@ pub(super) fn keep_for_urp(passes: &mut Vec<Pass>, notes: &mut Vec<Diagnostic>) 
         notes.extend(repeats.then(|| Diagnostic::note(message).at(later.place.clone())));
         repeats
     });
-}
-
-/// Nothing in ShaderLab says so. Such passes read a picture and no normals, and either ignore depth or have a telling name.
-pub(super) fn are_screen_effect(passes: &[Pass], text: &str) -> bool {
-    let has_any = |words: &[&str]| lex(text).any(|(_, range)| words.contains(&&text[range]));
-    let name = super::shader_name(text).unwrap_or_default().to_lowercase().replace([' ', '_', '-'], "");
-    let is_named = EFFECT_NAMES.split(' ').any(|word| name.contains(word));
-    let ignores_depth = passes.first().is_some_and(|pass| pass.state.depth_test == Compare::Always);
-    let reads_picture = has_any(&["_MainTex", "_SourceTex", "_BlitTexture", "_CameraColorTexture"]);
-    let is_for_a_mesh =
-        has_any(&["NORMAL", "surface", "UnityObjectToWorldNormal", "GrabPass", "SetTexture", "geometry"]);
-    let has_triangle = text.contains("/Blit.hlsl") || has_any(&["GetFullScreenTriangleVertexPosition"]);
-    !is_for_a_mesh && (has_triangle || (reads_picture && (is_named || ignores_depth)))
 }
 
 /// Adds a light's colour, times this factor, and leaves the alpha as it is.

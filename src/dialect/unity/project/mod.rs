@@ -1,13 +1,16 @@
 //! What the Unity project or package round a shader gives it: materials, pictures, includes and other shaders.
 
+mod csharp;
 mod includes;
 mod mat;
 mod pictures;
+mod script;
 mod search;
 
 pub use includes::find_includes;
 pub use mat::Mat;
 pub use pictures::stand_in;
+pub use script::Script;
 pub use search::Search;
 
 use super::lab;
