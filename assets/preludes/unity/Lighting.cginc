@@ -54,6 +54,15 @@ float NDFBlinnPhongNormalizedTerm(float aligned, float power) { return pow(align
 float SmithJointGGXVisibilityTerm(float facingLight, float facingEye, float roughness) {
     return _fe_smith(facingLight, facingEye, roughness);
 }
+float SmithVisibilityTerm(float facingLight, float facingEye, float k) {
+    return 1 / (lerp(facingLight, 1, k) * lerp(facingEye, 1, k) + 1e-5);
+}
+float SmithBeckmannVisibilityTerm(float facingLight, float facingEye, float roughness) {
+    return SmithVisibilityTerm(facingLight, facingEye, roughness * sqrt(2 / UNITY_PI)) / 4;
+}
+float3x3 CreateTangentToWorldPerVertex(float3 normal, float3 tangent, float side) {
+    return float3x3(tangent, cross(normal, tangent) * side * unity_WorldTransformParams.w, normal);
+}
 float DisneyDiffuse(float facingEye, float facingLight, float lightHalfway, float perceptual) {
     return _fe_burley(facingLight, facingEye, lightHalfway, perceptual);
 }
@@ -184,6 +193,28 @@ void LightingStandard_GI(SurfaceOutputStandard s, UnityGIInput data, inout Unity
 void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular s, UnityGIInput data, inout UnityGI gi) {
     gi = UnityGlobalIllumination(data, s.Occlusion, s.Normal);
 }
+
+void ResetUnityLight(out UnityLight light) { light = (UnityLight)0; light.dir.y = 1; }
+void ResetUnityGI(out UnityGI gi) { ResetUnityLight(gi.light); gi.indirect = (UnityIndirect)0; }
+#define UNITY_GLOSSY_ENV_FROM_SURFACE(name, s, data) \
+    Unity_GlossyEnvironmentData name = UnityGlossyEnvironmentSetup(s.Smoothness, data.worldViewDir, s.Normal, 0)
+// Only directional lightmaps add anything here.
+#define UNITY_BRDF_GI(diffuse, specular, unreflected, smoothness, normal, toEye, occlusion, gi) float3(0, 0, 0)
+
+// What deferred shading keeps of a surface, and what a lightmapper asks of one.
+struct UnityStandardData { float3 diffuseColor; float occlusion; float3 specularColor; float smoothness; float3 normalWorld; };
+void UnityStandardDataToGbuffer(UnityStandardData s, out float4 diffuse, out float4 specular, out float4 normal) {
+    diffuse = float4(s.diffuseColor, s.occlusion);
+    specular = float4(s.specularColor, s.smoothness);
+    normal = float4((s.normalWorld + 1) / 2, 1);
+}
+UnityStandardData UnityStandardDataFromGbuffer(float4 diffuse, float4 specular, float4 normal) {
+    UnityStandardData s = { diffuse.rgb, diffuse.a, specular.rgb, specular.a, normalize(2 * normal.xyz - 1) };
+    return s;
+}
+struct UnityMetaInput { float3 Albedo; float3 Emission; float3 SpecularColor; };
+float4 UnityMetaFragment(UnityMetaInput s) { return float4(s.Albedo + s.Emission, 1); }
+#define UnityMetaVertexPosition(position, uv1, uv2, tiling1, tiling2) UnityObjectToClipPos(position)
 
 // For a surface shader's Input. The rows are the tangent, the bitangent and the normal.
 #define INTERNAL_DATA float3x3 fescue_frame;

@@ -80,6 +80,7 @@ float4 ComputeScreenPos(float4 position) { return float4((position.xy + position
 #define ComputeNonStereoScreenPos ComputeScreenPos
 #define UnityStereoTransformScreenSpaceTex(uv) (uv)
 #define UnityStereoScreenSpaceUVAdjust(uv, tiling) ((uv).xy * (tiling).xy + (tiling).zw)
+#define UnityStereoClamp(uv, tiling) (uv)
 #define TRANSFORM_TEX(uv, name) (uv.xy * name##_ST.xy + name##_ST.zw)
 #define TransformStereoScreenSpaceTex(uv, w) (uv)
 #define TRANSFORM_UV(unit) v.texcoord.xy
@@ -132,6 +133,12 @@ float3 UnpackNormalWithScale(float4 texel, float scale) {
 float3 UnpackNormalDXT5nm(float4 texel) { return UnpackNormalWithScale(texel.agba, 1); }
 float3 UnpackNormalmapRGorAG(float4 texel) { return UnpackNormalWithScale(texel * float4(texel.a, 1, 1, 1), 1); }
 float3 DecodeLightmap(float4 texel) { return 2 * texel.rgb; }
+float3 DecodeLightmapDoubleLDR(float4 texel, float4 scale = 2) { return scale.x * texel.rgb; }
+float3 DecodeLightmapRGBM(float4 texel, float4 scale = 5) { return scale.x * texel.a * texel.rgb; }
+#define DecodeRealtimeLightmap DecodeLightmap
+#define DecodeDirectionalLightmap(colour, way, normal) (colour)
+float UnpackHeightmap(float4 texel) { return texel.r; }
+float4 PackHeightmap(float height) { return height; }
 float DecodeFloatRG(float2 digits) { return digits.x + digits.y / 255; }
 float DecodeFloatRGBA(float4 digits) { return DecodeFloatRG(digits.xy) + DecodeFloatRG(digits.zw) / 65025; }
 float4 EncodeFloatRGBA(float number) {
@@ -174,6 +181,18 @@ float3 ShadeVertexLights(float4 position, float3 normal) { return ShadeVertexLig
 // There is no fog, and nothing casts a shadow.
 #define UNITY_FOG_COORDS(slot)
 #define UNITY_TRANSFER_FOG(to, position)
+#define UNITY_FOG_COORDS_PACKED(slot, type)
+#define UNITY_TRANSFER_FOG_COMBINED_WITH_TSPACE(to, position)
+#define UNITY_TRANSFER_FOG_COMBINED_WITH_WORLD_POS(to, position)
+#define UNITY_TRANSFER_FOG_COMBINED_WITH_EYE_VEC(to, position)
+#define UNITY_EXTRACT_FOG(from)
+#define UNITY_EXTRACT_FOG_FROM_TSPACE(from)
+#define UNITY_EXTRACT_FOG_FROM_WORLD_POS(from)
+#define UNITY_EXTRACT_FOG_FROM_EYE_VEC(from)
+#define UNITY_DITHER_CROSSFADE_COORDS
+#define UNITY_DITHER_CROSSFADE_COORDS_IDX(slot)
+#define UNITY_TRANSFER_DITHER_CROSSFADE(to, position)
+#define UNITY_TRANSFER_DITHER_CROSSFADE_HPOS(to, position)
 #define UNITY_APPLY_FOG(depth, colour)
 #define UNITY_APPLY_FOG_COLOR(depth, colour, fog)
 #define UNITY_CALC_FOG_FACTOR(depth) float unityFogFactor = 1
@@ -183,6 +202,9 @@ float3 ShadeVertexLights(float4 position, float3 normal) { return ShadeVertexLig
 #define V2F_SHADOW_CASTER float4 pos : SV_POSITION
 #define TRANSFER_SHADOW_CASTER(to) to.pos = UnityObjectToClipPos(v.vertex);
 #define TRANSFER_SHADOW_CASTER_NORMALOFFSET(to) TRANSFER_SHADOW_CASTER(to)
+#define V2F_SHADOW_CASTER_NOPOS
+#define TRANSFER_SHADOW_CASTER_NOPOS(to, position) position = UnityObjectToClipPos(v.vertex);
+#define UnityEncodeCubeShadowDepth(depth) (depth)
 #define SHADOW_CASTER_FRAGMENT(from) return 0;
 float UnityComputeShadowFadeDistance(float3 position, float depth) { return depth; }
 float UnityComputeShadowFade(float away) { return 0; }

@@ -6,7 +6,8 @@
 static const float4 _RendererColor = 1;
 static const float2 _Flip = 1;
 float4 _Color;
-sampler2D _MainTex;
+sampler2D _MainTex, _AlphaTex;
+static const float _EnableExternalAlpha = 0;
 
 struct appdata_t { float4 vertex : POSITION; float4 color : COLOR; float2 texcoord : TEXCOORD0; };
 struct v2f { float4 vertex : SV_POSITION; float4 color : COLOR; float2 texcoord : TEXCOORD0; };

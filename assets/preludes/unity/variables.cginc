@@ -52,6 +52,10 @@
 #define UNITY_SAMPLE_TEXCUBE(name, way) texCUBE(name, way)
 #define UNITY_SAMPLE_TEXCUBE_LOD(name, way, level) texCUBElod(name, float4((way).xyz, level))
 #define UNITY_SAMPLE_SCREENSPACE_TEXTURE(name, uv) tex2D(name, uv)
+#define UNITY_SAMPLE_1CHANNEL(name, uv) tex2D(name, uv).a
+#define UNITY_DECLARE_SHADOWMAP(name) sampler2D name
+#define UNITY_SAMPLE_SHADOW(name, at) float((at).z <= tex2D(name, (at).xy).r)
+#define UNITY_SAMPLE_SHADOW_PROJ(name, at) UNITY_SAMPLE_SHADOW(name, (at) / (at).w)
 #define UNITY_SAMPLE_DEPTH(texel) (texel).r
 #define SAMPLE_RAW_DEPTH_TEXTURE(name, uv) tex2D(name, uv)
 #define SAMPLE_DEPTH_TEXTURE(name, uv) tex2D(name, uv).r
@@ -61,6 +65,9 @@
 // Instances get their matrices without these, and there is one eye.
 #define UNITY_VERTEX_INPUT_INSTANCE_ID
 #define UNITY_VERTEX_OUTPUT_STEREO
+#define UNITY_INSTANCE_ID
+#define UNITY_VERTEX_OUTPUT_STEREO_EYE_INDEX
+#define UNITY_INITIALIZE_OUTPUT_STEREO_EYE_INDEX(to)
 #define UNITY_SETUP_INSTANCE_ID(from)
 #define UNITY_TRANSFER_INSTANCE_ID(from, to)
 #define UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(to)
@@ -140,6 +147,8 @@ static const float4 unity_Scale = 1;
 // Unity replaces these older names when it imports a shader.
 #define _Object2World unity_ObjectToWorld
 #define _World2Object unity_WorldToObject
+#define unity_LightColor0 unity_LightColor[0]
+#define unity_World2Shadow unity_WorldToShadow
 
 float3 fescue_LightPosition;
 float3 fescue_Ambient;
@@ -218,3 +227,4 @@ float4x4 fescue_FrustumRays() { return mul(fescue_FrustumRaysInView(), transpose
 static const float4x4 fescue_SmallTurn = float4x4(0.9998, 0, 0.02, 0, 0, 1, 0, 0, -0.02, 0, 0.9998, 0, 0, 0, 0, 1);
 
 float4 UnityObjectToClipPos(float3 position) { return mul(UNITY_MATRIX_MVP, float4(position, 1)); }
+#define UnityObjectToClipPosODS UnityObjectToClipPos

@@ -155,7 +155,7 @@ impl Language for Cg {
         match &word.as_bytes()[base.len()..] {
             [] => Some(Vector(scalar, 1)),
             [size @ b'1'..=b'4'] => Some(Vector(scalar, size - b'0')),
-            [rows @ b'2'..=b'4', b'x', columns @ b'2'..=b'4'] if scalar == Scalar::Float => {
+            [rows @ b'2'..=b'4', b'x', columns @ b'2'..=b'4'] if scalar != Scalar::Bool => {
                 Some(Matrix(rows - b'0', columns - b'0'))
             }
             _ => None,

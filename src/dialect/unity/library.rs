@@ -92,7 +92,10 @@ pub fn include(name: &str) -> Option<HostFile> {
     }
     let text = match name.strip_suffix(".cginc")? {
         "unitysprites" => prelude!("unity/UnitySprites.cginc"),
-        "unitycg" | "terrainengine" | "unityshadowlibrary" => prelude!("unity/UnityCG.cginc"),
+        "unitycg" | "unityshadowlibrary" => prelude!("unity/UnityCG.cginc"),
+        "terrainengine" => prelude!("unity/TerrainEngine.cginc"),
+        "unitystandardinput" => prelude!("unity/StandardInput.cginc"),
+        "unitystandardcore" | "unitystandardcoreforward" | "unitystandardmeta" => prelude!("unity/Standard.cginc"),
         "autolight" => prelude!("unity/AutoLight.cginc"),
         "unityui" => prelude!("unity/UnityUI.cginc"),
         "lighting"
@@ -103,6 +106,7 @@ pub fn include(name: &str) -> Option<HostFile> {
         | "unityimagebasedlighting"
         | "unitydeprecated"
         | "unitymetapass"
+        | "unitygbuffer"
         | "unityglobalillumination" => prelude!("unity/Lighting.cginc"),
         // Every program starts with these.
         "hlslsupport" | "unityshadervariables" | "unityshaderutilities" | "unityinstancing" | "unitystandardconfig" => {

@@ -80,8 +80,10 @@ impl Reader<'_> {
         let built_in = (self.options.built_in)(name);
         // A host's own file includes only its siblings.
         let is_from_user = self.out.sources.user_file(span).is_some();
-        // A project's copy of one of Unity's packages runs only within Unity.
-        let is_from_user = is_from_user && !(built_in.is_some() && name.starts_with("Packages/com.unity."));
+        // A project's copy of Unity's packages, or of its CGIncludes, runs only within Unity.
+        let is_in_copy = || self.options.files.stamp(&within.path.with_file_name("HLSLSupport.cginc")).is_some();
+        let is_from_user =
+            is_from_user && !(built_in.is_some() && (name.starts_with("Packages/com.unity.") || is_in_copy()));
         let found = match self.captured.pointed.get(name) {
             _ if !is_from_user => None,
             Some(Some(pointed)) => Some(pointed.clone()),

@@ -187,7 +187,12 @@ impl<'a> Reader<'a> {
                 "category" if outermost => self.shader(settings.clone(), false)?,
                 "subshader" => self.sub_shader(settings.clone())?,
                 "fallback" if self.words.eat("Off") => {}
-                "fallback" => self.has_fallback = !self.words.quoted()?.is_empty(),
+                "fallback" => {
+                    self.has_fallback = !self.words.quoted()?.is_empty();
+                    if self.words.eat(",") {
+                        self.words.number()?;
+                    }
+                }
                 "customeditor" => drop(self.words.quoted()?),
                 "dependency" | "customeditorforrenderpipeline" => {
                     self.words.quoted()?;

@@ -6,6 +6,7 @@ use crate::dialect::unity::cg::{self, Operation};
 use crate::dialect::unity::entry::APPEND;
 use crate::dialect::unity::intrinsics::{self, Form};
 use crate::dialect::unity::samplers::may_be_inline;
+use crate::plan::Scalar;
 use crate::syntax::{Callee, Expr, ExprId, ExprKind, SymbolId, SymbolKind, Token, Type};
 
 impl Lowering<'_> {
@@ -54,6 +55,12 @@ impl Lowering<'_> {
         for (argument, parameter) in arguments.iter().zip(parameters) {
             let (from, to) = (&tree[*argument].ty, &tree[*parameter].ty);
             let is_narrower = matches!((from, to), (Type::Vector(a, n), Type::Vector(b, m)) if a == b && m <= n);
+            // GLSL converts this on the way out.
+            let is_made_float = matches!((from, to), (Type::Vector(Scalar::Float, n), Type::Vector(Scalar::Int | Scalar::Uint, m)) if n == m);
+            if is_made_float && matches!(tree[*parameter].kind, SymbolKind::Parameter { reads: false, .. }) {
+                given.push(self.take(*argument));
+                continue;
+            }
             if matches!(tree[*parameter].kind, SymbolKind::Parameter { writes: true, .. }) && from != to && !is_narrower
             {
                 let message = format!(
@@ -204,20 +211,24 @@ impl Lowering<'_> {
             _ if parts.iter().any(Code::is_faulty) => return Code::default(),
             _ if !types.is_empty() => self.construct(ty, parts),
             Type::Vector(..) | Type::Matrix(..) => self.numbers(ty, parts, at),
-            // `float2 a[2] = { 1, 2, 3, 4 }`
-            Type::Array(element, Some(length @ 1..))
-                if parts.len() > *length as usize && parts.len() % *length as usize == 0 =>
-            {
-                let elements: Vec<_> = parts
-                    .chunks(parts.len() / *length as usize)
-                    .map(|it| self.numbers(element, it.to_vec(), at))
-                    .collect();
-                self.construct(ty, elements)
-            }
+            Type::Array(_, Some(length)) if parts.len() > *length as usize => self.spread(ty, parts, at),
             _ => return self.fault(at, format!("a {} is not made of {} values", self.cg_name(ty), items.len())),
         };
         place(&mut code.tokens, self.ends(&tree[id]));
         code
+    }
+
+    /// `float2 a[2][3] = { 1, 2, ..., 12 }`: each element takes an equal share of the parts.
+    fn spread(&mut self, ty: &Type, parts: Vec<Code>, at: usize) -> Code {
+        match ty {
+            Type::Array(element, Some(length @ 1..)) if parts.len().is_multiple_of(*length as usize) => {
+                let shares = parts.chunks(parts.len() / *length as usize);
+                let elements: Vec<_> = shares.map(|share| self.spread(element, share.to_vec(), at)).collect();
+                self.construct(ty, elements)
+            }
+            Type::Array(..) => self.fault(at, format!("a {} is not made of {} values", self.cg_name(ty), parts.len())),
+            _ => self.numbers(ty, parts, at),
+        }
     }
 
     fn flattened(&mut self, id: ExprId) -> Vec<Code> {
