@@ -5,6 +5,7 @@ mod library;
 mod lights;
 mod project;
 mod screen;
+mod scripts;
 mod stages;
 mod stand_ins;
 mod textures;
@@ -66,6 +67,11 @@ fn arithmetic_is_that_of_cg() {
         ("r = round(float4(0xffffffff / 4e9, 3000000000 / 1e9, (int)0xffffffff, -2147483648 / 1e9));", [1, 3, -1, -2]),
         ("r = float4(0x80000000 >> 30, 0x7fffffff > n, 5L, 0xFFFFFFFFUL % 7);", [2, 1, 5, 3]),
         ("r = float4(_Ignored, _AlsoIgnored[1], mul(UNITY_MATRIX_TEXTURE0, a).zw);", [0, 0, 3, 4]),
+        (
+            "int2x2 k = { 1, 2, 3, 4 }; int whole; r.x = modf(a.y + 0.5, whole) * 2; r.yzw = float3(whole, k[1]);",
+            [1, 2, 3, 4],
+        ),
+        ("float2 grid[2][2] = { 1, 2, 3, 4, 5, 6, 7, 8 }; r = float4(grid[0][1], grid[1][0]);", [3, 4, 5, 6]),
         ("_Gain += 1; r = _Gain * STEPS[a.x] + 1.xxxx;", [19; 4]),
         (
             "float mix = 2, vec2 = 3, input = 1; r.xy = lerp(float2(mix, vec2), fract(input), 0) + fract(a);",

@@ -110,3 +110,32 @@ fn a_transparent_surface_shows_after_one_that_only_writes_depth() {
     let passes = format!("ColorMask 0 {} ZWrite Off {}", surface(""), surface("alpha:fade"));
     assert_colour(&folder("", &passes).render(&["a.shader"]), 32, 32, &[0.58, 0.6, 0.63]);
 }
+
+#[test]
+fn the_standard_passes_light_as_a_standard_surface_does() {
+    let properties = "_Color (\"\", Color) = (0.8, 0.4, 0.2, 1) _MainTex (\"\", 2D) = \"white\" {}
+        _Metallic (\"\", Float) = 0.3 _Glossiness (\"\", Float) = 0.6 _OcclusionStrength (\"\", Float) = 0";
+    let passes =
+        "Pass { Tags { \"LightMode\" = \"ForwardBase\" } CGPROGRAM\n#define UNITY_SETUP_BRDF_INPUT MetallicSetup
+        #pragma vertex vertBase\n#pragma fragment fragBase\n#include \"UnityStandardCoreForward.cginc\"\nENDCG }";
+    let surface = "CGPROGRAM\n#pragma surface surf Standard\nstruct Input { float2 uv_MainTex; };
+        void surf(Input i, inout SurfaceOutputStandard o) { o.Albedo = float3(0.8, 0.4, 0.2); o.Metallic = 0.3; o.Smoothness = 0.6; }
+        ENDCG";
+    let [own, wanted] =
+        [passes, surface].map(|code| folder(properties, code).render(&["a.shader", "--mesh", "sphere"]));
+    assert!(own.pixels().zip(wanted.pixels()).all(|(a, b)| (0..3).all(|at| a[at].abs_diff(b[at]) <= 2)));
+    assert!(own.get_pixel(32, 32)[0] > own.get_pixel(32, 32)[2] + 40);
+}
+
+#[test]
+fn a_copy_of_unitys_includes_is_read_only_for_what_fescue_lacks() {
+    let code = "#include \"UnityRare.cginc\"\nint three(out int n) { n = 3; return 0; }
+        float4 frag() : SV_Target { float n; three(n); return float4(RARE, n / 5, SmoothTriangleWave(0.25).x, 1); }";
+    let folder = Folder::with(&[
+        ("a.shader", &shader("", &pass("", code)).replace("} } }", "} } Fallback \"Diffuse\", 1 }")),
+        ("CGIncludes/UnityRare.cginc", "#include \"TerrainEngine.cginc\"\n#define RARE 0.2\n"),
+        ("CGIncludes/TerrainEngine.cginc", "#error only within Unity\n"),
+        ("CGIncludes/HLSLSupport.cginc", ""),
+    ]);
+    assert_colour(&folder.render(&["a.shader"]), 32, 32, &[0.2, 0.6, 0.5]);
+}

@@ -9,7 +9,7 @@ const SOURCE: &str = "_MainTex (\"\", 2D) = \"white\" {}";
 fn effect(colour: &str) -> String {
     format!(
         "Pass {{ ZTest Always Cull Off ZWrite Off CGPROGRAM\n#pragma vertex vert_img\n#pragma fragment frag
-        #include \"UnityCG.cginc\"\nsampler2D _MainTex, _Original;\nfloat4 frag(v2f_img i) : SV_Target {{ return {colour}; }}\nENDCG }}"
+        #include \"UnityCG.cginc\"\nsampler2D _MainTex, _Original, _BlurTex;\nfloat4 frag(v2f_img i) : SV_Target {{ return {colour}; }}\nENDCG }}"
     )
 }
 
@@ -26,6 +26,9 @@ fn a_screen_effect_covers_the_picture_and_each_pass_reads_the_last() {
     assert!(plain.pixels().any(|it| it[0] > 150) && plain.pixels().any(|it| it[0] < 70));
     assert_eq!(difference(&plain, &draw(&[invert, invert], &[])), 0.0);
     assert_eq!(difference(&plain, &draw(&[invert, "tex2D(_Original, i.uv)"], &[])), 0.0);
+    // The last pass of a bloom or a depth of field has both the sharp picture and the result so far.
+    let mixed = draw(&[invert, "float4(tex2D(_MainTex, i.uv).r, tex2D(_BlurTex, i.uv).gb, 1)"], &[]);
+    assert!(mixed.pixels().zip(plain.pixels()).all(|(a, b)| a[0] == b[0] && a[1].abs_diff(255 - b[1]) <= 1));
 
     let on_mesh = draw(&[copy], &["--mesh", "sphere"]);
     assert_colour(&on_mesh, 32, 32, &[1.0; 3]);
@@ -90,4 +93,57 @@ fn a_buffer_holds_one_instance_that_can_be_seen() {
 fn a_loop_that_only_a_script_would_bound_runs_four_times() {
     let code = "int _Taps; float4 frag() : SV_Target { float sum = 0; for (int i = 0; i < _Taps; i++) sum += 0.1; return sum; }";
     assert_colour(&folder("", &pass("", code)).render(&["a.shader"]), 32, 32, &[0.4; 3]);
+}
+
+/// Shows `colour`, with the height in the world and the depth of what is seen. `corner` picks a corner's ray.
+fn with_rays(corner: &str, colour: &str) -> Folder {
+    let pass = format!(
+        "Pass {{ CGPROGRAM\n#pragma vertex vert\n#pragma fragment frag\n#include \"UnityCG.cginc\"
+        sampler2D _CameraDepthTexture; float4x4 _FrustumCornersRay;
+        struct Pixel {{ float4 at : SV_POSITION; float2 uv : TEXCOORD0; float3 ray : TEXCOORD1; }};
+        Pixel vert(appdata_img v) {{
+            Pixel o = {{ UnityObjectToClipPos(v.vertex), v.texcoord, _FrustumCornersRay[{corner}].xyz }}; return o; }}
+        float4 frag(Pixel i) : SV_Target {{ float depth = tex2D(_CameraDepthTexture, i.uv).r;
+            float height = _WorldSpaceCameraPos.y + i.ray.y * LinearEyeDepth(depth); return {colour}; }}\nENDCG }}"
+    );
+    folder("", &pass)
+}
+
+#[test]
+fn a_fog_finds_the_floor_at_zero_however_it_numbers_its_corners() {
+    let by_uv = "v.texcoord.y < 0.5 ? (v.texcoord.x < 0.5 ? 0 : 1) : (v.texcoord.x < 0.5 ? 3 : 2)";
+    for corner in [by_uv, "(int)v.vertex.z"] {
+        let picture = with_rays(corner, "0.5 + height").render(&["a.shader"]);
+        for (x, y) in [(4, 4), (32, 8), (60, 6)] {
+            assert_colour(&picture, x, y, &[0.5; 3]);
+        }
+    }
+}
+
+#[test]
+fn a_picture_of_the_depth_is_neither_black_nor_white() {
+    let picture = with_rays("0", "Linear01Depth(depth)").render(&["a.shader"]);
+    // The eye is 4.8 above the floor, and the far plane is at 25.
+    assert!(picture.pixels().all(|it| f32::from(it[0]) > 255.0 * 4.8 / 25.0));
+    assert!(picture.pixels().filter(|it| it[0] < 200).count() > 64 * 16);
+}
+
+#[test]
+fn the_last_frames_camera_has_turned_a_little() {
+    let code = "float4x4 _PreviousViewProjection, _CurProj2World;\nfloat4 frag() : SV_Target {
+        float4 before = mul(_PreviousViewProjection, mul(_CurProj2World, float4(0, 0, 0.5, 1)));
+        float2 turn = abs(before.xy / before.w / UNITY_MATRIX_P._11_22);
+        return float4(10 * turn, 0, 1); }";
+    assert_colour(&folder("", &pass("", code)).render(&["a.shader"]), 32, 32, &[0.2, 0.0, 0.0]);
+}
+
+#[test]
+fn a_skybox_is_a_ball_whose_uvs_are_directions() {
+    let pass = "Tags { \"Queue\" = \"Background\" \"PreviewType\" = \"Skybox\" } Pass { CGPROGRAM
+        #pragma vertex vert\n#pragma fragment frag
+        float4 vert(float4 at : POSITION, inout float3 way : TEXCOORD0) : SV_POSITION { return UnityObjectToClipPos(at); }
+        float4 frag(float3 way : TEXCOORD0) : SV_Target { return 0.6 * length(way); }\nENDCG }";
+    let picture = folder("", pass).render(&["a.shader"]);
+    assert_colour(&picture, 32, 32, &[0.6; 3]);
+    assert_colour(&picture, 32, 40, &[0.6; 3]);
 }
