@@ -86,6 +86,7 @@ static const uint unity_InstanceID = 0;
 
 float4 _Time;
 float fescue_Delta;
+float fescue_PaintsVertices;
 float2 fescue_Resolution;
 float2 fescue_Clip;
 static float4 _SinTime = sin(_Time.y / float4(8, 4, 2, 1));

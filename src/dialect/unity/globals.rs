@@ -34,7 +34,7 @@ fn value(name: &str, ty: &Type) -> Option<Binding> {
     let numbers = match (&*words, size) {
         _ if is_switch => return None,
         ("time" | "globaltime" | "customtime" | "unscaledtime", 1) => return Some(Input::Time.into()),
-        ("resolution" | "screenresolution" | "screensize", 2 | 3) => return Some(Input::Resolution.into()),
+        (_, 2 | 3) if ends(&["resolution", "screensize"]) => return Some(Input::Resolution.into()),
         ("camerapos" | "cameraposition" | "campos" | "cameraws", 3 | 4) => return Some(Input::CameraPosition.into()),
         // A UI mask that hides nothing.
         ("cliprect", 4) => vec![-32767.0, -32767.0, 32767.0, 32767.0],
@@ -44,7 +44,8 @@ fn value(name: &str, ty: &Type) -> Option<Binding> {
         (_, 1) if ends(&["fogend", "maxdistance"]) => vec![20.0],
         (_, 1) if ends(&["density", "amount", "blend", "weight", "factor", "threshold", "progress"]) => vec![0.5],
         (_, 3 | 4) if words.contains("fog") && ends(&["color", "colour"]) => vec![0.7, 0.75, 0.8, 1.0],
-        (_, 2) if ends(&["center", "centre", "mouse"]) => vec![0.5; 2],
+        (_, 2 | 4) if ends(&["center", "centre", "mouse"]) => vec![0.5, 0.5, 0.0, 0.0],
+        (_, 2..) if ends(&["direction"]) => vec![1.0, 0.0, 0.0, 0.0],
         // These are added, so white would hide the rest.
         _ if ["emiss", "ambient", "fog", "spec", "rim", "edge", "outline"].iter().any(|it| words.contains(it)) => {
             return None;
@@ -96,6 +97,12 @@ fn matrix(name: &str) -> &'static str {
     let has_view = has("view cam vp") || (has_projection && has("world ptow wtop"));
     let is_previous = ["pre", "last", "old"].iter().any(|start| words.starts_with(start));
     match (has_view, has_projection) {
+        // A custom pipeline declares Unity's own for itself.
+        _ if name == "unity_ObjectToWorld" => "transpose(fescue_Model)",
+        _ if name == "unity_WorldToObject" => "transpose(fescue_ModelInverse)",
+        _ if name == "UNITY_MATRIX_V" => "transpose(fescue_View)",
+        _ if name == "UNITY_MATRIX_P" => "transpose(fescue_Projection)",
+        _ if name == "UNITY_MATRIX_VP" => "transpose(mul(fescue_View, fescue_Projection))",
         _ if has("frustum corner rays") && words.ends_with("ws") => "fescue_FrustumRays() * _ProjectionParams.z",
         _ if has("camfrustum cornerses cornersvs") => "fescue_FrustumRaysInView()",
         _ if has("frustum corner rays") => "fescue_FrustumRays()",

@@ -134,6 +134,7 @@ pub fn uniform(name: &str) -> Option<Binding> {
         "fescue_ModelView" => Input::ModelView,
         "fescue_ModelViewProjection" => Input::ModelViewProjection,
         "fescue_Ambient" => Input::Ambient,
+        super::meshes::PAINTS => return Some(Binding::Value(vec![0.0])),
         _ if name.starts_with("_fe_") => return shading::uniform(name),
         _ if name.starts_with(VERTEX_LIGHT) => vertex_light(name)?,
         _ if name.ends_with("_ST") || name.ends_with("_HDR") => return Some(Binding::Value(vec![1.0, 1.0, 0.0, 0.0])),

@@ -4,7 +4,7 @@ use super::lab::{self, LightMode, Material, Purpose, Value};
 use super::library::{self, ALPHA_TO_MASK, SKYBOX, plain_texture};
 use super::pragmas::WISHED;
 use super::project::{self, Mat, Script, Search};
-use super::{Unity, company, is_shader_lab, screen, stencil, urp};
+use super::{Unity, company, is_shader_lab, meshes, screen, stencil, urp};
 use crate::dialect::shading::LIGHT_LIMIT;
 use crate::dialect::{Hint, Opening, Shaders};
 use crate::plan::{Binding, Camera, Draw, Geometry, MeshSource, Plan, RenderState, Shape, StageMap};
@@ -183,6 +183,8 @@ fn draws(material: &Material, object: &Draw<Shaders>, lights: u8, is_alone: bool
         }
     } else if material.purpose == Purpose::Skybox {
         shared.shaders.defines.push((SKYBOX.into(), "1".into()));
+    } else if material.purpose == Purpose::PaintedMesh && is_alone {
+        shared.shaders.defines.push((meshes::SHOWS_COLOURS.into(), "1".into()));
     }
     if material.is_urp {
         urp::adopt(&mut shared.shaders);

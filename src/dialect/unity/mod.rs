@@ -14,6 +14,7 @@ mod lab;
 mod library;
 mod lower;
 mod material;
+mod meshes;
 mod pragmas;
 mod project;
 mod remarks;
@@ -108,6 +109,7 @@ impl Host for Unity {
             samplers::lend_states(cg, &mut draw.textures);
         }
         screen::furnish(units, draw);
+        meshes::furnish(units, draw);
         globals::furnish(clues, units, draw);
         if !draw.shaders.shading.linear {
             draw.shaders.shading.srgb.clear();
@@ -124,7 +126,7 @@ impl Host for Unity {
     }
 
     fn review(&self, clues: &Clues, draw: &Draw<Shaders>) -> Vec<Diagnostic> {
-        globals::notes(clues, draw).into_iter().chain(screen::note(draw)).collect()
+        globals::notes(clues, draw).into_iter().chain(screen::note(draw)).chain(meshes::note(draw)).collect()
     }
 
     fn uniform(&self, name: &str, _: &Type) -> Option<Binding> {

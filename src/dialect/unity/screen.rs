@@ -33,7 +33,7 @@ pub fn is_from_screen(sampler: &str) -> bool {
     TEXTURES.iter().any(|(name, ..)| *name == sampler)
 }
 
-fn reaches(unit: &Unit, name: &str) -> bool {
+pub fn reaches(unit: &Unit, name: &str) -> bool {
     unit.reachable().iter().any(|symbol| unit.tree[*symbol].name == name)
 }
 

@@ -147,3 +147,38 @@ fn a_skybox_is_a_ball_whose_uvs_are_directions() {
     assert_colour(&picture, 32, 32, &[0.6; 3]);
     assert_colour(&picture, 32, 40, &[0.6; 3]);
 }
+
+/// A pass whose fragment function shows the colour that this body of a vertex function gives.
+fn colouring(globals: &str, body: &str) -> Folder {
+    let pass = format!(
+        "Pass {{ CGPROGRAM\n#pragma vertex vert\n#pragma fragment frag\n#include \"UnityCG.cginc\"\n{globals}
+        float4 vert(appdata_full v, out float4 colour : COLOR) : SV_POSITION {{ {body} }}
+        float4 frag(float4 colour : COLOR) : SV_Target {{ return colour; }}\nENDCG }}"
+    );
+    folder("", &pass)
+}
+
+#[test]
+fn normals_stand_in_for_the_vertex_colours_of_a_shape_but_not_of_a_model() {
+    let folder = colouring("", "colour = v.color; return UnityObjectToClipPos(v.vertex);");
+    assert_colour(&folder.render(&["a.shader"]), 32, 32, &[0.5, 1.0, 0.5]);
+    folder.write("floor.obj", "v -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nf 1 2 3 4\nf 4 3 2 1\n");
+    assert_colour(&folder.render(&["a.shader", "--mesh", "floor.obj"]), 32, 32, &[1.0; 3]);
+}
+
+#[test]
+fn a_shader_that_uses_no_camera_gets_a_quad() {
+    let picture = colouring("", "colour = v.texcoord; return float4(2 * v.vertex.xy, 0, 1);").render(&["a.shader"]);
+    assert_colour(&picture, 8, 56, &[8.5 / 64.0, 56.5 / 64.0, 0.0]);
+}
+
+#[test]
+fn a_custom_pipeline_may_declare_unitys_matrices_for_itself() {
+    let own = "float4x4 unity_ObjectToWorld, unity_MatrixVP;";
+    let [declared, usual] = [own, ""].map(|globals| {
+        let body = "colour = v.texcoord; return mul(unity_MatrixVP, mul(unity_ObjectToWorld, v.vertex));";
+        colouring(globals, body).render(&["a.shader"])
+    });
+    assert!(difference(&declared, &usual) < 0.001);
+    assert_ne!(usual.get_pixel(32, 32), usual.get_pixel(0, 0));
+}

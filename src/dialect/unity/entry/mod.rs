@@ -8,6 +8,7 @@ pub use middle::{APPEND, layout};
 use super::Outcome;
 use super::cg::declaration;
 use super::library::{ALPHA_TO_MASK, SKYBOX};
+use super::meshes::{PAINTS, SHOWS_COLOURS};
 use super::pragmas::{Pragmas, stage_word};
 use super::screen::CORNER_IN_Z;
 use crate::plan::{Scalar, Stage};
@@ -296,10 +297,11 @@ pub fn main(unit: &Unit) -> Outcome<Generated> {
 
 fn vertex(mut main: Main, function: SymbolId) -> Outcome<Generated> {
     let call = main.prepare_call(function);
-    let (is_skybox, numbers_corners) = (main.has_macro(SKYBOX), main.has_macro(CORNER_IN_Z));
+    let [is_skybox, numbers_corners, shows_colours] = [SKYBOX, CORNER_IN_Z, SHOWS_COLOURS].map(|it| main.has_macro(it));
     main.read_mesh(&interface(main.unit, function).0, |name| match name {
         "a_uv" if is_skybox => "a_position".into(),
         "a_position" if numbers_corners => "float4(a_position.xy, a_uv.y > 0.5 ? a_uv.x : 3 - a_uv.x, 1)".into(),
+        "a_colour" if shows_colours => format!("lerp(a_colour, float4(0.5 + a_normal.xyz / 2, 1), {PAINTS})"),
         _ => name.into(),
     })?;
     main.body += &call;

@@ -17,6 +17,8 @@ pub enum Purpose {
     /// For `Graphics.Blit`, or for a renderer feature's full-screen pass.
     Screen,
     Skybox,
+    /// A mesh whose vertices are painted. It has no texture to show instead.
+    PaintedMesh,
 }
 
 pub(super) fn purpose(first: &Pass, queue: i32, is_urp: bool, text: &str) -> Purpose {
@@ -26,6 +28,10 @@ pub(super) fn purpose(first: &Pass, queue: i32, is_urp: bool, text: &str) -> Pur
     // One with six sides is drawn on a box, with its uvs.
     if queue <= BACKGROUND_QUEUE && (name.contains("skybox") || has_any("\"Skybox\"")) && !has_any("_FrontTex") {
         return Purpose::Skybox;
+    }
+    if !is_urp && !has_any("sampler2D Texture2D SetTexture") && (text.contains("v.color") || name.contains("vertexcol"))
+    {
+        return Purpose::PaintedMesh;
     }
     let state = first.state;
     let ignores_depth = state.depth_test == Compare::Always;

@@ -24,7 +24,11 @@ pub fn stand_in(sampler: &str) -> Texture {
         repeating(Motif::Bumps.plain())
     } else if has_any(&["noise", "dissolve", "cloud", "height", "disp", "mask", "distort"]) {
         repeating(Motif::Smoke.plain())
-    } else if has_any(&["ramp", "gradient"]) {
+    } else if has_any(&["ramp"]) {
+        // Bands show that a ramp is at work, where an even one would pass for plain lighting.
+        let bands = [(0.0, 0.1), (0.45, 0.3), (0.65, 0.5), (0.85, 0.75)].map(|(from, it)| (from, [it, it, it, 1.0]));
+        Motif::Gradient(Gradient { is_stepped: true, ..Gradient::new(&bands) }).plain().into()
+    } else if has_any(&["gradient"]) {
         Motif::Gradient(Gradient::new(&[(0.0, [0.0, 0.0, 0.0, 1.0]), (1.0, [1.0; 4])])).plain().into()
     } else {
         repeating(Motif::Pattern.plain())

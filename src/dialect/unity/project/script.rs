@@ -26,8 +26,9 @@ static NAMED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?:\.Set\w+|PropertyToID) *\( *"(\w+)""#).expect("the pattern is valid"));
 
 pub struct Script {
-    /// Its own, and then that of any scene that has it.
-    paths: Vec<PathBuf>,
+    path: PathBuf,
+    /// The scene or the prefab that sets its fields.
+    scene: Option<PathBuf>,
     /// Each has as many numbers as its uniform.
     values: Vec<(String, Binding)>,
     /// It draws one picture into another.
@@ -56,7 +57,7 @@ impl Script {
             }
         }
         let blits = ["OnRenderImage", ".Blit"].iter().any(|word| code.contains(word));
-        Some(Self { paths: [path].into_iter().chain(scene).collect(), values, blits })
+        Some(Self { path, scene, values, blits })
     }
 
     /// Sets the uniforms that are no properties. A screen effect with no `.mat` has its material made by the script,
@@ -83,11 +84,11 @@ impl Script {
             set.push(format!("`{name}`"));
         }
         if !set.is_empty() {
-            let files: Vec<_> = self.paths.iter().map(|path| file_name(path)).collect();
-            let message = format!("{} sets {}", files.join(", as it is in "), set.join(", "));
+            let mut message = format!("{} sets {}", file_name(&self.path), set.join(", "));
+            message.extend(self.scene.iter().map(|scene| format!(", with its fields as in {}", file_name(scene))));
             opening.diagnostics.push(Diagnostic::note(message).at(material.passes.first().map(|it| it.place.clone())));
         }
-        opening.dependencies.extend(self.paths);
+        opening.dependencies.extend([self.path].into_iter().chain(self.scene));
     }
 }
 
