@@ -182,3 +182,11 @@ fn a_custom_pipeline_may_declare_unitys_matrices_for_itself() {
     assert!(difference(&declared, &usual) < 0.001);
     assert_ne!(usual.get_pixel(32, 32), usual.get_pixel(0, 0));
 }
+
+#[test]
+fn a_textured_shader_that_only_ignores_depth_stays_on_its_mesh() {
+    let pass = effect("tex2D(_MainTex, i.uv)").replace("Cull Off ZWrite Off", "");
+    let picture = folder(SOURCE, &pass).render(&["a.shader"]);
+    assert_colour(&picture, 32, 32, &[1.0; 3]);
+    assert_colour(&picture, 1, 62, &BACKDROP);
+}

@@ -48,8 +48,10 @@ pub(super) fn purpose(first: &Pass, queue: i32, is_urp: bool, text: &str) -> Pur
     let reads_depth_by_uv = has_any("_CameraDepthTexture _CameraDepthNormalsTexture")
         && !has_any("ComputeScreenPos ComputeGrabScreenPos tex2Dproj SAMPLE_DEPTH_TEXTURE_PROJ VPOS _ScreenParams");
     let filters = state.blend.is_none() && has_any("_MainTex_TexelSize");
+    // A lesson on the depth test changes nothing else.
+    let is_solid = !is_urp && state.depth_write && state.cull != Cull::Off;
     let is_effect = has_triangle
-        || (reads_picture && (is_named || ignores_depth))
+        || (reads_picture && (is_named || (ignores_depth && !is_solid)))
         || (has_blit_state && has_any("TEXCOORD0 vert_img"))
         || (!is_urp && (reads_depth_by_uv || filters));
     if is_effect && queue <= LAST_OPAQUE_QUEUE {
