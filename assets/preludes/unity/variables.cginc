@@ -186,7 +186,11 @@ static const float4 unity_SpecCube1_ProbePosition = 0, unity_SpecCube1_BoxMin = 
 #define UNITY_SPECCUBE_LOD_STEPS 6
 static const float4 unity_LODFade = float4(1, 1, 0, 0), unity_LightShadowBias = 0, _LightShadowData = 0;
 
+static const float4 unity_OcclusionMaskSelector = 0, unity_ProbesOcclusion = 1, unity_ShadowFadeCenterAndType = 0;
+static const float4 unity_IndirectSpecColor = 0, unity_ShadowColor = 0;
+
 // There are no point lights.
+static const float4 _LightPositionRange = 0;
 static const float4 unity_4LightPosX0 = 0;
 static const float4 unity_4LightPosY0 = 0;
 static const float4 unity_4LightPosZ0 = 0;

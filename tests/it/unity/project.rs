@@ -152,3 +152,13 @@ fn a_project_may_spell_its_files_in_any_case_and_end_its_lines_in_any_way() {
     folder.write("scene.ron", format!("(objects: [(from: \"{SHADER}#A.Mat\")])"));
     assert_colour(&folder.render(&["scene.ron"]), 32, 32, &[0.4, 0.0, 0.0]);
 }
+
+#[test]
+fn a_picture_whose_content_belies_its_name_gets_a_stand_in_and_a_note() {
+    let folder = mapped();
+    folder.write("Assets/a.jpg", "GIF89a");
+    folder.write("Assets/a.jpg.meta", "guid: b1\n");
+    assert_ne!(folder.render(&[SHADER]).get_pixel(32, 32).0[..3], [0; 3]);
+    let told = folder.run(&["check", SHADER]);
+    assert!((told.out + &told.err).contains("a.jpg cannot be decoded"));
+}

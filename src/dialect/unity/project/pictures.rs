@@ -1,7 +1,7 @@
 //! A material's textures, as their import settings have them.
 
 use super::{Mat, Search, field, meta_of};
-use crate::asset::IMAGE_EXTENSIONS;
+use crate::asset::{IMAGE_EXTENSIONS, picture_size};
 use crate::dialect::Opening;
 use crate::dialect::usual::repeating;
 use crate::plan::{Filter, Gradient, ImageSource, Motif, Texture, Wrap};
@@ -66,6 +66,10 @@ fn imported(property: &str, path: &Path, files: &dyn Files) -> Result<Picture, &
         return Err("is only a pointer of Git LFS");
     }
     let file = asset_file(path, files).map_err(|_| "is missing")?;
+    // Unity goes by the content, so a GIF may be called `.jpg`.
+    if picture_size(path).is_none() {
+        return Err("cannot be decoded");
+    }
     let filter = match (is("filterMode", "0"), is("enableMipMap", "0")) {
         (true, true) => Filter::Nearest,
         (true, false) => Filter::NearestMipmapNearest,
