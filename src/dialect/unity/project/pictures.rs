@@ -66,8 +66,8 @@ fn imported(property: &str, path: &Path, files: &dyn Files) -> Result<Picture, &
         return Err("is only a pointer of Git LFS");
     }
     let file = asset_file(path, files).map_err(|_| "is missing")?;
-    // Unity goes by the content, so a GIF may be called `.jpg`.
-    if picture_size(path).is_none() {
+    // Unity goes by the content, so a GIF may be called `.jpg`. A gray EXR has no size until it is decoded.
+    if extension(path) != "exr" && picture_size(path).is_none() {
         return Err("cannot be decoded");
     }
     let filter = match (is("filterMode", "0"), is("enableMipMap", "0")) {
