@@ -635,6 +635,7 @@ fn a_shader_is_found_in_an_add_on_in_a_data_address_or_near_the_sketch() {
         "loadShader(config.vertex, config.fragment)",
         "createShader(config.vertex, config.fragment)",
         "createShader(config.vertex, pack.fragment)",
+        "new p5.Shader(this.renderer, pack.vertex, pack.fragment.replace('0.25', `0.25 + 0. * ${width}.`))",
     ] {
         let script = sketch("", "shader(s); rect(0, 0, 1, 1);")
             .replace("loadShader('shaders/base.vert', 'shaders/a.frag')", load);
@@ -721,4 +722,18 @@ fn shapes_that_read_one_layer_hide_each_other_by_depth() {
     let picture =
         project(PROJECT, &fragment, &sketch("window.g = createGraphics(64, 64);", frame)).render(&["sketch.js"]);
     assert_eq!([32, 54].map(|x| picture.get_pixel(x, 32)[0]), [255, 51]);
+}
+
+#[test]
+fn a_layer_keeps_its_matrix_from_frame_to_frame() {
+    let shape = "g.shader(s); g.push(); g.translate(20, 0); g.box(2); g.pop();";
+    for (frame, wanted) in [
+        (format!("{shape} g.rotateZ(PI / 60);"), [1.0, 26.0, -799.0, 1.0]),
+        (format!("g.reset(); g.rotateZ(PI); {shape}"), [-19.0, 1.0, -799.0, 1.0]),
+    ] {
+        let setup = "window.g = createGraphics(64, 64, WEBGL); g.translate(0, 5);";
+        let folder = project(PROJECT, &showing("", "vec4(1)"), &sketch(setup, &format!("{frame} image(g, -32, -32);")));
+        assert_near(&folder.probe("shaders/base.vert", 3, "seen", &["--time", "0.5"])["max"], &wanted);
+    }
+    assert_colour(&layer("WEBGL", "g.lights(); g.ambientMaterial(0); g.box(20);"), 32, 32, &[0.87, 0.0, 0.0]);
 }

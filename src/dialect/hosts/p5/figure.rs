@@ -86,6 +86,10 @@ impl Model {
         Self { matrix: frame * self.matrix, turns, travel, lens: self.lens }
     }
 
+    pub fn is_turning(&self) -> bool {
+        !self.turns.is_empty()
+    }
+
     fn turns_within_canvas(&self) -> bool {
         self.turns.iter().all(|(before, speed)| before.transform_vector3(*speed).truncate() == Vec2::ZERO)
     }

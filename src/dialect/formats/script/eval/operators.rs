@@ -120,6 +120,8 @@ impl<'a> Evaluator<'a> {
 
     /// Adds a value to a string, as the expression at `span` gives it.
     pub(super) fn append(&mut self, text: &mut Text, value: &Value, span: Span) {
+        let first_value = self.frozen(value, span);
+        let value = first_value.as_ref().unwrap_or(value);
         let part = match (value.likely(), self.elements(value)) {
             (Value::Text(part), _) => part.clone(),
             (_, Some(elements)) if !self.is_spent() => {

@@ -80,7 +80,7 @@ impl State {
                 steps
                     .iter()
                     .filter(|step| step.target == index && step.gate.is_none())
-                    .map(|step| step.model.matrix)
+                    .map(|step| (step.model.matrix, step.model.is_turning()))
                     .collect()
             };
             let piles_up = is_kept && (self.pens[index].is_moving || places(first) != places(frame));

@@ -105,11 +105,15 @@ impl Evaluator<'_> {
         self.add_surface(SurfaceKind::Canvas, &Value::Undefined, &Value::Undefined, Span::default());
     }
 
-    /// What `new p5(sketch)` and `new p5.Vector()` do.
+    /// What `new p5(sketch)`, `new p5.Shader()` and `new p5.Vector()` do.
     pub(super) fn p5_instance(&mut self, class: &str, call: &Call) -> Option<Value> {
         self.p5.as_ref()?;
         match class {
             "Vector" => self.vector("Vector3", call),
+            "Shader" if call.arguments.len() == 3 => {
+                let code = Call { receiver: Value::Undefined, arguments: call.arguments[1..].into(), span: call.span };
+                self.make_shader("createShader", &code)
+            }
             "p5" | "P5" => Some(self.start_instance(&call.argument(0), call.span)),
             _ => None,
         }
@@ -142,7 +146,9 @@ impl Evaluator<'_> {
         let surfaces = &self.p5.as_ref()?.record.layout.surfaces;
         let painted: Vec<_> = surfaces.iter().map(|it| it.painted).collect();
         self.timing = Timing::EachFrame;
+        let models: Vec<_> = self.p5.as_ref()?.pens.iter().map(|pen| pen.style.model.clone()).collect();
         let first = self.run_phase(holder, "draw");
+        self.p5.as_mut()?.pens.iter_mut().zip(models).for_each(|(pen, before)| pen.keep_turning_since(before));
         let second = self.run_phase(holder, "draw");
         let strokes = self.in_branch(Span::default(), Chance::WhileHeld, |this| this.run_phase(holder, "mouseDragged"));
         (self.timing, self.began, self.branch) = outer;
@@ -165,7 +171,7 @@ impl Evaluator<'_> {
             self.call(&function, GLOBAL.into(), vec![loaded], Span::default());
         }
         let state = self.p5.as_mut()?;
-        state.pens.iter_mut().for_each(Pen::end_frame);
+        state.pens[CANVAS].style.model = Default::default();
         state.begun.clear();
         state.plain_steps = 0;
         Some(std::mem::take(&mut state.record.steps))

@@ -5,12 +5,13 @@ use super::constant;
 use super::lettering::Lettering;
 use super::outlines::{Outline, Vertices};
 use super::shapes::{Anchor, Given, rectangle};
+use crate::dialect::formats::script::live::FRAME_RATE;
 use crate::dialect::formats::script::sketch::record::{Finish, Paint};
 use crate::dialect::formats::script::value::Value;
 use crate::dialect::hosts::p5::figure::{Figure, Model};
 use crate::dialect::hosts::p5::lens::Lens;
 use crate::plan::{Blend, BlendOperation, Factor};
-use glam::{Mat4, Vec2, vec2, vec3};
+use glam::{Mat4, Vec2, Vec3, vec2, vec3};
 use oxc_span::Span;
 
 /// What `push()` saves.
@@ -158,11 +159,18 @@ pub struct Pen {
     pub vertices: Vertices,
     /// Some call has had an argument that changes from frame to frame.
     pub is_moving: bool,
+    has_reset: bool,
 }
 
 impl Pen {
-    pub fn end_frame(&mut self) {
-        self.style.model = Model::default();
+    /// A layer keeps its matrix, so a turn that each frame adds to the one from `before` goes on with the clock.
+    pub fn keep_turning_since(&mut self, before: Model) {
+        let (scale, turn, shift) = (before.matrix.inverse() * self.style.model.matrix).to_scale_rotation_translation();
+        let is_only_turn = scale.abs_diff_eq(Vec3::ONE, 1e-4) && shift.abs_diff_eq(Vec3::ZERO, 1e-3);
+        if is_only_turn && turn.xyz().length() > 1e-5 && !self.has_reset {
+            self.style.model = before;
+            self.style.model.keep_turning(turn.to_scaled_axis() * FRAME_RATE as f32);
+        }
     }
 
     pub fn save(&mut self) {
@@ -182,6 +190,8 @@ impl Pen {
             "resetShader" => style.program = None,
             "texture" => style.texture = Some(first),
             "textureMode" => style.has_unit_uvs = constant(&first) == "NORMAL",
+            // Light that has a direction is reflected in the fill's colour.
+            "ambientMaterial" if style.finish == Finish::Lit => {}
             "fill" | "ambientMaterial" | "emissiveMaterial" => {
                 style.fill = colour.unwrap_or(style.fill);
                 style.texture = None;
@@ -210,7 +220,10 @@ impl Pen {
             "imageMode" => style.image_anchor = Anchor::named(&constant(&first)),
             "push" => self.save(),
             "pop" => self.restore(),
-            "resetMatrix" => style.model = Model::default(),
+            "resetMatrix" | "reset" => {
+                style.model = Model::default();
+                self.has_reset = true;
+            }
             _ => return style.lettering.set(name, arguments, given),
         }
         Some(())
