@@ -37,7 +37,7 @@ pub use declarations::Global;
 pub use formats::script::origins::{ScriptLiteral, script_literals};
 pub use formats::*;
 pub use hosts::{HOSTS, host_named};
-pub use initialisers::{UniformList, offer_moves};
+pub use initialisers::{ListForm, UniformList, offer_moves};
 pub use recipe::{Environment, Recipe};
 pub use stand_in::vertex_for;
 

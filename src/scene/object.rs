@@ -154,6 +154,9 @@ impl Reader<'_> {
         let Some(earlier) = self.named.get(name) else {
             return Err(unknown(name, &node.range, "an earlier object's name", self.named.keys().map(String::as_str)));
         };
+        let is_taken = |sampler: &&String| draw.textures.iter().all(|(own, _)| own != *sampler);
+        draw.shaders.upright.extend(earlier.shaders.upright.iter().filter(is_taken).cloned());
+        draw.shaders.srgb_stated.extend(earlier.shaders.srgb_stated.iter().filter(is_taken).cloned());
         add(&mut draw.uniforms, &earlier.uniforms);
         add(&mut draw.textures, &earlier.textures);
         add(&mut draw.attributes, &earlier.attributes);

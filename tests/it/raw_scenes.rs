@@ -217,3 +217,12 @@ fn software_rendering_leaves_anisotropy_out() {
     let picture = draw(&folder, &[]);
     (8..16).for_each(|x| assert_colour(&picture, x, 32, &[0.5; 3]));
 }
+
+#[test]
+fn like_passes_on_a_constants_value() {
+    let scene = r#"(version: 3, objects: [
+        (name: "first", fragment: "a.frag", uniforms: { "level": 0.75 }, colour_mask: ""),
+        (like: "first", fragment: "a.frag")])"#;
+    let code = "const float level = 0.25; void main() { gl_FragColor = vec4(level, 0, 0, 1); }";
+    assert_colour(&Folder::with(&[("scene.ron", scene), ("a.frag", code)]).render(&["scene.ron"]), 5, 5, &[0.75, 0.0]);
+}

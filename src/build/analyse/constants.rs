@@ -2,7 +2,7 @@
 
 use crate::build::Options;
 use crate::build::material::fitted;
-use crate::dialect::Shaders;
+use crate::dialect::{ListForm, Shaders};
 use crate::plan::{Binding, Draw, Scalar};
 use crate::syntax::{Glsl, Symbol, SymbolKind, Token, Type, Unit};
 use std::collections::BTreeMap;
@@ -16,8 +16,14 @@ pub fn is_settable(symbol: &Symbol) -> bool {
 
 /// A script's or a host's value is only for a uniform, as it is at home.
 pub fn constants_for(unit: &Unit, draw: &Draw<Shaders>, options: &Options) -> Constants {
+    // The object's own list has what it takes from another too.
+    let listed = draw.shaders.uniform_list.as_ref().filter(|list| list.form == ListForm::SceneObject);
+    let is_given = |name: &str| {
+        draw.shaders.names.iter().any(|(it, _)| it == name)
+            || listed.is_some_and(|list| list.given.iter().any(|it| it == name))
+    };
     let in_scene = |name: &str| match draw.uniforms.iter().find(|(it, _)| it == name)? {
-        (_, Binding::Value(numbers)) if draw.shaders.names.iter().any(|(it, _)| it == name) => Some(numbers),
+        (_, Binding::Value(numbers)) if is_given(name) => Some(numbers),
         _ => None,
     };
     let mut constants = Constants::new();
