@@ -2,12 +2,11 @@
 
 use crate::support::{Folder, assert_colour, difference};
 use crate::window::driver::Window;
-use crate::workspace::rig::{Live, PATIENCE};
+use crate::workspace::rig::Live;
 use fescue::media::video::{Video, VideoPlayer};
 use fescue::plan::AssetFile;
 use fescue::workspace::ClockCommand;
 use std::process::Command;
-use std::time::{Duration, Instant};
 
 const SHOW: &str = "uniform sampler2D film;\nuniform vec2 resolution;
 void main() { gl_FragColor = texture2D(film, gl_FragCoord.xy / resolution); }\n";
@@ -166,6 +165,9 @@ fn a_paused_picture_comes_to_its_own_frame() {
 #[cfg(unix)]
 #[track_caller]
 fn until<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    use crate::workspace::rig::PATIENCE;
+    use std::time::{Duration, Instant};
+
     let start = Instant::now();
     loop {
         if let Some(found) = look() {

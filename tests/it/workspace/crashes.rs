@@ -3,9 +3,9 @@
 use super::rig::*;
 use crate::support::Folder;
 use fescue::build::Build;
-use fescue::workspace::{Builder, RunState, Workspace};
+use fescue::workspace::{Builder, Workspace};
 #[cfg(unix)]
-use fescue::workspace::{PauseReason, RunCommand};
+use fescue::workspace::{PauseReason, RunCommand, RunState};
 
 #[cfg(unix)]
 fn is_running(workspace: &Workspace) -> bool {
