@@ -49,7 +49,7 @@ struct Painter<'a> {
 impl<'a> Painter<'a> {
     fn new(look: Look, values: &'a Values, [low, high]: [f64; 2]) -> Self {
         let tenth = (high - low).abs() / 10.0;
-        let power = 10f64.powi(tenth.log10().floor() as i32);
+        let power = 10f64.powf(tenth.log10().floor());
         let round = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power * 1.5 >= tenth).unwrap_or(10.0);
         let shown = look.channel.shown(values.kind);
         let colour = |component: usize, level: usize| match shown {

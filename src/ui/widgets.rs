@@ -110,7 +110,9 @@ pub fn cover(aspect: f32, rect: Rect) -> Rect {
 
 /// The first of 1, 2, 5, 10, 20 and so on, at any scale, that is no less than a positive number.
 pub fn round_up(least: f64) -> f64 {
-    let decade = 10f64.powi(least.log10().floor() as i32);
+    let exponent = least.log10().floor();
+    // MinGW's `pow` is a last bit off for negative exponents.
+    let decade = if exponent < 0.0 { 10f64.powf(-exponent).recip() } else { 10f64.powf(exponent) };
     [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&round| round >= least).unwrap_or(10.0 * decade)
 }
 

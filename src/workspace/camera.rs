@@ -79,7 +79,7 @@ impl Workspace {
         let back = if camera.left_handed { camera.turn } else { -camera.turn };
         let eye = target + Quat::from_rotation_y(back.to_radians()) * (eye - target);
         // Enough digits to be within a fraction of a pixel.
-        let steps = 10f64.powi((4.0 - f64::from(eye.distance(target)).log10().floor()) as i32);
+        let steps = 10f64.powf(4.0 - f64::from(eye.distance(target)).log10().floor());
         let rounded = |point: Vec3| point.as_dvec3().to_array().map(|it| (it * steps).round() / steps).into();
         Ok([eye, target].map(rounded))
     }

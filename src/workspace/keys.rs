@@ -122,7 +122,7 @@ impl Workspace {
 
 /// To four digits, so that a value on its way between two keys fits its field. A whole part is kept.
 pub(super) fn shortened(number: f64) -> f64 {
-    let steps = 10f64.powi((3.0 - number.abs().log10().floor()).clamp(0.0, 9.0) as i32);
+    let steps = 10f64.powf((3.0 - number.abs().log10().floor()).clamp(0.0, 9.0));
     (number * steps).round() / steps
 }
 

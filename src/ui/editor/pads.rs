@@ -45,7 +45,7 @@ impl Pad {
                 }
             }
             Self::Point { reach } => {
-                let grain = 10f64.powi((reach.log10().floor() - 2.0) as i32);
+                let grain = 10f64.powf(reach.log10().floor() - 2.0);
                 point(ui, values, *reach, grain);
                 fields(ui, values, &["x", "y"], grain);
             }
