@@ -291,7 +291,10 @@ impl Frame {
         let attribute = |it: &Attribute| {
             is_name(&it.name) && self.holds(it.data) && it.feedback.as_ref().is_none_or(|it| is_name(&it.varying))
         };
-        let uniform = |it: &Uniform| is_name(&it.name) && !it.values.is_empty() && self.holds(it.track);
+        let uniform = |it: &Uniform| {
+            let is_shape = [it.rows, it.columns].iter().all(|side| (1..=4).contains(side));
+            is_name(&it.name) && is_shape && !it.values.is_empty() && self.holds(it.track)
+        };
         let sampler = |it: &Sampler| is_name(&it.name) && it.surface.is_none_or(|it| self.has_surface(it));
         draw.program < self.programs.len()
             && self.holds(draw.indices)

@@ -90,6 +90,7 @@ fn what_a_page_says_stays_text() {
 fn a_forged_frame_is_refused() {
     for forgery in [
         "frame.canvas = 7",
+        "frame.operations[0].action.draw.uniforms[0].columns = 5e9",
         "frame.surfaces[0].size = [1e6, 1e6]",
         "frame.operations[0].action.draw.attributes[0].data.length = 4e9",
         r#"frame.operations[0].action.draw.uniforms[0].name = 'a": "../x'"#,
