@@ -49,7 +49,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup default ${{ env.RUST_VERSION }}
-      - run: cargo build --release --locked --target x86_64-pc-windows-msvc
+      - run: cargo build --release --locked --config packaging/cargo.toml --target x86_64-pc-windows-msvc
       - uses: actions/upload-artifact@v4
         with:
           name: fescue.exe
