@@ -215,12 +215,10 @@ impl Engine {
     }
 
     pub(super) fn fill(&self, parts: &[Part]) {
-        for &wanted in parts {
-            while let Some(&part) = self.loaded.missing(&[wanted]).first() {
-                self.loader.fill(&self.stepper.renderer.gl, &self.loaded, part, |_| {});
-                tracing::debug!(?part, "loaded");
-            }
-        }
+        self.loaded.fill_each(parts, |part| {
+            self.loader.fill(&self.stepper.renderer.gl, &self.loaded, part, |_| {});
+            tracing::debug!(?part, "loaded");
+        });
     }
 
     /// Draws the frame, after those that lead up to it. Gives the area of its picture that is the tile.

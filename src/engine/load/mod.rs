@@ -194,6 +194,15 @@ impl Loaded {
         parts.iter().filter_map(next).collect()
     }
 
+    /// Calls `fill` for each of these that is [missing](Self::missing), and for what that then needs.
+    pub fn fill_each(&self, parts: &[Part], mut fill: impl FnMut(Part)) {
+        for &wanted in parts {
+            while let Some(&part) = self.missing(&[wanted]).first() {
+                fill(part);
+            }
+        }
+    }
+
     pub fn usable(&self, parts: &[Part]) -> bool {
         parts.iter().all(|&part| self.outcome(part).is_some_and(|(usable, _)| usable))
     }

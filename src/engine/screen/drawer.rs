@@ -99,12 +99,10 @@ fn compile(shared: &Shared, gpu: &Arc<Gpu>, cues: &Receiver<Cue>) {
         let Cue { serial, take, plan } = cues.try_iter().last().unwrap_or(first);
         let loaded = Loaded::new(Arc::unwrap_or_clone(plan));
         let parts = loaded.parts_to_show(Show::Colour);
-        for &wanted in &parts {
-            while let Some(&part) = loaded.missing(&[wanted]).first() {
-                let fill = || loader.fill(&gl, &loaded, part, |bound| _ = warm(&gl, &loaded, part, bound));
-                shared.compiling.around(Deadlines::default().compile, fill);
-            }
-        }
+        loaded.fill_each(&parts, |part| {
+            let fill = || loader.fill(&gl, &loaded, part, |bound| _ = warm(&gl, &loaded, part, bound));
+            shared.compiling.around(Deadlines::default().compile, fill);
+        });
         if loaded.usable(&parts) {
             shared.tell_drawer(Message::Compiled(Compiled { serial, take, loaded }));
         } else {
