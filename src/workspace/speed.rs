@@ -1,7 +1,7 @@
 //! The time of a frame at full size, from the frames that are drawn anyway, and what the last edit did to it.
 
 use crate::plan::{Draw, Plan, Program};
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashMap, FxHasher};
 use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 use std::time::{Duration, Instant};
@@ -94,11 +94,18 @@ impl Frames {
 /// A plan less its values: the uniforms, and the floats in its programs. A whole number may be a loop's count, and stays.
 fn structure_of(plan: &Plan<Program>) -> Plan<u64> {
     let is_value = |token: &str| token == "-" || (token.contains(['.', 'e']) && token.parse::<f32>().is_ok());
-    plan.map(|_, draw| {
+    let hash = |program: &Program| {
         let mut hasher = FxHasher::default();
-        let tokens = draw.shaders.stages.values().flat_map(|text| text.split_whitespace());
+        let tokens = program.stages.values().flat_map(|text| text.split_whitespace());
         tokens.filter(|token| !is_value(token)).for_each(|token| token.hash(&mut hasher));
-        Draw { uniforms: Default::default(), ..draw.with_shaders(hasher.finish()) }
+        hasher.finish()
+    };
+    // By where the texts are in memory, since a capture's thousands of draws share a few.
+    let mut hashes = FxHashMap::default();
+    plan.map(|_, draw| {
+        let texts: Vec<_> = draw.shaders.stages.values().map(|text| text.as_ptr()).collect();
+        let structure = *hashes.entry(texts).or_insert_with(|| hash(&draw.shaders));
+        Draw { uniforms: Default::default(), ..draw.with_shaders(structure) }
     })
 }
 
