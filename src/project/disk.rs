@@ -1,5 +1,6 @@
 //! Reading. Only regular files of a stated size are read, so a pipe or a device cannot hang us.
 
+use super::status::{Kind, Status};
 use super::{decode, examples, is_example};
 use crate::source::{Files, normalize};
 use parking_lot::Mutex;
@@ -28,14 +29,14 @@ pub(super) fn read_within(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     if is_example(path) {
         return examples::read(path).map(<[u8]>::to_vec);
     }
-    let metadata = std::fs::metadata(path)?;
-    if metadata.is_dir() {
-        return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder"));
-    } else if !metadata.is_file() {
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file"));
+    let status = Status::of(path)?;
+    match status.kind {
+        Kind::Folder => return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder")),
+        Kind::Special => return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file")),
+        Kind::File => {}
     }
-    if metadata.len() <= limit {
-        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    if status.bytes <= limit {
+        let mut bytes = Vec::with_capacity(status.bytes as usize);
         // It may be growing as we read.
         if std::fs::File::open(path)?.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit {
             return Ok(bytes);
@@ -98,8 +99,7 @@ impl Files for Disk {
     /// A hash of the content. Times alone would miss the second of two saves within one tick of the clock, but they
     /// will do for a file that is long past that when it is first seen.
     fn stamp(&self, path: &Path) -> Option<u64> {
-        static SEEN: Mutex<BTreeMap<PathBuf, Option<(Signature, u64)>>> = Mutex::new(BTreeMap::new());
-        type Signature = (u64, Option<SystemTime>, Option<SystemTime>);
+        static SEEN: Mutex<BTreeMap<PathBuf, Option<(Status, u64)>>> = Mutex::new(BTreeMap::new());
         const COARSEST_TICK: Duration = Duration::from_secs(2);
         /// Of a file system whose times have fractions of a second.
         const FINE_TICK: Duration = Duration::from_millis(20);
@@ -108,26 +108,25 @@ impl Files for Disk {
         if is_example(path) {
             return examples::read(path).ok().map(digest);
         }
-        let metadata = std::fs::metadata(path).ok().filter(|metadata| !metadata.is_dir())?;
-        let signature = (metadata.len(), metadata.modified().ok(), metadata.created().ok());
-        let age = signature.1.and_then(|time| time.elapsed().ok());
-        if signature.0 > LARGE && signature.1.is_some_and(has_fraction) {
+        let status = Status::of(path).ok().filter(|status| status.kind != Kind::Folder)?;
+        let age = status.modified.and_then(|time| time.elapsed().ok());
+        if status.bytes > LARGE && status.modified.is_some_and(has_fraction) {
             // Once its tick is over, no save can share this time. That is sooner than the file can be read.
             std::thread::sleep(FINE_TICK.saturating_sub(age.unwrap_or(FINE_TICK)));
-            return Some(FxBuildHasher.hash_one(signature));
+            return Some(FxBuildHasher.hash_one(status));
         }
         let is_settled = age.is_some_and(|age| age > COARSEST_TICK);
         let seen = SEEN.lock().get(path).copied();
         let stamp = match seen {
-            Some(Some((known, stamp))) if known == signature => return Some(stamp),
-            None if is_settled => FxBuildHasher.hash_one(signature),
+            Some(Some((known, stamp))) if known == status => return Some(stamp),
+            None if is_settled => FxBuildHasher.hash_one(status),
             _ => match read_bytes(path) {
                 Ok(bytes) => digest(&bytes),
                 // It still exists: whoever reads it will say what is wrong.
-                Err(_) => return Some(metadata.len()),
+                Err(_) => return Some(status.bytes),
             },
         };
-        SEEN.lock().insert(path.to_owned(), is_settled.then_some((signature, stamp)));
+        SEEN.lock().insert(path.to_owned(), is_settled.then_some((status, stamp)));
         Some(stamp)
     }
 }

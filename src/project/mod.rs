@@ -13,6 +13,7 @@ mod replace;
 mod save;
 mod saved;
 mod sections;
+mod status;
 mod watcher;
 
 pub use crate::source::is_example;
