@@ -165,15 +165,15 @@ impl<'a> Printer<'a> {
             StepKind::Enter => "enter",
             StepKind::Return => "return",
             StepKind::Branch => "branch",
-            StepKind::Turn if trace.turn(step).is_some_and(|(goes_on, _)| goes_on) => "turn",
-            StepKind::Turn => "end",
+            StepKind::Iteration if trace.iteration(step).is_some_and(|(goes_on, _)| goes_on) => "turn",
+            StepKind::Iteration => "end",
             StepKind::Break => "break",
             StepKind::Continue => "continue",
             StepKind::Discard => "discard",
             StepKind::Read(_) => "read",
         };
         let numbers = values.iter().flat_map(|it| it.numbers.iter().map(|number| as_json(it.scalar, *number)));
-        let value: Json = numbers.chain(trace.turn(step).map(|(_, turns)| json!(turns))).collect();
+        let value: Json = numbers.chain(trace.iteration(step).map(|(_, iterations)| json!(iterations))).collect();
         let (name, (_, line)) = (trace.name(step), self.lines.of(place));
         let mut row = json!({"kind": kind, "name": name, "value": value, "depth": trace.depth(step)});
         if values.iter().any(|it| it.key.label != name && !it.key.label.is_empty()) {

@@ -33,8 +33,8 @@ pub struct Edits<'a> {
     pub(super) stand_ins: FxHashMap<SymbolId, String>,
     /// What is read in place of a built-in name.
     built_ins: FxHashMap<String, String>,
-    /// The turns of loops that are not the user's, with the statement that runs them.
-    pub(super) added_turns: Vec<(StmtId, u64)>,
+    /// The iterations of loops that are not the user's, with the statement that runs them.
+    pub(super) added_iterations: Vec<(StmtId, u64)>,
     wraps: Vec<Wrap>,
     replaced: FxHashMap<usize, String>,
     /// For each token that is cut, the end of the cut.
@@ -90,7 +90,7 @@ impl<'a> Edits<'a> {
             sparse: false,
             stand_ins,
             built_ins: FxHashMap::default(),
-            added_turns: Vec::new(),
+            added_iterations: Vec::new(),
             wraps,
             replaced,
             cut_until: vec![0; unit.code.tokens.len()],

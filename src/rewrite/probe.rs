@@ -1,5 +1,5 @@
 //! Probes. A probe wraps and never cuts: the whole shader still runs, with its real arguments and
-//! turns, and a uniform chooses which site is recorded. `plan::abi` says where values go.
+//! iterations, and a uniform chooses which site is recorded. `plan::abi` says where values go.
 
 mod delivery;
 
@@ -200,7 +200,7 @@ fn outlive_discards(edits: &mut Edits) {
 /// False if there is none.
 pub(super) fn replace_discards(edits: &mut Edits, code: impl Fn(StmtId) -> String) -> bool {
     let unit = edits.unit;
-    let stop_loops = if edits.guarded { "_fe_quiet = true; _fe_turns = 0;" } else { "" };
+    let stop_loops = if edits.guarded { "_fe_quiet = true; _fe_iterations = 0;" } else { "" };
     let mut discards = false;
     for (id, statement) in unit.tree.all_statements().filter(|(_, it)| matches!(it.kind, StmtKind::Discard)) {
         let Some(returned) = unit.tree.function_of(id).map(|function| &unit.tree[function].ty) else { continue };

@@ -12,7 +12,7 @@ use crate::syntax::{StmtKind, SymbolId, SymbolKind, Type, Unit};
 const SMALL: usize = 128;
 /// The most numbers in any zero value, and the most parts that one variable is cleared in.
 const LARGEST: usize = 4096;
-/// The turns that are charged for an array whose length only the driver can work out.
+/// The iterations that are charged for an array whose length only the driver can work out.
 const LIKELY_LENGTH: u32 = 256;
 
 /// Code for a type's zero, where it has one.
@@ -70,7 +70,7 @@ fn numbers_in(unit: &Unit, ty: &Type, most: usize) -> Option<usize> {
 struct Clearing {
     code: String,
     /// Of its loops, in all.
-    turns: u64,
+    iterations: u64,
     parts: usize,
 }
 
@@ -104,10 +104,10 @@ impl Clearing {
             (None, Type::Array(element, length)) => {
                 let at = format!("_fe_at{}", self.parts);
                 let end = length.map_or_else(|| format!("{part}.length()"), |length| length.to_string());
-                let turns = times.saturating_mul(length.unwrap_or(LIKELY_LENGTH).into());
-                self.turns = self.turns.saturating_add(turns);
+                let iterations = times.saturating_mul(length.unwrap_or(LIKELY_LENGTH).into());
+                self.iterations = self.iterations.saturating_add(iterations);
                 self.code += &format!("for (int {at} = 0; {at} < {end}; {at}++) {{ ");
-                self.add(unit, &format!("{part}[{at}]"), element, turns);
+                self.add(unit, &format!("{part}[{at}]"), element, iterations);
                 self.code += "} ";
             }
             (None, Type::Struct(id)) => {
@@ -152,7 +152,7 @@ pub(super) fn initialise(edits: &mut Edits) {
 /// Clears a variable by statements, where its life begins.
 fn clear(edits: &mut Edits, variable: SymbolId) {
     let tree = &edits.unit.tree;
-    let Clearing { code, turns, .. } = Clearing::of(edits.unit, variable);
+    let Clearing { code, iterations, .. } = Clearing::of(edits.unit, variable);
     let statement = tree[variable].statement;
     let runs_in = match (tree[variable].kind, &tree[statement].kind) {
         (SymbolKind::Parameter { .. }, StmtKind::Function { body: Some(body), .. }) => {
@@ -165,10 +165,10 @@ fn clear(edits: &mut Edits, variable: SymbolId) {
         }
         _ => {
             edits.main_start.extend([code.trim_end(), "\n"]);
-            (turns > 0).then(|| tree.function_named("main")).flatten().map(|main| tree[main].statement)
+            (iterations > 0).then(|| tree.function_named("main")).flatten().map(|main| tree[main].statement)
         }
     };
-    edits.added_turns.extend(runs_in.filter(|_| turns > 0).map(|statement| (statement, turns)));
+    edits.added_iterations.extend(runs_in.filter(|_| iterations > 0).map(|statement| (statement, iterations)));
 }
 
 fn define_struct_zero(edits: &mut Edits, id: SymbolId) {

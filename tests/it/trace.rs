@@ -80,11 +80,11 @@ fn every_kind_of_step_comes_in_order() {
         a.frag:5   main()\n\
         a.frag:6   s = 5.5\n\
         a.frag:7   i = 0\n\
-        a.frag:7   turn 1\n\
+        a.frag:7   iteration 1\n\
         a.frag:8   i == 0 is true\n\
         a.frag:8   continue\n\
         a.frag:7   i = 1\n\
-        a.frag:7   turn 2\n\
+        a.frag:7   iteration 2\n\
         a.frag:8   i == 0 is false\n\
         a.frag:9   call half_of\n\
         a.frag:1     half_of(v = 5.5)\n\
@@ -96,10 +96,10 @@ fn every_kind_of_step_comes_in_order() {
         a.frag:10  i is 1\n\
         a.frag:10  break\n\
         a.frag:11  break\n\
-        a.frag:13  turn 1\n\
+        a.frag:13  iteration 1\n\
         a.frag:13  s = 3.75\n\
         a.frag:13  s < 4. is true\n\
-        a.frag:13  turn 2\n\
+        a.frag:13  iteration 2\n\
         a.frag:13  s = 4.75\n\
         a.frag:13  s < 4. is false\n\
         a.frag:14  s > 0. is true\n\
@@ -188,21 +188,24 @@ fn rows_counted_from_the_top_stay_so() {
 
 #[test]
 fn a_long_run_is_cut_and_its_parts_make_up_the_whole() {
-    let code = |turns: u32| {
+    let code = |iterations: u32| {
         format!(
-            "uniform int z;\nvoid add(inout ivec4 v) {{ for (int i = z; i < {turns}; i++) v += 1; }}\n\
+            "uniform int z;\nvoid add(inout ivec4 v) {{ for (int i = z; i < {iterations}; i++) v += 1; }}\n\
              void main() {{ ivec4 sum = ivec4(0); add(sum); gl_FragColor = vec4(sum); }}"
         )
     };
-    for (turns, old) in [(20_000, false)].into_iter().chain(crate::support::CAN_POSE.then_some((2_500, true))) {
-        let folder = fragment(&code(turns));
+    for (iterations, old) in [(20_000, false)].into_iter().chain(crate::support::CAN_POSE.then_some((2_500, true))) {
+        let folder = fragment(&code(iterations));
         let [first, second] = [1, 2].map(|part| trace_at(&folder, &format!("a.frag --at 0,0 --part {part}"), old));
         assert_eq!(
             [&first["truncated"], &second["truncated"], &first["parts"]],
             [&json!(true), &json!(false), &json!(2)]
         );
         let counted = [&first, &second].map(|part| values(part, "v").as_array().unwrap().clone()).concat();
-        assert_eq!(counted, (1..=turns).map(|turn| json!([turn, turn, turn, turn])).collect::<Vec<_>>());
+        assert_eq!(
+            counted,
+            (1..=iterations).map(|iteration| json!([iteration, iteration, iteration, iteration])).collect::<Vec<_>>()
+        );
         assert_eq!(steps(&second)[0]["depth"], 1);
         assert_eq!(steps(&second).last().unwrap()["depth"], 0);
     }

@@ -28,7 +28,8 @@ impl Prepared {
                     let (stage, index) = reported_loop(*number);
                     let unit = self.printed.get(&(*draw, false)).and_then(|it| Some(&*it.stages.get(stage)?.unit));
                     let keyword = unit.and_then(|unit| Some((unit, loop_keyword(unit, index)?)));
-                    let message = "this loop does not end, or takes more turns than one pixel or vertex is allowed";
+                    let message =
+                        "this loop does not end, or takes more iterations than one pixel or vertex is allowed";
                     found.push(
                         Diagnostic::error(message)
                             .at(keyword.and_then(|(unit, token)| unit.blame(token).or_else(|| unit.top()))),

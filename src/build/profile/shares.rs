@@ -100,8 +100,8 @@ fn follow(flow: &Flow, measured: &StageMeasurement, timers: usize, software: boo
             entries.run.fill(0.0);
             entries.run[timer] = runs;
         }
-        let turns = node.turns.map(|turns| entries.part(runs.max(count(turns)), false));
-        let passes = turns.unwrap_or_else(|| entries.clone());
+        let iterations = node.iterations.map(|iterations| entries.part(runs.max(count(iterations)), false));
+        let passes = iterations.unwrap_or_else(|| entries.clone());
         let repeats = ratio(passes.runs(), measured.counts[0] as f64);
         let mut calls = Vec::new();
         for call in &node.calls {
@@ -206,7 +206,7 @@ mod tests {
         let flow = build.units().find_map(|unit| Flow::new(unit, &[])).unwrap();
         let mut counts = vec![1; flow.counters];
         let called = flow.functions.iter().filter(|it| it.name == "f").map(|it| it.counter);
-        for counter in called.chain(flow.nodes.iter().filter_map(|node| node.turns)) {
+        for counter in called.chain(flow.nodes.iter().filter_map(|node| node.iterations)) {
             counts[counter] = 100;
         }
         let shares = Shares::new(&flow, &StageMeasurement { counts, ..StageMeasurement::default() }, software);

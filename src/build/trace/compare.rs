@@ -38,7 +38,7 @@ impl Trace {
             if !is_same_at(step) {
                 return Parting::Branch(step.saturating_sub(1).max(self.start));
             }
-            if matches!(self.kind(step), StepKind::Branch | StepKind::Turn) && differs(&step) {
+            if matches!(self.kind(step), StepKind::Branch | StepKind::Iteration) && differs(&step) {
                 return Parting::Branch(step);
             }
         }

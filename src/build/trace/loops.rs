@@ -1,4 +1,4 @@
-//! The loops that a step is in, their turns, and a variable's course over them.
+//! The loops that a step is in, their iterations, and a variable's course over them.
 
 use super::{Shown, StepKind, Trace, VariableKey};
 use crate::source::Place;
@@ -11,16 +11,16 @@ pub struct LoopRun {
     statement: StmtId,
     frame: usize,
     steps: Range<usize>,
-    /// The number of each turn in this part of the trace, with its first step. There is at least one.
-    pub turns: Vec<(u32, usize)>,
-    /// The turn that the step is in, as an index into those.
+    /// The number of each iteration in this part of the trace, with its first step. There is at least one.
+    pub iterations: Vec<(u32, usize)>,
+    /// The iteration that the step is in, as an index into those.
     pub current: usize,
     /// Its header, such as `for (int i = 0; i < 64; i++)`.
     pub title: String,
 }
 
 impl Trace {
-    /// Whether a step of a loop's own function is in one of its turns or tests.
+    /// Whether a step of a loop's own function is in one of its iterations or tests.
     fn is_in_loop(&self, step: usize, statement: StmtId) -> bool {
         let (tree, site) = (&self.map.unit.tree, self.site(step));
         let is_start = tree[site.statement].parent == Some(statement) && tree.starts_loop(site.statement);
@@ -49,10 +49,10 @@ impl Trace {
         let start = (0..=at).rev().take_while(belongs).last()?;
         let end = (at..self.steps.len()).take_while(belongs).last()? + 1;
         let is_own = |step: &usize| self.steps[*step].frame == frame && self.site(*step).statement == statement;
-        let begun = |step: usize| self.turn(step).filter(|(holds, _)| *holds).map(|(_, number)| (number, step));
-        let turns: Vec<_> = (start..end).filter(is_own).filter_map(begun).collect();
-        let current = turns.iter().rposition(|(_, step)| *step <= at)?;
-        Some(LoopRun { statement, frame, steps: start..end, turns, current, title: self.loop_title(statement) })
+        let begun = |step: usize| self.iteration(step).filter(|(holds, _)| *holds).map(|(_, number)| (number, step));
+        let iterations: Vec<_> = (start..end).filter(is_own).filter_map(begun).collect();
+        let current = iterations.iter().rposition(|(_, step)| *step <= at)?;
+        Some(LoopRun { statement, frame, steps: start..end, iterations, current, title: self.loop_title(statement) })
     }
 
     fn loop_title(&self, statement: StmtId) -> String {
@@ -62,7 +62,7 @@ impl Trace {
         header.map(|header| self.map.quote(&header)).unwrap_or_default()
     }
 
-    /// For each turn, the variable's value as the turn's body ends. One of a function that the turn calls has its last.
+    /// The variable's value at the end of each iteration's body. One of a called function has its last value there.
     pub fn course(&self, run: &LoopRun, key: &VariableKey) -> Vec<Option<Shown>> {
         let tree = &self.map.unit.tree;
         let StmtKind::Loop(parts) = &tree[run.statement].kind else { return Vec::new() };
@@ -79,11 +79,11 @@ impl Trace {
             let mut writes = steps.rev().filter(|step| sets_it(*step));
             writes.find_map(|step| self.values(step).into_iter().find(|value| value.key == *key))
         };
-        let before = self.variables(run.turns[0].1).into_iter().map(|it| it.value).find(|value| value.key == *key);
-        let (mut latest, mut from) = (before, run.turns[0].1);
-        let ends = run.turns[1..].iter().map(|(_, step)| *step).chain([run.steps.end]);
-        let course = run.turns.iter().zip(ends).map(|(&(_, start), end)| {
-            // What the header's `i++` does belongs to the next turn.
+        let before = self.variables(run.iterations[0].1).into_iter().map(|it| it.value).find(|value| value.key == *key);
+        let (mut latest, mut from) = (before, run.iterations[0].1);
+        let ends = run.iterations[1..].iter().map(|(_, step)| *step).chain([run.steps.end]);
+        let course = run.iterations.iter().zip(ends).map(|(&(_, start), end)| {
+            // What the header's `i++` does belongs to the next iteration.
             let is_header =
                 |step: &usize| self.steps[*step].frame == run.frame && self.site(*step).statement == run.statement;
             let body_is_empty = matches!(tree[parts.body].kind, StmtKind::Other);

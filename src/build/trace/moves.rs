@@ -18,7 +18,7 @@ pub enum Move {
     To(Place),
 }
 
-/// A step, in terms that outlast an edit or a new frame: the way to it through calls and turns.
+/// A step, in terms that outlast an edit or a new frame: the way to it through calls and iterations.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Position(Vec<Mark>);
 
@@ -31,7 +31,7 @@ struct Mark {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Which {
-    Turn(u32),
+    Iteration(u32),
     /// Among the steps of this kind that start at this place, from 0.
     Nth(usize),
 }
@@ -42,7 +42,7 @@ impl Position {
     }
 
     fn loops(&self) -> impl Iterator<Item = &Place> {
-        self.0.iter().filter(|mark| matches!(mark.which, Which::Turn(_))).map(|mark| &mark.place)
+        self.0.iter().filter(|mark| matches!(mark.which, Which::Iteration(_))).map(|mark| &mark.place)
     }
 
     /// Whether both lie in the same loops, from the outermost to this one.
@@ -50,10 +50,10 @@ impl Position {
         self.loops().take(of_loop + 1).eq(other.loops().take(of_loop + 1))
     }
 
-    /// The same step in another turn of one of its [loops](Trace::loops).
-    pub fn set_turn(&mut self, of_loop: usize, turn: u32) {
-        if let Some(mark) = self.0.iter_mut().filter(|mark| matches!(mark.which, Which::Turn(_))).nth(of_loop) {
-            mark.which = Which::Turn(turn);
+    /// The same step in another iteration of one of its [loops](Trace::loops).
+    pub fn set_iteration(&mut self, of_loop: usize, iteration: u32) {
+        if let Some(mark) = self.0.iter_mut().filter(|mark| matches!(mark.which, Which::Iteration(_))).nth(of_loop) {
+            mark.which = Which::Iteration(iteration);
         }
     }
 }
@@ -89,8 +89,8 @@ impl Trace {
         let (mut marks, mut start) = (Vec::new(), 0);
         for step in self.stack(at).into_iter().rev() {
             for run in self.own_loops(step) {
-                let (number, first) = run.turns[run.current];
-                marks.push(mark(first, Which::Turn(number)));
+                let (number, first) = run.iterations[run.current];
+                marks.push(mark(first, Which::Iteration(number)));
                 start = first;
             }
             let (place, kind, depth) = (self.place(step), discriminant(&self.kind(step)), self.depth(step));
@@ -111,15 +111,18 @@ impl Trace {
             let marked = own(within.clone()).filter(|step| self.has_mark(*step, &mark.place, mark.kind));
             let chosen = match mark.which {
                 Which::Nth(nth) => marked.take(nth + 1).last().map(|step| (step, None)),
-                Which::Turn(wanted) => {
-                    let turns: Vec<_> =
-                        marked.filter_map(|step| Some((step, self.turn(step).filter(|it| it.0)?.1))).collect();
-                    let index = turns.iter().position(|(_, number)| *number >= wanted).or(turns.len().checked_sub(1));
-                    index.map(|index| (turns[index].0, Some(turns.get(index + 1).map_or(within.end, |next| next.0))))
+                Which::Iteration(wanted) => {
+                    let iterations: Vec<_> =
+                        marked.filter_map(|step| Some((step, self.iteration(step).filter(|it| it.0)?.1))).collect();
+                    let index =
+                        iterations.iter().position(|(_, number)| *number >= wanted).or(iterations.len().checked_sub(1));
+                    index.map(|index| {
+                        (iterations[index].0, Some(iterations.get(index + 1).map_or(within.end, |next| next.0)))
+                    })
                 }
             };
             match chosen {
-                Some((step, Some(end_of_turn))) => (found, within) = (step, step..end_of_turn),
+                Some((step, Some(end_of_iteration))) => (found, within) = (step, step..end_of_iteration),
                 Some((step, None)) => {
                     found = step;
                     within = step + 1..own(step + 1..within.end).next().unwrap_or(within.end);

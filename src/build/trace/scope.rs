@@ -27,25 +27,25 @@ impl Trace {
         matches!(self.map.unit.tree[symbol].kind, SymbolKind::Local | SymbolKind::Parameter { .. })
     }
 
-    /// The last step at each place that the functions on the stack have passed, in the present turn of each loop.
+    /// The last step at each place that the functions on the stack have passed, in the present iteration of each loop.
     pub fn recent(&self, at: usize) -> Vec<usize> {
         let tree = &self.map.unit.tree;
         let (mut found, mut visited) = (Vec::new(), vec![false; self.map.sites.len()]);
         for from in self.stack(at) {
             let frame = self.steps[from].frame;
-            // The loops whose latest turn has been passed.
-            let mut earlier_turns: Vec<std::ops::Range<usize>> = Vec::new();
+            // The loops whose latest iteration has been passed.
+            let mut earlier_iterations: Vec<std::ops::Range<usize>> = Vec::new();
             let within = (0..=from).rev().take_while(|step| self.steps[*step].frame >= frame);
             for step in within.filter(|step| self.steps[*step].frame == frame) {
                 let site = self.site(step);
-                if earlier_turns.iter().any(|tokens| tokens.contains(&site.tokens.start)) {
+                if earlier_iterations.iter().any(|tokens| tokens.contains(&site.tokens.start)) {
                     continue;
                 }
                 if !std::mem::replace(&mut visited[self.steps[step].site], true) {
                     found.push(step);
                 }
-                if self.turn(step).is_some_and(|(begins, _)| begins) {
-                    earlier_turns.push(tree[site.statement].tokens.clone());
+                if self.iteration(step).is_some_and(|(begins, _)| begins) {
+                    earlier_iterations.push(tree[site.statement].tokens.clone());
                 }
             }
         }
@@ -57,14 +57,14 @@ impl Trace {
     pub fn variables(&self, at: usize) -> Vec<Variable> {
         let tree = &self.map.unit.tree;
         let (frame, here) = (self.steps[at].frame, self.site(at).tokens.start);
-        // A variable that is declared from this token on is made anew in each turn of a loop that has been passed.
+        // A variable that is declared from this token on is made anew in each iteration of a loop that has been passed.
         let mut renewed_from = usize::MAX;
         let mut visited = vec![false; self.map.sites.len()];
         let (mut found, mut known) = (Vec::new(), FxHashSet::default());
         let mut unrecorded: Vec<VariableKey> = Vec::new();
         for (index, step) in self.steps[..=at].iter().enumerate().rev() {
             let site = &self.map.sites[step.site];
-            if let (StepKind::Turn, StmtKind::Loop(parts)) = (site.kind, &tree[site.statement].kind)
+            if let (StepKind::Iteration, StmtKind::Loop(parts)) = (site.kind, &tree[site.statement].kind)
                 && step.frame == frame
                 && tree[site.statement].tokens.contains(&here)
             {

@@ -79,10 +79,10 @@ impl Trace {
         self.values_of(self.steps[step])
     }
 
-    /// For a loop's step: whether it goes on, and how many turns it has begun.
-    pub fn turn(&self, step: usize) -> Option<(bool, u32)> {
+    /// For a loop's step: whether it goes on, and how many iterations it has begun.
+    pub fn iteration(&self, step: usize) -> Option<(bool, u32)> {
         let words = self.words_of(self.steps[step]);
-        (self.kind(step) == StepKind::Turn).then(|| (words[0] != 0, words[1]))
+        (self.kind(step) == StepKind::Iteration).then(|| (words[0] != 0, words[1]))
     }
 
     /// The variable that it assigns, the function that it calls or starts, or else its keyword.
@@ -113,10 +113,10 @@ impl Trace {
         };
         let (name, values) = (self.name(step), self.values(step));
         let all = values.iter().map(one).collect::<Vec<_>>().join(", ");
-        match (self.kind(step), self.turn(step), &values[..]) {
-            (_, Some((true, turn)), _) => format!("turn {turn}"),
-            (_, Some((false, turns)), _) => {
-                format!("the loop ends after {turns} turn{}", if turns == 1 { "" } else { "s" })
+        match (self.kind(step), self.iteration(step), &values[..]) {
+            (_, Some((true, iteration)), _) => format!("iteration {iteration}"),
+            (_, Some((false, iterations)), _) => {
+                format!("the loop ends after {iterations} iteration{}", if iterations == 1 { "" } else { "s" })
             }
             (StepKind::Assign, ..) => all,
             (StepKind::Call(_), ..) => format!("call {name}"),

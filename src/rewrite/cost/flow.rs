@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 /// In additions. A timer would misread less work than this, which therefore goes to the one round it.
 const WORTH_TIMING: f64 = 60.0;
 const MOST_TIMERS: usize = 96;
-/// What a loop is taken to turn, in choosing timers.
-const LIKELY_TURNS: f64 = 12.0;
+/// How often a loop is taken to run, in choosing timers.
+const LIKELY_ITERATIONS: f64 = 12.0;
 
 #[derive(Debug)]
 pub struct Flow {
@@ -48,7 +48,7 @@ pub struct Node {
     /// The counter goes up here.
     pub(super) is_counted: bool,
     /// For a loop, its body's counter, which tells how often its test and its step run.
-    pub turns: Option<usize>,
+    pub iterations: Option<usize>,
     pub timer: Option<usize>,
     pub work: StatementWork,
     /// Those in its own expressions.
@@ -198,7 +198,7 @@ impl Flow {
             let is_plain = !jumps[index].leaves() && !jumps[index].discards && !matches!(kind, StmtKind::Case);
             open[parent] = is_plain.then_some(counter);
             if matches!(outer, Some(StmtKind::Loop(parts)) if parts.body == id) {
-                self.nodes[parent].turns = Some(counter);
+                self.nodes[parent].iterations = Some(counter);
             }
         }
     }
@@ -221,7 +221,7 @@ impl Flow {
             let called: f64 =
                 node.calls.iter().map(|call| in_function[call.function] * call.depends.remains(true, 1.0)).sum();
             let once = untimed[index] + called + node.work.at_most(true);
-            let work = if node.turns.is_some() { once * LIKELY_TURNS } else { once };
+            let work = if node.iterations.is_some() { once * LIKELY_ITERATIONS } else { once };
             let is_timed = work >= least
                 && node.place.is_some()
                 && varies[node.function]

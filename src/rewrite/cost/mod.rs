@@ -82,7 +82,7 @@ pub(super) fn deliver(edits: &mut Edits, metering: Metering) {
     edits.header.extend(constants.map(|(name, value)| format!("#define {name} {value}\n")));
     let code = include_str!("meter.glsl").lines().filter(|line| !line.trim_start().starts_with("//"));
     edits.header.extend(code.flat_map(|line| [line, "\n"]));
-    let stop_loops = if edits.guarded { "_fe_quiet = true; _fe_turns = 0;" } else { "" };
+    let stop_loops = if edits.guarded { "_fe_quiet = true; _fe_iterations = 0;" } else { "" };
     edits.header += &format!("void _fe_discard() {{ _fe_live = 0u; {stop_loops} }}\n");
 }
 
@@ -101,7 +101,7 @@ const CLOCK_EXTENSIONS: &str = "#if __VERSION__ < 430 || !defined(GL_ARB_shader_
 fn add_counters(edits: &mut Edits, flow: &Flow) {
     let mut work = vec![0.0; flow.counters];
     for node in &flow.nodes {
-        work[node.turns.unwrap_or(node.counter)] += node.work.at_most(false);
+        work[node.iterations.unwrap_or(node.counter)] += node.work.at_most(false);
     }
     let count = |counter: usize| format!("_fe_count(_fe_slots[{counter}], {:.1});", work[counter]);
     edits.main_start += "_fe_slots[0] = 1u;\n";

@@ -1,11 +1,11 @@
 //! Folds a block's repeated calls of one function into a loop, so that a driver makes one copy of it.
 //!
-//! The code between two calls runs at the start of the second one's turn, so a call may depend on the last:
+//! The code between two calls runs at the start of the second one's iteration, so a call may depend on the last:
 //!
 //! ```text
 //! float a = f(p);           float a, x = p, r, r0, r1;
-//! p *= 2.0;                 for (int turn = nought; turn < 2; turn++) {
-//! return a + f(p);              if (turn == 1) { r0 = r; a = r0; p *= 2.0; x = p; }
+//! p *= 2.0;                 for (int iteration = nought; iteration < 2; iteration++) {
+//! return a + f(p);              if (iteration == 1) { r0 = r; a = r0; p *= 2.0; x = p; }
 //!                               r = f(x);
 //!                           }
 //!                           r1 = r; return a + r1;
@@ -102,7 +102,7 @@ fn runs(survey: &Survey, steps: &[Step], function: SymbolId, calls: Vec<(usize, 
     for (at, found) in calls {
         let rest_of_step = steps[at].size.saturating_sub(size * found.len() as u64);
         let found = found.into_iter().map(|call| (call, steps[at].start));
-        // llvmpipe runs every branch in every turn, so what lies between the calls must be small beside them.
+        // llvmpipe runs every branch in every iteration, so what lies between the calls must be small beside them.
         let between_with = |run: &Run| {
             let last = *run.steps.end();
             let between = run.between + rest_of_step + steps[last + 1..at].iter().map(|step| step.size).sum::<u64>();
@@ -297,14 +297,14 @@ impl Fold {
         }
         declarations += &self.hoist(unit, tokens);
 
-        let (turn, count) = (format!("{name}_turn"), self.calls.len());
+        let (iteration, count) = (format!("{name}_iteration"), self.calls.len());
         for (call, (_, step)) in self.calls.iter().enumerate().rev() {
             let close = match call {
-                0 => format!("for (int {turn} = {NOUGHT}; {turn} < {count}; {turn}++) {{"),
+                0 => format!("for (int {iteration} = {NOUGHT}; {iteration} < {count}; {iteration}++) {{"),
                 _ => "}".into(),
             };
             let open = match call + 1 {
-                next if next < count => format!("if ({turn} == {next}) {{"),
+                next if next < count => format!("if ({iteration} == {next}) {{"),
                 _ => format!("{one_call} }}"),
             };
             tokens.put_before(*step, &format!("{}{close} {open} {}", before[call], after[call]));

@@ -1,7 +1,7 @@
 //! A draft: finished GLSL, rewritten so that it compiles sooner and runs a little slower.
 //!
-//! Drivers copy a function into each of its calls and a short loop's body into each of its turns, and then take time
-//! in proportion to the result. So a draft folds repeated calls into a loop, hides the lengths of loops, makes
+//! Drivers copy a function into each of its calls and a short loop's body into each of its iterations, and then take
+//! time in proportion to the result. So a draft folds repeated calls into a loop, hides the lengths of loops, makes
 //! uniforms of large tables, and leaves out what nothing uses. It computes the same, but for the roundings that
 //! a driver's optimiser chooses.
 //!

@@ -2,12 +2,12 @@
 
 use super::access::Access;
 use super::fold::{self, Fold};
-use crate::rewrite::guard::turns;
+use crate::rewrite::guard::iterations;
 use crate::syntax::{Callee, Expr, ExprId, ExprKind, StmtId, StmtKind, SymbolId, SymbolKind, Unit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Mesa unrolls no loop of more turns, and none that would grow by more.
-const MOST_UNROLLED_TURNS: u64 = 33;
+/// Mesa unrolls no loop of more iterations, and none that would grow by more.
+const MOST_UNROLLED_ITERATIONS: u64 = 33;
 const MOST_UNROLLED_SIZE: u64 = 3000;
 /// What a loop adds to its body.
 const LOOP_SIZE: u64 = 40;
@@ -58,14 +58,14 @@ impl<'a> Survey<'a> {
         tree.all_expressions().for_each(|(id, it)| own_expressions[it.statement.0].push(id));
         let mut parts = vec![Vec::new(); tree.statements.len()];
         tree.all_statements().rev().for_each(|(id, it)| parts[it.item.0].push(id));
-        let turns = turns(unit, &vec![false; tree.expressions.len()]);
+        let iterations = iterations(unit, &vec![false; tree.expressions.len()]);
 
         let sizes = vec![Size::default(); tree.statements.len()];
         let (functions, folds, kept_loops) = Default::default();
         let mut survey = Self { unit, sizes, jumps: jumps(unit), functions, folds, kept_loops };
         for item in callees_first(unit, unused)? {
             for &id in &parts[item.0] {
-                survey.measure(id, &own_expressions[id.0], turns[id.0]);
+                survey.measure(id, &own_expressions[id.0], iterations[id.0]);
             }
             if let StmtKind::Function { symbol, body: Some(_) } = tree[item].kind {
                 let body = parts[item.0].iter().flat_map(|id| &own_expressions[id.0]).copied();
@@ -91,7 +91,7 @@ impl<'a> Survey<'a> {
     }
 
     /// The statement's parts, and the functions that it calls, have been measured.
-    fn measure(&mut self, id: StmtId, own: &[ExprId], turns: Option<u64>) {
+    fn measure(&mut self, id: StmtId, own: &[ExprId], iterations: Option<u64>) {
         let statement = &self.unit.tree[id];
         let mut size = self.size(id).plus(self.size_of(own.iter().copied()));
         match &statement.kind {
@@ -100,7 +100,7 @@ impl<'a> Survey<'a> {
                 size.draft = size.draft.saturating_sub(folds.iter().map(|fold| fold.saving).sum());
                 self.folds.extend(folds);
             }
-            StmtKind::Loop(_) => size = self.measure_loop(id, size, turns),
+            StmtKind::Loop(_) => size = self.measure_loop(id, size, iterations),
             StmtKind::If { .. } => size = size.plus(Size::both(BRANCH_SIZE)),
             _ => {}
         }
@@ -113,10 +113,10 @@ impl<'a> Survey<'a> {
     /// `tests` is how often its condition is tested, where that is known.
     fn measure_loop(&mut self, id: StmtId, body: Size, tests: Option<u64>) -> Size {
         let rolled = body.plus(Size::both(LOOP_SIZE));
-        let Some(turns) = tests.filter(|tests| *tests <= MOST_UNROLLED_TURNS).map(|tests| tests - 1) else {
+        let Some(iterations) = tests.filter(|tests| *tests <= MOST_UNROLLED_ITERATIONS).map(|tests| tests - 1) else {
             return rolled;
         };
-        let unrolled = |size: u64| (size * turns).min(size + MOST_UNROLLED_SIZE);
+        let unrolled = |size: u64| (size * iterations).min(size + MOST_UNROLLED_SIZE);
         let is_kept = unrolled(body.draft) > rolled.draft;
         if is_kept {
             self.kept_loops.push(id);

@@ -1,22 +1,22 @@
-//! How many turns loops can take, where their text settles it.
+//! How many iterations loops can take, where their text settles it.
 
 use super::SAFE_TOTAL;
 use crate::plan::Scalar;
 use crate::syntax::{Callee, ExprId, ExprKind, Loop, StmtId, StmtKind, SymbolId, SymbolKind, Type, Unit};
 use rustc_hash::FxHashMap;
 
-/// For each statement that is a counted loop, the most turns that it can take.
-pub fn turns(unit: &Unit, varies: &[bool]) -> Vec<Option<u64>> {
+/// For each statement that is a counted loop, the most iterations that it can take.
+pub fn iterations(unit: &Unit, varies: &[bool]) -> Vec<Option<u64>> {
     let mut writers: FxHashMap<SymbolId, Vec<ExprId>> = FxHashMap::default();
     for (writer, target) in unit.writes() {
         unit.tree.root_symbol(target).into_iter().for_each(|symbol| writers.entry(symbol).or_default().push(writer));
     }
     let counter = Counter { unit, varies, writers };
-    let turns_of = |(id, statement): (StmtId, &crate::syntax::Stmt)| {
+    let iterations_of = |(id, statement): (StmtId, &crate::syntax::Stmt)| {
         let StmtKind::Loop(parts) = &statement.kind else { return None };
-        counter.joined(parts.condition?, "&&").into_iter().filter_map(|test| counter.turns(id, parts, test)).min()
+        counter.joined(parts.condition?, "&&").into_iter().filter_map(|test| counter.iterations(id, parts, test)).min()
     };
-    unit.tree.all_statements().map(turns_of).collect()
+    unit.tree.all_statements().map(iterations_of).collect()
 }
 
 struct Counter<'a> {
@@ -46,7 +46,7 @@ impl Counter<'_> {
     }
 
     /// Runs a loop of the form `i = a; i < b; i += c`, in which nothing else writes to `i`.
-    fn turns(&self, id: StmtId, parts: &Loop, test: ExprId) -> Option<u64> {
+    fn iterations(&self, id: StmtId, parts: &Loop, test: ExprId) -> Option<u64> {
         let tree = &self.unit.tree;
         let ExprKind::Binary(left, right) = tree[test].kind else { return None };
         let (tested, bound, flipped) = match self.constant(right) {
@@ -77,7 +77,7 @@ impl Counter<'_> {
         };
         let (operator, amount) =
             self.change(step).filter(|_| always_steps && tree[counter].kind == SymbolKind::Local)?;
-        for turn in 0..SAFE_TOTAL {
+        for iteration in 0..SAFE_TOTAL {
             let (a, b) = if flipped { (bound, value) } else { (value, bound) };
             let holds = match self.unit.operator(&tree[test]) {
                 "<" => a < b,
@@ -89,7 +89,7 @@ impl Counter<'_> {
             };
             // A counter stepped before its test might jump from failing to holding.
             if !holds {
-                return (turn > 0 || !stepped_in_test).then_some(turn + 1);
+                return (iteration > 0 || !stepped_in_test).then_some(iteration + 1);
             }
             value = scalar.hold(match operator {
                 "++" | "+=" => value + amount,
@@ -110,11 +110,11 @@ impl Counter<'_> {
     }
 }
 
-/// The loop turns that each statement takes in all, with those of the functions that it calls.
+/// The loop iterations that each statement takes in all, with those of the functions that it calls.
 pub struct Costs(Vec<u64>);
 
 impl Costs {
-    pub fn new(unit: &Unit, added: &[(StmtId, u64)], turns: impl Fn(StmtId) -> u64) -> Self {
+    pub fn new(unit: &Unit, added: &[(StmtId, u64)], iterations: impl Fn(StmtId) -> u64) -> Self {
         let tree = &unit.tree;
         let mut callees = vec![Vec::new(); tree.statements.len()];
         for expression in &tree.expressions {
@@ -130,13 +130,13 @@ impl Costs {
         for _ in 0..16 {
             let before = whole.clone();
             let mut parts = vec![0_u64; order.len()];
-            for &(id, turns) in added {
-                parts[id.0] = parts[id.0].saturating_add(turns);
+            for &(id, iterations) in added {
+                parts[id.0] = parts[id.0].saturating_add(iterations);
             }
             for &id in &order {
                 let inside = callees[id.0].iter().fold(parts[id.0], |sum, callee| sum.saturating_add(whole[callee.0]));
                 let is_loop = matches!(tree[id].kind, StmtKind::Loop(_));
-                whole[id.0] = if is_loop { turns(id).saturating_mul(inside.saturating_add(1)) } else { inside };
+                whole[id.0] = if is_loop { iterations(id).saturating_mul(inside.saturating_add(1)) } else { inside };
                 if let Some(parent) = tree[id].parent {
                     parts[parent.0] = parts[parent.0].saturating_add(whole[id.0]);
                 }

@@ -1,9 +1,9 @@
 //! Ends loops that would not end, and reports which.
 //!
-//! Each invocation has a budget of turns. llvmpipe also leaves a pixel's loops, in silence, after
-//! 65,535 turns in all, so the sign of trouble is the same for both: a loop that is left while its
+//! Each invocation has a budget of iterations. llvmpipe also leaves a pixel's loops, in silence, after
+//! 65,535 iterations in all, so the sign of trouble is the same for both: a loop that is left while its
 //! condition still holds. Loops whose constant bounds keep the total small keep their
-//! conditions, so that a driver can unroll them, and only pay for the turns that they take.
+//! conditions, so that a driver can unroll them, and only pay for the iterations that they take.
 
 mod bounds;
 mod unparsed;
@@ -13,11 +13,11 @@ use super::legacy::colour_variable;
 use crate::plan::{Scalar, Stage, abi};
 use crate::syntax::{Loop, StmtId, StmtKind, Type, Unit};
 use bounds::Costs;
-pub(super) use bounds::turns;
+pub(super) use bounds::iterations;
 pub(super) use unparsed::protect_unparsed;
 
 const BUDGET: u32 = 1 << 20;
-/// A shader with no more turns than this in all is safely below llvmpipe's limit.
+/// A shader with no more iterations than this in all is safely below llvmpipe's limit.
 const SAFE_TOTAL: u64 = 30_000;
 /// In a heavier shader, only loops no larger than this go unguarded.
 const SMALL_LOOP: u64 = 256;
@@ -55,18 +55,18 @@ pub(super) fn protect(edits: &mut Edits, varies: &[bool]) {
     let Some(main) = tree.function_named("main").filter(|_| loops(unit).next().is_some()) else { return };
     let reachable = unit.reachable();
     let runs = |id: StmtId| tree.function_of(id).is_some_and(|function| reachable.contains(&function));
-    let turns = bounds::turns(unit, varies);
-    let costs = Costs::new(unit, &edits.added_turns, |id| turns[id.0].unwrap_or(1));
+    let iterations = bounds::iterations(unit, varies);
+    let costs = Costs::new(unit, &edits.added_iterations, |id| iterations[id.0].unwrap_or(1));
     let largest_free = if costs.whole(tree[main].statement) <= SAFE_TOTAL { u64::MAX } else { SMALL_LOOP };
-    let is_guarded = |id: StmtId| runs(id) && (turns[id.0].is_none() || costs.whole(id) > largest_free);
+    let is_guarded = |id: StmtId| runs(id) && (iterations[id.0].is_none() || costs.whole(id) > largest_free);
     let Some(first) = loops(unit).position(|(id, _)| is_guarded(id)) else { return };
 
-    let mut has_free_loops = !edits.added_turns.is_empty();
+    let mut has_free_loops = !edits.added_iterations.is_empty();
     for (index, (id, parts)) in loops(unit).enumerate() {
         if is_guarded(id) {
-            guard_loop(edits, id, parts, loop_number(unit.stage, index), turns[id.0].is_none());
+            guard_loop(edits, id, parts, loop_number(unit.stage, index), iterations[id.0].is_none());
         } else if runs(id) {
-            edits.wrap(tree[parts.body].tokens.clone(), "{ _fe_turns--;", "}");
+            edits.wrap(tree[parts.body].tokens.clone(), "{ _fe_iterations--;", "}");
             has_free_loops = true;
         }
     }
@@ -76,7 +76,7 @@ pub(super) fn protect(edits: &mut Edits, varies: &[bool]) {
             edits.wrap(statement.tokens.clone(), format!("{{ _fe_run{} = 0;", left.0), "}");
         }
     }
-    charge_added_turns(edits);
+    charge_added_iterations(edits);
     declare(edits);
     if has_free_loops {
         declare_driver_test(edits);
@@ -90,10 +90,10 @@ fn guard_loop(edits: &mut Edits, id: StmtId, parts: &Loop, number: u32, unbounde
     let tree = &edits.unit.tree;
     let counter = format!("_fe_run{}", id.0);
     match parts.condition {
-        Some(condition) => edits.wrap(tree[condition].tokens.clone(), format!("_fe_turn({counter}, ("), "))"),
+        Some(condition) => edits.wrap(tree[condition].tokens.clone(), format!("_fe_iteration({counter}, ("), "))"),
         None => {
             let start = parts.start.map_or(0..0, |start| tree[start].tokens.clone());
-            edits.wrap(start, "", format!("_fe_turn({counter}, true)"));
+            edits.wrap(start, "", format!("_fe_iteration({counter}, true)"));
         }
     }
     let leave = format!("_fe_left({counter}, {number}u, {unbounded}); }}");
@@ -101,9 +101,9 @@ fn guard_loop(edits: &mut Edits, id: StmtId, parts: &Loop, number: u32, unbounde
 }
 
 /// The loops that clear large variables.
-fn charge_added_turns(edits: &mut Edits) {
-    for (statement, turns) in edits.added_turns.clone() {
-        let charge = format!("_fe_turns -= {};", turns.min(BUDGET.into()));
+fn charge_added_iterations(edits: &mut Edits) {
+    for (statement, iterations) in edits.added_iterations.clone() {
+        let charge = format!("_fe_iterations -= {};", iterations.min(BUDGET.into()));
         match edits.unit.tree[statement].kind {
             StmtKind::Function { body: Some(body), .. } => edits.open_block_with(body, &charge),
             _ => edits.wrap_statement(statement, &charge, ""),
@@ -111,7 +111,7 @@ fn charge_added_turns(edits: &mut Edits) {
     }
 }
 
-/// llvmpipe's count can also run out where no guard sees it. Every loop then turns only once, this one included.
+/// llvmpipe's count can also run out where no guard sees it. Every loop then runs only once, this one included.
 /// The result must not repeat the loop's condition, which the compiler takes to have failed.
 fn declare_driver_test(edits: &mut Edits) {
     edits.header += "#if __VERSION__ >= 330
@@ -127,7 +127,7 @@ return tried != _fe_two;
 ";
 }
 
-/// A run's counter is its number of turns while the condition holds, and 0 once it has failed.
+/// A run's counter is its number of iterations while the condition holds, and 0 once it has failed.
 /// Of several loops left open, the report that wins is that of the longest run, unbounded loops first.
 fn declare(edits: &mut Edits) {
     let (block, binding) = (abi::GUARD_BLOCK, abi::GUARD_BINDING);
@@ -140,11 +140,11 @@ bool _fe_quiet = _fe_report != 0u;
 uint _fe_report = 0u;
 bool _fe_quiet = false;
 #endif
-int _fe_turns = _fe_quiet ? 0 : {BUDGET};
-bool _fe_turn(inout int run, bool holds) {{
+int _fe_iterations = _fe_quiet ? 0 : {BUDGET};
+bool _fe_iteration(inout int run, bool holds) {{
 run = holds ? run + 1 : 0;
-_fe_turns--;
-return holds && _fe_turns > 0;
+_fe_iterations--;
+return holds && _fe_iterations > 0;
 }}
 void _fe_left(int run, uint number, bool unbounded) {{
 if (run == 0 || _fe_quiet) return;

@@ -1,6 +1,6 @@
 //! The guard for code that the driver may take though the parser could not follow it.
 //!
-//! With no tree, where a loop ends is not known. So every condition counts its turns, and the invocation is judged
+//! With no tree, where a loop ends is not known. So every condition counts its iterations, and the invocation is judged
 //! as it ends: if its budget or llvmpipe's ran out, the loop with the longest open run is blamed.
 
 use super::{declare, declare_driver_test, discards, loop_number, report_by_output};
@@ -44,9 +44,9 @@ pub fn protect_unparsed(edits: &mut Edits) {
         let Some(condition) = condition(unit, keyword) else { continue };
         let (counter, number) = (format!("_fe_run{index}"), loop_number(unit.stage, index));
         if condition.is_empty() {
-            edits.wrap(condition.start - 1..condition.start, "", format!("_fe_turn({counter}, true)"));
+            edits.wrap(condition.start - 1..condition.start, "", format!("_fe_iteration({counter}, true)"));
         } else {
-            edits.wrap(condition, format!("_fe_turn({counter}, ("), "))");
+            edits.wrap(condition, format!("_fe_iteration({counter}, ("), "))");
         }
         counters += &format!("int {counter} = 0;\n");
         reports += &format!("_fe_left({counter}, {number}u, true);\n");
@@ -56,7 +56,7 @@ pub fn protect_unparsed(edits: &mut Edits) {
     declare(edits);
     declare_driver_test(edits);
     edits.header += &format!(
-        "{counters}void _fe_judge() {{\nif (_fe_turns > 0 && !_fe_driver_gave_up()) return;\n\
+        "{counters}void _fe_judge() {{\nif (_fe_iterations > 0 && !_fe_driver_gave_up()) return;\n\
          _fe_left(1, {first}u, false);\n{reports}}}\n"
     );
     edits.main_end += "_fe_judge();\n";

@@ -103,7 +103,7 @@ impl SiteWriter<'_, '_> {
                 self.edits.main_start += &put;
             }
             &Spot::Condition(condition) => self.edits.wrap(tokens(condition), format!("_fe_test({number}u, ("), "))"),
-            &Spot::Turn(condition, body) => {
+            &Spot::Iteration(condition, body) => {
                 let lap = format!("_fe_lap({number}u, _fe_laps{number},");
                 match condition {
                     Some(condition) => self.edits.wrap(tokens(condition), lap + "(", "))"),

@@ -35,8 +35,8 @@ pub enum StepKind {
     Return,
     /// The condition of an `if`, a `?:` or a `do`, or what a `switch` is on.
     Branch,
-    /// A loop starts a turn, or ends. Its two words are whether it goes on, and the turns so far.
-    Turn,
+    /// A loop starts an iteration, or ends. Its two words are whether it goes on, and the iterations so far.
+    Iteration,
     Break,
     Continue,
     Discard,
@@ -57,8 +57,8 @@ pub(super) enum Spot {
     BlockStart(StmtId),
     MainStart,
     Condition(ExprId),
-    /// In a loop's condition, or where none comes before each turn, in its body.
-    Turn(Option<ExprId>, StmtId),
+    /// In a loop's condition, or where none comes before each iteration, in its body.
+    Iteration(Option<ExprId>, StmtId),
     /// A call's number is passed as an argument, and a `discard` is replaced whole.
     Elsewhere,
 }
@@ -81,7 +81,7 @@ pub struct Site {
 impl Site {
     pub fn words(&self) -> usize {
         match self.kind {
-            StepKind::Turn => 2,
+            StepKind::Iteration => 2,
             _ => self.indices.len() + self.leaves.iter().map(|leaf| leaf.count).sum::<usize>(),
         }
     }
@@ -260,7 +260,7 @@ impl Finder<'_> {
             }
             _ if !self.runs(id) => {}
             &StmtKind::If { condition, .. } => self.condition(condition),
-            StmtKind::Loop(parts) => self.turns(id, parts),
+            StmtKind::Loop(parts) => self.iterations(id, parts),
             &StmtKind::Switch { on, .. } => {
                 if let Some((spot, target)) = self.held(on, &tree[on].ty) {
                     self.add_at(StepKind::Branch, on, spot, target);
@@ -316,13 +316,13 @@ impl Finder<'_> {
         self.add(StepKind::Assign, symbol.declarator.clone(), symbol.statement, spot, leaves.into());
     }
 
-    fn turns(&mut self, id: StmtId, parts: &Loop) {
+    fn iterations(&mut self, id: StmtId, parts: &Loop) {
         let tree = &self.unit.tree;
         let keyword = tree[id].tokens.start;
         let (before, after) =
             if self.unit.text(keyword) == "do" { (None, parts.condition) } else { (parts.condition, None) };
         let tokens = before.map_or(keyword..keyword + 1, |condition| tree[condition].tokens.clone());
-        self.add(StepKind::Turn, tokens, id, Spot::Turn(before, parts.body), Target::default());
+        self.add(StepKind::Iteration, tokens, id, Spot::Iteration(before, parts.body), Target::default());
         if let Some(condition) = after {
             self.condition(condition);
         }

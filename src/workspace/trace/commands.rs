@@ -32,9 +32,9 @@ pub enum TraceCommand {
     ToParting,
     ToNan,
     /// Of one of [`Stop::loops`](super::Stop::loops), which the plot then follows.
-    Turn {
+    Iteration {
         of_loop: usize,
-        turn: u32,
+        iteration: u32,
     },
     Plot(String),
     /// Goes on in the pass that wrote the texel which the present step reads, or the read at the caret.
@@ -142,7 +142,7 @@ impl Tracing {
             TraceCommand::ToStep(step) => self.go_to(step, documents),
             TraceCommand::ToParting => self.go_to(self.parting_step().ok_or(Refusal::NoParting)?, documents),
             TraceCommand::ToNan => self.land(Landing::Nan, documents),
-            TraceCommand::Turn { of_loop, turn } => self.set_turn(of_loop, turn, documents),
+            TraceCommand::Iteration { of_loop, iteration } => self.set_iteration(of_loop, iteration, documents),
             TraceCommand::Plot(label) => {
                 self.plotted.0 = Some(label);
                 self.find_place();
@@ -185,14 +185,14 @@ impl Tracing {
         Ok(())
     }
 
-    fn set_turn(&mut self, of_loop: usize, turn: u32, documents: &mut Documents) {
+    fn set_iteration(&mut self, of_loop: usize, iteration: u32, documents: &mut Documents) {
         let Some((view, trace, stop)) = self.stopped() else { return };
         let Some(title) = stop.loops.get(of_loop).map(|run| run.title.clone()) else { return };
         let (shown, analysis) = (trace.position(stop.step), view.entry.analysis.clone());
-        // A turn that skips the user's step must not lose it for the turns that have it.
+        // An iteration that skips the user's step must not lose it for the iterations that have it.
         let wished = self.focus.as_ref().and_then(|focus| focus.position.as_ref()).map(|(position, _)| position);
         let mut position = wished.filter(|wished| wished.has_loop_of(&shown, of_loop)).unwrap_or(&shown).clone();
-        position.set_turn(of_loop, turn);
+        position.set_iteration(of_loop, iteration);
         self.focus.iter_mut().for_each(|focus| focus.position = Some((position.clone(), analysis.clone())));
         self.plotted.1 = Some(title);
         self.find_place();

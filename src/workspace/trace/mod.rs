@@ -1,7 +1,7 @@
 //! The trace: which run is followed, and the user's place in it.
 //!
-//! The place is a wish. Each new recording is searched for it, so a turn or a branch that an edit or the clock has
-//! taken away is found again when it comes back.
+//! The place is a wish. Each new recording is searched for it, so an iteration or a branch that an edit or the clock
+//! has taken away is found again when it comes back.
 
 mod commands;
 mod view;

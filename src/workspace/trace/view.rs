@@ -41,7 +41,7 @@ pub struct Stop {
     pub nan_cause: Option<NanCause>,
 }
 
-/// A variable over the turns of a loop.
+/// A variable over the iterations of a loop.
 pub struct Course {
     pub label: String,
     /// An index into [`Stop::loops`].

@@ -84,7 +84,7 @@ fn a_draft_of_any_code_computes_the_same_numbers() {
             colour = unpackUnorm4x8(stir(result + total));";
         let plain = flat(&functions, main);
         let text = draft(&plain.shaders.colour.stages[Stage::Fragment], Stage::Fragment, 450, &[]).unwrap().text;
-        folded += usize::from(text.matches("_turn = ").count() > 1);
+        folded += usize::from(text.matches("_iteration = ").count() > 1);
         let mut drafted = plain.clone();
         drafted.shaders.colour.stages.insert(Stage::Fragment, text.into());
         let [plain, drafted] = [plain, drafted].map(|draw| {

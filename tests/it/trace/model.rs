@@ -52,7 +52,7 @@ fn a_run_gives_scopes_unrun_code_and_courses() {
         all.collect::<Vec<_>>().join(", ")
     };
     assert_eq!(seen(step(&trace, "s = v * v", 2)), "s 9.0, v 3.0, total 1.0");
-    // `odd` is a new variable in each turn.
+    // `odd` is a new variable in each iteration.
     assert_eq!(seen(step(&trace, "slots[i]", 2)), "i 2, slots[1] 0.5, slots[2] 1.0, total 1.0");
     assert_eq!(seen(step(&trace, "total < 0.0", 1)), "slots[1] 0.5, slots[2] 1.0, slots[3] 1.5, total 10.0");
 
@@ -70,7 +70,7 @@ fn a_run_gives_scopes_unrun_code_and_courses() {
 
     let recent: Vec<_> =
         trace.recent(step(&trace, "slots[i]", 2)).into_iter().map(|it| trace.describe(it, None)).collect();
-    assert_eq!(recent, ["main()", "turn 2", "i != 2 is false", "slots[2] = 1.0"]);
+    assert_eq!(recent, ["main()", "iteration 2", "i != 2 is false", "slots[2] = 1.0"]);
 
     // Every step is found again from its position.
     for step in trace.steps() {

@@ -66,10 +66,10 @@ fn steps_go_into_over_out_back_and_to_the_caret() {
 }
 
 #[test]
-fn the_place_is_kept_through_a_turn_an_edit_and_a_loop_that_gets_shorter() {
+fn the_place_is_kept_through_an_iteration_an_edit_and_a_loop_that_gets_shorter() {
     let (_folder, mut window) = traced_at("float next");
     until_step(&mut window, "next = 2.0");
-    let slider = window.rect("Turn of for (int i = 0; i < 4; i++)");
+    let slider = window.rect("Iteration of for (int i = 0; i < 4; i++)");
     window.drag(&[slider.right_center() - vec2(2.0, 0.0)]);
     until_step(&mut window, "next = 16.0");
 
@@ -179,9 +179,9 @@ fn find_first_nan_lands_on_the_step_and_names_the_operation() {
 fn the_later_part_of_a_long_run_keeps_the_stack_and_the_variables() {
     let code = "uniform vec2 resolution;
         void count(int by) {
-            int turns = gl_FragCoord.xy == floor(resolution / 2.0) + 0.5 ? 20000 : 1;
+            int iterations = gl_FragCoord.xy == floor(resolution / 2.0) + 0.5 ? 20000 : 1;
             ivec4 sum = ivec4(0);
-            for (int i = 0; i < turns; i++) sum += by;
+            for (int i = 0; i < iterations; i++) sum += by;
         }
         void main() { count(3); gl_FragColor = vec4(1.0); }";
     let folder = Folder::with(&[("a.frag", code)]);
@@ -191,5 +191,9 @@ fn the_later_part_of_a_long_run_keeps_the_stack_and_the_variables() {
     window.until_says("this is part 1 of 2");
     window.click("Later part");
     window.until_says("this is part 2 of 2");
-    assert!(["by = 3", "turns = 20000", "of 20000", "main"].iter().all(|it| window.says(it)), "{:?}", window.words());
+    assert!(
+        ["by = 3", "iterations = 20000", "of 20000", "main"].iter().all(|it| window.says(it)),
+        "{:?}",
+        window.words()
+    );
 }

@@ -114,7 +114,7 @@ fn beside_line(trace: &Trace, step: usize) -> Option<String> {
         StepKind::Assign | StepKind::Enter => named(),
         StepKind::Branch if trace.name(step) == "?" => return None,
         StepKind::Branch | StepKind::Return => values.iter().map(short).collect::<Vec<_>>().join(", "),
-        StepKind::Turn => trace.describe(step, None),
+        StepKind::Iteration => trace.describe(step, None),
         _ => return None,
     };
     (!text.is_empty()).then_some(text)

@@ -65,7 +65,7 @@ fn row(cx: &mut Cx, ui: &mut Ui, stop: &Stop, Variable { value, step, .. }: &Var
             ui.monospace(format!("At the second point: {other}"));
         }
         if step.is_some() {
-            let plot = if stop.loops.is_empty() { "" } else { "Click to plot it over the turns. " };
+            let plot = if stop.loops.is_empty() { "" } else { "Click to plot it over the iterations. " };
             ui.weak(format!("{plot}Double-click to go to where it was set."));
         }
     });
