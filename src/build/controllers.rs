@@ -10,7 +10,7 @@ use crate::controller::Mapping;
 use crate::plan::{Binding, Plan};
 use crate::rewrite::Lifted;
 use crate::scene::tracks::sized;
-use crate::source::{Diagnostic, likely_spelling};
+use crate::source::{Diagnostic, did_you_mean, likely_spelling};
 use crate::syntax::Type;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -56,7 +56,7 @@ fn targets<'a>(controls: &'a [Control], name: &str) -> Vec<Target<'a>> {
 
 #[derive(Debug, thiserror::Error)]
 pub enum TargetError {
-    #[error("no control is called {name:?}{}", likely.as_ref().map(|it| format!("; did you mean `{it}`?")).unwrap_or_default())]
+    #[error("no control is called {name:?}{}", did_you_mean(likely.as_deref()))]
     Unknown { name: String, likely: Option<String> },
     #[error("`{name}` takes {wanted} number{}, not {given}", if *wanted == 1 { "" } else { "s" })]
     Count { name: String, wanted: usize, given: usize },

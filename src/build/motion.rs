@@ -8,7 +8,7 @@ use super::{Build, Control, Material, Options};
 use crate::plan::{Binding, Curve, Draw, DrawId, Input, Plan, Scalar, Stage};
 use crate::rewrite::{Lifted, PREFIX};
 use crate::scene::Presets;
-use crate::source::{Diagnostic, likely_spelling};
+use crate::source::{Diagnostic, did_you_mean, likely_spelling};
 use crate::syntax::{Symbol, SymbolKind, Type, Unit};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
@@ -121,8 +121,8 @@ fn unknown_variables(plan: &Plan<Material>, shaders: &[Shader], presets: &Preset
     let declared: BTreeSet<_> = shaders.iter().flat_map(variables).chain(properties).collect();
     let unknown = presets.variables.iter().filter(|(name, _)| !declared.contains(&**name));
     let warnings = unknown.map(|(name, place)| {
-        let hint = likely_spelling(name, declared.iter().copied()).map(|it| format!("; did you mean `{it}`?"));
-        let message = format!("no shader has a uniform or a global const `{name}`{}", hint.unwrap_or_default());
+        let hint = did_you_mean(likely_spelling(name, declared.iter().copied()));
+        let message = format!("no shader has a uniform or a global const `{name}`{hint}");
         Diagnostic::warning(message).at(place.clone())
     });
     warnings.collect()

@@ -36,7 +36,7 @@ pub use textures::audio_texture_text;
 pub use value::MOST_NAMES;
 
 use crate::plan::{AssetFile, Plan, StageMap};
-use crate::source::{Diagnostic, Files, Place, extension, likely_spelling};
+use crate::source::{Diagnostic, Files, Place, did_you_mean, extension, likely_spelling};
 use std::path::{Path, PathBuf};
 
 /// The newest format that this release reads.
@@ -144,6 +144,5 @@ fn likely_file(missing: &Path, files: &dyn Files) -> Option<String> {
 }
 
 fn no_such_file(path: &Path, likely: Option<&str>) -> String {
-    let hint = likely.map(|likely| format!("; did you mean `{likely}`?")).unwrap_or_default();
-    format!("there is no file {}{hint}", path.display())
+    format!("there is no file {}{}", path.display(), did_you_mean(likely))
 }

@@ -57,6 +57,13 @@ impl Diagnostic {
         self
     }
 
+    /// Asks whether a likely spelling was meant, and offers it as the fix.
+    pub fn with_spelling(mut self, likely: Option<&str>) -> Self {
+        let Some(likely) = likely else { return self };
+        self.message += &did_you_mean(Some(likely));
+        self.with_fix(format!("Use {likely}"), likely)
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -79,6 +86,11 @@ pub fn likely_spelling<'a>(word: &str, candidates: impl IntoIterator<Item = &'a 
         .filter(|(distance, _)| *distance <= allowed)
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, candidate)| candidate)
+}
+
+/// The end of a message that names a [`likely_spelling`]. Empty where there is none.
+pub fn did_you_mean(likely: Option<&str>) -> String {
+    likely.map(|likely| format!("; did you mean `{likely}`?")).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ mod diagnostic;
 mod files;
 mod lines;
 
-pub use diagnostic::{Diagnostic, Fix, Severity, likely_spelling, without_repeats};
+pub use diagnostic::{Diagnostic, Fix, Severity, did_you_mean, likely_spelling, without_repeats};
 pub use files::{
     AnyCase, EXAMPLE_PREFIX, Files, MemoryFiles, ReadOnce, Snapshot, extension, file_name, folders_above, in_any_case,
     is_example, normalize, relative, split_part,

@@ -5,7 +5,7 @@ use super::constants::is_settable;
 use crate::build::material::fitted;
 use crate::build::{Material, Options};
 use crate::plan::{Binding, Draw, Plan, Scalar};
-use crate::source::{Diagnostic, likely_spelling};
+use crate::source::{Diagnostic, did_you_mean, likely_spelling};
 use crate::syntax::Type;
 use std::collections::BTreeMap;
 
@@ -36,9 +36,7 @@ impl<'a> Settable<'a> {
     }
 
     fn suggestion(&self, name: &str) -> String {
-        likely_spelling(name, self.0.keys().copied())
-            .map(|near| format!("; did you mean `{near}`?"))
-            .unwrap_or_default()
+        did_you_mean(likely_spelling(name, self.0.keys().copied()))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::plan::{
     Stage, Storage, Store, StoreId, TextureSource,
 };
 use crate::rewrite::is_image;
-use crate::source::{Diagnostic, Place, likely_spelling};
+use crate::source::{Diagnostic, Place, did_you_mean, likely_spelling};
 use crate::syntax::{Type, Unit, builtins};
 
 const WHOLE: BufferSize = BufferSize::Scale(1.0, 1.0);
@@ -195,7 +195,7 @@ impl Binder<'_> {
     fn check_binds(&mut self, draw: &Draw<Material>, uses: &[Vec<Use>]) {
         let declared = || draw.shaders.stages.values().flat_map(|at| &uses[*at]).map(|it| it.name.as_str());
         for bind in draw.shaders.source.staging.binds.iter().filter(|it| declared().all(|name| name != it.declared)) {
-            let hint = suggestion(&bind.declared, declared());
+            let hint = did_you_mean(likely_spelling(&bind.declared, declared()));
             let message = format!("this object's shaders have no image or storage block `{}`{hint}", bind.declared);
             self.diagnostics.push(Diagnostic::warning(message).at(bind.place.clone()));
         }
@@ -228,7 +228,8 @@ impl Binder<'_> {
             let storage = self.storage.iter().find(|it| it.name == stored.storage);
             let message = match (storage, storage.and_then(|it| it.column(&stored.column)), input) {
                 (None, ..) => {
-                    let hint = suggestion(&stored.storage, self.storage.iter().map(|it| it.name.as_str()));
+                    let known = self.storage.iter().map(|it| it.name.as_str());
+                    let hint = did_you_mean(likely_spelling(&stored.storage, known));
                     format!("no shader has a storage block `{}`{hint}", stored.storage)
                 }
                 (Some(storage), None, _) => {
@@ -274,8 +275,4 @@ impl Binder<'_> {
             self.diagnostics.push(Diagnostic::note(message).at(found.place.clone()));
         }
     }
-}
-
-fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    likely_spelling(name, known).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
 }

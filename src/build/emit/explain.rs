@@ -178,10 +178,5 @@ fn at_token(unit: &Unit, token: usize, message: String) -> Diagnostic {
         ),
         _ => None,
     };
-    match near {
-        Some(near) => Diagnostic::error(format!("{message}; did you mean `{near}`?"))
-            .at(place)
-            .with_fix(format!("Use {near}"), near),
-        None => Diagnostic::error(message).at(place),
-    }
+    Diagnostic::error(message).at(place).with_spelling(near)
 }

@@ -58,12 +58,7 @@ fn unknown<'a>(
     diagnostic: fn(String) -> Diagnostic,
 ) -> Diagnostic {
     let message = format!("Godot 4 has no {what} `{}`", outline.text(at));
-    match likely_spelling(outline.text(at), known) {
-        Some(near) => diagnostic(format!("{message}; did you mean `{near}`?"))
-            .at(outline.place(at))
-            .with_fix(format!("Use {near}"), near),
-        None => diagnostic(message).at(outline.place(at)),
-    }
+    diagnostic(message).at(outline.place(at)).with_spelling(likely_spelling(outline.text(at), known))
 }
 
 fn is_declared(outline: &Outline, name: &str) -> bool {
