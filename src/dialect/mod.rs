@@ -91,6 +91,8 @@ pub struct Shaders {
     /// It is in a scene, but its host is to [arrange](Host::arrange) it as if it were alone.
     pub awaits_passes: bool,
     pub shading: shading::Shading,
+    /// The samplers for which a scene states `flip`, so that it is not the host's to choose.
+    pub flip_stated: Vec<String>,
     /// The samplers for which a scene states `srgb`, so that it is not the host's to choose.
     pub srgb_stated: Vec<String>,
     /// The fragment shader of a draw that Fescue adds, which has no stages of the user's.

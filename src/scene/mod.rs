@@ -96,6 +96,8 @@ pub struct Shaders {
     pub colours: Vec<String>,
     /// The samplers whose pictures have no stated `flip`, and so stand upright on the mesh's uvs.
     pub upright: Vec<String>,
+    /// The samplers whose pictures have a stated `flip`.
+    pub flip_stated: Vec<String>,
     /// The samplers whose pictures have a stated `srgb`.
     pub srgb_stated: Vec<String>,
 }

@@ -2,7 +2,8 @@
 
 use super::reader::Reader;
 use super::syntax::{Entry, Mistake, Node, Value};
-use super::value::{Result, same_word, unknown};
+use super::textures::states;
+use super::value::{Result, unknown};
 use super::{Shaders, keys, raster, state};
 use crate::plan::{Draw, DrawMotion, Geometry, Shape, Stage, StageMap};
 use crate::source::{Place, split_part};
@@ -114,8 +115,9 @@ impl Reader<'_> {
             stated,
             place: self.place(&node.range),
             colours: uniforms.iter().filter(|it| it.value.has_text_colour()).map(|it| it.key.clone()).collect(),
-            upright: textures.iter().filter(|it| !states_flip(&it.value)).map(|it| it.key.clone()).collect(),
-            srgb_stated: textures.iter().filter(|it| states_srgb(&it.value)).map(|it| it.key.clone()).collect(),
+            upright: textures.iter().filter(|it| !states(&it.value, "flip")).map(|it| it.key.clone()).collect(),
+            flip_stated: textures.iter().filter(|it| states(&it.value, "flip")).map(|it| it.key.clone()).collect(),
+            srgb_stated: textures.iter().filter(|it| states(&it.value, "srgb")).map(|it| it.key.clone()).collect(),
             names: names.map(|entry| (entry.key.clone(), self.place(&entry.key_range))).collect(),
         };
         let has_arrays = matches!(geometry, Geometry::Arrays(_));
@@ -156,30 +158,13 @@ impl Reader<'_> {
         };
         let is_taken = |sampler: &&String| draw.textures.iter().all(|(own, _)| own != *sampler);
         draw.shaders.upright.extend(earlier.shaders.upright.iter().filter(is_taken).cloned());
+        draw.shaders.flip_stated.extend(earlier.shaders.flip_stated.iter().filter(is_taken).cloned());
         draw.shaders.srgb_stated.extend(earlier.shaders.srgb_stated.iter().filter(is_taken).cloned());
         add(&mut draw.uniforms, &earlier.uniforms);
         add(&mut draw.textures, &earlier.textures);
         add(&mut draw.attributes, &earlier.attributes);
         draw.shaders.colours.extend(earlier.shaders.colours.iter().cloned());
         Ok(())
-    }
-}
-
-fn states_srgb(texture: &Node) -> bool {
-    match &texture.value {
-        Value::Entries(fields) => fields.iter().any(|field| same_word(&field.key, "srgb")),
-        // In order, it follows the file and the flip.
-        Value::List(fields) => fields.len() > 2 && !texture.name.is_empty(),
-        _ => false,
-    }
-}
-
-fn states_flip(texture: &Node) -> bool {
-    match &texture.value {
-        Value::Entries(fields) => fields.iter().any(|field| same_word(&field.key, "flip")),
-        // In order, it follows the file.
-        Value::List(fields) => fields.len() > 1,
-        _ => false,
     }
 }
 

@@ -202,3 +202,16 @@ proptest! {
         prop_assert!(scene.diagnostics.iter().all(|it| it.place.as_ref().is_some_and(is_within)));
     }
 }
+
+#[test]
+fn a_field_of_a_texture_is_stated_by_its_name_or_by_its_position() {
+    let plan = plan(
+        r#"(objects: [(fragment: "a.frag", textures: {
+            "plain": "a.frag", "named": Image(file: "a.frag", srgb: false), "flipped": Image("a.frag", true),
+            "cube": Cube("a.frag", false), "material": Material(Normal, true), "camera": Camera(false),
+        })])"#,
+    );
+    let shaders = &plan.passes[0].draws[0].shaders;
+    assert_eq!(shaders.srgb_stated, ["named", "cube", "material"]);
+    assert_eq!(shaders.flip_stated, ["flipped", "camera"]);
+}

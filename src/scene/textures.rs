@@ -3,7 +3,7 @@
 use super::reader::Reader;
 use super::state::COMPARES;
 use super::syntax::{Node, Value};
-use super::value::{Result, unknown};
+use super::value::{Fields, Result, unknown};
 use crate::plan::{AudioTexture, Filter, ImageSource, Map, SamplingDetails, Texture, TextureSource, Wrap};
 
 #[derive(Clone, Copy)]
@@ -65,36 +65,53 @@ pub fn audio_texture_text(texture: AudioTexture) -> String {
     host.map_or("Spectrum".into(), |(name, _)| format!("Audio({name})"))
 }
 
-impl Reader<'_> {
-    pub(super) fn texture(&mut self, node: &Node) -> Result<Texture> {
-        let kind = match &node.value {
-            Value::Text(text) if !text.starts_with('#') => Kind::Image,
-            Value::Entries(_) if node.name.is_empty() => Kind::Image,
-            _ if node.name.is_empty() => {
-                let bytes = node.colour()?.map(|channel| (channel * 255.0).round() as u8);
-                return Ok(TextureSource::Image(ImageSource::Solid(bytes)).into());
-            }
-            _ => node.choice("a texture or a \"file\"", &KINDS)?,
-        };
-        let own: &[&str] = match kind {
-            Kind::Image => &["file", "flip", "srgb"],
-            Kind::Cube => &["files", "srgb"],
-            Kind::Buffer | Kind::Depth => &["buffer"],
-            Kind::Camera => &["flip", "srgb"],
-            Kind::Noise => &["size"],
-            Kind::Spectrum | Kind::Wave => &["width", "stereo"],
-            Kind::Audio => &["host"],
-            Kind::Texels => super::data::TEXELS_FIELDS,
-            Kind::Material => &["map", "srgb"],
-            Kind::Keyboard | Kind::Pattern | Kind::Sample => &[],
+impl Kind {
+    /// `None` for a plain colour.
+    fn of(node: &Node) -> Result<Option<Self>> {
+        match &node.value {
+            Value::Text(text) if !text.starts_with('#') => Ok(Some(Self::Image)),
+            Value::Entries(_) if node.name.is_empty() => Ok(Some(Self::Image)),
+            _ if node.name.is_empty() => Ok(None),
+            _ => node.choice("a texture or a \"file\"", &KINDS).map(Some),
+        }
+    }
+
+    fn fields(self, node: &Node) -> Result<Fields<'_>> {
+        let own: &[&str] = match self {
+            Self::Image => &["file", "flip", "srgb"],
+            Self::Cube => &["files", "srgb"],
+            Self::Buffer | Self::Depth => &["buffer"],
+            Self::Camera => &["flip", "srgb"],
+            Self::Noise => &["size"],
+            Self::Spectrum | Self::Wave => &["width", "stereo"],
+            Self::Audio => &["host"],
+            Self::Texels => super::data::TEXELS_FIELDS,
+            Self::Material => &["map", "srgb"],
+            Self::Keyboard | Self::Pattern | Self::Sample => &[],
         };
         // A material's picture is sampled as its model says.
         let sampling: &[&str] =
-            if matches!(kind, Kind::Material) { &[] } else { &["filter", "wrap", "magnify", "anisotropy", "compare"] };
-        let fields = node.fields_or_first("this texture", &[own, sampling].concat())?;
+            if matches!(self, Self::Material) { &[] } else { &["filter", "wrap", "magnify", "anisotropy", "compare"] };
+        node.fields_or_first("this texture", &[own, sampling].concat())
+    }
+}
+
+/// Whether a texture gives this field, by its name or by its position.
+pub(super) fn states(texture: &Node, field: &str) -> bool {
+    let Ok(Some(kind)) = Kind::of(texture) else { return false };
+    kind.fields(texture).is_ok_and(|fields| fields.node(field).is_some())
+}
+
+impl Reader<'_> {
+    pub(super) fn texture(&mut self, node: &Node) -> Result<Texture> {
+        let Some(kind) = Kind::of(node)? else {
+            let bytes = node.colour()?.map(|channel| (channel * 255.0).round() as u8);
+            return Ok(TextureSource::Image(ImageSource::Solid(bytes)).into());
+        };
+        let fields = kind.fields(node)?;
         let source = match kind {
             Kind::Image | Kind::Cube => {
-                let list = fields.need(own[0])?;
+                let list = fields.need(if matches!(kind, Kind::Cube) { "files" } else { "file" })?;
                 if !matches!((kind, list.items().len()), (_, 1) | (Kind::Cube, 6)) {
                     return Err(list.wrong("an Image has one file, and a Cube has one or six: +x, -x, +y, -y, +z, -z"));
                 }

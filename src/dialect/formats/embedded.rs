@@ -128,6 +128,7 @@ fn lay_over(draw: &mut Draw<Shaders>, object: &Draw<Shaders>, is_shown: bool) {
     own.name = given.name.clone();
     own.host = given.host.or(own.host);
     own.names = given.names.clone();
+    own.flip_stated = given.flip_stated.clone();
     own.srgb_stated = given.srgb_stated.clone();
     own.staging = given.staging.clone();
     own.scene_object = given.scene_object.clone();

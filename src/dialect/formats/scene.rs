@@ -61,6 +61,7 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
                 names: named.names.clone(),
                 colours: named.colours.clone(),
                 upright: named.upright.clone(),
+                flip_stated: named.flip_stated.clone(),
                 srgb_stated: named.srgb_stated.clone(),
                 scene_object: Some(named.place.clone()),
                 uniform_list: Some(UniformList {

@@ -9,8 +9,7 @@ const TURN: &str = "uniform sampler2D _fe_source;\nin vec2 uv;\n\
 
 /// Loads a sampler's picture with its top row first, unless the scene says which way up it goes.
 pub fn load_from_top(texture: &mut Texture, sampler: &str, shaders: &Shaders) {
-    let is_stated =
-        shaders.names.iter().any(|(name, _)| name == sampler) && shaders.upright.iter().all(|name| name != sampler);
+    let is_stated = shaders.flip_stated.iter().any(|name| name == sampler);
     let TextureSource::Image(image) = &mut texture.source else { return };
     match image {
         _ if !shaders.shading.v_from_top || is_stated => {}

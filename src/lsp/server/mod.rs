@@ -157,7 +157,8 @@ impl Server {
             }
             loop {
                 let awaited = self.answer_waiting();
-                if !self.checks.advance(&self.documents, awaited.as_ref()) {
+                let advance = AssertUnwindSafe(|| self.checks.advance(&self.documents, awaited.as_ref()));
+                if !catch_unwind(advance).unwrap_or(false) {
                     break;
                 }
                 self.is_changed = true;

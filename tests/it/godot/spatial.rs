@@ -145,3 +145,20 @@ fn a_normal_maps_green_points_up_while_v_runs_down() {
     middle(&folder, [0.6; 3]);
     assert!(folder.probe("scene.ron", 4, "v", &["--file", FILE, "--at", "32,60"])["value"][0].as_f64().unwrap() < 0.4);
 }
+
+#[test]
+fn a_stated_flip_holds_in_an_object_that_is_like_its_own() {
+    let folder = folder(&spatial(
+        "render_mode unshaded;\nuniform sampler2D map;\nvoid fragment() { ALBEDO = texture(map, vec2(0.5, 0.9)).rrr; }",
+    ));
+    // With the picture's bottom row first, v = 0.9 is in its red top.
+    for (flip, red) in [("true", 1.0), ("false", 0.0)] {
+        let scene = format!(
+            r#"(camera: (position: (0, 0, 4), look_at: (0, 0, 0)), objects: [
+            (name: "first", fragment: "a.gdshader", position: (50, 0, 0), textures: {{ "map": Image("card.png", {flip}) }}),
+            (like: "first", fragment: "a.gdshader", mesh: Plane, scale: 8)])"#
+        );
+        folder.write("scene.ron", scene);
+        middle(&folder, [red; 3]);
+    }
+}
