@@ -228,6 +228,36 @@ fn what_the_script_keeps_updating_still_moves() {
         ("float", "innerHeight / 2", String::new(), Input::Formula(Formula::Height), &[0.5], &[0.0]),
         ("float", "0", frames("m.uniforms.u.value -= 0.5"), Input::Time, &[-30.0], &[-0.5]),
         ("float", "0", frames("m.uniforms.u.value = (Date.now() - t0) * 0.001"), Input::Time, &[1.0], &[0.0]),
+        ("float", "0", frames("m.uniforms.u.value = m.uniforms.u.value + 0.5"), Input::Time, &[30.0], &[0.5]),
+        (
+            "float",
+            "0",
+            "let t = 0;".to_owned() + &frames("t = t - 0.5; m.uniforms.u.value = t"),
+            Input::Time,
+            &[-30.0],
+            &[-0.5],
+        ),
+        (
+            "float",
+            "0",
+            frames("m.uniforms.u.value = now; m.uniforms.u.value /= 500; m.uniforms.u.value += 1"),
+            Input::Time,
+            &[2.0],
+            &[1.0],
+        ),
+        ("float", "0", "setInterval(() => { m.uniforms.u.value += 1; }, 250);".into(), Input::Time, &[4.0], &[0.0]),
+        (
+            "float",
+            "0",
+            "let t1;".to_owned()
+                + &on(
+                    "click",
+                    "t1 = Date.now(); requestAnimationFrame(() => { m.uniforms.u.value = Date.now() - t1; })",
+                ),
+            Input::Time,
+            &[1000.0],
+            &[0.0],
+        ),
         ("float", "0", "useFrame((_, dt) => { found().uniforms.u.value += dt; });".into(), Input::Time, &[1.0], &[0.0]),
         (
             "vec2",
@@ -271,6 +301,31 @@ fn what_the_script_keeps_updating_still_moves() {
 }
 
 #[test]
+fn what_comes_to_rest_does_not_follow_the_clock() {
+    let frames = |body: &str| format!("const u = m.uniforms.u; renderer.setAnimationLoop(() => {{ {body}; }});");
+    for (after, wanted) in [
+        (frames("u.value += (5 - u.value) * 0.1"), 5.0),
+        (frames("u.value = u.value + 0.1 * (5 - u.value)"), 5.0),
+        (frames("u.value = THREE.MathUtils.lerp(u.value, 5, 0.1)"), 5.0),
+        (frames("u.value = 0; for (const part of [1, 2, 3]) u.value += part"), 6.0),
+        ("canvas.addEventListener('pointerdown', () => { m.uniforms.u.value = clock.getElapsedTime(); });".into(), 2.0),
+        ("window.onmousemove = () => { m.uniforms.u.value = performance.now(); };".into(), 2.0),
+    ] {
+        assert_value(&build(&[("a.js", &script("float", "", "2", &after))]), "u", &[wanted], &after);
+    }
+}
+
+#[test]
+fn a_jump_leaves_the_loop_that_it_names() {
+    for (jump, wanted) in [("break", 3.0), ("break rows", 1.0), ("continue", 6.0), ("continue rows", 3.0)] {
+        let before = format!(
+            "let n = 0; rows: for (let y = 0; y < 3; y++) {{ for (const x of [0, 1, 2]) {{ if (x == 1) {jump}; n++; }} }}"
+        );
+        assert_value(&build(&[("a.js", &script("float", &before, "n", ""))]), "u", &[wanted], jump);
+    }
+}
+
+#[test]
 fn a_name_makes_a_uniform_move_only_if_the_script_changes_it() {
     let named = |after: &str| {
         let text = script("float", "", "0.5", after).replace(" u;", " time;").replace(" u:", " time:");
@@ -289,6 +344,8 @@ fn what_cannot_be_known_is_named_at_its_line() {
         ("let k = 1; if (isPhone) k = 2;", "k", "", 2),
         ("let k = 0; for (let i = 0; i < 1e9; i++) k++;", "k", "", 2),
         ("", "1", "renderer.setAnimationLoop(t => { m.uniforms.u.value = Math.sin(t); });", 4),
+        ("", "1", "const u = m.uniforms.u; renderer.setAnimationLoop(() => { u.value = (u.value + 0.1) % 2; });", 4),
+        ("", "0", "gsap.to(m.uniforms.u, { value: 1, duration: 2 });", 4),
     ] {
         let text = script("float", before, value, after);
         let built = build(&[("a.js", &text)]);
@@ -308,6 +365,8 @@ fn what_cannot_be_known_is_named_at_its_line() {
 fn a_guessed_condition_takes_the_branch_that_its_guess_leads_to() {
     let after = "let paused; if (isKeyDown()) paused = true; if (!paused) m.uniforms.u.value = 2;";
     assert_value(&build(&[("a.js", &script("float", "", "1", after))]), "u", &[2.0], "");
+    let before = "let low; if (isPhone()) low = true; function steps() { if (!low) return 64; return 8; }";
+    assert_value(&build(&[("a.js", &script("float", before, "steps()", ""))]), "u", &[64.0], "");
 }
 
 #[test]

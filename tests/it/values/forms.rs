@@ -109,15 +109,33 @@ fn a_script_keeps_its_literals() {
 }
 
 #[test]
+fn a_slider_changes_where_a_value_starts_and_not_what_an_event_does_to_it() {
+    for (name, before, after, handler) in [
+        ("on", "false", "true", "u.value = true"),
+        ("k", "0", "1", "u.value += 0.1"),
+        ("k", "3", "1", "u.value *= 2"),
+        ("k", "1 / 4", "1", "u.value = 1 / 2"),
+    ] {
+        let script = format!(
+            "import * as THREE from 'three';\nimport fragmentShader from './a.frag';\nconst u = {{ value: § }};
+            new THREE.ShaderMaterial({{ fragmentShader, uniforms: {{ {name}: u }} }});
+            addEventListener('click', () => {{ {handler}; }});"
+        );
+        check(&[("main.js", &script), ("a.frag", TYPES)], before, name, &[1.0], after);
+    }
+}
+
+#[test]
 fn a_value_that_a_script_works_out_has_no_place_in_it() {
     let script = "import * as THREE from 'three';\nimport fragmentShader from './a.frag';\nconst size = 2;
         const uniforms = { k: { value: size * 2 }, at: { value: new THREE.Vector2(size, size) }, tint: { value: new THREE.Color() } };
         uniforms.tint.value.multiplyScalar(size);
+        uniforms.on = { value: 1 }; uniforms.on.value *= 1;
         for (let i = 0; i < 1; i++) uniforms.n = { value: i };
         new THREE.ShaderMaterial({ fragmentShader, uniforms });";
     let folder = Folder::with(&[("main.js", script), ("a.frag", TYPES)]);
     let manual = Manual::open(&folder, "main.js");
-    for name in ["k", "at", "tint", "n"] {
+    for name in ["k", "at", "tint", "n", "on"] {
         assert_eq!(manual.control(name).origin, None, "{name}");
     }
 }

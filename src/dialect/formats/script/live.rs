@@ -115,12 +115,12 @@ fn combine_both(operator: BinaryOperator, left: Live, right: Live) -> Option<Val
     })
 }
 
-/// What `total += step` amounts to when each frame does it.
-pub fn accumulate(total: &Value, step: &Value) -> Option<Value> {
+/// What `total += step` amounts to when it is done `frequency` times a second.
+pub fn accumulate(total: &Value, step: &Value, frequency: f64) -> Option<Value> {
     let rate = match step.likely() {
-        Value::Number(step, _) => step * FRAME_RATE,
+        Value::Number(step, _) => step * frequency,
         // The time since the last frame may be told by subtracting two readings of a clock.
-        Value::Live(Live { source: Source::Delta | Source::Time, scale, offset }) => scale + offset * FRAME_RATE,
+        Value::Live(Live { source: Source::Delta | Source::Time, scale, offset }) => scale + offset * frequency,
         _ => return None,
     };
     match total.likely() {

@@ -65,7 +65,9 @@ impl Evaluator<'_> {
                 return self.array_method("flat", &Call { receiver, arguments: Vec::new(), span });
             }
             "forEach" | "map" | "filter" | "reduce" => return self.iterate(name, items, call),
-            "pop" | "shift" | "unshift" | "reverse" if self.p5.is_some() && self.timing != Timing::Later => {
+            "pop" | "shift" | "unshift" | "reverse"
+                if self.p5.is_some() && matches!(self.timing, Timing::AtStart | Timing::EachFrame) =>
+            {
                 let result = match name {
                     "pop" => items.pop().unwrap_or_default(),
                     "shift" if items.is_empty() => Value::Undefined,

@@ -7,6 +7,11 @@ use crate::dialect::formats::script::value::{Doubt, External, Kind, Value};
 use crate::dialect::formats::text::Text;
 use oxc_span::Span;
 
+/// How the names of the events begin that a user causes.
+const INPUT_EVENTS: [&str; 9] = ["click", "dblclick", "mouse", "pointer", "touch", "key", "wheel", "input", "change"];
+/// In milliseconds. Browsers repeat a timer no faster.
+const SHORTEST_INTERVAL: f64 = 4.0;
+
 impl Evaluator<'_> {
     pub(super) fn global(&mut self, name: &str, span: Span) -> Value {
         // fxhash's own is seeded from a hash that only its site gives.
@@ -49,10 +54,10 @@ impl Evaluator<'_> {
         }
     }
 
-    /// A reading of a clock that counts so many in a second. One that is taken at the start does not move.
+    /// A reading of a clock that counts so many in a second. One that is taken at the start or at an event does not move.
     fn clock(&self, rate: f64, span: Span) -> Value {
         match self.timing {
-            Timing::AtStart => Value::from(0.0).doubted(Doubt::Depends, span),
+            Timing::AtStart | Timing::AtEvent => Value::from(0.0).doubted(Doubt::Depends, span),
             Timing::Later | Timing::EachFrame => Source::Time.scaled(rate, 0.0),
         }
     }
@@ -60,7 +65,11 @@ impl Evaluator<'_> {
     pub(super) fn listen(&mut self, event: &str, listener: &Value) {
         match event {
             "load" | "DOMContentLoaded" => self.queue(listener, vec![Value::Unknown], Timing::AtStart),
-            "resize" | "mousemove" | "pointermove" => self.queue(listener, vec![Value::Unknown], Timing::Later),
+            "resize" | "mousemove" | "pointermove" => self.queue(listener, vec![Value::Unknown], Timing::AtEvent),
+            _ if INPUT_EVENTS.iter().any(|start| event.starts_with(start)) => {
+                let position = self.position_of(listener);
+                self.listeners.extend(position);
+            }
             _ => {}
         }
     }
@@ -68,9 +77,15 @@ impl Evaluator<'_> {
     pub(super) fn browser_function(&mut self, owner: &str, name: &str, call: &Call) -> Option<Value> {
         let (first, span) = (call.argument(0), call.span);
         match name {
-            "requestAnimationFrame" | "requestAnimFrame" | "setAnimationLoop" | "setInterval" => {
+            "requestAnimationFrame" | "requestAnimFrame" | "setAnimationLoop" => {
                 self.queue(&first, vec![Source::Time.scaled(1000.0, 0.0)], Timing::EachFrame);
             }
+            "setInterval" => {
+                self.queue(&first, Vec::new(), Timing::EachFrame);
+                let interval = call.argument(1).number()?.max(SHORTEST_INTERVAL);
+                self.timers.insert(self.position_of(&first)?, 1000.0 / interval);
+            }
+            "to" | "from" | "fromTo" if matches!(owner, "gsap" | "TweenMax" | "TweenLite") => self.tween(call)?,
             "add" if owner == "ticker" => self.queue(&first, vec![Source::Time.value()], Timing::EachFrame),
             "addEventListener" => self.listen(call.string(0)?, &call.argument(1)),
             "now" | "getTime" => return Some(self.clock(1000.0, span)),
@@ -99,6 +114,17 @@ impl Evaluator<'_> {
             _ => {}
         }
         None
+    }
+
+    /// GSAP moves those properties of its first argument that its last one names.
+    fn tween(&mut self, call: &Call) -> Option<()> {
+        let target = call.argument(0).object()?;
+        for (key, _) in self.own_entries(call.arguments.last()?)? {
+            if let Some(old) = self.out.heap[target].property(&key).cloned() {
+                self.out.heap[target].set(&key, old.value.doubted(Doubt::MayChange, call.span), old.span);
+            }
+        }
+        Some(())
     }
 
     fn script_element(&mut self, id: &str, span: Span) -> Option<Value> {

@@ -92,6 +92,11 @@ impl<'a> Evaluator<'a> {
         if let Kind::Function(index) = self.out.heap.kind(value)? { Some(index) } else { None }
     }
 
+    /// Where a function is written. All closures of it share that.
+    pub(super) fn position_of(&self, function: &Value) -> Option<u32> {
+        Some(self.closures[self.closure_of(function)?].span.start)
+    }
+
     /// Notes that a function is a member of an object.
     pub(super) fn adopt(&mut self, value: &Value, owner: ObjectId) {
         if let Some(index) = self.closure_of(value) {
@@ -265,7 +270,16 @@ impl<'a> Evaluator<'a> {
         let class = if matches!(code, Code::Class(_)) { Some(index) } else { class };
         let module = self.frames[parent].module;
         let variables = FxHashMap::default();
-        self.frames.push(Frame { variables, parent: Some(parent), module, this, class, may_have_returned: None });
+        let parent = Some(parent);
+        self.frames.push(Frame {
+            variables,
+            parent,
+            module,
+            this,
+            class,
+            may_have_returned: None,
+            likely_result: None,
+        });
         let (outer, deadline) = (self.frame, self.deadline);
         if self.calls == 0 {
             self.deadline = TOTAL_STEPS.min(self.steps + CALL_STEPS);
@@ -302,6 +316,7 @@ impl<'a> Evaluator<'a> {
 
     fn run_body(&mut self, body: &'a FunctionBody<'a>) -> Value {
         let result = if let Flow::Return(value) = self.statements(&body.statements) { value } else { Value::Undefined };
+        let result = self.frames[self.frame].likely_result.take().unwrap_or(result);
         match self.frames[self.frame].may_have_returned {
             Some(_) if result.is_nullish() => Value::Unknown,
             Some(condition) => result.doubted(Doubt::Depends, condition),
@@ -375,8 +390,7 @@ impl<'a> Evaluator<'a> {
 
     /// Follows a function after the code that is running now, once for each place that it is written.
     pub(super) fn queue(&mut self, function: &Value, arguments: Vec<Value>, timing: Timing) {
-        let Some(index) = self.closure_of(function) else { return };
-        if self.queued.insert(self.closures[index].span.start) {
+        if self.position_of(function).is_some_and(|it| self.queued.insert(it)) {
             self.callbacks.push_back(Callback { function: function.clone(), arguments, timing });
         }
     }
@@ -389,10 +403,11 @@ impl<'a> Evaluator<'a> {
             let event = self.callbacks.iter().take(64).position(|it| it.timing != Timing::EachFrame);
             if let Some(Callback { function, arguments, timing }) = self.callbacks.remove(event.unwrap_or(0)) {
                 self.timing = timing;
-                self.began = self.now();
-                // It was not entered for this purpose, whatever has called it before.
-                if let Some(index) = self.closure_of(&function) {
-                    self.entered.remove(&self.closures[index].span.start);
+                self.begin();
+                if let Some(position) = self.position_of(&function) {
+                    // It was not entered for this purpose, whatever has called it before.
+                    self.entered.remove(&position);
+                    self.frequency = self.timers.get(&position).copied().unwrap_or(self.frequency);
                 }
                 self.call(&function, GLOBAL.into(), arguments, Span::default());
             } else if searched < self.closures.len() && self.awaits_sketch() {
@@ -470,8 +485,8 @@ impl<'a> Evaluator<'a> {
         if self.entered.contains(&span.start) || !self.modules[self.frames[frame].module].may_matter(span) {
             return;
         }
-        self.timing = Timing::Later;
-        self.began = self.now();
+        self.timing = if self.listeners.contains(&span.start) { Timing::AtEvent } else { Timing::Later };
+        self.begin();
         self.trial = Some(span.start);
         let arguments = vec![Value::Missing; 8];
         if let Code::Class(_) = code {

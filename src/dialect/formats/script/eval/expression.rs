@@ -1,21 +1,13 @@
-//! Expressions, other than calls and arithmetic.
+//! Expressions, other than calls, arithmetic and assignments.
 
-use super::p5::signs;
-use super::{Chance, DEPTH_LIMIT, Evaluator, Holder, Timing};
+use super::{Chance, DEPTH_LIMIT, Evaluator};
+use crate::dialect::formats::script::formula;
 use crate::dialect::formats::script::value::{Doubt, Kind, Object, Value, Written};
-use crate::dialect::formats::script::{formula, live};
 use crate::dialect::formats::text::Text;
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
-use oxc_syntax::operator::{BinaryOperator, LogicalOperator, UpdateOperator};
+use oxc_syntax::operator::LogicalOperator;
 use smol_str::{SmolStr, format_smolstr};
-
-/// What an assignment changes.
-enum Target<'a> {
-    Variable(&'a IdentifierReference<'a>),
-    Member(Value, Option<SmolStr>, &'a MemberExpression<'a>),
-    Other,
-}
 
 impl<'a> Evaluator<'a> {
     pub(super) fn expression(&mut self, expression: &'a Expression<'a>) -> Value {
@@ -192,7 +184,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `chance` is that of `right`, where `left` is not known.
-    fn logical(
+    pub(super) fn logical(
         &mut self,
         operator: LogicalOperator,
         left: Value,
@@ -241,165 +233,4 @@ impl<'a> Evaluator<'a> {
             (None, _) => first.doubted(Doubt::Depends, span),
         }
     }
-
-    fn target(&mut self, target: &'a SimpleAssignmentTarget<'a>) -> Target<'a> {
-        let inner = target.get_expression().map(Expression::get_inner_expression);
-        match (target, target.as_member_expression().or(inner.and_then(Expression::as_member_expression))) {
-            (SimpleAssignmentTarget::AssignmentTargetIdentifier(name), _) => Target::Variable(name),
-            (_, Some(member)) => {
-                let (object, key) = self.member_parts(member);
-                Target::Member(object, key, member)
-            }
-            _ => inner.and_then(Expression::get_identifier_reference).map_or(Target::Other, Target::Variable),
-        }
-    }
-
-    fn load(&mut self, target: &Target<'a>, span: Span) -> Value {
-        match target {
-            Target::Variable(name) => self.read(name),
-            Target::Member(object, Some(key), member) => match (object.object(), updated_uniform(member)) {
-                (None, Some(_)) => 0.0.into(),
-                _ => self.get(object, key, span),
-            },
-            _ => Value::Unknown,
-        }
-    }
-
-    fn store(&mut self, target: Target<'a>, value: Value, span: Span) {
-        match target {
-            Target::Variable(name) => self.write(name, value, span),
-            Target::Member(object, Some(key), member) => match (object.object(), updated_uniform(member)) {
-                (None, Some(name)) => self.update_stray_uniform(name, value, span),
-                _ => self.set(&object, &key, value, span),
-            },
-            Target::Member(object, None, _) => object.object().into_iter().for_each(|id| self.out.heap[id].open = true),
-            Target::Other => {}
-        }
-    }
-
-    fn update_stray_uniform(&mut self, name: &str, value: Value, span: Span) {
-        if matches!(value, Value::Live(_)) {
-            self.out.stray_updates.insert(name.into(), value);
-        } else {
-            let changed = Value::Null.doubted(Doubt::MayChange, span);
-            self.out.stray_updates.entry(name.into()).or_insert(changed);
-        }
-    }
-
-    pub(super) fn assign(&mut self, target: &'a AssignmentTarget<'a>, value: Value, span: Span) {
-        match target {
-            AssignmentTarget::ArrayAssignmentTarget(array) => {
-                for (index, element) in array.elements.iter().enumerate() {
-                    let part = self.get(&value, &index.to_string(), span);
-                    element.iter().for_each(|element| self.assign_or_default(element, part.clone(), span));
-                }
-            }
-            AssignmentTarget::ObjectAssignmentTarget(object) => {
-                for property in &object.properties {
-                    match property {
-                        AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(it) => {
-                            let part = self.get(&value, &it.binding.name, span);
-                            let part = self.or_default(part, it.init.as_ref());
-                            self.write(&it.binding, part, span);
-                        }
-                        AssignmentTargetProperty::AssignmentTargetPropertyProperty(it) => {
-                            let part = self.key(&it.name).map(|key| self.get(&value, &key, span));
-                            self.assign_or_default(&it.binding, part.into(), span);
-                        }
-                    }
-                }
-            }
-            simple => {
-                let target = simple.as_simple_assignment_target().map_or(Target::Other, |it| self.target(it));
-                self.store(target, value, span);
-            }
-        }
-    }
-
-    fn assign_or_default(&mut self, target: &'a AssignmentTargetMaybeDefault<'a>, value: Value, span: Span) {
-        if let AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(it) = target {
-            let value = self.or_default(value, Some(&it.init));
-            self.assign(&it.binding, value, span);
-        } else if let Some(target) = target.as_assignment_target() {
-            self.assign(target, value, span);
-        }
-    }
-
-    fn assignment(&mut self, assignment: &'a AssignmentExpression<'a>, span: Span) -> Value {
-        let spans = [assignment.left.span(), assignment.right.span()].map(|it| self.span(it));
-        let Some(simple) = assignment.left.as_simple_assignment_target() else {
-            let value = self.expression(&assignment.right);
-            self.assign(&assignment.left, value.clone(), span);
-            return value;
-        };
-        let target = self.target(simple);
-        let is_in_frame = self.p5.is_some() && self.timing == Timing::EachFrame;
-        let value = if let Some(goal) = signs::eased_towards(assignment).filter(|_| is_in_frame && self.lasts(&target))
-        {
-            self.expression(goal)
-        } else if let Some(operator) = assignment.operator.to_binary_operator() {
-            let operand = self.expression(&assignment.right);
-            self.changed_by(&target, operator, operand, spans)
-        } else if let Some(sum) = signs::sum_with_itself(assignment).filter(|_| self.p5.is_some()) {
-            let operand = self.expression(&sum.right);
-            self.changed_by(&target, sum.operator, operand, spans)
-        } else if let Some(operator) = assignment.operator.to_logical_operator() {
-            let old = self.load(&target, span);
-            self.logical(operator, old, &assignment.right, spans[0], Chance::Unknown)
-        } else {
-            self.expression(&assignment.right)
-        };
-        self.store(target, value.clone(), spans[1]);
-        value
-    }
-
-    fn update(&mut self, update: &'a UpdateExpression<'a>, span: Span) -> Value {
-        let target = self.target(&update.argument);
-        let old = self.load(&target, span);
-        let step = if update.operator == UpdateOperator::Increment { 1.0 } else { -1.0 };
-        let new = self.changed_by(&target, BinaryOperator::Addition, step.into(), [span; 2]);
-        self.store(target, new.clone(), span);
-        if update.prefix { new } else { old }
-    }
-
-    /// What a frame makes for itself, such as a loop's counter, starts afresh in the next.
-    fn lasts(&self, target: &Target<'a>) -> bool {
-        let holder = match target {
-            Target::Variable(name) => self.symbol_of(name).and_then(|it| self.frame_of(it)).map(Holder::Frame),
-            Target::Member(object, ..) => object.object().map(Holder::Object),
-            Target::Other => None,
-        };
-        holder.is_none_or(|it| self.began.is_after(it))
-    }
-
-    /// The result of `target += operand` and its kin.
-    fn changed_by(&mut self, target: &Target<'a>, operator: BinaryOperator, operand: Value, spans: [Span; 2]) -> Value {
-        let old = self.load(target, spans[0]);
-        if let Some(Written::Number(start)) = old.written() {
-            self.out.counters.insert(start);
-        }
-        let lasts = self.timing == Timing::EachFrame && self.lasts(target);
-        let is_repeated = lasts || matches!(operand, Value::Live(it) if it.source == live::Source::Delta);
-        if !is_repeated || matches!(old.likely(), Value::Text(_)) {
-            let result = self.binary(operator, old, operand, spans);
-            return if let Value::Text(text) = result { self.string(text) } else { result };
-        }
-        let sign = match operator {
-            BinaryOperator::Addition => 1.0,
-            BinaryOperator::Subtraction => -1.0,
-            _ => return Value::Unknown,
-        };
-        let step = self.binary(BinaryOperator::Multiplication, operand, sign.into(), spans);
-        live::accumulate(&old, &step).into()
-    }
-}
-
-/// The `NAME` of `anything.uniforms.NAME.value`.
-fn updated_uniform<'a>(member: &MemberExpression<'a>) -> Option<&'a str> {
-    let uniform = member.object().get_member_expr().filter(|_| member.static_property_name() == Some("value"))?;
-    let is_uniforms = match uniform.object().get_member_expr() {
-        Some(list) => list.static_property_name() == Some("uniforms"),
-        None => uniform.object().is_specific_id("uniforms"),
-    };
-    uniform.static_property_name().filter(|_| is_uniforms)
 }

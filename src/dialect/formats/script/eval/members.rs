@@ -1,6 +1,6 @@
 //! Reading and writing the properties of objects.
 
-use super::{Evaluator, GLOBAL, Holder, RENDERER};
+use super::{Evaluator, GLOBAL, Holder, Merged, RENDERER};
 use crate::dialect::formats::script::value::{Doubt, External, Kind, ObjectId, Value};
 use oxc_span::Span;
 use smol_str::SmolStr;
@@ -100,7 +100,7 @@ impl Evaluator<'_> {
             let elements = &mut self.out.heap[id].elements;
             elements.resize(elements.len().max(index + 1), Value::Undefined);
             let old = std::mem::take(&mut elements[index]);
-            self.out.heap[id].elements[index] = self.merge(Holder::Object(id), old, value, span);
+            self.out.heap[id].elements[index] = self.merge(Holder::Object(id), old, value, span).value();
         } else if key == "length" || key.parse::<usize>().is_ok() {
             self.out.heap[id].open = true;
         }
@@ -108,12 +108,17 @@ impl Evaluator<'_> {
 
     pub(super) fn set_own(&mut self, id: ObjectId, key: &str, value: Value, span: Span) {
         let old = self.out.heap[id].get(key);
-        let mut merged = self.merge(Holder::Object(id), old.clone(), value, span);
+        let old_span = self.out.heap[id].property(key).map_or(span, |it| it.span);
+        // A slider writes over what gave the value, so a value that is kept keeps its place too.
+        let (mut merged, giver) = match self.merge(Holder::Object(id), old.clone(), value, span) {
+            Merged::Old(value) => (value, old_span),
+            Merged::New(value) => (value, span),
+        };
         // The value that a uniform started with is a better guess than none.
         if key == "value" && merged.is_opaque() && !matches!(merged, Value::Live(_)) && !old.is_nullish() {
             merged = old.doubted(Doubt::Depends, span);
         }
-        self.out.heap[id].set(key, merged, span);
+        self.out.heap[id].set(key, merged, giver);
     }
 
     /// The elements of an array, if they are all there.

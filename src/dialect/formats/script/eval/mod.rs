@@ -8,6 +8,7 @@
 //! The work is bounded: past its budget, no call is entered and no loop is repeated.
 
 mod arrays;
+mod assignment;
 mod browser;
 mod calls;
 mod expression;
@@ -16,6 +17,7 @@ mod modules;
 mod operators;
 mod p5;
 mod react;
+mod recurrence;
 mod standard;
 mod statement;
 mod strings;
@@ -24,11 +26,13 @@ mod vectors;
 
 pub use vectors::component_names;
 
+use super::live::FRAME_RATE;
 use super::value::{Doubt, External, Heap, Kind, Object, ObjectId, Value};
 use super::{ENTRY_POINT, Script};
 use crate::dialect::formats::text::{SourceMap, Text};
 use crate::source::{Diagnostic, Files};
 use crate::syntax::Snippet;
+use assignment::Slot;
 use calls::Closure;
 use modules::Module;
 use oxc_allocator::Allocator;
@@ -65,6 +69,8 @@ struct Frame {
     class: Option<usize>,
     /// A `return` was passed that may have been taken.
     may_have_returned: Option<Span>,
+    /// What the first of those gave that is taken if each guess is right.
+    likely_result: Option<Value>,
 }
 
 /// How many objects and frames there were at some moment. Those are older than it.
@@ -135,9 +141,24 @@ impl Chance {
 #[derive(Clone, Copy, PartialEq)]
 enum Timing {
     AtStart,
-    /// At an event, or whenever something elsewhere calls it.
+    /// At a click, a key or some other moment.
+    AtEvent,
+    /// Whenever something elsewhere calls it, which may be in each frame.
     Later,
     EachFrame,
+}
+
+/// What is held after an assignment that may not have happened: the old value or the new, perhaps in doubt.
+enum Merged {
+    Old(Value),
+    New(Value),
+}
+
+impl Merged {
+    fn value(self) -> Value {
+        let (Self::Old(value) | Self::New(value)) = self;
+        value
+    }
 }
 
 struct Callback {
@@ -209,6 +230,13 @@ struct Evaluator<'a> {
     timing: Timing,
     /// When the current callback began.
     began: Moment,
+    /// How often it runs in a second, if it repeats.
+    frequency: f64,
+    /// What it has set afresh, so that nothing is left in them of the last frame.
+    reset: FxHashSet<Slot>,
+    /// The functions that listen for events, and those that timers repeat so often in a second, by their positions.
+    listeners: FxHashSet<u32>,
+    timers: FxHashMap<u32, f64>,
     /// The innermost branch of an unknown condition.
     branch: Option<Branch>,
     /// Both branches of an `if` are followed even where its condition is known.
@@ -245,6 +273,10 @@ pub fn evaluate(environment: &Environment) -> Outcome {
         p5: None,
         timing: Timing::AtStart,
         began: Moment { objects: 0, frames: 0 },
+        frequency: FRAME_RATE,
+        reset: FxHashSet::default(),
+        listeners: FxHashSet::default(),
+        timers: FxHashMap::default(),
         branch: None,
         tries_every_branch: false,
         trial: None,
@@ -281,6 +313,13 @@ impl<'a> Evaluator<'a> {
 
     fn now(&self) -> Moment {
         Moment { objects: self.out.heap.0.len(), frames: self.frames.len() }
+    }
+
+    /// Starts to follow a callback.
+    fn begin(&mut self) {
+        self.began = self.now();
+        self.frequency = FRAME_RATE;
+        self.reset.clear();
     }
 
     fn is_spent(&self) -> bool {
@@ -370,7 +409,8 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What a variable or a property holds after an assignment that may not have happened by the first frame.
-    fn merge(&self, holder: Holder, old: Value, new: Value, span: Span) -> Value {
+    fn merge(&self, holder: Holder, old: Value, new: Value, span: Span) -> Merged {
+        use Merged::{New, Old};
         let is_later = self.timing != Timing::AtStart && self.began.is_after(holder);
         let condition = self.branch.filter(|it| it.began.is_after(holder)).map(|it| it.condition);
         let is_likely = self.branch.is_some_and(Branch::is_likely);
@@ -380,20 +420,24 @@ impl<'a> Evaluator<'a> {
         // What a sketch adds up while a key is held does not follow the clock.
         let is_at_rest = self.p5.is_some() && is_later && condition.is_some() && !is_likely && old.number().is_some();
         if (!is_later && condition.is_none()) || fills_in || (matches!(new, Value::Live(_)) && !is_at_rest) {
-            return new;
+            return New(new);
         }
         match condition {
-            _ if is_same => old,
+            _ if is_same => Old(old),
             // A flag that nothing has certainly set is most likely off.
             Some(condition) if !is_later && !is_likely && old.is_nullish() && matches!(new, Value::Bool(_)) => {
-                Value::Bool(false).doubted(Doubt::Depends, condition)
+                Old(Value::Bool(false).doubted(Doubt::Depends, condition))
             }
-            Some(condition) if !is_later && (old.is_nullish() || is_likely) => new.doubted(Doubt::Depends, condition),
-            Some(condition) if !is_later => old.doubted(Doubt::Depends, condition),
-            None if self.timing == Timing::EachFrame && self.is_known(&new) => new,
-            Some(_) if self.timing == Timing::EachFrame && self.p5.is_some() && is_likely && self.is_known(&new) => new,
-            None if self.timing == Timing::EachFrame => old.doubted(Doubt::Changes, span),
-            _ => old.doubted(Doubt::MayChange, span),
+            Some(condition) if !is_later && (old.is_nullish() || is_likely) => {
+                New(new.doubted(Doubt::Depends, condition))
+            }
+            Some(condition) if !is_later => Old(old.doubted(Doubt::Depends, condition)),
+            None if self.timing == Timing::EachFrame && self.is_known(&new) => New(new),
+            Some(_) if self.timing == Timing::EachFrame && self.p5.is_some() && is_likely && self.is_known(&new) => {
+                New(new)
+            }
+            None if self.timing == Timing::EachFrame => Old(old.doubted(Doubt::Changes, span)),
+            _ => Old(old.doubted(Doubt::MayChange, span)),
         }
     }
 
@@ -438,7 +482,7 @@ impl<'a> Evaluator<'a> {
         let frame = self.frame_of(symbol).unwrap_or(self.module().frame);
         let old = self.frames[frame].variables.get(&symbol).cloned().unwrap_or_default();
         let merged = self.merge(Holder::Frame(frame), old, value, span);
-        self.frames[frame].variables.insert(symbol, merged);
+        self.frames[frame].variables.insert(symbol, merged.value());
     }
 
     fn declare(&mut self, binding: &BindingIdentifier, value: Value) {

@@ -6,13 +6,39 @@ use crate::dialect::formats::text::Text;
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::operator::BinaryOperator;
+use smol_str::SmolStr;
 
 /// How a statement ends.
 pub enum Flow {
     Next,
     Break,
     Continue,
+    /// `break label`.
+    BreakOut(SmolStr),
+    /// `continue label`.
+    ContinueAt(SmolStr),
     Return(Value),
+}
+
+impl Flow {
+    /// How a loop with this label ends, whose body has ended so. `None` if it goes on.
+    fn out_of_loop(self, label: Option<&str>) -> Option<Self> {
+        match self {
+            Self::Next | Self::Continue => None,
+            Self::ContinueAt(wanted) if label == Some(&wanted) => None,
+            Self::Break => Some(Self::Next),
+            outer => Some(outer),
+        }
+    }
+}
+
+/// A `for`, `while` or `do` loop.
+struct Loop<'a> {
+    label: Option<&'a str>,
+    test: Option<&'a Expression<'a>>,
+    update: Option<&'a Expression<'a>>,
+    body: &'a Statement<'a>,
+    span: Span,
 }
 
 impl<'a> Evaluator<'a> {
@@ -33,31 +59,38 @@ impl<'a> Evaluator<'a> {
     }
 
     fn statement(&mut self, statement: &'a Statement<'a>) -> Flow {
+        self.labelled(None, statement)
+    }
+
+    fn labelled(&mut self, label: Option<&'a str>, statement: &'a Statement<'a>) -> Flow {
         if self.depth >= DEPTH_LIMIT {
             return Flow::Next;
         }
         self.steps += 1;
         self.depth += 1;
-        let flow = self.statement_within_limit(statement);
+        let flow = self.statement_within_limit(label, statement);
         self.depth -= 1;
         flow
     }
 
-    fn statement_within_limit(&mut self, statement: &'a Statement<'a>) -> Flow {
+    fn statement_within_limit(&mut self, label: Option<&'a str>, statement: &'a Statement<'a>) -> Flow {
         match statement {
             Statement::BlockStatement(block) => return self.statements(&block.body),
             Statement::IfStatement(choice) => return self.if_statement(choice),
             Statement::SwitchStatement(switch) => return self.switch(switch),
-            Statement::BreakStatement(_) => return Flow::Break,
-            Statement::ContinueStatement(_) => return Flow::Continue,
+            Statement::BreakStatement(it) => {
+                return it.label.as_ref().map_or(Flow::Break, |it| Flow::BreakOut(it.name.as_str().into()));
+            }
+            Statement::ContinueStatement(it) => {
+                return it.label.as_ref().map_or(Flow::Continue, |it| Flow::ContinueAt(it.name.as_str().into()));
+            }
             Statement::ReturnStatement(it) => {
                 return Flow::Return(it.argument.as_ref().map(|value| self.expression(value)).unwrap_or_default());
             }
-            Statement::LabeledStatement(it) => {
-                if let Flow::Return(value) = self.statement(&it.body) {
-                    return Flow::Return(value);
-                }
-            }
+            Statement::LabeledStatement(it) => match self.labelled(Some(it.label.name.as_str()), &it.body) {
+                Flow::BreakOut(label) if label == it.label.name.as_str() => {}
+                flow => return flow,
+            },
             Statement::TryStatement(it) => {
                 let flow = self.statements(&it.block.body);
                 if let Some(finalizer) = &it.finalizer {
@@ -71,25 +104,25 @@ impl<'a> Evaluator<'a> {
                     Some(other) => drop(self.optional(other.as_expression())),
                     None => {}
                 }
-                return self.repeat(it.test.as_ref(), it.update.as_ref(), &it.body, it.span);
+                let (test, update) = (it.test.as_ref(), it.update.as_ref());
+                return self.repeat(Loop { label, test, update, body: &it.body, span: it.span });
             }
-            Statement::WhileStatement(it) => return self.repeat(Some(&it.test), None, &it.body, it.span),
+            Statement::WhileStatement(it) => {
+                return self.repeat(Loop { label, test: Some(&it.test), update: None, body: &it.body, span: it.span });
+            }
             Statement::DoWhileStatement(it) => {
-                return match self.statement(&it.body) {
-                    Flow::Break => Flow::Next,
-                    Flow::Return(value) => Flow::Return(value),
-                    _ => self.repeat(Some(&it.test), None, &it.body, it.span),
-                };
+                let rest = Loop { label, test: Some(&it.test), update: None, body: &it.body, span: it.span };
+                return self.statement(&it.body).out_of_loop(label).unwrap_or_else(|| self.repeat(rest));
             }
             Statement::ForOfStatement(it) => {
                 let list = self.expression(&it.right);
-                return self.for_each(&it.left, self.elements(&list), &it.body);
+                return self.for_each(label, &it.left, self.elements(&list), &it.body);
             }
             Statement::ForInStatement(it) => {
                 let (object, span) = (self.expression(&it.right), self.span(it.right.span()));
-                let key = |(name, _): &(smol_str::SmolStr, Value)| Text::computed(name, span).into();
+                let key = |(name, _): &(SmolStr, Value)| Text::computed(name, span).into();
                 let keys = self.own_entries(&object).map(|entries| entries.iter().map(key).collect());
-                return self.for_each(&it.left, keys, &it.body);
+                return self.for_each(label, &it.left, keys, &it.body);
             }
             Statement::ExpressionStatement(it) => drop(self.expression(&it.expression)),
             other => match other.as_module_declaration() {
@@ -195,6 +228,12 @@ impl<'a> Evaluator<'a> {
                     Flow::Return(if likely == Some(false) { second } else { first }.doubted(Doubt::Depends, span))
                 }
                 flows => {
+                    if let Some(Flow::Return(value)) = likely.map(|holds| &flows[usize::from(!holds)])
+                        && self.is_sure()
+                        && !value.is_nullish()
+                    {
+                        self.frames[self.frame].likely_result.get_or_insert(value.clone());
+                    }
                     flows.into_iter().for_each(|flow| self.may_leave(flow, span));
                     Flow::Next
                 }
@@ -254,13 +293,7 @@ impl<'a> Evaluator<'a> {
         (start..switch.cases.len()).find(|at| !switch.cases[*at].consequent.is_empty())
     }
 
-    fn repeat(
-        &mut self,
-        test: Option<&'a Expression<'a>>,
-        update: Option<&'a Expression<'a>>,
-        body: &'a Statement<'a>,
-        span: Span,
-    ) -> Flow {
+    fn repeat(&mut self, Loop { label, test, update, body, span }: Loop<'a>) -> Flow {
         let last_step = self.steps + LOOP_STEPS;
         while self.steps < last_step && !self.is_spent() {
             // A sketch's loops run over the window's size, which is a guess.
@@ -270,13 +303,12 @@ impl<'a> Evaluator<'a> {
                 Some(false) => return Flow::Next,
                 None => break,
             }
-            match self.statement(body) {
-                Flow::Break => return Flow::Next,
-                Flow::Return(value) => return Flow::Return(value),
-                Flow::Next | Flow::Continue => drop(self.optional(update)),
+            if let Some(flow) = self.statement(body).out_of_loop(label) {
+                return flow;
             }
+            self.optional(update);
         }
-        // One more turn puts in doubt all that the rest of them would change.
+        // One more iteration puts in doubt all that the rest of them would change.
         let span = self.span(Span::sized(span.start, 3));
         let flow = self.perhaps(span, |this| {
             this.optional(update);
@@ -286,9 +318,15 @@ impl<'a> Evaluator<'a> {
         Flow::Next
     }
 
-    fn for_each(&mut self, left: &'a ForStatementLeft<'a>, items: Option<Vec<Value>>, body: &'a Statement<'a>) -> Flow {
+    fn for_each(
+        &mut self,
+        label: Option<&'a str>,
+        left: &'a ForStatementLeft<'a>,
+        items: Option<Vec<Value>>,
+        body: &'a Statement<'a>,
+    ) -> Flow {
         let span = self.span(left.span());
-        let turn = |this: &mut Self, item: Value| {
+        let iteration = |this: &mut Self, item: Value| {
             match (left, left.as_assignment_target()) {
                 (ForStatementLeft::VariableDeclaration(it), _) => {
                     it.declarations.iter().for_each(|variable| this.bind(&variable.id, item.clone()));
@@ -304,14 +342,12 @@ impl<'a> Evaluator<'a> {
                 is_whole = false;
                 break;
             }
-            match turn(self, item) {
-                Flow::Break => return Flow::Next,
-                Flow::Return(value) => return Flow::Return(value),
-                Flow::Next | Flow::Continue => {}
+            if let Some(flow) = iteration(self, item).out_of_loop(label) {
+                return flow;
             }
         }
         if !is_whole {
-            let flow = self.perhaps(span, |this| turn(this, Value::Unknown));
+            let flow = self.perhaps(span, |this| iteration(this, Value::Unknown));
             self.may_leave(flow, span);
         }
         Flow::Next

@@ -161,7 +161,7 @@ impl Evaluator<'_> {
 
     /// Gives what it draws.
     fn run_phase(&mut self, holder: &Value, name: &str) -> Option<Vec<Step>> {
-        self.began = self.now();
+        self.begin();
         let function = self.get(holder, name, Span::default());
         if self.closure_of(&function).is_some() {
             // Wrappers, such as those for React, hand each function the instance.

@@ -2,7 +2,6 @@
 
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
-use oxc_span::ContentEq;
 
 /// Whether a condition is that the button is held, and nothing else.
 pub fn tests_button(condition: &Expression) -> bool {
@@ -15,47 +14,6 @@ pub fn tests_button(condition: &Expression) -> bool {
             is_equality && is_true && tests_button(&test.left)
         }
         _ => false,
-    }
-}
-
-/// The right side of `t = t + step` or `t = t - step`.
-pub fn sum_with_itself<'a>(assignment: &'a AssignmentExpression<'a>) -> Option<&'a BinaryExpression<'a>> {
-    let (AssignmentTarget::AssignmentTargetIdentifier(name), Expression::BinaryExpression(sum)) =
-        (&assignment.left, &assignment.right)
-    else {
-        return None;
-    };
-    let is_sum = matches!(sum.operator, BinaryOperator::Addition | BinaryOperator::Subtraction);
-    (assignment.operator.is_assign() && is_sum && sum.left.is_specific_id(&name.name)).then_some(&**sum)
-}
-
-/// The `goal` of `x += (goal - x) * rate` or `x = lerp(x, goal, rate)`, which `x` comes to in some frames.
-pub fn eased_towards<'a>(assignment: &'a AssignmentExpression<'a>) -> Option<&'a Expression<'a>> {
-    let is_target = |other: &Expression| match (&assignment.left, other.get_inner_expression()) {
-        (AssignmentTarget::AssignmentTargetIdentifier(name), other) => other.is_specific_id(&name.name),
-        (AssignmentTarget::StaticMemberExpression(own), Expression::StaticMemberExpression(other)) => {
-            own.content_eq(other)
-        }
-        _ => false,
-    };
-    match (assignment.operator, &assignment.right) {
-        (AssignmentOperator::Assign, Expression::CallExpression(call)) if call.callee_name() == Some("lerp") => {
-            let [from, goal] = [0, 1].map(|at| call.arguments.get(at).and_then(Argument::as_expression));
-            goal.filter(|_| from.is_some_and(is_target))
-        }
-        (AssignmentOperator::Addition, Expression::BinaryExpression(step))
-            if matches!(step.operator, BinaryOperator::Multiplication | BinaryOperator::Division) =>
-        {
-            [&step.left, &step.right].into_iter().find_map(|factor| match factor.get_inner_expression() {
-                Expression::BinaryExpression(gap)
-                    if gap.operator == BinaryOperator::Subtraction && is_target(&gap.right) =>
-                {
-                    Some(&gap.left)
-                }
-                _ => None,
-            })
-        }
-        _ => None,
     }
 }
 
