@@ -168,6 +168,7 @@ fn a_geometry_shader_joins_its_material_from_any_of_the_files() {
     let layouts = "layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;";
     for (layouts, names) in [
         (layouts, ["lowVertex_Vertex.glsl", "lowVertex_Geo.glsl", "lowVertex_Pixel.glsl"]),
+        ("layout(invocations = 1) in; layout(max_vertices = 3) out;", ["a.vert", "a.geom", "a.frag"]),
         ("", ["glsl1_vertex.glsl", "glsl1_geometry.glsl", "glsl1_pixel.glsl"]),
     ] {
         let folder = material(layouts, names);
@@ -177,8 +178,20 @@ fn a_geometry_shader_joins_its_material_from_any_of_the_files() {
             assert_colour(&picture, 40, 32, &[0.0; 3]);
         }
         assert_near(&folder.probe(names[1], 3, "moved", &[])["max"], &[-0.2, 0.5, 0.5]);
-        assert_eq!(folder.run(&["check", names[0]]).err.contains("layout(triangles) in"), layouts.is_empty());
+        let is_guessed = folder.run(&["check", names[0]]).err.contains("layout(triangles) in");
+        assert_eq!(is_guessed, !layouts.contains("triangles"));
     }
+}
+
+#[test]
+fn a_material_that_only_places_its_points_gets_the_plain_sphere() {
+    let picture = |position: &str| {
+        let vertex = format!("void main() {{ gl_Position = TDWorldToProj(TDDeform({position})); }}");
+        let pixel = "out vec4 c; void main() { c = TDOutputSwizzle(vec4(1.0)); }";
+        Folder::with(&[("a.vert", &vertex), ("a.frag", pixel)]).render(&["a.vert"])
+    };
+    assert!(picture("P.xyz") == picture("P"));
+    assert!(picture("P * 1.0") != picture("P"));
 }
 
 #[test]

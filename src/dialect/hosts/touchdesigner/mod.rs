@@ -6,7 +6,7 @@ mod stages;
 
 use super::guesses::guesses;
 use crate::asset::SAMPLE_SIZE;
-use crate::dialect::{Clues, Host, Opening, Shaders, Units, Wrapping, usual};
+use crate::dialect::{Clues, Host, Opening, Shaders, Units, Wrapping, Written, usual};
 use crate::plan::{
     Attribute, Binding, Cull, Draw, Filter, Geometry, ImageSource, Input, MeshSource, Motif, Plan, Shape, Stage,
     Texture,
@@ -61,9 +61,12 @@ fn is_top(clues: &Clues) -> bool {
 
 /// Whether the vertex shader builds a shape of its own, and not only places the one that it is given.
 fn sculpts(clues: &Clues) -> bool {
-    let mut calls =
-        clues.written.values().flat_map(|unit| unit.code.tokens.windows(4)).filter(|it| it[0].is("TDDeform"));
-    !clues.written.has_middle() && calls.any(|it| !(it[2].is("TDPos") || it[2].is("vec4") || it[3].is(")")))
+    let works_out_argument = |stage: &Written| {
+        let calls = (0..stage.code.tokens.len()).filter(|at| stage.text(*at) == "TDDeform");
+        let mut arguments = calls.map(|at| [2, 3, 4, 5].map(|offset| stage.text(at + offset)));
+        arguments.any(|it| !matches!(it, ["TDPos" | "vec4", ..] | [_, ")", ..] | [_, ".", "xyz", ")"]))
+    };
+    !clues.written.has_middle() && clues.written.values().any(works_out_argument)
 }
 
 /// One more than the highest index that the code gives an array of that length.

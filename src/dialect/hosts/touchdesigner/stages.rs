@@ -33,10 +33,14 @@ pub fn prelude(stage: Stage, clues: &Clues) -> String {
 /// The layouts that the code lacks, as far as its text tells them.
 fn primitives(code: &Written) -> String {
     let tokens = || 0..code.code.tokens.len();
-    let states =
-        |way: &str| tokens().any(|at| code.text(at) == ")" && code.text(at + 1) == way && code.text(at + 2) == ";");
+    let states = |way: &str, primitives: &[&str]| {
+        let ends = tokens().filter(|at| code.text(*at) == ")" && code.text(at + 1) == way && code.text(at + 2) == ";");
+        let mut words = ends
+            .flat_map(|end| (0..end).rev().map(|at| code.text(at)).take_while(|word| !matches!(*word, "layout" | ";")));
+        words.any(|word| primitives.contains(&word))
+    };
     let mut layouts = String::new();
-    if !states("in") {
+    if !states("in", &["points", "lines", "lines_adjacency", "triangles", "triangles_adjacency"]) {
         let is_input = |name: &str| name == "gl_in" || code.globals(SymbolKind::Input).any(|it| it.name == name);
         let indexed =
             tokens().filter(|at| code.text(at + 1) == "[" && code.text(at + 2) != "]" && is_input(code.text(*at)));
@@ -47,7 +51,7 @@ fn primitives(code: &Written) -> String {
         };
     }
     let count = |word: &str| tokens().filter(|at| code.text(*at) == word).count();
-    if ["triangle_strip", "line_strip"].iter().all(|word| count(word) == 0) && !states("out") {
+    if !states("out", &["points", "line_strip", "triangle_strip"]) {
         layouts += "layout(triangle_strip) out;\n";
     }
     if count("max_vertices") == 0 {
