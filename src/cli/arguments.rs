@@ -35,7 +35,7 @@ pub struct SceneOptions {
     /// Give a uniform or a global const a value
     #[arg(long, value_name = "NAME=V[,V...]", value_parser = numbers)]
     set: Vec<(String, Vec<f64>)>,
-    /// Lay one of the scene's presets over its values; "" for none
+    /// Start with this preset of the scene's; "" turns off the one that the scene chooses
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
     /// Give a sampler an image, a video or a sound file, or "audio" for the chosen sound

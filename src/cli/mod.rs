@@ -60,7 +60,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Draw a picture, a sequence or a film
+    /// Draw a picture, a sequence or a video
     Render(render::Render),
     /// Read the value of a variable or an expression
     Probe(probe::Probe),

@@ -9,7 +9,7 @@ use clap::{Args, value_parser};
 use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 
-const KINDS: [Kind; 3] = [Kind::Still, Kind::Film, Kind::Sound];
+const KINDS: [Kind; 3] = [Kind::Still, Kind::Video, Kind::Sound];
 const SUPERSAMPLES: RangeInclusive<i64> = 1..=SUPERSAMPLE_LIMIT as i64;
 
 #[derive(Args)]

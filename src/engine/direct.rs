@@ -18,10 +18,10 @@ pub struct Engine {
     held: Option<Inputs>,
 }
 
-/// A film that leads up to these inputs: the clock runs from 0 at a steady rate, and all else is held still.
-struct Film<'a>(&'a Inputs);
+/// A playback that leads up to these inputs: the clock runs from 0 at a steady rate, and all else is held still.
+struct Playback<'a>(&'a Inputs);
 
-impl InputSource for Film<'_> {
+impl InputSource for Playback<'_> {
     fn is_exact(&self) -> bool {
         true
     }
@@ -250,11 +250,11 @@ impl Engine {
         if self.held.take().as_ref() != Some(&held) {
             self.stepper.reset();
         }
-        self.stepper.seek(inputs.frame, &self.loaded, &Film(inputs), picture)?;
+        self.stepper.seek(inputs.frame, &self.loaded, &Playback(inputs), picture)?;
         self.held = Some(held);
 
-        let drawn = self.stepper.draw(&self.loaded, &Film(inputs), options)?;
-        // A moment between two frames is no part of the film.
+        let drawn = self.stepper.draw(&self.loaded, &Playback(inputs), options)?;
+        // A moment between two frames is no part of the playback.
         let off_the_beat = (inputs.time - f64::from(inputs.frame) * inputs.delta).abs();
         if off_the_beat < inputs.delta * 1e-6 {
             self.stepper.keep(&drawn);

@@ -31,7 +31,7 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// A moment of a film that runs at `rate` frames a second. The date is fixed, so that the
+    /// A moment of a video that runs at `rate` frames a second. The date is fixed, so that the
     /// same command gives the same pixels.
     pub fn at_time(size: [u32; 2], time: f64, rate: f64) -> Self {
         Self {

@@ -1,7 +1,7 @@
 //! Draws a job's frames while other threads encode them.
 //!
 //! One frame is being drawn while the last is read back and a few more are encoded. Nothing else is
-//! held, so memory does not grow with the film's length.
+//! held, so memory does not grow with the video's length.
 
 use super::tiles::{self, Canvas, Piece};
 use super::{Error, Job, Progress};
@@ -18,7 +18,7 @@ const ENCODING_BYTES: usize = 256 << 20;
 const MOST_ENCODERS: usize = 12;
 
 pub struct Frames<'a> {
-    /// A WAV file of the same length, for a film that has sound.
+    /// A WAV file of the same length, for a video that has sound.
     pub soundtrack: Option<&'a Path>,
     job: &'a Job,
     engine: &'a mut Engine,

@@ -90,7 +90,7 @@ impl Settings {
             (None, Kind::Still) if pattern.is_some_and(|pattern| pattern.is_padded()) => {
                 "that name is for a sequence, which needs --frames A..B".into()
             }
-            (None, Kind::Film) => format!("{title} needs --frames A..B"),
+            (None, Kind::Video) => format!("{title} needs --frames A..B"),
             _ => return Ok(()),
         };
         Err(problem)
@@ -121,7 +121,7 @@ impl Settings {
     }
 
     pub(super) fn inputs_at(&self, number: u32) -> Inputs {
-        // What is being recorded now has nothing to do with a film's own times.
+        // What is being recorded now has nothing to do with a video's own times.
         let live = self.inputs.live.clone().filter(|_| self.frames.is_none());
         let Inputs { size, time, delta, frame, date, .. } = match self.frames {
             Some(_) => Inputs::at_frame(self.drawn_size(), number, self.rate),
@@ -168,7 +168,7 @@ impl Job {
     ) -> Result<(Self, Prepared), Error> {
         settings.check().map_err(Error::Usage)?;
         let format = Format::named(&settings.format)?;
-        let draws = matches!(format.kind(), Kind::Still | Kind::Film);
+        let draws = matches!(format.kind(), Kind::Still | Kind::Video);
         // A page runs by itself, on a visitor's machine, so it keeps the loop guard.
         let unguarded = format.kind() == Kind::Code && !format.embeds_assets;
         let shown = if draws { shown } else { &Shown::Colour };
@@ -249,11 +249,11 @@ impl Job {
                 })?;
                 Vec::new()
             }
-            Writer::Film(record) => {
+            Writer::Video(record) => {
                 let staged = outputs.stage(&settings.output)?;
                 let (mut remarks, mut track) = (Vec::new(), None);
                 if format.has_sound && self.has_sound() {
-                    // It is never committed, and so goes when the film is done.
+                    // It is never committed, and so goes when the video is done.
                     remarks = soundtrack::write(self, engine, track.insert(outputs.stage(&settings.output)?), &|_| {})?;
                     engine.load(self.plan.clone());
                 }

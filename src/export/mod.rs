@@ -1,4 +1,4 @@
-//! Pictures, films, pages and other shader languages.
+//! Pictures, videos, pages and other shader languages.
 //!
 //! A [`Job`] is plain data, made from a build and [`Settings`]. The command line runs it in its own
 //! process and the window in a [`child`]. A file appears whole or not at all, and never in place of

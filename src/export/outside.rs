@@ -21,7 +21,7 @@ pub struct OutsideFiles {
 }
 
 impl OutsideFiles {
-    /// Nothing, for a picture or a film.
+    /// Nothing, for a picture or a video.
     pub fn of(job: &Job, build: &Build, paths: &[PathBuf], options: &Options) -> Self {
         let Some(format) = Format::named(&job.settings.format).ok().filter(|it| it.kind() == Kind::Code) else {
             return Self::default();

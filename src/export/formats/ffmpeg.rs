@@ -16,7 +16,7 @@ const COLOUR_TAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc i
 
 /// None of it is the user's text.
 pub struct Codec {
-    /// The arguments for a film that has sound.
+    /// The arguments for a video that has sound.
     pub sound: &'static str,
     /// To go before the conversion, each with its comma.
     pub filters: String,

@@ -11,7 +11,7 @@ const FASTEST: f64 = 50.0;
 /// Frames wait until they hold so many pixels, and are then packed on every core.
 const BATCH: usize = 1 << 24;
 
-pub const FORMAT: Format = Format { usual_rate: FASTEST, ..Format::new("gif", "GIF", &["gif"], Writer::Film(record)) };
+pub const FORMAT: Format = Format { usual_rate: FASTEST, ..Format::new("gif", "GIF", &["gif"], Writer::Video(record)) };
 
 fn record(frames: &mut Frames, settings: &Settings, staged: &Staged) -> Result<Remarks, Error> {
     frames.expect_rounds(2);

@@ -55,7 +55,7 @@ pub struct Format {
 pub enum Kind {
     /// One picture, or a file for each frame.
     Still,
-    Film,
+    Video,
     Sound,
     /// The shaders themselves, for another host.
     Code,
@@ -72,7 +72,7 @@ pub(super) enum Writer {
         floats: bool,
         encode: fn(DynamicImage, &Settings, &mut BufWriter<&File>) -> io::Result<()>,
     },
-    Film(fn(&mut Frames, &Settings, &Staged) -> Result<Remarks, Error>),
+    Video(fn(&mut Frames, &Settings, &Staged) -> Result<Remarks, Error>),
     Sound,
     Code(fn(&Job) -> Translation),
 }
@@ -95,7 +95,7 @@ impl Format {
     pub fn kind(&self) -> Kind {
         match self.writer {
             Writer::Still { .. } => Kind::Still,
-            Writer::Film(_) => Kind::Film,
+            Writer::Video(_) => Kind::Video,
             Writer::Sound => Kind::Sound,
             Writer::Code(_) => Kind::Code,
         }

@@ -4,7 +4,7 @@ use super::ffmpeg::{self, Codec};
 use super::{Error, Format, Frames, Remarks, Settings, Staged, Writer};
 
 pub const FORMAT: Format =
-    Format { has_sound: true, is_lossy: true, ..Format::new("mp4", "MP4", &["mp4"], Writer::Film(record)) };
+    Format { has_sound: true, is_lossy: true, ..Format::new("mp4", "MP4", &["mp4"], Writer::Video(record)) };
 
 fn record(frames: &mut Frames, settings: &Settings, staged: &Staged) -> Result<Remarks, Error> {
     // 0 would be lossless, which few players can show.
@@ -22,6 +22,6 @@ fn record(frames: &mut Frames, settings: &Settings, staged: &Staged) -> Result<R
         ),
     })?;
     let [width, height] = size.map(|side| side.next_multiple_of(2));
-    let remark = format!("MP4 needs even sides, so the film is {width}x{height}: its last row or column is repeated");
+    let remark = format!("MP4 needs even sides, so the video is {width}x{height}: its last row or column is repeated");
     Ok(if size == [width, height] { Vec::new() } else { vec![remark] })
 }

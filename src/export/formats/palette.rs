@@ -1,4 +1,4 @@
-//! 255 colours for a whole film, and a dither that stays still where the picture does.
+//! 255 colours for a whole video, and a dither that stays still where the picture does.
 
 use color_quant::NeuQuant;
 use glam::IVec3;
@@ -10,7 +10,7 @@ const COLOURS: usize = 255;
 pub const SPARE: u8 = 255;
 /// An error whose square is no larger cannot be seen, and dithering it would only swell the file.
 const UNSEEN: i32 = 6;
-/// Pixels that stand for the whole film.
+/// Pixels that stand for the whole video.
 const SAMPLES: usize = 200_000;
 const REFINEMENTS: usize = 3;
 /// The order in which a block of 4 by 4 pixels turns to the second colour.

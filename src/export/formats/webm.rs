@@ -7,7 +7,7 @@ pub const FORMAT: Format = Format {
     has_alpha: true,
     has_sound: true,
     is_lossy: true,
-    ..Format::new("webm", "WebM", &["webm"], Writer::Film(record))
+    ..Format::new("webm", "WebM", &["webm"], Writer::Video(record))
 };
 
 fn record(frames: &mut Frames, settings: &Settings, staged: &Staged) -> Result<Remarks, Error> {

@@ -47,7 +47,7 @@ impl Source {
     /// All stages of a program, with one name for each varying.
     pub fn of_program(program: &Program, draw: DrawId) -> Result<StageMap<Self>, Vec<Fault>> {
         if let Some(feature) = program.resources.features.first() {
-            let reason = format!("this export cannot carry {}; a picture or a film can", feature.title());
+            let reason = format!("this export cannot carry {}; a picture or a video can", feature.title());
             return Err(vec![Fault::Compile {
                 draw,
                 probe: false,

@@ -125,7 +125,7 @@ const SAVE_ALL: Action = Action::new("Save all", "Save every changed file", |cx|
 const SAVE_AS: Action =
     Action::new("Save as…", "Save this file under another name", |cx| cx.send(SaveCommand::SaveAs))
         .keys(CTRL_SHIFT, Key::S);
-const EXPORT: Action = Action::new("Export…", "Write a picture, a film, a web page or code for another API", |cx| {
+const EXPORT: Action = Action::new("Export…", "Write a picture, a video, a web page or code for another API", |cx| {
     cx.state.export.open()
 })
 .keys(CTRL, Key::E);

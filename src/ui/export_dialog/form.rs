@@ -75,7 +75,7 @@ impl Form {
     }
 
     fn moves(&self) -> bool {
-        matches!(self.format.kind(), Kind::Film | Kind::Sound)
+        matches!(self.format.kind(), Kind::Video | Kind::Sound)
             || (self.format.kind() == Kind::Still && self.fields.sequence)
     }
 
@@ -104,7 +104,7 @@ impl Form {
         Grid::new("export").num_columns(2).spacing([12.0, 8.0]).show(ui, |ui| {
             self.format_rows(ui, source);
             match self.format.kind() {
-                Kind::Still | Kind::Film => self.picture_rows(ui, source),
+                Kind::Still | Kind::Video => self.picture_rows(ui, source),
                 Kind::Sound => time_row(ui, &mut self.fields, false),
                 Kind::Code => {}
             }
@@ -141,7 +141,7 @@ impl Form {
     fn format_rows(&mut self, ui: &mut Ui, source: &ExportSource) {
         let kinds = [
             (Kind::Still, "Picture", "One frame, or a file for each"),
-            (Kind::Film, "Film", "A stretch of time, in one file"),
+            (Kind::Video, "Video", "A stretch of time, in one file"),
             (Kind::Sound, "Sound", "What the speakers play, with no picture"),
             (Kind::Code, "Code", "To run the shaders somewhere else"),
         ];

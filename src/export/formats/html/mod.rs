@@ -53,7 +53,7 @@ struct Page<'a> {
 fn write(job: &Job) -> Translation {
     let (plan, inputs) = (&job.plan, &job.settings.inputs);
     if let Some(what) = limits::unplayable(plan) {
-        return Err(format!("a page cannot carry {what}, which this scene has; export a picture or a film").into());
+        return Err(format!("a page cannot carry {what}, which this scene has; export a picture or a video").into());
     }
     let shapes: Vec<_> = plan.draws().map(|(_, draw)| Shape::load(draw)).collect::<Result<_, _>>()?;
     let boxes = plan.draws().zip(&shapes).filter_map(|((_, draw), shape)| Some(shape.bounds()?.along_keys(draw)));
