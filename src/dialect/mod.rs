@@ -125,6 +125,8 @@ pub struct Hint {
     pub menu: Vec<(String, f64)>,
     /// The value chooses code or render state, so a new one needs a new build: see [`Opening::values`].
     pub rebuilds: bool,
+    /// The host holds it as a float, whatever its variable's type.
+    pub is_float: bool,
     /// Where the host's file writes its value.
     pub origin: Option<origin::Origin>,
     /// The title of the group that it is in.

@@ -20,6 +20,19 @@ pub fn plain_name(name: &str) -> String {
     bare.unwrap_or(name).replace('_', "").to_lowercase()
 }
 
+/// `uRGBNoiseScale2` has `u`, `rgb`, `noise` and `scale`.
+pub fn words(name: &str) -> Vec<String> {
+    let (letters, mut spaced) = (name.as_bytes(), String::new());
+    for (at, letter) in letters.iter().enumerate() {
+        let is_lower = |at: usize| letters.get(at).is_some_and(u8::is_ascii_lowercase);
+        if letter.is_ascii_uppercase() && (is_lower(at.wrapping_sub(1)) || is_lower(at + 1)) {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_ascii_alphabetic() { letter.to_ascii_lowercase().into() } else { ' ' });
+    }
+    spaced.split_whitespace().map(String::from).collect()
+}
+
 pub fn uniform(name: &str, ty: &Type) -> Option<Binding> {
     use Type::{Matrix, Vector};
     let input = match (name, &*plain_name(name), ty) {

@@ -1,11 +1,13 @@
 //! ShaderLab files, drawn and probed for real. Each expected value is worked out from Cg's own rules.
 
 mod fixed;
+mod hlsl;
 mod library;
 mod lights;
 mod project;
 mod screen;
 mod scripts;
+mod semantics;
 mod stages;
 mod stand_ins;
 mod textures;
@@ -78,20 +80,25 @@ fn arithmetic_is_that_of_cg() {
             [3, 4, 0, 0],
         ),
     ];
-    let mut code = "float _Gain = 7, _Ignored = 5; const float _AlsoIgnored[] = { 1, 2 };
+    let globals = "float _Gain = 7, _Ignored = 5; const float _AlsoIgnored[] = { 1, 2 };
         static const int STEPS[] = { 5, 6 }; struct Pair { half2 low; int count; };
         typedef float2 Point, Line[2]; static const Line CORNERS = { 5, 6, 7, 8 };
         cbuffer Spare : register(b0) { int z; };
         typedef struct { float2 Point; unsigned k; } Box; typedef struct Tag { int k; } Tagged;
         float count() { static float n = 1; return ++n; } float other() { static int n; n += 11; return n; }
         void split(float3 x, out float2 low, inout float rest, float by = 2) { low = x * by; rest += x.z; }
-        float fract(float x) { return lerp(x, frac(x), 0); }
-        float4 frag(float4 at : SV_POSITION) : SV_Target {
-        float4 a = float4(1, 2, 3, 4) * step(0, at.x), r = 0; int n = -7 * a.x; float2x2 m = float2x2(a);\n"
-        .to_owned();
+        float fract(float x) { return lerp(x, frac(x), 0); }";
+    assert_values("_Gain (\"\", Float) = 2", globals, cases);
+}
+
+/// Each case sets `r`, to whole numbers. It may read `a`, which is (1, 2, 3, 4), `n`, which is -7, and `m`, which is `a` by rows.
+fn assert_values(properties: &str, globals: &str, cases: &[(&str, [i8; 4])]) {
+    let mut code = globals.to_owned();
+    code += "\nfloat4 frag(float4 at : SV_POSITION) : SV_Target {
+        float4 a = float4(1, 2, 3, 4) * step(0, at.x), r = 0; int n = -7 * a.x; float2x2 m = float2x2(a);\n";
     code.extend(cases.iter().enumerate().map(|(x, (case, _))| format!("if ((int)at.x == {x}) {{ {case} }}\n")));
     code += "return (r + 100) / 255 * (at.y < 1) + (r.wwww + 100) / 255 * (at.y > 1); }";
-    let picture = folder("_Gain (\"\", Float) = 2", &pass("", &code)).render(&["a.shader", "--size", "32x2"]);
+    let picture = folder(properties, &pass("", &code)).render(&["a.shader", "--size", "64x2"]);
     for (x, (case, wanted)) in (0..).zip(cases) {
         let (first, last) = (picture.get_pixel(x, 1), picture.get_pixel(x, 0));
         assert_eq!(

@@ -5,7 +5,7 @@
 
 use super::intrinsics;
 use crate::plan::Scalar;
-use crate::syntax::{Glsl, Language, SymbolId, SymbolKind, Tree, Type, Unit};
+use crate::syntax::{ExprId, ExprKind, Glsl, Language, SymbolId, SymbolKind, Tree, Type, Unit};
 use Type::{Matrix, Vector};
 
 /// Among overloads, repeating a scalar is worse than any change of scalar type, and dropping components is worse still.
@@ -65,7 +65,10 @@ pub fn operation(operator: &str, left: &Type, right: &Type) -> Option<Operation>
 pub fn product(left: &Type, right: &Type) -> Option<Operation> {
     let (sides, result) = match (left, right) {
         (Vector(_, 1), _) | (_, Vector(_, 1)) => return operation("*", left, right),
-        (&Vector(_, n), &Vector(_, m)) => ([Type::vec(n.min(m)), Type::vec(n.min(m))], Type::FLOAT),
+        (&Vector(a, n), &Vector(b, m)) => {
+            let scalar = a.max(b).max(Scalar::Int);
+            ([Vector(scalar, n.min(m)), Vector(scalar, n.min(m))], Vector(scalar, 1))
+        }
         (&Matrix(rows, n), &Vector(_, m)) => ([Matrix(rows, n.min(m)), Type::vec(n.min(m))], Type::vec(rows)),
         (&Vector(_, n), &Matrix(m, columns)) => ([Type::vec(n.min(m)), Matrix(n.min(m), columns)], Type::vec(columns)),
         (&Matrix(rows, n), &Matrix(m, columns)) => {
@@ -94,6 +97,37 @@ pub fn is_uniform(unit: &Unit, id: SymbolId) -> bool {
     matches!(symbol.kind, SymbolKind::Uniform | SymbolKind::Global)
         && symbol.specifier.clone().all(|at| unit.text(at) != "static")
         && !is_sampler_state(&symbol.ty)
+}
+
+/// A parameter's index in its own list, which may be a prototype's.
+pub fn parameter_position(tree: &Tree, parameter: SymbolId) -> usize {
+    tree.symbols[..parameter.0].iter().rev().take_while(|it| matches!(it.kind, SymbolKind::Parameter { .. })).count()
+}
+
+/// How many scalars a value is made of. `None` if that is not known, or if its structs are too intricate to count.
+pub fn components(tree: &Tree, ty: &Type) -> Option<usize> {
+    fn count(tree: &Tree, ty: &Type, depth: usize, room: &mut usize) -> Option<usize> {
+        *room = room.checked_sub(1).filter(|_| depth < 16)?;
+        match ty {
+            Type::Array(element, length) => count(tree, element, depth + 1, room)?.checked_mul((*length)? as usize),
+            Type::Struct(id) => tree[*id]
+                .members
+                .iter()
+                .try_fold(0, |sum: usize, field| sum.checked_add(count(tree, &tree[*field].ty, depth + 1, room)?)),
+            _ => ty.scalars().map(|(_, count)| count),
+        }
+    }
+    count(tree, ty, 0, &mut 4096)
+}
+
+/// The same for an initialiser, whose inner braces mean nothing.
+pub fn components_given(tree: &Tree, initialiser: ExprId) -> Option<usize> {
+    match &tree[initialiser].kind {
+        ExprKind::List(items) => {
+            items.iter().try_fold(0, |sum: usize, item| sum.checked_add(components_given(tree, *item)?))
+        }
+        _ => components(tree, &tree[initialiser].ty),
+    }
 }
 
 pub fn is_sampler_state(ty: &Type) -> bool {
@@ -232,7 +266,7 @@ impl Language for Cg {
 
     fn index(&self, of: &Type) -> Type {
         match of {
-            Type::Opaque(name) if name == "sampler2D" => Type::vec(4),
+            Type::Opaque(name) if matches!(&**name, "sampler2D" | "sampler2DArray" | "sampler3D") => Type::vec(4),
             _ => Glsl.index(of),
         }
     }

@@ -2,8 +2,9 @@
 
 use super::cg::is_uniform;
 use super::library::{self, plain_texture};
+use super::names::mentions;
 use super::project::stand_in;
-use crate::dialect::usual::plain_name;
+use crate::dialect::usual::{self, plain_name};
 use crate::dialect::{Clues, Shaders, Units};
 use crate::plan::{Binding, Draw, Input, Motif, Scalar, Texture};
 use crate::source::Diagnostic;
@@ -17,6 +18,8 @@ const IDENTITY: &str = "fescue_Identity";
 /// The ends of the names of factors and sizes, of which 0 leaves nothing to see.
 const FACTORS: &str = "alpha opacity brightness saturation contrast intensity exposure strength scale gamma power size \
                        blurrange sampledistance spread radius thickness attenuation occlusion life lifetime";
+/// The first words of the names of switches.
+const SWITCHES: [&str; 5] = ["use", "enable", "enabled", "has", "show"];
 /// The starts of the names of lights.
 const LIGHTS: [&str; 4] = ["light", "sun", "mainlight", "globallight"];
 
@@ -30,7 +33,7 @@ fn value(name: &str, ty: &Type) -> Option<Binding> {
     let words = words(name);
     let ends = |endings: &[&str]| endings.iter().any(|ending| words.ends_with(ending));
     let is_light = LIGHTS.iter().any(|start| words.starts_with(start));
-    let is_switch = scalar == Scalar::Bool || ["use", "enable", "has", "show"].iter().any(|it| words.starts_with(it));
+    let is_switch = scalar == Scalar::Bool || usual::words(name).first().is_some_and(|it| SWITCHES.contains(&&**it));
     let numbers = match (&*words, size) {
         _ if is_switch => return None,
         ("time" | "globaltime" | "customtime" | "unscaledtime", 1) => return Some(Input::Time.into()),
@@ -43,11 +46,11 @@ fn value(name: &str, ty: &Type) -> Option<Binding> {
         (_, 3 | 4) if is_light && ends(&["pos", "position"]) => vec![1.8, 4.0, 2.4, 1.0],
         (_, 1) if ends(&["fogend", "maxdistance"]) => vec![20.0],
         (_, 1) if ends(&["density", "amount", "blend", "weight", "factor", "threshold", "progress"]) => vec![0.5],
-        (_, 3 | 4) if words.contains("fog") && ends(&["color", "colour"]) => vec![0.7, 0.75, 0.8, 1.0],
+        (_, 3 | 4) if mentions(name, "fog") && ends(&["color", "colour"]) => vec![0.7, 0.75, 0.8, 1.0],
         (_, 2 | 4) if ends(&["center", "centre", "mouse"]) => vec![0.5, 0.5, 0.0, 0.0],
         (_, 2..) if ends(&["direction"]) => vec![1.0, 0.0, 0.0, 0.0],
         // These are added, so white would hide the rest.
-        _ if ["emiss", "ambient", "fog", "spec", "rim", "edge", "outline"].iter().any(|it| words.contains(it)) => {
+        _ if mentions(name, "emiss ambient fog spec rim edge outline") => {
             return None;
         }
         (_, 3 | 4) if ends(&["color", "colour", "tint", "albedo"]) => vec![1.0; 4],
@@ -60,12 +63,10 @@ fn value(name: &str, ty: &Type) -> Option<Binding> {
 
 /// A vector in the one element of a buffer, by the name of its field or its buffer. The element stands for one plain instance.
 pub fn in_buffer(name: &str, ty: &Type) -> Vec<f64> {
-    let words = words(name);
-    let words = words.trim_end_matches("buffer");
-    let words = if value(words, ty).is_some() { words } else { words.trim_end_matches('s') };
-    match (value(words, ty), ty) {
+    let name = name.strip_suffix("Buffer").or(name.strip_suffix("buffer")).unwrap_or(name);
+    match (value(name, ty).or_else(|| value(name.trim_end_matches('s'), ty)), ty) {
         (Some(Binding::Value(numbers)), _) => numbers,
-        (_, Type::Vector(Scalar::Float, 3)) if words.contains("normal") => vec![0.0, 1.0, 0.0],
+        (_, Type::Vector(Scalar::Float, 3)) if mentions(name, "normal") => vec![0.0, 1.0, 0.0],
         // A point, a place and a size, and a quaternion all end with 1.
         (_, Type::Vector(Scalar::Float, 4)) => vec![0.0, 0.0, 0.0, 1.0],
         _ => vec![0.0],
@@ -91,10 +92,11 @@ fn value_by_use(cg: &Unit, global: SymbolId) -> Option<Binding> {
 /// Cg for a matrix that a script would give. Any other than the camera's changes nothing.
 fn matrix(name: &str) -> &'static str {
     let words = words(name).replace('2', "to");
-    let has = |parts: &str| parts.split(' ').any(|part| words.contains(part));
-    let is_inverse = has("inv toworld ptow");
-    let has_projection = has("proj jection vp clip ndc ptow wtop");
-    let has_view = has("view cam vp") || (has_projection && has("world ptow wtop"));
+    let has = |terms: &str| mentions(&name.replace('2', "To"), terms);
+    let is_inverse = has("inv ivp toworld ptow vptow");
+    let has_both = has("vp mvp ivp invvp prevvp");
+    let has_projection = has_both || has("proj jection clip ndc ptow wtop");
+    let has_view = has_both || has("view cam") || (has_projection && has("world ptow wtop"));
     let is_previous = ["pre", "last", "old"].iter().any(|start| words.starts_with(start));
     match (has_view, has_projection) {
         // A custom pipeline declares Unity's own for itself.

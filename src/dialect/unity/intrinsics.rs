@@ -139,14 +139,15 @@ impl Row {
         });
         let size = sizes.min().unwrap_or(1);
         let concrete = |word: &str| match (word, arguments) {
-            ("M", [matrix @ Type::Matrix(rows, columns)]) if rows == columns => Some(matrix.clone()),
+            ("M", [matrix @ Type::Matrix(rows, columns), ..]) if rows == columns => Some(matrix.clone()),
             _ => generic(word, size).or_else(|| Cg.type_named(word)),
         };
         let parameters: Vec<Type> = self.parameters.iter().map(|it| concrete(it.ty)).collect::<Option<_>>()?;
         let mut cost = 0;
         for ((parameter, given), wanted) in pairs().zip(&parameters) {
-            // A row with a plain `float` only spares a splat. It is no reason to cut a vector down.
-            let loses_vector = parameter.ty == "float" && matches!(given, Type::Vector(_, 2..));
+            // A row with a plain scalar only spares a splat. It is no reason to cut a vector down.
+            let loses_vector =
+                matches!(parameter.ty, "float" | "int" | "uint") && matches!(given, Type::Vector(_, 2..));
             cost += Cg.conversion(given, wanted)? + 1000 * u32::from(loses_vector);
         }
         Some(Fit { row: self, parameters, result: concrete(self.result)?, cost, size })
@@ -167,15 +168,10 @@ impl Fit {
         Token::generated(code).map(concrete).collect()
     }
 
-    /// The definition of a helper function, given its body.
-    pub fn helper(&self, body: &str) -> Vec<Token> {
+    /// The definition of a helper function, given its name and its body.
+    pub fn helper(&self, name: &str, body: &str) -> Vec<Token> {
         let parameters = self.row.parameters.iter().zip(&self.parameters);
         let parameters = parameters.map(|(it, ty)| it.declaration(&glsl_name(ty)));
-        self.tokens(&format!(
-            "{} {}({}){body}",
-            glsl_name(&self.result),
-            self.row.name.trim_start_matches('.'),
-            parameters.collect::<Vec<_>>().join(", ")
-        ))
+        self.tokens(&format!("{} {name}({}){body}", glsl_name(&self.result), parameters.collect::<Vec<_>>().join(", ")))
     }
 }

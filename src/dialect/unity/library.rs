@@ -1,7 +1,7 @@
 //! What Unity gives a shader: include files, built-in values and default textures.
 
 use super::lab::LightMode;
-use super::pragmas::{PROPERTIES, Pragmas, SETTINGS, SRGB, STAGES, stage_word};
+use super::pragmas::{FLOATS, PROPERTIES, Pragmas, SETTINGS, SRGB, STAGES, stage_word};
 use super::urp;
 use crate::dialect::Shaders;
 use crate::dialect::hosts::includes;
@@ -37,6 +37,8 @@ pub fn prelude(stage: Stage, shaders: &Shaders, pragmas: Pragmas) -> String {
     prelude += &format!("#pragma {SETTINGS} {}\n", settings.join(" "));
     let properties: Vec<_> = shaders.hints.iter().map(|hint| &*hint.name).collect();
     prelude += &format!("#pragma {PROPERTIES} {}\n", properties.join(" "));
+    let floats: Vec<_> = shaders.hints.iter().filter(|hint| hint.is_float).map(|hint| &*hint.name).collect();
+    prelude += &format!("#pragma {FLOATS} {}\n", floats.join(" "));
     let stages: Vec<_> = shaders.stages.iter().map(|(stage, _)| stage_word(stage)).collect();
     prelude += &format!("#pragma {STAGES} {}\n", stages.join(" "));
     if shaders.shading.linear {

@@ -110,9 +110,9 @@ fn read(
         Binding::Input { .. } => None,
     });
     let set = opening.values.iter().rev().map(|(name, numbers)| (name, numbers)).chain(in_scene);
-    let given = |property: &str| match set.clone().find(|(name, _)| *name == property) {
+    let given = |property: &str, is_integer: bool| match set.clone().find(|(name, _)| *name == property) {
         Some((_, numbers)) => numbers.first().copied(),
-        None => Some(mat?.numbers(property, 1)?.0[0]),
+        None => Some(mat?.numbers(property, 1, is_integer)?.0[0]),
     };
     let files = opening.files;
     let find = |name: &str| project::find_shader(name, file, files);

@@ -12,6 +12,10 @@ pub const SETTINGS: &str = "fescue_settings";
 pub const PROPERTIES: &str = "fescue_properties";
 /// Our own pragma, which lists the properties that the shader reads decoded from sRGB.
 pub const SRGB: &str = "fescue_srgb";
+/// Our own pragma, which lists the properties that are floats even where their variables are integers.
+pub const FLOATS: &str = "fescue_floats";
+/// Our own pragma, which lists the keywords of `dynamic_branch` that are on.
+pub const BRANCHES: &str = "fescue_branches";
 /// Our own pragma, which lists the program's stages.
 pub const STAGES: &str = "fescue_stages";
 
@@ -26,6 +30,13 @@ pub fn stage_word(stage: Stage) -> &'static str {
 
 #[derive(Clone, Copy)]
 pub struct Pragmas<'a>(pub &'a [Vec<Token>]);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum KeywordSet {
+    MultiCompile,
+    Feature,
+    DynamicBranch,
+}
 
 /// `#pragma surface function Model options...`
 #[derive(Clone, Copy)]
@@ -87,31 +98,51 @@ impl<'a> Pragmas<'a> {
         Stage::ALL.into_iter().filter(move |stage| listed.iter().any(|word| word.is(stage_word(*stage))))
     }
 
-    /// Directives that leave one keyword of each set on: the last that is defined or wished for, or else the first.
-    pub fn choose_keywords(self, defines: &[(String, String)]) -> String {
-        let mut directives = String::new();
-        for (kind, keywords) in self.0.iter().filter_map(|line| line.split_first()) {
-            let is_feature = kind.text.starts_with("shader_feature");
-            // Others, such as `multi_compile_fog`, stand for sets of Unity's own.
-            let is_plain = |suffixes: &str| {
-                suffixes
-                    .split('_')
-                    .all(|it| matches!(it, "" | "local" | "vertex" | "fragment" | "geometry" | "hull" | "domain"))
+    /// Each pragma that lists keywords, with its kind.
+    pub fn keyword_sets(self) -> impl Iterator<Item = (KeywordSet, &'a [Token])> {
+        // Others, such as `multi_compile_fog`, stand for sets of Unity's own.
+        let is_plain = |suffixes: &str| {
+            suffixes
+                .split('_')
+                .all(|it| matches!(it, "" | "local" | "vertex" | "fragment" | "geometry" | "hull" | "domain"))
+        };
+        self.0.iter().filter_map(move |line| {
+            let (name, keywords) = line.split_first()?;
+            let kind = if name.text.starts_with("shader_feature") {
+                KeywordSet::Feature
+            } else if name.text.strip_prefix("multi_compile").is_some_and(is_plain) {
+                KeywordSet::MultiCompile
+            } else if name.text.strip_prefix("dynamic_branch").is_some_and(is_plain) {
+                KeywordSet::DynamicBranch
+            } else {
+                return None;
             };
-            if !is_feature && !kind.text.strip_prefix("multi_compile").is_some_and(is_plain) {
-                continue;
-            }
+            Some((kind, keywords))
+        })
+    }
+
+    /// Directives that leave one keyword of each set on: the last that is defined or wished for, or else the first.
+    /// A dynamic branch's keywords are never macros, and are on only when asked for.
+    pub fn choose_keywords(self, defines: &[(String, String)]) -> String {
+        let (mut directives, mut branches) = (String::new(), Vec::new());
+        for (kind, keywords) in self.keyword_sets() {
             let asked = defines.iter().map(|(name, _)| name.strip_prefix(WISHED).unwrap_or(name));
             let mut asked: Vec<_> = asked.filter(|name| keywords.iter().any(|it| it.is(name))).collect();
+            if kind == KeywordSet::DynamicBranch {
+                directives.extend(asked.iter().map(|it| format!("#undef {it}\n")));
+                branches.extend(asked.pop());
+                continue;
+            }
             // A lone feature is off, and underscores stand for no keyword.
-            let first = keywords.first().filter(|it| it.is_word() && (!is_feature || keywords.len() > 1));
+            let first =
+                keywords.first().filter(|it| it.is_word() && (kind == KeywordSet::MultiCompile || keywords.len() > 1));
             let usual = first.map(|it| &*it.text).filter(|it| !it.trim_matches('_').is_empty());
             if let Some(chosen) = asked.pop().or(usual) {
                 directives.extend(asked.iter().filter(|it| **it != chosen).map(|it| format!("#undef {it}\n")));
                 directives += &format!("#ifndef {chosen}\n#define {chosen} 1\n#endif\n");
             }
         }
-        directives
+        directives + &format!("#pragma {BRANCHES} {}\n", branches.join(" "))
     }
 }
 

@@ -54,8 +54,7 @@ pub fn numbers_corners(code: &str) -> bool {
 /// The pictures that a script would give a screen effect beside its source, and when each is made.
 fn other_pictures<'a>(cg: &'a Unit, shaders: &Shaders) -> Vec<(&'a str, Moment)> {
     let moment = |name: &str| {
-        let lower = name.to_lowercase();
-        let has_any = |words: &str| words.split(' ').any(|word| lower.contains(word));
+        let has_any = |terms: &str| super::names::mentions(name, terms);
         if has_any("depth shadow noise mask lut normal dirt") || is_from_screen(name) || SOURCES.contains(&name) {
             None
         } else if has_any("blur bloom glow bright") {

@@ -28,23 +28,37 @@ pub fn add_stand_in(plan: &mut Plan<Shaders>, diagnostics: &mut Vec<Diagnostic>)
     plan.passes[id.pass].draws.insert(0, mask);
 }
 
+/// Whether the test passes where the buffer holds this value.
+fn passes(face: Stencil, held: u8) -> bool {
+    let (reference, held) = (face.reference & face.mask, held & face.mask);
+    match face.test {
+        Compare::Never => false,
+        Compare::Less => reference < held,
+        Compare::Equal => reference == held,
+        Compare::LessEqual => reference <= held,
+        Compare::Greater => reference > held,
+        Compare::NotEqual => reference != held,
+        Compare::GreaterEqual => reference >= held,
+        Compare::Always => true,
+    }
+}
+
+/// Whether it can put anything but 0 into a cleared buffer.
+fn writes_unaided(face: Stencil) -> bool {
+    let changes_zero = |operation| match operation {
+        StencilOperation::Keep | StencilOperation::Zero | StencilOperation::Decrement => false,
+        StencilOperation::Replace => face.reference & face.write_mask != 0,
+        _ => face.write_mask != 0,
+    };
+    if passes(face, 0) { changes_zero(face.pass) || changes_zero(face.depth_fail) } else { changes_zero(face.fail) }
+}
+
 fn mask_for(plan: &Plan<Shaders>) -> Option<Draw<Shaders>> {
-    // What is written only where the test has passed cannot make it pass.
-    let writes = |face: Stencil| {
-        let passes_unaided = face.test == Compare::Always || face.reference == 0;
-        face.fail != StencilOperation::Keep
-            || (passes_unaided && [face.pass, face.depth_fail] != [StencilOperation::Keep; 2])
-    };
-    let tested = faces(plan).find(|face| face.test != Compare::Always).filter(|_| !faces(plan).any(writes))?;
-    let needs_nothing = match tested.test {
-        Compare::Equal | Compare::LessEqual => tested.reference & tested.mask == 0,
-        Compare::Less => false,
-        _ => true,
-    };
-    if needs_nothing {
+    if faces(plan).any(writes_unaided) {
         return None;
     }
-    let reference = tested.reference.saturating_add((tested.test == Compare::Less).into());
+    let tested = faces(plan).find(|face| !passes(*face, 0))?;
+    let reference = (tested.reference..=u8::MAX).chain(1..tested.reference).find(|held| passes(tested, *held))?;
     let code = "in vec2 uv;\nuniform vec2 _fe_resolution;\n\
                 void main() { if (length((uv - 0.5) * _fe_resolution) > 0.3 * min(_fe_resolution.x, _fe_resolution.y)) discard; \
                 gl_FragColor = vec4(0.0); }\n";

@@ -23,7 +23,7 @@ fn shader(globals: &str, body: &str) -> String {
 }
 
 fn try_read(text: &str) -> super::Outcome<lab::Material> {
-    let context = lab::Context { given: &|_| None, find: &|_| None, further_lights: false, prefers_urp: false };
+    let context = lab::Context { given: &|_, _| None, find: &|_| None, further_lights: false, prefers_urp: false };
     lab::read(&Snippet::whole("a.shader", text.into()), &context)
 }
 

@@ -1,9 +1,7 @@
 //! Says in plainer Cg the few things that the parser has no rule for.
 
-use super::cg::{Cg, UNBOUND};
-use crate::syntax::{ExprKind, Loop, Role, Span, Stmt, StmtId, StmtKind, Token, TokenKind, Unit};
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeSet;
+use super::cg::UNBOUND;
+use crate::syntax::{Span, Token, TokenKind};
 
 /// `cbuffer`, `unsigned int`, `vector<float, 3>`, `InputPatch<T, 3>`, `StructuredBuffer<T>`, `[domain("tri")]`,
 /// `1.xxx`, `0xffffffff`, and a spare `;` in a struct.
@@ -95,67 +93,4 @@ fn is_past_int(literal: &str) -> bool {
 fn merge(word: String, before: usize, last: Token, tidied: &mut Vec<Token>) {
     let first = tidied.split_off(tidied.len() - before).remove(0);
     tidied.push(Token { text: word.into(), span: first.span.join(last.span), ..first });
-}
-
-/// In Cg, a `for` loop's counter outlives the loop. Where later code relies on that, its declaration
-/// moves before the loop. The tree is stale afterwards.
-pub fn free_counters(unit: &mut Unit) {
-    let tree = &unit.tree;
-    let mut counters: FxHashMap<&str, Vec<_>> = FxHashMap::default();
-    for statement in &tree.statements {
-        let (StmtKind::Loop(Loop { start: Some(start), .. }), Some(block)) = (&statement.kind, statement.parent) else {
-            continue;
-        };
-        for counter in tree.variables(*start).iter().filter(|_| matches!(tree[block].kind, StmtKind::Block(_))) {
-            let outlives = statement.tokens.end..tree[block].tokens.end;
-            counters.entry(&tree[*counter].name).or_default().push((
-                outlives,
-                statement.tokens.start,
-                tree[*start].tokens.end,
-            ));
-        }
-    }
-    let unknown =
-        tree.expressions.iter().filter(|it| matches!(it.kind, ExprKind::Name(None))).map(|it| it.tokens.start);
-    let meant = |at: usize| counters.get(unit.text(at))?.iter().rfind(|(outlives, ..)| outlives.contains(&at));
-    let headers: BTreeSet<_> = unknown.filter_map(meant).map(|(_, start, end)| (*start, *end)).collect();
-    for (start, end) in headers.into_iter().rev() {
-        // `for ( int i = 0 ;` becomes `int i = 0 ; for ( ;`
-        unit.code.tokens[start..end].rotate_left(2);
-        unit.code.tokens.splice(end..end, Token::generated(";"));
-    }
-}
-
-/// A function's `static` variable keeps its value between calls, so one that is written to becomes a global.
-pub fn hoist_statics(mut unit: Unit) -> Unit {
-    let tree = &unit.tree;
-    let written: FxHashSet<_> = unit.writes().filter_map(|(_, target)| tree.root_symbol(target)).collect();
-    let is_hoisted = |(id, statement): &(StmtId, &Stmt)| {
-        let is_local = |declared: StmtId| declared != *id && tree[declared].item == statement.item;
-        let needs_function = |role: &Role| matches!(*role, Role::Symbol(it) if is_local(tree[it].statement));
-        statement.parent.is_some_and(|parent| matches!(tree[parent].kind, StmtKind::Block(_)))
-            && unit.text(statement.tokens.start) == "static"
-            && tree.variables(*id).iter().any(|it| written.contains(it))
-            && !tree.roles[statement.tokens.clone()].iter().any(needs_function)
-    };
-    let hoisted: FxHashSet<StmtId> = tree.all_statements().filter(is_hoisted).map(|(id, _)| id).collect();
-    if hoisted.is_empty() {
-        return unit;
-    }
-    // Each token is sorted by its own place, or by the start of the function that it leaves.
-    let mut order: Vec<_> = (0..unit.code.tokens.len()).map(|at| (at, usize::MAX)).collect();
-    for statement in hoisted.iter().map(|id| &tree[*id]) {
-        statement.tokens.clone().for_each(|at| order[at] = (tree[statement.item].tokens.start, at));
-    }
-    for (token, role) in unit.code.tokens.iter_mut().zip(&tree.roles) {
-        if let Role::Symbol(symbol) = *role
-            && hoisted.contains(&tree[symbol].statement)
-        {
-            token.text = format!("{}_static{}", token.text, symbol.0).into();
-        }
-    }
-    let mut sorted: Vec<_> = order.into_iter().zip(unit.code.tokens).collect();
-    sorted.sort_by_key(|(order, _)| *order);
-    unit.code.tokens = sorted.into_iter().map(|(_, token)| token).collect();
-    Unit::parse(unit.code, &Cg, unit.stage)
 }

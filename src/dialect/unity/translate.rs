@@ -6,7 +6,7 @@ use super::cg::Cg;
 use super::entry::Generated;
 use super::pragmas::{Pragmas, SETTINGS};
 use super::urp::{OTHER_PIPELINES, SHADER_GRAPH};
-use super::{Outcome, aliases, entry, intrinsics, lower, samplers, surface, tidy};
+use super::{Outcome, aliases, entry, intrinsics, lower, restate, samplers, surface, tidy};
 use crate::dialect::shading;
 use crate::plan::Stage;
 use crate::source::Diagnostic;
@@ -25,17 +25,16 @@ pub fn to_glsl(mut code: Preprocessed, stage: Stage) -> Preprocessed {
     let main = if unit.code.diagnostics.iter().any(Diagnostic::is_error) {
         Err(Vec::new())
     } else {
+        unit = restate::all(unit);
         main_of(&unit).map_err(|error| vec![*error])
     };
     let mut warnings = Vec::new();
     let lowered = match main {
-        Ok(Generated { main, early }) => {
+        Ok(Generated { main, early, warnings: of_semantics }) => {
+            warnings = of_semantics;
             if let Some((at, code)) = early {
                 unit.code.tokens.splice(at..at, Token::generated(&code));
-                unit = Unit::parse(unit.code, &Cg, stage);
             }
-            unit = tidy::hoist_statics(unit);
-            tidy::free_counters(&mut unit);
             unit.code.tokens.extend(Token::generated(&main));
             unit = Unit::parse(unit.code, &Cg, stage);
             lower::lower(&unit, entry::pragma_place(&unit), &mut warnings).and_then(|glsl| {

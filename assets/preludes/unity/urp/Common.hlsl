@@ -94,6 +94,9 @@
 #define DYNAMIC_SCALING_REMOVE_SCALEBIAS(uv) (uv)
 #define GATHER_TEXTURE2D(name, state, uv) name.Gather(state, uv)
 #define GATHER_RED_TEXTURE2D GATHER_TEXTURE2D
+#define GATHER_GREEN_TEXTURE2D(name, state, uv) name.GatherGreen(state, uv)
+#define GATHER_BLUE_TEXTURE2D(name, state, uv) name.GatherBlue(state, uv)
+#define GATHER_ALPHA_TEXTURE2D(name, state, uv) name.GatherAlpha(state, uv)
 #undef SAMPLE_DEPTH_TEXTURE
 #undef SAMPLE_DEPTH_TEXTURE_LOD
 #define SAMPLE_DEPTH_TEXTURE(name, state, uv) name.Sample(state, uv).r

@@ -4,6 +4,7 @@
 
 mod uses;
 
+use crate::dialect::usual::words;
 use crate::dialect::{Clues, Global, Host};
 use crate::plan::{Binding, Input, Scalar};
 use crate::syntax::{SymbolKind, Token, TokenKind, Type};
@@ -107,18 +108,6 @@ fn number_for(name: &str, component: usize, uses: &[Uses]) -> f64 {
 fn by_word(name: &str) -> Option<f64> {
     let listed = |word: &String| BY_WORD.iter().find(|(list, _)| list.split_whitespace().any(|it| it == word));
     words(name).iter().rev().find_map(listed).map(|(_, value)| *value)
-}
-
-/// `uNoiseScale2` has `u`, `noise` and `scale`.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for (letter, before) in name.chars().zip(" ".chars().chain(name.chars())) {
-        if letter.is_ascii_uppercase() && before.is_ascii_lowercase() {
-            spaced.push(' ');
-        }
-        spaced.push(if letter.is_ascii_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
-    }
-    spaced.split_whitespace().map(String::from).collect()
 }
 
 /// As in `// 0 to 2, default 0.5`, `// default: (1, 0, 0)` or `// = vec2(0.5)`.

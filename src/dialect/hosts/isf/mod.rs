@@ -73,7 +73,17 @@ impl Host for Isf {
             let header::Input { name, label, place, range, menu, kind, origin, .. } = input;
             let rebuilds = sizing.contains(&name);
             let colour = kind == "color";
-            draw.shaders.hints.push(Hint { name, label, place, colour, range, menu, rebuilds, origin, heading: None });
+            draw.shaders.hints.push(Hint {
+                name,
+                label,
+                place,
+                colour,
+                range,
+                menu,
+                rebuilds,
+                origin,
+                ..Hint::default()
+            });
         }
     }
 

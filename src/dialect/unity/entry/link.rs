@@ -7,9 +7,16 @@ use crate::dialect::unity::pragmas::{Pragmas, stage_word};
 use crate::plan::{Scalar, Stage};
 use crate::syntax::Type;
 
+const CLIP_DISTANCE: &str = "SV_CLIPDISTANCE";
+const CULL_DISTANCE: &str = "SV_CULLDISTANCE";
+/// Ends the name of a varying that is 1 at each corner whose cull distance is not below zero.
+const KEPT: &str = "_kept";
+/// The most that Direct3D takes.
+const MOST_DISTANCES: u32 = 8;
+
 /// What one stage hands to the next.
 pub struct Link {
-    from: Stage,
+    pub from: Stage,
     /// It leads to the fragment stage. Any other passes a position on like the rest, since it may be in any space.
     is_last: bool,
     leaves: Vec<Leaf>,
@@ -69,11 +76,34 @@ impl Link {
         self.declare(main, "in", "[]");
     }
 
+    fn distances(&self, semantic: &str) -> Vec<&Leaf> {
+        self.passed().filter(|leaf| self.is_last && leaf.semantic.starts_with(semantic)).collect()
+    }
+
+    /// Discards a pixel whose clip distance is below zero, or whose primitive has a cull distance that is so at every corner.
+    pub fn clip(&self, main: &mut Main) {
+        for leaf in self.distances(CLIP_DISTANCE) {
+            vectors(&self.varying(leaf), &leaf.ty).iter().for_each(|it| main.body += &format!("clip({it});"));
+        }
+        for leaf in self.distances(CULL_DISTANCE) {
+            let name = self.varying(leaf) + KEPT;
+            main.varying(&name, &leaf.ty, None);
+            vectors(&name, &leaf.ty).iter().for_each(|it| main.body += &format!("if (!all({it})) discard;"));
+        }
+    }
+
     /// Declares the outputs, and sets them.
     pub fn write(&self, main: &mut Main) {
         let (brackets, index) = if self.from == Stage::TessControl { ("[]", "[gl_InvocationID]") } else { ("", "") };
         self.declare(main, "out", brackets);
         self.passed().for_each(|leaf| main.set(&(self.varying(leaf) + index), &leaf.path));
+        for leaf in self.distances(CULL_DISTANCE) {
+            let name = self.varying(leaf) + KEPT;
+            main.varying(&name, &leaf.ty, None);
+            for (kept, distance) in vectors(&name, &leaf.ty).iter().zip(vectors(&leaf.path, &leaf.ty)) {
+                main.set(kept, &format!("step(0, {distance})"));
+            }
+        }
         if let Some(position) = self.leaves.iter().find(|leaf| leaf.is_position()).filter(|_| index.is_empty()) {
             main.set("gl_Position", &widened(&position.path, &position.ty));
         }
@@ -87,6 +117,14 @@ impl Link {
         let same = self.passed().find(|leaf| leaf.semantic == input.semantic);
         let leaf = same.or_else(|| self.passed().find(|leaf| leaf.is_position() && input.is_position()))?;
         Some(input.filled_by(&(self.varying(leaf) + index), &leaf.ty))
+    }
+}
+
+/// The elements of an array of distances, or else the value itself.
+fn vectors(value: &str, ty: &Type) -> Vec<String> {
+    match ty {
+        Type::Array(_, Some(length)) => (0..MOST_DISTANCES.min(*length)).map(|at| format!("{value}[{at}]")).collect(),
+        _ => vec![value.into()],
     }
 }
 

@@ -137,7 +137,7 @@ impl Main<'_> {
                 .collect(),
         };
         for leaf in &inputs {
-            link.value(leaf, index).iter().for_each(|value| self.set(&leaf.path, value));
+            self.receive(leaf, link.value(leaf, index));
         }
     }
 
@@ -150,7 +150,7 @@ impl Main<'_> {
             _ if constants.iter().any(|it| it.semantic == leaf.semantic) => {
                 patch_parts(leaf).iter().for_each(|(own, held)| self.set(own, held));
             }
-            _ => {}
+            _ => self.receive(leaf, None),
         }
     }
 

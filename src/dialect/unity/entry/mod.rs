@@ -12,9 +12,10 @@ use super::meshes::{PAINTS, SHOWS_COLOURS};
 use super::pragmas::{Pragmas, stage_word};
 use super::screen::CORNER_IN_Z;
 use crate::plan::{Scalar, Stage};
-use crate::source::{Diagnostic, Place, likely_spelling};
+use crate::source::{Diagnostic, Place, did_you_mean, likely_spelling};
 use crate::syntax::{Role, SymbolId, SymbolKind, Token, Type, Unit};
 use link::Link;
+use rustc_hash::FxHashMap;
 
 /// The generated function's name in Cg, where the user's own may be `main`.
 pub const MAIN: &str = "fescue_main";
@@ -33,6 +34,8 @@ pub struct Leaf {
     pub ty: Type,
     /// In upper case, with its number. For a leaf that has none, its name.
     pub semantic: String,
+    /// Its own, or that of a struct round it.
+    has_semantic: bool,
 }
 
 /// The code of `main`, and what stands before it.
@@ -40,6 +43,7 @@ pub struct Main<'a> {
     pub unit: &'a Unit,
     pub globals: String,
     pub body: String,
+    warnings: Vec<Diagnostic>,
 }
 
 pub struct Generated {
@@ -47,6 +51,8 @@ pub struct Generated {
     pub main: String,
     /// Code that the user's calls, and the token before which it stands.
     pub early: Option<(usize, String)>,
+    /// Of inputs that nothing fills, and outputs that nothing takes.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// The pragma that names this stage's function: what is to blame for generated code.
@@ -62,10 +68,8 @@ pub fn function(unit: &Unit, prefix: &str, word: &Token) -> Outcome<SymbolId> {
     unit.tree.function_named(&name).ok_or_else(|| {
         let functions = unit.tree.symbols.iter().filter(|it| it.kind == SymbolKind::Function);
         let near = likely_spelling(&word.text, functions.filter_map(|it| it.name.strip_prefix(prefix)));
-        let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
-        let error =
-            Diagnostic::error(format!("there is no function `{name}`{hint}")).at(unit.code.sources.place(word.span));
-        Box::new(near.into_iter().fold(error, |error, near| error.with_fix(format!("Use {near}"), near)))
+        let error = Diagnostic::error(format!("there is no function `{name}`")).at(unit.code.sources.place(word.span));
+        Box::new(error.with_spelling(near))
     })
 }
 
@@ -87,31 +91,40 @@ fn stage_function(unit: &Unit, stage: Stage) -> Outcome<SymbolId> {
 
 /// The leaves of a parameter or of a function's result, in a variable of this name.
 pub fn leaves(unit: &Unit, symbol: SymbolId, variable: &str) -> Vec<Leaf> {
-    let (mut found, mut pending) = (Vec::new(), vec![(variable.to_owned(), symbol)]);
+    let (mut found, mut pending) = (Vec::new(), vec![(variable.to_owned(), symbol, None)]);
+    // A struct's semantic numbers on through the fields that have none. This counts them, for each that has one.
+    let mut counts: FxHashMap<SymbolId, u32> = FxHashMap::default();
     for _ in 0..MOST_LEAVES {
-        let Some((path, symbol)) = pending.pop() else { break };
+        let Some((path, symbol, outer)) = pending.pop() else { break };
         let part = &unit.tree[symbol];
+        let owner = if part.semantic.is_some() { Some(symbol) } else { outer };
+        if part.semantic.is_some() {
+            counts.insert(symbol, 0);
+        }
         match &part.ty {
             Type::Struct(id) => {
-                pending.extend(
-                    unit.tree[*id].members.iter().rev().map(|it| (format!("{path}.{}", unit.tree[*it].name), *it)),
-                );
+                let fields = unit.tree[*id].members.iter().rev();
+                pending.extend(fields.map(|it| (format!("{path}.{}", unit.tree[*it].name), *it, owner)));
             }
             Type::Void | Type::Unknown | Type::Opaque(_) => {}
             ty => {
-                let numbered = |it: &str| {
-                    if it.ends_with(|last: char| last.is_ascii_digit()) {
-                        it.to_uppercase()
-                    } else {
-                        it.to_uppercase() + "0"
-                    }
-                };
-                let semantic = part.semantic.as_deref().map_or_else(|| part.name.to_lowercase(), numbered);
-                found.push(Leaf { path, symbol, ty: ty.clone(), semantic });
+                let mut semantic = part.name.to_lowercase();
+                if let Some(owner) = owner {
+                    let written = unit.tree[owner].semantic.as_deref().unwrap_or_default().to_uppercase();
+                    let (name, count) = (unnumbered(&written), counts.entry(owner).or_default());
+                    let first: u32 = written[name.len()..].parse().unwrap_or(0);
+                    semantic = format!("{name}{}", first.saturating_add(*count));
+                    *count += 1;
+                }
+                found.push(Leaf { path, symbol, ty: ty.clone(), semantic, has_semantic: owner.is_some() });
             }
         }
     }
     found
+}
+
+fn unnumbered(semantic: &str) -> &str {
+    semantic.trim_end_matches(|it: char| it.is_ascii_digit())
 }
 
 impl Leaf {
@@ -144,7 +157,7 @@ pub fn attribute(semantic: &str) -> Option<&'static str> {
     if let Some(set) = semantic.strip_prefix("TEXCOORD") {
         return UV_SETS.get(set.parse::<usize>().ok()?).or(UV_SETS.last()).copied();
     }
-    Some(match semantic.trim_end_matches(|it: char| it.is_ascii_digit()) {
+    Some(match unnumbered(semantic) {
         "POSITION" | "SV_POSITION" => "a_position",
         "NORMAL" => "a_normal",
         "TANGENT" => "a_tangent",
@@ -156,11 +169,15 @@ pub fn attribute(semantic: &str) -> Option<&'static str> {
 }
 
 /// What a fragment function's input reads, where that is not from the vertex function.
-pub fn fragment_value(semantic: &str) -> Option<&'static str> {
-    Some(match semantic {
+pub fn fragment_value(leaf: &Leaf) -> Option<&'static str> {
+    let has_sign = !matches!(leaf.ty, Type::Vector(Scalar::Bool | Scalar::Uint, _));
+    Some(match &*leaf.semantic {
         "SV_POSITION0" | "POSITION0" | "VPOS0" | "WPOS0" => "float4(gl_FragCoord.xyz, 1 / gl_FragCoord.w)",
-        "VFACE0" | "FACE0" => "gl_FrontFacing ? 1.0 : -1.0",
-        "SV_ISFRONTFACE0" => "gl_FrontFacing",
+        "VFACE0" | "FACE0" if has_sign => "gl_FrontFacing ? 1.0 : -1.0",
+        "VFACE0" | "FACE0" | "SV_ISFRONTFACE0" => "gl_FrontFacing",
+        // A pixel has one sample.
+        "SV_SAMPLEINDEX0" => "0",
+        "SV_COVERAGE0" => "1",
         "SV_PRIMITIVEID0" => "gl_PrimitiveID",
         _ => return None,
     })
@@ -168,7 +185,8 @@ pub fn fragment_value(semantic: &str) -> Option<&'static str> {
 
 impl<'a> Main<'a> {
     pub fn new(unit: &'a Unit) -> Self {
-        let mut main = Self { unit, globals: String::new(), body: super::globals::fill_matrices(unit) };
+        let mut main =
+            Self { unit, globals: String::new(), body: super::globals::fill_matrices(unit), warnings: Vec::new() };
         if unit.stage == Stage::Vertex {
             main.globals = format!("in float4 a_position, a_normal, a_tangent, a_colour, {};", UV_SETS.join(", "));
         }
@@ -192,6 +210,32 @@ impl<'a> Main<'a> {
             Diagnostic::error(message)
                 .at(self.unit.blame(self.unit.tree[symbol].token).or_else(|| pragma_place(self.unit))),
         )
+    }
+
+    fn warn(&mut self, leaf: &Leaf, message: String) {
+        let place = self.unit.blame(self.unit.tree[leaf.symbol].token);
+        self.warnings.extend(place.map(|place| Diagnostic::warning(message).at(place)));
+    }
+
+    /// Whether any code names it.
+    fn is_used(&self, leaf: &Leaf) -> bool {
+        self.unit.tree.roles.iter().filter(|role| **role == Role::Symbol(leaf.symbol)).count() > 1
+    }
+
+    /// Tells of an input that stays 0, if it is used.
+    pub fn unfilled(&mut self, leaf: &Leaf, reason: &str) {
+        if self.is_used(leaf) {
+            self.warn(leaf, format!("`{}` is always 0: {reason}", self.unit.tree[leaf.symbol].name));
+        }
+    }
+
+    /// Fills an input with what the stage before has written.
+    fn receive(&mut self, leaf: &Leaf, value: Option<String>) {
+        match value {
+            Some(value) => self.set(&leaf.path, &value),
+            None if leaf.has_semantic => self.unfilled(leaf, &format!("the stage before writes no {}", leaf.semantic)),
+            None => self.unfilled(leaf, "it has no semantic"),
+        }
     }
 
     pub fn declare(&mut self, ty: &Type, name: &str) {
@@ -227,12 +271,8 @@ impl<'a> Main<'a> {
 
     /// Fills a vertex function's input from the mesh. `held` gives the code that reads an attribute.
     pub fn read_mesh(&mut self, inputs: &[Leaf], held: impl Fn(&str) -> String) -> Outcome<()> {
-        let roles = &self.unit.tree.roles;
-        let is_read = |leaf: &Leaf| roles.iter().filter(|role| **role == Role::Symbol(leaf.symbol)).count() > 1;
         // Unity's compiler drops an input that nothing reads, whatever its semantic.
-        let is_spare = |leaf: &Leaf| {
-            self.unit.tree[leaf.symbol].semantic.is_some() && attribute(&leaf.semantic).is_none() && !is_read(leaf)
-        };
+        let is_spare = |leaf: &Leaf| leaf.has_semantic && attribute(&leaf.semantic).is_none() && !self.is_used(leaf);
         let needed: Vec<_> = inputs.iter().filter(|leaf| !is_spare(leaf)).collect();
         for leaf in needed {
             let message =
@@ -258,7 +298,11 @@ impl<'a> Main<'a> {
     }
 
     pub fn finish(self) -> Generated {
-        Generated { main: format!("{} void {MAIN}() {{ {} }}", self.globals, self.body), early: None }
+        Generated {
+            main: format!("{} void {MAIN}() {{ {} }}", self.globals, self.body),
+            early: None,
+            warnings: self.warnings,
+        }
     }
 }
 
@@ -314,19 +358,35 @@ fn fragment(mut main: Main, function: SymbolId) -> Outcome<Generated> {
     link.declare_inputs(&mut main);
     let (inputs, outputs) = interface(unit, function);
     let call = main.prepare_call(function);
+    link.clip(&mut main);
     for leaf in &inputs {
-        if let Some(value) = fragment_value(&leaf.semantic).map(String::from).or_else(|| link.value(leaf, "")) {
-            main.set(&leaf.path, &value);
-        }
+        let (own, passed) = (fragment_value(leaf).map(String::from), link.value(leaf, ""));
+        // A geometry function may number its primitives itself.
+        let is_numbered = leaf.semantic == "SV_PRIMITIVEID0" && link.from == Stage::Geometry;
+        main.receive(leaf, if is_numbered { passed.or(own) } else { own.or(passed) });
     }
     main.body += &call;
     for leaf in &outputs {
-        match &*leaf.semantic {
-            "SV_TARGET0" | "COLOR0" => main.set_colour(&widened(&leaf.path, &leaf.ty)),
-            "SV_DEPTH0" | "DEPTH0" => main.set("gl_FragDepth", &leaf.path),
-            _ if unit.tree[leaf.symbol].semantic.is_some() => {}
-            _ => {
+        match (unnumbered(&leaf.semantic), &*leaf.semantic) {
+            _ if !leaf.has_semantic => {
                 let message = "a fragment function's result needs a semantic, such as `: SV_Target`";
+                return Err(main.error(leaf.symbol, message));
+            }
+            (_, "SV_TARGET0" | "COLOR0") => match &leaf.ty {
+                Type::Array(element, _) => main.set_colour(&widened(&format!("{}[0]", leaf.path), element)),
+                ty => main.set_colour(&widened(&leaf.path, ty)),
+            },
+            ("SV_TARGET" | "COLOR", semantic) => {
+                main.warn(leaf, format!("only the first render target is drawn, so {semantic} is not seen"));
+            }
+            ("SV_DEPTH" | "DEPTH" | "SV_DEPTHGREATEREQUAL" | "SV_DEPTHLESSEQUAL", _) => {
+                main.set("gl_FragDepth", &leaf.path);
+            }
+            ("SV_COVERAGE", _) => main.body += &format!("if (!((uint){} & 1)) discard;", leaf.path),
+            ("SV_STENCILREF", _) => main.warn(leaf, "Fescue takes the stencil's value from `Ref` alone".into()),
+            (name, _) => {
+                let near = likely_spelling(name, ["SV_TARGET", "SV_DEPTH", "COLOR"]);
+                let message = format!("a fragment function cannot write {name}{}", did_you_mean(near));
                 return Err(main.error(leaf.symbol, message));
             }
         }

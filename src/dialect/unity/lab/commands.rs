@@ -175,7 +175,12 @@ impl Commands<'_, '_> {
                     (settings.operation, settings.alpha_operation) = (colour, alpha);
                 }
             }
-            "colormask" => settings.state.colour_mask = self.colour_mask()?,
+            "colormask" => {
+                let mask = self.colour_mask()?;
+                if self.target() {
+                    settings.state.colour_mask = mask;
+                }
+            }
             "stencil" => settings.stencil = Some(self.stencil()?),
             "offset" => {
                 let slope = self.number()?;
@@ -200,12 +205,8 @@ impl Commands<'_, '_> {
             ";" => {}
             name if settings.fixed_function.read(name, self.words)? => {}
             _ => {
-                let mut error = self.words.error(command, format!("ShaderLab has no command `{}` here", command.text));
-                if let Some(near) = likely_spelling(command.text, KEYWORDS.iter().copied()) {
-                    error.message += &format!("; did you mean `{near}`?");
-                    *error = error.with_fix(format!("Use {near}"), near);
-                }
-                return Err(error);
+                let error = self.words.error(command, format!("ShaderLab has no command `{}` here", command.text));
+                return Err(Box::new(error.with_spelling(likely_spelling(command.text, KEYWORDS.iter().copied()))));
             }
         }
         Ok(())
@@ -274,7 +275,6 @@ impl Commands<'_, '_> {
         let is_mask =
             |word: &Word| word.is("0") || word.is("Off") || word.text.chars().all(|it| "RGBArgba".contains(it));
         let letters = self.words.take("0, or some of the letters RGBA", is_mask)?.text.to_uppercase();
-        self.words.eat("0");
         Ok(['R', 'G', 'B', 'A'].map(|letter| letters.contains(letter)))
     }
 

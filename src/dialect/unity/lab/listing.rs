@@ -99,7 +99,7 @@ impl<'a> Listing<'a> {
             }
         };
         // The pass's state follows the properties of the material that uses it.
-        let given = |property: &str| user.properties.iter().find(|it| it.hint.name == property)?.number;
+        let given = |property: &str, _: bool| user.properties.iter().find(|it| it.hint.name == property)?.number;
         let owner = Reader::of(&file, &given)?;
         let name = name.to_uppercase();
         let Some(sub_shader) = owner.sub_shaders.iter().find(|it| it.items.iter().any(|item| item.is_named(&name)))

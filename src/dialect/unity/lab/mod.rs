@@ -50,8 +50,8 @@ pub fn shader_name(text: &str) -> Option<&str> {
     lexemes.next().filter(|(lexeme, _)| *lexeme == Lexeme::Text).map(|(_, name)| text[name].trim_matches('"'))
 }
 
-/// What a property has been set to, in place of its default.
-pub type Given<'a> = &'a dyn Fn(&str) -> Option<f64>;
+/// What a property has been set to, in place of its default, by its name and whether it is an `Integer`.
+pub type Given<'a> = &'a dyn Fn(&str, bool) -> Option<f64>;
 
 pub struct Context<'a> {
     pub given: Given<'a>,

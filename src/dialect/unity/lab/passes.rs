@@ -25,14 +25,14 @@ pub enum LightMode {
 
 const UNIVERSAL: [&str; 3] = ["universalforward", "universalforwardonly", "lightweightforward"];
 /// Parts of the modes and the names of passes that draw no colour, or that are for another rendering path.
-const UNDRAWN: [&str; 12] = [
-    "shadow", "depth", "meta", "deferred", "gbuffer", "prepass", "motion", "vertexlm", "select", "picking", "normals",
-    "never",
+const UNDRAWN: [&str; 11] = [
+    "shadow", "depth", "deferred", "gbuffer", "prepass", "motion", "vertexlm", "select", "picking", "normals", "never",
 ];
 
 /// For a LightMode or a pass's name, in lower case.
 pub(super) fn is_undrawn(name: &str) -> bool {
-    UNDRAWN.iter().any(|part| name.contains(part))
+    // `Metal` and `Metaballs` are drawn.
+    name.ends_with("meta") || UNDRAWN.iter().any(|part| name.contains(part))
 }
 
 impl LightMode {

@@ -4,6 +4,7 @@ use super::words::Words;
 use super::{Given, Outcome};
 use crate::dialect::Hint;
 use crate::dialect::origin::Origin;
+use crate::dialect::unity::names::mentions;
 use crate::syntax::lexer::is_word;
 
 pub struct Property {
@@ -20,6 +21,8 @@ pub struct Property {
     pub tiling_origin: Option<Origin>,
     /// In linear light, the shader reads its numbers or its picture decoded.
     pub is_srgb: bool,
+    /// An `Integer`, which a material keeps apart from the floats. An `Int` is a float.
+    pub is_integer: bool,
 }
 
 pub enum Value {
@@ -86,22 +89,25 @@ fn property(words: &mut Words, given: Given) -> Outcome<Property> {
         }
     };
     while words.eat(";") || words.eat(",") {}
+    let is_integer = kind.is("Integer");
     let number = match &value {
-        Value::Numbers(default) => given(name.text).or(default.first().copied()),
+        Value::Numbers(default) => given(name.text, is_integer).or(default.first().copied()),
         Value::Texture(_) => None,
     };
     let has = |wanted: &str| attributes.iter().any(|attribute| attribute.trim().eq_ignore_ascii_case(wanted));
     let is_srgb = match &value {
         // Unity imports every picture as sRGB but a normal map.
         Value::Texture(default) => {
-            let words = format!("{default} {}", name.text).to_lowercase();
-            !has("Normal") && !["bump", "normal", "lineargr"].iter().any(|word| words.contains(word))
+            !has("Normal") && ![default.as_str(), name.text].iter().any(|it| mentions(it, "bump normal lineargr"))
         }
         Value::Numbers(_) => has("Gamma") || (hint.colour && !has("HDR")),
     };
     let mut property =
-        Property { hint, value, number, keyword: None, keywords: Vec::new(), tiling_origin: None, is_srgb };
+        Property { hint, value, number, keyword: None, keywords: Vec::new(), tiling_origin: None, is_srgb, is_integer };
     attributes.iter().for_each(|attribute| property.take(attribute));
+    // A whole number can go straight into an `int`, which keeps its widget in steps.
+    let has_steps = is_integer || kind.is("Int") || has("IntRange") || !property.hint.menu.is_empty();
+    property.hint.is_float = number.is_some_and(|number| !has_steps || number.fract() != 0.0);
     // What is not a name cannot be a macro.
     property.keyword.take_if(|keyword| !is_word(keyword));
     Ok(property)

@@ -1,12 +1,13 @@
 //! What a shader is meant to be drawn on. Nothing in ShaderLab says so, but its name, its state and its words tell.
 
 use super::{LAST_OPAQUE_QUEUE, Pass, shader_name};
+use crate::dialect::unity::names::mentions;
 use crate::plan::{Compare, Cull};
 use crate::syntax::lexer::lex;
 use rustc_hash::FxHashSet;
 
 /// Parts of the names of screen effects.
-const EFFECT_NAMES: &str = "hidden/ postprocess posteffect postfx imageeffect screeneffect fullscreen blit blur bloom";
+const EFFECT_NAMES: &str = "postprocess posteffect postfx imageeffect screeneffect fullscreen blit blur bloom";
 const BACKGROUND_QUEUE: i32 = 1000;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +43,7 @@ pub(super) fn purpose(first: &Pass, queue: i32, is_urp: bool, text: &str) -> Pur
         return Purpose::Mesh;
     }
     let reads_picture = has_any("_MainTex _SourceTex _BlitTexture _CameraColorTexture");
-    let is_named = EFFECT_NAMES.split(' ').any(|word| name.contains(word));
+    let is_named = name.contains("hidden/") || mentions(shader_name(text).unwrap_or_default(), EFFECT_NAMES);
     let has_triangle = text.contains("/Blit.hlsl") || has_any("GetFullScreenTriangleVertexPosition");
     // On a mesh, the depth would be read at the pixel's place on the screen.
     let reads_depth_by_uv = has_any("_CameraDepthTexture _CameraDepthNormalsTexture")

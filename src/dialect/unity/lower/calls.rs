@@ -1,7 +1,7 @@
-//! Calls, constructors and `{}` lists.
+//! Calls and constructors.
 
 use super::Lowering;
-use super::code::{Code, generated, place, respell};
+use super::code::{Code, generated, respell};
 use crate::dialect::unity::cg::{self, Operation};
 use crate::dialect::unity::entry::APPEND;
 use crate::dialect::unity::intrinsics::{self, Form};
@@ -43,10 +43,9 @@ impl Lowering<'_> {
     fn function_call(&mut self, call: &Expr, function: SymbolId, arguments: &[ExprId]) -> Code {
         let tree = &self.unit.tree;
         let parameters = &tree[function].members;
-        let defaults = parameters
-            .get(arguments.len()..)
-            .and_then(|rest| rest.iter().map(|it| tree[*it].initialiser).collect::<Option<Vec<_>>>());
-        let Some(defaults) = defaults.filter(|all| all.iter().all(|it| !self.codes[it.0].is_faulty())) else {
+        let defaults: Option<Vec<_>> =
+            (arguments.len()..parameters.len()).map(|at| self.defaults.get(&(function, at)).cloned()).collect();
+        let Some(defaults) = defaults.filter(|_| arguments.len() <= parameters.len()) else {
             let message =
                 format!("`{}` takes {} arguments, not {}", tree[function].name, parameters.len(), arguments.len());
             return self.fault(call.tokens.start, message);
@@ -73,7 +72,7 @@ impl Lowering<'_> {
             }
             given.push(self.take_as(*argument, to));
         }
-        if given.iter().any(Code::is_faulty) {
+        if given.iter().chain(&defaults).any(Code::is_faulty) {
             return Code::default();
         }
         // A default's place is in the function's declaration, which must not stretch the call's.
@@ -81,7 +80,7 @@ impl Lowering<'_> {
             tokens: code.tokens.iter().flat_map(|it| generated(&it.text)).collect(),
             ..code.clone()
         };
-        given.extend(defaults.iter().map(|default| unplaced(&self.codes[default.0])));
+        given.extend(defaults.iter().map(unplaced));
         Code {
             constant: false,
             ..Code::call(&self.names[function.0], given, tree[function].ty.clone()).placed(self.ends(call))
@@ -96,7 +95,7 @@ impl Lowering<'_> {
         };
         let (left, right) = (self.take_as(left, &sides[0]), self.take_as(right, &sides[1]));
         if let [Type::Vector(_, 2..), Type::Vector(_, 2..)] = sides {
-            return Code::call("dot", [left, right], result).placed(ends);
+            return self.intrinsic(call.tokens.start, "dot", vec![left, right]).placed(ends);
         }
         // The sign stands for the whole call, so that the product is what a probe there reads.
         let sign = Token { span: ends[0].span.join(ends[1].span), ..respell(ends[0], "*") };
@@ -148,8 +147,12 @@ impl Lowering<'_> {
         match fit.row.form {
             Form::Same => Code { constant, ..Code::call(name, arguments, fit.result) },
             Form::Helper(body) => {
-                let call = Code::call(name.trim_start_matches('.'), arguments, fit.result.clone());
-                self.helpers.push((self.item, fit.helper(body)));
+                let mut name = name.trim_start_matches('.').to_owned();
+                if self.unit.users_globals().contains(&*name) {
+                    name.insert_str(0, "fescue_");
+                }
+                let call = Code::call(&name, arguments, fit.result.clone());
+                self.helpers.push((self.item, fit.helper(&name, body)));
                 Code { constant: false, ..call }
             }
             Form::Inline(template) => {
@@ -168,7 +171,7 @@ impl Lowering<'_> {
     }
 
     /// A vector or a matrix, from parts whose components add up to its own.
-    fn numbers(&mut self, ty: &Type, mut parts: Vec<Code>, at: usize) -> Code {
+    pub fn numbers(&mut self, ty: &Type, mut parts: Vec<Code>, at: usize) -> Code {
         let (Type::Vector(..) | Type::Matrix(..), Some((scalar, wanted))) = (ty, ty.scalars()) else {
             return self.fault(
                 at,
@@ -187,54 +190,5 @@ impl Lowering<'_> {
             (None, ..) => return self.fault(at, format!("a {} is made of numbers and vectors", self.cg_name(ty))),
         }
         self.construct(ty, parts.into_iter().map(|part| part.with_digits_as(scalar)))
-    }
-
-    /// An initialiser, which may be a list, as a value of this type.
-    pub fn initialiser(&mut self, id: ExprId, ty: &Type) -> Code {
-        let tree = &self.unit.tree;
-        let (ExprKind::List(items), at) = (&tree[id].kind, tree[id].tokens.start) else { return self.take_as(id, ty) };
-        let types: Vec<_> = match ty {
-            Type::Array(element, length) if length.is_none_or(|it| it as usize == items.len()) => {
-                vec![&**element; items.len()]
-            }
-            Type::Struct(id) if tree[*id].members.len() == items.len() => {
-                tree[*id].members.iter().map(|it| &tree[*it].ty).collect()
-            }
-            _ => Vec::new(),
-        };
-        let parts = if types.is_empty() {
-            self.flattened(id)
-        } else {
-            items.iter().zip(&types).map(|(item, ty)| self.initialiser(*item, ty)).collect()
-        };
-        let mut code = match ty {
-            _ if parts.iter().any(Code::is_faulty) => return Code::default(),
-            _ if !types.is_empty() => self.construct(ty, parts),
-            Type::Vector(..) | Type::Matrix(..) => self.numbers(ty, parts, at),
-            Type::Array(_, Some(length)) if parts.len() > *length as usize => self.spread(ty, parts, at),
-            _ => return self.fault(at, format!("a {} is not made of {} values", self.cg_name(ty), items.len())),
-        };
-        place(&mut code.tokens, self.ends(&tree[id]));
-        code
-    }
-
-    /// `float2 a[2][3] = { 1, 2, ..., 12 }`: each element takes an equal share of the parts.
-    fn spread(&mut self, ty: &Type, parts: Vec<Code>, at: usize) -> Code {
-        match ty {
-            Type::Array(element, Some(length @ 1..)) if parts.len().is_multiple_of(*length as usize) => {
-                let shares = parts.chunks(parts.len() / *length as usize);
-                let elements: Vec<_> = shares.map(|share| self.spread(element, share.to_vec(), at)).collect();
-                self.construct(ty, elements)
-            }
-            Type::Array(..) => self.fault(at, format!("a {} is not made of {} values", self.cg_name(ty), parts.len())),
-            _ => self.numbers(ty, parts, at),
-        }
-    }
-
-    fn flattened(&mut self, id: ExprId) -> Vec<Code> {
-        match &self.unit.tree[id].kind {
-            ExprKind::List(items) => items.iter().flat_map(|item| self.flattened(*item)).collect(),
-            _ => vec![self.take(id)],
-        }
     }
 }

@@ -198,6 +198,7 @@ impl<'a> Lowering<'a> {
                 Some(filled) => Code { tokens: generated(&filled), ty: ty.clone(), tight: true, constant: true },
                 None => return self.fault(at, "this struct cannot be filled with a number"),
             },
+            (Type::Struct(_) | Type::Array(..), ..) | (_, Type::Struct(_), _) => self.regrouped(operand, code, ty, at),
             (Type::Vector(_, 1), Type::Vector(scalar, _), _) => self.construct(ty, [code.with_digits_as(*scalar)]),
             (from, ..) if from.scalars().is_some_and(|it| it.1 == 4) && ty.scalars().is_some_and(|it| it.1 == 4) => {
                 self.construct(ty, [code])

@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::code::Code;
 use crate::dialect::unity::intrinsics;
-use crate::source::{Diagnostic, likely_spelling};
+use crate::source::{Diagnostic, did_you_mean, likely_spelling};
 use crate::syntax::{SymbolKind, Type};
 
 /// More would bury the first, and each search for a likely spelling reads every name.
@@ -35,15 +35,16 @@ impl Lowering<'_> {
             return Code::default();
         }
         let near = likely_spelling(self.unit.text(at), candidates);
-        message.extend(near.map(|near| format!("; did you mean `{near}`?")));
         if near.is_none() && self.unit.text(at).to_lowercase().starts_with("unity") {
             message += "; either an #include is missing, or this is not among the parts of Unity that Fescue has";
         }
-        self.fault(at, message);
-        if let Some(near) = near.filter(|_| self.unit.spelling(at).is_some()) {
-            let fixed = self.faults().pop().map(|error| error.with_fix(format!("Use {near}"), near));
-            self.faults().extend(fixed);
+        // Only what the user has spelled can be fixed.
+        if self.unit.spelling(at).is_none() {
+            return self.fault(at, message + &did_you_mean(near));
         }
+        self.fault(at, message);
+        let error = self.faults().pop().map(|error| error.with_spelling(near));
+        self.faults().extend(error);
         Code::default()
     }
 

@@ -171,7 +171,11 @@ impl Lowering<'_> {
             _ if self.is_constant(id) => "const".into(),
             _ => String::new(),
         };
-        out.extend(generated(&format!("{qualifiers} {}", self.type_name(symbol.ty.element()))));
+        let held = match symbol.ty {
+            Type::Vector(_, size) if self.truncated.contains(&id) => &Type::vec(size),
+            _ => symbol.ty.element(),
+        };
+        out.extend(generated(&format!("{qualifiers} {}", self.type_name(held))));
         let name_at;
         if storage != Storage::Plain && symbol.initialiser.is_some() {
             // Unity ignores a uniform's initialiser, though that may be all that gives an array its length.
@@ -200,6 +204,7 @@ impl Lowering<'_> {
             out[name_at].text = symbol.name.clone();
             let given = &symbol.name;
             let value = match symbol.ty {
+                _ if self.truncated.contains(&id) => format!("{ty}({given})"),
                 _ if !self.decoded.contains(&id) => given.to_string(),
                 Type::Vector(_, 4) => format!("vec4(_fe_to_linear({given}.rgb), {given}.a)"),
                 Type::Vector(_, 2) => format!("_fe_to_linear({given}.rgg).rg"),

@@ -9,12 +9,13 @@ mod code;
 mod expression;
 mod faults;
 mod items;
+mod lists;
 mod members;
 
-use super::cg::{glsl_type, is_uniform};
+use super::cg::{glsl_type, is_uniform, parameter_position};
 use super::entry::{APPEND, MAIN};
 use super::intrinsics;
-use super::pragmas::{Pragmas, SRGB};
+use super::pragmas::{FLOATS, Pragmas, SRGB};
 use crate::plan::{Scalar, Stage};
 use crate::source::{Diagnostic, Place, Severity, extension};
 use crate::syntax::{
@@ -47,6 +48,10 @@ struct Lowering<'a> {
     written: FxHashSet<SymbolId>,
     /// The uniforms that hold sRGB, and are read as linear light. They count as written.
     decoded: FxHashSet<SymbolId>,
+    /// The integers that are given as floats, and lose their fractions. They count as written.
+    truncated: FxHashSet<SymbolId>,
+    /// By function and position, as the first of its declarations gives them.
+    defaults: FxHashMap<(SymbolId, usize), Code>,
     errors: Vec<Diagnostic>,
     /// The functions of includes that nothing calls, and the faults in them.
     spare: FxHashSet<StmtId>,
@@ -77,11 +82,8 @@ pub fn lower(
     };
     let spare = checked.iter().copied().filter(is_spare).collect();
 
-    let srgb = Pragmas(&unit.code.directives.pragmas).named(SRGB).unwrap_or_default();
-    let srgb: FxHashSet<_> = srgb.iter().map(|name| &name.text).collect();
-    let floats =
-        tree.globals().filter(|(id, it)| matches!(it.ty, Type::Vector(Scalar::Float, _)) && is_uniform(unit, *id));
-    let decoded: FxHashSet<_> = floats.filter(|(_, it)| srgb.contains(&it.name)).map(|(id, _)| id).collect();
+    let decoded = listed_uniforms(unit, SRGB, &[Scalar::Float]);
+    let truncated = listed_uniforms(unit, FLOATS, &[Scalar::Int, Scalar::Uint]);
     let mut lowering = Lowering {
         unit,
         pragma,
@@ -94,9 +96,11 @@ pub fn lower(
         written: unit
             .writes()
             .filter_map(|(_, target)| tree.root_symbol(target))
-            .chain(decoded.iter().copied())
+            .chain(decoded.union(&truncated).copied())
             .collect(),
         decoded,
+        truncated,
+        defaults: FxHashMap::default(),
         errors: Vec::new(),
         spare,
         spare_errors: Vec::new(),
@@ -153,6 +157,15 @@ pub fn lower(
     Ok(helpers.into_iter().flatten().chain(body).collect())
 }
 
+/// The scalars and vectors of these types that one of our own pragmas names.
+fn listed_uniforms(unit: &Unit, pragma: &str, scalars: &[Scalar]) -> FxHashSet<SymbolId> {
+    let names = Pragmas(&unit.code.directives.pragmas).named(pragma).unwrap_or_default();
+    let names: FxHashSet<_> = names.iter().map(|name| &name.text).collect();
+    let named = unit.tree.globals().filter(|(id, it)| names.contains(&it.name) && is_uniform(unit, *id));
+    let typed = named.filter(|(_, it)| matches!(&it.ty, Type::Vector(scalar, _) if scalars.contains(scalar)));
+    typed.map(|(id, _)| id).collect()
+}
+
 impl<'a> Lowering<'a> {
     fn token(&self, at: usize) -> &'a Token {
         &self.unit.code.tokens[at]
@@ -174,17 +187,15 @@ impl<'a> Lowering<'a> {
         let mut signatures = FxHashSet::default();
         for (id, symbol) in tree.all_symbols() {
             let name = &*symbol.name;
-            let is_global = matches!(symbol.kind, SymbolKind::Uniform | SymbolKind::Global);
             let clashes = match symbol.kind {
                 _ if Glsl.type_named(name).is_some() => true,
                 SymbolKind::Field => false,
                 SymbolKind::Function => {
                     name == "main" || builtins::function(name).is_some() || intrinsics::exists(name)
                 }
-                _ => {
-                    intrinsics::is_called_unasked(name)
-                        || (is_global && self.storage(id, self.written.contains(&id)) == Storage::Copied)
-                }
+                // A uniform gets its value by its name. `rewrite` keeps that apart from GLSL's functions.
+                _ if is_uniform(self.unit, id) => self.storage(id, self.written.contains(&id)) == Storage::Copied,
+                _ => intrinsics::is_called_unasked(name),
             };
             // Overloads on `half` and `float` are one function to GLSL.
             let repeats = symbol.kind == SymbolKind::Function
@@ -240,8 +251,8 @@ impl<'a> Lowering<'a> {
         if declared.is_some() && !code.constant {
             self.varying.insert(statement);
         }
-        if matches!(tree[statement].kind, StmtKind::Function { .. }) {
-            self.codes[id.0] = code.clone();
+        if let (StmtKind::Function { symbol, .. }, Some(parameter)) = (&tree[statement].kind, declared) {
+            self.defaults.entry((*symbol, parameter_position(tree, parameter))).or_insert_with(|| code.clone());
         }
         self.replaced.insert(expression.tokens.start, (expression.tokens.end, code.tokens));
     }

@@ -3,7 +3,7 @@
 //! They are read by lines, since a slider needs each number's place, and since older ones repeat keys as YAML may not.
 
 use super::pictures::{Picture, textures_of};
-use super::{Search, field, guid_of, neighbours};
+use super::{Search, guid_of, neighbours};
 use crate::dialect::origin::Origin;
 use crate::dialect::unity::lab::{Material, Value};
 use crate::dialect::unity::pragmas::WISHED;
@@ -18,11 +18,18 @@ use std::path::{Path, PathBuf};
 const MOST_READ: usize = 1000;
 const MOST_OFFERED: usize = 32;
 
+const TEXTURES: &str = "m_TexEnvs";
+const FLOATS: &str = "m_Floats";
+const INTEGERS: &str = "m_Ints";
+const COLOURS: &str = "m_Colors";
+const LISTS: [&str; 4] = [TEXTURES, FLOATS, INTEGERS, COLOURS];
+
 #[derive(Default)]
 pub struct Mat {
     pub path: PathBuf,
-    /// By property. A texture's tiling and offset are under its name with `_ST`.
-    numbers: FxHashMap<String, Vec<(f64, Place)>>,
+    /// By list and property: a material keeps a value in each list whose type the property has ever had.
+    /// A texture's tiling and offset are under its name with `_ST`.
+    numbers: FxHashMap<(&'static str, String), Vec<(f64, Place)>>,
     /// Each texture property that is filled, with its asset's GUID.
     pub textures: Vec<(String, String)>,
     keywords: Vec<String>,
@@ -35,7 +42,7 @@ pub fn materials_of(shader: &Path, files: &dyn Files) -> Vec<Mat> {
     let mut found: Vec<Mat> = Vec::new();
     for path in neighbours(shader, files).filter(|path| extension(path) == "mat").take(MOST_READ) {
         let text = files.text(&path).unwrap_or_default();
-        let reference = |key| field(&text, key).and_then(guid_in);
+        let reference = |key: &str| entries(&text).find(|it| it.key == key).and_then(|it| guid_in(it.value));
         // A variant holds only what differs from its parent.
         let is_whole = reference("m_Shader") == Some(&guid) && reference("m_Parent").is_none();
         // A scene names it after a `#`.
@@ -53,6 +60,34 @@ fn has_same_stem(a: &Path, b: &Path) -> bool {
     a.file_stem().zip(b.file_stem()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
 }
 
+/// `key: value`, or with an empty key a line that has none.
+struct Entry<'a> {
+    key: &'a str,
+    value: &'a str,
+    /// The value's first byte in the file.
+    start: usize,
+}
+
+/// An entry for each line, or for several where Unity has wrapped a `{ }`.
+fn entries(text: &str) -> impl Iterator<Item = Entry<'_>> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start().trim_start_matches("- ");
+        let line = rest.split_terminator(['\n', '\r']).next()?;
+        let (key, value) = line.split_once(':').map_or(("", line), |(key, value)| (key, value.trim_start()));
+        rest = &rest[line.len() - value.len()..];
+        let mut length = value.len();
+        if value.starts_with('{') && !value.contains('}') {
+            // One that is never closed ends where the next opens.
+            let end = rest[1..].find(['{', '}']).map(|at| at + 1).filter(|at| rest[*at..].starts_with('}'));
+            length = end.map_or(length, |at| at + 1);
+        }
+        let entry = Entry { key, value: rest[..length].trim_end(), start: text.len() - rest.len() };
+        rest = &rest[length..];
+        Some(entry)
+    })
+}
+
 /// Of `{fileID: 2800000, guid: 5a77, type: 3}`.
 fn guid_in(reference: &str) -> Option<&str> {
     reference.split_once("guid:")?.1.split([',', '}']).next().map(str::trim)
@@ -64,8 +99,14 @@ impl Mat {
     }
 
     /// A property's numbers and where they are written, if there are so many.
-    pub fn numbers(&self, property: &str, count: usize) -> Option<(Vec<f64>, Vec<Place>)> {
-        self.numbers.get(property).filter(|all| all.len() == count).map(|all| all.iter().cloned().unzip())
+    pub fn numbers(&self, property: &str, count: usize, is_integer: bool) -> Option<(Vec<f64>, Vec<Place>)> {
+        let lists = match (count, is_integer) {
+            (1, true) => [INTEGERS, FLOATS],
+            (1, false) => [FLOATS, INTEGERS],
+            _ => [TEXTURES, COLOURS],
+        };
+        let mut found = lists.into_iter().filter_map(|list| self.numbers.get(&(list, property.to_owned())));
+        found.find(|all| all.len() == count).map(|all| all.iter().cloned().unzip())
     }
 
     /// Puts its values in the place of the shader's defaults. What the object states still comes first.
@@ -85,11 +126,11 @@ impl Mat {
         for property in properties.iter_mut() {
             let tiling = format!("{}_ST", property.hint.name);
             if let Value::Numbers(default) = &mut property.value
-                && let Some((numbers, places)) = self.numbers(&property.hint.name, default.len())
+                && let Some((numbers, places)) = self.numbers(&property.hint.name, default.len(), property.is_integer)
             {
                 *default = numbers;
                 property.hint.origin = Some(Origin::Numbers(places));
-            } else if let Some((numbers, places)) = self.numbers(&tiling, 4) {
+            } else if let Some((numbers, places)) = self.numbers(&tiling, 4, false) {
                 object.uniforms.push((tiling, Binding::Value(numbers)));
                 property.tiling_origin = Some(Origin::Numbers(places));
             }
@@ -108,21 +149,12 @@ impl Mat {
 
     fn read(path: PathBuf, text: &str) -> Self {
         let mut mat = Self { path, ..Self::default() };
-        let (mut section, mut property, mut end) = ("", "", 0);
-        for whole_line in text.split_inclusive(['\n', '\r']) {
-            let line = whole_line.trim_end();
-            let line_end = end + line.len();
-            end += whole_line.len();
-            if line.is_empty() {
-                continue;
-            }
-            let entry = line.trim_start().trim_start_matches("- ");
-            let (key, value) = entry.split_once(':').map_or(("", entry), |(key, value)| (key, value.trim_start()));
-            let start = line_end - value.len();
-            let is_in_list = matches!(section, "m_TexEnvs" | "m_Floats" | "m_Ints" | "m_Colors");
+        let (mut section, mut property) = ("", "");
+        for Entry { key, value, start } in entries(text) {
+            let list = LISTS.into_iter().find(|list| *list == section);
             match key {
                 // Another object of the same file.
-                _ if line.starts_with("---") => section = "",
+                "" if value.starts_with("---") => section = "",
                 "m_CustomRenderQueue" => (section, mat.queue) = (key, value.parse().ok().filter(|queue| *queue >= 0)),
                 "m_ShaderKeywords" | "m_ValidKeywords" => {
                     section = key;
@@ -130,16 +162,23 @@ impl Mat {
                 }
                 "" if matches!(section, "m_ShaderKeywords" | "m_ValidKeywords") => mat.add_keywords(value),
                 "m_Texture" => mat.textures.extend(guid_in(value).map(|guid| (property.into(), guid.into()))),
-                "m_Scale" | "m_Offset" => mat.add_numbers(&format!("{property}_ST"), value, start),
-                "m_TexEnvs" | "m_Floats" | "m_Ints" | "m_Colors" | "m_BuildTextureStacks" => section = key,
-                _ if !is_in_list => section = key,
+                "m_Scale" | "m_Offset" => {
+                    let numbers = mat.numbers_in(value, start);
+                    mat.numbers.entry((TEXTURES, format!("{property}_ST"))).or_default().extend(numbers);
+                }
+                _ if list.is_none() || LISTS.contains(&key) || key == "m_BuildTextureStacks" => section = key,
                 // Before Unity 2017, an entry was `first:` with a `name:`, and then `second:`.
-                "data" | "first" | "" => {}
-                "name" => property = value,
-                "second" => mat.add_numbers(property, value, start),
+                "data" | "first" if value.is_empty() => {}
+                "name" if value.parse::<f64>().is_err() && !value.starts_with('{') => property = value,
                 _ => {
-                    property = key;
-                    mat.add_numbers(property, value, start);
+                    // A value may stand on the line after its name.
+                    if !matches!(key, "second" | "") {
+                        property = key;
+                    }
+                    let numbers = mat.numbers_in(value, start);
+                    if let Some(list) = list.filter(|_| !numbers.is_empty()) {
+                        mat.numbers.insert((list, property.into()), numbers);
+                    }
                 }
             }
         }
@@ -152,13 +191,14 @@ impl Mat {
     }
 
     /// `value` is `0.5` or `{r: 1, g: 0, b: 0, a: 1}`, and stands at the byte `start`.
-    fn add_numbers(&mut self, property: &str, value: &str, mut start: usize) {
-        for word in value.split([' ', ',', '{', '}']) {
+    fn numbers_in(&self, value: &str, mut start: usize) -> Vec<(f64, Place)> {
+        let mut numbers = Vec::new();
+        for word in value.split([' ', ',', '{', '}', '\n', '\r']) {
             if let Some(number) = word.parse::<f64>().ok().filter(|number| number.is_finite()) {
-                let place = Place::new(&self.path, start..start + word.len());
-                self.numbers.entry(property.into()).or_default().push((number, place));
+                numbers.push((number, Place::new(&self.path, start..start + word.len())));
             }
             start += word.len() + 1;
         }
+        numbers
     }
 }

@@ -18,8 +18,7 @@ pub struct Picture {
 
 /// What a sampler's name says that it is for.
 pub fn stand_in(sampler: &str) -> Texture {
-    let name = sampler.to_lowercase();
-    let has_any = |words: &[&str]| words.iter().any(|word| name.contains(word));
+    let has_any = |terms: &[&str]| terms.iter().any(|term| crate::dialect::unity::names::mentions(sampler, term));
     if has_any(&["normal", "bump"]) {
         repeating(Motif::Bumps.plain())
     } else if has_any(&["noise", "dissolve", "cloud", "height", "disp", "mask", "distort"]) {

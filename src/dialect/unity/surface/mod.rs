@@ -5,9 +5,9 @@ mod tessellation;
 use super::Outcome;
 use super::entry::{Generated, Leaf, Main, attribute, fragment_value, function, leaves};
 use super::lab::LightMode;
-use super::pragmas::Surface;
+use super::pragmas::{PROPERTIES, Pragmas, Surface};
 use crate::plan::Stage;
-use crate::syntax::{Expr, ExprKind, Role, SymbolId, SymbolKind, Type, Unit};
+use crate::syntax::{Expr, ExprKind, Role, StmtId, StmtKind, SymbolId, SymbolKind, Type, Unit};
 
 const MESH: &str = "meshVertex";
 const INPUT: &str = "surfaceInput";
@@ -22,6 +22,7 @@ struct Writer<'a> {
     pragma: Surface<'a>,
     /// The surface function's second parameter.
     output: SymbolId,
+    writes_normal: bool,
 }
 
 /// Where a field of `Input` gets its value.
@@ -52,7 +53,8 @@ pub fn main(unit: &Unit, pragma: Surface) -> Outcome<Generated> {
             return Err(main.error(surface, message));
         }
     };
-    let mut writer = Writer { main, unit, pragma, output };
+    let mut writer = Writer { main, unit, pragma, output, writes_normal: false };
+    writer.writes_normal = writer.finds_own_normal(surface);
     let fields: Vec<_> = leaves(unit, input, INPUT).into_iter().map(|leaf| (writer.source(&leaf), leaf)).collect();
     for (name, size) in FRAME {
         writer.main.varying(name, &Type::vec(size), None);
@@ -84,25 +86,47 @@ impl Writer<'_> {
         LightMode::ForwardBase.macro_name().is_some_and(|name| self.main.has_macro(name))
     }
 
-    /// Whether the shader gives its own normal, which makes that and `viewDir` tangent-space ones.
-    fn writes_normal(&self) -> bool {
+    /// Whether the surface function gives its own normal, which makes that and `viewDir` tangent-space ones.
+    fn finds_own_normal(&self, surface: SymbolId) -> bool {
         let (tree, Some(normal)) = (&self.unit.tree, self.output_field("Normal")) else { return false };
         let names_it =
             |it: &Expr| matches!(it.kind, ExprKind::Member(_)) && tree.roles[it.tokens.end - 1] == Role::Symbol(normal);
-        // A lighting function's copy of the struct does not count.
+        // A function's own copy of the struct does not count.
         let is_shared = |root: SymbolId| matches!(tree[root].kind, SymbolKind::Parameter { writes: true, .. });
+        let called = self.unit.needed_by([tree[surface].statement]);
+        let is_ruled_out = |branch: StmtId| match tree[branch].parent.map(|parent| &tree[parent].kind) {
+            Some(StmtKind::If { condition, then, .. }) => {
+                tree[*condition].value.is_some_and(|value| (value == 0.0) == (*then == branch))
+            }
+            _ => false,
+        };
+        let may_run = |statement: StmtId| {
+            tree.function_of(statement).is_some_and(|it| it == surface || called.contains(&it))
+                && !tree.enclosing(statement).any(is_ruled_out)
+        };
         tree.all_expressions().any(|(id, it)| {
-            names_it(it) && self.unit.writer_of(id).is_some() && tree.root_symbol(id).is_some_and(is_shared)
+            names_it(it)
+                && self.unit.writer_of(id).is_some()
+                && tree.root_symbol(id).is_some_and(is_shared)
+                && may_run(it.statement)
         })
+    }
+
+    /// Whether it is a property's name, after any number of a set of uvs.
+    fn names_property(&self, name: &str) -> bool {
+        let properties = Pragmas(&self.unit.code.directives.pragmas).named(PROPERTIES).unwrap_or_default();
+        properties.iter().any(|property| property.is(name.trim_start_matches(['2', '3', '4'])))
     }
 
     fn source(&self, leaf: &Leaf) -> Source {
         let name = &*self.unit.tree[leaf.symbol].name;
-        if let Some(value) = fragment_value(&leaf.semantic) {
+        if let Some(value) = fragment_value(leaf) {
             return Source::Pixel(value.into());
         } else if leaf.semantic == "COLOR0" {
             return Source::Colour;
-        } else if let Some(rest) = name.strip_prefix("uv").filter(|rest| rest.contains('_')) {
+        } else if let Some(rest) =
+            name.strip_prefix("uv").filter(|rest| rest.contains('_') || self.names_property(rest))
+        {
             let set = rest.chars().next().filter(|it| ('2'..='4').contains(it));
             return Source::Uv(
                 set.map_or('0', |set| char::from(set as u8 - 1)),
@@ -113,11 +137,11 @@ impl Writer<'_> {
             "screenPos" => return Source::ScreenPosition,
             "worldPos" => "v_worldPosition",
             "fescue_frame" => "surfaceFrame",
-            "viewDir" if self.writes_normal() => "mul(surfaceFrame, towardsEye)",
+            "viewDir" if self.writes_normal => "mul(surfaceFrame, towardsEye)",
             "viewDir" => "towardsEye",
             "worldNormal" => "surfaceFrame[2]",
             // WorldReflectionVector reflects it later, in the shader's own normal.
-            "worldRefl" if self.writes_normal() => "-towardsEye",
+            "worldRefl" if self.writes_normal => "-towardsEye",
             "worldRefl" => "reflect(-towardsEye, surfaceFrame[2])",
             _ => return Source::Custom,
         }))
@@ -169,7 +193,7 @@ impl Writer<'_> {
     }
 
     fn fragment(&mut self, fields: &[(Source, Leaf)]) -> Outcome<()> {
-        let (pragma, writes_normal) = (self.pragma, self.writes_normal());
+        let (pragma, writes_normal) = (self.pragma, self.writes_normal);
         if ["Albedo", "Normal", "Emission", "Alpha"].iter().any(|name| self.output_field(name).is_none()) {
             let message = "a surface's output needs the fields Albedo, Normal, Emission and Alpha";
             return Err(self.main.error(self.output, message));
@@ -177,7 +201,12 @@ impl Writer<'_> {
         self.main.body += "float3 towardsEye = normalize(_WorldSpaceCameraPos - v_worldPosition);
             float3 surfaceBitangent = cross(v_worldNormal, v_worldTangent.xyz) * v_worldTangent.w;
             float3x3 surfaceFrame = { v_worldTangent.xyz, surfaceBitangent, normalize(v_worldNormal) };";
+        let mover = pragma.value("vertex").and_then(|word| self.unit.tree.function_named(&word.text));
+        let has_custom_values = mover.is_some_and(|function| self.unit.tree[function].members.len() == 2);
         for (source, leaf) in fields {
+            if matches!(source, Source::Custom) && !has_custom_values {
+                self.main.unfilled(leaf, "Unity fills no field of this name, and no `vertex:` function writes it");
+            }
             self.main.set(&leaf.path, &if let Source::Pixel(value) = source { value.clone() } else { varying(leaf) });
         }
         self.main.declare(&self.unit.tree[self.output].ty, OUTPUT);
