@@ -1,10 +1,12 @@
 //! Pictures, decoded to RGBA. A file's content decides its format.
 
 use super::model::embedded_picture;
-use super::{ParseError, cube, limits, read, stand_ins};
+use super::{ParseError, cube, limits, psd, read, stand_ins};
 use crate::media::video::Video;
 use crate::plan::{AssetFile, ImageSource, Motif, TexelType, Texels, is_video};
-use image::{DynamicImage, GenericImageView, ImageDecoder, ImageError, ImageReader, Rgba, RgbaImage};
+use image::{
+    DynamicImage, GenericImageView, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Rgba, RgbaImage,
+};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 
@@ -236,13 +238,40 @@ fn size_in_header(mut file: impl BufRead + Seek) -> Option<[u32; 2]> {
     upright_size(file)
 }
 
-fn upright_size(file: impl BufRead + Seek) -> Option<[u32; 2]> {
+fn upright_size(mut file: impl BufRead + Seek) -> Option<[u32; 2]> {
     use image::metadata::Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-    let mut decoder = ImageReader::new(file).with_guessed_format().ok()?.into_decoder().ok()?;
+    let mut decoder = Encoding::of(file.fill_buf().ok()?)?.decoder(file).ok()?;
     let (width, height) = decoder.dimensions();
     check_size(width, height, 1, decoder.color_type()).ok()?;
     let is_turned = matches!(decoder.orientation(), Ok(Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH));
     Some(if is_turned { [height, width] } else { [width, height] })
+}
+
+pub(super) enum Encoding {
+    Common(ImageFormat),
+    Photoshop,
+}
+
+impl Encoding {
+    /// By the start of a file.
+    pub fn of(start: &[u8]) -> Option<Self> {
+        if start.starts_with(psd::SIGNATURE) {
+            return Some(Self::Photoshop);
+        }
+        // A TGA has no signature, but few values are allowed for its palette, its kind and its depth.
+        let is_tga =
+            matches!(start, [_, 0 | 1, 1..=3 | 9..=11, ..]) && matches!(start.get(16), Some(8 | 15 | 16 | 24 | 32));
+        let signed = image::guess_format(start).ok().filter(ImageFormat::reading_enabled);
+        signed.or(is_tga.then_some(ImageFormat::Tga)).map(Self::Common)
+    }
+
+    /// It has read the header, and no pixels.
+    fn decoder<'a>(self, file: impl BufRead + Seek + 'a) -> ImageResult<Box<dyn ImageDecoder + 'a>> {
+        Ok(match self {
+            Self::Common(format) => Box::new(ImageReader::with_format(file, format).into_decoder()?),
+            Self::Photoshop => Box::new(psd::PsdDecoder::new(file)?),
+        })
+    }
 }
 
 /// Upright, as a viewer shows it.
@@ -251,10 +280,9 @@ pub(super) fn decode(bytes: &[u8]) -> Result<DynamicImage, ParseError> {
         check_size(gray.width, gray.height, 1, image::ColorType::Rgba32F)?;
         return Ok(gray.decode()?);
     }
-    let format = image::guess_format(bytes).ok().filter(image::ImageFormat::reading_enabled);
-    let format = format.ok_or("this is not a PNG, JPEG, WebP, EXR or HDR image")?;
+    let encoding = Encoding::of(bytes).ok_or("this is not a PNG, JPEG, WebP, TGA, BMP, TIFF, PSD, EXR or HDR image")?;
     let broken = |error: ImageError| format!("the image cannot be decoded: {error}");
-    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(broken)?;
+    let mut decoder = encoding.decoder(Cursor::new(bytes)).map_err(broken)?;
     let (width, height) = decoder.dimensions();
     check_size(width, height, 1, decoder.color_type())?;
     let orientation = decoder.orientation().unwrap_or(image::metadata::Orientation::NoTransforms);
@@ -266,7 +294,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<DynamicImage, ParseError> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use image::ImageFormat;
+    use proptest::prelude::*;
 
     /// Saves under a name that says nothing of the format.
     fn load(picture: DynamicImage, format: ImageFormat, flip: bool, srgb: bool) -> Result<Image, String> {
@@ -281,7 +309,7 @@ mod tests {
         let (top, bottom) = ([255, 0, 0, 255], [0, 0, 255, 128]);
         let middle = [9; 4];
         let picture = RgbaImage::from_vec(1, 3, [top, middle, bottom].concat()).unwrap();
-        for format in [ImageFormat::Png, ImageFormat::WebP] {
+        for format in [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Tga, ImageFormat::Bmp, ImageFormat::Tiff] {
             let pixels = |flip| load(picture.clone().into(), format, flip, false).unwrap().pixels;
             assert_eq!(pixels(true), Pixels::Bytes([bottom, middle, top].concat()));
             assert_eq!(pixels(false), Pixels::Bytes([top, middle, bottom].concat()));
@@ -313,7 +341,7 @@ mod tests {
             let [red, green, blue, _] = stand_ins::white_noise(y * 1200 + x);
             [red, green, blue].into()
         });
-        for format in [ImageFormat::Png, ImageFormat::Jpeg] {
+        for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Tga, ImageFormat::Bmp] {
             let mut file = Cursor::new(Vec::new());
             noise.write_to(&mut file, format).unwrap();
             let length = file.position();
@@ -325,8 +353,40 @@ mod tests {
 
     #[test]
     fn an_oversized_image_is_named() {
-        let error = load(DynamicImage::new_luma8(20_000, 1), ImageFormat::Png, true, false).unwrap_err();
-        assert!(error.contains("picture.dat") && error.contains("20000 by 1"), "{error}");
+        for format in [ImageFormat::Png, ImageFormat::Tga, ImageFormat::Bmp, ImageFormat::Tiff] {
+            let error = load(DynamicImage::new_luma8(20_000, 1), format, true, false).unwrap_err();
+            assert!(error.contains("picture.dat") && error.contains("20000 by 1"), "{error}");
+        }
+        let mut photoshop = psd::tests::file(3, 8, 3, &[], &[]);
+        photoshop[18..22].copy_from_slice(&20_000u32.to_be_bytes());
+        assert!(String::from(decode(&photoshop).unwrap_err().within("a.psd".as_ref())).contains("20000 by 1"));
+    }
+
+    #[test]
+    fn a_tga_may_start_with_its_bottom_row() {
+        let file = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 0, 24, 0, 1, 2, 3, 4, 5, 6];
+        assert_eq!(decode(&file).unwrap().into_rgb8().into_raw(), [6, 5, 4, 3, 2, 1]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::syntax::tests::seeded())]
+        #[test]
+        fn a_damaged_file_is_refused_or_has_the_size_of_its_header(
+            kind in 0..4usize,
+            damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
+            cut in 0..4usize,
+        ) {
+            let mut file = psd::tests::file(3, 8, 3, &[], &[0, 1, 0, 2, 0, 2, 0, 2, 255, 1, 255, 2, 255, 3]);
+            if let Some(format) = [ImageFormat::Tga, ImageFormat::Bmp, ImageFormat::Tiff].get(kind) {
+                file.clear();
+                RgbaImage::new(3, 2).write_to(&mut Cursor::new(&mut file), *format).unwrap();
+            }
+            damage.iter().for_each(|(at, byte)| *at.get_mut(&mut file) = *byte);
+            file.truncate(file.len() - cut);
+            if let Ok(picture) = decode(&file) {
+                prop_assert_eq!(size_in_header(Cursor::new(&file)), Some([picture.width(), picture.height()]));
+            }
+        }
     }
 
     #[test]

@@ -18,6 +18,7 @@ mod model;
 mod normals;
 mod points;
 mod polygon;
+mod psd;
 pub mod rig;
 mod shapes;
 mod stand_ins;
@@ -48,7 +49,8 @@ pub fn is_model_by_name(path: &std::path::Path) -> bool {
     MODEL_EXTENSIONS.contains(&&*extension) && !matches!(&*extension, "js" | "json")
 }
 /// The usual extensions of images. A file's content, and not its name, decides how it is read.
-pub const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "exr", "hdr"];
+pub const IMAGE_EXTENSIONS: [&str; 11] =
+    ["png", "jpg", "jpeg", "webp", "exr", "hdr", "tga", "bmp", "tif", "tiff", "psd"];
 
 /// The extensions of all that a sampler can be given: images and videos.
 pub fn texture_extensions() -> Vec<&'static str> {

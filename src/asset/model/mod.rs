@@ -41,9 +41,9 @@ pub fn load(model: &Model) -> Result<Mesh, Error> {
         Some(Format::Obj) => read(path, |bytes| obj::parse(&text(bytes)?))?,
         Some(Format::Ply) => read(path, ply::parse)?,
         Some(Format::ThreeJson) => read(path, |bytes| three::parse(&text(bytes)?))?,
-        None => read(path, |bytes| match ::image::guess_format(bytes) {
-            Ok(_) => Ok(points::picture(&image::decode(bytes)?)?),
-            Err(_) => Err("this is not an OBJ, PLY, glTF or three.js JSON model, nor a picture".into()),
+        None => read(path, |bytes| match image::Encoding::of(bytes) {
+            Some(_) => Ok(points::picture(&image::decode(bytes)?)?),
+            None => Err("this is not an OBJ, PLY, glTF or three.js JSON model, nor a picture".into()),
         })?,
     };
     let title = path.display().to_string();

@@ -99,7 +99,7 @@ fn a_materials_picture_has_its_tiling_and_its_import_settings() {
 fn a_picture_that_cannot_be_read_gets_a_stand_in_and_a_note() {
     let pointer = "version https://git-lfs.github.com/spec/v1\n";
     for (name, guid, reason) in
-        [("a.psd", "b1", "does not read"), ("a.png", "b1", "Git LFS"), ("a.png", "b2", "not in this")]
+        [("a.dds", "b1", "does not read"), ("a.png", "b1", "Git LFS"), ("a.png", "b2", "not in this")]
     {
         let folder = mapped();
         folder.write(&format!("Assets/{name}"), pointer);

@@ -9,14 +9,13 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 /// What Unity imports as a texture, and Fescue cannot read.
-const OTHER_EXTENSIONS: [&str; 10] =
-    ["tga", "tif", "tiff", "psd", "bmp", "gif", "dds", "iff", "cubemap", "rendertexture"];
+const OTHER_EXTENSIONS: [&str; 5] = ["gif", "dds", "iff", "cubemap", "rendertexture"];
 const MOST_PICTURES: usize = 4000;
 
 type Walk<'a> = Box<dyn Iterator<Item = PathBuf> + 'a>;
 
 pub struct Search<'a> {
-    files: &'a dyn Files,
+    pub(super) files: &'a dyn Files,
     /// By shader.
     materials: FxHashMap<PathBuf, Rc<[Mat]>>,
     /// By GUID, all that a walk has passed.

@@ -32,7 +32,7 @@ pub fn is_image(path: &Path) -> bool {
 pub fn ask_for_file(cx: &mut Cx, awaited: Awaited) {
     let kinds = match awaited {
         Awaited::NewModel => MODEL_EXTENSIONS.to_vec(),
-        Awaited::Mesh(_) => [MODEL_EXTENSIONS, IMAGE_EXTENSIONS].concat(),
+        Awaited::Mesh(_) => [&MODEL_EXTENSIONS[..], &IMAGE_EXTENSIONS].concat(),
         Awaited::Texture(..) => crate::asset::texture_extensions(),
     };
     let dialog = files_of_kind(&kinds).set_directory(cx.workspace.root().unwrap_or_default());
