@@ -36,6 +36,12 @@ pub const TARGETS: &[Target] = &[
     },
     Target { name: "cg", run: cg, signs: &["float4 ", "half4 ", "fixed4 "], sources: &["dialect/unity", "syntax"] },
     Target {
+        name: "csharp",
+        run: csharp,
+        signs: &["MonoBehaviour", "OnRenderImage("],
+        sources: &["dialect/unity/csharp"],
+    },
+    Target {
         name: "godot",
         run: |input, _| code::open("a.gdshader", input),
         signs: &["shader_type "],
@@ -73,6 +79,7 @@ pub const TARGETS: &[Target] = &[
         signs: &["end_header", "\nf ", "\"faces\"", "\"accessors\""],
         sources: &["asset/model"],
     },
+    Target { name: "picture", run: picture, signs: &[], sources: &["asset/psd.rs"] },
     Target { name: "journal", run: journal, signs: &["text_bytes"], sources: &["project"] },
     Target { name: "log", run: log, signs: &["): error", ") : error", "ERROR: "], sources: &["build/emit"] },
     Target { name: "capture", run: capture, signs: &[], sources: &["capture"] },
@@ -88,6 +95,14 @@ fn cg(input: &[u8], _: &Path) {
     let start = "Shader \"a\" { SubShader { Pass { CGPROGRAM\n#pragma vertex vertex\n#pragma fragment frag\n\
         float4 vertex(float4 at : POSITION) : SV_POSITION { return at; }\n";
     code::open("a.shader", &[start.as_bytes(), input, b"\nENDCG } } }"].concat());
+}
+
+/// The script finds the shader by its name, whatever else the input says.
+fn csharp(input: &[u8], _: &Path) {
+    let pass = "Pass { CGPROGRAM\n#pragma vertex vert_img\n#pragma fragment frag\n#include \"UnityCG.cginc\"\n\
+        sampler2D _MainTex; float _Gain; float4 _Taps[2]; float4 frag() : SV_Target { return _Gain; }\nENDCG }";
+    let start = format!("Shader \"a\" {{ SubShader {{ {pass} {pass} }} }}{SEPARATOR}a.cs\n// \"a\"\n");
+    code::open("a.shader", &[start.as_bytes(), input].concat());
 }
 
 fn shadertoy(input: &[u8], _: &Path) {
@@ -142,6 +157,20 @@ fn model(input: &[u8], folder: &Path) {
     let attributes = [Attribute::Position, Attribute::Normal, Attribute::Tangent, Attribute::Uv, Attribute::Colour];
     attributes.iter().for_each(|attribute| drop(mesh.values(attribute, None)));
     mesh.pose(0.7, &attributes);
+}
+
+/// A picture is decoded for its point cloud, which has a point for each pixel at most.
+fn picture(input: &[u8], folder: &Path) {
+    let path = folder.join("a.psd");
+    fs::write(&path, input).unwrap();
+    let size = fescue::asset::picture_size(&path);
+    if size.is_some_and(|[width, height]| u64::from(width) * u64::from(height) > 1 << 16) {
+        return;
+    }
+    let file = AssetFile { path, stamp: Dice::new(input).below(usize::MAX) as u64 };
+    if let (Ok(mesh), Some([width, height])) = (Mesh::load(&MeshSource::File(file).into()), size) {
+        assert!(mesh.vertex_count() <= (width * height) as usize);
+    }
 }
 
 fn journal(input: &[u8], folder: &Path) {

@@ -2,7 +2,7 @@
 
 mod formula;
 
-pub use formula::{Formula, Operation};
+pub use formula::{Formula, Operation, by_component};
 
 use super::{ImageFormat, ImageSource};
 use serde::{Deserialize, Serialize};

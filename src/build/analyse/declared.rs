@@ -3,7 +3,7 @@
 use super::{Control, ControlKind, Widget};
 use crate::build::numbers::is_colour_name;
 use crate::dialect::{Hint, comment_on_line};
-use crate::plan::Scalar;
+use crate::plan::{Operation, Scalar, by_component};
 use crate::source::Place;
 use crate::syntax::{Callee, ExprId, ExprKind, Symbol, SymbolId, Type, Unit};
 
@@ -140,22 +140,14 @@ pub fn constant_value(unit: &Unit, id: ExprId, names: u8) -> Option<Vec<f64>> {
 fn constant_arithmetic(unit: &Unit, id: ExprId, operands: [ExprId; 2], names: u8) -> Option<Vec<f64>> {
     /// Bounds the depth, and the work through names.
     const MOST_TOKENS: usize = 64;
-    let Type::Vector(Scalar::Float, size) = unit.tree[id].ty else { return None };
+    let Type::Vector(Scalar::Float, _) = unit.tree[id].ty else { return None };
     if unit.tree[id].tokens.len() > MOST_TOKENS {
         return None;
     }
-    let operation: fn(f64, f64) -> f64 = match unit.operator(&unit.tree[id]) {
-        "+" => |a, b| a + b,
-        "-" => |a, b| a - b,
-        "*" => |a, b| a * b,
-        "/" => |a, b| a / b,
-        _ => return None,
-    };
+    let operation = Operation::of_sign(unit.operator(&unit.tree[id]))?;
     let vector = |id: ExprId| matches!(unit.tree[id].ty, Type::Vector(..)).then(|| constant_value(unit, id, names))?;
     let (left, right) = (vector(operands[0])?, vector(operands[1])?);
-    // A scalar stands for every component.
-    let pairs = left.iter().cycle().zip(right.iter().cycle()).take(size.into());
-    Some(pairs.map(|(a, b)| operation(*a, *b)).collect())
+    Some(by_component(&left, &right, |a, b| operation.of(a, b)))
 }
 
 #[cfg(test)]

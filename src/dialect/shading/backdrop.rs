@@ -18,7 +18,7 @@ const EFFECT_CLIP: (f32, f32) = (0.3, 25.0);
 
 /// For a plan that [is one file alone](crate::dialect::Opening::is_alone).
 pub fn add_backdrop(plan: &mut Plan<Shaders>) {
-    let Some((id, reader)) = plan.draws().find(|(_, draw)| !draw.shaders.shading.screen.is_empty()) else { return };
+    let Some((id, reader)) = plan.draws().find(|(_, draw)| draw.shaders.shading.reads_screen()) else { return };
     let is_spatial = matches!(reader.geometry, Geometry::Mesh { .. }) || plan.camera.left_handed;
     let (code, colour) = if is_spatial {
         (prelude!("shading/props.glsl"), "props()")

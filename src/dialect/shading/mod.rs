@@ -3,10 +3,12 @@
 //! A host says what a draw needs in its [`Shading`]. [`arrange`] then gives the plan the passes and buffers for that.
 
 mod backdrop;
+mod offscreen;
 mod segments;
 mod top_down;
 
 pub use backdrop::add_backdrop;
+pub use offscreen::{Content, Offscreen, RenderTexture, Transfer};
 pub use top_down::load_from_top;
 
 use super::Shaders;
@@ -30,6 +32,13 @@ pub struct Shading {
     pub v_from_top: bool,
     /// It covers the picture whatever the camera does, and so has no mesh for the camera to frame.
     pub is_screen_effect: bool,
+    pub offscreen: Option<Offscreen>,
+}
+
+impl Shading {
+    fn reads_screen(&self) -> bool {
+        !self.screen.is_empty() || self.offscreen.is_some()
+    }
 }
 
 /// A sampler that reads a copy of its own pass's target, unless it is given a texture.

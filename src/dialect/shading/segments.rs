@@ -2,6 +2,7 @@
 //!
 //! Each piece draws over the last. The picture cannot be read, so its draws go to a buffer, which one more pass shows.
 
+use super::offscreen::RenderTextures;
 use super::{Moment, Screen, ScreenRead, helper, is_drawn_last};
 use crate::dialect::Shaders;
 use crate::dialect::origin::to_linear;
@@ -36,6 +37,7 @@ struct Snapshot {
 struct Splitter<'a> {
     plan: &'a mut Plan<Shaders>,
     snapshots: Vec<Snapshot>,
+    render_textures: RenderTextures,
     /// The piece that draws are being added to.
     piece: Pass<Shaders>,
     /// The target holds linear light just now.
@@ -43,7 +45,7 @@ struct Splitter<'a> {
 }
 
 fn needs_pieces(pass: &Pass<Shaders>) -> bool {
-    pass.draws.iter().any(|draw| draw.shaders.shading.linear || !draw.shaders.shading.screen.is_empty())
+    pass.draws.iter().any(|draw| draw.shaders.shading.linear || draw.shaders.shading.reads_screen())
 }
 
 pub fn split(plan: &mut Plan<Shaders>) {
@@ -57,7 +59,8 @@ pub fn split(plan: &mut Plan<Shaders>) {
     let is_kept = passes.iter().any(|pass| pass.targets.first() == picture.as_ref() && pass.clear.is_none());
     let last = passes.len() - 1;
     let piece = Pass { targets: Vec::new(), clear: None, draws: Vec::new() };
-    let mut splitter = Splitter { plan: &mut *plan, snapshots: Vec::new(), piece, linear: false };
+    let render_textures = RenderTextures::default();
+    let mut splitter = Splitter { plan: &mut *plan, snapshots: Vec::new(), render_textures, piece, linear: false };
     for (at, pass) in passes.into_iter().enumerate() {
         if !needs_pieces(&pass) {
             splitter.plan.passes.push(pass);
@@ -92,7 +95,7 @@ fn redirect(plan: &mut Plan<Shaders>) -> usize {
 }
 
 /// A sampler finds a buffer by its name, so the name is one that no sampler can have.
-fn new_buffer(plan: &mut Plan<Shaders>, title: &str, bits: u8, size: BufferSize) -> usize {
+pub(super) fn new_buffer(plan: &mut Plan<Shaders>, title: &str, bits: u8, size: BufferSize) -> usize {
     let mut names = (1..).map(|count| if count == 1 { format!("({title})") } else { format!("({title} {count})") });
     let name = names.find(|name| plan.buffers.iter().all(|other| other.name != *name)).unwrap_or_default();
     add_buffer(plan, &name, bits, size)
@@ -140,7 +143,7 @@ impl Splitter<'_> {
         let first_transparent = draws.iter().position(is_transparent).unwrap_or(draws.len());
         let late_reads: Vec<_> = draws[first_transparent..].iter().flat_map(|it| reads(it, converts)).collect();
         let mut prepass: Vec<_> = draws[..first_transparent].iter().map(plain_depth).collect();
-        let first_reader = draws.iter().position(|draw| !draw.shaders.shading.screen.is_empty());
+        let first_reader = draws.iter().position(|draw| draw.shaders.shading.reads_screen());
         let all_reads = draws.iter().flat_map(|it| reads(it, converts));
         let start_reads: Vec<_> = all_reads.filter(|(read, _)| read.moment == Moment::Start).collect();
         let mut made = Vec::new();
@@ -174,7 +177,13 @@ impl Splitter<'_> {
                 let source = TextureSource::Buffer(self.snapshot(read.title(), form));
                 draw.textures.push((read.sampler, Texture { filter: read.filter, ..source.into() }));
             }
-            self.piece.draws.push(draw);
+            if let Some(step) = draw.shaders.shading.offscreen.take() {
+                self.end_piece();
+                let passes = self.render_textures.passes(self.plan, self.piece.targets[0], draw, step);
+                self.plan.passes.extend(passes);
+            } else {
+                self.piece.draws.push(draw);
+            }
             prepass.get_mut(at).and_then(Option::take);
         }
         self.end_piece();

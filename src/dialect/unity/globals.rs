@@ -198,7 +198,9 @@ pub fn notes(clues: &Clues, draw: &Draw<Shaders>) -> Vec<Diagnostic> {
             Binding::Value(numbers) => {
                 format!("starts at {}", numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(", "))
             }
-            Binding::Input { .. } => "follows what its name says".into(),
+            Binding::Input { input, .. } if input.follows_clock() => "follows the clock".into(),
+            Binding::Input { input, .. } if input.follows_camera() => "follows the camera".into(),
+            Binding::Input { .. } => "follows the size of the picture".into(),
         };
         let message = format!("`{name}` is no property, so in Unity a script sets it; here it {what}");
         notes.extend(clues.first_place(name).map(|place| Diagnostic::note(message).at(place)));

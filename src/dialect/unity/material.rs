@@ -4,6 +4,7 @@ use super::lab::{self, LightMode, Material, Purpose, Value};
 use super::library::{self, ALPHA_TO_MASK, SKYBOX, plain_texture};
 use super::pragmas::WISHED;
 use super::project::{self, Mat, Script, Search};
+use super::scripted::Scripted;
 use super::{Unity, company, is_shader_lab, meshes, screen, stencil, urp};
 use crate::dialect::shading::LIGHT_LIMIT;
 use crate::dialect::{Hint, Opening, Shaders};
@@ -48,8 +49,7 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
         opening.diagnostics.extend(place.map(|place| Diagnostic::note(message).at(place)));
         mat.apply(&mut material, &mut object, &mut search, opening);
     }
-    follow_script(file, &mut material, mat.is_some(), &mut object, opening);
-    let mut plan = Plan::single(draws(&material, &object, 1, opening.is_alone));
+    let mut plan = Plan::single(scripted_draws(file, material, mat, &object, 1, &mut search, opening));
     company::add(&mut plan, &mut opening.diagnostics);
     stencil::drop_if_untested(&mut plan);
     stencil::add_stand_in(&mut plan, &mut opening.diagnostics);
@@ -145,24 +145,25 @@ fn unfolded(
     if let Some(mat) = mat {
         mat.apply(&mut material, &mut object, search, opening);
     }
-    follow_script(file, &mut material, mat.is_some(), &mut object, opening);
-    Some((material.queue, draws(&material, &object, lights, opening.is_alone)))
+    Some((material.queue, scripted_draws(file, material, mat, &object, lights, search, opening)))
 }
 
 /// In a scene with other objects, the scene takes the script's place.
-fn follow_script(
+fn scripted_draws(
     file: &Snippet,
-    material: &mut Material,
-    has_mat: bool,
-    object: &mut Draw<Shaders>,
+    mut material: Material,
+    mat: Option<&Mat>,
+    object: &Draw<Shaders>,
+    lights: u8,
+    search: &mut Search,
     opening: &mut Opening,
-) {
-    if opening.is_alone
-        && !material.is_urp
-        && let Some(script) = Script::of(file, opening.files)
-    {
-        script.apply(material, has_mat, object, opening);
-    }
+) -> Vec<Draw<Shaders>> {
+    let script = if opening.is_alone && !material.is_urp { Script::of(file, material.purpose, search) } else { None };
+    let Some(script) = script else { return draws(&material, object, lights, opening.is_alone) };
+    let scripted = Scripted::new(&script, &mut material, mat.is_some(), object);
+    let mut object = object.clone();
+    scripted.add_shared(&material, &mut object, search, opening);
+    scripted.arrange(draws(&material, &object, lights, true))
 }
 
 /// What the object states for itself wins over the material.

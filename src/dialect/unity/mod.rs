@@ -5,8 +5,10 @@
 //! tokens that keep their places in the user's text. What cannot be drawn rightly is refused.
 
 mod aliases;
+mod blits;
 mod cg;
 mod company;
+mod csharp;
 mod entry;
 mod globals;
 mod intrinsics;
@@ -22,6 +24,7 @@ mod remarks;
 mod restate;
 mod samplers;
 mod screen;
+mod scripted;
 mod stencil;
 mod surface;
 mod tidy;
@@ -63,6 +66,7 @@ impl Host for Unity {
         // A mesh of the user's choosing makes it an ordinary material.
         if clues.shaders.stated.geometry {
             clues.shaders.defines.retain(|(name, _)| name != screen::BLIT && name != screen::CORNER_IN_Z);
+            clues.shaders.shading.offscreen = None;
         }
         let middle: Vec<_> = Pragmas::among(clues).middle_stages().collect();
         let code = clues.shaders.code(Stage::Vertex).to_vec();

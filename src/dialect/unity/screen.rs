@@ -1,5 +1,6 @@
 //! The textures that Unity fills from the screen, and the shaders that cover it.
 
+use super::csharp::MAIN_TEXTURE;
 use crate::dialect::shading::{Moment, Screen, ScreenRead, Shading};
 use crate::dialect::{Shaders, Units};
 use crate::plan::{
@@ -15,7 +16,7 @@ pub const BLIT: &str = "FESCUE_BLIT";
 /// The macro of one whose quad has 0 to 3 in z, clockwise from the top left.
 pub const CORNER_IN_Z: &str = "FESCUE_CORNER_IN_Z";
 /// The names under which such an effect gets the picture so far.
-const SOURCES: [&str; 2] = ["_MainTex", "_SourceTex"];
+const SOURCES: [&str; 2] = [MAIN_TEXTURE, "_SourceTex"];
 
 const TEXTURES: [(&str, Screen, Moment); 9] = [
     ("_CameraDepthTexture", Screen::Depth, Moment::Opaque),
@@ -86,6 +87,12 @@ pub fn furnish(units: &Units, draw: &mut Draw<Shaders>) {
     }
     wanted.retain(|(name, ..)| units.values().any(|it| reads(it, name)));
     wanted.extend(others.into_iter().map(|(name, moment)| (name, Screen::Colour, moment)));
+    if let Some(step) = &draw.shaders.shading.offscreen {
+        let is_scripted = |name: &str| step.reads.iter().any(|(sampler, _)| sampler == name);
+        let is_given = |name: &str| draw.shaders.names.iter().any(|(given, _)| given == name);
+        wanted.retain(|(name, ..)| !is_scripted(name));
+        draw.textures.retain(|(name, _)| !is_scripted(name) || is_given(name));
+    }
     for (name, content, moment) in wanted {
         // The screen takes the place of a property's plain default, and of the source that a material was saved with.
         let is_given = draw.shaders.names.iter().any(|(given, _)| given == name);

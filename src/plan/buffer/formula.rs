@@ -68,8 +68,26 @@ impl Formula {
     }
 }
 
+/// A scalar goes with each component of the other side.
+pub fn by_component<T: Copy>(left: &[T], right: &[T], operation: impl Fn(T, T) -> T) -> Vec<T> {
+    let pairs = left.iter().cycle().zip(right.iter().cycle()).take(left.len().max(right.len()));
+    pairs.map(|(a, b)| operation(*a, *b)).collect()
+}
+
 impl Operation {
-    fn of(self, a: f64, b: f64) -> f64 {
+    /// As C and its kin write it.
+    pub fn of_sign(sign: &str) -> Option<Self> {
+        match sign {
+            "+" => Some(Self::Add),
+            "-" => Some(Self::Subtract),
+            "*" => Some(Self::Multiply),
+            "/" => Some(Self::Divide),
+            "%" => Some(Self::Remainder),
+            _ => None,
+        }
+    }
+
+    pub fn of(self, a: f64, b: f64) -> f64 {
         match self {
             Self::Add => a + b,
             Self::Subtract => a - b,

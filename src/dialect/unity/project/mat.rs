@@ -89,7 +89,7 @@ fn entries(text: &str) -> impl Iterator<Item = Entry<'_>> {
 }
 
 /// Of `{fileID: 2800000, guid: 5a77, type: 3}`.
-fn guid_in(reference: &str) -> Option<&str> {
+pub(super) fn guid_in(reference: &str) -> Option<&str> {
     reference.split_once("guid:")?.1.split([',', '}']).next().map(str::trim)
 }
 

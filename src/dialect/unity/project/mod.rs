@@ -1,6 +1,5 @@
 //! What the Unity project or package round a shader gives it: materials, pictures, includes and other shaders.
 
-mod csharp;
 mod includes;
 mod mat;
 mod pictures;
@@ -9,8 +8,8 @@ mod search;
 
 pub use includes::find_includes;
 pub use mat::Mat;
-pub use pictures::stand_in;
-pub use script::Script;
+pub use pictures::{picture_of, stand_in};
+pub use script::{Declaration, Script};
 pub use search::Search;
 
 use super::lab;

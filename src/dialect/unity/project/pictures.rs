@@ -34,24 +34,26 @@ pub fn stand_in(sampler: &str) -> Texture {
     }
 }
 
-/// For those of the material's textures that the shader `has`. One that cannot be read gets a stand-in, and a note.
+/// For those of the material's textures that the shader `has`.
 pub fn textures_of(mat: &Mat, has: impl Fn(&str) -> bool, search: &mut Search, opening: &mut Opening) -> Vec<Picture> {
-    let mut pictures = Vec::new();
-    for (property, guid) in mat.textures.iter().filter(|(property, _)| has(property)) {
-        let picture = match search.picture(guid, &mat.path) {
-            Some(path) => {
-                opening.dependencies.extend([path.clone(), meta_of(&path, opening.files)]);
-                imported(property, &path, opening.files).map_err(|reason| format!("{} {reason}", file_name(&path)))
-            }
-            None => Err("its picture is not in this project".into()),
-        };
-        pictures.push(picture.unwrap_or_else(|reason| {
-            let message = format!("{} fills `{property}`, but {reason}, so it shows a stand-in", mat.title());
-            opening.diagnostics.push(Diagnostic::note(message));
-            Picture { property: property.clone(), texture: stand_in(property), is_srgb: None }
-        }));
-    }
-    pictures
+    let wanted = mat.textures.iter().filter(|(property, _)| has(property));
+    wanted.map(|(property, guid)| picture_of(&mat.path, property, guid, search, opening)).collect()
+}
+
+/// The one that a material or a script puts in a property. One that cannot be read gets a stand-in, and a note.
+pub fn picture_of(owner: &Path, property: &str, guid: &str, search: &mut Search, opening: &mut Opening) -> Picture {
+    let picture = match search.picture(guid, owner) {
+        Some(path) => {
+            opening.dependencies.extend([path.clone(), meta_of(&path, opening.files)]);
+            imported(property, &path, opening.files).map_err(|reason| format!("{} {reason}", file_name(&path)))
+        }
+        None => Err("its picture is not in this project".into()),
+    };
+    picture.unwrap_or_else(|reason| {
+        let message = format!("{} fills `{property}`, but {reason}, so it shows a stand-in", file_name(owner));
+        opening.diagnostics.push(Diagnostic::note(message));
+        Picture { property: property.into(), texture: stand_in(property), is_srgb: None }
+    })
 }
 
 fn imported(property: &str, path: &Path, files: &dyn Files) -> Result<Picture, &'static str> {

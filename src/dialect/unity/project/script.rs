@@ -1,14 +1,14 @@
 //! The C# script that drives a shader, with what a scene has set its fields to.
 //!
-//! A script is often joined to its shader only in the inspector, so it is known by the names that it sets.
+//! A script is often joined to its shader only in the inspector. It is known by a scene that does so, or else by the
+//! names that it sets.
 
-use super::csharp::{self, Fields};
-use super::{field, guid_of, neighbours};
+use super::mat::guid_in;
+use super::{Search, field, guid_of, neighbours};
 use crate::dialect::unity::cg::Cg;
-use crate::dialect::unity::lab::{self, Material, Purpose, Value};
-use crate::dialect::{Opening, Shaders};
-use crate::plan::{Binding, Draw};
-use crate::source::{Diagnostic, Files, extension, file_name};
+use crate::dialect::unity::csharp::{self, Asset, Field, Fields, Recording};
+use crate::dialect::unity::lab::{self, Purpose};
+use crate::source::{Files, extension};
 use crate::syntax::lexer::{Lexeme, lex};
 use crate::syntax::{Language, Snippet, Type};
 use regex::Regex;
@@ -19,88 +19,125 @@ use std::sync::LazyLock;
 /// How much is searched in a build.
 const MOST_SCRIPTS: usize = 500;
 const MOST_SCENE_BYTES: usize = 16 << 20;
+const MOST_BASES: usize = 3;
 /// Too many shaders have these for them to tell which one is meant.
 const COMMON: [&str; 2] = ["_MainTex", "_Color"];
 
 static NAMED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?:\.Set\w+|PropertyToID) *\( *"(\w+)""#).expect("the pattern is valid"));
+static BASE_CLASS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\bclass\s+\w+\s*:\s*(?:\w+\.)*(\w+)").expect("the pattern is valid"));
 
 pub struct Script {
-    path: PathBuf,
+    pub path: PathBuf,
+    /// The files of the classes that it derives from.
+    pub bases: Vec<PathBuf>,
     /// The scene or the prefab that sets its fields.
-    scene: Option<PathBuf>,
-    /// Each has as many numbers as its uniform.
-    values: Vec<(String, Binding)>,
-    /// It draws one picture into another.
-    blits: bool,
+    pub scene: Option<PathBuf>,
+    pub recording: Recording,
+    /// The ways in which a script can name the shader or one of its materials.
+    pub assets: Vec<Asset>,
+    /// The shader's variables.
+    pub declared: FxHashMap<String, Declaration>,
+    /// Its text speaks of drawing one picture into another.
+    pub mentions_blit: bool,
+}
+
+pub struct Declaration {
+    /// Of an element, if it is an array.
+    pub ty: Type,
+    pub is_array: bool,
+}
+
+/// A script on an object of a scene or a prefab.
+struct Component {
+    scene: PathBuf,
+    script_guid: String,
+    fields: Fields,
 }
 
 impl Script {
-    pub fn of(shader: &Snippet, files: &dyn Files) -> Option<Self> {
-        let declared = declarations(shader.code());
+    pub fn of(shader: &Snippet, purpose: Purpose, search: &mut Search) -> Option<Self> {
+        let (files, declared) = (search.files, declarations(shader.code()));
         let is_script = |path: &PathBuf| extension(path) == "cs" && !path.iter().any(|part| part == "Editor");
-        let scripts = neighbours(&shader.path, files).filter(is_script).take(MOST_SCRIPTS);
-        let ranked = scripts.filter_map(|path| Some((fit(&path, &files.text(&path).ok()?, shader, &declared)?, path)));
-        let (_, path) = ranked.min_by_key(|(fit, _)| std::cmp::Reverse(*fit))?;
-        let (code, component) = (files.text(&path).ok()?, component(&path, &shader.path, files));
-        let (scene, fields) = component.unzip();
-        let mut values: Vec<(String, Binding)> = Vec::new();
-        for (name, mut value) in csharp::values(&code, &fields.unwrap_or_default()) {
-            let Some(Type::Vector(_, size)) = declared.get(&*name) else { continue };
-            if let Binding::Value(numbers) = &mut value {
-                numbers.resize(usize::from(*size), 0.0);
-            }
-            // A script often starts with its effect turned off.
-            if value != Binding::Value(vec![0.0; usize::from(*size)]) && values.iter().all(|(other, _)| *other != name)
-            {
-                values.push((name, value));
-            }
-        }
-        let blits = ["OnRenderImage", ".Blit"].iter().any(|word| code.contains(word));
-        Some(Self { path, scene, values, blits })
-    }
+        let scripts: Vec<_> = neighbours(&shader.path, files).filter(is_script).take(MOST_SCRIPTS).collect();
+        let mats = search.materials_of(&shader.path);
+        let own_files = mats.iter().map(|mat| &mat.path).chain([&shader.path]);
+        let guids: Vec<_> = own_files.filter_map(|path| guid_of(path, files)).collect();
 
-    /// Sets the uniforms that are no properties. A screen effect with no `.mat` has its material made by the script,
-    /// which then sets the properties too.
-    pub fn apply(self, material: &mut Material, has_mat: bool, object: &mut Draw<Shaders>, opening: &mut Opening) {
-        if self.blits && material.purpose == Purpose::MeshOrScreen {
-            material.purpose = Purpose::Screen;
-        }
-        let mut set = Vec::new();
-        for (name, value) in self.values {
-            match (material.properties.iter_mut().find(|it| it.hint.name == name), value) {
-                (None, value) => object.uniforms.push((name.clone(), value)),
-                (Some(property), Binding::Value(mut numbers))
-                    if material.purpose == Purpose::Screen && !has_mat && !property.hint.rebuilds =>
-                {
-                    let Value::Numbers(default) = &mut property.value else { continue };
-                    numbers.resize(default.len(), 0.0);
-                    *default = numbers;
-                    // A slider that wrote the default would change nothing.
-                    property.hint.origin = None;
-                }
-                _ => continue,
+        let may_blit = matches!(purpose, Purpose::Screen | Purpose::MeshOrScreen);
+        let joined = if may_blit { joined_effect(&shader.path, &scripts, &guids, files) } else { None };
+        let (path, component) = match joined {
+            Some((path, component)) => (path, Some(component)),
+            None => {
+                let fit_of = |path| Some((fit(path, &files.text(path).ok()?, shader, &declared)?, path));
+                let ranked = scripts.iter().map(PathBuf::as_path).filter_map(fit_of);
+                let (_, path) = ranked.min_by_key(|(fit, _)| std::cmp::Reverse(*fit))?;
+                let guid = Vec::from_iter(guid_of(path, files));
+                let component = components(&shader.path, &guid, files).find(|it| guid.contains(&it.script_guid));
+                (path, component)
             }
-            set.push(format!("`{name}`"));
-        }
-        if !set.is_empty() {
-            let mut message = format!("{} sets {}", file_name(&self.path), set.join(", "));
-            message.extend(self.scene.iter().map(|scene| format!(", with its fields as in {}", file_name(scene))));
-            opening.diagnostics.push(Diagnostic::note(message).at(material.passes.first().map(|it| it.place.clone())));
-        }
-        opening.dependencies.extend([self.path].into_iter().chain(self.scene));
+        };
+        let (code, bases) = with_bases(path, &scripts, files);
+        let (scene, fields) = component.map(|it| (it.scene, it.fields)).unzip();
+        let name = lab::shader_name(shader.code()).map(|name| Asset::Named(name.into()));
+        Some(Self {
+            path: path.to_owned(),
+            bases,
+            scene,
+            recording: csharp::record(&code, &fields.unwrap_or_default()),
+            assets: guids.into_iter().map(Asset::Guid).chain(name).collect(),
+            declared,
+            mentions_blit: mentions_blit(&code),
+        })
     }
 }
 
-/// The variables that the text declares outside brackets, with their types.
-fn declarations(text: &str) -> FxHashMap<&str, Type> {
-    let words: Vec<_> = lex(text).filter(|(lexeme, _)| !lexeme.is_blank()).collect();
+fn mentions_blit(code: &str) -> bool {
+    code.contains("OnRenderImage") || code.contains(".Blit")
+}
+
+/// A script that blits, and that a scene gives one of these assets.
+fn joined_effect<'a>(
+    shader: &Path,
+    scripts: &'a [PathBuf],
+    assets: &[String],
+    files: &dyn Files,
+) -> Option<(&'a Path, Component)> {
+    let effects = scripts.iter().filter(|path| files.text(path).is_ok_and(|code| mentions_blit(&code)));
+    let effects: FxHashMap<_, _> = effects.filter_map(|path| Some((guid_of(path, files)?, path.as_path()))).collect();
+    if effects.is_empty() {
+        return None;
+    }
+    components(shader, assets, files).find_map(|it| Some((*effects.get(&it.script_guid)?, it)))
+}
+
+/// The script's text and then its base classes', with the files of those. Unity names a class's file after it.
+fn with_bases(script: &Path, scripts: &[PathBuf], files: &dyn Files) -> (String, Vec<PathBuf>) {
+    let mut text = files.text(script).unwrap_or_default();
+    let (mut code, mut bases) = (text.to_string(), Vec::new());
+    while bases.len() < MOST_BASES
+        && let Some(found) = BASE_CLASS.captures(&text)
+        && let Some(base) = scripts.iter().find(|path| path.file_stem().is_some_and(|stem| stem == &found[1]))
+    {
+        text = files.text(base).unwrap_or_default();
+        code = code + "\n" + &text;
+        bases.push(base.clone());
+    }
+    (code, bases)
+}
+
+/// The variables that the text declares.
+fn declarations(text: &str) -> FxHashMap<String, Declaration> {
     let (mut declared, mut ty) = (FxHashMap::default(), None);
-    for (lexeme, range) in words {
-        let word = &text[range];
+    for (lexeme, range) in lex(text).filter(|(lexeme, _)| !lexeme.is_blank()) {
+        let word = &text[range.clone()];
         match (Cg.type_named(word), &ty) {
             (Some(named), _) => ty = Some(named),
-            (None, Some(ty)) if lexeme == Lexeme::Word => _ = declared.entry(word).or_insert_with(|| Type::clone(ty)),
+            (None, Some(ty)) if lexeme == Lexeme::Word => {
+                let is_array = text[range.end..].trim_start_matches(' ').starts_with('[');
+                declared.entry(word.into()).or_insert_with(|| Declaration { ty: Type::clone(ty), is_array });
+            }
             _ if word != "," => ty = None,
             _ => {}
         }
@@ -109,10 +146,15 @@ fn declarations(text: &str) -> FxHashMap<&str, Type> {
 }
 
 /// How surely this script is the shader's: the greater the surer. `None` if it is not.
-fn fit(path: &Path, code: &str, shader: &Snippet, declared: &FxHashMap<&str, Type>) -> Option<(bool, usize, bool)> {
+fn fit(
+    path: &Path,
+    code: &str,
+    shader: &Snippet,
+    declared: &FxHashMap<String, Declaration>,
+) -> Option<(bool, usize, bool)> {
     let names = NAMED.captures_iter(code).filter_map(|found| found.get(1)).map(|name| name.as_str());
     let names: FxHashSet<_> = names.filter(|name| !COMMON.contains(name)).collect();
-    let shared = names.iter().filter(|name| declared.contains_key(*name)).count();
+    let shared = names.iter().filter(|name| declared.contains_key(**name)).count();
     let finds_it = lab::shader_name(shader.code()).is_some_and(|name| code.contains(&format!("\"{name}\"")));
     let (own, shaders) = (letters(path), letters(&shader.path));
     let is_alike = own.len().min(shaders.len()) > 2 && (own.contains(&shaders) || shaders.contains(&own));
@@ -127,27 +169,42 @@ fn letters(path: &Path) -> String {
     stem.replace("shader", "").chars().filter(|it| it.is_alphabetic()).collect()
 }
 
-/// The nearest scene or prefab that has the script, and the numbers that it gives the script's fields.
-fn component(script: &Path, shader: &Path, files: &dyn Files) -> Option<(PathBuf, Fields)> {
-    let (guid, mut bytes) = (guid_of(script, files)?, 0);
-    for path in neighbours(shader, files).filter(|path| matches!(&*extension(path), "unity" | "prefab")) {
-        let text = files.text(&path).unwrap_or_default();
-        let has_script =
-            |object: &&str| object.contains(&guid) && field(object, "m_Script").is_some_and(|it| it.contains(&guid));
-        if let Some(object) = text.split("--- !u!").find(has_script) {
-            return Some((path, object.split(['\n', '\r']).filter_map(numbers_of_field).collect()));
-        }
+/// Those that name one of these assets, from the nearest scenes and prefabs.
+fn components<'a>(
+    shader: &Path,
+    guids: &'a [String],
+    files: &'a dyn Files,
+) -> impl Iterator<Item = Component> + use<'a> {
+    let mut bytes = 0;
+    let is_scene = move |path: &PathBuf| !guids.is_empty() && matches!(&*extension(path), "unity" | "prefab");
+    let scenes = neighbours(shader, files).filter(is_scene).map_while(move |scene| {
+        let text = (bytes <= MOST_SCENE_BYTES).then(|| files.text(&scene).unwrap_or_default())?;
         bytes += text.len();
-        if bytes > MOST_SCENE_BYTES {
-            break;
-        }
-    }
-    None
+        Some((scene, text))
+    });
+    scenes.flat_map(move |(scene, text)| {
+        // 114 is the class of a MonoBehaviour.
+        let scripts = text.split("--- !u!").filter(|object| object.starts_with("114 "));
+        let component = |object: &str| {
+            let script_guid = guid_in(field(object, "m_Script")?)?.into();
+            let fields = object.split(['\n', '\r']).filter_map(saved_field).collect();
+            Some(Component { scene: scene.clone(), script_guid, fields })
+        };
+        let naming = scripts.filter(|object| guids.iter().any(|guid| object.contains(guid)));
+        naming.filter_map(component).collect::<Vec<_>>()
+    })
 }
 
-/// `  gain: 0.5` or `  tint: {r: 1, g: 0, b: 0, a: 1}`
-fn numbers_of_field(line: &str) -> Option<(String, Vec<f64>)> {
-    let (name, value) = line.strip_prefix("  ")?.split_once(": ").filter(|(_, value)| !value.contains("fileID"))?;
-    let parts = value.trim_matches(['{', '}']).split(',').map(|part| part.rsplit(' ').next()?.parse().ok());
-    Some((name.into(), parts.collect::<Option<_>>()?))
+/// `gain: 0.5`, `tint: {r: 1, g: 0, b: 0, a: 1}` or `noise: {fileID: 2800000, guid: 5a77, type: 3}`
+fn saved_field(line: &str) -> Option<(String, Field)> {
+    let (name, value) = line.trim().split_once(": ")?;
+    let field = if value == "{fileID: 0}" {
+        Field::Empty
+    } else if value.contains("fileID") {
+        Field::Guid(guid_in(value)?.into())
+    } else {
+        let parts = value.trim_matches(['{', '}']).split(',').map(|part| part.rsplit(' ').next()?.parse().ok());
+        Field::Numbers(parts.collect::<Option<_>>()?)
+    };
+    Some((name.into(), field))
 }
