@@ -21,6 +21,10 @@ struct UnityGIInput {
     UnityLight light; float3 worldPos; float3 worldViewDir; float atten; float3 ambient; float4 lightmapUV;
     float4 boxMin[2]; float4 boxMax[2]; float4 probePosition[2]; float4 probeHDR[2];
 };
+#ifndef FESCUE_TESSELLATION_FACTORS
+#define FESCUE_TESSELLATION_FACTORS
+struct UnityTessellationFactors { float edge[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+#endif
 struct Unity_GlossyEnvironmentData { float roughness; float3 reflUVW; };
 
 float DotClamped(float3 a, float3 b) { return saturate(dot(a, b)); }
@@ -130,6 +134,10 @@ float3 Unity_GlossyEnvironment(TextureCube probe, float4 scale, Unity_GlossyEnvi
     float level = perceptualRoughnessToMipmapLevel(gloss.roughness * (1.7 - 0.7 * gloss.roughness));
     return DecodeHDR(texCUBElod(probe, float4(gloss.reflUVW, level)), scale);
 }
+float3 Unity_GlossyEnvironment(TextureCube probe, float4 scale, float3 way, float roughness) {
+    Unity_GlossyEnvironmentData gloss = { roughness, way };
+    return Unity_GlossyEnvironment(probe, scale, gloss);
+}
 
 float4 UnityLambertLight(SurfaceOutput s, UnityLight light) {
     return float4(s.Albedo * light.color * max(dot(s.Normal, light.dir), 0), s.Alpha);
@@ -198,6 +206,7 @@ void ResetUnityLight(out UnityLight light) { light = (UnityLight)0; light.dir.y 
 void ResetUnityGI(out UnityGI gi) { ResetUnityLight(gi.light); gi.indirect = (UnityIndirect)0; }
 #define UNITY_GLOSSY_ENV_FROM_SURFACE(name, s, data) \
     Unity_GlossyEnvironmentData name = UnityGlossyEnvironmentSetup(s.Smoothness, data.worldViewDir, s.Normal, 0)
+#define UNITY_GI(to, s, data) to = UnityGlobalIllumination(data, s.Occlusion, s.Smoothness, s.Normal);
 // Only directional lightmaps add anything here.
 #define UNITY_BRDF_GI(diffuse, specular, unreflected, smoothness, normal, toEye, occlusion, gi) float3(0, 0, 0)
 

@@ -2,7 +2,10 @@
 #ifndef TESSELLATION_CGINC_INCLUDED
 #define TESSELLATION_CGINC_INCLUDED
 
+#ifndef FESCUE_TESSELLATION_FACTORS
+#define FESCUE_TESSELLATION_FACTORS
 struct UnityTessellationFactors { float edge[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+#endif
 
 float3 fescue_InWorld(float4 position) { return mul(unity_ObjectToWorld, position); }
 

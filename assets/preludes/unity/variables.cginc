@@ -35,11 +35,20 @@
 #define UNITY_DECLARE_TEX2DARRAY(name) Texture2DArray name; SamplerState sampler##name
 #define UNITY_DECLARE_TEX3D(name) Texture3D name; SamplerState sampler##name
 #define UNITY_DECLARE_TEXCUBE(name) TextureCube name; SamplerState sampler##name
+#define UNITY_DECLARE_TEX2DARRAY_NOSAMPLER(name) Texture2DArray name
+#define UNITY_DECLARE_TEX3D_NOSAMPLER(name) Texture3D name
+#define UNITY_DECLARE_TEXCUBE_NOSAMPLER(name) TextureCube name
 #define UNITY_DECLARE_DEPTH_TEXTURE(name) sampler2D name
 #define UNITY_DECLARE_SCREENSPACE_TEXTURE(name) sampler2D name;
 #define UNITY_PASS_TEXCUBE(name) name
 #define UNITY_PASS_TEXCUBE_SAMPLER(name, state) name
 #define UNITY_ARGS_TEXCUBE(name) TextureCube name
+#define UNITY_PASS_TEX2DARRAY(name) name, sampler##name
+#define UNITY_ARGS_TEX2DARRAY(name) Texture2DArray name, SamplerState sampler##name
+#define UNITY_DECLARE_TEX2D_NOSAMPLER_FLOAT UNITY_DECLARE_TEX2D_NOSAMPLER
+#define UNITY_DECLARE_TEX2D_NOSAMPLER_HALF UNITY_DECLARE_TEX2D_NOSAMPLER
+#define UNITY_DECLARE_TEX3D_FLOAT UNITY_DECLARE_TEX3D
+#define UNITY_DECLARE_TEX3D_HALF UNITY_DECLARE_TEX3D
 #define UNITY_DECLARE_TEX2D_FLOAT UNITY_DECLARE_TEX2D
 #define UNITY_DECLARE_TEX2D_HALF UNITY_DECLARE_TEX2D
 #define UNITY_SAMPLE_TEX2D(name, uv) tex2D(name, uv)
@@ -49,6 +58,13 @@
 #define UNITY_SAMPLE_TEX2DARRAY(name, uv) name.Sample(sampler##name, uv)
 #define UNITY_SAMPLE_TEX2DARRAY_LOD(name, uv, level) name.SampleLevel(sampler##name, uv, level)
 #define UNITY_SAMPLE_TEX3D(name, uvw) tex3D(name, uvw)
+#define UNITY_SAMPLE_TEX3D_LOD UNITY_SAMPLE_TEX2D_LOD
+#define UNITY_SAMPLE_TEX2DARRAY_SAMPLER UNITY_SAMPLE_TEX2D_SAMPLER
+#define UNITY_SAMPLE_TEX2DARRAY_SAMPLER_LOD UNITY_SAMPLE_TEX2D_SAMPLER_LOD
+#define UNITY_SAMPLE_TEX3D_SAMPLER UNITY_SAMPLE_TEX2D_SAMPLER
+#define UNITY_SAMPLE_TEX3D_SAMPLER_LOD UNITY_SAMPLE_TEX2D_SAMPLER_LOD
+#define UNITY_SAMPLE_TEXCUBE_SAMPLER UNITY_SAMPLE_TEX2D_SAMPLER
+#define UNITY_SAMPLE_TEXCUBE_SAMPLER_LOD UNITY_SAMPLE_TEX2D_SAMPLER_LOD
 #define UNITY_SAMPLE_TEXCUBE(name, way) texCUBE(name, way)
 #define UNITY_SAMPLE_TEXCUBE_LOD(name, way, level) texCUBElod(name, float4((way).xyz, level))
 #define UNITY_SAMPLE_SCREENSPACE_TEXTURE(name, uv) tex2D(name, uv)
@@ -58,6 +74,8 @@
 #define UNITY_SAMPLE_SHADOW_PROJ(name, at) UNITY_SAMPLE_SHADOW(name, (at) / (at).w)
 #define UNITY_SAMPLE_DEPTH(texel) (texel).r
 #define SAMPLE_RAW_DEPTH_TEXTURE(name, uv) tex2D(name, uv)
+#define SAMPLE_RAW_DEPTH_TEXTURE_PROJ(name, uv) tex2Dproj(name, uv)
+#define SAMPLE_RAW_DEPTH_TEXTURE_LOD(name, uv) tex2Dlod(name, uv)
 #define SAMPLE_DEPTH_TEXTURE(name, uv) tex2D(name, uv).r
 #define SAMPLE_DEPTH_TEXTURE_PROJ(name, uv) tex2Dproj(name, uv).r
 #define SAMPLE_DEPTH_TEXTURE_LOD(name, uv) tex2Dlod(name, uv).r
@@ -69,6 +87,8 @@
 #define UNITY_VERTEX_OUTPUT_STEREO_EYE_INDEX
 #define UNITY_INITIALIZE_OUTPUT_STEREO_EYE_INDEX(to)
 #define UNITY_SETUP_INSTANCE_ID(from)
+#define DEFAULT_UNITY_VERTEX_INPUT_INSTANCE_ID
+#define DEFAULT_UNITY_SETUP_INSTANCE_ID(from)
 #define UNITY_TRANSFER_INSTANCE_ID(from, to)
 #define UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(to)
 #define UNITY_TRANSFER_VERTEX_OUTPUT_STEREO(from, to)
@@ -137,6 +157,9 @@ static float4 unity_WorldTransformParams = float4(0, 0, 0, determinant(fescue_Mo
 #define unity_CameraProjection UNITY_MATRIX_P
 #define glstate_matrix_projection UNITY_MATRIX_P
 #define glstate_matrix_mvp UNITY_MATRIX_MVP
+#define glstate_matrix_modelview0 UNITY_MATRIX_MV
+#define glstate_matrix_transpose_modelview0 UNITY_MATRIX_T_MV
+#define glstate_matrix_invtrans_modelview0 UNITY_MATRIX_IT_MV
 #define glstate_lightmodel_ambient (UNITY_LIGHTMODEL_AMBIENT / 2)
 #define _World2Camera unity_WorldToCamera
 #define _CameraToWorld unity_CameraToWorld

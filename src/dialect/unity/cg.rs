@@ -171,7 +171,7 @@ impl Language for Cg {
             "sampler3D" | "Texture3D" => "sampler3D",
             "samplerCUBE" | "TextureCube" => "samplerCube",
             "Texture2DArray" => "sampler2DArray",
-            SAMPLER_STATE => SAMPLER_STATE,
+            SAMPLER_STATE | "SamplerComparisonState" => SAMPLER_STATE,
             STREAM | "LineStream" | "PointStream" => STREAM,
             _ => "",
         };
@@ -215,6 +215,7 @@ impl Language for Cg {
                 | "nointerpolation"
                 | "noperspective"
                 | "centroid"
+                | "sample"
                 | "linear"
                 | "point"
                 | "line"
@@ -276,7 +277,10 @@ impl Language for Cg {
             ("mul", [left, right]) => Some((product(left, right)?.result, 0)),
             (".Append", [stream, Type::Struct(_)]) if is_stream(stream) => Some((Type::Void, 0)),
             ("transpose", [Matrix(rows, columns)]) => Some((Matrix(*columns, *rows), 0)),
-            _ => intrinsics::resolve(name, arguments).map(|found| (found.result, found.cost)),
+            _ => match intrinsics::resolve(name, arguments) {
+                Some(found) => Some((found.result, found.cost)),
+                None => Some((intrinsics::by_rows(name, arguments)?, SPLAT)),
+            },
         }
     }
 
@@ -288,6 +292,7 @@ impl Language for Cg {
             (Vector(a, 1), Vector(b, _)) => Some(SPLAT + change(*a, *b)),
             (Vector(a, n), Vector(b, m)) if n > m => Some(TRUNCATION + u32::from(n - m) * 8 + change(*a, *b)),
             (Vector(_, 1 | 4), Matrix(2, 2)) | (Vector(_, 1), Matrix(..)) => Some(2 * SPLAT),
+            (Type::Array(element, Some(1)), _) if **element == *to => Some(SPLAT),
             (Matrix(a, b), Matrix(c, d)) if a >= c && b >= d => Some(TRUNCATION),
             _ => None,
         }

@@ -1,6 +1,6 @@
 //! Cg's intrinsic functions, read from `intrinsics.txt`, which explains its own format.
 
-use super::cg::{Cg, glsl_type};
+use super::cg::{Cg, common, glsl_type};
 use crate::plan::Scalar;
 use crate::syntax::{Language, Token, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -93,6 +93,14 @@ pub fn resolve(name: &str, arguments: &[Type]) -> Option<Fit> {
     TABLE.get(name)?.iter().filter_map(|row| row.fit(arguments)).min_by_key(|fit| fit.cost)
 }
 
+/// The result of a component-wise function whose arguments are matrices, and perhaps scalars.
+pub fn by_rows(name: &str, arguments: &[Type]) -> Option<Type> {
+    let whole = arguments.iter().try_fold(Type::FLOAT, |whole, argument| common(&whole, argument))?;
+    let Type::Matrix(_, columns) = whole else { return None };
+    let fit = resolve(name, &vec![Type::vec(columns); arguments.len()])?;
+    (fit.row.result == "T" && fit.row.parameters.iter().all(|it| !it.writes)).then_some(whole)
+}
+
 fn generic(letter: &str, size: u8) -> Option<Type> {
     let scalar = match letter {
         "T" => Scalar::Float,
@@ -139,7 +147,7 @@ impl Row {
         });
         let size = sizes.min().unwrap_or(1);
         let concrete = |word: &str| match (word, arguments) {
-            ("M", [matrix @ Type::Matrix(rows, columns), ..]) if rows == columns => Some(matrix.clone()),
+            ("M", [matrix @ Type::Matrix(rows, columns)]) if rows == columns => Some(matrix.clone()),
             _ => generic(word, size).or_else(|| Cg.type_named(word)),
         };
         let parameters: Vec<Type> = self.parameters.iter().map(|it| concrete(it.ty)).collect::<Option<_>>()?;

@@ -1,15 +1,24 @@
 //! Says outright what Cg leaves implied, where that takes the tree to find. Each step edits tokens, and parses them again.
 
-use super::cg::{Cg, components, components_given, parameter_position};
-use super::pragmas::{BRANCHES, Pragmas};
+use super::cg::{Cg, components, components_given, is_sampler_state, parameter_position};
+use super::pragmas::{BRANCHES, Pragmas, stage_word};
 use crate::syntax::{ExprKind, Language, Loop, Role, Stmt, StmtId, StmtKind, SymbolKind, Token, Type, Unit};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 pub fn all(mut unit: Unit) -> Unit {
-    let steps: [fn(Unit) -> Unit; 6] =
-        [read_keywords, repeat_defaults, free_counters, narrow_texels, measure_arrays, hoist_statics];
+    let steps: [fn(Unit) -> Unit; 9] = [
+        read_keywords,
+        hoist_uniforms,
+        repeat_defaults,
+        free_counters,
+        zero_own_names,
+        inline_textures,
+        narrow_texels,
+        measure_arrays,
+        hoist_statics,
+    ];
     for step in steps {
         if unit.is_understood() {
             unit = step(unit);
@@ -50,6 +59,41 @@ fn read_keywords(mut unit: Unit) -> Unit {
     if has_changed { Unit::parse(unit.code, &Cg, unit.stage) } else { unit }
 }
 
+/// A `uniform` parameter of a stage's function is set by the material, as a global is.
+fn hoist_uniforms(mut unit: Unit) -> Unit {
+    let (tree, pragmas) = (&unit.tree, Pragmas(&unit.code.directives.pragmas));
+    let named =
+        pragmas.stages().filter_map(|stage| tree.function_named(&pragmas.named(stage_word(stage))?.first()?.text));
+    // In the order of the text, since the first of two that share a uniform declares it.
+    let functions: BTreeSet<_> = named.map(|function| (tree[function].token, function)).collect();
+    let (mut declared, mut hoisted, mut dropped) = (FxHashSet::default(), FxHashMap::default(), FxHashSet::default());
+    for (start, function) in functions {
+        let mut follows_other = false;
+        for parameter in tree[function].members.iter().map(|it| &tree[*it]) {
+            if parameter.specifier.clone().all(|at| unit.text(at) != "uniform") {
+                follows_other = true;
+                continue;
+            }
+            let own = parameter.specifier.start..parameter.declarator.end;
+            let comma = if follows_other { own.start - 1 } else { own.end };
+            dropped.extend(own.clone().chain((unit.text(comma) == ",").then_some(comma)));
+            let is_global = tree.globals().any(|(_, it)| it.name == parameter.name && it.token < start);
+            if !is_global && declared.insert(&parameter.name) {
+                let before: &mut Vec<Token> = hoisted.entry(tree[tree[function].statement].tokens.start).or_default();
+                before.extend(unit.code.tokens[own].iter().cloned().chain(Token::generated(";")));
+            }
+        }
+    }
+    if dropped.is_empty() {
+        return unit;
+    }
+    for (at, token) in std::mem::take(&mut unit.code.tokens).into_iter().enumerate() {
+        unit.code.tokens.extend(hoisted.remove(&at).unwrap_or_default());
+        unit.code.tokens.extend((!dropped.contains(&at)).then_some(token));
+    }
+    Unit::parse(unit.code, &Cg, unit.stage)
+}
+
 /// A function has the default arguments of its prototype.
 fn repeat_defaults(unit: Unit) -> Unit {
     let tree = &unit.tree;
@@ -68,7 +112,8 @@ fn repeat_defaults(unit: Unit) -> Unit {
 }
 
 /// A `for` loop's counter outlives the loop, and hides an earlier one. Where later code relies on that, its
-/// declaration moves before the loop, into a block that lasts as long as the one round it.
+/// declaration moves before the loop, into a block that lasts as long as the one round it. What follows the loop
+/// gets a block too, in which the name can be declared again.
 fn free_counters(mut unit: Unit) -> Unit {
     struct Counter<'a> {
         ty: &'a Type,
@@ -100,20 +145,71 @@ fn free_counters(mut unit: Unit) -> Unit {
             continue;
         };
         if symbol.is_none_or(|it| tree[it].token < counter.header.start && tree[it].ty == *counter.ty) {
-            freed.insert((counter.header.start, counter.header.end, counter.block));
+            freed.insert((counter.header.start, counter.header.end, counter.outlives.start, counter.block));
         }
     }
-    let mut pieces = Vec::new();
-    for (start, end, block) in freed {
+    let (mut pieces, mut closing) = (Vec::new(), Vec::new());
+    for (start, end, after, block) in freed {
         // `for ( int i = 0 ;` becomes `int i = 0 ; for ( ;`
         unit.code.tokens[start..end].rotate_left(2);
         pieces.push((end, ";".into()));
         // A `case` cannot stand in an inner block.
         if !tree[block].parent.is_some_and(|it| matches!(tree[it].kind, StmtKind::Switch { .. })) {
-            pieces.extend([(start, "{".into()), (tree[block].tokens.end - 1, "}".into())]);
+            pieces.extend([(start, "{".into()), (after, "{".into())]);
+            closing.push((tree[block].tokens.end - 1, "} }".into()));
+        }
+    }
+    pieces.append(&mut closing);
+    with_inserted(unit, pieces)
+}
+
+/// A variable can be read in its own initialiser, where it is still zero.
+fn zero_own_names(mut unit: Unit) -> Unit {
+    let tree = &unit.tree;
+    let mut pieces = Vec::new();
+    for name in tree.expressions.iter().filter(|it| matches!(it.kind, ExprKind::Name(None))) {
+        let (at, variables) = (name.tokens.start, tree.variables(name.statement));
+        let latest = variables.partition_point(|it| tree[*it].token < at).checked_sub(1).map(|it| &tree[variables[it]]);
+        if let Some(own) = latest.filter(|it| it.name == unit.code.tokens[at].text)
+            && matches!(own.ty, Type::Vector(..) | Type::Matrix(..) | Type::Struct(_))
+        {
+            // A number here would be offered for dragging.
+            unit.code.tokens[at].text = "false".into();
+            pieces.extend([(at, format!("(({})", tree.type_name(&own.ty))), (at + 1, ")".into())]);
         }
     }
     with_inserted(unit, pieces)
+}
+
+/// GLSL has no local textures, so one that only gives another a second name is replaced by the first.
+fn inline_textures(mut unit: Unit) -> Unit {
+    let tree = &unit.tree;
+    let (mut sources, mut dropped) = (FxHashMap::default(), FxHashSet::default());
+    for (id, local) in tree.all_symbols().filter(|(_, it)| it.kind == SymbolKind::Local) {
+        let statement = &tree[local.statement];
+        if let (Type::Opaque(_), Some(ExprKind::Name(Some(source)))) =
+            (&local.ty, local.initialiser.map(|it| &tree[it].kind))
+            && tree[*source].ty == local.ty
+            && tree.variables(local.statement) == [id]
+            && statement.parent.is_some_and(|parent| matches!(tree[parent].kind, StmtKind::Block(_)))
+            && !is_sampler_state(&local.ty)
+        {
+            sources.insert(id, *sources.get(source).unwrap_or(source));
+            dropped.extend(statement.tokens.clone());
+        }
+    }
+    if sources.is_empty() {
+        return unit;
+    }
+    for (at, mut token) in std::mem::take(&mut unit.code.tokens).into_iter().enumerate() {
+        if let Role::Symbol(symbol) = tree.roles[at]
+            && let Some(source) = sources.get(&symbol)
+        {
+            token.text = tree[*source].name.clone();
+        }
+        unit.code.tokens.extend((!dropped.contains(&at)).then_some(token));
+    }
+    Unit::parse(unit.code, &Cg, unit.stage)
 }
 
 /// What is read from a `Texture2D<float2>` is a `float2`.
@@ -132,7 +228,9 @@ fn narrow_texels(unit: Unit) -> Unit {
         };
         let element = tree[symbol].specifier.clone().find(|at| unit.text(*at) == ">").map(|at| unit.text(at - 1));
         if let Some(element) = element.filter(|it| Cg.type_named(it).is_some_and(|ty| ty != read.ty)) {
-            pieces.extend([(read.tokens.start, format!("{element}(")), (read.tokens.end, ")".into())]);
+            // The user's own bracket closes the conversion, so that a probe of the call reads that.
+            let end = read.tokens.end - usize::from(matches!(read.kind, ExprKind::Method(_)));
+            pieces.extend([(read.tokens.start, format!("{element}(")), (end, ")".into())]);
         }
     }
     with_inserted(unit, pieces)

@@ -4,18 +4,35 @@ use super::cg::UNBOUND;
 use crate::syntax::{Span, Token, TokenKind};
 
 /// `cbuffer`, `unsigned int`, `vector<float, 3>`, `InputPatch<T, 3>`, `StructuredBuffer<T>`, `[domain("tri")]`,
-/// `1.xxx`, `0xffffffff`, and a spare `;` in a struct.
+/// `1.xxx`, `1.#INF`, `0xffffffff`, `class`, `printf`, a `SamplerState`'s block, and a spare `;` in a struct.
 pub fn plain(tokens: Vec<Token>) -> Vec<Token> {
     let mut tidied: Vec<Token> = Vec::with_capacity(tokens.len());
     // For each open brace, the word that it belongs to, if that is `struct` or `cbuffer`.
     let mut braces: Vec<&str> = Vec::new();
-    for mut token in tokens {
+    let mut tokens = tokens.into_iter();
+    while let Some(mut token) = tokens.next() {
         let back = |steps: usize| tidied.len().checked_sub(steps).map_or("", |at| &*tidied[at].text);
         match &*token.text {
             // Its name may have `: register(b0)` after it.
             "{" if back(2) == "cbuffer" || (back(7) == "cbuffer" && back(5) == ":") => {
                 braces.push("cbuffer");
                 tidied.truncate(tidied.len() - if back(2) == "cbuffer" { 2 } else { 7 });
+                continue;
+            }
+            // Unity goes by the state's name alone.
+            "{" if back(2) == "SamplerState" => {
+                tokens.find(|it| it.is("}"));
+                continue;
+            }
+            // Only a debugger would show it.
+            "printf" | "errorf" if tokens.as_slice().get(1).is_some_and(|it| it.kind == TokenKind::Text) => {
+                tidied.extend(tokens.find(|it| it.is(";")));
+                continue;
+            }
+            "class" if tokens.as_slice().get(1).is_some_and(|it| it.is("{")) => token.text = "struct".into(),
+            "INF" if back(1) == "#" && back(2) == "1." => {
+                tidied.truncate(tidied.len() - 2);
+                tidied.extend(Token::generated("asfloat(0x7f800000)"));
                 continue;
             }
             "{" => braces.push(if back(1) == "struct" || back(2) == "struct" { "struct" } else { "" }),

@@ -44,6 +44,7 @@ fn lists_and_casts_deal_out_their_scalars_in_order() {
         ("Ray p = { m }; Two t = { p.from, 7 }; r = float4(t.x, t.y, p.reach);", [1, 2, 7, 4]),
         ("float2x2 p[] = { a, a.wzyx }; r = float4(p[1][0], p[0][1]);", [4, 3, 3, 4]),
         ("Ray p = (Ray)a; Two t = (Two)p; r = float4(t.y, (float2)t);", [2, 3, 1, 2]),
+        ("Two one[1] = { a.xyz }; Two t = one; r.xy = t.y;", [2, 3, 0, 0]),
         ("Two t = (Two)n; r.xyz = float3(t.x, t.y);", [-7, -7, -7, 0]),
     ];
     assert_values("", globals, cases);
@@ -63,6 +64,58 @@ fn counters_outlive_their_loops_and_prototypes_give_defaults() {
         ("r.xyz = float3(early(a.y), scaled(a.z), scaled(a.z, 2));", [7, 10, 7, 0]),
     ];
     assert_values("", globals, cases);
+}
+
+#[test]
+fn written_arguments_are_converted_and_matrices_go_through_intrinsics() {
+    let globals =
+        "void add(inout float x) { x += 1.5; } int fill(out float4 v, out bool b) { v = 5.5; b = true; return 6; }";
+    let cases: &[(&str, [i8; 4])] = &[
+        ("int k = n; add(k); r.x = k; add(k); r.y = k;", [-5, -3, 0, 0]),
+        ("int2 k; r.w = 1 + fill(k, r.z); r.xy = k * 2;", [10, 10, 1, 7]),
+        ("float2x2 t = abs(-m) + saturate(m) + lerp(m, 3 * m, 0.5); r = float4(t[0], t[1]);", [4, 7, 10, 13]),
+        ("float2x3 t = fmod(float2x3(a, 5, 6), 4); r = float4(t[1], t[0].z);", [0, 1, 2, 3]),
+        ("float4 sum = (float4)sum + a, more = more.x + sum; r = more;", [1, 2, 3, 4]),
+        ("for (int i = 0; i < 2; i++) {} r.x = i; float i = 4; r.y = i;", [2, 4, 0, 0]),
+    ];
+    assert_values("", globals, cases);
+}
+
+#[test]
+fn floats_come_apart_into_their_bits() {
+    let cases: &[(&str, [i8; 4])] = &[
+        ("r.xy = 4 * frexp(float2(-12, 0) * a.x, r.zw);", [-3, 0, 4, 0]),
+        ("r = f16tof32(uint4(0x3c00, 0xc200, 0, 3 * a.x)) * float4(1, 1, 1, 16777216);", [1, -3, 0, 3]),
+        ("r = f32tof16(a.x * float4(1, -3, 0, 3 / 16777216.0)) == uint4(0x3c00, 0xc200, 0, 3);", [1; 4]),
+        ("r = float4(min(1.#INF, a.y), max(-1.#INF, n), 0, 0);", [2, -7, 0, 0]),
+    ];
+    assert_values("", "", cases);
+}
+
+#[test]
+fn textures_are_renamed_compared_and_measured() {
+    let globals = "Texture2D _Red; sampler2D _White; SamplerComparisonState sampler_Red;
+        SamplerState my_point_clamp { Filter = MIN_MAG_MIP_POINT; }; class Point { sample float2 uv : TEXCOORD0; };
+        float4 layer(UNITY_ARGS_TEX2DARRAY(all)) { return UNITY_SAMPLE_TEX2DARRAY(all, 0); }";
+    let cases: &[(&str, [i8; 4])] = &[
+        ("sampler2D first = _White; sampler2D second = first; r = tex2D(second, 0);", [1; 4]),
+        ("Point p = { 0, 0 }; Texture2D red = _Red; r = red.Sample(my_point_clamp, p.uv);", [1, 0, 0, 0]),
+        (
+            "r.xy = float2(_Red.SampleCmp(sampler_Red, 0, 0.5), _Red.SampleCmpLevelZero(sampler_Red, 0, 2));",
+            [1, 0, 0, 0],
+        ),
+        ("uint3 size; _Red.GetDimensions(0, size.x, size.y, size.z); r.xyz = size;", [1, 1, 1, 0]),
+    ];
+    assert_values(r#"_Red ("", 2D) = "red" {} _White ("", 2D) = "white" {}"#, globals, cases);
+}
+
+#[test]
+fn a_probe_reads_a_texel_and_a_call_as_hlsl_types_them() {
+    let code = "Texture2D<float2> _Red; SamplerState sampler_Red; float twice(inout float x) { return x *= 2; }
+        float4 frag() : SV_Target { int k = 3;\nfloat4 c = _Red.Sample(sampler_Red, 0).x + twice(k);\nreturn c; }";
+    let folder = folder(r#"_Red ("", 2D) = "red" {}"#, &pass("", code));
+    assert_near(&folder.probe("a.shader", 6, "_Red.Sample(sampler_Red, 0)", &[])["max"], &[1.0, 0.0]);
+    assert_near(&folder.probe("a.shader", 6, "twice(k)", &[])["max"], &[6.0]);
 }
 
 #[test]
@@ -147,4 +200,21 @@ fn a_material_may_hold_a_name_in_several_lists_and_wrap_its_lines() {
     m_Colors:\n    - _Gain: {r: 1, g: 1, b: 1, a: 1}\n    - _Tint: {r: 0, g: 0, b: 0,\r\n        a: 0.4}\n";
     folder.write("a.mat", mat);
     assert_colour(&folder.render(&["a.shader"]), 9, 9, &[0.2, 0.4, 0.6]);
+}
+
+#[test]
+fn older_names_of_the_lighting_library_and_printf_are_taken() {
+    let globals = "#include \"Lighting.cginc\"\n#include \"Tessellation.cginc\"";
+    let cases: &[(&str, [i8; 4])] = &[
+        (
+            "UnityTessellationFactors f = { a }; printf(\"%f\", f.inside); r.xy = float2(f.edge[2], f.inside);",
+            [3, 4, 0, 0],
+        ),
+        (
+            "UnityGIInput data = (UnityGIInput)2; UnityGI gi; UNITY_GI(gi, ((SurfaceOutputStandard)1), data); r.xyz = gi.light.color;",
+            [4, 4, 4, 0],
+        ),
+        ("r.xyz = round(3 * Unity_GlossyEnvironment(_Sky, float4(1, 1, 0, 0), a.xyz, 0.5));", [3, 3, 3, 0]),
+    ];
+    assert_values("_Sky (\"\", Cube) = \"white\" {}", &format!("{globals}\nTextureCube _Sky;"), cases);
 }

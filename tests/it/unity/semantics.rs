@@ -74,3 +74,11 @@ fn what_nothing_fills_or_takes_is_told() {
     let told = folder("Map (\"\", 2D) = \"\" {}", surface).run(&["check", "a.shader"]).err;
     assert!(told.contains("`worldpos` is always 0") && !told.contains("`uvMap`"), "{told}");
 }
+
+#[test]
+fn a_uniform_parameter_is_set_by_its_property() {
+    let code = "float4 frag(uniform sampler2D _Map, float4 at : SV_POSITION, uniform float _Gain) : SV_Target {
+        return tex2D(_Map, 0) * _Gain; }";
+    let folder = folder("_Map (\"\", 2D) = \"white\" {} _Gain (\"\", Float) = 0.6", &pass("", code));
+    assert_colour(&folder.render(&["a.shader"]), 9, 9, &[0.6; 3]);
+}

@@ -56,6 +56,8 @@
 #define TEXTURE2D_FLOAT TEXTURE2D
 #define TEXTURE2D_HALF TEXTURE2D
 #define TEXTURE2D_SHADOW TEXTURE2D
+#define TEXTURE2D_ARRAY_FLOAT TEXTURE2D_ARRAY
+#define TEXTURE2D_ARRAY_HALF TEXTURE2D_ARRAY
 #define TEXTURE3D_FLOAT TEXTURE3D
 #define TEXTURE3D_HALF TEXTURE3D
 #define TEXTURECUBE_FLOAT TEXTURECUBE
@@ -78,6 +80,8 @@
 #define SAMPLE_TEXTURE2D_GRAD(name, state, uv, dx, dy) name.SampleGrad(state, uv, dx, dy)
 #define SAMPLE_TEXTURE2D_ARRAY(name, state, uv, layer) name.Sample(state, float3(uv, layer))
 #define SAMPLE_TEXTURE2D_ARRAY_LOD(name, state, uv, layer, level) name.SampleLevel(state, float3(uv, layer), level)
+#define SAMPLE_TEXTURE2D_ARRAY_BIAS(name, state, uv, layer, bias) name.SampleBias(state, float3(uv, layer), bias)
+#define SAMPLE_TEXTURE2D_ARRAY_GRAD(name, state, uv, layer, dx, dy) name.SampleGrad(state, float3(uv, layer), dx, dy)
 #define SAMPLE_TEXTURE2D_SHADOW(name, state, place) 1.0
 #define SAMPLE_TEXTURE3D SAMPLE_TEXTURE2D
 #define SAMPLE_TEXTURE3D_LOD SAMPLE_TEXTURE2D_LOD
@@ -88,6 +92,8 @@
 #define LOAD_TEXTURE2D_LOD(name, texel, level) name.Load(int3((texel).xy, level))
 #define LOAD_TEXTURE2D_ARRAY(name, texel, layer) name.Load(int4((texel).xy, layer, 0))
 #define LOAD_TEXTURE3D(name, texel) name.Load(int4((texel).xyz, 0))
+#define LOAD_TEXTURE2D_ARRAY_LOD(name, texel, layer, level) name.Load(int4((texel).xy, layer, level))
+#define LOAD_TEXTURE3D_LOD(name, texel, level) name.Load(int4((texel).xyz, level))
 #define PLATFORM_SAMPLE_TEXTURE2D SAMPLE_TEXTURE2D
 #define PLATFORM_SAMPLE_TEXTURE2D_LOD SAMPLE_TEXTURE2D_LOD
 #define DYNAMIC_SCALING_APPLY_SCALEBIAS(uv) (uv)
@@ -113,6 +119,9 @@
 #define LOAD_TEXTURE2D_X_LOD LOAD_TEXTURE2D_LOD
 #define GATHER_TEXTURE2D_X GATHER_TEXTURE2D
 #define GATHER_RED_TEXTURE2D_X GATHER_TEXTURE2D
+#define GATHER_GREEN_TEXTURE2D_X GATHER_GREEN_TEXTURE2D
+#define GATHER_BLUE_TEXTURE2D_X GATHER_BLUE_TEXTURE2D
+#define GATHER_ALPHA_TEXTURE2D_X GATHER_ALPHA_TEXTURE2D
 SamplerState sampler_PointClamp, sampler_LinearClamp, sampler_TrilinearClamp;
 SamplerState sampler_PointRepeat, sampler_LinearRepeat, sampler_TrilinearRepeat;
 

@@ -50,7 +50,9 @@ impl Lowering<'_> {
                 format!("`{}` takes {} arguments, not {}", tree[function].name, parameters.len(), arguments.len());
             return self.fault(call.tokens.start, message);
         };
-        let mut given = Vec::new();
+        let result = &tree[function].ty;
+        // GLSL wants what is written to have the parameter's type, so any other is copied in before, and out after.
+        let (mut before, mut given, mut after) = (Vec::new(), Vec::new(), Vec::new());
         for (argument, parameter) in arguments.iter().zip(parameters) {
             let (from, to) = (&tree[*argument].ty, &tree[*parameter].ty);
             let is_narrower = matches!((from, to), (Type::Vector(a, n), Type::Vector(b, m)) if a == b && m <= n);
@@ -60,19 +62,34 @@ impl Lowering<'_> {
                 given.push(self.take(*argument));
                 continue;
             }
-            if matches!(tree[*parameter].kind, SymbolKind::Parameter { writes: true, .. }) && from != to && !is_narrower
-            {
+            let reads = match tree[*parameter].kind {
+                SymbolKind::Parameter { reads, writes: true } if from != to && !is_narrower => reads,
+                _ => {
+                    given.push(self.take_as(*argument, to));
+                    continue;
+                }
+            };
+            let at = tree[*argument].tokens.start;
+            let is_variable = matches!(tree[tree.root(*argument)].kind, ExprKind::Name(_));
+            let can_copy = matches!((from, to), (Type::Vector(_, n), Type::Vector(_, m)) if n <= m)
+                && matches!(result, Type::Void | Type::Vector(..) | Type::Matrix(..));
+            if !can_copy || !is_variable || !self.unit.is_pure(*argument) {
                 let message = format!(
                     "`{}` writes a {} here, not a {}",
                     tree[function].name,
                     self.cg_name(to),
                     self.cg_name(from)
                 );
-                return self.fault(tree[*argument].tokens.start, message);
+                return self.fault(at, message);
             }
-            given.push(self.take_as(*argument, to));
+            let (variable, copy) = (self.take(*argument), self.temporary("argument", at, to));
+            if reads {
+                before.push(copy.clone().assigned(self.convert(variable.echo(), to, at)));
+            }
+            after.push(variable.assigned(self.convert(copy.clone(), from, at)));
+            given.push(copy);
         }
-        if given.iter().chain(&defaults).any(Code::is_faulty) {
+        if given.iter().chain(&defaults).chain(&before).any(Code::is_faulty) {
             return Code::default();
         }
         // A default's place is in the function's declaration, which must not stretch the call's.
@@ -81,10 +98,16 @@ impl Lowering<'_> {
             ..code.clone()
         };
         given.extend(defaults.iter().map(unplaced));
-        Code {
-            constant: false,
-            ..Code::call(&self.names[function.0], given, tree[function].ty.clone()).placed(self.ends(call))
+        let mut code = Code::call(&self.names[function.0], given, result.clone());
+        if !after.is_empty() {
+            if *result != Type::Void {
+                let kept = self.temporary("result", call.tokens.start, result);
+                code = kept.clone().assigned(code);
+                after.push(kept);
+            }
+            code = Code::call("", before.into_iter().chain([code]).chain(after), result.clone());
         }
+        Code { constant: false, ..code.placed(self.ends(call)) }
     }
 
     /// Matrices are held by row, which swaps the sides of a product.
@@ -133,6 +156,9 @@ impl Lowering<'_> {
     pub fn intrinsic(&mut self, at: usize, name: &str, arguments: Vec<Code>) -> Code {
         let types: Vec<_> = arguments.iter().map(|argument| argument.ty.clone()).collect();
         let Some(fit) = intrinsics::resolve(name, &types) else {
+            if let Some(matrix) = intrinsics::by_rows(name, &types) {
+                return self.by_rows(at, name, arguments, matrix);
+            }
             let types = types.iter().map(|ty| self.cg_name(ty)).collect::<Vec<_>>().join(", ");
             return match (intrinsics::exists(name), name.strip_prefix('.')) {
                 (true, _) => self.fault(at, format!("`{name}` does not take ({types})")),
@@ -168,6 +194,30 @@ impl Lowering<'_> {
                 }
             }
         }
+    }
+
+    /// Calls a helper function that works out an intrinsic for each row of its matrices.
+    fn by_rows(&mut self, at: usize, name: &str, arguments: Vec<Code>, ty: Type) -> Code {
+        let Type::Matrix(rows, columns) = ty else { return Code::default() };
+        let parameters = (0..arguments.len()).map(|index| format!("m{index}"));
+        let mut results = Vec::new();
+        for row in 0..rows {
+            let given = parameters.clone().map(|it| Code::named(&format!("{it}[{row}]"), Type::vec(columns)));
+            results.push(self.intrinsic(at, name, given.collect()));
+        }
+        let (helper, matrix) = (format!("fescue_{name}_rows"), self.type_name(&ty));
+        let parameters: Vec<_> = parameters.map(|it| format!("{matrix} {it}")).collect();
+        let start = generated(&format!("{matrix} {helper}({}) {{ return", parameters.join(", ")));
+        self.helpers.push((self.item, [start, self.construct(&ty, results).tokens, generated("; }")].concat()));
+        let arguments: Vec<_> = arguments.into_iter().map(|code| self.convert(code, &ty, at)).collect();
+        Code { constant: false, ..Code::call(&helper, arguments, ty) }
+    }
+
+    /// A global variable that only the code at the token `at` uses. Cg has no recursion to upset it.
+    fn temporary(&mut self, purpose: &str, at: usize, ty: &Type) -> Code {
+        let name = format!("fescue_{purpose}{at}");
+        self.helpers.push((self.item, generated(&format!("{} {name};", self.type_name(ty)))));
+        Code::named(&name, ty.clone())
     }
 
     /// A vector or a matrix, from parts whose components add up to its own.

@@ -62,6 +62,17 @@ impl Code {
         self.ty == Type::Unknown
     }
 
+    /// A generated variable, or a part of one.
+    pub fn named(name: &str, ty: Type) -> Self {
+        Self { tokens: generated(name), ty, tight: true, constant: false }
+    }
+
+    /// `self = value`
+    pub fn assigned(mut self, value: Self) -> Self {
+        self.tokens.extend(Token::generated("=").chain(value.tokens));
+        Self { tokens: self.tokens, ty: value.ty, tight: false, constant: false }
+    }
+
     /// `name(arguments)`
     pub fn call(name: &str, arguments: impl IntoIterator<Item = Code>, ty: Type) -> Self {
         let mut call = Self { tokens: generated(&format!("{name}(")), ty, tight: true, constant: true };
@@ -139,6 +150,7 @@ impl Lowering<'_> {
             (from, to) if Cg.conversion(from, to).is_none() => {
                 self.fault(at, format!("a {} cannot become a {}", self.cg_name(from), self.cg_name(to)))
             }
+            (Type::Array(..), _) => code.suffixed("[0]", to.clone()),
             // A swizzle can still be written to, as an `inout` argument is.
             (Type::Vector(a, 2..), Type::Vector(b, size)) if a == b => {
                 code.suffixed(&".xyzw"[..=usize::from(*size)], to.clone())

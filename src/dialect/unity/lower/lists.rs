@@ -2,8 +2,8 @@
 
 use super::Lowering;
 use super::code::{Code, place};
-use crate::dialect::unity::cg::{components, components_given};
-use crate::syntax::{ExprId, ExprKind, Type};
+use crate::dialect::unity::cg::{Cg, components, components_given};
+use crate::syntax::{ExprId, ExprKind, Language, Type};
 
 /// The most scalars that are dealt out one by one.
 const MOST_COMPONENTS: usize = 1 << 14;
@@ -37,7 +37,12 @@ impl Lowering<'_> {
         };
         let (given, wanted) = (components_given(tree, id), components(tree, ty));
         let adds_up = given == wanted && wanted.is_some_and(|count| count <= MOST_COMPONENTS);
-        let lines_up = items.iter().zip(&types).all(|(item, ty)| components_given(tree, *item) == components(tree, ty));
+        let fits = |item: ExprId, ty: &Type| {
+            let is_list = matches!(tree[item].kind, ExprKind::List(_));
+            components_given(tree, item) == components(tree, ty)
+                && (is_list || Cg.conversion(&tree[item].ty, ty).is_some())
+        };
+        let lines_up = items.iter().zip(&types).all(|(item, ty)| fits(*item, ty));
         let mut code = if !types.is_empty() && (lines_up || !adds_up) {
             let parts: Vec<_> = items.iter().zip(&types).map(|(item, ty)| self.initialiser(*item, ty)).collect();
             if parts.iter().any(Code::is_faulty) {
