@@ -241,6 +241,8 @@ CGINCLUDE
 #define TWICE(x) (x * 2)
 typedef struct Tag { vector<int, 2> k; } Pair; typedef const Pair Row[2]; static Row g = { { 1 }, { 2 } };
 struct Input { float2 uv_T; float3 viewDir; INTERNAL_DATA }; sampler2D _T; float _K; static const int N[2] = { 1, 2 };
+Texture2D<half> _H; SamplerState sampler_H; static float2 P[] = { 1, N, 4 }; float h(inout float x, float y = 2);
+float h(inout float x, float y) { Texture2D<half> t = _H; Pair p = (Pair)P; float z = z; return t.Sample(sampler_H, p.k); }
 float3 f(float3 a, out float b, float c = 1) {
     static float s = 2; s += c; [unroll] for (int i = 0; i < N[1]; i++) a.x %= TWICE(c); b = i; return a > 0 ? a : -a; }
 ENDCG
@@ -248,7 +250,7 @@ SubShader { Tags { "Queue" = "Geometry+1" } Blend One [_K]
 CGPROGRAM
 #pragma surface s Standard vertex:v alpha
 void v(inout appdata_full d, out Input o) {
-    o = (Input)0; float b; d.vertex.xyz += f(mul((float3x3)UNITY_MATRIX_M, d.normal), b); }
+    o = (Input)0; int k; float b = h(k); d.vertex.xyz += f(mul((float3x3)UNITY_MATRIX_M, d.normal), b); }
 void s(Input IN, inout SurfaceOutputStandard o) { float2x2 m = { 1, 2, _K, 4 };
     switch (_K) { case 1: o.Albedo = m._m00_m11.x; } o.Normal = tex2D(_T, IN.uv_T); }
 ENDCG } }"#;
