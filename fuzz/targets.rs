@@ -80,6 +80,7 @@ pub const TARGETS: &[Target] = &[
         sources: &["asset/model"],
     },
     Target { name: "picture", run: picture, signs: &[], sources: &["asset/psd.rs"] },
+    Target { name: "material", run: material, signs: &[], sources: &["asset/unity_material.rs"] },
     Target { name: "journal", run: journal, signs: &["text_bytes"], sources: &["project"] },
     Target { name: "log", run: log, signs: &["): error", ") : error", "ERROR: "], sources: &["build/emit"] },
     Target { name: "capture", run: capture, signs: &[], sources: &["capture"] },
@@ -171,6 +172,12 @@ fn picture(input: &[u8], folder: &Path) {
     if let (Ok(mesh), Some([width, height])) = (Mesh::load(&MeshSource::File(file).into()), size) {
         assert!(mesh.vertex_count() <= (width * height) as usize);
     }
+}
+
+fn material(input: &[u8], folder: &Path) {
+    let path = folder.join("a.mat");
+    fs::write(&path, input).unwrap();
+    fescue::asset::unity_material_as_text(&path);
 }
 
 fn journal(input: &[u8], folder: &Path) {

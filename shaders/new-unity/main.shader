@@ -1,5 +1,6 @@
 Shader "New" {
     SubShader {
+        Tags { "PreviewType" = "Plane" }
         CGPROGRAM
         #pragma surface surf Lambert
 

@@ -23,6 +23,7 @@ pub mod rig;
 mod shapes;
 mod stand_ins;
 mod submesh;
+mod unity_material;
 mod values;
 
 pub use self::image::{Image, ImageKind, Pixels, picture_size};
@@ -35,6 +36,7 @@ pub use model::{Alpha, Material, Outline, Part, Picture, PictureSource, files_na
 pub use shapes::segments_of;
 pub use stand_ins::SAMPLE_SIZE;
 pub use submesh::{Elements, Submesh};
+pub use unity_material::unity_material_as_text;
 pub use values::{Rate, Values};
 
 use error::ParseError;

@@ -144,7 +144,7 @@ fn the_plane_faces_up_in_a_left_handed_world() {
         &[0.0, 0.0, 0.0, 1.0],
     );
     folder.write("a.shader", shader("", &code("Front")));
-    let culled = folder.render(&["a.shader"]);
+    let culled = folder.render(&["a.shader", "--mesh", "unity-plane"]);
     assert_eq!(culled.get_pixel(32, 32), culled.get_pixel(0, 0));
 }
 

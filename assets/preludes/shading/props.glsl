@@ -22,7 +22,10 @@ void meet_ball(vec3 eye, vec3 way, vec2 spot, vec3 colour, inout Hit hit) {
     float within = BALL * BALL - dot(from, from) + closest * closest;
     float along = closest - sqrt(max(within, 0.0));
     if (within > 0.0 && along > 0.0 && along < hit.along) {
-        hit = Hit(along, colour * (0.45 + 0.55 * max(dot((from + along * way) / BALL, SUN), 0.0)));
+        vec3 normal = (from + along * way) / BALL;
+        // A bloom needs something bright.
+        float glint = pow(max(dot(reflect(way, normal), normalize(SUN)), 0.0), 16.0);
+        hit = Hit(along, min(colour * (0.45 + 0.55 * max(dot(normal, SUN), 0.0)) + glint, 1.0));
     }
 }
 

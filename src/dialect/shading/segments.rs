@@ -177,7 +177,7 @@ impl Splitter<'_> {
                 let source = TextureSource::Buffer(self.snapshot(read.title(), form));
                 draw.textures.push((read.sampler, Texture { filter: read.filter, ..source.into() }));
             }
-            if let Some(step) = draw.shaders.shading.offscreen.take() {
+            if let Some(step) = draw.shaders.shading.offscreen.clone() {
                 self.end_piece();
                 let passes = self.render_textures.passes(self.plan, self.piece.targets[0], draw, step);
                 self.plan.passes.extend(passes);

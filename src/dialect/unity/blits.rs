@@ -21,9 +21,10 @@ pub fn steps<'a>(recording: &'a Recording, own: &[usize], passes: usize) -> Opti
     let is_own = |blit: &Blit| blit.material.is_some_and(|material| own.contains(&material));
     let last_own = frame.blits.iter().rposition(is_own).filter(|_| !frame.is_incomplete)?;
     let rest = &frame.blits[last_own..];
-    let is_shown = rest[1..].iter().all(|it| it.material.is_none()) && rest.iter().any(|it| it.target == DESTINATION);
-
     let mut chain = Chain { frame, is_screen_drawn: false, waiting: Vec::new() };
+    let hands_on = |blit: &Blit| blit.material.is_none() && chain.source_of(blit) != SOURCE;
+    let is_shown = rest[1..].iter().all(hands_on) && rest.iter().any(|it| it.target == DESTINATION);
+
     chain.transfer(Content::Source, Some(render_texture(frame, SOURCE)), false);
     // A texture that gathers frames starts as a copy of the first.
     for blit in recording.frames[0].blits.iter().take_while(|it| it.material.is_none()) {

@@ -17,11 +17,10 @@ const IDENTITY: &str = "fescue_Identity";
 
 /// The ends of the names of factors and sizes, of which 0 leaves nothing to see.
 const FACTORS: &str = "alpha opacity brightness saturation contrast intensity exposure strength scale gamma power size \
-                       blurrange sampledistance spread radius thickness attenuation occlusion life lifetime";
+                       blurrange blurdistance bluroffset sampledistance spread radius thickness attenuation occlusion \
+                       life lifetime";
 /// The first words of the names of switches.
 const SWITCHES: [&str; 5] = ["use", "enable", "enabled", "has", "show"];
-/// The starts of the names of lights.
-const LIGHTS: [&str; 4] = ["light", "sun", "mainlight", "globallight"];
 
 /// `_SunDir` and `sun_dir` are both `sundir`.
 fn words(name: &str) -> String {
@@ -32,12 +31,12 @@ fn value(name: &str, ty: &Type) -> Option<Binding> {
     let Type::Vector(scalar, size) = *ty else { return None };
     let words = words(name);
     let ends = |endings: &[&str]| endings.iter().any(|ending| words.ends_with(ending));
-    let is_light = LIGHTS.iter().any(|start| words.starts_with(start));
+    let is_light = mentions(name, "light sun");
     let is_switch = scalar == Scalar::Bool || usual::words(name).first().is_some_and(|it| SWITCHES.contains(&&**it));
     let numbers = match (&*words, size) {
         _ if is_switch => return None,
         ("time" | "globaltime" | "customtime" | "unscaledtime", 1) => return Some(Input::Time.into()),
-        (_, 2 | 3) if ends(&["resolution", "screensize"]) => return Some(Input::Resolution.into()),
+        (_, 2..) if ends(&["resolution", "screensize"]) => return Some(Input::Resolution.into()),
         ("camerapos" | "cameraposition" | "campos" | "cameraws", 3 | 4) => return Some(Input::CameraPosition.into()),
         // A UI mask that hides nothing.
         ("cliprect", 4) => vec![-32767.0, -32767.0, 32767.0, 32767.0],
@@ -45,10 +44,13 @@ fn value(name: &str, ty: &Type) -> Option<Binding> {
         (_, 3 | 4) if is_light && ends(&["dir", "direction"]) => vec![0.36, 0.8, 0.48, 0.0],
         (_, 3 | 4) if is_light && ends(&["pos", "position"]) => vec![1.8, 4.0, 2.4, 1.0],
         (_, 1) if ends(&["fogend", "maxdistance"]) => vec![20.0],
-        (_, 1) if ends(&["density", "amount", "blend", "weight", "factor", "threshold", "progress"]) => vec![0.5],
+        (_, 1) if ends(&["density", "amount", "blend", "weight", "factor", "threshold", "progress", "lerp"]) => {
+            vec![0.5]
+        }
         (_, 3 | 4) if mentions(name, "fog") && ends(&["color", "colour"]) => vec![0.7, 0.75, 0.8, 1.0],
         (_, 2 | 4) if ends(&["center", "centre", "mouse"]) => vec![0.5, 0.5, 0.0, 0.0],
         (_, 2..) if ends(&["direction"]) => vec![1.0, 0.0, 0.0, 0.0],
+        (_, 3 | 4) if mentions(name, "outline edge") && ends(&["color", "colour"]) => vec![1.0, 0.5, 0.0, 1.0],
         // These are added, so white would hide the rest.
         _ if mentions(name, "emiss ambient fog spec rim edge outline") => {
             return None;

@@ -1,5 +1,6 @@
 //! A ShaderLab file as draws: one for each pass and light, all on the same mesh.
 
+use super::csharp::MAIN_TEXTURE;
 use super::lab::{self, LightMode, Material, Purpose, Value};
 use super::library::{self, ALPHA_TO_MASK, SKYBOX, plain_texture};
 use super::pragmas::WISHED;
@@ -8,7 +9,7 @@ use super::scripted::Scripted;
 use super::{Unity, company, is_shader_lab, meshes, screen, stencil, urp};
 use crate::dialect::shading::LIGHT_LIMIT;
 use crate::dialect::{Hint, Opening, Shaders};
-use crate::plan::{Binding, Camera, Draw, Geometry, MeshSource, Plan, RenderState, Shape, StageMap};
+use crate::plan::{Binding, Camera, Draw, Geometry, MeshSource, Motif, Plan, RenderState, StageMap};
 use crate::source::{Diagnostic, extension, file_name};
 use crate::syntax::Snippet;
 use glam::Vec3;
@@ -27,7 +28,7 @@ fn choice_of(object: &Draw<Shaders>) -> Option<&str> {
     object.shaders.defines.iter().find(|(name, _)| name == CHOICE).map(|(_, title)| title.as_str())
 }
 
-/// A lone material, on Unity's Plane.
+/// A lone material, on the mesh that suits it.
 pub fn open(file: &Snippet, opening: &mut Opening) {
     let mut object = Draw::full_screen(Shaders::default());
     let mut search = Search::new(opening.files);
@@ -49,7 +50,7 @@ pub fn open(file: &Snippet, opening: &mut Opening) {
         opening.diagnostics.extend(place.map(|place| Diagnostic::note(message).at(place)));
         mat.apply(&mut material, &mut object, &mut search, opening);
     }
-    let mut plan = Plan::single(scripted_draws(file, material, mat, &object, 1, &mut search, opening));
+    let mut plan = Plan::single(finished_draws(file, material, mat, &object, 1, &mut search, opening));
     company::add(&mut plan, &mut opening.diagnostics);
     stencil::drop_if_untested(&mut plan);
     stencil::add_stand_in(&mut plan, &mut opening.diagnostics);
@@ -145,11 +146,11 @@ fn unfolded(
     if let Some(mat) = mat {
         mat.apply(&mut material, &mut object, search, opening);
     }
-    Some((material.queue, scripted_draws(file, material, mat, &object, lights, search, opening)))
+    Some((material.queue, finished_draws(file, material, mat, &object, lights, search, opening)))
 }
 
-/// In a scene with other objects, the scene takes the script's place.
-fn scripted_draws(
+/// With their mesh, and what a script gives them. In a scene with other objects, the scene takes the script's place.
+fn finished_draws(
     file: &Snippet,
     mut material: Material,
     mat: Option<&Mat>,
@@ -158,10 +159,13 @@ fn scripted_draws(
     search: &mut Search,
     opening: &mut Opening,
 ) -> Vec<Draw<Shaders>> {
-    let script = if opening.is_alone && !material.is_urp { Script::of(file, material.purpose, search) } else { None };
-    let Some(script) = script else { return draws(&material, object, lights, opening.is_alone) };
-    let scripted = Scripted::new(&script, &mut material, mat.is_some(), object);
     let mut object = object.clone();
+    if !object.shaders.stated.geometry {
+        object.geometry = MeshSource::from(meshes::shape_for(&material, file.code(), opening.is_alone)).into();
+    }
+    let script = if opening.is_alone && !material.is_urp { Script::of(file, material.purpose, search) } else { None };
+    let Some(script) = script else { return draws(&material, &object, lights, opening.is_alone) };
+    let scripted = Scripted::new(&script, &mut material, mat.is_some(), &object);
     scripted.add_shared(&material, &mut object, search, opening);
     scripted.arrange(draws(&material, &object, lights, true))
 }
@@ -169,12 +173,6 @@ fn scripted_draws(
 /// What the object states for itself wins over the material.
 fn draws(material: &Material, object: &Draw<Shaders>, lights: u8, is_alone: bool) -> Vec<Draw<Shaders>> {
     let mut shared = object.clone();
-    let stated = object.shaders.stated;
-    if !stated.geometry {
-        shared.geometry =
-            MeshSource::from(if material.purpose == Purpose::Skybox { Shape::Sphere } else { Shape::UnityPlane })
-                .into();
-    }
     shared.shaders.host = Some(&Unity);
     shared.shaders.defines.retain(|(name, _)| name != CHOICE);
     if material.purpose == Purpose::Screen && is_alone {
@@ -207,7 +205,9 @@ fn draws(material: &Material, object: &Draw<Shaders>, lights: u8, is_alone: bool
                 let origin = property.tiling_origin.clone();
                 shared.shaders.hints.push(Hint { name: format!("{name}_ST"), label, origin, ..property.hint.clone() });
                 if !screen::is_from_screen(&name) && !is_grabbed(&name) {
-                    shared.textures.push((name, plain_texture(default)));
+                    let is_sprite = property.is_per_renderer && name == MAIN_TEXTURE && is_alone;
+                    let texture = if is_sprite { Motif::Sprite.plain().into() } else { plain_texture(default) };
+                    shared.textures.push((name, texture));
                 }
             }
         }

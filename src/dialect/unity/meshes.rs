@@ -1,14 +1,52 @@
 //! Shaders for which Unity's Plane, or a shape with white vertices, would show nothing.
 
+use super::lab::{Material, Purpose, shader_name};
+use super::names::mentions;
 use super::screen::reaches;
 use crate::dialect::{Shaders, Units};
 use crate::plan::{Binding, Cull, Draw, Geometry, MeshSource, Shape, Stage};
 use crate::source::Diagnostic;
+use crate::syntax::lexer::lex;
 
 /// The macro of a shader whose only picture is its vertices' colours.
 pub const SHOWS_COLOURS: &str = "FESCUE_SHOWS_COLOURS";
 /// The uniform that is 1 where the normals stand in for those colours.
 pub const PAINTS: &str = "fescue_PaintsVertices";
+
+/// Parts of the names of shaders for something flat.
+const FLAT_THINGS: &str = "water ocean river wave terrain grass ground floor flag";
+
+/// Light, rims and outlines do not show on the Plane, so a lone shader that has them gets a sphere, as in Unity's own
+/// preview. One that moves vertices about, or is laid out on the ground, keeps the Plane.
+pub fn shape_for(material: &Material, text: &str, is_alone: bool) -> Shape {
+    if material.purpose == Purpose::Skybox {
+        return Shape::Sphere;
+    }
+    let words: Vec<_> = lex(text).filter(|(lexeme, _)| !lexeme.is_blank()).map(|(_, range)| &text[range]).collect();
+    let has_any = |wanted: &str| wanted.split(' ').any(|word| words.contains(&word));
+    let is_lit = has_any("NORMAL normal surface \"ForwardBase\" \"UniversalForward\"")
+        || words.windows(2).any(|pair| pair[0] == "Lighting" && pair[1].eq_ignore_ascii_case("on"));
+    let draws_back = material.passes.iter().any(|pass| pass.state.cull == Cull::Front);
+    let is_flat = has_any("xz geometry hull tessellate _CameraDepthTexture")
+        || mentions(shader_name(text).unwrap_or_default(), FLAT_THINGS)
+        || words.split(|word| matches!(*word, ";" | "{" | "}")).any(moves_vertex);
+    let wants_sphere = draws_back || ((is_lit || material.purpose == Purpose::PaintedMesh) && !is_flat);
+    if is_alone && wants_sphere && !has_any("\"Plane\"") { Shape::Sphere } else { Shape::UnityPlane }
+}
+
+/// Whether a statement changes a position, in some other way than along its normal.
+fn moves_vertex(statement: &[&str]) -> bool {
+    let Some(at) = statement.iter().position(|word| matches!(*word, "=" | "+=" | "-=")) else { return false };
+    let is_position = |word: &&str| mentions(word, "vertex pos position");
+    let changes = match statement[..at] {
+        [.., whole, ".", "x" | "y" | "z"] => is_position(&whole),
+        [.., whole, ".", "xy" | "xyz"] | [.., whole] => {
+            is_position(&whole) && (statement[at] != "=" || statement[at..].contains(&"y"))
+        }
+        [] => false,
+    };
+    changes && !statement.iter().any(|word| mentions(word, "normal"))
+}
 
 pub fn furnish(units: &Units, draw: &mut Draw<Shaders>) {
     let Geometry::Mesh { mesh: MeshSource::Shape { shape, .. }, .. } = draw.geometry else { return };

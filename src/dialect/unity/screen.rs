@@ -124,5 +124,6 @@ pub fn furnish(units: &Units, draw: &mut Draw<Shaders>) {
 pub fn note(draw: &Draw<Shaders>) -> Option<Diagnostic> {
     let place = draw.shaders.code(Stage::Fragment).last()?.place(0..0);
     let message = "this looks like a screen effect, so it covers the picture; choose a mesh to draw it on that";
-    is_blit(&draw.shaders).then(|| Diagnostic::note(message).at(place))
+    let is_a_guess = is_blit(&draw.shaders) && draw.shaders.shading.offscreen.is_none();
+    is_a_guess.then(|| Diagnostic::note(message).at(place))
 }

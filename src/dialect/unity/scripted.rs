@@ -6,8 +6,8 @@ use super::lab::{Material, Purpose};
 use super::pragmas::WISHED;
 use super::project::{Declaration, Script, Search, picture_of};
 use crate::dialect::passes::WHOLE;
-use crate::dialect::{Opening, Shaders};
-use crate::plan::{Binding, Compare, Draw};
+use crate::dialect::{Hint, Opening, Shaders};
+use crate::plan::{Binding, Compare, Draw, ImageSource, Texture, TextureSource};
 use crate::source::{Diagnostic, file_name};
 use crate::syntax::Type;
 use crate::syntax::lexer::is_word;
@@ -102,7 +102,7 @@ impl<'a> Scripted<'a> {
             set.iter().filter(|name| declared.contains_key(**name)).map(|name| format!("`{name}`")).collect();
         let passes: Vec<_> = self.steps.iter().map(|step| step.pass.to_string()).collect();
         let mut deeds = Vec::from_iter((!set.is_empty()).then(|| format!("sets {}", set.join(", "))));
-        if !passes.is_empty() && (passes.len() > 1 || material.passes.len() > 1) {
+        if !passes.is_empty() {
             deeds.push(format!("blits with pass {}", passes.join(", ")));
         }
         if !deeds.is_empty() {
@@ -115,23 +115,45 @@ impl<'a> Scripted<'a> {
 
     /// `passes` has a draw for each of the material's.
     pub fn arrange(self, mut passes: Vec<Draw<Shaders>>) -> Vec<Draw<Shaders>> {
+        // A property that the script fills with what cannot be told gets a placeholder, as any other sampler does.
+        let is_unknown = |(sampler, texture): &(String, Texture)| {
+            matches!(texture.source, TextureSource::Image(ImageSource::Solid(_)))
+                && self.settings.textures.contains_key(sampler)
+        };
+        passes.iter_mut().for_each(|draw| draw.textures.retain(|texture| !is_unknown(texture)));
         if self.steps.is_empty() {
             passes.iter_mut().for_each(|draw| _ = draw.uniforms.splice(0..0, self.values[0].iter().cloned()));
             return passes;
         }
-        let (mut draws, is_chain) = (Vec::new(), self.steps.len() > 1);
+        let varying = varying_names(&self.values);
+        let mut draws = Vec::new();
         for (step, values) in self.steps.into_iter().zip(self.values) {
             let Some(mut draw) = passes.get(step.pass).cloned() else { continue };
             draw.uniforms.splice(0..0, values);
             draw.state.depth_test = Compare::Always;
             draw.state.depth_write = false;
             draw.shaders.shading.offscreen = Some(step.offscreen);
-            if is_chain {
-                draw.shaders.name.get_or_insert_with(|| format!("blit {}", draws.len() + 1));
-            }
+            varying.iter().for_each(|name| label_with_blit(&mut draw.shaders.hints, name, draws.len() + 1));
             draws.push(draw);
         }
         draws
+    }
+}
+
+/// The uniforms whose value is not the same in each step.
+fn varying_names(values: &[Vec<(String, Binding)>]) -> BTreeSet<String> {
+    let mut first = BTreeMap::new();
+    let differing = values.iter().flatten().filter(|(name, binding)| *first.entry(name).or_insert(binding) != binding);
+    differing.map(|(name, _)| name.clone()).collect()
+}
+
+/// Each value of such a uniform has a slider of its own.
+fn label_with_blit(hints: &mut Vec<Hint>, name: &str, number: usize) {
+    if hints.iter().all(|hint| hint.name != name) {
+        hints.push(Hint { name: name.into(), ..Hint::default() });
+    }
+    for hint in hints.iter_mut().filter(|hint| hint.name == name) {
+        hint.label = Some(format!("{}, blit {number}", hint.label.as_deref().unwrap_or(name)));
     }
 }
 

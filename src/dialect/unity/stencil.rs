@@ -54,7 +54,9 @@ fn writes_unaided(face: Stencil) -> bool {
 }
 
 fn mask_for(plan: &Plan<Shaders>) -> Option<Draw<Shaders>> {
-    if faces(plan).any(writes_unaided) {
+    // What the last draw writes comes too late for any test.
+    let stencils: Vec<_> = plan.draws().filter_map(|(_, draw)| draw.raster.stencil).collect();
+    if stencils.split_last()?.1.iter().flatten().any(|face| writes_unaided(*face)) {
         return None;
     }
     let tested = faces(plan).find(|face| !passes(*face, 0))?;

@@ -267,6 +267,16 @@ fn damaged() -> impl Strategy<Value = String> {
 }
 
 #[test]
+fn a_value_that_differs_between_blits_has_a_labelled_slider_for_each() {
+    let script = "void OnRenderImage(RenderTexture a, RenderTexture b) { var m = new Material(Shader.Find(\"a\"));
+        m.SetFloat(\"_Gain\", 3); for (int i = 1; i <= 2; i++) { m.SetFloat(\"_Reach\", i); Graphics.Blit(a, b, m); } }";
+    let files = MemoryFiles::new([("a.shader", &*shader("float _Gain, _Reach;", "")), ("a.cs", script)]);
+    let build = Build::new(&["a.shader".into()], &Options::default(), &files);
+    let sliders: Vec<_> = build.controls.iter().map(|it| (&*it.title, it.value()[0])).collect();
+    assert_eq!(sliders, [("_Reach, blit 1", 1.0), ("_Reach, blit 2", 2.0), ("_Gain", 3.0)]);
+}
+
+#[test]
 fn the_shader_that_is_damaged_starts_valid() {
     assert_eq!(errors(RICH), []);
     assert_eq!(errors(&RICH.replace("Toggle(ON)", "Toggle({)")), []);

@@ -29,7 +29,12 @@ fn fixed_function_commands_colour_light_combine_and_cut() {
         ("Color [_Tint] AlphaTest Less 0.1 SetTexture [_Red] { combine primary, texture }", [0.2, 0.4, 0.8]),
     ] {
         println!("{commands}");
-        assert_colour(&folder(properties, &format!("Pass {{ {commands} }}")).render(&["a.shader"]), 32, 32, &wanted);
+        assert_colour(
+            &folder(properties, &format!("Pass {{ {commands} }}")).render(&["a.shader", "--mesh", "unity-plane"]),
+            32,
+            32,
+            &wanted,
+        );
     }
     let tuned = folder(properties, "Pass { Color [_Tint] }").render(&["a.shader", "--set", "_Tint=1,0,0,1"]);
     assert_colour(&tuned, 32, 32, &[1.0, 0.0, 0.0]);

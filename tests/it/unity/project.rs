@@ -48,6 +48,14 @@ fn a_material_sets_values_and_keywords_and_the_user_wins_over_it() {
 }
 
 #[test]
+fn a_binary_material_is_read_too() {
+    let folder = tinted();
+    folder.write("Assets/Shaders/a.shader.meta", format!("guid: a1{}\n", "0".repeat(30)));
+    folder.write("Assets/Binary.mat", include_bytes!("../../../fuzz/seeds/material/tinted.mat"));
+    assert_colour(&folder.render(&[SHADER]), 32, 32, &[0.8, 0.4, 1.0]);
+}
+
+#[test]
 fn a_scene_has_a_material_only_where_it_names_one() {
     let folder = tinted();
     let scene = |object: &str| folder.write("scene.ron", format!("(objects: [(from: \"{SHADER}{object})])"));

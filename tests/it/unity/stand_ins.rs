@@ -161,7 +161,7 @@ fn colouring(globals: &str, body: &str) -> Folder {
 #[test]
 fn normals_stand_in_for_the_vertex_colours_of_a_shape_but_not_of_a_model() {
     let folder = colouring("", "colour = v.color; return UnityObjectToClipPos(v.vertex);");
-    assert_colour(&folder.render(&["a.shader"]), 32, 32, &[0.5, 1.0, 0.5]);
+    assert_colour(&folder.render(&["a.shader", "--mesh", "unity-plane"]), 32, 32, &[0.5, 1.0, 0.5]);
     folder.write("floor.obj", "v -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nf 1 2 3 4\nf 4 3 2 1\n");
     assert_colour(&folder.render(&["a.shader", "--mesh", "floor.obj"]), 32, 32, &[1.0; 3]);
 }
@@ -189,4 +189,41 @@ fn a_textured_shader_that_only_ignores_depth_stays_on_its_mesh() {
     let picture = folder(SOURCE, &pass).render(&["a.shader"]);
     assert_colour(&picture, 32, 32, &[1.0; 3]);
     assert_colour(&picture, 1, 62, &BACKDROP);
+}
+
+#[test]
+fn a_lit_shader_gets_a_sphere_unless_it_moves_vertices_or_asks_for_the_plane() {
+    for (tags, change, mesh) in [
+        ("", "", "sphere"),
+        ("", "v.vertex.xyz += v.normal * 0.1;", "sphere"),
+        ("", "v.vertex.y += sin(v.vertex.x);", "unity-plane"),
+        ("", "v.vertex.xyz = float3(v.vertex.x, v.vertex.y + 1, v.vertex.z);", "unity-plane"),
+        ("Tags { \"PreviewType\" = \"Plane\" }", "", "unity-plane"),
+    ] {
+        let program = format!(
+            "{tags} CGPROGRAM\n#pragma surface surf Lambert vertex:vert\nstruct Input {{ float3 worldPos; }};
+            void vert(inout appdata_full v) {{ {change} }}\nvoid surf(Input i, inout SurfaceOutput o) {{ o.Albedo = 0.5; }}\nENDCG"
+        );
+        let folder = folder("", &program);
+        assert!(folder.render(&["a.shader"]) == folder.render(&["a.shader", "--mesh", mesh]), "{tags}{change}");
+    }
+}
+
+#[test]
+fn a_texture_that_a_renderer_or_a_script_fills_is_not_left_plain() {
+    let code =
+        "sampler2D _MainTex; float4 frag(float4 at : SV_POSITION) : SV_Target { return tex2D(_MainTex, at.xy / 64); }";
+    let is_plain = |folder: &Folder| folder.render(&["a.shader"]).pixels().all(|it| it.0 == [255; 4]);
+    assert!(!is_plain(&folder(&format!("[PerRendererData] {SOURCE}"), &pass("", code))));
+    let folder = folder(SOURCE, &pass("", code));
+    assert!(is_plain(&folder));
+    folder.write("a.cs", "void Start() { var m = new Material(Shader.Find(\"Test\")); m.mainTexture = Painted(); }");
+    assert!(!is_plain(&folder));
+}
+
+#[test]
+fn a_stencil_test_gets_its_disc_though_its_own_pass_writes_on_failing() {
+    let picture = folder("", &flat("Stencil { Ref 2 Comp Equal Fail DecrWrap }", "1")).render(&["a.shader"]);
+    assert_colour(&picture, 32, 32, &[1.0; 3]);
+    assert_colour(&picture, 1, 1, &BACKDROP);
 }

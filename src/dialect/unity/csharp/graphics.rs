@@ -60,6 +60,9 @@ impl<'a> Machine<'a> {
             (Value::Target(target), "wrapMode", Value::Unknown("Repeat")) => {
                 self.frame.targets[*target].wrap = Wrap::Repeat
             }
+            (Value::Material(_) | Value::Unknown("material" | "sharedMaterial"), "mainTexture", _) => {
+                self.set(owner, "SetTexture", MAIN_TEXTURE, value);
+            }
             (Value::Material(_), "color", _) => _ = self.set(owner, "SetColor", "_Color", value),
             _ => {}
         }
@@ -130,7 +133,9 @@ impl<'a> Machine<'a> {
     }
 
     fn set(&mut self, owner: &Value, method: &str, uniform: &str, value: &Value) -> Option<()> {
-        let (texture, numbers) = (self.texture(value), self.numbers(value, method.ends_with("VectorArray")));
+        let is_texture = method.ends_with("Texture") && *value != Value::Null;
+        let texture = self.texture(value).or(is_texture.then_some(TextureValue::Unknown));
+        let numbers = self.numbers(value, method.ends_with("VectorArray"));
         let settings = self.settings(owner, method.starts_with("SetGlobal"))?;
         // What was set before does not hold on.
         settings.values.remove(uniform);

@@ -214,6 +214,8 @@ impl<'a> Machine<'a> {
             ("Material", ..) if is_serialised => self.new_material(Asset::Unknown),
             ("Shader", ..) if is_serialised => Value::Asset(Asset::Unknown),
             (_, _, Some(start)) => self.run(start, Vec::new(), false),
+            // It is meant to be set in the inspector.
+            _ if is_serialised && let Some(middle) = self.outline.middles.get(name) => Value::floats(&[*middle]),
             _ => self.default_of(ty, is_serialised),
         };
         let value = value.converted(ty);

@@ -13,6 +13,8 @@ pub struct Outline<'a> {
     pub members: FxHashMap<&'a str, Member<'a>>,
     /// A derived class's come first. No list is empty.
     pub methods: FxHashMap<&'a str, Vec<Method<'a>>>,
+    /// The middle of each field's `[Range]`.
+    pub middles: FxHashMap<&'a str, f64>,
     pub classes: FxHashSet<&'a str>,
     pub enums: FxHashSet<&'a str>,
 }
@@ -55,6 +57,14 @@ fn words_of(code: &str) -> Vec<&str> {
         }
     }
     words
+}
+
+fn middle_of_range(head: &[&str]) -> Option<f64> {
+    let start = head.windows(2).position(|pair| pair == ["Range", "("])? + 2;
+    let within: String = head[start..].iter().take_while(|word| **word != ")").copied().collect();
+    let end = |text: &str| text.trim_end_matches(['f', 'F']).parse::<f64>().ok();
+    let (low, high) = within.split_once(',')?;
+    Some(end(low)?.midpoint(end(high)?))
 }
 
 impl<'a> Outline<'a> {
@@ -116,6 +126,7 @@ impl<'a> Outline<'a> {
         let is_serialised = head.iter().any(|word| matches!(*word, "public" | "SerializeField"))
             && !head.iter().any(|word| matches!(*word, "static" | "const" | "readonly" | "NonSerialized"));
         let (ty, name) = if let [.., ty, name] = *head { (ty, name) } else { ("", "") };
+        let middle = middle_of_range(head);
         if let Some(name) = named("class").or(named("struct")).or(named("namespace")) {
             self.classes.insert(name);
             self.find(end, &["{", ";"]) + 1
@@ -133,6 +144,7 @@ impl<'a> Outline<'a> {
         } else if let Some(body) = self.body(end) {
             self.property(ty, name, body)
         } else {
+            self.middles.extend(middle.map(|middle| (name, middle)));
             self.fields(ty, end, is_serialised)
         }
     }

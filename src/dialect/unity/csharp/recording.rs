@@ -58,6 +58,7 @@ pub struct Settings {
 pub enum TextureValue {
     Target(usize),
     Guid(String),
+    Unknown,
 }
 
 /// A render texture.

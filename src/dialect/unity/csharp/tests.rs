@@ -14,7 +14,8 @@ fn value(expression: &str) -> Option<Binding> {
     let code = format!(
         "namespace N {{ public class A : MonoBehaviour {{
         public float gain = 1.5f, other; [Range(0, 4)] int steps = 3; bool on = true; float ring = ring + 1;
-        public Vector2 middle = new Vector2(.25f, 2); public float tuned = 1; enum Mode {{ Low, High = 4, Top }}
+        public Vector2 middle = new Vector2(.25f, 2); public float tuned = 1;
+        [Range(1, 4)] public int rounds; [SerializeField, Range(-1f, 2f)] float lift; enum Mode {{ Low, High = 4, Top }}
         FloatParameter blend = new FloatParameter {{ value = 0.5f }}; float Twice => 2 * gain; float sum;
         float Sum(int count = 3) {{ float all = 0; for (int i = 1; i <= count; i++) {{ if (i == 2) continue; all += i; }} return all; }}
         int Pick(Mode mode) {{ switch (mode) {{ case Mode.Low: return 1; case Mode.Top: return 2; default: return 3; }} }}
@@ -26,7 +27,8 @@ fn value(expression: &str) -> Option<Binding> {
 
 #[test]
 fn expressions_have_the_values_that_c_sharp_gives_them() {
-    let cases: [(&str, &[f64]); 12] = [
+    let cases: [(&str, &[f64]); 13] = [
+        ("rounds + lift", &[2.5]),
         ("1.0f + steps * this.gain", &[5.5]),
         ("-(tuned - 1) / (float)steps", &[-2.0]),
         ("7 / 2 + (1 << steps) + 7 % 4", &[14.0]),

@@ -21,6 +21,8 @@ pub struct Property {
     pub tiling_origin: Option<Origin>,
     /// In linear light, the shader reads its numbers or its picture decoded.
     pub is_srgb: bool,
+    /// A sprite's or an image's renderer fills it, and not the material.
+    pub is_per_renderer: bool,
     /// An `Integer`, which a material keeps apart from the floats. An `Int` is a float.
     pub is_integer: bool,
 }
@@ -102,8 +104,17 @@ fn property(words: &mut Words, given: Given) -> Outcome<Property> {
         }
         Value::Numbers(_) => has("Gamma") || (hint.colour && !has("HDR")),
     };
-    let mut property =
-        Property { hint, value, number, keyword: None, keywords: Vec::new(), tiling_origin: None, is_srgb, is_integer };
+    let mut property = Property {
+        hint,
+        value,
+        number,
+        keyword: None,
+        keywords: Vec::new(),
+        tiling_origin: None,
+        is_srgb,
+        is_integer,
+        is_per_renderer: has("PerRendererData"),
+    };
     attributes.iter().for_each(|attribute| property.take(attribute));
     // A whole number can go straight into an `int`, which keeps its widget in steps.
     let has_steps = is_integer || kind.is("Int") || has("IntRange") || !property.hint.menu.is_empty();

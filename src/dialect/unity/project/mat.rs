@@ -4,6 +4,7 @@
 
 use super::pictures::{Picture, textures_of};
 use super::{Search, guid_of, neighbours};
+use crate::asset::unity_material_as_text;
 use crate::dialect::origin::Origin;
 use crate::dialect::unity::lab::{Material, Value};
 use crate::dialect::unity::pragmas::WISHED;
@@ -34,6 +35,8 @@ pub struct Mat {
     pub textures: Vec<(String, String)>,
     keywords: Vec<String>,
     queue: Option<i32>,
+    /// No slider can edit it.
+    is_binary: bool,
 }
 
 /// Those that use the shader: any that has the shader's own name, and then the nearest. No two have the same name.
@@ -41,14 +44,16 @@ pub fn materials_of(shader: &Path, files: &dyn Files) -> Vec<Mat> {
     let Some(guid) = guid_of(shader, files) else { return Vec::new() };
     let mut found: Vec<Mat> = Vec::new();
     for path in neighbours(shader, files).filter(|path| extension(path) == "mat").take(MOST_READ) {
-        let text = files.text(&path).unwrap_or_default();
+        let written = files.text(&path).ok();
+        let is_binary = written.is_none();
+        let text = written.or_else(|| unity_material_as_text(&path).map(Into::into)).unwrap_or_default();
         let reference = |key: &str| entries(&text).find(|it| it.key == key).and_then(|it| guid_in(it.value));
         // A variant holds only what differs from its parent.
         let is_whole = reference("m_Shader") == Some(&guid) && reference("m_Parent").is_none();
         // A scene names it after a `#`.
         let name = file_name(&path);
         if is_whole && !name.contains('#') && found.iter().all(|other| other.title() != name) {
-            found.push(Mat::read(path, &text));
+            found.push(Mat { is_binary, ..Mat::read(path, &text) });
         }
     }
     found.sort_by_key(|mat| !has_same_stem(&mat.path, shader));
@@ -129,10 +134,10 @@ impl Mat {
                 && let Some((numbers, places)) = self.numbers(&property.hint.name, default.len(), property.is_integer)
             {
                 *default = numbers;
-                property.hint.origin = Some(Origin::Numbers(places));
+                property.hint.origin = (!self.is_binary).then_some(Origin::Numbers(places));
             } else if let Some((numbers, places)) = self.numbers(&tiling, 4, false) {
                 object.uniforms.push((tiling, Binding::Value(numbers)));
-                property.tiling_origin = Some(Origin::Numbers(places));
+                property.tiling_origin = (!self.is_binary).then_some(Origin::Numbers(places));
             }
         }
         let is_slot = |name: &str| {
