@@ -1,7 +1,7 @@
 //! Pictures, decoded to RGBA. A file's content decides its format.
 
 use super::model::embedded_picture;
-use super::{ParseError, cube, limits, psd, read, stand_ins};
+use super::{ParseError, cube, limits, psd, read, stand_ins, tiff};
 use crate::media::video::Video;
 use crate::plan::{AssetFile, ImageSource, Motif, TexelType, Texels, is_video};
 use image::{
@@ -282,7 +282,8 @@ pub(super) fn decode(bytes: &[u8]) -> Result<DynamicImage, ParseError> {
     }
     let encoding = Encoding::of(bytes).ok_or("this is not a PNG, JPEG, WebP, TGA, BMP, TIFF, PSD, EXR or HDR image")?;
     let broken = |error: ImageError| format!("the image cannot be decoded: {error}");
-    let mut decoder = encoding.decoder(Cursor::new(bytes)).map_err(broken)?;
+    let mended = tiff::with_alpha_stated(bytes);
+    let mut decoder = encoding.decoder(Cursor::new(mended.as_deref().unwrap_or(bytes))).map_err(broken)?;
     let (width, height) = decoder.dimensions();
     check_size(width, height, 1, decoder.color_type())?;
     let orientation = decoder.orientation().unwrap_or(image::metadata::Orientation::NoTransforms);

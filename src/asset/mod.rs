@@ -23,6 +23,7 @@ pub mod rig;
 mod shapes;
 mod stand_ins;
 mod submesh;
+mod tiff;
 mod unity_material;
 mod values;
 
