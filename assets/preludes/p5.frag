@@ -5,21 +5,65 @@ vec4 _fe_fromTop() { return vec4(gl_FragCoord.x, _fe_resolution.y - gl_FragCoord
 #define gl_FragCoord _fe_fromTop()
 #endif
 
+#if defined(_FE_PAINT) || defined(_FE_LIT)
+varying vec3 _fe_facing;
+#endif
+
+#ifdef _FE_LIT
+// The columns of each: its colour and kind, its specular colour, its place and cone, its direction and concentration.
+// The kinds are ambient, directional, point and spot, from 0.
+uniform mat4 _fe_lamps[20];
+// The ambient colour and 1 if it is set, the specular colour and the shininess, the emissive colour, and the falloff
+// with the number of lamps.
+uniform mat4 _fe_surface;
+varying vec3 _fe_seen;
+
+vec4 _fe_lit(vec4 colour) {
+    vec3 normal = normalize(_fe_facing), total = _fe_surface[2].rgb;
+    for (int i = 0; i < 20; i++) {
+        if (float(i) >= _fe_surface[3].w) break;
+        mat4 lamp = _fe_lamps[i];
+        float kind = lamp[0].w, strength = 1.0;
+        if (kind == 0.0) {
+            total += lamp[0].rgb * mix(colour.rgb, _fe_surface[0].rgb, _fe_surface[0].w);
+            continue;
+        }
+        vec3 aim = mat3(_fe_uViewMatrix) * lamp[3].xyz, ray = aim;
+        if (kind > 1.0) {
+            vec3 way = _fe_seen - (_fe_uViewMatrix * vec4(lamp[2].xyz, 1.0)).xyz;
+            ray = normalize(way);
+            strength /= dot(_fe_surface[3].xyz, vec3(1.0, length(way), dot(way, way)));
+        }
+        if (kind > 2.0) strength *= dot(ray, aim) < lamp[2].w ? 0.0 : pow(max(dot(ray, aim), 0.0), lamp[3].w);
+        float glint = pow(max(dot(reflect(ray, normal), -normalize(_fe_seen)), 0.0), _fe_surface[1].w);
+        vec3 diffuse = 0.73 * max(dot(-ray, normal), 0.0) * colour.rgb;
+        total += strength * lamp[0].rgb * (diffuse + 2.0 * glint * lamp[1].rgb * _fe_surface[1].rgb);
+    }
+    return vec4(total, colour.a);
+}
+#elif defined(_FE_PAINT) || defined(_FE_PICTURE)
+#define _fe_lit(colour) (colour)
+#endif
+
 #if defined(_FE_PAINT)
 // For a shape with no shader: its fill and its stroke. The macro names the function that chooses between them.
 uniform vec4 _fe_paint[2];
 varying vec2 vTexCoord;
-varying vec3 _fe_facing;
 
-vec4 _fe_flatColour() { return _fe_paint[0]; }
-vec4 _fe_litColour() { return vec4(_fe_paint[0].rgb * (0.5 + 0.37 * abs(normalize(_fe_facing).z)), _fe_paint[0].a); }
+#ifdef _FE_COLOURED
+varying vec4 _fe_shade;
+vec4 _fe_flatColour() { return _fe_lit(_fe_shade); }
+#else
+vec4 _fe_flatColour() { return _fe_lit(_fe_paint[0]); }
+#endif
+vec4 _fe_strokeColour() { return _fe_paint[1]; }
 vec4 _fe_normalColour() { return vec4(normalize(_fe_facing), 1.0); }
 
 // The shares of the shape that lie within its stroke, and 1 for a round one.
 uniform vec3 _fe_border;
 vec4 _fe_borderedColour() {
     vec2 outward = abs(2.0 * vTexCoord - 1.0) / _fe_border.xy;
-    return mix(max(outward.x, outward.y), length(outward), _fe_border.z) > 1.0 ? _fe_paint[1] : _fe_paint[0];
+    return mix(max(outward.x, outward.y), length(outward), _fe_border.z) > 1.0 ? _fe_paint[1] : _fe_flatColour();
 }
 
 uniform vec2 _fe_path[128];
@@ -38,7 +82,7 @@ vec4 _fe_pathColour() {
         bool isCrossed = (from.y <= here.y) != (to.y <= here.y);
         if (isCrossed && toHere.x < edge.x * toHere.y / edge.y) winding += edge.y > 0.0 ? 1 : -1;
     }
-    return winding == 0 ? vec4(0.0) : _fe_paint[0];
+    return winding == 0 ? vec4(0.0) : _fe_flatColour();
 }
 
 void main() {
@@ -103,7 +147,7 @@ void main() {
 #ifdef _FE_EFFECT
     gl_FragColor = _FE_EFFECT(_fe_read(vec2(0.0)));
 #else
-    gl_FragColor = _fe_read(vec2(0.0)) * vec4(_fe_tint.rgb * _fe_tint.a, _fe_tint.a);
+    gl_FragColor = _fe_lit(_fe_read(vec2(0.0)) * vec4(_fe_tint.rgb * _fe_tint.a, _fe_tint.a));
 #endif
 }
 #endif

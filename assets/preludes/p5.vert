@@ -7,10 +7,6 @@ uniform float _fe_tube;
 // A quad's corners, in order round it.
 uniform mat4 _fe_corners;
 uniform mat4 _fe_cornerUvs;
-// A polygon's mean and then its corners. Its form is how many corners it has, and 1 for a strip.
-uniform vec3 _fe_places[65];
-uniform vec2 _fe_placeUvs[65];
-uniform vec2 _fe_polygonForm;
 uniform vec2 _fe_resolution;
 
 vec2 _fe_circle(float turns) { return vec2(cos(6.2831853 * fract(turns)), sin(6.2831853 * fract(turns))); }
@@ -26,11 +22,6 @@ mat3 _fe_ellipse(vec2 at) {
 mat3 _fe_quad(vec2 at) {
     vec4 weights = vec4(1.0 - at.x, at.x, at.x, 1.0 - at.x) * vec4(1.0 - at.y, 1.0 - at.y, at.y, at.y);
     return mat3((_fe_corners * weights).xyz, 0.0, 0.0, 1.0, (_fe_cornerUvs * weights).xyz);
-}
-mat3 _fe_polygon(vec2 at) {
-    int count = int(_fe_polygonForm.x), column = int(at.x * _fe_polygonForm.x + 0.5), row = int(at.y + 0.5);
-    int index = _fe_polygonForm.y == 1.0 ? min(1 + 2 * column + row, count) : row * (1 + column % count);
-    return mat3(_fe_places[index], 0.0, 0.0, 1.0, _fe_placeUvs[index], 0.0);
 }
 mat3 _fe_sphere(vec2 at) {
     vec2 around = _fe_circle(at.x), down = _fe_circle(0.5 * at.y);
@@ -58,7 +49,16 @@ float _fe_dotSize(vec4 place) {
     return max(1.0, max(pixels.x, pixels.y));
 }
 
+#ifdef _FE_BAKED
+uniform mat4 _fe_baked;
+mat3 _fe_bake(mat3 vertex) {
+    vec3 normal = normalize(transpose(inverse(mat3(_fe_baked))) * vertex[1]);
+    return mat3((_fe_baked * vec4(vertex[0], 1.0)).xyz, normal, vertex[2]);
+}
+mat3 _fe_vertex = _fe_bake(_FE_SHAPE(_fe_uv));
+#else
 mat3 _fe_vertex = _FE_SHAPE(_fe_uv);
+#endif
 #ifdef _FE_GATED
 // While this is 0, the shape shrinks to a point, and so draws nothing.
 uniform float _fe_gate;
@@ -68,4 +68,9 @@ vec4 _fe_aPosition = vec4(_fe_vertex[0], 1.0);
 #endif
 vec4 _fe_aNormal = vec4(_fe_vertex[1], 1.0);
 vec4 _fe_aTexCoord = vec4(_fe_vertex[2], 1.0);
+#ifdef _FE_COLOURED
+in vec4 _fe_color;
+vec4 _fe_aVertexColor = _fe_color;
+#else
 vec4 _fe_aVertexColor = _fe_fill;
+#endif

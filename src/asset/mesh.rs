@@ -3,7 +3,7 @@
 use super::model::Format;
 use super::rig::Rig;
 use super::{Bounds, Error, Submesh, check_limit, limits, model, points, shapes};
-use crate::plan::{Arrays, Geometry, MeshSource, Model};
+use crate::plan::{Arrays, Geometry, MeshSource, Model, Triangles};
 use glam::{Vec2, Vec3, Vec4};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -71,9 +71,18 @@ impl Mesh {
             MeshSource::Floor { side, height } => generated(Ok(shapes::floor(*side, *height)), "the floor")?,
             MeshSource::SamplePoints { pixel_units } => generated(points::sample(*pixel_units), "the sample picture")?,
             MeshSource::Text { text, height, colour } => generated(points::text(text, *height, *colour), "the text")?,
+            MeshSource::Triangles(triangles) => generated(Ok(Self::listed(*triangles.clone())), "the mesh")?,
         };
         mesh.bounds = Bounds::around(mesh.placed_positions().iter().copied());
         Ok(mesh)
+    }
+
+    fn listed(Triangles { positions, normals, uvs, colours, indices }: Triangles) -> Self {
+        let mut mesh = Self { positions, normals, uvs, colours, indices, ..Self::default() };
+        if mesh.normals.is_empty() {
+            mesh.normals = mesh.mean_normals();
+        }
+        mesh
     }
 
     pub fn vertex_count(&self) -> usize {

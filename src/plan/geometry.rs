@@ -2,7 +2,7 @@
 
 use super::{Arrays, AssetFile, StoredAttribute, VertexData};
 use crate::source::extension;
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -129,17 +129,43 @@ impl From<MeshSource> for Geometry {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum MeshSource {
     /// `segments` and `size` default by shape. `size` scales the coordinates that the shader sees.
-    Shape { shape: Shape, segments: Option<(u32, u32)>, size: Option<Vec3> },
+    Shape {
+        shape: Shape,
+        segments: Option<(u32, u32)>,
+        size: Option<Vec3>,
+    },
     /// A model, or an image: a point for each pixel, centred, in pixel units.
     File(AssetFile),
     /// A glTF model, where it is not to be taken whole and as it comes.
     Model(Model),
     /// A square that faces +y, centred below the origin, with u along x and v along z.
-    Floor { side: f32, height: f32 },
+    Floor {
+        side: f32,
+        height: f32,
+    },
     /// A point for each pixel of the built-in sample picture: in pixel units, or within -1..1.
-    SamplePoints { pixel_units: bool },
+    SamplePoints {
+        pixel_units: bool,
+    },
     /// Points that spell a line of text, centred, `height` pixel units tall.
-    Text { text: String, height: f32, colour: [f32; 4] },
+    Text {
+        text: String,
+        height: f32,
+        colour: [f32; 4],
+    },
+    Triangles(Box<Triangles>),
+}
+
+/// A mesh that a script lists. Each list of attributes is empty, or as long as `positions`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Triangles {
+    pub positions: Vec<Vec3>,
+    /// If there are none, each vertex gets the mean of its faces'.
+    pub normals: Vec<Vec3>,
+    pub uvs: Vec<Vec2>,
+    pub colours: Vec<Vec4>,
+    /// Three for each triangle, all within `positions`.
+    pub indices: Vec<u32>,
 }
 
 impl MeshSource {

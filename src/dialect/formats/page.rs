@@ -5,7 +5,8 @@ use super::choice::{is_shader, stage_of};
 use super::script::{self, Role, Script};
 use crate::plan::Stage;
 use crate::syntax::Snippet;
-use html5gum::{DefaultEmitter, Token, Tokenizer};
+use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 pub const EXTENSIONS: [&str; 4] = ["html", "htm", "vue", "svelte"];
@@ -17,18 +18,48 @@ pub struct Block {
     pub code: Snippet,
 }
 
-/// Each script element, with its type.
-fn scripts(page: &Snippet) -> Vec<(Script, String)> {
+/// An `<input>`, as it starts.
+pub struct Input {
+    pub kind: String,
+    pub value: Option<String>,
+    pub is_checked: bool,
+}
+
+fn tokens(page: &Snippet) -> impl Iterator<Item = Token<usize>> {
     let mut emitter = DefaultEmitter::<usize>::new_with_span();
     emitter.naively_switch_states(true);
+    Tokenizer::new_with_emitter(&*page.text, emitter).flatten()
+}
+
+fn attribute(tag: &StartTag<usize>, name: &[u8]) -> Option<String> {
+    tag.attributes.get(name).map(|it| String::from_utf8_lossy(it).into_owned())
+}
+
+/// By their ids.
+pub fn inputs(page: &Snippet) -> FxHashMap<String, Input> {
+    let mut found = FxHashMap::default();
+    for token in tokens(page) {
+        if let Token::StartTag(tag) = token
+            && *tag.name == b"input"
+            && let Some(id) = attribute(&tag, b"id")
+        {
+            let kind = attribute(&tag, b"type").unwrap_or_default().to_lowercase();
+            let is_checked = attribute(&tag, b"checked").is_some();
+            found.entry(id).or_insert(Input { kind, value: attribute(&tag, b"value"), is_checked });
+        }
+    }
+    found
+}
+
+/// Each script element, with its type.
+fn scripts(page: &Snippet) -> Vec<(Script, String)> {
     let (mut found, mut opened) = (Vec::new(), None);
-    for token in Tokenizer::new_with_emitter(&*page.text, emitter).flatten() {
+    for token in tokens(page) {
         match token {
             Token::StartTag(tag) if *tag.name == b"script" => opened = Some(tag),
             Token::EndTag(end) if *end.name == b"script" => {
                 let Some(tag) = opened.take() else { continue };
-                let attribute =
-                    |name: &[u8]| tag.attributes.get(name).map(|it| String::from_utf8_lossy(it).into_owned());
+                let attribute = |name: &[u8]| attribute(&tag, name);
                 let kind = attribute(b"type").unwrap_or_default().to_lowercase();
                 let role = match &*kind {
                     "module" => Role::Module,

@@ -2,6 +2,7 @@
 
 use super::capture::literals;
 use crate::build::{Build, Control, ControlKind};
+use crate::dialect::ScriptLiteral;
 use crate::dialect::origin::Origin;
 use crate::plan::Scalar;
 use crate::project::Disk;
@@ -21,17 +22,12 @@ enum Colour {
 }
 
 impl Colour {
-    fn of(origin: &Origin) -> Option<Self> {
-        let constructor = match origin {
-            Origin::Colour { is_decoded: true, .. } => return Some(Self::Decoded),
-            Origin::Colour { .. } => return Some(Self::Plain),
-            Origin::Whole { before, .. } => before.clone(),
-            Origin::Numbers(places) => {
-                let first = places.first()?;
-                Disk.text(&first.path).ok()?.get(..first.range.start)?.into()
-            }
-        };
-        constructor.trim_end().ends_with("Color(").then_some(Self::Plain)
+    fn of(literal: &ScriptLiteral) -> Option<Self> {
+        match literal.origin {
+            Origin::Colour { is_decoded: true, .. } => Some(Self::Decoded),
+            Origin::Colour { .. } => Some(Self::Plain),
+            _ => literal.is_colour.then_some(Self::Plain),
+        }
     }
 }
 
@@ -70,7 +66,7 @@ impl ScriptColours {
         if control.ty != Type::Vector(Scalar::Float, 3) || control.origin.is_some() || library.contains(path) {
             return None;
         }
-        let find = || literals(build, control, &Disk)?.iter().find_map(|it| Colour::of(&it.origin));
+        let find = || literals(build, control, &Disk)?.iter().find_map(Colour::of);
         *self.known.entry((path.clone(), control.variable.clone())).or_insert_with(find)
     }
 }

@@ -2,6 +2,8 @@
 
 mod drawing;
 mod feedback;
+mod geometry;
+mod lights;
 mod values;
 
 use super::{build, draw, first_error};

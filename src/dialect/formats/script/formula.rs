@@ -15,6 +15,11 @@ pub fn is_carried_by(value: &Value) -> bool {
     matches!(value, Value::Guess(guess) if guess.formula.is_some())
 }
 
+/// Whether it is worked out from the canvas's size.
+pub fn follows_canvas(value: &Value) -> bool {
+    is_carried_by(value) && of(value).is_some_and(|it| it.contains("_fe_canvas"))
+}
+
 /// `None` for what is no number, or changes in a way that is not known.
 pub fn of(value: &Value) -> Option<String> {
     match value {

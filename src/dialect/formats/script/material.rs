@@ -307,12 +307,17 @@ impl Material {
     }
 
     pub fn literal(&self, name: &str) -> Option<ScriptLiteral> {
-        let origin = self.uniforms.hints.iter().find(|hint| hint.name == name)?.origin.clone()?;
+        let hint = self.uniforms.hints.iter().find(|hint| hint.name == name)?;
         let (_, Binding::Value(value)) = self.uniforms.bindings.iter().find(|(own, _)| own == name)? else {
             return None;
         };
         let code = self.stages.iter().flat_map(|stage| &stage.code).map(|it| Place::new(&it.path, it.range.clone()));
-        Some(ScriptLiteral { code: code.collect(), value: value.clone(), origin })
+        Some(ScriptLiteral {
+            code: code.collect(),
+            value: value.clone(),
+            origin: hint.origin.clone()?,
+            is_colour: hint.colour,
+        })
     }
 
     /// Makes it the opening's plan.

@@ -36,9 +36,6 @@ const ONLY_PATCHES: &str = "no whole shader here: `onBeforeCompile` only patches
 static ENTRY_POINT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"void\s+main|vec4\s+transition").expect("a valid pattern"));
 
-static MODULE_SYNTAX: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m)^\s*(import|export)\b|\bexports\b").expect("a valid pattern"));
-
 /// A script element, or the whole of a script's file.
 pub struct Script {
     pub id: String,
@@ -55,6 +52,8 @@ pub enum Role {
     Module,
     /// It shares its top level with the page's other scripts.
     Classic,
+    /// A file with no page. It is a module, unless its code shows it to be a classic script.
+    Alone,
     /// It is not JavaScript.
     Data,
 }
@@ -62,10 +61,7 @@ pub enum Role {
 impl Script {
     pub fn whole(file: &Snippet) -> Self {
         let (language, range) = (extension(&file.path), file.range.clone());
-        // A p5.js sketch with no imports is a page's plain script, whose functions p5.js finds by name.
-        let is_plain = file.text.contains("createCanvas") && !MODULE_SYNTAX.is_match(&file.text);
-        let role = if is_plain { Role::Classic } else { Role::Module };
-        Self { id: String::new(), role, language, source: None, range }
+        Self { id: String::new(), role: Role::Alone, language, source: None, range }
     }
 }
 

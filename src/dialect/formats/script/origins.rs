@@ -19,6 +19,8 @@ pub struct ScriptLiteral {
     pub code: Vec<Place>,
     pub value: Vec<f64>,
     pub origin: Origin,
+    /// The script makes it as a `Color`.
+    pub is_colour: bool,
 }
 
 /// From each material that a page or a script makes, with all that it imports.

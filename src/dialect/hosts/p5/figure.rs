@@ -2,14 +2,13 @@
 
 use super::lens::{Lens, mirror};
 use crate::dialect::Shaders;
-use crate::plan::{Binding, Compare, Draw, Geometry, MeshSource, Primitive, Shape};
+use crate::plan::{Binding, Compare, Draw, Geometry, MeshSource, Primitive, Shape, Triangles};
 use glam::{Mat4, Vec2, Vec3};
 
 /// It names the prelude's function for the shape.
 pub const SHAPE_MACRO: &str = "_FE_SHAPE";
 
-/// The lengths of the prelude's arrays, for a [`Figure::Polygon`] and for a painted path.
-pub const MOST_CORNERS: usize = 64;
+/// The length of the prelude's array for a painted path.
 pub const MOST_PATH_POINTS: usize = 128;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,11 +22,7 @@ pub enum Figure {
         corners: Mat4,
         uvs: Mat4,
     },
-    /// Corners with their uvs. Unless they make a strip, they are joined to their mean.
-    Polygon {
-        corners: Vec<(Vec3, Vec2)>,
-        is_strip: bool,
-    },
+    Triangles(Box<Triangles>),
     /// One line, as a point for each pixel of a font of this height. It is centred, with y up.
     Text {
         text: String,
@@ -57,6 +52,8 @@ pub struct Model {
     /// How far it moves as the pointer crosses the picture, to the right and downward.
     travel: [Vec3; 2],
     pub lens: Lens,
+    /// For a part of a built geometry: the place that is in its vertices, and so in none of the matrices.
+    pub baked: Mat4,
 }
 
 impl Model {
@@ -83,11 +80,15 @@ impl Model {
     pub fn within(&self, frame: Mat4) -> Self {
         let turns = self.turns.iter().map(|(before, speed)| (frame * *before, *speed)).collect();
         let travel = self.travel.map(|it| frame.transform_vector3(it));
-        Self { matrix: frame * self.matrix, turns, travel, lens: self.lens }
+        Self { matrix: frame * self.matrix, turns, travel, ..*self }
     }
 
     pub fn is_turning(&self) -> bool {
         !self.turns.is_empty()
+    }
+
+    pub fn moves(&self) -> bool {
+        self.is_turning() || self.travel != [Vec3::ZERO; 2]
     }
 
     fn turns_within_canvas(&self) -> bool {
@@ -111,18 +112,6 @@ fn matrix(name: &str, matrix: Mat4) -> (String, Binding) {
     numbers(name, matrix.to_cols_array())
 }
 
-/// Their mean comes first.
-fn give_corners(draw: &mut Draw<Shaders>, corners: &[(Vec3, Vec2)], is_strip: bool) {
-    let count = corners.len() as f32;
-    let mean = corners.iter().fold((Vec3::ZERO, Vec2::ZERO), |sum, it| (sum.0 + it.0 / count, sum.1 + it.1 / count));
-    let all = || [&mean].into_iter().chain(corners);
-    draw.uniforms.extend([
-        numbers("_fe_places", all().flat_map(|(place, _)| place.to_array())),
-        numbers("_fe_placeUvs", all().flat_map(|(_, uv)| uv.to_array())),
-        numbers("_fe_polygonForm", [count, f32::from(is_strip)]),
-    ]);
-}
-
 impl Figure {
     /// The uvs are those of `quad()`.
     pub fn quad(corners: [Vec3; 4]) -> Self {
@@ -143,8 +132,7 @@ impl Figure {
             Self::Sphere(..) => "_fe_sphere",
             Self::Torus { .. } => "_fe_torus",
             Self::Cylinder { .. } => "_fe_cylinder",
-            Self::Polygon { .. } => "_fe_polygon",
-            Self::Box | Self::Model(_) | Self::Text { .. } => "_fe_mesh",
+            Self::Box | Self::Triangles(_) | Self::Model(_) | Self::Text { .. } => "_fe_mesh",
         }
     }
 
@@ -155,7 +143,7 @@ impl Figure {
             Self::Text { ref text, height } => {
                 return MeshSource::Text { text: text.clone(), height, colour: [1.0; 4] };
             }
-            Self::Polygon { ref corners, .. } => (Shape::Plane, (corners.len() as u32, 1)),
+            Self::Triangles(ref triangles) => return MeshSource::Triangles(triangles.clone()),
             Self::Ellipse => (Shape::Plane, (25, 1)),
             Self::Cylinder { .. } => (Shape::Plane, (24, 5)),
             Self::Plane(columns, rows) | Self::Sphere(columns, rows) | Self::Torus { detail: (columns, rows), .. } => {
@@ -178,16 +166,20 @@ impl Figure {
             draw.uniforms.push(("_fe_travel".into(), Binding::Value(travel)));
             draw.shaders.defines.push(("_FE_FOLLOWS".into(), "1".into()));
         }
+        if place.baked != Mat4::IDENTITY {
+            draw.uniforms.push(matrix("_fe_baked", place.baked));
+            draw.shaders.defines.push(("_FE_BAKED".into(), "1".into()));
+        }
         let (transform, lens) = (mirror() * model, place.lens);
         let is_four_corners = matches!(self, Self::Rect | Self::Plane(1, 1) | Self::Quad { .. });
         let is_thin = match self {
-            Self::Polygon { corners, .. } => corners.iter().all(|(corner, _)| corner.z == 0.0),
+            Self::Triangles(triangles) => triangles.positions.iter().all(|it| it.z == 0.0),
             other => is_four_corners || matches!(other, Self::Ellipse | Self::Text { .. }),
         };
         let stays_level = model.x_axis.z == 0.0 && model.y_axis.z == 0.0 && place.turns_within_canvas();
-        let is_flat = is_thin && stays_level && lens.faces_canvas();
+        let is_flat = is_thin && stays_level && place.baked == Mat4::IDENTITY && lens.faces_canvas();
         draw.geometry = if is_flat && is_four_corners { Geometry::FullScreen } else { self.mesh().into() };
-        if is_flat || lens != Lens::default() && !matches!(self, Self::Model(_)) {
+        if is_flat || !lens.is_usual() && !matches!(self, Self::Model(_)) {
             draw.uniforms.extend([matrix("_fe_view", lens.view()), matrix("_fe_projection", lens.projection(canvas))]);
         }
         if is_flat {
@@ -201,7 +193,9 @@ impl Figure {
             Self::Quad { corners, uvs } => {
                 draw.uniforms.extend([matrix("_fe_corners", corners), matrix("_fe_cornerUvs", uvs)]);
             }
-            Self::Polygon { ref corners, is_strip } => give_corners(draw, corners, is_strip),
+            Self::Triangles(ref triangles) if !triangles.colours.is_empty() => {
+                draw.shaders.defines.push(("_FE_COLOURED".into(), "1".into()));
+            }
             Self::Text { .. } => {
                 draw.state.primitive = Some(Primitive::Points);
                 draw.shaders.defines.push(("_FE_TEXT".into(), "1".into()));

@@ -7,7 +7,6 @@ use glam::{Mat4, Vec2, Vec3};
 
 /// How far the default camera stands from the canvas.
 pub const EYE: f32 = 800.0;
-pub const CLIP: (f32, f32) = (0.1 * EYE, 10.0 * EYE);
 
 /// What `camera()`, `perspective()` and `ortho()` set, with y down.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,23 +16,30 @@ pub struct Lens {
     pub up: Vec3,
     /// `None` makes the canvas one unit to a pixel.
     pub projection: Option<Mat4>,
+    /// How far the default camera stands from this canvas.
+    pub distance: f32,
 }
 
 impl Default for Lens {
     fn default() -> Self {
-        Self { eye: Vec3::Z * EYE, target: Vec3::ZERO, up: Vec3::Y, projection: None }
+        Self::usual(EYE)
     }
 }
 
 /// Vertical, in radians, for a canvas of this height.
-pub fn field_of_view(height: f32) -> f32 {
-    2.0 * (height / 2.0 / EYE).atan()
+pub fn field_of_view(height: f32, distance: f32) -> f32 {
+    2.0 * (height / 2.0 / distance).atan()
+}
+
+/// The near and far planes of a default camera at this distance.
+pub fn clip(distance: f32) -> (f32, f32) {
+    (0.1 * distance, 10.0 * distance)
 }
 
 /// The default one, as a camera that the user can orbit.
-pub fn camera(height: f32) -> Camera {
-    let fov = field_of_view(height).to_degrees();
-    Camera { pose: Some((Vec3::Z * EYE, Vec3::ZERO)), fov, clip: Some(CLIP), ..Camera::default() }
+pub fn camera(height: f32, distance: f32) -> Camera {
+    let fov = field_of_view(height, distance).to_degrees();
+    Camera { pose: Some((Vec3::Z * distance, Vec3::ZERO)), fov, clip: Some(clip(distance)), ..Camera::default() }
 }
 
 /// Between p5.js's axes and Fescue's, either way.
@@ -42,6 +48,14 @@ pub fn mirror() -> Mat4 {
 }
 
 impl Lens {
+    pub fn usual(distance: f32) -> Self {
+        Self { eye: Vec3::Z * distance, target: Vec3::ZERO, up: Vec3::Y, projection: None, distance }
+    }
+
+    pub fn is_usual(&self) -> bool {
+        *self == Self::usual(self.distance)
+    }
+
     pub fn faces_canvas(&self) -> bool {
         self.eye.truncate() == self.target.truncate()
     }
@@ -52,6 +66,8 @@ impl Lens {
     }
 
     pub fn projection(&self, canvas: Vec2) -> Mat4 {
-        self.projection.unwrap_or_else(|| perspective(field_of_view(canvas.y), canvas.x / canvas.y, CLIP.0, CLIP.1))
+        let (near, far) = clip(self.distance);
+        let usual = || perspective(field_of_view(canvas.y, self.distance), canvas.x / canvas.y, near, far);
+        self.projection.unwrap_or_else(usual)
     }
 }

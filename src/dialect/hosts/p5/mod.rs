@@ -2,6 +2,7 @@
 
 pub mod figure;
 pub mod lens;
+pub mod lighting;
 
 use super::guesses::guesses;
 use crate::dialect::browser::{self, Platform};
@@ -13,6 +14,8 @@ use crate::source::Diagnostic;
 use crate::syntax::{Preprocessed, SymbolKind, Token, Type, Unit};
 use figure::{Figure, Model, SHAPE_MACRO};
 use glam::{Mat4, Vec2, Vec3, vec3};
+use lighting::Lighting;
+use std::sync::LazyLock;
 
 /// It is defined for a filter of a canvas.
 pub const FILTER_MACRO: &str = "_FE_FILTER";
@@ -41,20 +44,20 @@ const MATRICES: [&str; 7] = [
     "uCameraRotation",
 ];
 
-/// As after `lights()`, with no fill or tint.
-const DEFAULTS: [(&str, &[f64]); 11] = [
-    ("_fe_tint", &[1.0; 4]),
-    ("_fe_fill", &[1.0; 4]),
-    ("uMaterialColor", &[1.0; 4]),
-    ("uTint", &[255.0; 4]),
-    ("uShininess", &[1.0]),
-    ("uUseLighting", &[1.0]),
-    ("uAmbientLightCount", &[1.0]),
-    ("uAmbientColor", &[0.5; 3]),
-    ("uDirectionalLightCount", &[1.0]),
-    ("uLightingDirection", &[0.0, 0.0, -1.0]),
-    ("uDirectionalDiffuseColors", &[0.5; 3]),
+/// What the prelude's own fragment shader may ask of a vertex.
+const PLAIN_VARYINGS: [(&str, &str, &str); 3] = [
+    ("vec3", "_fe_facing", "_fe_uNormalMatrix * _fe_aNormal.xyz"),
+    ("vec3", "_fe_seen", "(_fe_uModelViewMatrix * _fe_aPosition).xyz"),
+    ("vec4", "_fe_shade", "_fe_aVertexColor"),
 ];
+
+/// For shaders that no sketch is seen to draw: as after `lights()`, with no fill or tint.
+static DEFAULTS: LazyLock<Vec<(&str, Vec<f64>)>> = LazyLock::new(|| {
+    let mut lighting = Lighting::default();
+    lighting.add_usual();
+    let colours = [("_fe_tint", 1.0), ("_fe_fill", 1.0), ("uMaterialColor", 1.0), ("uTint", 255.0)];
+    colours.map(|(name, level)| (name, vec![level; 4])).into_iter().chain(lighting.uniforms()).collect()
+});
 
 /// In p5.js, v is 0 at a picture's top.
 pub fn stand_in_picture(motif: Motif) -> ImageSource {
@@ -206,9 +209,11 @@ impl Host for P5 {
             code += &format!("out vec2 {};\n", input.name);
             body += &format!("{} = _fe_aTexCoord.xy;", input.name);
         }
-        if written.tree.globals().any(|(_, it)| it.name == "_fe_facing") {
-            code += "out vec3 _fe_facing;\n";
-            body += "_fe_facing = _fe_uNormalMatrix * _fe_aNormal.xyz;";
+        for (ty, name, value) in PLAIN_VARYINGS {
+            if written.tree.globals().any(|(_, it)| it.name == name) {
+                code += &format!("out {ty} {name};\n");
+                body += &format!("{name} = {value};");
+            }
         }
         format!("{code}void main() {{ {body}\n#ifdef _FE_TEXT\ngl_PointSize = _fe_dotSize(gl_Position);\n#endif\n}}")
     }
@@ -239,13 +244,13 @@ impl Host for P5 {
 
     fn arrange(&self, clues: &Clues, plan: &mut Plan<Shaders>) {
         if !clues.shaders.stated.geometry {
-            plan.camera = lens::camera(CANVAS.y);
+            plan.camera = lens::camera(CANVAS.y, lens::EYE);
         }
     }
 
     fn uniform(&self, name: &str, ty: &Type) -> Option<Binding> {
         match (name, DEFAULTS.iter().find(|(known, _)| *known == name)) {
-            (_, Some((_, value))) => Some(Binding::Value(value.to_vec())),
+            (_, Some((_, value))) => Some(Binding::Value(value.clone())),
             ("_fe_pointer", _) => Some(Input::MouseCentred.into()),
             ("_fe_pressed", _) => Some(Input::MouseDown.into()),
             ("canvasSize", _) => Some(Input::Resolution.into()),

@@ -59,7 +59,7 @@ fn a_shader_reads_the_flat_shapes_of_a_layer() {
 }
 
 /// A layer `g` after these calls, as a shader reads it. It is upside down, so `assert_colour` counts as the sketch does.
-fn layer(renderer: &str, calls: &str) -> RgbaImage {
+pub(super) fn layer(renderer: &str, calls: &str) -> RgbaImage {
     let fragment = showing("uniform sampler2D tex;", "texture2D(tex, vTexCoord)");
     let frame =
         format!("g.background(0, 0, 255); g.fill('red'); {calls} s.setUniform('tex', g); shader(s); rect(0, 0, 1, 1);");
@@ -129,7 +129,7 @@ fn the_built_in_filters_change_what_is_drawn_so_far() {
 #[test]
 fn a_solid_with_no_shader_has_its_fill_or_its_normals() {
     assert_colour(&layer("WEBGL", "g.box(20);"), 32, 32, &[1.0, 0.0, 0.0]);
-    assert_colour(&layer("WEBGL", "g.lights(); g.box(20);"), 32, 32, &[0.87, 0.0, 0.0]);
+    assert_colour(&layer("WEBGL", "g.reset(); g.lights(); g.box(20);"), 32, 32, &[0.87, 0.0, 0.0]);
     assert_colour(&layer("WEBGL", "g.normalMaterial(); g.rotateY(PI / 6); g.box(20);"), 36, 32, &[0.5, 0.0, 0.866]);
 }
 
@@ -202,5 +202,4 @@ fn a_layer_keeps_its_matrix_from_frame_to_frame() {
         let folder = project(PROJECT, &showing("", "vec4(1)"), &sketch(setup, &format!("{frame} image(g, -32, -32);")));
         assert_near(&folder.probe("shaders/base.vert", 3, "seen", &["--time", "0.5"])["max"], &wanted);
     }
-    assert_colour(&layer("WEBGL", "g.lights(); g.ambientMaterial(0); g.box(20);"), 32, 32, &[0.87, 0.0, 0.0]);
 }

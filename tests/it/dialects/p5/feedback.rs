@@ -75,3 +75,55 @@ fn mouse_dragged_paints_while_the_button_is_held() {
     live.apply(PictureCommand::Mouse { position: [0.25, 0.5], down: true });
     live.until_colour([51, 255, 0]);
 }
+
+#[test]
+fn a_moving_shape_leaves_a_trail_unless_the_frame_has_a_background() {
+    // It goes a quarter of a turn in half a second, from the right to the bottom.
+    let frame = "shader(s); rotateZ(millis() / 1000 * PI); translate(20, 0); box(8);";
+    for (background, at_start) in [("", 255), ("background(51);", 51)] {
+        let folder =
+            project(PROJECT, &showing("", "vec4(1)"), &sketch("background(51);", &format!("{background} {frame}")));
+        let picture = folder.render(&["sketch.js", "--time", "0.5"]);
+        assert_eq!([(52, 32), (32, 52), (12, 32)].map(|(x, y)| picture.get_pixel(x, y)[0]), [at_start, 255, 51]);
+    }
+}
+
+#[test]
+fn a_translucent_shader_builds_up_and_hides_a_nearer_solid_of_the_last_frame() {
+    let folder = project(COVER, &showing("", "v"), &sketch("", "shader(s); rect(0, 0, 1, 1);"));
+    folder.write("shaders/a.frag", "precision highp float; void main() { gl_FragColor = vec4(.4, 0., 0., .5); }");
+    assert_colour(&folder.render(&["sketch.js", "--time", "0.034"]), 9, 9, &[0.7, 0.0, 0.0]);
+
+    // It goes straight away from the camera.
+    let frame = "shader(s); s.setUniform('t', millis() / 1000); rotateZ(millis()); box(20);";
+    let vertex = PROJECT
+        .replace("void main() {", "uniform float t; void main() {")
+        .replace("* seen;", "* (seen - vec4(0, 0, 99. * t, 0));");
+    let folder = project(&vertex, &showing("uniform float t;", "vec4(t, 0, 0, 1)"), &sketch("", frame));
+    assert_colour(&folder.render(&["sketch.js", "--time", "0.2"]), 32, 32, &[0.2, 0.0, 0.0]);
+}
+
+#[test]
+fn a_translucent_background_fades_a_trail() {
+    let frame =
+        "g.background(0, 51); g.push(); g.translate(32, 32); g.rotate((frameCount - 1) * HALF_PI); g.noStroke();
+                 g.circle(20, 0, 10); g.pop(); s.setUniform('tex', g); shader(s); rect(0, 0, 1, 1);";
+    let fragment = showing("uniform sampler2D tex;", "texture2D(tex, vTexCoord)");
+    let folder = project(COVER, &fragment, &sketch("window.g = createGraphics(64, 64);", frame));
+    let picture = folder.render(&["sketch.js", "--time", "0.034"]);
+    for (x, y, level) in [(52, 32, 0.64), (32, 52, 0.8), (12, 32, 1.0), (32, 12, 0.0)] {
+        assert_colour(&picture, x, y, &[level; 3]);
+    }
+}
+
+#[test]
+fn what_only_the_first_frame_draws_seeds_a_feedback_loop() {
+    for test in ["frameCount == 1", "frameCount < 2", "count++ == 0", "!started"] {
+        let frame = format!("if ({test}) {{ fill(0, 255, 0); circle(0, 0, 16); }} started = true;");
+        let folder = feeding_back(0.5, "window.count = 0; window.started = false;", &frame);
+        let picture = folder.render(&["sketch.js", "--time", "0.05"]);
+        let [red, green, ..] = picture.get_pixel(9, 9).0;
+        // A seed in every frame would leave the red of one.
+        assert!(red > 200 && green == 255, "{test}: {red} {green}");
+    }
+}

@@ -16,7 +16,7 @@ fn the_pointer_is_counted_as_the_sketch_counts_it() {
 #[test]
 fn a_slider_of_the_sketch_gives_its_range_and_takes_the_new_value() {
     let script = sketch(
-        "window.knob = createSlider(0, 8, 2.5);",
+        "window.knob = createSlider(0, 8, 2.5, 0.5);",
         "shader(s); s.setUniform('gain', knob.value()); rect(0, 0, 1, 1);",
     );
     let fragment = showing("uniform float gain;", "vec4(gain)");
@@ -143,4 +143,79 @@ fn a_value_that_eases_towards_another_has_come_to_it() {
         &half_a_second_in("window.x = 0; window.z = 0; window.at = { y: 0 };", frame),
         &[7.0, 32.0, 500.0, 2.0],
     );
+}
+
+#[test]
+fn a_slider_starts_where_a_browser_puts_it_and_never_takes_the_place_of_its_range() {
+    // The values are those of p5.js 1.11 in Chromium.
+    for (arguments, wanted, written) in [
+        ("0, 255", 50.0, Some("0, 255, 7")),
+        ("-10, 10", 10.0, Some("-10, 10, 7")),
+        ("100, 200", 100.0, Some("100, 200, 7")),
+        ("0, 1, 0.5", 1.0, Some("0, 1, 7")),
+        ("0, 10, 9.9, 3", 9.0, Some("0, 10, 7, 3")),
+        ("0, 1, 0.125, 0", 0.125, Some("0, 1, 7, 0")),
+        ("0, 2 * 4", 8.0, None),
+    ] {
+        let frame = "shader(s); s.setUniform('gain', knob.value()); rect(0, 0, 1, 1);";
+        let mut script = sketch(&format!("window.knob = createSlider({arguments});"), frame);
+        let fragment = showing("uniform float gain;", "vec4(gain)");
+        let built = build(&[("shaders/a.frag", &fragment), ("shaders/base.vert", COVER), ("sketch.js", &script)]);
+        let gain = built.controls.iter().find(|it| it.name == "gain").unwrap();
+        assert_eq!((gain.value(), gain.origin.is_some()), (vec![wanted], written.is_some()), "{arguments}");
+        if let Some((origin, written)) = gain.origin.as_ref().zip(written) {
+            let range = origin.places()[0].range.clone();
+            let now = [script[range.clone()].to_owned()];
+            script.replace_range(range, &origin.rewrite(&[7.0], fescue::plan::Scalar::Int, &now, &now).texts[0]);
+            assert!(script.contains(&format!("createSlider({written})")), "{script}");
+        }
+    }
+}
+
+#[test]
+fn moving_values_are_mixed_and_a_share_of_the_width_is_rounded() {
+    for (value, wanted) in [
+        (
+            "[lerp(millis(), 3 * millis(), 0.25), lerp(0, mouseX, 0.5), lerp(2, 4, millis() / 1000), floor(width / 30)]",
+            [750.0, 16.0, 3.0, 2.0],
+        ),
+        ("lerpColor(color(255, 0, 0), color(0, 0, 255), millis() / 2000)._array", [0.75, 0.0, 0.25, 1.0]),
+        (
+            "[...createVector(2, 4).lerp(createVector(4, 0), millis() / 1000).array(), ceil(height / 30)]",
+            [3.0, 2.0, 0.0, 3.0],
+        ),
+    ] {
+        assert_near(&half_a_second_in("", &format!("s.setUniform('a', {value});")), &wanted);
+    }
+}
+
+#[test]
+fn a_count_that_goes_up_after_its_use_moves_through_a_formula() {
+    let frame = "s.setUniform('a', [sin(angle), angle * angle, 0, 1]); angle += 0.05;";
+    assert_near(&half_a_second_in("window.angle = 0;", frame), &[0.997495, 2.25, 0.0, 1.0]);
+}
+
+#[test]
+fn load_strings_gives_a_file_as_its_lines() {
+    let script = "let code, rows, s;
+        function preload() { code = loadStrings('shaders/a.frag'); rows = loadStrings('rows.txt'); }
+        function setup() { createCanvas(64, 64, WEBGL); s = createFilterShader(join(code, '\\n')); }
+        function draw() { s.setUniform('a', [rows.length, float(rows[0]), float(split(rows[1], ',')[1]), 1]); filter(s); }";
+    let folder = project(COVER, &showing("uniform vec4 a;", "a"), script);
+    folder.write("rows.txt", "4\r\n5,6\r\n7");
+    assert_near(&folder.probe("shaders/a.frag", 2, "v", &[])["max"], &[3.0, 4.0, 6.0, 1.0]);
+}
+
+#[test]
+fn comments_and_strings_do_not_decide_what_is_a_sketch() {
+    let frame = "shader(s); s.setUniform('gain', document.getElementById('gain').value); rect(0, 0, 1, 1);";
+    let script = format!("// It exports nothing.\n/*\nimport p5 from 'p5';\n*/\n{}", sketch("", frame));
+    let folder = project(COVER, &showing("uniform float gain;", "vec4(gain, 0, 0, 1)"), &script);
+    folder.write("old.js", "// createCanvas(9, 9);");
+    folder.write(
+        "index.html",
+        "<!-- <input id=gain value=1> --><INPUT title='a > b' ID=gain value=0.4>
+         <script src='p5.js'></script><script src='old.js'></script><script src='sketch.js'></script>",
+    );
+    assert_colour(&folder.render(&["sketch.js"]), 9, 9, &[0.4, 0.0, 0.0]);
 }

@@ -23,6 +23,7 @@ impl Evaluator<'_> {
             given => Some(from_either_end(given.number()?, items.len())),
         };
         Some(match name {
+            "join" if let Some(file) = self.rejoined_file(call) => file,
             "join" => {
                 let separator = call.arguments.first().cloned().unwrap_or(Text::computed(",", span).into());
                 let mut text = Text::default();

@@ -1,5 +1,6 @@
 //! Scripts as wholes: a page's, and the files that they import. An import is read when its name is first used.
 
+use super::p5::recognition::Traits;
 use super::{Evaluator, Frame, GLOBAL, Moment, Timing};
 use crate::dialect::formats::script::parse::{parse, source_type};
 use crate::dialect::formats::script::paths::{find_module, without_site};
@@ -78,8 +79,11 @@ impl<'a> Evaluator<'a> {
             let is_classic = script.role == Role::Classic;
             match &script.source {
                 _ if script.role == Role::Data => {}
-                None => self.run_module(environment.file, script.range.clone(), &script.language, is_classic),
-                Some(address) if is_three(address) || sketch::is_core(address) => {}
+                None => self.run_module(environment.file, script.range.clone(), &script.language, script.role),
+                Some(address) if is_three(address) || sketch::is_named(address, "p5.sound") => {}
+                Some(address) if sketch::is_named(address, "p5") => {
+                    self.notice_release(address);
+                }
                 Some(address) => {
                     let path = self.find(&environment.file.path, &format!("./{address}"));
                     let path = path.or_else(|| self.find(&environment.file.path, address));
@@ -92,14 +96,14 @@ impl<'a> Evaluator<'a> {
                         false => !is_classic || may_help || RELEVANT.is_match(&file.text),
                     };
                     if is_wanted {
-                        self.run_module(&file, file.range.clone(), &extension(&file.path), is_classic);
+                        self.run_module(&file, file.range.clone(), &extension(&file.path), script.role);
                     }
                 }
             }
         }
     }
 
-    fn run_module(&mut self, file: &Snippet, range: Range<usize>, language: &str, is_classic: bool) {
+    fn run_module(&mut self, file: &Snippet, range: Range<usize>, language: &str, role: Role) {
         let text = &file.text[range.clone()];
         let Some(file_start) = self.out.sources.add(file) else { return };
         let start = file_start + range.start as u32;
@@ -112,8 +116,12 @@ impl<'a> Evaluator<'a> {
             let place = self.out.sources.place(Span::empty(start + error.at as u32));
             self.out.diagnostics.push(Diagnostic::warning(message).at(place));
         }
-        self.notice_sketch(text);
         let program = parsed.program;
+        let traits = Traits::of(program);
+        if traits.is_sketch() {
+            self.expect_sketch();
+        }
+        let is_classic = role == Role::Classic || role == Role::Alone && traits.is_classic();
         let exports = self.object(Kind::Plain, [], Span::empty(start));
         let record = self.object(Kind::Plain, [("exports", exports.into())], Span::empty(start));
         let (frame, module) = (self.frames.len(), self.modules.len());
@@ -320,7 +328,7 @@ impl<'a> Evaluator<'a> {
             self.loaded.insert(path.clone(), value.into());
         } else {
             self.loaded.insert(path.clone(), Value::Unknown);
-            self.run_module(&file, file.range.clone(), &language, false);
+            self.run_module(&file, file.range.clone(), &language, Role::Module);
         }
         self.loaded[&path].clone()
     }

@@ -72,6 +72,9 @@ impl<'a> Evaluator<'a> {
         if operator == BinaryOperator::Addition && (is_text(&left) || is_text(&right)) {
             return self.concatenate(left, &right, spans).into();
         }
+        if let Some(answer) = self.test_of_frame(operator, [&left, &right], spans) {
+            return answer;
+        }
         let (a, b) = (left.likely(), right.likely());
         let result = match operator {
             BinaryOperator::Equality => equals(a, b, false).into(),

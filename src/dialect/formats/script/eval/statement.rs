@@ -1,6 +1,6 @@
 //! Statements and declarations.
 
-use super::{Chance, DEPTH_LIMIT, Evaluator, LOOP_STEPS};
+use super::{Chance, DEPTH_LIMIT, Evaluator};
 use crate::dialect::formats::script::value::{Doubt, Kind, Object, Value};
 use crate::dialect::formats::text::Text;
 use oxc_ast::ast::*;
@@ -294,7 +294,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn repeat(&mut self, Loop { label, test, update, body, span }: Loop<'a>) -> Flow {
-        let last_step = self.steps + LOOP_STEPS;
+        let last_step = self.steps + self.loop_steps();
         while self.steps < last_step && !self.is_spent() {
             // A sketch's loops run over the window's size, which is a guess.
             let value = self.optional(test).unwrap_or(true.into());

@@ -1,6 +1,7 @@
 //! p5.js sketches: finding the one that loads a shader, and reading what it draws.
 
 pub mod plan;
+pub mod program;
 pub mod record;
 
 use super::eval::Outcome;
@@ -9,6 +10,7 @@ use super::uniforms::Uniforms;
 use super::{EXTENSIONS, harvest};
 use crate::dialect::formats::choice::Found;
 use crate::dialect::formats::{Opening, page};
+use crate::dialect::origin::Origin;
 use crate::plan::Stage;
 use crate::source::{Place, extension, file_name, folders_above, normalize};
 use crate::syntax::Snippet;
@@ -33,6 +35,8 @@ pub struct Sketch {
     /// For each surface, where it gets something that is not followed.
     painted: Vec<Option<Place>>,
     choices: Vec<(String, Vec<Part>)>,
+    /// The file that makes the canvas.
+    script: Option<PathBuf>,
 }
 
 /// Whether a file of this name is p5.js itself, or an add-on.
@@ -41,10 +45,9 @@ pub fn is_library(address: &str) -> bool {
     name.starts_with("p5.") && name.ends_with(".js")
 }
 
-/// Whether it is p5.js itself, or p5.sound.
-pub fn is_core(address: &str) -> bool {
-    let name = file_name(Path::new(address)).to_lowercase();
-    matches!(name.trim_end_matches(".js").trim_end_matches(".min"), "p5" | "p5.sound")
+/// Whether it is the library of this name, such as `p5` or `p5.sound`.
+pub fn is_named(address: &str, library: &str) -> bool {
+    file_name(Path::new(address)).to_lowercase().trim_end_matches(".js").trim_end_matches(".min") == library
 }
 
 impl Sketch {
@@ -56,10 +59,17 @@ impl Sketch {
             let fragment = program.and_then(|it| harvest::found(outcome, &it.fragment, Some(Stage::Fragment)));
             let mut uniforms = Uniforms::read(outcome, &outcome.heap[step.uniforms], true);
             for hint in &mut uniforms.hints {
-                let starts_it =
-                    |span| hint.origin.as_ref().is_some_and(|it| it.places() == [outcome.sources.place(span)]);
-                let range = record.sliders.iter().find(|(span, _)| starts_it(*span)).map(|(_, range)| *range);
-                hint.range = range;
+                let places = hint.origin.as_ref().map(Origin::places).unwrap_or_default();
+                let slider = record.sliders.iter().find(|it| places == [outcome.sources.place(it.value)]);
+                hint.range = slider.map(|it| it.range);
+                hint.origin = match slider {
+                    Some(slider) if slider.value.is_empty() => {
+                        let place = outcome.sources.place(slider.value);
+                        Some(Origin::Whole { place, before: ", ".into(), after: String::new() })
+                    }
+                    // A number of a vector has no place that could take the comma too.
+                    _ => hint.origin.take().filter(|it| it.places().iter().all(|place| !place.range.is_empty())),
+                };
                 hint.heading =
                     program.filter(|_| record.programs.len() > 1).map(|it| outcome.heap[it.object].name.to_string());
                 hint.heading.take_if(|name| name.is_empty());
@@ -76,7 +86,8 @@ impl Sketch {
                 .push((if name.is_empty() { format!("Shader {number}") } else { name.to_string() }, vec![part(spare)]));
         }
         let painted = record.layout.surfaces.iter().map(|it| Some(outcome.sources.place(it.painted?))).collect();
-        (!choices.is_empty()).then(|| Self { layout: record.layout.clone(), painted, choices })
+        let script = record.canvas_call.map(|it| normalize(&outcome.sources.place(it).path));
+        (!choices.is_empty()).then(|| Self { layout: record.layout.clone(), painted, choices, script })
     }
 
     pub fn open(self, opening: &mut Opening) {
@@ -134,16 +145,14 @@ pub fn open_within_page(script: &Snippet, opening: &mut Opening) -> bool {
         let Ok(text) = opening.files.text(&path) else { continue };
         let file = Snippet::whole(&path, text);
         let scripts = page::contents(&file).1;
-        let addresses = scripts.iter().filter_map(|it| it.source.as_deref()).filter(|it| !is_library(it));
-        let (own, others): (Vec<_>, Vec<_>) = addresses
-            .filter_map(|it| find_asset(it, &path, opening.files))
-            .partition(|it| *it == normalize(&script.path));
-        let is_another_sketch = |it: &PathBuf| opening.files.text(it).is_ok_and(|text| text.contains("createCanvas("));
-        if own.is_empty() || file.text.contains("createCanvas(") || others.iter().any(is_another_sketch) {
+        let mut addresses = scripts.iter().filter_map(|it| it.source.as_deref()).filter(|it| !is_library(it));
+        let own = Some(normalize(&script.path));
+        if !addresses.any(|it| find_asset(it, &path, opening.files) == own) {
             continue;
         }
         let Ok(mut harvest) = super::read(&file, &scripts, &[], opening.files, None) else { continue };
-        let Some(sketch) = harvest.sketch.take() else { continue };
+        // A page may have several sketches, of which only one is followed.
+        let Some(sketch) = harvest.sketch.take().filter(|it| it.script == own) else { continue };
         opening.dependencies.push(path);
         opening.dependencies.append(&mut harvest.dependencies);
         opening.diagnostics.append(&mut harvest.diagnostics);

@@ -45,7 +45,7 @@ fn give_paint(draw: &mut Draw<Shaders>, paint: &Paint, is_round: bool) {
     }
     let function = match &paint.finish {
         Finish::Flat => "_fe_flatColour",
-        Finish::Lit => "_fe_litColour",
+        Finish::Stroke => "_fe_strokeColour",
         Finish::Normals => "_fe_normalColour",
         Finish::Bordered(inner) => {
             draw.uniforms.push(numbers("_fe_border", [inner.x, inner.y, f32::from(is_round)]));
@@ -62,16 +62,33 @@ fn give_paint(draw: &mut Draw<Shaders>, paint: &Paint, is_round: bool) {
     draw.uniforms.push(numbers("_fe_paint", [paint.fill, paint.stroke].concat()));
 }
 
+/// What p5.js itself gives a shader. None of it gets a control.
+fn give_style(draw: &mut Draw<Shaders>, step: &Step) {
+    let fill = step.fill.map(f64::from).to_vec();
+    let mut uniforms = vec![("_fe_fill", fill.clone()), ("uMaterialColor", fill)];
+    if let Some(lighting) = step.lighting.as_ref().filter(|_| step.program.is_some()) {
+        let is_coloured = matches!(&step.figure, Some(Figure::Triangles(it)) if !it.colours.is_empty());
+        let has_texture = draw.textures.iter().any(|(sampler, _)| sampler == "uSampler");
+        uniforms.extend(lighting.uniforms());
+        uniforms.push(("uTint", step.tint.map(|it| 255.0 * f64::from(it)).into()));
+        uniforms.push(("uUseVertexColor", vec![is_coloured.into()]));
+        uniforms.push(("isTexture", vec![has_texture.into()]));
+    }
+    draw.uniforms.extend(uniforms.into_iter().map(|(name, numbers)| (name.into(), Input::Material(numbers).into())));
+}
+
 pub(super) fn open(layout: &Layout, painted: &[Option<Place>], parts: Vec<Part>, opening: &mut Opening) {
     let canvas = &layout.surfaces[CANVAS];
     let pixels = (canvas.extent * layout.density).round().as_uvec2().to_array();
-    let mut plan = Plan { opaque: true, camera: lens::camera(canvas.extent.y), ..Plan::single(Vec::new()) };
+    let camera = lens::camera(canvas.extent.y, layout.release.eye(canvas.extent.y));
+    let mut plan = Plan { opaque: true, camera, ..Plan::single(Vec::new()) };
     plan.size = layout.is_fixed.then_some(pixels);
     plan.passes.clear();
 
     // Before this step, the canvas is a buffer. A last filter can go straight to the picture.
     let reads_canvas = |part: &Part| part.step.reads.iter().any(|(_, surface)| *surface == CANVAS);
     let shown_from = match parts.iter().rposition(reads_canvas) {
+        _ if canvas.has_trails && parts.iter().any(|it| it.step.figure.is_some()) => parts.len(),
         Some(last) if parts[last].step.is_filter && parts[last].step.target == CANVAS => last,
         Some(_) => parts.len(),
         None => 0,
@@ -110,6 +127,9 @@ impl Builder<'_> {
     fn add(&mut self, part: Part, target: Option<usize>, opening: &mut Opening) {
         let Part { step, stages, mut uniforms } = part;
         let surface = &self.layout.surfaces[step.target];
+        if let Some(buffer) = target.filter(|_| surface.has_trails) {
+            self.carry_over(buffer);
+        }
         let mut draw = match &step.figure {
             Some(figure) => placed(figure, &step.model, surface.extent),
             None => Draw::full_screen(Shaders { host: Some(&P5), ..Shaders::default() }),
@@ -132,6 +152,9 @@ impl Builder<'_> {
             if step.reads.is_empty() {
                 define(&mut draw, "_FE_FROM_FILE");
             }
+        }
+        if let Some(lighting) = step.lighting.as_ref().filter(|it| it.is_on && step.program.is_none()) {
+            lighting.give_to_prelude(&mut draw);
         }
         if let Some((function, amount)) = step.effect {
             draw.shaders.defines.push(("_FE_EFFECT".into(), function.into()));
@@ -173,12 +196,17 @@ impl Builder<'_> {
         }
         uniforms.bindings.iter_mut().for_each(|(name, binding)| self.fit(name, binding, surface.extent));
         draw.uniforms.splice(..0, uniforms.bindings);
-        for name in ["_fe_fill", "uMaterialColor"] {
-            draw.uniforms.push((name.into(), Input::Material(step.fill.map(f64::from).into()).into()));
-        }
+        give_style(&mut draw, &step);
         draw.shaders.hints = uniforms.hints;
         draw.shaders.doubts = uniforms.doubts;
         self.push(draw, target, &step);
+    }
+
+    /// Starts a frame with the last one's colours. A pass that did not clear would keep its depths too.
+    fn carry_over(&mut self, buffer: usize) {
+        if self.plan.passes.iter().all(|pass| pass.targets != [buffer]) {
+            self.plan.passes.push(Pass { targets: vec![buffer], ..passes::show(buffer) });
+        }
     }
 
     fn push(&mut self, draw: Draw<Shaders>, target: Option<usize>, step: &Step) {
@@ -194,7 +222,7 @@ impl Builder<'_> {
                 let keeps_content = step.gate.is_some() && target.is_some();
                 self.plan.passes.push(Pass {
                     targets,
-                    clear: step.clear.or((is_first && !keeps_content).then_some(blank)),
+                    clear: step.clear.map(|it| it.colour).or((is_first && !keeps_content).then_some(blank)),
                     draws: vec![draw],
                 });
             }

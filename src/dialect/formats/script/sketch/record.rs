@@ -1,7 +1,10 @@
 //! What one frame of a p5.js sketch draws, as the evaluator saw it.
 
-use crate::dialect::formats::script::value::{ObjectId, Value};
+use super::program::Program;
+use crate::dialect::formats::script::value::ObjectId;
 use crate::dialect::hosts::p5::figure::{Figure, Model};
+use crate::dialect::hosts::p5::lens;
+use crate::dialect::hosts::p5::lighting::Lighting;
 use crate::plan::{Blend, BufferSize, Filter, Input, Wrap};
 use glam::{Mat4, Vec2};
 use oxc_span::Span;
@@ -31,26 +34,8 @@ pub struct Surface {
     pub filter: Filter,
     /// Where something is drawn on it that is not followed.
     pub painted: Option<Span>,
-}
-
-/// A `p5.Shader`.
-pub struct Program {
-    pub object: ObjectId,
-    /// `None` for a filter, and where it is not known.
-    pub vertex: Option<Value>,
-    pub fragment: Value,
-    pub uniforms: ObjectId,
-}
-
-impl Program {
-    /// Whether it places its shape with p5.js's matrices.
-    pub fn has_camera(&self) -> bool {
-        self.vertex.as_ref().and_then(Value::string).is_none_or(|code| code.contains("ProjectionMatrix"))
-    }
-
-    pub fn has_sampler(&self) -> bool {
-        self.fragment.string().is_none_or(|code| code.contains("sampler2D"))
-    }
+    /// Each frame draws over what the last one left.
+    pub has_trails: bool,
 }
 
 /// How a paint's colours are spread over its shape.
@@ -66,7 +51,8 @@ pub enum Finish {
         stroked: usize,
         reach: f32,
     },
-    Lit,
+    /// All in the stroke's colour, which no light changes.
+    Stroke,
     Normals,
 }
 
@@ -77,6 +63,14 @@ pub struct Paint {
     pub stroke: [f32; 4],
     pub finish: Finish,
     pub span: Span,
+}
+
+/// What `background()` or `clear()` leaves.
+#[derive(Clone, Copy)]
+pub struct Background {
+    pub colour: [f32; 4],
+    /// Below 1 for a translucent one. What stands still under it comes to have the colour itself.
+    pub opacity: f32,
 }
 
 /// One shape, image or filter.
@@ -95,10 +89,12 @@ pub struct Step {
     pub fill: [f32; 4],
     pub tint: [f32; 4],
     pub paint: Option<Paint>,
+    /// `None` for what no light falls on, such as an image.
+    pub lighting: Option<Lighting>,
     /// For one of p5.js's own filters: the prelude's function, and its amount.
     pub effect: Option<(&'static str, f32)>,
     pub blend: Option<Blend>,
-    pub clear: Option<[f32; 4]>,
+    pub clear: Option<Background>,
     /// It is drawn only while this input is 1.
     pub gate: Option<Input>,
     pub is_filter: bool,
@@ -114,6 +110,35 @@ impl Step {
     }
 }
 
+/// The major and minor numbers of p5.js.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Release(pub u32, pub u32);
+
+impl Release {
+    /// For a sketch whose page does not tell.
+    pub const USUAL: Self = Self(1, 11);
+
+    /// Before, a shader's colour was blended only with a texture or a translucent fill, and was not premultiplied.
+    pub fn blends_shaders(self) -> bool {
+        self >= Self(1, 6)
+    }
+
+    /// Before, each material set the fill.
+    pub fn has_material_colours(self) -> bool {
+        self >= Self(1, 7)
+    }
+
+    /// Later, a shader is used even where it could not show the lights or the texture.
+    pub fn sets_shaders_aside(self) -> bool {
+        self < Self(2, 0)
+    }
+
+    /// How far the default camera stands from a canvas of this height. It used to keep a view of 60 degrees.
+    pub fn eye(self, height: f32) -> f32 {
+        if self >= Self(1, 9) { lens::EYE } else { height / 2.0 / 30f32.to_radians().tan() }
+    }
+}
+
 /// All but the shaders' code and values.
 #[derive(Clone)]
 pub struct Layout {
@@ -122,6 +147,14 @@ pub struct Layout {
     pub is_fixed: bool,
     pub density: f32,
     pub wrap: Wrap,
+    pub release: Release,
+}
+
+/// A `createSlider()` whose value is a literal, or can be added.
+pub struct Slider {
+    /// Where there is no literal, it is empty, and lies after the last argument.
+    pub value: Span,
+    pub range: (f64, f64),
 }
 
 pub struct Record {
@@ -130,6 +163,13 @@ pub struct Record {
     pub steps: Vec<Step>,
     /// One for each program that the frame does not draw with.
     pub spares: Vec<Step>,
-    /// The literal that each slider starts from, and its range.
-    pub sliders: Vec<(Span, (f64, f64))>,
+    pub sliders: Vec<Slider>,
+    /// The call that makes the canvas.
+    pub canvas_call: Option<Span>,
+}
+
+impl Record {
+    pub fn new(layout: Layout, steps: Vec<Step>) -> Self {
+        Self { layout, steps, programs: Vec::new(), spares: Vec::new(), sliders: Vec::new(), canvas_call: None }
+    }
 }

@@ -8,6 +8,7 @@ use crate::dialect::formats::script::value::{Kind, Value};
 use csscolorparser::Color;
 use glam::Vec4;
 use oxc_span::Span;
+use oxc_syntax::operator::BinaryOperator::Multiplication;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Space {
@@ -86,26 +87,42 @@ impl Evaluator<'_> {
         shares.iter().map(|it| Some(it.number()? as f32)).collect::<Option<Vec<_>>>()?.try_into().ok()
     }
 
-    fn make_colour(&mut self, colour: [f32; 4], span: Span) -> Value {
-        let colour = colour.map(f64::from);
-        let levels = self.array(colour.map(|it| (it * 255.0).round().into()).into(), span);
-        let shares = self.array(colour.map(Value::from).into(), span);
-        self.object(Kind::Plain, [("levels", levels), ("_array", shares)], span).into()
+    fn make_colour(&mut self, shares: Vec<Value>, span: Span) -> Option<Value> {
+        let mut levels = Vec::new();
+        for share in &shares {
+            let level = self.binary(Multiplication, share.clone(), 255.0.into(), [span; 2]);
+            levels.push(self.maths("round", &[level], span)?);
+        }
+        let (levels, shares) = (self.array(levels, span), self.array(shares, span));
+        Some(self.object(Kind::Plain, [("levels", levels), ("_array", shares)], span).into())
+    }
+
+    /// Those of a `p5.Color`, which may move, or else those that a call's arguments give.
+    fn shares_of(&self, call: &Call) -> Option<Vec<Value>> {
+        let own = self.out.heap.of(&call.argument(0)).and_then(|it| self.elements(&it.get("_array")));
+        own.filter(|it| it.len() == 4).or_else(|| Some(self.colour_of(call)?.map(|it| f64::from(it).into()).into()))
     }
 
     pub(super) fn p5_colour(&mut self, name: &str, call: &Call) -> Option<Value> {
         Some(match name {
-            "color" => self.make_colour(self.colour_of(call)?, call.span),
+            "color" => self.make_colour(self.shares_of(call)?, call.span)?,
             "lerpColor" => {
-                let [from, to] = [0, 1].map(|at| self.made_colour(&call.argument(at)).map(Vec4::from));
-                let share = self.at_start(&call.argument(2))?.clamp(0.0, 1.0);
-                self.make_colour(from?.lerp(to?, share as f32).into(), call.span)
+                let (receiver, span) = (&call.receiver, call.span);
+                let alone = |at| Call { receiver: receiver.clone(), arguments: vec![call.argument(at)], span };
+                let (from, to) = (self.shares_of(&alone(0))?, self.shares_of(&alone(1))?);
+                let share = self.maths("clamp", &[call.argument(2), 0.0.into(), 1.0.into()], span)?;
+                let mixed =
+                    from.into_iter().zip(to).map(|(from, to)| self.lerp([from, to, share.clone()], span)).collect();
+                self.make_colour(mixed, span)?
             }
             _ => {
                 let channel = ["red", "green", "blue", "alpha"].iter().position(|it| *it == name)?;
                 let mode = self.p5.as_ref()?.pens[CANVAS].style.colour_mode;
                 let most = if mode.space == Space::Rgb || name == "alpha" { mode.most[channel] } else { 255.0 };
-                (f64::from(self.colour_of(call)?[channel] * 255.0).round() * f64::from(most) / 255.0).into()
+                let share = self.shares_of(call)?.swap_remove(channel);
+                let level = self.binary(Multiplication, share, 255.0.into(), [call.span; 2]);
+                let level = self.maths("round", &[level], call.span)?;
+                self.binary(Multiplication, level, (f64::from(most) / 255.0).into(), [call.span; 2])
             }
         })
     }

@@ -1,22 +1,33 @@
 //! What a sketch reads from its page's controls and from p5.sound.
 
+use crate::dialect::formats::page;
 use crate::dialect::formats::script::eval::Evaluator;
 use crate::dialect::formats::script::eval::calls::Call;
+use crate::dialect::formats::script::sketch::record::Slider;
 use crate::dialect::formats::script::value::{Doubt, Value, Written};
 use crate::dialect::formats::text::Text;
 use oxc_span::Span;
-use regex::Regex;
 use std::f64::consts::TAU;
-use std::sync::LazyLock;
 
 /// An element's methods that give the element back, and leave its value.
 const CHAINED: [&str; 9] = ["position", "size", "style", "parent", "class", "addClass", "id", "input", "changed"];
 /// How many numbers `analyze()` and `waveform()` give.
 const BINS: usize = 1024;
 
-static INPUT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<input\b[^>]*").expect("a valid pattern"));
-static ATTRIBUTE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"\s([\w-]+)(?:\s*=\s*["']?([^"'\s]*))?"#).expect("a valid pattern"));
+/// What a browser's slider holds before it is given its range.
+const UNSET_SLIDER: f64 = 50.0;
+
+/// The value that a slider can hold that is nearest to this one. A step of 0 allows any.
+fn nearest_notch(value: f64, (low, high): (f64, f64), step: f64) -> f64 {
+    let within = value.clamp(low, high);
+    if step <= 0.0 {
+        return within;
+    }
+    // Decimal steps have no exact form.
+    let notches = ((within - low) / step).round().min(((high - low) / step + 1e-9).floor());
+    let notch = low + notches * step;
+    if (notch - within).abs() < 1e-9 * step { within } else { notch }
+}
 
 impl Evaluator<'_> {
     /// The functions that make a control, which keeps its first value as `start`.
@@ -34,18 +45,21 @@ impl Evaluator<'_> {
     }
 
     fn slider_start(&mut self, call: &Call) -> Option<Value> {
-        let start = call.arguments.get(2).cloned().unwrap_or(call.argument(0));
-        if let (Some(low), Some(high)) = (call.argument(0).number(), call.argument(1).number())
-            && low < high
-        {
-            if let Some(outside) = start.number().filter(|number| !(low..=high).contains(number)) {
-                // A browser takes the nearer end.
-                return Some(outside.clamp(low, high).into());
-            } else if let Some(Written::Number(literal)) = start.written() {
-                self.p5.as_mut()?.record.sliders.push((literal, (low, high)));
+        let given = call.arguments.get(2).filter(|it| !it.is_nullish());
+        let [low, high, step] = [0, 1, 3].map(|at| self.at_start(&call.argument(at)).filter(|it| it.is_finite()));
+        let Some(range) = low.zip(high).filter(|(low, high)| low < high) else { return given.cloned() };
+        let Some(wanted) = given.map_or(Some(UNSET_SLIDER), Value::number) else { return given.cloned() };
+        let start = nearest_notch(wanted, range, step.unwrap_or(1.0));
+        let place = match (given.and_then(Value::written), call.argument(1).written()) {
+            (Some(Written::Number(literal)), _) => literal,
+            (_, Some(Written::Number(last))) if call.arguments.len() == 2 && call.span.contains_inclusive(last) => {
+                Span::empty(last.end)
             }
-        }
-        Some(start)
+            _ => return Some(given.filter(|_| start == wanted).cloned().unwrap_or(start.into())),
+        };
+        self.p5.as_mut()?.record.sliders.push(Slider { value: place, range });
+        let start = Value::Number(start, Some(Written::Number(place)));
+        Some(given.map_or(start.clone(), |it| start.doubted_like(it)))
     }
 
     pub(super) fn control_method(&mut self, name: &str, call: &Call) -> Option<Value> {
@@ -66,18 +80,14 @@ impl Evaluator<'_> {
 
     /// What the page's `<input>` with this id starts as.
     fn input_of_page(&mut self, id: &str, span: Span) -> Option<Value> {
-        self.steps += self.environment.file.text.len() / 256;
-        let page = Some(&self.environment.file.text).filter(|_| !self.is_spent())?;
-        let attribute = |tag: &str, name: &str| {
-            let found = ATTRIBUTE.captures_iter(tag).find(|it| &it[1] == name)?;
-            Some(found.get(2).map_or("", |it| it.as_str()).to_owned())
-        };
-        let tag = INPUT.find_iter(page).map(|it| it.as_str()).find(|it| attribute(it, "id").as_deref() == Some(id))?;
-        if attribute(tag, "type").as_deref() == Some("checkbox") {
-            return Some(attribute(tag, "checked").is_some().into());
+        let page = self.environment.file;
+        let inputs = self.p5.as_mut()?.inputs.get_or_insert_with(|| page::inputs(page));
+        let input = inputs.get(id)?;
+        if input.kind == "checkbox" {
+            return Some(input.is_checked.into());
         }
-        let value = attribute(tag, "value")?;
-        Some(value.parse::<f64>().map_or_else(|_| Text::computed(&value, span).into(), Value::from))
+        let value = input.value.as_ref()?;
+        Some(value.parse::<f64>().map_or_else(|_| Text::computed(value, span).into(), Value::from))
     }
 
     /// A steady sound of middling loudness stands in, since silence most often leaves nothing to see.

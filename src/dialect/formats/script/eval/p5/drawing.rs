@@ -1,20 +1,21 @@
 //! The shapes, images, text and filters of a sketch, as steps.
 
-use super::outlines::{Outline, Vertices};
-use super::shapes::{Anchor, Given, aimed, figure, movement, rectangle, turning_speed};
+use super::outlines::Outline;
+use super::shapes::{Anchor, Given, aimed, figure, movement, rectangle, turning_speed, with_defaults};
+use super::vertices::Vertices;
 use super::{State, constant};
 use crate::dialect::formats::script::eval::calls::Call;
 use crate::dialect::formats::script::eval::{Chance, Evaluator};
 use crate::dialect::formats::script::live::Source;
-use crate::dialect::formats::script::paths::find_asset;
 use crate::dialect::formats::script::sketch::plan::PICTURE;
-use crate::dialect::formats::script::sketch::record::{CANVAS, Paint, Step, SurfaceKind};
+use crate::dialect::formats::script::sketch::record::{Background, CANVAS, Paint, Step, SurfaceKind};
 use crate::dialect::formats::script::value::{Doubt, Kind, Object, Value};
 use crate::dialect::hosts::p5::figure::{Figure, Model};
-use crate::plan::{Input, MeshSource, Wrap};
-use crate::scene::asset_file;
+use crate::dialect::hosts::p5::lens::Lens;
+use crate::dialect::hosts::p5::lighting::Light;
+use crate::plan::{Blend, Input, Wrap};
 use crate::source::Diagnostic;
-use glam::{Mat4, Vec2, vec2};
+use glam::{Mat4, Vec2, Vec4, vec2};
 use oxc_span::Span;
 
 const MOST_STEPS: usize = 128;
@@ -34,10 +35,15 @@ const EFFECTS: [(&str, &str, f32); 8] = [
     ("DILATE", "_fe_dilate", 0.0),
 ];
 
-/// Whether an argument differs from frame to frame.
-fn moves(argument: &Value) -> bool {
+/// Whether an argument of this call differs from frame to frame, where what is drawn does not follow it.
+fn is_frozen(argument: &Value, name: &str, follows_pointer: bool) -> bool {
     match argument {
-        Value::Live(live) => !matches!(live.source, Source::Size(_) | Source::InverseSize(_) | Source::Aspect),
+        Value::Live(live) => match live.source {
+            Source::Size(_) | Source::InverseSize(_) | Source::Aspect => false,
+            Source::Time => !name.starts_with("rotate"),
+            Source::Pointer(_) | Source::PointerFromTop => !follows_pointer,
+            Source::Delta | Source::UnitPointer(_) => true,
+        },
         Value::Guess(guess) => guess.doubt == Doubt::Changes,
         _ => false,
     }
@@ -48,12 +54,36 @@ impl State {
     fn target(&self, surface: usize) -> usize {
         self.begun.last().copied().filter(|_| surface == CANVAS).unwrap_or(surface)
     }
+
+    fn lens(&self, surface: usize) -> Lens {
+        let layout = &self.record.layout;
+        let height = layout.surfaces[self.target(surface)].extent.y;
+        self.pens[surface].style.lens.unwrap_or_else(|| Lens::usual(layout.release.eye(height)))
+    }
+
+    /// Whether a shape is drawn as its colours, and not as triangles for a shader, a texture or a geometry.
+    fn paints(&self, surface: usize) -> bool {
+        let style = &self.pens[surface].style;
+        self.program_in_use(surface).is_none() && style.texture.is_none() && !self.geometries.is_building()
+    }
+
+    /// p5.js sets a shader aside if it could not show the lights or the texture.
+    fn program_in_use(&self, surface: usize) -> Option<usize> {
+        let style = &self.pens[surface].style;
+        let program = &self.record.programs[style.program?];
+        let can_show =
+            if style.lighting.is_on { program.shows_lights } else { style.texture.is_none() || program.has_sampler };
+        style.program.filter(|_| can_show || !self.record.layout.release.sets_shaders_aside())
+    }
 }
 
 impl Evaluator<'_> {
     pub(super) fn p5_drawing(&mut self, surface: usize, name: &str, call: &Call) -> Option<Value> {
-        let Some(travel) = self.pointer_travel(name, call) else { return self.use_pen(surface, name, call) };
-        let model = &mut self.p5.as_mut()?.pens[surface].style.model;
+        let travel = self.pointer_travel(name, call).filter(|it| *it != Vec2::ZERO);
+        let pen = &mut self.p5.as_mut()?.pens[surface];
+        pen.is_moving |= call.arguments.iter().any(|it| is_frozen(it, name, travel.is_some()));
+        let Some(travel) = travel else { return self.use_pen(surface, name, call) };
+        let model = &mut pen.style.model;
         let before = model.clone();
         model.follow_pointer(travel);
         let result = self.use_pen(surface, name, call);
@@ -64,23 +94,32 @@ impl Evaluator<'_> {
     }
 
     fn use_pen(&mut self, surface: usize, name: &str, call: &Call) -> Option<Value> {
-        let number = |it: &Value| self.at_start(it).map(|it| it as f32).filter(|it| it.is_finite());
         // A vector or an array stands for its numbers in a movement.
         let spread = |it: &Value| {
             let parts = self.axes_of(it).map(Vec::from).or_else(|| self.elements(it));
-            parts.filter(|_| matches!(name, "translate" | "rotate" | "scale")).unwrap_or_else(|| vec![it.clone()])
+            parts
+                .filter(|_| matches!(name, "translate" | "rotate" | "scale" | "normal"))
+                .unwrap_or_else(|| vec![it.clone()])
         };
-        let given: Vec<_> = call.arguments.iter().flat_map(spread).map(|it| number(&it)).collect();
+        let given: Vec<_> = call.arguments.iter().flat_map(spread).map(|it| self.finite_at_start(&it)).collect();
         let (first, colour, is_sure, span) = (call.argument(0), self.colour_of(call), self.is_sure(), call.span);
-        let builder = first.object().and_then(|it| self.inherited(it, "build"));
+        let radians = if self.p5.as_ref()?.in_degrees { 1f32.to_radians() } else { 1.0 };
+        let light = self.aimed_light(name, call, radians);
         let is_picture = self.size_of(&first).is_some();
         let state = self.p5.as_mut()?;
         let (target, program) = (state.target(surface), state.program_of(&first));
-        let radians = if state.in_degrees { 1f32.to_radians() } else { 1.0 };
+        let (lens, release) = (state.lens(surface), state.record.layout.release);
         let (kind, extent) = (state.surface(surface).kind, state.surface(target).extent);
         let pen = &mut state.pens[surface];
-        pen.is_moving |= call.arguments.iter().any(moves);
-        if pen.set(name, &call.arguments, &given, colour).is_some() {
+        if let Some(light) = light {
+            let lighting = &mut pen.style.lighting;
+            lighting.add(Light { specular: lighting.next_specular, ..light });
+            return Some(call.receiver.clone());
+        }
+        let known: Vec<_> = given.iter().flatten().copied().collect();
+        if pen.set(name, &call.arguments, &given, colour).is_some()
+            || pen.style.set_lighting(name, &known, colour.map(Vec4::from), release).is_some()
+        {
             return Some(call.receiver.clone());
         }
         match name {
@@ -89,19 +128,30 @@ impl Evaluator<'_> {
                 let shape = pen.style.stroked(&given, span);
                 self.draw_plain(surface, shape, span)?;
             }
-            "beginShape" => pen.vertices = Vertices::new(constant(&first)),
-            _ if Vertices::CALLS.contains(&name) => pen.vertices.add(name, &given),
+            "beginShape" => {
+                pen.vertices = Vertices::new(constant(&first));
+                pen.began_sure = is_sure;
+            }
+            _ if Vertices::CALLS.contains(&name) => {
+                pen.vertices.is_partial |= !is_sure && pen.began_sure;
+                pen.vertices.add(name, &given, pen.style.fill);
+            }
             "endShape" => self.end_shape(surface, constant(&first) == "CLOSE", span)?,
             "text" => self.draw_text(surface, &first, given.get(1..)?, span)?,
             "textWidth" => return Some(f64::from(pen.style.lettering.width(&first.spelled()?)).into()),
             "background" if is_picture => self.draw_image(surface, first, &[], span)?,
             "clear" | "background" if is_sure => {
                 let is_blank = state.record.steps.iter().all(|step| step.target != target);
-                // A veil that each frame starts with comes to be the colour itself.
-                let solid =
-                    colour.filter(|it| it[3] == 1.0 || is_blank && it[3] > 0.0).map(|[r, g, b, _]| [r, g, b, 1.0]);
-                let colour = if name == "clear" { Some([0.0; 4]) } else { solid };
-                state.pens[target].clear = colour.or(state.pens[target].clear);
+                let is_2d = pen.is_2d;
+                let background = match colour {
+                    _ if name == "clear" => Some(Background { colour: [0.0; 4], opacity: 1.0 }),
+                    // WebGL mode clears to a translucent colour, where a 2D canvas is veiled with it.
+                    Some([red, green, blue, alpha]) if alpha == 1.0 || is_blank && alpha > 0.0 => {
+                        Some(Background { colour: [red, green, blue, 1.0], opacity: if is_2d { alpha } else { 1.0 } })
+                    }
+                    _ => None,
+                };
+                state.pens[target].clear = background.or(state.pens[target].clear);
             }
             "textureWrap" => {
                 state.record.layout.wrap = match &*constant(&first) {
@@ -117,15 +167,11 @@ impl Evaluator<'_> {
             "copy" => self.draw_image(surface, first, &[], span)?,
             "filter" if program.is_some() => self.draw_filter(target, program, None, span)?,
             "filter" => self.draw_effect(target, call)?,
-            "buildGeometry" => return Some(self.open_object([("build", first)], span).into()),
-            "model" if builder.is_some() => drop(self.call(&builder?, Value::Undefined, Vec::new(), span)),
-            "model" => {
-                let shape = self.model_of(&first).map(|it| (it, Mat4::IDENTITY));
-                self.draw_shape(surface, shape, span)?;
-            }
+            "beginGeometry" | "endGeometry" | "buildGeometry" => return self.build_geometry(surface, name, call),
+            "model" => self.draw_geometry(surface, &first, span)?,
             "set" | "updatePixels" => self.draw_plain(surface, None, span)?,
             "camera" | "setPosition" | "lookAt" | "perspective" | "ortho" => {
-                pen.style.lens = aimed(pen.style.lens, name, &given, extent, radians)?;
+                pen.style.lens = Some(aimed(lens, name, &given, extent, radians)?);
             }
             // The surface stands for its camera, whose methods are among the above.
             "createCamera" if kind == SurfaceKind::Canvas => return Some(state.objects[surface].into()),
@@ -147,17 +193,18 @@ impl Evaluator<'_> {
         let mode = call.arguments.last().map(constant).unwrap_or_default();
         let outline = Outline::of(name, given, &mode, style, radians);
         let figure = figure(name, given, style, extent);
+        let paints = state.paints(surface);
         let is_curve = matches!(name, "arc" | "bezier" | "curve");
-        if let Some(outline) = outline.as_ref().filter(|_| !style.has_material() || is_curve && name != "arc") {
+        if let Some(outline) = outline.as_ref().filter(|_| paints || is_curve && name != "arc") {
             let shape = style.traced(outline, call.span);
             return self.draw_plain(surface, shape, call.span);
         }
         // A rounded rectangle's corners are in pixels, which a vertex shader with no camera is not written for.
-        let has_camera = style.program.is_none_or(|it| state.record.programs[it].has_camera());
+        let has_camera = state.program_in_use(surface).is_none_or(|it| state.record.programs[it].has_camera);
         let shape = match figure {
             Some((Figure::Rect, _)) if has_camera && outline.is_some() => outline?.figure().zip(Some(Mat4::IDENTITY)),
             // A shader's shape is drawn whatever its size, since most such shaders pay that no heed.
-            Some(_) => figure.filter(|_| style.has_material() || !given.contains(&None)),
+            Some(_) => figure.filter(|_| !paints || !given.contains(&None)),
             None if is_curve => outline.and_then(|it| it.figure()).zip(Some(Mat4::IDENTITY)),
             None => return None,
         };
@@ -166,14 +213,15 @@ impl Evaluator<'_> {
 
     fn end_shape(&mut self, surface: usize, is_closed: bool, span: Span) -> Option<()> {
         let texture = self.p5.as_ref()?.pens[surface].style.texture.as_ref().and_then(|it| self.size_of(it));
-        let pen = &mut self.p5.as_mut()?.pens[surface];
+        let state = self.p5.as_mut()?;
+        let (paints, pen) = (state.paints(surface), &mut state.pens[surface]);
         let mut vertices = std::mem::take(&mut pen.vertices);
-        if let Some(outline) = vertices.outline(is_closed).filter(|_| !pen.style.has_material()) {
+        if let Some(outline) = vertices.outline(is_closed).filter(|_| paints) {
             let shape = pen.style.traced(&outline, span);
             return self.draw_plain(surface, shape, span);
         }
         if let Some(size) = texture.filter(|it| !pen.style.has_unit_uvs && it.min_element() > 0.0) {
-            vertices.corners.iter_mut().for_each(|(_, uv)| *uv /= size);
+            vertices.corners.iter_mut().for_each(|corner| corner.uv /= size);
         }
         self.draw_shape(surface, vertices.figure().zip(Some(Mat4::IDENTITY)), span)
     }
@@ -197,7 +245,7 @@ impl Evaluator<'_> {
             let state = self.p5.as_mut()?;
             let pen = &mut state.pens[CANVAS];
             pen.save();
-            pen.style.lens = Default::default();
+            pen.style.lens = None;
             pen.style.model = Model::default();
             state.begun.push(framebuffer);
         }
@@ -212,19 +260,16 @@ impl Evaluator<'_> {
         Some(())
     }
 
-    fn model_of(&mut self, model: &Value) -> Option<Figure> {
-        let (files, object) = (self.environment.files, self.out.heap.of(model)?);
-        let path = find_asset(object.get("address").string()?, &self.out.sources.place(object.span).path, files)?;
-        self.out.dependencies.push(path.clone());
-        Some(Figure::Model(MeshSource::File(asset_file(&path, files).ok()?)))
-    }
-
     /// `None` for a shape that is not followed.
-    fn draw_shape(&mut self, surface: usize, shape: Option<(Figure, Mat4)>, span: Span) -> Option<()> {
+    pub(super) fn draw_shape(&mut self, surface: usize, shape: Option<(Figure, Mat4)>, span: Span) -> Option<()> {
         let state = self.p5.as_mut()?;
         let mut style = state.pens[surface].style.clone();
-        // p5.js sets a shader aside if it could not show the texture.
-        style.program.take_if(|it| style.texture.is_some() && !state.record.programs[*it].has_sampler());
+        if state.geometries.is_building() {
+            state.geometries.add(shape, &style);
+            return Some(());
+        }
+        style.program = state.program_in_use(surface);
+        let release = state.record.layout.release;
         let lacks_vertex_shader = style.program.is_some_and(|it| state.record.programs[it].vertex.is_none());
         match shape {
             // Most such rectangles are for a vertex shader that covers the canvas with them.
@@ -235,8 +280,13 @@ impl Evaluator<'_> {
             }
             Some((figure, size)) if style.has_material() => {
                 let sampler = if style.program.is_some() { "uSampler" } else { PICTURE };
-                let step = self.step(surface, style.program, style.texture.map(|it| (sampler, it)))?;
-                self.add_step(Step { figure: Some(figure), model: step.model.clone().times(size), ..step }, span)
+                let is_blended = style.texture.is_some() || style.fill[3] < 1.0;
+                let mut step = self.step(surface, style.program, style.texture.map(|it| (sampler, it)))?;
+                if step.program.is_some() && step.blend == Some(Blend::PREMULTIPLIED) && !release.blends_shaders() {
+                    step.blend = is_blended.then_some(Blend::ALPHA);
+                }
+                let (model, lighting) = (step.model.clone().times(size), Some(style.lighting));
+                self.add_step(Step { figure: Some(figure), model, lighting, ..step }, span)
             }
             Some((figure, size)) => {
                 let painted = style.paint(&figure, size, span).map(|(paint, place)| (figure, paint, place));
@@ -254,7 +304,7 @@ impl Evaluator<'_> {
     /// `None` for a shape that is not followed.
     fn draw_plain(&mut self, surface: usize, shape: Option<(Figure, Paint, Mat4)>, span: Span) -> Option<()> {
         let chance = self.branch.map(|it| it.chance);
-        if chance == Some(Chance::Unlikely) {
+        if chance == Some(Chance::Unlikely) || self.p5.as_ref()?.geometries.is_building() {
             return Some(());
         }
         let is_held = chance == Some(Chance::WhileHeld);
@@ -266,7 +316,8 @@ impl Evaluator<'_> {
             state.surface(state.target(surface)).painted.get_or_insert(span);
             return Some(());
         };
-        let step = self.step(surface, None, None)?;
+        let lighting = Some(state.pens[surface].style.lighting.clone());
+        let step = Step { lighting, ..self.step(surface, None, None)? };
         let model = step.model.clone().times(place);
         let gate = is_held.then_some(Input::MouseDown);
         self.add_step(Step { figure: Some(figure), model, paint: Some(paint), gate, is_sure: true, ..step }, span)
@@ -300,7 +351,7 @@ impl Evaluator<'_> {
         let whole = own_size.unwrap_or(
             source.filter(|_| !given.is_empty()).map_or(extent, |it| state.record.layout.surfaces[it].extent),
         );
-        let or = |index: usize, default: f32| given.get(index).copied().flatten().unwrap_or(default);
+        let or = with_defaults(given);
         let origin = if pen.is_2d { Vec2::ZERO } else { -extent / 2.0 };
         let corner = vec2(or(1, origin.x), or(2, origin.y));
         let anchor = match pen.style.image_anchor {
@@ -359,7 +410,12 @@ impl Evaluator<'_> {
         reads.iter().for_each(|(name, _)| list.remove(name));
         let corner = if pen.is_2d { -state.record.layout.surfaces[target].extent / 2.0 } else { Vec2::ZERO };
         let mut model = pen.style.model.within(Mat4::from_translation(corner.extend(0.0)));
-        model.lens = pen.style.lens;
+        model.lens = state.lens(surface);
+        let (own, canvas) = (&state.record.layout.surfaces[target], &state.record.layout.surfaces[CANVAS]);
+        // The camera that can be orbited is made for the canvas's height.
+        if own.extent.y != canvas.extent.y {
+            model.lens.projection = Some(model.lens.projection(own.extent));
+        }
         let (fill, tint, blend, is_sure) = (pen.style.fill, pen.style.tint, pen.style.blend, self.is_sure());
         let uniforms = self.allocate(list);
         Some(Step {
@@ -374,6 +430,7 @@ impl Evaluator<'_> {
             effect: None,
             blend,
             paint: None,
+            lighting: None,
             gate: None,
             clear: None,
             is_filter: false,

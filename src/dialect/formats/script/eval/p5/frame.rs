@@ -1,21 +1,26 @@
-//! One frame that stands for all, from what `setup` and two calls of `draw` have drawn.
+//! One frame that stands for all, from what `setup` and the first calls of `draw` have drawn.
 
-use super::{LARGEST_SIDE, State};
+use super::{State, trails};
 use crate::dialect::formats::script::eval::Evaluator;
 use crate::dialect::formats::script::formula;
 use crate::dialect::formats::script::sketch::plan::PICTURE;
-use crate::dialect::formats::script::sketch::record::{CANVAS, Finish, Paint, Record, Step, SurfaceKind};
+use crate::dialect::formats::script::sketch::record::{CANVAS, Layout, Record, Step, SurfaceKind};
 use crate::dialect::formats::script::value::{Doubt, ObjectId, Property, Value};
 use crate::plan::Input;
-use glam::Vec2;
 use oxc_span::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
 
 /// Whether a frame reads what the last one left on a surface, and then draws on it.
-fn feeds_back(surface: usize, frame: &[Step]) -> bool {
+pub(super) fn feeds_back(surface: usize, frame: &[Step]) -> bool {
     let first_drawn = frame.iter().position(|step| step.target == surface && step.gate.is_none());
     let reads = |step: &Step| !step.is_filter && step.reads.iter().any(|(_, source)| *source == surface);
     first_drawn.is_some_and(|at| frame[..=at].iter().any(reads))
+}
+
+/// The steps of two frames that stand at the same place in them, and have the same shader.
+fn alike<'a>(these: &'a [Step], those: &'a [Step]) -> impl Iterator<Item = (&'a Step, &'a Step)> {
+    these.iter().zip(those).filter(|(this, that)| this.program == that.program)
 }
 
 /// Whether what some shader draws gets to the canvas, in this frame or in the next.
@@ -45,9 +50,10 @@ fn drop_needless_planes(frame: &mut Vec<Step>) {
 }
 
 /// A surface that the frame does not clear still has the background that it was given before.
-fn keep_backgrounds<'a>(earlier: impl Iterator<Item = &'a Step>, frame: &mut [Step]) {
+fn keep_backgrounds<'a>(earlier: impl Iterator<Item = &'a Step>, frame: &mut [Step], layout: &Layout) {
     for before in earlier.filter(|step| step.clear.is_some() && step.gate.is_none()) {
         if !feeds_back(before.target, frame)
+            && !layout.surfaces[before.target].has_trails
             && let Some(step) = frame.iter_mut().find(|step| step.target == before.target)
         {
             step.clear = step.clear.or(before.clear);
@@ -57,15 +63,7 @@ fn keep_backgrounds<'a>(earlier: impl Iterator<Item = &'a Step>, frame: &mut [St
 
 /// A pass clears in every frame, so the background of a seed is a shape that is drawn with it.
 fn with_own_background(mut step: Step) -> impl Iterator<Item = Step> {
-    let background = step.clear.take_if(|_| step.gate.is_some()).map(|fill| Step {
-        program: None,
-        reads: Vec::new(),
-        paint: Some(Paint { fill, stroke: fill, finish: Finish::Flat, span: Span::default() }),
-        blend: None,
-        is_filter: false,
-        effect: None,
-        ..step.clone().covering(Vec2::splat(LARGEST_SIDE))
-    });
+    let background = step.clear.take_if(|_| step.gate.is_some()).map(|it| trails::cover_with(it.colour, &step));
     background.into_iter().chain([step])
 }
 
@@ -105,15 +103,13 @@ impl Evaluator<'_> {
         mut frame: Vec<Step>,
         dragged: Vec<Step>,
     ) -> Option<()> {
-        for (before, step) in first.iter().zip(&frame).filter(|(a, b)| a.program == b.program) {
-            self.doubt_changes(before.uniforms, step.uniforms);
-        }
         // Surfaces that take turns from frame to frame are one buffer, which reads its own last frame.
         let pairs = first.iter().zip(&frame).filter(|(a, b)| a.program == b.program && a.target != CANVAS);
         let turns: Vec<_> = pairs.map(|(a, b)| (a.target, b.target)).filter(|(_, b)| *b != CANVAS).collect();
         let is_drawn = |surface: usize| turns.iter().any(|(_, target)| *target == surface);
         let stand_for = |surface: usize| turns.iter().find(|(a, _)| *a == surface && !is_drawn(surface)).map(|it| it.1);
-        for (_, source) in frame.iter_mut().flat_map(|step| &mut step.reads) {
+        let mut seeds = if self.starts_otherwise(first, &frame) { first.to_vec() } else { Vec::new() };
+        for (_, source) in frame.iter_mut().chain(&mut seeds).flat_map(|step| &mut step.reads) {
             *source = stand_for(*source).unwrap_or(*source);
         }
         frame.splice(..0, dragged.into_iter().filter(|step| step.gate.is_some()));
@@ -132,9 +128,16 @@ impl Evaluator<'_> {
                 once.gate = Some(Input::FirstFrame);
             }
         }
+        if frame.iter().any(|step| feeds_back(step.target, &frame)) {
+            for seed in seeds.into_iter().filter(|it| it.is_sure && it.gate.is_none() && it.figure.is_some()) {
+                let target = stand_for(seed.target).unwrap_or(seed.target);
+                steps.push(Step { target, gate: Some(Input::FirstFrame), ..seed });
+            }
+        }
         let state = self.p5.as_mut()?;
         state.drop_partial_drawings(&mut steps, first, &mut frame);
-        keep_backgrounds(steps.iter().chain(first), &mut frame);
+        state.keep_trails(&mut steps, first, &mut frame);
+        keep_backgrounds(steps.iter().chain(first), &mut frame, &state.record.layout);
         let is_drawn_over = |once: &Step| frame.iter().any(|step| step.target == once.target);
         steps.retain(|once| once.gate.is_some() || !is_drawn_over(once) && stand_for(once.target).is_none());
         steps = steps.into_iter().flat_map(with_own_background).collect();
@@ -158,27 +161,60 @@ impl Evaluator<'_> {
         for (surface, object) in layout.surfaces.iter_mut().zip(&state.objects).skip(CANVAS + 1) {
             surface.painted.get_or_insert(self.out.heap[*object].span);
         }
-        let record = Record { layout, steps, programs: Vec::new(), spares: Vec::new(), sliders: Vec::new() };
-        self.out.sketch = Some(record);
+        self.out.sketch = Some(Record::new(layout, steps));
         Some(())
     }
 
-    /// A uniform that two frames work out differently builds on its last value, which no formula follows.
-    fn doubt_changes(&mut self, before: ObjectId, now: ObjectId) {
-        let formulas = |this: &Self, value: &Value| -> Vec<_> {
-            this.elements(value).unwrap_or_else(|| vec![value.clone()]).iter().map(formula::of).collect()
-        };
-        for (name, Property { value, span, .. }) in self.out.heap[now].entries() {
-            let Some(old) = self.out.heap[before].property(&name) else { continue };
-            if formulas(self, &old.value) != formulas(self, &value) {
+    fn parts_of(&self, value: &Value) -> Vec<Value> {
+        self.elements(value).unwrap_or_else(|| vec![value.clone()])
+    }
+
+    /// The uniforms of `now` that `before` has too, but works out differently.
+    fn changed_uniforms(&self, before: ObjectId, now: ObjectId) -> Vec<SmolStr> {
+        let formulas = |value: &Value| -> Vec<_> { self.parts_of(value).iter().map(formula::of).collect() };
+        let (before, mut entries) = (&self.out.heap[before], self.out.heap[now].entries());
+        entries.retain(|(name, new)| {
+            before.property(name).is_some_and(|old| formulas(&old.value) != formulas(&new.value))
+        });
+        entries.into_iter().map(|(name, _)| name).collect()
+    }
+
+    pub(super) fn has_changes(&self, before: &[Step], now: &[Step]) -> bool {
+        alike(before, now).any(|(old, new)| !self.changed_uniforms(old.uniforms, new.uniforms).is_empty())
+    }
+
+    /// A uniform that the next frame works out differently builds on its last value, which no formula follows.
+    /// Where the budget has cut that frame short, the first one tells.
+    pub(super) fn doubt_changes(&mut self, frame: &[Step], next: &[Step], first: &[Step]) {
+        for (other, step) in alike(if next.len() < frame.len() { first } else { next }, frame) {
+            for name in self.changed_uniforms(other.uniforms, step.uniforms) {
+                let Some(Property { value, span, .. }) = self.out.heap[step.uniforms].property(&name).cloned() else {
+                    continue;
+                };
                 let doubted = |it: Value| formula::replaced(it.doubted(Doubt::Changes, span), None);
                 let value = match self.elements(&value) {
                     Some(parts) => self.array(parts.into_iter().map(doubted).collect(), span),
                     None => doubted(value),
                 };
-                self.out.heap[now].set(&name, value, span);
+                self.out.heap[step.uniforms].set(&name, value, span);
             }
         }
+    }
+
+    /// Whether the first frame draws something of its own, as after `if (frameCount == 1)`.
+    fn starts_otherwise(&self, first: &[Step], frame: &[Step]) -> bool {
+        let has_other_value = |old: &Step, new: &Step| {
+            self.out.heap[new.uniforms].entries().iter().any(|(name, it)| {
+                let before = self.out.heap[old.uniforms].get(name);
+                let is_certain = |value: &Value| matches!(value, Value::Number(..) | Value::Bool(_));
+                is_certain(&before) && is_certain(&it.value) && before.number() != it.value.number()
+            })
+        };
+        let samplers = |step: &Step| step.reads.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
+        let differ = |(old, new): (&Step, &Step)| {
+            old.program != new.program || samplers(old) != samplers(new) || has_other_value(old, new)
+        };
+        first.len() != frame.len() || first.iter().zip(frame).any(differ)
     }
 
     /// A shader may read the very surface that it draws on, after a drawing of which nothing is followed.

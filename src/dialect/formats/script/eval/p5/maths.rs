@@ -8,8 +8,14 @@ use crate::dialect::formats::script::live::{FRAME_RATE, Live, Source};
 use crate::dialect::formats::script::sketch::record::CANVAS;
 use crate::dialect::formats::script::value::{Doubt, Value};
 use oxc_span::Span;
-use oxc_syntax::operator::BinaryOperator::{Addition, Division, Multiplication, Subtraction};
+use oxc_syntax::operator::BinaryOperator::{self, Addition, Division, Multiplication, Subtraction};
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
+
+/// Whether it follows the canvas's size, and is a whole number for any.
+fn is_whole_size(value: &Value) -> bool {
+    let Value::Live(Live { source: Source::Size(_), scale, offset }) = value else { return false };
+    scale.fract() == 0.0 && offset.fract() == 0.0
+}
 
 impl Evaluator<'_> {
     pub(in super::super) fn p5_member(&self, owner: &str, name: &str, span: Span) -> Option<Value> {
@@ -55,6 +61,10 @@ impl Evaluator<'_> {
         Some(base * scale + offset)
     }
 
+    pub(super) fn finite_at_start(&self, value: &Value) -> Option<f32> {
+        self.at_start(value).map(|it| it as f32).filter(|it| it.is_finite())
+    }
+
     /// In a sketch, a live number as its first value, which carries the formula for the others.
     pub(in super::super) fn frozen(&self, value: &Value, span: Span) -> Option<Value> {
         let is_fixed = self.p5.as_ref()?.record.layout.is_fixed;
@@ -68,9 +78,29 @@ impl Evaluator<'_> {
         Some(formula::replaced(first, formula::of(value)))
     }
 
+    /// A test of a count of frames that has one answer in the first frame, and one in all the others.
+    pub(in super::super) fn test_of_frame(
+        &mut self,
+        operator: BinaryOperator,
+        operands: [&Value; 2],
+        spans: [Span; 2],
+    ) -> Option<Value> {
+        let is_later = self.p5.as_ref()?.is_past_first_frame;
+        let [Value::Live(Live { source: Source::Time, scale: FRAME_RATE, offset }), Value::Number(..)] = operands
+        else {
+            return None;
+        };
+        if !(operator.is_equality() || operator.is_compare()) || offset.fract() != 0.0 {
+            return None;
+        }
+        let mut after =
+            |frames: f64| self.binary(operator, (offset + frames).into(), operands[1].clone(), spans).truth();
+        let is_settled = operands[1].number()? <= offset + 1.0 && after(1.0) == after(2.0);
+        is_settled.then(|| after(f64::from(is_later)).into())
+    }
+
     pub(super) fn p5_maths(&mut self, name: &str, call: &Call, in_degrees: bool) -> Option<Value> {
         let (first, spans) = (call.argument(0), [call.span; 2]);
-        let is_pointer = |value: Value| matches!(value, Value::Live(it) if matches!(it.source, Source::Pointer(_) | Source::PointerFromTop | Source::UnitPointer(_)));
         Some(match name {
             "map" => {
                 let [low, high] = [3, 4].map(|at| call.argument(at));
@@ -84,9 +114,7 @@ impl Evaluator<'_> {
                 }
             }
             "norm" => self.map([first, call.argument(1), call.argument(2), 0.0.into(), 1.0.into()], call.span),
-            // A value that eases towards the pointer comes to follow it.
-            "lerp" if is_pointer(call.argument(1)) => call.argument(1),
-            "lerp" => self.map([call.argument(2), 0.0.into(), 1.0.into(), first, call.argument(1)], call.span),
+            "lerp" => self.lerp([0, 1, 2].map(|at| call.argument(at)), call.span),
             "radians" => self.binary(Multiplication, first, 1f64.to_radians().into(), spans),
             "degrees" => self.binary(Multiplication, first, 1f64.to_degrees().into(), spans),
             "float" if formula::of(&first).is_some() && first.string().is_none() => first,
@@ -106,9 +134,7 @@ impl Evaluator<'_> {
                 let sides: Vec<_> = from.iter().zip(to).map(along).collect();
                 self.maths("hypot", &sides, call.span)?
             }
-            "floor" | "round" | "ceil" | "int" if matches!(first, Value::Live(it) if matches!(it.source, Source::Size(_))) => {
-                first
-            }
+            "floor" | "round" | "ceil" | "int" if is_whole_size(&first) => first,
             "constrain" => self.maths("clamp", &call.arguments, call.span)?,
             "int" => self.maths("trunc", &[first], call.span)?,
             "mag" => self.maths("hypot", &call.arguments, call.span)?,
@@ -128,7 +154,7 @@ impl Evaluator<'_> {
     }
 
     /// `fract`, or a function of `Math`.
-    fn maths(&mut self, name: &str, arguments: &[Value], span: Span) -> Option<Value> {
+    pub(super) fn maths(&mut self, name: &str, arguments: &[Value], span: Span) -> Option<Value> {
         let first_values = arguments.iter().map(|it| self.frozen(it, span)).collect::<Option<_>>()?;
         let call = Call { receiver: Value::Undefined, arguments: first_values, span };
         let result = match name {
@@ -152,6 +178,15 @@ impl Evaluator<'_> {
             total = self.binary(Addition, total, scaled, spans);
         }
         Some(total)
+    }
+
+    /// As a sum of shares, since a difference of two readings of the clock would be taken for a time that has passed.
+    pub(super) fn lerp(&mut self, [from, to, share]: [Value; 3], span: Span) -> Value {
+        let spans = [span; 2];
+        let rest = self.binary(Subtraction, 1.0.into(), share.clone(), spans);
+        let kept = self.binary(Multiplication, from, rest, spans);
+        let taken = self.binary(Multiplication, to, share, spans);
+        self.binary(Addition, kept, taken, spans)
     }
 
     fn map(&mut self, [value, from, to, low, high]: [Value; 5], span: Span) -> Value {

@@ -4,26 +4,36 @@ mod colours;
 mod controls;
 mod drawing;
 mod frame;
+mod geometry;
 mod lettering;
+mod lights;
+mod lines;
 mod maths;
 mod outlines;
 mod pen;
 mod pictures;
+pub mod recognition;
 mod shaders;
 mod shapes;
 pub mod signs;
+mod trails;
 mod vectors;
+mod vertices;
 
 use super::calls::Call;
 use super::{Chance, Evaluator, GLOBAL, Timing};
+use crate::dialect::formats::page;
+use crate::dialect::formats::script::formula;
 use crate::dialect::formats::script::live::{Live, Source};
-use crate::dialect::formats::script::sketch::record::{CANVAS, Layout, Record, Step, Surface, SurfaceKind};
+use crate::dialect::formats::script::sketch::record::{CANVAS, Layout, Record, Release, Step, Surface, SurfaceKind};
 use crate::dialect::formats::script::value::{ObjectId, Value};
 use crate::dialect::passes::WHOLE;
 use crate::plan::{BufferSize, Filter, Wrap};
+use geometry::Geometries;
 use glam::{Vec2, vec2};
 use oxc_span::Span;
 use pen::Pen;
+use rustc_hash::FxHashMap;
 
 /// The canvas of a sketch that fills its window, wherever a number is needed.
 const WINDOW: Vec2 = vec2(1280.0, 720.0);
@@ -42,11 +52,15 @@ pub struct State {
     begun: Vec<usize>,
     /// The functions that wait for a file, each with what it is given.
     waiting: Vec<(Value, Value)>,
+    geometries: Geometries,
+    /// The page's, by their ids, once one has been asked for.
+    inputs: Option<FxHashMap<String, page::Input>>,
     random: fastrand::Rng,
     /// How much of the window's width and height a free canvas takes.
     window_share: [f64; 2],
     in_degrees: bool,
     has_run: bool,
+    is_past_first_frame: bool,
     /// What has the functions of the sketch that has run.
     holder: Value,
 }
@@ -74,42 +88,38 @@ impl State {
 }
 
 impl Evaluator<'_> {
-    /// From here on, p5.js's names have their meanings, if this script is a sketch.
-    pub(super) fn notice_sketch(&mut self, script: &str) {
-        let has = |word: &str| script.contains(word);
-        if has("createCanvas") && (has("setup") || has("loadShader")) {
-            self.expect_sketch();
-        }
-    }
-
+    /// From here on, p5.js's names have their meanings.
     pub(super) fn expect_sketch(&mut self) {
         if self.p5.is_some() {
             return;
         }
-        let layout = Layout { surfaces: Vec::new(), is_fixed: false, density: 1.0, wrap: Wrap::Clamp };
-        let record =
-            Record { layout, programs: Vec::new(), steps: Vec::new(), spares: Vec::new(), sliders: Vec::new() };
+        let layout =
+            Layout { surfaces: Vec::new(), is_fixed: false, density: 1.0, wrap: Wrap::Clamp, release: Release::USUAL };
         self.p5 = Some(State {
-            record,
+            record: Record::new(layout, Vec::new()),
             plain_steps: 0,
             objects: Vec::new(),
             pens: Vec::new(),
             begun: Vec::new(),
             waiting: Vec::new(),
+            geometries: Geometries::default(),
+            inputs: None,
             random: fastrand::Rng::with_seed(5),
             window_share: [1.0; 2],
             in_degrees: false,
             has_run: false,
+            is_past_first_frame: false,
             holder: Value::Undefined,
         });
         self.add_surface(SurfaceKind::Canvas, &Value::Undefined, &Value::Undefined, Span::default());
     }
 
-    /// What `new p5(sketch)`, `new p5.Shader()` and `new p5.Vector()` do.
+    /// What `new p5(sketch)`, `new p5.Shader()`, `new p5.Geometry()` and `new p5.Vector()` do.
     pub(super) fn p5_instance(&mut self, class: &str, call: &Call) -> Option<Value> {
         self.p5.as_ref()?;
         match class {
             "Vector" => self.vector("Vector3", call),
+            "Geometry" => self.new_geometry(call),
             "Shader" if call.arguments.len() == 3 => {
                 let code = Call { receiver: Value::Undefined, arguments: call.arguments[1..].into(), span: call.span };
                 self.make_shader("createShader", &code)
@@ -146,10 +156,18 @@ impl Evaluator<'_> {
         let surfaces = &self.p5.as_ref()?.record.layout.surfaces;
         let painted: Vec<_> = surfaces.iter().map(|it| it.painted).collect();
         self.timing = Timing::EachFrame;
-        let models: Vec<_> = self.p5.as_ref()?.pens.iter().map(|pen| pen.style.model.clone()).collect();
+        let styles: Vec<_> = self.p5.as_ref()?.pens.iter().map(|pen| pen.style.clone()).collect();
         let first = self.run_phase(holder, "draw");
-        self.p5.as_mut()?.pens.iter_mut().zip(models).for_each(|(pen, before)| pen.keep_turning_since(before));
+        self.p5.as_mut()?.pens.iter_mut().zip(styles).for_each(|(pen, before)| pen.go_on_since(before));
+        self.p5.as_mut()?.is_past_first_frame = true;
         let second = self.run_phase(holder, "draw");
+        // What is added to after its use is a plain number in the first frame, and follows the clock from the second.
+        if let Some((first, second)) = first.as_ref().zip(second.as_ref())
+            && self.has_changes(first, second)
+        {
+            let third = self.run_phase(holder, "draw").unwrap_or_default();
+            self.doubt_changes(second, &third, first);
+        }
         let strokes = self.in_branch(Span::default(), Chance::WhileHeld, |this| this.run_phase(holder, "mouseDragged"));
         (self.timing, self.began, self.branch) = outer;
         // A sketch may draw in its first frame only, or be too long to follow twice.
@@ -172,6 +190,7 @@ impl Evaluator<'_> {
         }
         let state = self.p5.as_mut()?;
         state.pens[CANVAS].style.model = Default::default();
+        state.pens[CANVAS].style.lighting.turn_off();
         state.begun.clear();
         state.plain_steps = 0;
         Some(std::mem::take(&mut state.record.steps))
@@ -185,8 +204,8 @@ impl Evaluator<'_> {
             return self.p5_maths(name, call, false);
         } else if owner == "Vector" {
             return self.p5_vector_function(name, call);
-        } else if let Some(picture) = self.picture_method(name, call) {
-            return Some(picture);
+        } else if let Some(value) = self.picture_method(name, call).or_else(|| self.geometry_method(name, call)) {
+            return Some(value);
         } else if let Some(value) = self.control_method(name, call).or_else(|| self.sound_method(name, call)) {
             return Some(value);
         } else if owner == "$fx" && name == "rand" {
@@ -203,6 +222,7 @@ impl Evaluator<'_> {
         let in_degrees = state.in_degrees;
         self.p5_maths(name, call, in_degrees)
             .or_else(|| self.p5_value(name, call))
+            .or_else(|| self.p5_text_function(name, call))
             .or_else(|| self.p5_colour(name, call))
             .or_else(|| self.create_control(name, call))
             .or_else(|| self.make(surface, name, call))
@@ -227,10 +247,7 @@ impl Evaluator<'_> {
             "get" if matches!(call.arguments.len(), 0 | 4) => self.p5.as_ref()?.objects[surface].into(),
             "loadImage" | "createImg" | "createVideo" => self.load_picture(&first, span)?,
             "loadModel" => self.open_object([("address", first)], span).into(),
-            "loadStrings" => {
-                let text = self.fetch(call.string(0)?)?;
-                self.array(vec![text], span)
-            }
+            "loadStrings" => self.load_lines(call)?,
             "loadJSON" => {
                 let json = serde_json::from_str(self.fetch(call.string(0)?)?.string()?).ok()?;
                 self.json(&json, span)
@@ -244,7 +261,9 @@ impl Evaluator<'_> {
     }
 
     fn create_canvas(&mut self, call: &Call) -> Option<Value> {
-        self.p5.as_mut()?.pens[CANVAS].is_2d = !constant(&call.argument(2)).starts_with("WEBGL");
+        let state = self.p5.as_mut()?;
+        state.record.canvas_call.get_or_insert(call.span);
+        state.pens[CANVAS].is_2d = !constant(&call.argument(2)).starts_with("WEBGL");
         self.size_canvas(call)
     }
 
@@ -298,7 +317,8 @@ impl Evaluator<'_> {
         let known = self.at_start(width).zip(self.at_start(height)).map(|(x, y)| vec2(x as f32, y as f32));
         let known = known.filter(|it| it.is_finite());
         let extent = known.unwrap_or(canvas).clamp(Vec2::ONE, Vec2::splat(LARGEST_SIDE));
-        let follows = matches!(width, Value::Live(Live { source: Source::Size(_), .. }));
+        let follows =
+            matches!(width, Value::Live(Live { source: Source::Size(_), .. })) || formula::follows_canvas(width);
         let size = if extent == canvas && (follows || layout.is_fixed || known.is_none()) {
             WHOLE
         } else if follows {
@@ -311,8 +331,16 @@ impl Evaluator<'_> {
             None => self.open_object([], span),
         };
         let state = self.p5.as_mut().filter(|it| it.objects.len() < MOST_SURFACES)?;
-        let surface =
-            Surface { kind, name: String::new(), size, extent, bits: 8, filter: Filter::Linear, painted: None };
+        let surface = Surface {
+            kind,
+            name: String::new(),
+            size,
+            extent,
+            bits: 8,
+            filter: Filter::Linear,
+            painted: None,
+            has_trails: false,
+        };
         state.record.layout.surfaces.push(surface);
         state.objects.push(object);
         state.pens.push(Pen::default());

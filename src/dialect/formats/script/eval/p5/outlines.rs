@@ -2,8 +2,9 @@
 
 use super::pen::Style;
 use super::shapes::Given;
-use crate::dialect::hosts::p5::figure::{Figure, MOST_CORNERS, MOST_PATH_POINTS};
-use glam::{Vec2, Vec3, vec2};
+use super::vertices::{Corner, polygon};
+use crate::dialect::hosts::p5::figure::{Figure, MOST_PATH_POINTS};
+use glam::{Vec2, vec2};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 /// How many straight pieces stand for a quarter of a circle, and for a curve.
@@ -23,7 +24,7 @@ fn arc(centre: Vec2, radii: Vec2, from: f32, sweep: f32) -> impl Iterator<Item =
 }
 
 /// Less its first point.
-fn bezier(controls: &[Vec2]) -> impl Iterator<Item = Vec2> {
+pub fn bezier(controls: &[Vec2]) -> impl Iterator<Item = Vec2> {
     (1..=CURVE_PIECES).map(move |at| {
         let mut points = controls.to_vec();
         while points.len() > 1 {
@@ -34,7 +35,7 @@ fn bezier(controls: &[Vec2]) -> impl Iterator<Item = Vec2> {
 }
 
 /// The Catmull-Rom curve through all of these but the first and the last.
-fn spline(through: &[Vec2]) -> Vec<Vec2> {
+pub fn spline(through: &[Vec2]) -> Vec<Vec2> {
     let mut points = Vec::from_iter(through.get(1).copied());
     for near in through.windows(4) {
         points.extend(bezier(&[
@@ -47,12 +48,12 @@ fn spline(through: &[Vec2]) -> Vec<Vec2> {
     points
 }
 
-fn pairs(numbers: &[f32]) -> Vec<Vec2> {
+pub fn pairs(numbers: &[f32]) -> Vec<Vec2> {
     numbers.windows(2).step_by(2).map(Vec2::from_slice).collect()
 }
 
 impl Outline {
-    fn new(mut points: Vec<Vec2>, is_closed: bool) -> Self {
+    pub fn new(mut points: Vec<Vec2>, is_closed: bool) -> Self {
         if points.len() > MOST_PATH_POINTS {
             let kept = |at: usize| points[at * (points.len() - 1) / (MOST_PATH_POINTS - 1)];
             points = (0..MOST_PATH_POINTS).map(kept).collect();
@@ -112,80 +113,8 @@ impl Outline {
     /// For a shader or a texture, whose uvs span its bounds.
     pub fn figure(&self) -> Option<Figure> {
         let (low, high) = self.bounds()?;
-        let corners = self.points.iter().map(|it| (it.extend(0.0), (*it - low) / (high - low).max(Vec2::splat(1e-6))));
-        (self.points.len() <= MOST_CORNERS).then(|| Figure::Polygon { corners: corners.collect(), is_strip: false })
-    }
-}
-
-/// What has been given since `beginShape()`.
-#[derive(Default)]
-pub struct Vertices {
-    /// With their uvs.
-    pub corners: Vec<(Vec3, Vec2)>,
-    /// As `TRIANGLES`. Empty for a polygon.
-    kind: String,
-    is_spline: bool,
-    /// Some are not known, or there are too many.
-    is_partial: bool,
-}
-
-impl Vertices {
-    pub const CALLS: [&str; 5] = ["vertex", "curveVertex", "splineVertex", "bezierVertex", "quadraticVertex"];
-
-    pub fn new(kind: String) -> Self {
-        Self { kind, ..Self::default() }
-    }
-
-    /// For one of [`Self::CALLS`].
-    pub fn add(&mut self, name: &str, given: &Given) {
-        self.is_partial |= given.contains(&None) || self.corners.len() >= 8 * MOST_PATH_POINTS;
-        self.is_spline |= name == "curveVertex";
-        let numbers: Vec<_> = given.iter().flatten().copied().collect();
-        let at = |index: usize| numbers.get(index).copied().unwrap_or(0.0);
-        match (name, self.corners.last()) {
-            _ if self.is_partial => {}
-            ("bezierVertex" | "quadraticVertex", Some((last, _))) if matches!(numbers.len(), 4 | 6) => {
-                let controls = [vec![last.truncate()], pairs(&numbers)].concat();
-                self.corners.extend(bezier(&controls).map(|it| (it.extend(0.0), Vec2::ZERO)));
-            }
-            _ => {
-                let (z, uv) = if numbers.len() == 4 { (0.0, vec2(at(2), at(3))) } else { (at(2), vec2(at(3), at(4))) };
-                self.corners.push((vec2(at(0), at(1)).extend(z), uv));
-            }
-        }
-    }
-
-    /// If they make a flat polygon or curve.
-    pub fn outline(&self, is_closed: bool) -> Option<Outline> {
-        let is_flat = self.corners.iter().all(|(place, _)| place.z == 0.0);
-        if self.is_partial || !is_flat || !matches!(&*self.kind, "" | "TESS") {
-            return None;
-        }
-        let points: Vec<_> = self.corners.iter().map(|(place, _)| place.truncate()).collect();
-        Some(Outline::new(if self.is_spline { spline(&points) } else { points }, is_closed))
-    }
-
-    /// If they make a polygon, a strip or two triangles.
-    pub fn figure(&self) -> Option<Figure> {
-        let (mut corners, is_strip) = (self.corners.clone(), self.kind.ends_with("STRIP"));
-        let by_place = |a: &(Vec3, Vec2), b: &(Vec3, Vec2)| a.0.y.total_cmp(&b.0.y).then(a.0.x.total_cmp(&b.0.x));
-        let mut distinct = corners.clone();
-        distinct.sort_by(by_place);
-        distinct.dedup();
-        let is_pair = corners.len() == 6 && distinct.len() == 4;
-        corners.dedup();
-        if is_pair {
-            corners = distinct;
-        }
-        let quad = |corners: [(Vec3, Vec2); 4]| Figure::quad_with_uvs(corners.map(|it| it.0), corners.map(|it| it.1));
-        match corners[..] {
-            _ if self.is_partial || matches!(&*self.kind, "POINTS" | "LINES") => None,
-            [] | [_] | [_, _] => None,
-            [a, b, c] => Some(quad([a, b, c, c])),
-            [a, b, c, d] if is_strip || is_pair => Some(quad([a, b, d, c])),
-            [a, b, c, d] => Some(quad([a, b, c, d])),
-            _ if corners.len() > MOST_CORNERS || matches!(&*self.kind, "TRIANGLES" | "QUADS") => None,
-            _ => Some(Figure::Polygon { corners, is_strip }),
-        }
+        let size = (high - low).max(Vec2::splat(1e-6));
+        let corner = |point: &Vec2| Corner { place: point.extend(0.0), uv: (*point - low) / size, ..Corner::default() };
+        Some(polygon(self.points.iter().map(corner).collect()))
     }
 }

@@ -3,13 +3,15 @@
 use super::colours::ColourMode;
 use super::constant;
 use super::lettering::Lettering;
-use super::outlines::{Outline, Vertices};
+use super::outlines::Outline;
 use super::shapes::{Anchor, Given, rectangle};
+use super::vertices::Vertices;
 use crate::dialect::formats::script::live::FRAME_RATE;
-use crate::dialect::formats::script::sketch::record::{Finish, Paint};
+use crate::dialect::formats::script::sketch::record::{Background, Finish, Paint};
 use crate::dialect::formats::script::value::Value;
 use crate::dialect::hosts::p5::figure::{Figure, Model};
 use crate::dialect::hosts::p5::lens::Lens;
+use crate::dialect::hosts::p5::lighting::Lighting;
 use crate::plan::{Blend, BlendOperation, Factor};
 use glam::{Mat4, Vec2, Vec3, vec2, vec3};
 use oxc_span::Span;
@@ -20,16 +22,17 @@ pub struct Style {
     pub program: Option<usize>,
     pub texture: Option<Value>,
     pub model: Model,
-    pub lens: Lens,
+    /// `None` is the default camera.
+    pub lens: Option<Lens>,
+    pub lighting: Lighting,
     pub fill: [f32; 4],
     pub is_filled: bool,
     pub tint: [f32; 4],
-    stroke: Option<[f32; 4]>,
+    pub stroke: Option<[f32; 4]>,
     stroke_weight: f32,
     /// The last `fill()`, and the last `stroke()`, had a colour that is not known.
     lacks_colours: [bool; 2],
-    /// That of a solid.
-    finish: Finish,
+    pub shows_normals: bool,
     pub colour_mode: ColourMode,
     pub blend: Option<Blend>,
     pub rect_anchor: Anchor,
@@ -46,14 +49,15 @@ impl Default for Style {
             program: None,
             texture: None,
             model: Model::default(),
-            lens: Lens::default(),
+            lens: None,
+            lighting: Lighting::default(),
             fill: [1.0; 4],
             is_filled: true,
             tint: [1.0; 4],
             stroke: Some([0.0, 0.0, 0.0, 1.0]),
             stroke_weight: 1.0,
             lacks_colours: [false; 2],
-            finish: Finish::Flat,
+            shows_normals: false,
             colour_mode: ColourMode::default(),
             blend: Some(Blend::PREMULTIPLIED),
             rect_anchor: Anchor::Corner,
@@ -87,6 +91,15 @@ impl Style {
         self.program.is_some() || self.texture.is_some()
     }
 
+    /// `None` for a colour that is not known.
+    pub fn set_fill(&mut self, colour: Option<[f32; 4]>) {
+        self.fill = colour.unwrap_or(self.fill);
+        self.texture = None;
+        self.is_filled = true;
+        self.lacks_colours[0] = colour.is_none();
+        self.shows_normals = false;
+    }
+
     /// The fill alone, if its colour is known.
     pub fn plain(&self, span: Span) -> Option<Paint> {
         let fill = if self.is_filled { self.fill } else { [0.0; 4] };
@@ -111,7 +124,8 @@ impl Style {
             }
             (Figure::Rect | Figure::Ellipse, None) => Some((plain, size)),
             (Figure::Model(_), _) => None,
-            _ => self.is_filled.then(|| (Paint { finish: self.finish.clone(), ..plain }, size)),
+            _ if self.shows_normals => Some((Paint { finish: Finish::Normals, ..plain }, size)),
+            _ => self.is_filled.then_some((plain, size)),
         }
     }
 
@@ -144,7 +158,7 @@ impl Style {
             }
             _ => return None,
         };
-        Some((figure, Paint { fill: stroke, stroke, finish: Finish::Flat, span }, place))
+        Some((figure, Paint { fill: stroke, stroke, finish: Finish::Stroke, span }, place))
     }
 }
 
@@ -155,16 +169,20 @@ pub struct Pen {
     pub style: Style,
     saved: Vec<Style>,
     /// For the next step on this surface.
-    pub clear: Option<[f32; 4]>,
+    pub clear: Option<Background>,
     pub vertices: Vertices,
-    /// Some call has had an argument that changes from frame to frame.
+    /// No unknown condition stood round the last `beginShape()`.
+    pub began_sure: bool,
+    /// Some call has had an argument that changes from frame to frame, in a way that is not followed.
     pub is_moving: bool,
     has_reset: bool,
 }
 
 impl Pen {
-    /// A layer keeps its matrix, so a turn that each frame adds to the one from `before` goes on with the clock.
-    pub fn keep_turning_since(&mut self, before: Model) {
+    /// A layer keeps its matrix and its lights, so what a frame has added since `before` goes on with the clock.
+    pub fn go_on_since(&mut self, before: Style) {
+        self.style.lighting.pile_up_since(&before.lighting);
+        let before = before.model;
         let (scale, turn, shift) = (before.matrix.inverse() * self.style.model.matrix).to_scale_rotation_translation();
         let is_only_turn = scale.abs_diff_eq(Vec3::ONE, 1e-4) && shift.abs_diff_eq(Vec3::ZERO, 1e-3);
         if is_only_turn && turn.xyz().length() > 1e-5 && !self.has_reset {
@@ -190,17 +208,7 @@ impl Pen {
             "resetShader" => style.program = None,
             "texture" => style.texture = Some(first),
             "textureMode" => style.has_unit_uvs = constant(&first) == "NORMAL",
-            // Light that has a direction is reflected in the fill's colour.
-            "ambientMaterial" if style.finish == Finish::Lit => {}
-            "fill" | "ambientMaterial" | "emissiveMaterial" => {
-                style.fill = colour.unwrap_or(style.fill);
-                style.texture = None;
-                style.is_filled = true;
-                style.lacks_colours[0] = colour.is_none();
-                if style.finish == Finish::Normals {
-                    style.finish = Finish::Flat;
-                }
-            }
+            "fill" => style.set_fill(colour),
             "noFill" => style.is_filled = false,
             "stroke" | "noStroke" => {
                 style.stroke = colour;
@@ -208,11 +216,11 @@ impl Pen {
             }
             "strokeWeight" => style.stroke_weight = given.first().copied().flatten()?.abs(),
             "tint" | "noTint" => style.tint = colour.unwrap_or([1.0; 4]),
-            "lights" | "directionalLight" | "pointLight" | "spotLight" if style.finish == Finish::Flat => {
-                style.finish = Finish::Lit;
+            "normalMaterial" => {
+                style.set_fill(Some([1.0; 4]));
+                style.shows_normals = true;
+                style.stroke = None;
             }
-            "noLights" if style.finish == Finish::Lit => style.finish = Finish::Flat,
-            "normalMaterial" => style.finish = Finish::Normals,
             "colorMode" => style.colour_mode = ColourMode::new(&first, given)?,
             "blendMode" => style.blend = blend(&constant(&first)),
             "rectMode" => style.rect_anchor = Anchor::named(&constant(&first)),
@@ -222,6 +230,9 @@ impl Pen {
             "pop" => self.restore(),
             "resetMatrix" | "reset" => {
                 style.model = Model::default();
+                if name == "reset" {
+                    style.lighting.turn_off();
+                }
                 self.has_reset = true;
             }
             _ => return style.lettering.set(name, arguments, given),

@@ -4,7 +4,8 @@ use super::MOST_SURFACES;
 use crate::dialect::formats::script::eval::calls::Call;
 use crate::dialect::formats::script::eval::{Evaluator, Timing};
 use crate::dialect::formats::script::paths::find_nearby;
-use crate::dialect::formats::script::sketch::record::{CANVAS, Program, Step};
+use crate::dialect::formats::script::sketch::program::Program;
+use crate::dialect::formats::script::sketch::record::{CANVAS, Step};
 use crate::dialect::formats::script::value::{Doubt, Kind, ObjectId, Value};
 use crate::dialect::formats::script::{ENTRY_POINT, formula, live};
 use crate::plan::Stage;
@@ -35,7 +36,7 @@ impl Evaluator<'_> {
         }
         let (object, uniforms) = (self.open_object([], span), self.object(Kind::Plain, [], span));
         let programs = &mut self.p5.as_mut()?.record.programs;
-        (programs.len() < MOST_SURFACES).then(|| programs.push(Program { object, vertex, fragment, uniforms }))?;
+        (programs.len() < MOST_SURFACES).then(|| programs.push(Program::new(object, vertex, fragment, uniforms)))?;
         Some(object.into())
     }
 
@@ -132,6 +133,7 @@ impl Evaluator<'_> {
         sketch.layout.surfaces.extend(record.layout.surfaces.drain(sketch.layout.surfaces.len()..));
         sketch.programs = std::mem::take(&mut record.programs);
         sketch.sliders = std::mem::take(&mut record.sliders);
+        sketch.canvas_call = record.canvas_call;
         sketch.spares = spares;
         if let Some(first) = sketch.programs.first().filter(|_| used.is_empty()) {
             let note = Diagnostic::note(

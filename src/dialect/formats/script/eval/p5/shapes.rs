@@ -13,6 +13,11 @@ const MOST_DETAIL: f32 = 512.0;
 /// The arguments of a call. One that is not known is `None`.
 pub type Given = [Option<f32>];
 
+/// Gives the argument at an index, or the default if it is left out or not known.
+pub fn with_defaults(given: &Given) -> impl Fn(usize, f32) -> f32 {
+    |index, default| given.get(index).copied().flatten().unwrap_or(default)
+}
+
 /// What the first four arguments of a shape mean.
 #[derive(Clone, Copy)]
 pub enum Anchor {
@@ -50,7 +55,7 @@ pub fn rectangle(corner: Vec2, size: Vec2) -> Mat4 {
 
 /// A shape, and the matrix that gives it its size.
 pub fn figure(name: &str, given: &Given, style: &Style, extent: Vec2) -> Option<(Figure, Mat4)> {
-    let or = |index: usize, default: f32| given.get(index).copied().flatten().unwrap_or(default);
+    let or = with_defaults(given);
     let detail = |index: usize, default: f32| or(index, default).clamp(1.0, MOST_DETAIL) as u32;
     let scale = |x: f32, y: f32, z: f32| Mat4::from_scale(vec3(x, y, z));
     let first = or(0, 50.0);
@@ -90,7 +95,7 @@ pub fn figure(name: &str, given: &Given, style: &Style, extent: Vec2) -> Option<
 
 /// What a call multiplies the model matrix by. `radians` is how many are in the sketch's unit of angles.
 pub fn movement(name: &str, given: &Given, radians: f32) -> Option<Mat4> {
-    let or = |index: usize, default: f32| given.get(index).copied().flatten().unwrap_or(default);
+    let or = with_defaults(given);
     let angle = or(0, 0.0) * radians;
     Some(match name {
         "translate" => Mat4::from_translation(vec3(or(0, 0.0), or(1, 0.0), or(2, 0.0))),
@@ -125,21 +130,21 @@ pub fn turning_speed(name: &str, angle: &Value, given: &Given, radians: f32) -> 
 
 /// The camera after a call that sets it. `None` for any other call, and for one that leaves nothing to see.
 pub fn aimed(old: Lens, name: &str, given: &Given, extent: Vec2, radians: f32) -> Option<Lens> {
-    let or = |index: usize, default: f32| given.get(index).copied().flatten().unwrap_or(default);
+    let or = with_defaults(given);
     let point = |at: usize, usual: Vec3| vec3(or(at, usual.x), or(at + 1, usual.y), or(at + 2, usual.z));
-    let (usual, half) = (Lens::default(), extent / 2.0);
+    let (usual, half, (near, far)) = (Lens::usual(old.distance), extent / 2.0, lens::clip(old.distance));
     let new = match name {
         "camera" => Lens { eye: point(0, usual.eye), target: point(3, usual.target), up: point(6, usual.up), ..old },
         "setPosition" => Lens { eye: point(0, old.eye), target: old.target + point(0, old.eye) - old.eye, ..old },
         "lookAt" => Lens { target: point(0, old.target), ..old },
         "perspective" if given.is_empty() => Lens { projection: None, ..old },
         "perspective" => {
-            let fov = or(0, lens::field_of_view(extent.y) / radians) * radians;
-            let projection = perspective(fov, or(1, half.x / half.y), or(2, lens::CLIP.0), or(3, lens::CLIP.1));
+            let fov = or(0, lens::field_of_view(extent.y, old.distance) / radians) * radians;
+            let projection = perspective(fov, or(1, half.x / half.y), or(2, near), or(3, far));
             Lens { projection: Some(projection), ..old }
         }
         "ortho" => {
-            let (near, far) = (or(4, 0.0), or(5, extent.max_element() + lens::EYE));
+            let (near, far) = (or(4, 0.0), or(5, extent.max_element() + old.distance));
             let projection = orthographic(or(0, -half.x), or(1, half.x), or(2, -half.y), or(3, half.y), near, far);
             Lens { projection: Some(projection), ..old }
         }

@@ -72,6 +72,12 @@ impl Evaluator<'_> {
                 other.resize(3, if is_scalar { first } else { neutral.into() });
                 [0, 1, 2].map(|axis| self.binary(operator, own[axis].clone(), other[axis].clone(), [span; 2]))
             }
+            "lerp" => {
+                let (share, goal) = call.arguments.split_last()?;
+                let goal = self.axes_of(&first).map_or_else(|| goal.into(), Vec::from);
+                let axis = |at: usize| [own[at].clone(), goal.get(at).cloned().unwrap_or(0.0.into()), share.clone()];
+                [0, 1, 2].map(|at| self.lerp(axis(at), span))
+            }
             "setMag" | "limit" | "rotate" => {
                 let (point, amount) = (point?, self.at_start(&first)?);
                 let moved = match name {
