@@ -219,3 +219,38 @@ fn comments_and_strings_do_not_decide_what_is_a_sketch() {
     );
     assert_colour(&folder.render(&["sketch.js"]), 9, 9, &[0.4, 0.0, 0.0]);
 }
+
+#[test]
+fn an_if_on_the_clock_chooses_its_numbers_in_each_frame() {
+    for (frame, wanted) in [
+        (
+            "let x = 1, y = 2; if (millis() > 400) { x = 5; x += 2; } else y = 3;
+             if (millis() > 900) mode = 1; else if (frameCount > 20 && !(millis() > 600)) mode = 2; else mode = 3;
+             s.setUniform('a', [x, y, mode, millis() > 100 && millis() < 300 ? 8 : 9]);",
+            [7.0, 2.0, 2.0, 9.0],
+        ),
+        (
+            "s.setUniform('a', [0, 0, 0, 0]); if (frameCount % 20 > 10) s.setUniform('a', [1, millis(), 3, 4]);",
+            [1.0, 500.0, 3.0, 4.0],
+        ),
+    ] {
+        assert_near(&half_a_second_in("window.mode = 0;", frame), &wanted);
+    }
+}
+
+#[test]
+fn an_if_on_the_clock_is_noted_where_it_decides_more_than_numbers() {
+    for (frame, is_noted) in [
+        ("if (frameCount % 60 == 0) level = random();", true),
+        ("if (millis() > 900) level = 1;", true),
+        ("if (millis() > 900) translate(9, 9);", true),
+        ("if (millis() > 900) level = 1; else level = 2;", false),
+        ("if (frameCount % 60 == 0) console.log(level);", false),
+    ] {
+        let script =
+            sketch("window.level = 0;", &format!("{frame} shader(s); s.setUniform('a', level); rect(0, 0, 1, 1);"));
+        let told =
+            project(COVER, &showing("uniform float a;", "vec4(a)"), &script).ok(&["check", "sketch.js", "--json"]);
+        assert_eq!(told.contains("the answer to this changes"), is_noted, "{frame}: {told}");
+    }
+}

@@ -17,10 +17,19 @@ enum Target<'a> {
 }
 
 /// A variable or a property, however it is reached.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Slot {
     Variable { frame: usize, symbol: SymbolId },
     Property(ObjectId, SmolStr),
+}
+
+impl Slot {
+    pub(super) fn holder(&self) -> Holder {
+        match *self {
+            Self::Variable { frame, .. } => Holder::Frame(frame),
+            Self::Property(object, _) => Holder::Object(object),
+        }
+    }
 }
 
 impl<'a> Evaluator<'a> {
@@ -48,6 +57,9 @@ impl<'a> Evaluator<'a> {
     }
 
     fn store(&mut self, target: Target<'a>, value: Value, span: Span) {
+        if self.is_choosing() && self.slot(&target).is_some_and(|slot| self.put_within_choice(&slot, &value, span)) {
+            return;
+        }
         match target {
             Target::Variable(name) => self.write(name, value, span),
             Target::Member(object, Some(key), member) => match (object.object(), updated_uniform(member)) {
@@ -167,12 +179,11 @@ impl<'a> Evaluator<'a> {
         if self.timing != Timing::EachFrame {
             return false;
         }
-        let Some(slot) = self.slot(target) else { return true };
-        let holder = match slot {
-            Slot::Variable { frame, .. } => Holder::Frame(frame),
-            Slot::Property(object, _) => Holder::Object(object),
-        };
-        self.began.is_after(holder) && !self.reset.contains(&slot)
+        self.slot(target).is_none_or(|slot| self.is_from_last_frame(&slot))
+    }
+
+    pub(super) fn is_from_last_frame(&self, slot: &Slot) -> bool {
+        self.began.is_after(slot.holder()) && !self.reset.contains(slot)
     }
 
     /// The result of `target += operand` and its kin.

@@ -205,6 +205,12 @@ impl<'a> Evaluator<'a> {
             None => {
                 let right = self.in_branch(condition, chance, |this| this.expression(right));
                 match (takes_right(left.likely()), &left) {
+                    (Some(is_taken), _) if formula::is_carried_by(&left) && !operator.is_coalesce() => {
+                        let first = if is_taken { right.clone().doubted_like(&left) } else { left.clone() };
+                        let [this, that] =
+                            if operator.is_and() { [right, left.clone()] } else { [left.clone(), right] };
+                        formula::of_choice(first, [left, this, that])
+                    }
                     (Some(true), _) => right.doubted_like(&left),
                     (Some(false), _) => left,
                     // As in `window.requestAnimationFrame || polyfill`.

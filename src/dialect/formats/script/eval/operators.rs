@@ -28,6 +28,10 @@ impl<'a> Evaluator<'a> {
             }
             (UnaryOperator::UnaryPlus, Value::Live(_)) => value.clone(),
             (UnaryOperator::UnaryPlus, it) => it.number().into(),
+            (UnaryOperator::LogicalNot, it) if formula::is_carried_by(&value) => {
+                let first = Value::from(it.truth().map(|it| !it)).doubted_like(&value);
+                formula::of_choice(first, [value.clone(), false.into(), true.into()])
+            }
             (UnaryOperator::LogicalNot, it) => it.truth().map(|it| !it).into(),
             (UnaryOperator::BitwiseNot, it) => it.number().map(|it| f64::from(!to_int32(it))).into(),
             (UnaryOperator::Typeof, it) => self.type_of(it).map(|name| Text::computed(name, span)).into(),

@@ -211,19 +211,17 @@ impl<'a> Evaluator<'a> {
     }
 
     fn if_statement(&mut self, choice: &'a IfStatement<'a>) -> Flow {
-        let otherwise = |this: &mut Self| choice.alternate.as_ref().map_or(Flow::Next, |it| this.statement(it));
+        let follow = |this: &mut Self, holds: bool| match &choice.alternate {
+            _ if holds => this.statement(&choice.consequent),
+            Some(alternate) => this.statement(alternate),
+            None => Flow::Next,
+        };
         let span = self.span(choice.test.span());
         let test = self.expression(&choice.test);
         let likely = test.likely().truth();
         match test.truth().filter(|_| !self.tries_every_branch) {
-            Some(true) => self.statement(&choice.consequent),
-            Some(false) => otherwise(self),
-            None => match [
-                self.in_branch(span, Chance::of(&test, true).unless_held(&choice.test), |this| {
-                    this.statement(&choice.consequent)
-                }),
-                self.in_branch(span, Chance::of(&test, false), otherwise),
-            ] {
+            Some(holds) => follow(self, holds),
+            None => match self.both_ways(&test, &choice.test, follow) {
                 [Flow::Return(first), Flow::Return(second)] => {
                     Flow::Return(if likely == Some(false) { second } else { first }.doubted(Doubt::Depends, span))
                 }
@@ -239,6 +237,16 @@ impl<'a> Evaluator<'a> {
                 }
             },
         }
+    }
+
+    /// Follows the branch for when a condition holds, and then the other.
+    fn both_ways(&mut self, test: &Value, code: &Expression, follow: impl Fn(&mut Self, bool) -> Flow) -> [Flow; 2] {
+        let span = self.span(code.span());
+        let ways = [(true, Chance::of(test, true).unless_held(code)), (false, Chance::of(test, false))];
+        if self.changes_answer(test) {
+            return self.choose_in_each_frame(test, span, ways, follow);
+        }
+        ways.map(|(holds, chance)| self.in_branch(span, chance, |this| follow(this, holds)))
     }
 
     /// Notes how code that may not run would end.

@@ -1,5 +1,6 @@
 //! p5.js: a sketch's `preload`, `setup` and `draw` are followed, and what they draw with shaders is recorded.
 
+mod choices;
 mod colours;
 mod controls;
 mod drawing;
@@ -59,6 +60,10 @@ pub struct State {
     /// How much of the window's width and height a free canvas takes.
     window_share: [f64; 2],
     in_degrees: bool,
+    /// The branches that are being followed of tests whose answers change.
+    choices: Vec<choices::Choice>,
+    /// How many calls have drawn, or have set a style.
+    pen_calls: usize,
     has_run: bool,
     is_past_first_frame: bool,
     /// What has the functions of the sketch that has run.
@@ -107,6 +112,8 @@ impl Evaluator<'_> {
             random: fastrand::Rng::with_seed(5),
             window_share: [1.0; 2],
             in_degrees: false,
+            choices: Vec::new(),
+            pen_calls: 0,
             has_run: false,
             is_past_first_frame: false,
             holder: Value::Undefined,
@@ -220,13 +227,18 @@ impl Evaluator<'_> {
         let is_sketch = is_sketch || call.receiver.is_opaque() && name.ends_with("Shader");
         let surface = state.surface_of(&call.receiver).or(is_sketch.then_some(CANVAS))?;
         let in_degrees = state.in_degrees;
-        self.p5_maths(name, call, in_degrees)
+        let value = self
+            .p5_maths(name, call, in_degrees)
             .or_else(|| self.p5_value(name, call))
             .or_else(|| self.p5_text_function(name, call))
             .or_else(|| self.p5_colour(name, call))
             .or_else(|| self.create_control(name, call))
-            .or_else(|| self.make(surface, name, call))
-            .or_else(|| self.p5_drawing(surface, name, call))
+            .or_else(|| self.make(surface, name, call));
+        value.or_else(|| {
+            let result = self.p5_drawing(surface, name, call)?;
+            self.p5.as_mut()?.pen_calls += 1;
+            Some(result)
+        })
     }
 
     /// The functions that load or create something.

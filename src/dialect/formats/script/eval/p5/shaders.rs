@@ -1,6 +1,7 @@
 //! A sketch's shaders: their code, their uniforms, and those that its frame does not draw with.
 
 use super::MOST_SURFACES;
+use crate::dialect::formats::script::eval::assignment::Slot;
 use crate::dialect::formats::script::eval::calls::Call;
 use crate::dialect::formats::script::eval::{Evaluator, Timing};
 use crate::dialect::formats::script::paths::find_nearby;
@@ -73,10 +74,11 @@ impl Evaluator<'_> {
     pub(super) fn shader_method(&mut self, program: usize, name: &str, call: &Call) -> Option<Value> {
         if name == "setUniform" {
             let (list, uniform) = (self.p5.as_ref()?.record.programs[program].uniforms, call.string(0)?);
-            let is_in_frame = self.is_sure() && self.out.sketch.is_none();
-            if is_in_frame || self.out.heap[list].property(uniform).is_none() {
-                let value = self.uniform_value(call.argument(1), call.span)?;
-                self.out.heap[list].set(uniform, value, call.span);
+            let (slot, value) =
+                (Slot::Property(list, uniform.into()), self.uniform_value(call.argument(1), call.span)?);
+            self.give(&slot, value, call.span);
+            if self.branch.is_none() {
+                self.reset.insert(slot);
             }
         }
         matches!(name, "setUniform" | "copyToContext").then(|| call.receiver.clone())
