@@ -20,18 +20,25 @@ mat4 _fe_uProjectionMatrix = _fe_projection;
 #else
 mat4 _fe_uProjectionMatrix = _fe_projection * _fe_mirror;
 #endif
-#ifdef _FE_TURNS
-uniform mat4 _fe_turnFrames[_FE_TURNS];
-uniform vec3 _fe_turnSpeeds[_FE_TURNS];
-mat4 _fe_turned() {
-    mat4 total = mat4(1.0);
-    for (int i = 0; i < _FE_TURNS; i++) {
-        mat3 turn = _fe_turn(length(_fe_turnSpeeds[i]) * _fe_time, normalize(_fe_turnSpeeds[i]));
-        total *= _fe_turnFrames[i] * mat4(turn) * inverse(_fe_turnFrames[i]);
-    }
-    return total;
+#ifdef _FE_MOVES
+// The macro is a product of these functions, with a factor for each move. A move is made within its own frame.
+uniform mat4 _fe_moveFrames[8];
+uniform vec3 _fe_moveVectors[8];
+mat4 _fe_within(int i, mat4 move) { return _fe_moveFrames[i] * move * inverse(_fe_moveFrames[i]); }
+mat4 _fe_turned(int i, float share) {
+    vec3 axis = _fe_moveVectors[i];
+    return _fe_within(i, mat4(_fe_turn(length(axis) * share, normalize(axis))));
 }
-mat4 _fe_placed = _fe_turned() * _fe_mirror * _fe_model;
+mat4 _fe_shifted(int i, vec3 place) {
+    mat4 move = mat4(1.0);
+    move[3].xyz = place - _fe_moveVectors[i];
+    return _fe_within(i, move);
+}
+mat4 _fe_scaled(int i, vec3 size) {
+    vec3 share = size / _fe_moveVectors[i];
+    return _fe_within(i, mat4(mat3(share.x, 0.0, 0.0, 0.0, share.y, 0.0, 0.0, 0.0, share.z)));
+}
+mat4 _fe_placed = _FE_MOVES * _fe_mirror * _fe_model;
 #else
 mat4 _fe_placed = _fe_mirror * _fe_model;
 #endif

@@ -51,8 +51,9 @@ float _fe_dotSize(vec4 place) {
 
 #ifdef _FE_BAKED
 uniform mat4 _fe_baked;
+// p5.js does not bring the normal back to length 1 either.
 mat3 _fe_bake(mat3 vertex) {
-    vec3 normal = normalize(transpose(inverse(mat3(_fe_baked))) * vertex[1]);
+    vec3 normal = transpose(inverse(mat3(_fe_baked))) * vertex[1];
     return mat3((_fe_baked * vec4(vertex[0], 1.0)).xyz, normal, vertex[2]);
 }
 mat3 _fe_vertex = _fe_bake(_FE_SHAPE(_fe_uv));

@@ -137,7 +137,7 @@ impl FrameSetup {
             }
             Input::LightColour(index) => triple(light(index).map_or(Vec3::ZERO, |light| light.colour)),
             Input::Ambient => triple(lights.ambient),
-            Input::Material(ref numbers) => Numbers::List(numbers.iter().copied().take(kind.components()).collect()),
+            Input::Material(ref numbers) => Numbers::List(numbers.clone()),
             Input::Keyed(ref curve) => Numbers::List(curve.at(inputs.time)),
             Input::Recorded(ref track) => Numbers::List(bound.recorded(track, inputs.time)),
             Input::Orbiting(Orbiting { space, ref at_rest }) => {

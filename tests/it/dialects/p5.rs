@@ -323,3 +323,11 @@ fn a_shader_that_reads_a_canvas_with_nothing_followed_on_it_gets_a_stand_in() {
         assert!(picture.get_pixel(9, 9)[0] > 20 && picture.get_pixel(9, 9)[2] == blue, "{before}");
     }
 }
+
+#[test]
+fn a_shader_finds_its_sketch_in_a_folder_of_scripts_beside_its_own() {
+    let script = sketch("", "shader(s); s.setUniform('gain', 0.4); rect(0, 0, 1, 1);").replace("'shaders/", "'/");
+    let fragment = showing("uniform float gain;", "vec4(gain, 0, 0, 1)");
+    let folder = Folder::with(&[("public/base.vert", COVER), ("public/a.frag", &fragment), ("src/main.js", &script)]);
+    assert_colour(&folder.render(&["public/a.frag"]), 9, 9, &[0.4, 0.0, 0.0]);
+}

@@ -5,6 +5,7 @@
 
 use super::live::{Live, Source};
 use super::value::{Doubt, Guess, Value};
+use glam::Vec2;
 use oxc_syntax::operator::BinaryOperator;
 use std::rc::Rc;
 
@@ -18,6 +19,11 @@ pub fn is_carried_by(value: &Value) -> bool {
 /// Whether it is worked out from the canvas's size.
 pub fn follows_canvas(value: &Value) -> bool {
     is_carried_by(value) && of(value).is_some_and(|it| it.contains("_fe_canvas"))
+}
+
+/// The same formula, for a canvas that always has so many pixels.
+pub fn on_canvas(formula: &str, size: Vec2) -> String {
+    formula.replace("_fe_canvas", &format!("vec2({:?}, {:?})", size.x, size.y))
 }
 
 /// `None` for what is no number, or changes in a way that is not known.

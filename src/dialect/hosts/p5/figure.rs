@@ -1,6 +1,7 @@
 //! p5.js's shapes. assets/preludes/p5.vert makes each shape from a grid.
 
-use super::lens::{Lens, mirror};
+use super::lens::mirror;
+use super::model::Model;
 use crate::dialect::Shaders;
 use crate::plan::{Binding, Compare, Draw, Geometry, MeshSource, Primitive, Shape, Triangles};
 use glam::{Mat4, Vec2, Vec3};
@@ -40,68 +41,6 @@ pub enum Figure {
     },
     Box,
     Model(MeshSource),
-}
-
-/// A shape's place, which may turn as the clock runs, and follow the pointer.
-#[derive(Clone, Default)]
-pub struct Model {
-    /// At time 0.
-    pub matrix: Mat4,
-    /// For each turn: the matrix that stood before it, and its axis times its radians in a second.
-    turns: Vec<(Mat4, Vec3)>,
-    /// How far it moves as the pointer crosses the picture, to the right and downward.
-    travel: [Vec3; 2],
-    pub lens: Lens,
-    /// For a part of a built geometry: the place that is in its vertices, and so in none of the matrices.
-    pub baked: Mat4,
-}
-
-impl Model {
-    const MOST_TURNS: usize = 4;
-
-    pub fn times(mut self, matrix: Mat4) -> Self {
-        self.matrix *= matrix;
-        self
-    }
-
-    pub fn keep_turning(&mut self, speed: Vec3) {
-        if self.turns.len() < Self::MOST_TURNS && speed != Vec3::ZERO && self.matrix.determinant().is_normal() {
-            self.turns.push((self.matrix, speed));
-        }
-    }
-
-    /// `distances` are along its own axes, as they are now.
-    pub fn follow_pointer(&mut self, distances: Vec2) {
-        self.travel[0] += self.matrix.x_axis.truncate() * distances.x;
-        self.travel[1] += self.matrix.y_axis.truncate() * distances.y;
-    }
-
-    /// The same, within another frame.
-    pub fn within(&self, frame: Mat4) -> Self {
-        let turns = self.turns.iter().map(|(before, speed)| (frame * *before, *speed)).collect();
-        let travel = self.travel.map(|it| frame.transform_vector3(it));
-        Self { matrix: frame * self.matrix, turns, travel, ..*self }
-    }
-
-    pub fn is_turning(&self) -> bool {
-        !self.turns.is_empty()
-    }
-
-    pub fn moves(&self) -> bool {
-        self.is_turning() || self.travel != [Vec3::ZERO; 2]
-    }
-
-    fn turns_within_canvas(&self) -> bool {
-        self.turns.iter().all(|(before, speed)| before.transform_vector3(*speed).truncate() == Vec2::ZERO)
-    }
-
-    fn give_turns(&self, draw: &mut Draw<Shaders>) {
-        let frames = self.turns.iter().flat_map(|(before, _)| before.to_cols_array()).map(f64::from).collect();
-        let speeds = self.turns.iter().flat_map(|(_, speed)| speed.to_array()).map(f64::from).collect();
-        draw.uniforms.push(("_fe_turnFrames".into(), Binding::Value(frames)));
-        draw.uniforms.push(("_fe_turnSpeeds".into(), Binding::Value(speeds)));
-        draw.shaders.defines.push(("_FE_TURNS".into(), self.turns.len().to_string()));
-    }
 }
 
 pub fn numbers(name: &str, numbers: impl IntoIterator<Item = f32>) -> (String, Binding) {
@@ -158,14 +97,7 @@ impl Figure {
     /// with the picture, and all else stands before the camera.
     pub fn place(&self, draw: &mut Draw<Shaders>, place: &Model, canvas: Vec2) {
         let model = place.matrix;
-        if !place.turns.is_empty() {
-            place.give_turns(draw);
-        }
-        if place.travel != [Vec3::ZERO; 2] {
-            let travel = place.travel.iter().flat_map(Vec3::to_array).map(f64::from).collect();
-            draw.uniforms.push(("_fe_travel".into(), Binding::Value(travel)));
-            draw.shaders.defines.push(("_FE_FOLLOWS".into(), "1".into()));
-        }
+        place.give_moves(draw);
         if place.baked != Mat4::IDENTITY {
             draw.uniforms.push(matrix("_fe_baked", place.baked));
             draw.shaders.defines.push(("_FE_BAKED".into(), "1".into()));

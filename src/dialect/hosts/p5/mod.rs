@@ -3,6 +3,7 @@
 pub mod figure;
 pub mod lens;
 pub mod lighting;
+pub mod model;
 
 use super::guesses::guesses;
 use crate::dialect::browser::{self, Platform};
@@ -12,9 +13,10 @@ use crate::plan::{
 };
 use crate::source::Diagnostic;
 use crate::syntax::{Preprocessed, SymbolKind, Token, Type, Unit};
-use figure::{Figure, Model, SHAPE_MACRO};
+use figure::{Figure, SHAPE_MACRO};
 use glam::{Mat4, Vec2, Vec3, vec3};
 use lighting::Lighting;
+use model::Model;
 use std::sync::LazyLock;
 
 /// It is defined for a filter of a canvas.

@@ -203,3 +203,24 @@ fn a_layer_keeps_its_matrix_from_frame_to_frame() {
         assert_near(&folder.probe("shaders/base.vert", 3, "seen", &["--time", "0.5"])["max"], &wanted);
     }
 }
+
+#[test]
+fn a_shape_follows_the_formulas_of_its_place_its_angle_and_its_size() {
+    // At half a second, the wave is 1.
+    for (frame, wanted) in [
+        ("translate(width / 8 + 10 * wave, 3); box(2);", [19.0, 4.0, -799.0, 1.0]),
+        ("rotateZ(HALF_PI); translate(createVector(10 * wave, 0, wave)); box(2);", [1.0, 11.0, -798.0, 1.0]),
+        ("rotateZ(HALF_PI * wave); translate(20, 0); box(2, 4, 6);", [2.0, 21.0, -797.0, 1.0]),
+        ("translate(5, 0); scale(2 + wave); box(2);", [8.0, 3.0, -797.0, 1.0]),
+        ("sphere(4 + 2 * wave);", [6.0, 6.0, -794.0, 1.0]),
+        ("rect(3 * wave, mouseY, 4, 4);", [7.0, 36.0, -800.0, 1.0]),
+    ] {
+        let script = sketch("", &format!("let wave = sin(millis() / 1000 * PI); background(0); shader(s); {frame}"));
+        let folder = project(PROJECT, &showing("", "vec4(1)"), &script);
+        assert_near(&folder.probe("shaders/base.vert", 3, "seen", &["--time", "0.5"])["max"], &wanted);
+    }
+    let crowd = sketch("", "background(0); shader(s); for (let i = 0; i < 30; i++) circle(sin(frameCount + i), 0, 9);");
+    assert!(
+        project(PROJECT, &showing("", "vec4(1)"), &crowd).ok(&["check", "sketch.js", "--json"]).contains("stand still")
+    );
+}

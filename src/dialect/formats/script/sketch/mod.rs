@@ -19,6 +19,8 @@ use std::path::{Path, PathBuf};
 
 /// A sketch lies beside its shaders, or so many folders above them.
 const FOLDERS_ABOVE: usize = 2;
+/// Or it lies in one of these, within those folders.
+const SCRIPT_FOLDERS: [&str; 3] = ["src", "js", "scripts"];
 /// In each of those folders, so many pages and scripts are looked at.
 const MOST_CANDIDATES: usize = 32;
 
@@ -116,7 +118,9 @@ impl Sketch {
 fn candidates(shader: &Path, opening: &Opening) -> Vec<PathBuf> {
     let (files, name) = (opening.files, file_name(shader));
     let mut found = Vec::new();
-    for folder in folders_above(shader).take(1 + FOLDERS_ABOVE) {
+    let above: Vec<_> = folders_above(shader).take(1 + FOLDERS_ABOVE).collect();
+    let beside = above.iter().flat_map(|folder| SCRIPT_FOLDERS.map(|name| folder.join(name)));
+    for folder in above.iter().cloned().chain(beside.filter(|it| !above.contains(it))) {
         let listed =
             files.list(if folder.as_os_str().is_empty() { Path::new(".") } else { &folder }).unwrap_or_default();
         let mut entries: Vec<_> = listed.iter().map(|entry| normalize(entry)).collect();

@@ -3,7 +3,8 @@
 use super::Part;
 use super::record::{CANVAS, Finish, Layout, Paint, Step, SurfaceKind};
 use crate::dialect::formats::Opening;
-use crate::dialect::hosts::p5::figure::{Figure, Model, SHAPE_MACRO, numbers};
+use crate::dialect::hosts::p5::figure::{Figure, SHAPE_MACRO, numbers};
+use crate::dialect::hosts::p5::model::Model;
 use crate::dialect::hosts::p5::{self, FILTER_MACRO, GUESS_MACRO, P5, lens, stand_in_picture};
 use crate::dialect::{Shaders, passes, usual};
 use crate::plan::{Binding, Draw, Input, MeshSource, Motif, Pass, Plan, Shape, Texture, TextureSource};

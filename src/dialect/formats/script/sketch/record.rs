@@ -2,9 +2,10 @@
 
 use super::program::Program;
 use crate::dialect::formats::script::value::ObjectId;
-use crate::dialect::hosts::p5::figure::{Figure, Model};
+use crate::dialect::hosts::p5::figure::Figure;
 use crate::dialect::hosts::p5::lens;
 use crate::dialect::hosts::p5::lighting::Lighting;
+use crate::dialect::hosts::p5::model::Model;
 use crate::plan::{Blend, BufferSize, Filter, Input, Wrap};
 use glam::{Mat4, Vec2};
 use oxc_span::Span;

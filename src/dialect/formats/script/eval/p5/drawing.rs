@@ -1,18 +1,18 @@
 //! The shapes, images, text and filters of a sketch, as steps.
 
 use super::outlines::Outline;
-use super::shapes::{Anchor, Given, aimed, figure, movement, rectangle, turning_speed, with_defaults};
+use super::shapes::{Anchor, Given, aimed, figure, movement, rectangle, with_defaults};
 use super::vertices::Vertices;
 use super::{State, constant};
 use crate::dialect::formats::script::eval::calls::Call;
 use crate::dialect::formats::script::eval::{Chance, Evaluator};
-use crate::dialect::formats::script::live::Source;
 use crate::dialect::formats::script::sketch::plan::PICTURE;
 use crate::dialect::formats::script::sketch::record::{Background, CANVAS, Paint, Step, SurfaceKind};
-use crate::dialect::formats::script::value::{Doubt, Kind, Object, Value};
-use crate::dialect::hosts::p5::figure::{Figure, Model};
+use crate::dialect::formats::script::value::{Kind, Object, Value};
+use crate::dialect::hosts::p5::figure::Figure;
 use crate::dialect::hosts::p5::lens::Lens;
 use crate::dialect::hosts::p5::lighting::Light;
+use crate::dialect::hosts::p5::model::Model;
 use crate::plan::{Blend, Input, Wrap};
 use crate::source::Diagnostic;
 use glam::{Mat4, Vec2, Vec4, vec2};
@@ -34,20 +34,6 @@ const EFFECTS: [(&str, &str, f32); 8] = [
     ("ERODE", "_fe_erode", 0.0),
     ("DILATE", "_fe_dilate", 0.0),
 ];
-
-/// Whether an argument of this call differs from frame to frame, where what is drawn does not follow it.
-fn is_frozen(argument: &Value, name: &str, follows_pointer: bool) -> bool {
-    match argument {
-        Value::Live(live) => match live.source {
-            Source::Size(_) | Source::InverseSize(_) | Source::Aspect => false,
-            Source::Time => !name.starts_with("rotate"),
-            Source::Pointer(_) | Source::PointerFromTop => !follows_pointer,
-            Source::Delta | Source::UnitPointer(_) => true,
-        },
-        Value::Guess(guess) => guess.doubt == Doubt::Changes,
-        _ => false,
-    }
-}
 
 impl State {
     /// The canvas's pen draws into the framebuffer that has begun.
@@ -78,32 +64,11 @@ impl State {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn p5_drawing(&mut self, surface: usize, name: &str, call: &Call) -> Option<Value> {
-        let travel = self.pointer_travel(name, call).filter(|it| *it != Vec2::ZERO);
-        let pen = &mut self.p5.as_mut()?.pens[surface];
-        pen.is_moving |= call.arguments.iter().any(|it| is_frozen(it, name, travel.is_some()));
-        let Some(travel) = travel else { return self.use_pen(surface, name, call) };
-        let model = &mut pen.style.model;
-        let before = model.clone();
-        model.follow_pointer(travel);
-        let result = self.use_pen(surface, name, call);
-        if name != "translate" {
-            self.p5.as_mut()?.pens[surface].style.model = before;
-        }
-        result
-    }
-
-    fn use_pen(&mut self, surface: usize, name: &str, call: &Call) -> Option<Value> {
-        // A vector or an array stands for its numbers in a movement.
-        let spread = |it: &Value| {
-            let parts = self.axes_of(it).map(Vec::from).or_else(|| self.elements(it));
-            parts
-                .filter(|_| matches!(name, "translate" | "rotate" | "scale" | "normal"))
-                .unwrap_or_else(|| vec![it.clone()])
-        };
-        let given: Vec<_> = call.arguments.iter().flat_map(spread).map(|it| self.finite_at_start(&it)).collect();
+    /// `arguments` are the call's own, with each vector or array of a movement spread out.
+    pub(super) fn use_pen(&mut self, surface: usize, name: &str, call: &Call, arguments: &[Value]) -> Option<Value> {
+        let given: Vec<_> = arguments.iter().map(|it| self.finite_at_start(it)).collect();
         let (first, colour, is_sure, span) = (call.argument(0), self.colour_of(call), self.is_sure(), call.span);
-        let radians = if self.p5.as_ref()?.in_degrees { 1f32.to_radians() } else { 1.0 };
+        let radians = self.p5.as_ref()?.radians();
         let light = self.aimed_light(name, call, radians);
         let is_picture = self.size_of(&first).is_some();
         let state = self.p5.as_mut()?;
@@ -176,10 +141,7 @@ impl Evaluator<'_> {
             // The surface stands for its camera, whose methods are among the above.
             "createCamera" if kind == SurfaceKind::Canvas => return Some(state.objects[surface].into()),
             _ => match movement(name, &given, radians) {
-                Some(matrix) => {
-                    pen.style.model.keep_turning(turning_speed(name, &first, &given, radians));
-                    pen.style.model.matrix *= matrix;
-                }
+                Some(matrix) => pen.style.model.matrix *= matrix,
                 None => self.draw_named(surface, name, call, &given, radians)?,
             },
         }
@@ -321,25 +283,6 @@ impl Evaluator<'_> {
         let model = step.model.clone().times(place);
         let gate = is_held.then_some(Input::MouseDown);
         self.add_step(Step { figure: Some(figure), model, paint: Some(paint), gate, is_sure: true, ..step }, span)
-    }
-
-    /// How far a call's place moves as the pointer crosses the canvas.
-    fn pointer_travel(&self, name: &str, call: &Call) -> Option<Vec2> {
-        let first = match name {
-            "translate" | "rect" | "square" | "ellipse" | "circle" | "point" => 0,
-            "image" => 1,
-            "line" => 2,
-            _ => return None,
-        };
-        let rate = |at: usize, axis: Source| match call.argument(at) {
-            Value::Live(live) if live.source == axis => live.scale as f32,
-            _ => 0.0,
-        };
-        let layout = &self.p5.as_ref()?.record.layout;
-        let rates = vec2(rate(first, Source::Pointer(0)), rate(first + 1, Source::PointerFromTop));
-        // Of a line with one fixed end, neither moves.
-        let is_whole = name != "line" || rates == vec2(rate(0, Source::Pointer(0)), rate(1, Source::PointerFromTop));
-        is_whole.then_some(rates * layout.density * layout.surfaces[CANVAS].extent)
     }
 
     /// `given` are the arguments of `image()`. One whose size is not known covers its surface.

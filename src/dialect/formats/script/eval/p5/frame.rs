@@ -78,7 +78,7 @@ impl State {
                 steps
                     .iter()
                     .filter(|step| step.target == index && step.gate.is_none())
-                    .map(|step| (step.model.matrix, step.model.is_turning()))
+                    .map(|step| (step.model.matrix, step.model.is_spinning()))
                     .collect()
             };
             let piles_up = is_kept && (self.pens[index].is_moving || places(first) != places(frame));
@@ -120,6 +120,7 @@ impl Evaluator<'_> {
             }
         }
         self.stand_in_for_drawings(&mut frame);
+        self.limit_moves(&mut frame)?;
         drop_needless_planes(&mut frame);
         for once in &mut steps {
             let target = stand_for(once.target).unwrap_or(once.target);

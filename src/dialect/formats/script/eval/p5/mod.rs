@@ -10,6 +10,7 @@ mod lettering;
 mod lights;
 mod lines;
 mod maths;
+mod motion;
 mod outlines;
 mod pen;
 mod pictures;
@@ -85,6 +86,11 @@ impl State {
 
     fn program_of(&self, value: &Value) -> Option<usize> {
         self.record.programs.iter().position(|it| Some(it.object) == value.object())
+    }
+
+    /// How many are in the sketch's unit of angles.
+    fn radians(&self) -> f32 {
+        if self.in_degrees { 1f32.to_radians() } else { 1.0 }
     }
 
     fn surface(&mut self, index: usize) -> &mut Surface {

@@ -9,9 +9,10 @@ use super::vertices::Vertices;
 use crate::dialect::formats::script::live::FRAME_RATE;
 use crate::dialect::formats::script::sketch::record::{Background, Finish, Paint};
 use crate::dialect::formats::script::value::Value;
-use crate::dialect::hosts::p5::figure::{Figure, Model};
+use crate::dialect::hosts::p5::figure::Figure;
 use crate::dialect::hosts::p5::lens::Lens;
 use crate::dialect::hosts::p5::lighting::Lighting;
+use crate::dialect::hosts::p5::model::{Model, Move};
 use crate::plan::{Blend, BlendOperation, Factor};
 use glam::{Mat4, Vec2, Vec3, vec2, vec3};
 use oxc_span::Span;
@@ -187,7 +188,7 @@ impl Pen {
         let is_only_turn = scale.abs_diff_eq(Vec3::ONE, 1e-4) && shift.abs_diff_eq(Vec3::ZERO, 1e-3);
         if is_only_turn && turn.xyz().length() > 1e-5 && !self.has_reset {
             self.style.model = before;
-            self.style.model.keep_turning(turn.to_scaled_axis() * FRAME_RATE as f32);
+            self.style.model.add_move(Move::Spin(turn.to_scaled_axis() * FRAME_RATE as f32));
         }
     }
 

@@ -1,8 +1,6 @@
 //! p5.js's shapes, movements and cameras, from the numbers of their calls.
 
 use super::pen::Style;
-use crate::dialect::formats::script::live::{Live, Source};
-use crate::dialect::formats::script::value::Value;
 use crate::dialect::hosts::p5::figure::Figure;
 use crate::dialect::hosts::p5::lens::{self, Lens};
 use glam::camera::rh::proj::opengl::{orthographic, perspective};
@@ -101,31 +99,19 @@ pub fn movement(name: &str, given: &Given, radians: f32) -> Option<Mat4> {
         "translate" => Mat4::from_translation(vec3(or(0, 0.0), or(1, 0.0), or(2, 0.0))),
         "scale" if given.len() == 1 => Mat4::from_scale(Vec3::splat(or(0, 1.0))),
         "scale" => Mat4::from_scale(vec3(or(0, 1.0), or(1, 1.0), or(2, 1.0))),
-        "rotateX" => Mat4::from_rotation_x(angle),
-        "rotateY" => Mat4::from_rotation_y(angle),
-        "rotate" | "rotateZ" => Mat4::from_axis_angle(rotation_axis(given), angle),
-        _ => return None,
+        _ => Mat4::from_axis_angle(rotation_axis(name, given)?, angle),
     })
 }
 
-/// That of `rotate(angle, axis)`.
-fn rotation_axis(given: &Given) -> Vec3 {
-    match *given {
-        [_, Some(x), Some(y), Some(z)] => vec3(x, y, z).normalize_or(Vec3::Z),
-        _ => Vec3::Z,
-    }
-}
-
-/// The axis of a call whose angle follows the clock, times its radians in a second. Zero for any other.
-pub fn turning_speed(name: &str, angle: &Value, given: &Given, radians: f32) -> Vec3 {
-    let Value::Live(Live { source: Source::Time, scale, .. }) = angle else { return Vec3::ZERO };
-    let axis = match name {
-        "rotateX" => Vec3::X,
-        "rotateY" => Vec3::Y,
-        "rotate" | "rotateZ" => rotation_axis(given),
-        _ => Vec3::ZERO,
-    };
-    axis * *scale as f32 * radians
+/// `None` for a call that is no rotation.
+pub fn rotation_axis(name: &str, given: &Given) -> Option<Vec3> {
+    Some(match (name, given) {
+        ("rotateX", _) => Vec3::X,
+        ("rotateY", _) => Vec3::Y,
+        ("rotate", &[_, Some(x), Some(y), Some(z)]) => vec3(x, y, z).normalize_or(Vec3::Z),
+        ("rotate" | "rotateZ", _) => Vec3::Z,
+        _ => return None,
+    })
 }
 
 /// The camera after a call that sets it. `None` for any other call, and for one that leaves nothing to see.

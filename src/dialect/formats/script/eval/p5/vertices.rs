@@ -131,10 +131,13 @@ impl Vertices {
         distinct.dedup();
         let is_pair = corners.len() == 6 && distinct.len() == 4;
         corners.dedup();
-        let in_order = match if is_pair { &distinct[..] } else { &corners[..] } {
-            &[a, b, c] => [a, b, c, c],
-            &[a, b, c, d] if is_pair || self.kind.ends_with("STRIP") => [a, b, d, c],
-            &[a, b, c, d] => [a, b, c, d],
+        if is_pair {
+            corners = distinct;
+        }
+        let in_order = match corners[..] {
+            [a, b, c] => [a, b, c, c],
+            [a, b, c, d] if is_pair || self.kind.ends_with("STRIP") => [a, b, d, c],
+            [a, b, c, d] => [a, b, c, d],
             _ => return None,
         };
         Some(Figure::quad_with_uvs(in_order.map(|it| it.place), in_order.map(|it| it.uv)))
