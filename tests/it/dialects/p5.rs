@@ -141,7 +141,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: proptest::test_runner::RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
     #[test]
     fn any_calls_with_any_arguments_give_a_plan(
-        calls in r"((|g\.|f\.)(rect|sphere|torus|quad|image|filter|translate|background|createCanvas|createGraphics|pixelDensity|begin|end|pop|vertex|endShape|texture|model|line|point|stroke|strokeWeight|colorMode|resizeCanvas|triangle|arc|bezier|text|textSize|camera|ortho|perspective|curveVertex|bezierVertex|resetShader|tint)\(((0|-1|NaN|1e30|width|g|f|s|mouseY|BLUR),){0,9}\);){0,12}"
+        calls in r"((|g\.|f\.)(rect|sphere|torus|quad|image|filter|translate|background|createCanvas|createGraphics|pixelDensity|begin|end|pop|vertex|endShape|texture|model|line|point|stroke|strokeWeight|colorMode|resizeCanvas|triangle|arc|bezier|text|textSize|camera|ortho|perspective|curveVertex|bezierVertex|resetShader|tint|lights|pointLight|spotLight|lightFalloff|specularMaterial|beginShape|normal|beginGeometry|endGeometry|buildGeometry|rotate|scale|lerpColor|createSlider)\(((0|-1|NaN|1e30|width|g|f|s|mouseY|BLUR|TRIANGLES|sin\(frameCount\)),){0,9}\);){0,12}"
     ) {
         let setup = "window.g = createGraphics(8, 8, WEBGL); window.f = createFramebuffer();";
         let script = sketch(setup, &format!("shader(s); {calls}"));

@@ -127,3 +127,17 @@ fn what_only_the_first_frame_draws_seeds_a_feedback_loop() {
         assert!(red > 200 && green == 255, "{test}: {red} {green}");
     }
 }
+
+#[test]
+fn a_webcam_that_is_compared_with_its_last_frame_moves() {
+    let setup = "window.cam = createCapture(VIDEO); window.old = createGraphics(640, 480);";
+    let fragment = showing("uniform sampler2D now, old;", "abs(texture2D(now, vTexCoord) - texture2D(old, vTexCoord))");
+    let shading = "s.setUniform('now', cam); s.setUniform('old', old); shader(s); rect(0, 0, 1, 1);";
+    let change = |frame: String| {
+        let probed =
+            project(COVER, &fragment, &sketch(setup, &frame)).probe("shaders/a.frag", 2, "v.g", &["--time", "0.1"]);
+        probed["max"][0].as_f64().unwrap()
+    };
+    assert!(change(format!("{shading} old.image(cam, 0, 0);")) > 0.1);
+    assert!(change(format!("old.image(cam, 0, 0); {shading}")) < 0.1);
+}

@@ -156,6 +156,7 @@ fn a_slider_starts_where_a_browser_puts_it_and_never_takes_the_place_of_its_rang
         ("0, 10, 9.9, 3", 9.0, Some("0, 10, 7.0, 3")),
         ("0, 1, 0.125, 0", 0.125, Some("0, 1, 7.000, 0")),
         ("0, 2 * 4", 8.0, None),
+        ("0, true ? 8 : 9", 8.0, None),
     ] {
         let frame = "shader(s); s.setUniform('gain', knob.value()); rect(0, 0, 1, 1);";
         let mut script = sketch(&format!("window.knob = createSlider({arguments});"), frame);

@@ -52,7 +52,7 @@ impl Evaluator<'_> {
         let start = nearest_notch(wanted, range, step.unwrap_or(1.0));
         let place = match (given.and_then(Value::written), call.argument(1).written()) {
             (Some(Written::Number(literal)), _) => literal,
-            (_, Some(Written::Number(last))) if call.arguments.len() == 2 && call.span.contains_inclusive(last) => {
+            (_, Some(Written::Number(last))) if call.arguments.len() == 2 && self.ends_call(last, call.span) => {
                 Span::empty(last.end)
             }
             _ => return Some(given.filter(|_| start == wanted).cloned().unwrap_or(start.into())),
@@ -60,6 +60,12 @@ impl Evaluator<'_> {
         self.p5.as_mut()?.record.sliders.push(Slider { value: place, range });
         let start = Value::Number(start, Some(Written::Number(place)));
         Some(given.map_or(start.clone(), |it| start.doubted_like(it)))
+    }
+
+    /// Whether only the closing bracket comes after a literal.
+    fn ends_call(&self, literal: Span, call: Span) -> bool {
+        let rest = || self.out.sources.place(Span::new(literal.end, call.end)).range;
+        call.contains_inclusive(literal) && self.out.sources.file_at(call.start).1.text[rest()].trim() == ")"
     }
 
     pub(super) fn control_method(&mut self, name: &str, call: &Call) -> Option<Value> {

@@ -6,10 +6,15 @@ use crate::dialect::formats::script::formula;
 use crate::dialect::formats::script::sketch::plan::PICTURE;
 use crate::dialect::formats::script::sketch::record::{CANVAS, Layout, Record, Step, SurfaceKind};
 use crate::dialect::formats::script::value::{Doubt, ObjectId, Property, Value};
+use crate::dialect::hosts::p5::model::Move;
 use crate::plan::Input;
+use glam::{Mat4, Vec3};
 use oxc_span::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
+
+/// How far the stand-in for a webcam moves from its middle, as a share of its size.
+const SWAY: f32 = 0.04;
 
 /// Whether a frame reads what the last one left on a surface, and then draws on it.
 pub(super) fn feeds_back(surface: usize, frame: &[Step]) -> bool {
@@ -120,6 +125,7 @@ impl Evaluator<'_> {
             }
         }
         self.stand_in_for_drawings(&mut frame);
+        self.sway_webcams(&mut frame);
         self.limit_moves(&mut frame)?;
         drop_needless_planes(&mut frame);
         for once in &mut steps {
@@ -230,6 +236,25 @@ impl Evaluator<'_> {
                 let stand_in = Step { clear: frame[at].clear.take(), ..self.stand_in(surface, span)? };
                 frame.insert(at, stand_in);
             }
+        }
+        Some(())
+    }
+
+    /// A shader that compares a webcam with its last frame would find nothing in a still picture.
+    fn sway_webcams(&mut self, frame: &mut Vec<Step>) -> Option<()> {
+        for webcam in self.p5.as_ref()?.webcams.clone() {
+            let copies = |step: &Step| step.program.is_none() && step.reads.iter().any(|(_, source)| *source == webcam);
+            if !frame.iter().any(|step| copies(step) && feeds_back(step.target, frame)) {
+                continue;
+            }
+            let span = self.out.heap[self.p5.as_ref()?.objects[webcam]].span;
+            let mut step = self.stand_in(webcam, span)?;
+            let place = format!("{SWAY:?} * vec3(cos(3.0 * _fe_time), sin(3.0 * _fe_time), 0.0)");
+            step.model.add_move(Move::Shift { start: Vec3::ZERO, place });
+            step.model.matrix *= Mat4::from_scale(Vec3::splat(1.0 + 2.0 * SWAY));
+            frame.insert(0, step);
+            self.p5.as_mut()?.surface(webcam).kind = SurfaceKind::Canvas;
+            self.note("a swaying picture stands in for the webcam", span);
         }
         Some(())
     }

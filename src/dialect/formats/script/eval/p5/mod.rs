@@ -54,6 +54,8 @@ pub struct State {
     begun: Vec<usize>,
     /// The functions that wait for a file, each with what it is given.
     waiting: Vec<(Value, Value)>,
+    /// Among the surfaces.
+    webcams: Vec<usize>,
     geometries: Geometries,
     /// The page's, by their ids, once one has been asked for.
     inputs: Option<FxHashMap<String, page::Input>>,
@@ -113,6 +115,7 @@ impl Evaluator<'_> {
             pens: Vec::new(),
             begun: Vec::new(),
             waiting: Vec::new(),
+            webcams: Vec::new(),
             geometries: Geometries::default(),
             inputs: None,
             random: fastrand::Rng::with_seed(5),

@@ -30,7 +30,10 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn webcam(&mut self, span: Span) -> Option<Value> {
-        self.blank_picture(WEBCAM.map(|it| f64::from(it).into()), span)
+        let picture = self.blank_picture(WEBCAM.map(|it| f64::from(it).into()), span)?;
+        let state = self.p5.as_mut()?;
+        state.webcams.extend(state.surface_of(&picture));
+        Some(picture)
     }
 
     pub(super) fn blank_picture(&mut self, [width, height]: [Value; 2], span: Span) -> Option<Value> {
