@@ -80,3 +80,11 @@ fn an_old_release_has_a_nearer_camera_and_does_not_blend_a_shader() {
     folder.write("index.html", "<script src='lib/p5.js'></script><script src='sketch.js'></script>");
     assert_near(&folder.probe("shaders/base.vert", 3, "seen.z", &[])["max"], &[1.0 - 32.0 * 3f64.sqrt()]);
 }
+
+#[test]
+fn a_material_is_the_fill_before_release_1_5() {
+    let frame = "shader(s); plane(1); ambientLight(255); fill(255, 0, 0); specularMaterial(0, 255, 0); box(20);";
+    for (release, wanted) in [("1.4.2", [0.0, 1.0, 0.0]), ("1.5.0", [1.0, 0.0, 0.0])] {
+        assert_colour(&in_release(release, PROJECT, "vec4(1)", frame).render(&["sketch.js"]), 32, 32, &wanted);
+    }
+}

@@ -126,7 +126,7 @@ impl Release {
 
     /// Before, each material set the fill.
     pub fn has_material_colours(self) -> bool {
-        self >= Self(1, 7)
+        self >= Self(1, 5)
     }
 
     /// Later, a shader is used even where it could not show the lights or the texture.
