@@ -1,10 +1,11 @@
 //! Says in plainer Cg the few things that the parser has no rule for.
 
-use super::cg::UNBOUND;
-use crate::syntax::{Span, Token, TokenKind};
+use super::cg::{Cg, UNBOUND, is_stream};
+use crate::syntax::{Language, Span, Token, TokenKind, Type};
 
 /// `cbuffer`, `unsigned int`, `vector<float, 3>`, `InputPatch<T, 3>`, `StructuredBuffer<T>`, `[domain("tri")]`,
-/// `1.xxx`, `1.#INF`, `0xffffffff`, `class`, `printf`, a `SamplerState`'s block, and a spare `;` in a struct.
+/// `1.xxx`, `1.#INF`, `0xffffffff`, `class`, `printf`, an `inout` texture,
+/// a `SamplerState`'s block, and a spare `;` in a struct.
 pub fn plain(tokens: Vec<Token>) -> Vec<Token> {
     let mut tidied: Vec<Token> = Vec::with_capacity(tokens.len());
     // For each open brace, the word that it belongs to, if that is `struct` or `cbuffer`.
@@ -27,6 +28,12 @@ pub fn plain(tokens: Vec<Token>) -> Vec<Token> {
             // Only a debugger would show it.
             "printf" | "errorf" if tokens.as_slice().get(1).is_some_and(|it| it.kind == TokenKind::Text) => {
                 tidied.extend(tokens.find(|it| it.is(";")));
+                continue;
+            }
+            // GLSL cannot write to a texture, and no code means to.
+            word if back(1) == "inout" && is_texture(word) => {
+                tidied.pop();
+                tidied.push(token);
                 continue;
             }
             "class" if tokens.as_slice().get(1).is_some_and(|it| it.is("{")) => token.text = "struct".into(),
@@ -94,6 +101,10 @@ pub fn plain(tokens: Vec<Token>) -> Vec<Token> {
         tidied.push(token);
     }
     tidied
+}
+
+fn is_texture(word: &str) -> bool {
+    Cg.type_named(word).is_some_and(|ty| matches!(ty, Type::Opaque(_)) && !is_stream(&ty))
 }
 
 /// Such an integer is a `uint` in HLSL, where GLSL would take its bits for a negative `int`.

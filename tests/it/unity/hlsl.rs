@@ -129,7 +129,7 @@ fn a_property_may_have_the_name_of_a_function() {
 #[test]
 fn a_texture_gives_the_type_that_it_is_declared_with() {
     let globals = "Texture2D<float> _One; Texture2D<half2> _Two; SamplerState sampler_One;
-        float4 spread(Texture2D<float> image) { return image[int2(0, 0)]; }";
+        float4 spread(inout Texture2D<float> image) { return image[int2(0, 0)]; }";
     let cases: &[(&str, [i8; 4])] = &[
         ("r = _One.Sample(sampler_One, 0.5);", [1; 4]),
         ("r = float4(_Two.Load(0), _One.SampleLevel(sampler_One, 0.5, 0), 5);", [1, 0, 1, 5]),

@@ -82,3 +82,11 @@ fn a_uniform_parameter_is_set_by_its_property() {
     let folder = folder("_Map (\"\", 2D) = \"white\" {} _Gain (\"\", Float) = 0.6", &pass("", code));
     assert_colour(&folder.render(&["a.shader"]), 9, 9, &[0.6; 3]);
 }
+
+#[test]
+fn an_input_whose_semantic_is_not_written_reads_the_output_in_its_place() {
+    let fragment = "float4 frag(float4 at : SV_POSITION, float3 way : NORMAL) : SV_Target { return float4(way, 1); }";
+    let folder = joined("float3 way : TEXCOORD0;", "o.way = float3(0.2, 0.4, 0.6);", fragment);
+    assert_colour(&folder.render(&["a.shader"]), 9, 9, &[0.2, 0.4, 0.6]);
+    assert!(folder.run(&["check", "a.shader"]).err.contains("reads the TEXCOORD0 in its place"));
+}

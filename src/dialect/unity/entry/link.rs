@@ -47,8 +47,12 @@ impl Link {
         Self::from_stage(main, before(main, main.unit.stage))
     }
 
+    fn is_passed(&self, leaf: &Leaf) -> bool {
+        !self.is_last || !(leaf.is_position() || leaf.semantic == "PSIZE0")
+    }
+
     fn passed(&self) -> impl Iterator<Item = &Leaf> {
-        self.leaves.iter().filter(|leaf| !self.is_last || !(leaf.is_position() || leaf.semantic == "PSIZE0"))
+        self.leaves.iter().filter(|leaf| self.is_passed(leaf))
     }
 
     fn varying(&self, leaf: &Leaf) -> String {
@@ -117,6 +121,28 @@ impl Link {
         let same = self.passed().find(|leaf| leaf.semantic == input.semantic);
         let leaf = same.or_else(|| self.passed().find(|leaf| leaf.is_position() && input.is_position()))?;
         Some(input.filled_by(&(self.varying(leaf) + index), &leaf.ty))
+    }
+
+    /// Fills `inputs[at]` by its semantic. Failing that, Direct3D gives it what stands in the same place among the outputs.
+    pub fn fill(&self, main: &mut Main, inputs: &[Leaf], at: usize, index: &str) {
+        let input = &inputs[at];
+        let lines_up = || self.leaves.iter().zip(&inputs[..=at]).all(|(output, input)| output.ty == input.ty);
+        let in_place = self.leaves.get(at).filter(|it| input.has_semantic && self.is_passed(it) && lines_up());
+        match (self.value(input, index), in_place) {
+            (None, Some(output)) => {
+                main.set(&input.path, &(self.varying(output) + index));
+                let (wanted, given) = (&input.semantic, &output.semantic);
+                if main.is_used(input) {
+                    main.warn(
+                        input,
+                        format!(
+                            "the stage before writes no {wanted}, so as in Direct3D this reads the {given} in its place"
+                        ),
+                    );
+                }
+            }
+            (value, _) => main.receive(input, value),
+        }
     }
 }
 

@@ -136,8 +136,8 @@ impl Main<'_> {
                 .map(|it| Leaf { ty: element.clone(), ..it })
                 .collect(),
         };
-        for leaf in &inputs {
-            self.receive(leaf, link.value(leaf, index));
+        for at in 0..inputs.len() {
+            link.fill(self, &inputs, at, index);
         }
     }
 

@@ -359,11 +359,14 @@ fn fragment(mut main: Main, function: SymbolId) -> Outcome<Generated> {
     let (inputs, outputs) = interface(unit, function);
     let call = main.prepare_call(function);
     link.clip(&mut main);
-    for leaf in &inputs {
-        let (own, passed) = (fragment_value(leaf).map(String::from), link.value(leaf, ""));
+    for (at, leaf) in inputs.iter().enumerate() {
         // A geometry function may number its primitives itself.
-        let is_numbered = leaf.semantic == "SV_PRIMITIVEID0" && link.from == Stage::Geometry;
-        main.receive(leaf, if is_numbered { passed.or(own) } else { own.or(passed) });
+        let is_numbered =
+            leaf.semantic == "SV_PRIMITIVEID0" && link.from == Stage::Geometry && link.value(leaf, "").is_some();
+        match fragment_value(leaf) {
+            Some(value) if !is_numbered => main.set(&leaf.path, value),
+            _ => link.fill(&mut main, &inputs, at, ""),
+        }
     }
     main.body += &call;
     for leaf in &outputs {
