@@ -2,19 +2,22 @@
 
 use super::cg::{Cg, components, components_given, is_sampler_state, parameter_position};
 use super::pragmas::{BRANCHES, Pragmas, stage_word};
-use crate::syntax::{ExprKind, Language, Loop, Role, Stmt, StmtId, StmtKind, SymbolKind, Token, Type, Unit};
+use crate::syntax::{
+    Expr, ExprKind, Language, Loop, Role, Stmt, StmtId, StmtKind, Symbol, SymbolId, SymbolKind, Token, Type, Unit,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 pub fn all(mut unit: Unit) -> Unit {
-    let steps: [fn(Unit) -> Unit; 9] = [
+    let steps: [fn(Unit) -> Unit; 10] = [
         read_keywords,
         hoist_uniforms,
         repeat_defaults,
         free_counters,
         zero_own_names,
         inline_textures,
+        inline_texture_fields,
         narrow_texels,
         measure_arrays,
         hoist_statics,
@@ -209,6 +212,66 @@ fn inline_textures(mut unit: Unit) -> Unit {
         }
         unit.code.tokens.extend((!dropped.contains(&at)).then_some(token));
     }
+    Unit::parse(unit.code, &Cg, unit.stage)
+}
+
+/// Nor can a GLSL struct carry a texture about. A field that is only ever given one global is replaced by that.
+fn inline_texture_fields(mut unit: Unit) -> Unit {
+    let tree = &unit.tree;
+    let field_of = |member: &Expr| match (&member.kind, &member.ty) {
+        (ExprKind::Member(_), Type::Opaque(_)) => match tree.roles[member.tokens.end - 1] {
+            Role::Symbol(field) => Some(field),
+            _ => None,
+        },
+        _ => None,
+    };
+    // `None` for a field that is given anything else.
+    let mut sources: FxHashMap<SymbolId, Option<SymbolId>> = FxHashMap::default();
+    for assignment in &tree.expressions {
+        let ExprKind::Assign(target, value) = assignment.kind else { continue };
+        let Some(field) = field_of(&tree[target]) else { continue };
+        let global = match tree[value].kind {
+            ExprKind::Name(Some(it)) if tree.is_global(&tree[it]) && assignment.parent.is_none() => Some(it),
+            _ => None,
+        };
+        let source = sources.entry(field).or_insert(global);
+        if *source != global {
+            *source = None;
+        }
+    }
+    let has_own_type = |field: &Symbol| field.specifier.end == field.token && unit.text(field.token + 1) == ";";
+    sources.retain(|field, source| source.is_some() && has_own_type(&tree[*field]));
+    if sources.is_empty() {
+        return unit;
+    }
+    let mut dropped = FxHashSet::default();
+    // The field stays, since a struct cannot be empty.
+    for specifier in sources.keys().map(|field| &tree[*field].specifier) {
+        unit.code.tokens[specifier.start].text = "int".into();
+        dropped.extend(specifier.start + 1..specifier.end);
+    }
+    for (id, member) in tree.all_expressions() {
+        let Some(source) = field_of(member).and_then(|field| *sources.get(&field)?) else { continue };
+        match member.parent.map(|parent| &tree[parent]) {
+            Some(Expr { kind: ExprKind::Assign(target, _), tokens, .. }) if *target == id => {
+                dropped.extend(tokens.clone())
+            }
+            _ => {
+                dropped.extend(member.tokens.start..member.tokens.end - 1);
+                unit.code.tokens[member.tokens.end - 1].text = tree[source].name.clone();
+            }
+        }
+    }
+    // A global that is declared after the struct moves before it. Each token is sorted by its own place, or by that.
+    let mut order: Vec<_> = (0..unit.code.tokens.len()).map(|at| (at, usize::MAX)).collect();
+    for (field, source) in sources.iter().filter_map(|(field, source)| Some((*field, (*source)?))) {
+        let start = tree[tree[tree[field].statement].item].tokens.start;
+        tree[tree[source].statement].tokens.clone().for_each(|at| order[at] = order[at].min((start, at)));
+    }
+    let tokens = unit.code.tokens.into_iter().enumerate();
+    let mut kept: Vec<_> = tokens.filter(|(at, _)| !dropped.contains(at)).collect();
+    kept.sort_by_key(|(at, _)| order[*at]);
+    unit.code.tokens = kept.into_iter().map(|(_, token)| token).collect();
     Unit::parse(unit.code, &Cg, unit.stage)
 }
 

@@ -94,10 +94,13 @@ fn floats_come_apart_into_their_bits() {
 
 #[test]
 fn textures_are_renamed_compared_and_measured() {
-    let globals = "Texture2D _Red; sampler2D _White; SamplerComparisonState sampler_Red;
+    let globals = "sampler2D _White; SamplerComparisonState sampler_Red;
         SamplerState my_point_clamp { Filter = MIN_MAG_MIP_POINT; }; class Point { sample float2 uv : TEXCOORD0; };
+        struct Map { Texture2D image; SamplerState state; float gain; };
+        float4 read(inout Map map) { return ++map.gain * map.image.Sample(map.state, 0); } Texture2D _Red;
         float4 layer(UNITY_ARGS_TEX2DARRAY(all)) { return UNITY_SAMPLE_TEX2DARRAY(all, 0); }";
     let cases: &[(&str, [i8; 4])] = &[
+        ("Map map = (Map)1; map.image = _Red; map.state = my_point_clamp; r = read(map);", [2, 0, 0, 0]),
         ("sampler2D first = _White; sampler2D second = first; r = tex2D(second, 0);", [1; 4]),
         ("Point p = { 0, 0 }; Texture2D red = _Red; r = red.Sample(my_point_clamp, p.uv);", [1, 0, 0, 0]),
         (
