@@ -2,6 +2,7 @@
 
 use super::model::embedded_picture;
 use super::{ParseError, cube, limits, psd, read, stand_ins, tiff};
+use crate::media::Pixels;
 use crate::media::video::Video;
 use crate::plan::{AssetFile, ImageSource, Motif, TexelType, Texels, is_video};
 use image::{
@@ -29,12 +30,6 @@ pub struct Image {
     pub pixels: Pixels,
     /// The bytes are to be decoded from sRGB when sampled. Floats are decoded already.
     pub srgb: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Pixels {
-    Bytes(Vec<u8>),
-    Floats(Vec<f32>),
 }
 
 impl Image {
@@ -282,8 +277,8 @@ pub(super) fn decode(bytes: &[u8]) -> Result<DynamicImage, ParseError> {
     }
     let encoding = Encoding::of(bytes).ok_or("this is not a PNG, JPEG, WebP, TGA, BMP, TIFF, PSD, EXR or HDR image")?;
     let broken = |error: ImageError| format!("the image cannot be decoded: {error}");
-    let mended = tiff::with_alpha_stated(bytes);
-    let mut decoder = encoding.decoder(Cursor::new(mended.as_deref().unwrap_or(bytes))).map_err(broken)?;
+    let mended = tiff::with_alpha_stated(bytes)?;
+    let mut decoder = encoding.decoder(Cursor::new(&*mended)).map_err(broken)?;
     let (width, height) = decoder.dimensions();
     check_size(width, height, 1, decoder.color_type())?;
     let orientation = decoder.orientation().unwrap_or(image::metadata::Orientation::NoTransforms);

@@ -27,7 +27,8 @@ mod tiff;
 mod unity_material;
 mod values;
 
-pub use self::image::{Image, ImageKind, Pixels, picture_size};
+pub use self::image::{Image, ImageKind, picture_size};
+pub use crate::media::Pixels;
 pub use bounds::Bounds;
 pub use error::Error;
 pub use gray_exr::GrayExr;

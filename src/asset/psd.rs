@@ -130,8 +130,8 @@ impl<R: BufRead + Seek> ImageDecoder for PsdDecoder<R> {
                 }
             }
         }
-        if self.is_matted && sample_bytes == 1 {
-            pixels.chunks_exact_mut(pixel_bytes).for_each(remove_white);
+        if self.is_matted {
+            pixels.chunks_exact_mut(pixel_bytes).for_each(|pixel| remove_white(pixel, sample_bytes));
         }
         Ok(())
     }
@@ -141,10 +141,20 @@ impl<R: BufRead + Seek> ImageDecoder for PsdDecoder<R> {
     }
 }
 
-fn remove_white(pixel: &mut [u8]) {
-    let [colours @ .., alpha @ 1..=255] = pixel else { return };
-    for colour in colours {
-        *colour = 255 - (u32::from(255 - *colour) * 255 / u32::from(*alpha)).min(255) as u8;
+fn remove_white(pixel: &mut [u8], sample_bytes: usize) {
+    let white = (1u32 << (8 * sample_bytes)) - 1;
+    let level = |sample: &[u8]| match *sample {
+        [first, second] => u32::from(u16::from_ne_bytes([first, second])),
+        _ => u32::from(sample[0]),
+    };
+    let (colours, alpha) = pixel.split_at_mut(pixel.len() - sample_bytes);
+    for colour in colours.chunks_exact_mut(sample_bytes) {
+        let Some(darkness) = ((white - level(colour)) * white).checked_div(level(alpha)) else { return };
+        let own = white - darkness.min(white);
+        match colour {
+            [only] => *only = own as u8,
+            _ => colour.copy_from_slice(&(own as u16).to_ne_bytes()),
+        }
     }
 }
 
@@ -178,6 +188,8 @@ pub(super) mod tests {
         let data = [0, 0, 255, 255, 204, 255, 204, 255, 51, 0];
         assert_eq!(rgba(&file(3, 8, 4, &[0, 0, 0, 2, 255, 255], &data)), [255, 0, 0, 51, 255, 255, 255, 0]);
         assert_eq!(rgba(&file(3, 8, 4, &[0, 0, 0, 2, 0, 1], &data))[..4], [255, 204, 204, 51]);
+        let deep: Vec<u8> = [0].into_iter().chain(data[2..].iter().copied()).flat_map(|it| [it, it]).collect();
+        assert_eq!(rgba(&file(3, 16, 4, &[0, 0, 0, 2, 255, 255], &deep))[..4], [255, 0, 0, 51]);
     }
 
     #[test]

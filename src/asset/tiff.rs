@@ -2,12 +2,32 @@
 //!
 //! Game engines read it as alpha. The `tiff` crate drops it, and then undoes the predictor by the wrong stride, which streaks the picture.
 
+use std::borrow::Cow;
+
 const EXTRA_SAMPLES: u32 = 338;
-const UNSPECIFIED: u32 = 0;
+const UNSPECIFIED: u8 = 0;
 const STRAIGHT_ALPHA: u8 = 2;
 
-/// A copy of such a file, which says that the sample is alpha. `None` for any other file.
-pub fn with_alpha_stated(file: &[u8]) -> Option<Vec<u8>> {
+/// Such a file with the sample stated to be alpha, and any other file as it is.
+pub fn with_alpha_stated(file: &[u8]) -> Result<Cow<'_, [u8]>, &'static str> {
+    match extra_samples(file) {
+        Some(ExtraSamples { count: 2.., .. }) => Err("this TIFF has several alpha channels; save it with one"),
+        Some(ExtraSamples { count: 1, meaning_at }) if file.get(meaning_at) == Some(&UNSPECIFIED) => {
+            let mut copy = file.to_vec();
+            copy[meaning_at] = STRAIGHT_ALPHA;
+            Ok(copy.into())
+        }
+        _ => Ok(file.into()),
+    }
+}
+
+struct ExtraSamples {
+    count: u32,
+    /// The offset of the low byte of what the first one means.
+    meaning_at: usize,
+}
+
+fn extra_samples(file: &[u8]) -> Option<ExtraSamples> {
     let is_big_endian = match file {
         [b'M', b'M', 0, 42, ..] => true,
         [b'I', b'I', 42, 0, ..] => false,
@@ -21,11 +41,7 @@ pub fn with_alpha_stated(file: &[u8]) -> Option<Vec<u8>> {
     // Each entry has a tag, a type, a count and a value.
     let mut entries = (0..number(directory, 2)? as usize).map(|index| directory + 2 + 12 * index);
     let entry = entries.find(|at| number(*at, 2) == Some(EXTRA_SAMPLES))?;
-    (number(entry + 4, 4)? == 1 && number(entry + 8, 2)? == UNSPECIFIED).then(|| {
-        let mut copy = file.to_vec();
-        copy[entry + 8 + usize::from(is_big_endian)] = STRAIGHT_ALPHA;
-        copy
-    })
+    Some(ExtraSamples { count: number(entry + 4, 4)?, meaning_at: entry + 8 + usize::from(is_big_endian) })
 }
 
 #[cfg(test)]
@@ -43,5 +59,9 @@ mod tests {
         file.extend([0; 4]);
         let pixels = crate::asset::image::decode(&file).unwrap().into_rgba8().into_raw();
         assert_eq!(pixels, [10, 20, 30, 40, 11, 22, 33, 44]);
+
+        let count = file.len() - 9;
+        file[count] = 2;
+        assert!(super::with_alpha_stated(&file).unwrap_err().contains("several alpha channels"));
     }
 }

@@ -30,8 +30,8 @@ pub fn decode(bytes: &[u8]) -> io::Result<(Cow<'_, str>, Encoding)> {
 }
 
 fn guess(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    // The detector would say the same, far more slowly.
-    if str::from_utf8(bytes).is_ok() {
+    // The detector is slow, and could tell nothing more of UTF-8, or of what is not text.
+    if str::from_utf8(bytes).is_ok() || bytes.iter().rev().skip_while(|it| **it == 0).any(|it| *it == 0) {
         return UTF_8;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);

@@ -2,9 +2,12 @@
 
 use super::csharp::{Blit, DESTINATION, Frame, MAIN_TEXTURE, Recording, SOURCE, Settings, TextureValue};
 use crate::dialect::shading::{Content, Offscreen, RenderTexture, Transfer};
+use rustc_hash::FxHashSet;
 
 /// Of draws. A blit that names no pass draws each.
 const MOST_STEPS: usize = 64;
+/// Of all the render textures.
+const MOST_BYTES: f64 = (512 << 20) as f64;
 
 /// One draw.
 pub struct Step<'a> {
@@ -20,6 +23,10 @@ pub fn steps<'a>(recording: &'a Recording, own: &[usize], passes: usize) -> Opti
     let frame = recording.usual_frame();
     let is_own = |blit: &Blit| blit.material.is_some_and(|material| own.contains(&material));
     let last_own = frame.blits.iter().rposition(is_own).filter(|_| !frame.is_incomplete)?;
+    let drawn: FxHashSet<_> = frame.blits.iter().map(|blit| blit.target).collect();
+    if drawn.into_iter().map(|target| frame.targets[target].bytes()).sum::<f64>() > MOST_BYTES {
+        return None;
+    }
     let rest = &frame.blits[last_own..];
     let mut chain = Chain { frame, is_screen_drawn: false, waiting: Vec::new() };
     let hands_on = |blit: &Blit| blit.material.is_none() && chain.source_of(blit) != SOURCE;

@@ -51,6 +51,12 @@ fn lists_and_casts_deal_out_their_scalars_in_order() {
 }
 
 #[test]
+fn a_static_that_starts_from_a_local_constant_keeps_its_value() {
+    let globals = "float next() { const float half_step = 1; const float by = 2 * half_step; static float n = by; n += by; return n; }";
+    assert_values("", globals, &[("next(); r.x = next();", [6, 0, 0, 0])]);
+}
+
+#[test]
 fn counters_outlive_their_loops_and_prototypes_give_defaults() {
     let globals = "static const float BY = 3; float scaled(float x, float by = BY, float plus = 1);
         float early(float x) { return scaled(x); }

@@ -91,6 +91,19 @@ fn solid(folder: &Folder, name: &str, level: u8) {
 }
 
 #[test]
+fn blits_into_more_memory_than_the_limit_are_not_followed() {
+    let is_followed = |count: usize| {
+        let body = format!(
+            "m.SetFloat(\"_Gain\", 1); for (int i = 0; i < {count}; i++)
+            Graphics.Blit(from, RenderTexture.GetTemporary(4096, 4096), m, 0); Graphics.Blit(from, to, m, 1);"
+        );
+        let told = effect("", &body).run(&["check", SHADER]);
+        (told.out + &told.err).contains("blits with pass")
+    };
+    assert_eq!([is_followed(1), is_followed(9)], [true, false]);
+}
+
+#[test]
 fn passes_run_in_the_order_of_the_scripts_blits_between_its_render_textures() {
     let folder = effect(
         "",

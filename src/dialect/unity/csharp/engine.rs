@@ -45,6 +45,7 @@ impl<'a> Machine<'a> {
             table.iter().find(|(own, _)| *own == name).map_or(Value::UNKNOWN, |(_, it)| Value::floats(it))
         };
         let side = |axis| Value::Numbers(vec![screen_side(axis)]);
+        self.may_vary |= *owner == Value::Unknown("Time");
         match (owner, name) {
             (Value::Unknown("Time"), "time" | "timeSinceLevelLoad" | "realtimeSinceStartup" | "unscaledTime") => {
                 float(self.time)
@@ -132,6 +133,7 @@ impl<'a> Machine<'a> {
 
     /// The same numbers in each build, so that typing does not change the picture.
     fn random(&mut self) -> f64 {
+        self.may_vary = true;
         self.random = self.random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         f64::from(self.random) / 2f64.powi(32)
     }

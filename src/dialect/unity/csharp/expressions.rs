@@ -2,7 +2,8 @@
 
 use super::Machine;
 use super::outline::{Member, is_name};
-use super::value::{Number, UNDECIDED, Value};
+use super::value::{MOST_LETTERS, Number, UNDECIDED, Value};
+use std::ops::Range;
 
 /// From the loosest to the tightest.
 const OPERATORS: [&[&str]; 10] = [
@@ -48,6 +49,38 @@ impl<'a> Machine<'a> {
             own.assign(place, value.clone());
             Some(value)
         })
+    }
+
+    /// `(a, b) = (b, a)`
+    pub(super) fn tuple_assignment(&mut self) -> Option<()> {
+        let mut places = Vec::new();
+        while self.word() != ")" {
+            places.push(self.unary()?.1);
+        }
+        self.expect("=")?;
+        self.expect("(")?;
+        for (place, value) in places.into_iter().zip(self.list(")")?) {
+            self.assign(place, value);
+        }
+        Some(())
+    }
+
+    /// The numbers and render textures that these words may assign to are no longer known.
+    pub(super) fn forget_assigned(&mut self, words: Range<usize>) {
+        self.steps += words.len() / 16;
+        let outline = self.outline;
+        let counts = |at: usize| matches!(outline.word(at), "++" | "--");
+        for at in words.filter(|at| is_name(outline.word(*at))) {
+            // Of `v.x = 1`, the vector.
+            let sign = if outline.word(at + 1) == "." { at + 3 } else { at + 1 };
+            let is_assigned = ASSIGNMENTS.contains(&outline.word(sign)) || counts(sign) || counts(at.wrapping_sub(1));
+            let name = outline.word(at);
+            match is_assigned.then(|| self.variable(name)) {
+                Some(Value::Numbers(_)) => self.assign(Place::Variable(name), Value::UNKNOWN),
+                Some(Value::Target(_)) if sign == at + 1 => self.assign(Place::Variable(name), Value::UNKNOWN),
+                _ => {}
+            }
+        }
     }
 
     fn skipping_if<T>(&mut self, skips: bool, inner: impl FnOnce(&mut Self) -> T) -> T {
@@ -168,6 +201,9 @@ impl<'a> Machine<'a> {
         Some(match (owner, letter) {
             (Value::Numbers(numbers), Some(index)) => component(numbers, place, index),
             (Value::This, _) => (self.member(name).unwrap_or(Value::Unknown(name)), Place::Field(name)),
+            (Value::Unknown(ty), _) if let Some(constants) = self.outline.enums.get(ty) => {
+                (constants.get(name).map_or(Value::UNKNOWN, |number| Value::whole(*number)), Place::Nowhere)
+            }
             (owner, _) => (self.engine_member(&owner, name), Place::OfEngine(owner, name)),
         })
     }
@@ -219,13 +255,18 @@ impl<'a> Machine<'a> {
                 self.expect(")").map(|()| inner)?
             }
             "{" => {
+                let ty = self.outline.element_type(self.at - 1);
                 let elements = self.list("}")?;
-                self.new_list(elements)
+                self.new_list(elements.into_iter().map(|it| it.converted(ty)).collect())
             }
             "new" => self.constructed()?,
             "null" => Value::Null,
             "this" => Value::This,
             word @ ("true" | "false") => Value::truth(word == "true"),
+            text if text.len() > MOST_LETTERS => Value::UNKNOWN,
+            hex if let Some(digits) = hex.strip_prefix("0x") => {
+                Value::whole(u32::from_str_radix(digits, 16).ok()?.into())
+            }
             text if text.starts_with('"') => Value::Text(text.trim_matches('"').into()),
             digits if !is_name(digits) => match digits.parse::<u32>() {
                 Ok(whole) => Value::whole(whole.into()),
@@ -243,7 +284,7 @@ impl<'a> Machine<'a> {
         self.steps += self.locals.len() / 64;
         let local = self.locals.iter().rfind(|(own, _)| *own == name).map(|(_, value)| value.clone());
         // The Post Processing package keeps an effect's fields in `settings`.
-        let is_own = name == "settings" || self.outline.classes.contains(name) || self.outline.enums.contains(name);
+        let is_own = name == "settings" || self.outline.classes.contains(name);
         local.or_else(|| self.member(name)).unwrap_or(if is_own { Value::This } else { Value::Unknown(name) })
     }
 

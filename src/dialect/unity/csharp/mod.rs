@@ -10,6 +10,7 @@ mod outline;
 mod recording;
 mod statements;
 mod value;
+mod words;
 
 pub use recording::{Asset, Blit, DESTINATION, Frame, MAIN_TEXTURE, Recording, SOURCE, Settings, TextureValue};
 
@@ -45,6 +46,8 @@ pub enum Field {
     Numbers(Vec<f64>),
     Guid(String),
     Empty,
+    /// Classes within the script have fields of this name, with different values.
+    Ambiguous,
 }
 
 pub type Fields = FxHashMap<String, Field>;
@@ -65,13 +68,16 @@ pub fn record(code: &str, fields: &Fields) -> Recording {
         for name in EACH_FRAME {
             machine.call_own(name, vec![Value::Target(SOURCE), Value::Target(DESTINATION)]);
         }
-        let is_still = matches!(&frames[..], [_, second] if *second == machine.frame);
+        let is_still = !machine.may_vary && matches!(&frames[..], [_, second] if *second == machine.frame);
         if is_still || (machine.steps > MOST_STEPS && !frames.is_empty()) {
             break;
         }
         machine.frame.is_incomplete |= machine.steps > MOST_STEPS;
         machine.steps += machine.frame.weight();
         frames.push(machine.frame.clone());
+    }
+    if frames.iter().skip(2).all(|frame| *frame == frames[1]) {
+        frames.truncate(2);
     }
     Recording { on_request: machine.call_the_rest(), frames }
 }
@@ -98,6 +104,8 @@ struct Machine<'a> {
     released_targets: Vec<usize>,
     random: u32,
     time: f64,
+    /// It has read the clock or a random number, so two frames that are alike say nothing of the rest.
+    may_vary: bool,
     frame: Frame,
 }
 
@@ -118,6 +126,7 @@ impl<'a> Machine<'a> {
             released_targets: Vec::new(),
             random: 1,
             time: 0.0,
+            may_vary: false,
             frame: Frame::new(),
         }
     }
@@ -198,7 +207,6 @@ impl<'a> Machine<'a> {
             Member::Property { ty, getter, .. } => {
                 return Some(self.run(getter, Vec::new(), self.outline.word(getter) == "{").converted(ty));
             }
-            Member::Constant(number) => return Some(Value::whole(number)),
             Member::Field { ty, initialiser, is_serialised } => (ty, initialiser, is_serialised),
         };
         // An initialiser may name its own field.
@@ -211,6 +219,7 @@ impl<'a> Machine<'a> {
             ("Material", Some(Field::Guid(guid)), _) => self.new_material(Asset::Guid(guid.clone())),
             (_, Some(Field::Guid(guid)), _) => Value::Asset(Asset::Guid(guid.clone())),
             (_, Some(Field::Empty), _) => Value::Null,
+            (_, Some(Field::Ambiguous), _) => Value::UNKNOWN,
             ("Material", ..) if is_serialised => self.new_material(Asset::Unknown),
             ("Shader", ..) if is_serialised => Value::Asset(Asset::Unknown),
             (_, _, Some(start)) => self.run(start, Vec::new(), false),
@@ -227,7 +236,7 @@ impl<'a> Machine<'a> {
         match ty {
             "int" | "uint" | "bool" | "float" | "double" => Value::whole(0.0),
             "Vector2" | "Vector3" | "Vector4" | "Color" => Value::floats(&[0.0; 4]),
-            _ if self.outline.enums.contains(ty) => Value::whole(0.0),
+            _ if self.outline.enums.contains_key(ty) => Value::whole(0.0),
             "Material" | "RenderTexture" | "CommandBuffer" | "Shader" if !is_serialised => Value::Null,
             _ => Value::UNKNOWN,
         }

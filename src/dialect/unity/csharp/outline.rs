@@ -1,7 +1,8 @@
 //! A script's words, and where its fields, properties and methods are among them. All its classes count as one.
 
-use crate::syntax::lexer::{Lexeme, lex};
+use super::words::words_of;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
 
 #[derive(Default)]
 pub struct Outline<'a> {
@@ -16,14 +17,18 @@ pub struct Outline<'a> {
     /// The middle of each field's `[Range]`.
     pub middles: FxHashMap<&'a str, f64>,
     pub classes: FxHashSet<&'a str>,
-    pub enums: FxHashSet<&'a str>,
+    /// With their constants.
+    pub enums: FxHashMap<&'a str, FxHashMap<&'a str, f64>>,
+    /// Where the outermost class that is being read ends.
+    class_end: usize,
+    /// The bodies of classes within classes. They are read last, so that their names hide none of the outer ones.
+    inner_classes: Vec<Range<usize>>,
 }
 
 /// Code is known by the index of its first word.
 pub enum Member<'a> {
     Field { ty: &'a str, initialiser: Option<usize>, is_serialised: bool },
     Property { ty: &'a str, getter: usize, setter: Option<usize> },
-    Constant(f64),
 }
 
 pub struct Method<'a> {
@@ -41,22 +46,6 @@ pub struct Parameter<'a> {
 
 pub fn is_name(word: &str) -> bool {
     word.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-}
-
-/// Of each `#if`, the first branch is kept.
-fn words_of(code: &str) -> Vec<&str> {
-    let (mut words, mut is_directive, mut is_dropped) = (Vec::new(), false, false);
-    for (lexeme, range) in lex(code) {
-        match &code[range] {
-            _ if lexeme == Lexeme::Newline => is_directive = false,
-            "#" => is_directive = true,
-            "else" | "elif" if is_directive => is_dropped = true,
-            "endif" if is_directive => is_dropped = false,
-            word if !is_directive && !is_dropped && !lexeme.is_blank() => words.push(word),
-            _ => {}
-        }
-    }
-    words
 }
 
 fn middle_of_range(head: &[&str]) -> Option<f64> {
@@ -81,11 +70,18 @@ impl<'a> Outline<'a> {
         open.into_iter().for_each(|unclosed| after[unclosed] = words.len());
         let blits = (0..words.len()).filter(|at| words[*at].starts_with("Blit")).collect();
         let mut outline = Self { words, after, blits, ..Self::default() };
-        let mut at = 0;
-        while at < outline.words.len() {
-            at = outline.declaration(at);
+        outline.declarations(0..outline.words.len());
+        outline.class_end = usize::MAX;
+        while let Some(body) = outline.inner_classes.pop() {
+            outline.declarations(body);
         }
         outline
+    }
+
+    fn declarations(&mut self, mut words: Range<usize>) {
+        while !words.is_empty() {
+            words.start = self.declaration(words.start);
+        }
     }
 
     /// Empty beyond the end.
@@ -127,12 +123,20 @@ impl<'a> Outline<'a> {
             && !head.iter().any(|word| matches!(*word, "static" | "const" | "readonly" | "NonSerialized"));
         let (ty, name) = if let [.., ty, name] = *head { (ty, name) } else { ("", "") };
         let middle = middle_of_range(head);
-        if let Some(name) = named("class").or(named("struct")).or(named("namespace")) {
+        if let Some(name) = named("namespace") {
             self.classes.insert(name);
-            self.find(end, &["{", ";"]) + 1
+            end + 1
+        } else if let Some(name) = named("class").or(named("struct")) {
+            self.classes.insert(name);
+            let brace = self.find(end, &["{", ";"]);
+            if start < self.class_end {
+                self.inner_classes.push(brace + 1..self.after(brace));
+                return self.after(brace);
+            }
+            self.class_end = self.after(brace);
+            brace + 1
         } else if let Some(name) = named("enum") {
-            self.enums.insert(name);
-            self.constants(end + 1);
+            self.enums.insert(name, self.constants(end + 1));
             self.after(end)
         } else if self.word(end) == "(" {
             let rest = self.find(self.after(end), &["{", "=", ";"]);
@@ -175,17 +179,24 @@ impl<'a> Outline<'a> {
         }
     }
 
-    fn constants(&mut self, mut at: usize) {
-        let mut number = 0.0;
+    fn constants(&self, mut at: usize) -> FxHashMap<&'a str, f64> {
+        let (mut constants, mut number) = (FxHashMap::default(), 0.0);
         while is_name(self.word(at)) {
+            let end = self.find(at, &[","]);
             if self.word(at + 1) == "=" {
-                number = self.word(at + 2).parse().unwrap_or(f64::NAN);
+                number = self.words[at + 2..end].concat().parse().unwrap_or(f64::NAN);
             }
-            self.members.entry(self.word(at)).or_insert(Member::Constant(number));
+            constants.insert(self.word(at), number);
             number += 1.0;
-            at = self.find(at, &[",", "}"]);
-            at += usize::from(self.word(at) == ",");
+            at = end + usize::from(self.word(end) == ",");
         }
+        constants
+    }
+
+    /// The type of the elements in the braces that open here, after `float[] a =`, `new float[2]` or `new List<float>()`.
+    pub fn element_type(&self, brace: usize) -> &'a str {
+        let mut before = (0..brace).rev().take(6).take_while(|at| self.word(*at) != ";");
+        before.find(|at| matches!(self.word(*at), "[" | ">")).map_or("", |at| self.word(at.wrapping_sub(1)))
     }
 
     fn parameters(&self, mut at: usize) -> Vec<Parameter<'a>> {

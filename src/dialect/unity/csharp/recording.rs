@@ -151,6 +151,12 @@ impl Settings {
 }
 
 impl Target {
+    /// On a screen of the size [`SCREEN`].
+    pub fn bytes(&self) -> f64 {
+        let [width, height] = self.size.map(|side| side.value.clamp(0.0, LARGEST.0));
+        width * height * 4.0 * f64::from(self.bits / 8)
+    }
+
     pub fn size(&self) -> BufferSize {
         let [width, height] = self.size;
         let follows = |side: Number, axis: usize| side.powers == screen_side(axis).powers;

@@ -19,6 +19,9 @@ impl<'a> Machine<'a> {
         let (start, end) = (self.at, self.end_of_statement(self.at));
         let flow = self.nested(Self::follow);
         self.frame.is_incomplete |= flow.is_none() && self.outline.has_blit(start, end);
+        if flow.is_none() && self.steps <= MOST_STEPS {
+            self.forget_assigned(start..end);
+        }
         self.at = end;
         flow.unwrap_or(Flow::Next)
     }
@@ -79,6 +82,10 @@ impl<'a> Machine<'a> {
             // A coroutine gets as far as its first wait.
             "yield" | "throw" => Some(Flow::Return(Value::UNKNOWN)),
             ";" => Some(Flow::Next),
+            "(" if self.outline.word(self.outline.after(start)) == "=" => {
+                self.at = start;
+                self.tuple_assignment().map(|()| Flow::Next)
+            }
             _ => {
                 self.at = start;
                 self.declarations_or_expressions().map(|()| Flow::Next)
@@ -156,6 +163,7 @@ impl<'a> Machine<'a> {
     fn switch(&mut self) -> Option<Flow<'a>> {
         let value = self.in_brackets()?.number()?.value;
         let (start, end) = (self.at + 1, self.outline.after(self.at) - 1);
+        self.steps += end.saturating_sub(start) / 4;
         self.at = start;
         loop {
             self.at = self.outline.find(self.at, &["case"]);

@@ -48,6 +48,21 @@ fn expressions_have_the_values_that_c_sharp_gives_them() {
 }
 
 #[test]
+fn each_name_and_element_keeps_its_own_meaning() {
+    for (members, body, wanted) in [
+        ("enum Quality { Low, High } enum Pass { All = -1, Pre, Low }", "g = (int)Pass.Low;", Some(1.0)),
+        ("class Inner { public float own = 1; } float own = 2;", "g = own;", Some(2.0)),
+        ("float[] weights = { 1, 4, 6 };", "g = weights[1] / 8 + new int[] { 4 }[0] / 8;", Some(0.5)),
+        ("", "float other = 0x10; (g, other) = (other, g); g += other;", Some(19.0)),
+        ("", "do { g++; } while (g < 5);", None),
+    ] {
+        let code = format!("class A {{ {members} void Update() {{ float g = 3; {body} m.SetFloat(\"_A\", g); }} }}");
+        let binding = binding_in(&record(&code, &Fields::default()), "_A");
+        assert_eq!(binding, wanted.map(|it| Binding::Value(vec![it])), "{members} {body}");
+    }
+}
+
+#[test]
 fn what_only_a_run_would_tell_is_left_out() {
     for expression in ["unset", "ring", "gain / 0", "transform.position", "Noise(gain)", "new", "(((("] {
         assert_eq!(value(expression), None, "{expression}");
@@ -62,6 +77,8 @@ fn a_value_may_follow_the_clock_or_the_size_of_the_picture() {
     assert!(matches!(value("sum"), Some(Binding::Input { input: Input::Time, scale: [1.0, ..], .. })));
     let Some(Binding::Input { input: Input::Keyed(curve), .. }) = value("Mathf.Sin(Time.time)") else { panic!() };
     assert!([1.3f64, 20.0].iter().all(|time| (curve.at(*time)[0] - time.sin()).abs() < 1e-3));
+    let Some(Binding::Input { input: Input::Keyed(curve), .. }) = value("Time.time > 1 ? 4 : 2") else { panic!() };
+    assert_eq!([0.5, 2.0].map(|time| curve.at(time)[0]), [2.0, 4.0]);
     let Some(Binding::Input { input: Input::Formula(formula), scale, .. }) = value("8f / Screen.width") else {
         panic!()
     };

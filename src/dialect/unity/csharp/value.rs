@@ -6,7 +6,7 @@ use crate::plan::{Operation, by_component};
 /// The size of the screen, where a value cannot follow the picture's.
 pub const SCREEN: [f64; 2] = [1280.0, 720.0];
 /// Strings that are joined to themselves double.
-const MOST_LETTERS: usize = 256;
+pub const MOST_LETTERS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Number {

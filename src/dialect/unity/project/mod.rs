@@ -3,6 +3,7 @@
 mod includes;
 mod mat;
 mod pictures;
+mod scenes;
 mod script;
 mod search;
 

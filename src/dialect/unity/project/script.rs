@@ -3,10 +3,10 @@
 //! A script is often joined to its shader only in the inspector. It is known by a scene that does so, or else by the
 //! names that it sets.
 
-use super::mat::guid_in;
-use super::{Search, field, guid_of, neighbours};
+use super::scenes::{Component, components};
+use super::{Search, guid_of, neighbours};
 use crate::dialect::unity::cg::Cg;
-use crate::dialect::unity::csharp::{self, Asset, Field, Fields, Recording};
+use crate::dialect::unity::csharp::{self, Asset, Recording};
 use crate::dialect::unity::lab::{self, Purpose};
 use crate::source::{Files, extension};
 use crate::syntax::lexer::{Lexeme, lex};
@@ -18,7 +18,6 @@ use std::sync::LazyLock;
 
 /// How much is searched in a build.
 const MOST_SCRIPTS: usize = 500;
-const MOST_SCENE_BYTES: usize = 16 << 20;
 const MOST_BASES: usize = 3;
 /// Too many shaders have these for them to tell which one is meant.
 const COMMON: [&str; 2] = ["_MainTex", "_Color"];
@@ -47,13 +46,6 @@ pub struct Declaration {
     /// Of an element, if it is an array.
     pub ty: Type,
     pub is_array: bool,
-}
-
-/// A script on an object of a scene or a prefab.
-struct Component {
-    scene: PathBuf,
-    script_guid: String,
-    fields: Fields,
 }
 
 impl Script {
@@ -167,44 +159,4 @@ fn fit(
 fn letters(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     stem.replace("shader", "").chars().filter(|it| it.is_alphabetic()).collect()
-}
-
-/// Those that name one of these assets, from the nearest scenes and prefabs.
-fn components<'a>(
-    shader: &Path,
-    guids: &'a [String],
-    files: &'a dyn Files,
-) -> impl Iterator<Item = Component> + use<'a> {
-    let mut bytes = 0;
-    let is_scene = move |path: &PathBuf| !guids.is_empty() && matches!(&*extension(path), "unity" | "prefab");
-    let scenes = neighbours(shader, files).filter(is_scene).map_while(move |scene| {
-        let text = (bytes <= MOST_SCENE_BYTES).then(|| files.text(&scene).unwrap_or_default())?;
-        bytes += text.len();
-        Some((scene, text))
-    });
-    scenes.flat_map(move |(scene, text)| {
-        // 114 is the class of a MonoBehaviour.
-        let scripts = text.split("--- !u!").filter(|object| object.starts_with("114 "));
-        let component = |object: &str| {
-            let script_guid = guid_in(field(object, "m_Script")?)?.into();
-            let fields = object.split(['\n', '\r']).filter_map(saved_field).collect();
-            Some(Component { scene: scene.clone(), script_guid, fields })
-        };
-        let naming = scripts.filter(|object| guids.iter().any(|guid| object.contains(guid)));
-        naming.filter_map(component).collect::<Vec<_>>()
-    })
-}
-
-/// `gain: 0.5`, `tint: {r: 1, g: 0, b: 0, a: 1}` or `noise: {fileID: 2800000, guid: 5a77, type: 3}`
-fn saved_field(line: &str) -> Option<(String, Field)> {
-    let (name, value) = line.trim().split_once(": ")?;
-    let field = if value == "{fileID: 0}" {
-        Field::Empty
-    } else if value.contains("fileID") {
-        Field::Guid(guid_in(value)?.into())
-    } else {
-        let parts = value.trim_matches(['{', '}']).split(',').map(|part| part.rsplit(' ').next()?.parse().ok());
-        Field::Numbers(parts.collect::<Option<_>>()?)
-    };
-    Some((name.into(), field))
 }
