@@ -258,6 +258,38 @@ fn what_the_script_keeps_updating_still_moves() {
             &[1000.0],
             &[0.0],
         ),
+        (
+            "float",
+            "0",
+            "let t;".to_owned() + &frames("if (t === undefined) t = 0; t += 0.5; m.uniforms.u.value = t"),
+            Input::Time,
+            &[30.0],
+            &[0.5],
+        ),
+        (
+            "float",
+            "0",
+            "let t = 0; renderer.setAnimationLoop(() => { t = clock.getDelta() + t; m.uniforms.u.value = t; });".into(),
+            Input::Time,
+            &[1.0],
+            &[0.0],
+        ),
+        (
+            "float",
+            "0",
+            "const f = () => { m.uniforms.u.value = Date.now(); }; onresize = f; requestAnimationFrame(f);".into(),
+            Input::Time,
+            &[1000.0],
+            &[0.0],
+        ),
+        (
+            "float",
+            "0",
+            "function f() { m.uniforms.u.value++; setTimeout(f, 100); } onclick = f;".into(),
+            Input::Time,
+            &[10.0],
+            &[0.0],
+        ),
         ("float", "0", "useFrame((_, dt) => { found().uniforms.u.value += dt; });".into(), Input::Time, &[1.0], &[0.0]),
         (
             "vec2",
@@ -307,6 +339,9 @@ fn what_comes_to_rest_does_not_follow_the_clock() {
         (frames("u.value += (5 - u.value) * 0.1"), 5.0),
         (frames("u.value = u.value + 0.1 * (5 - u.value)"), 5.0),
         (frames("u.value = THREE.MathUtils.lerp(u.value, 5, 0.1)"), 5.0),
+        (frames("const goal = 5; u.value = u.value * 0.75 + 0.25 * goal"), 5.0),
+        (frames("u.value = THREE.MathUtils.lerp(u.value, 5, 0)"), 2.0),
+        (frames("if (m) { u.value = 0; u.value += 3; }"), 3.0),
         (frames("u.value = 0; for (const part of [1, 2, 3]) u.value += part"), 6.0),
         ("canvas.addEventListener('pointerdown', () => { m.uniforms.u.value = clock.getElapsedTime(); });".into(), 2.0),
         ("window.onmousemove = () => { m.uniforms.u.value = performance.now(); };".into(), 2.0),
@@ -357,6 +392,8 @@ fn what_cannot_be_known_is_named_at_its_line() {
         let set = Options { set: vec![("u".into(), vec![1.0])], ..Options::default() };
         assert_eq!(build_with(&[("a.js", &text)], &set).diagnostics, []);
     }
+    let clamped = "const u = m.uniforms.u; renderer.setAnimationLoop(() => { u.value = Math.min(u.value, 3); });";
+    assert_eq!(build(&[("a.js", &script("float", "", "1", clamped))]).diagnostics, []);
     let unused = script("float", "", "1 }, other: { value: fromServer()", "");
     assert_eq!(build(&[("a.js", &unused)]).diagnostics, []);
 }

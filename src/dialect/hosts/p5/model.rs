@@ -49,9 +49,13 @@ impl Model {
         self
     }
 
+    pub fn has_room_for_move(&self) -> bool {
+        self.moves.len() < MOST_MOVES
+    }
+
     /// Along its own axes, as they are now.
     pub fn add_move(&mut self, added: Move) {
-        if self.moves.len() < MOST_MOVES && added != Move::Spin(Vec3::ZERO) && self.matrix.determinant().is_normal() {
+        if self.has_room_for_move() && added != Move::Spin(Vec3::ZERO) && self.matrix.determinant().is_normal() {
             self.moves.push((self.matrix, added));
         }
     }

@@ -214,6 +214,7 @@ fn a_shape_follows_the_formulas_of_its_place_its_angle_and_its_size() {
         ("translate(5, 0); scale(2 + wave); box(2);", [8.0, 3.0, -797.0, 1.0]),
         ("sphere(4 + 2 * wave);", [6.0, 6.0, -794.0, 1.0]),
         ("rect(3 * wave, mouseY, 4, 4);", [7.0, 36.0, -800.0, 1.0]),
+        ("rectMode(CORNERS); rect(9 * wave, 0, 20, 4);", [20.0, 4.0, -800.0, 1.0]),
     ] {
         let script = sketch("", &format!("let wave = sin(millis() / 1000 * PI); background(0); shader(s); {frame}"));
         let folder = project(PROJECT, &showing("", "vec4(1)"), &script);
@@ -223,4 +224,11 @@ fn a_shape_follows_the_formulas_of_its_place_its_angle_and_its_size() {
     assert!(
         project(PROJECT, &showing("", "vec4(1)"), &crowd).ok(&["check", "sketch.js", "--json"]).contains("stand still")
     );
+    for (frame, wanted) in [
+        ("for (let i = 0; i < 12; i++) rotateZ(frameCount);", "too many moving transforms"),
+        ("scale(sin(millis()));", "starts at 0"),
+    ] {
+        let folder = project(PROJECT, &showing("", "vec4(1)"), &sketch("", &format!("shader(s); {frame} box(2);")));
+        assert!(folder.ok(&["check", "sketch.js", "--json"]).contains(wanted), "{frame}");
+    }
 }

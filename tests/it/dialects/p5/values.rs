@@ -234,6 +234,10 @@ fn an_if_on_the_clock_chooses_its_numbers_in_each_frame() {
             "s.setUniform('a', [0, 0, 0, 0]); if (frameCount % 20 > 10) s.setUniform('a', [1, millis(), 3, 4]);",
             [1.0, 500.0, 3.0, 4.0],
         ),
+        (
+            "let n = 0; for (let i = 0; i < 5; i++) { if (i > millis() / 1000) break; n++; } s.setUniform('a', [n, 0, 0, 0]);",
+            [1.0, 0.0, 0.0, 0.0],
+        ),
     ] {
         assert_near(&half_a_second_in("window.mode = 0;", frame), &wanted);
     }
@@ -245,6 +249,7 @@ fn an_if_on_the_clock_is_noted_where_it_decides_more_than_numbers() {
         ("if (frameCount % 60 == 0) level = random();", true),
         ("if (millis() > 900) level = 1;", true),
         ("if (millis() > 900) translate(9, 9);", true),
+        ("if (millis() > 900) return;", true),
         ("if (millis() > 900) level = 1; else level = 2;", false),
         ("if (frameCount % 60 == 0) console.log(level);", false),
     ] {

@@ -7,6 +7,7 @@ use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::operator::{BinaryOperator, UpdateOperator};
 use oxc_syntax::symbol::SymbolId;
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 /// What an assignment changes.
@@ -28,6 +29,32 @@ impl Slot {
         match *self {
             Self::Variable { frame, .. } => Holder::Frame(frame),
             Self::Property(object, _) => Holder::Object(object),
+        }
+    }
+}
+
+/// The slots that a frame has set afresh, so that nothing is left in them of the last frame.
+#[derive(Default)]
+pub struct Reset {
+    slots: FxHashSet<Slot>,
+    order: Vec<Slot>,
+}
+
+impl Reset {
+    pub fn contains(&self, slot: &Slot) -> bool {
+        self.slots.contains(slot)
+    }
+
+    pub fn insert(&mut self, slot: Slot) {
+        if self.slots.insert(slot.clone()) {
+            self.order.push(slot);
+        }
+    }
+
+    /// Keeps the first so many.
+    pub fn truncate(&mut self, count: usize) {
+        for slot in self.order.split_off(count.min(self.order.len())) {
+            self.slots.remove(&slot);
         }
     }
 }
@@ -128,7 +155,7 @@ impl<'a> Evaluator<'a> {
         };
         let target = self.target(simple);
         let is_repeated = self.is_repeated(&target);
-        let step = recurrence::step(assignment);
+        let step = recurrence::step(assignment).or(recurrence::leading_step(assignment).filter(|_| is_repeated));
         // A slider may replace what gave a value. The right side alone gives it only in a plain assignment.
         let giver = if assignment.operator.is_assign() { spans[1] } else { span };
         let value = if let Some(goal) = recurrence::eased_towards(assignment).filter(|_| is_repeated) {
@@ -140,18 +167,35 @@ impl<'a> Evaluator<'a> {
             let old = self.load(&target, span);
             self.logical(operator, old, &assignment.right, spans[0], Chance::Unknown)
         } else if is_repeated && recurrence::reads_target(assignment) {
-            // A sketch is followed for two frames, which shows such a change.
-            let value = self.expression(&assignment.right);
-            if self.p5.is_none() && value.number().is_some() { Value::Unknown } else { value }
+            self.recurrent(&target, &assignment.right, span)
         } else {
-            if is_repeated && self.branch.is_none() {
-                let slot = self.slot(&target);
-                self.reset.extend(slot);
+            if let Some(slot) = self.slot(&target).filter(|_| is_repeated && self.branch.is_none()) {
+                self.reset.insert(slot);
             }
             self.expression(&assignment.right)
         };
         self.store(target, value.clone(), giver);
         value
+    }
+
+    /// What each frame works out from the target's own value, in a way that has no closed form here.
+    fn recurrent(&mut self, target: &Target<'a>, formula: &'a Expression<'a>, span: Span) -> Value {
+        let (old, new) = (self.load(target, span), self.expression(formula));
+        let changes = match new {
+            // As in `start = start || now`.
+            Value::Live(_) => matches!(formula.get_inner_expression(), Expression::BinaryExpression(_)),
+            _ => new.number().is_some() && !old.is_nullish() && new.number() != old.number(),
+        };
+        // A sketch is followed for several frames, which shows such a change.
+        if changes && self.p5.is_none() { Value::Unknown } else { new }
+    }
+
+    /// Follows a branch that this frame takes. The next may not, so what it sets counts as reset only within it.
+    pub(super) fn in_known_branch<T>(&mut self, follow: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.reset.order.len();
+        let result = follow(self);
+        self.reset.truncate(before);
+        result
     }
 
     pub(super) fn update(&mut self, update: &'a UpdateExpression<'a>, span: Span) -> Value {

@@ -80,7 +80,8 @@ impl Evaluator<'_> {
             "requestAnimationFrame" | "requestAnimFrame" | "setAnimationLoop" => {
                 self.queue(&first, vec![Source::Time.scaled(1000.0, 0.0)], Timing::EachFrame);
             }
-            "setInterval" => {
+            // A function that sets a timeout for itself repeats.
+            "setInterval" | "setTimeout" if name == "setInterval" || self.position_of(&first) == Some(self.trial?) => {
                 self.queue(&first, Vec::new(), Timing::EachFrame);
                 let interval = call.argument(1).number()?.max(SHORTEST_INTERVAL);
                 self.timers.insert(self.position_of(&first)?, 1000.0 / interval);

@@ -7,7 +7,6 @@ use crate::dialect::formats::script::value::{Doubt, Kind, ObjectId, Value};
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::Span;
-use rustc_hash::FxHashMap;
 use smol_str::format_smolstr;
 
 /// Recursion that an unknown condition ends would otherwise use up the budget.
@@ -269,17 +268,7 @@ impl<'a> Evaluator<'a> {
         }
         let class = if matches!(code, Code::Class(_)) { Some(index) } else { class };
         let module = self.frames[parent].module;
-        let variables = FxHashMap::default();
-        let parent = Some(parent);
-        self.frames.push(Frame {
-            variables,
-            parent,
-            module,
-            this,
-            class,
-            may_have_returned: None,
-            likely_result: None,
-        });
+        self.frames.push(Frame::new(Some(parent), module, this, class));
         let (outer, deadline) = (self.frame, self.deadline);
         if self.calls == 0 {
             self.deadline = TOTAL_STEPS.min(self.steps + CALL_STEPS);
@@ -390,7 +379,7 @@ impl<'a> Evaluator<'a> {
 
     /// Follows a function after the code that is running now, once for each place that it is written.
     pub(super) fn queue(&mut self, function: &Value, arguments: Vec<Value>, timing: Timing) {
-        if self.position_of(function).is_some_and(|it| self.queued.insert(it)) {
+        if self.position_of(function).is_some_and(|it| self.queued.insert((it, timing == Timing::EachFrame))) {
             self.callbacks.push_back(Callback { function: function.clone(), arguments, timing });
         }
     }

@@ -200,7 +200,7 @@ impl<'a> Evaluator<'a> {
             (LogicalOperator::Coalesce, _) => left.truth().map(|_| left.is_nullish()),
         };
         match takes_right(&left) {
-            Some(true) => self.expression(right),
+            Some(true) => self.in_known_branch(|this| this.expression(right)),
             Some(false) => left,
             None => {
                 let right = self.in_branch(condition, chance, |this| this.expression(right));
@@ -224,7 +224,8 @@ impl<'a> Evaluator<'a> {
     fn conditional(&mut self, choice: &'a ConditionalExpression<'a>, span: Span) -> Value {
         let test = self.expression(&choice.test);
         if let Some(holds) = test.truth() {
-            return self.expression(if holds { &choice.consequent } else { &choice.alternate });
+            let taken = if holds { &choice.consequent } else { &choice.alternate };
+            return self.in_known_branch(|this| this.expression(taken));
         }
         let [first, second] =
             self.perhaps(span, |this| [&choice.consequent, &choice.alternate].map(|it| this.expression(it)));

@@ -32,7 +32,7 @@ use super::{ENTRY_POINT, Script};
 use crate::dialect::formats::text::{SourceMap, Text};
 use crate::source::{Diagnostic, Files};
 use crate::syntax::Snippet;
-use assignment::Slot;
+use assignment::Reset;
 use calls::Closure;
 use modules::Module;
 use oxc_allocator::Allocator;
@@ -71,6 +71,13 @@ struct Frame {
     may_have_returned: Option<Span>,
     /// What the first of those gave that is taken if each guess is right.
     likely_result: Option<Value>,
+}
+
+impl Frame {
+    fn new(parent: Option<usize>, module: usize, this: Value, class: Option<usize>) -> Self {
+        let variables = FxHashMap::default();
+        Self { variables, parent, module, this, class, may_have_returned: None, likely_result: None }
+    }
 }
 
 /// How many objects and frames there were at some moment. Those are older than it.
@@ -218,8 +225,9 @@ struct Evaluator<'a> {
     frame: usize,
     closures: Vec<Closure<'a>>,
     callbacks: VecDeque<Callback>,
-    /// The positions of the functions that have been queued, and of those that have been entered.
-    queued: FxHashSet<u32>,
+    /// The positions of the functions that have been queued, each with whether that was for every frame.
+    queued: FxHashSet<(u32, bool)>,
+    /// The positions of those that have been entered.
     entered: FxHashSet<u32>,
     /// The classes that JSX knows by a tag.
     tags: FxHashMap<SmolStr, Value>,
@@ -232,8 +240,7 @@ struct Evaluator<'a> {
     began: Moment,
     /// How often it runs in a second, if it repeats.
     frequency: f64,
-    /// What it has set afresh, so that nothing is left in them of the last frame.
-    reset: FxHashSet<Slot>,
+    reset: Reset,
     /// The functions that listen for events, and those that timers repeat so often in a second, by their positions.
     listeners: FxHashSet<u32>,
     timers: FxHashMap<u32, f64>,
@@ -274,7 +281,7 @@ pub fn evaluate(environment: &Environment) -> Outcome {
         timing: Timing::AtStart,
         began: Moment { objects: 0, frames: 0 },
         frequency: FRAME_RATE,
-        reset: FxHashSet::default(),
+        reset: Reset::default(),
         listeners: FxHashSet::default(),
         timers: FxHashMap::default(),
         branch: None,
@@ -319,7 +326,7 @@ impl<'a> Evaluator<'a> {
     fn begin(&mut self) {
         self.began = self.now();
         self.frequency = FRAME_RATE;
-        self.reset.clear();
+        self.reset.truncate(0);
     }
 
     fn is_spent(&self) -> bool {

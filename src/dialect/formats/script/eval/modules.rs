@@ -136,16 +136,7 @@ impl<'a> Evaluator<'a> {
             imports: imports_of(program),
             relevant: RELEVANT.find_iter(text).map(|it| start + it.start() as u32).collect(),
         });
-        let (variables, this) = (FxHashMap::default(), GLOBAL.into());
-        self.frames.push(Frame {
-            variables,
-            parent: None,
-            module,
-            this,
-            class: None,
-            may_have_returned: None,
-            likely_result: None,
-        });
+        self.frames.push(Frame::new(None, module, GLOBAL.into(), None));
         self.loaded.insert(file.path.clone(), exports.into());
 
         // A module runs at the start, whatever first asks for it.

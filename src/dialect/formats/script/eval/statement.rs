@@ -220,10 +220,17 @@ impl<'a> Evaluator<'a> {
         let test = self.expression(&choice.test);
         let likely = test.likely().truth();
         match test.truth().filter(|_| !self.tries_every_branch) {
-            Some(holds) => follow(self, holds),
+            Some(holds) => self.in_known_branch(|this| follow(this, holds)),
             None => match self.both_ways(&test, &choice.test, follow) {
                 [Flow::Return(first), Flow::Return(second)] => {
                     Flow::Return(if likely == Some(false) { second } else { first }.doubted(Doubt::Depends, span))
+                }
+                // The loops of a frame go as the first answer has it.
+                [flow @ (Flow::Break | Flow::Continue), _] if likely == Some(true) && self.changes_answer(&test) => {
+                    flow
+                }
+                [_, flow @ (Flow::Break | Flow::Continue)] if likely == Some(false) && self.changes_answer(&test) => {
+                    flow
                 }
                 flows => {
                     if let Some(Flow::Return(value)) = likely.map(|holds| &flows[usize::from(!holds)])
@@ -283,7 +290,7 @@ impl<'a> Evaluator<'a> {
             }
         }
         for case in &switch.cases[start.unwrap_or(switch.cases.len())..] {
-            match self.statements(&case.consequent) {
+            match self.in_known_branch(|this| this.statements(&case.consequent)) {
                 Flow::Next => {}
                 Flow::Break => break,
                 flow => return flow,

@@ -112,7 +112,9 @@ impl Evaluator<'_> {
         follow: impl FnOnce(&mut Self) -> Flow,
     ) -> (Flow, Vec<Change>) {
         let choice = Choice { condition, began: self.now(), changed: FxHashSet::default(), before: Vec::new() };
-        self.p5.iter_mut().zip([choice]).for_each(|(state, choice)| state.choices.push(choice));
+        if let Some(state) = &mut self.p5 {
+            state.choices.push(choice);
+        }
         let flow = self.in_branch(condition, chance, follow);
         let mut changes = Vec::new();
         for (slot, old) in self.p5.as_mut().and_then(|it| it.choices.pop()).map(|it| it.before).unwrap_or_default() {
@@ -167,7 +169,8 @@ impl Evaluator<'_> {
             ways.map(|(holds, chance)| (holds, if chance == Chance::Unknown { Chance::Unlikely } else { chance }));
         let [(first_flow, first), (second_flow, second)] =
             ways.map(|(holds, chance)| self.try_branch(condition, chance, |this| follow(this, holds)));
-        let mut is_whole = pen_calls(self) == calls_before;
+        let mut is_whole =
+            pen_calls(self) == calls_before && matches!([&first_flow, &second_flow], [Flow::Next, Flow::Next]);
         let left: [FxHashMap<_, _>; 2] =
             [&first, &second].map(|changes| changes.iter().map(|it| (&it.slot, &it.value)).collect());
         let mut chosen = FxHashSet::default();

@@ -3,6 +3,7 @@
 use super::{State, trails};
 use crate::dialect::formats::script::eval::Evaluator;
 use crate::dialect::formats::script::formula;
+use crate::dialect::formats::script::live::Source;
 use crate::dialect::formats::script::sketch::plan::PICTURE;
 use crate::dialect::formats::script::sketch::record::{CANVAS, Layout, Record, Step, SurfaceKind};
 use crate::dialect::formats::script::value::{Doubt, ObjectId, Property, Value};
@@ -198,9 +199,17 @@ impl Evaluator<'_> {
                 let Some(Property { value, span, .. }) = self.out.heap[step.uniforms].property(&name).cloned() else {
                     continue;
                 };
-                let doubted = |it: Value| formula::replaced(it.doubted(Doubt::Changes, span), None);
+                let doubted = |part: Value| {
+                    // What eases towards the pointer seems to follow it at a new scale in each frame.
+                    let is_eased = matches!(part, Value::Live(it) if it.source != Source::Time);
+                    let part = self.frozen(&part, span).filter(|_| is_eased).unwrap_or(part);
+                    formula::replaced(part.doubted(Doubt::Changes, span), None)
+                };
                 let value = match self.elements(&value) {
-                    Some(parts) => self.array(parts.into_iter().map(doubted).collect(), span),
+                    Some(parts) => {
+                        let parts = parts.into_iter().map(doubted).collect();
+                        self.array(parts, span)
+                    }
                     None => doubted(value),
                 };
                 self.out.heap[step.uniforms].set(&name, value, span);

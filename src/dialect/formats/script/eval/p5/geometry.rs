@@ -90,7 +90,10 @@ impl Evaluator<'_> {
         }
         let (steps, deadline) = (self.steps, self.deadline);
         self.deadline = steps + STEPS.saturating_sub(geometries.spent);
+        // An outermost call would set a deadline of its own.
+        self.calls += 1;
         self.call(function, this, Vec::new(), span);
+        self.calls -= 1;
         let geometries = &mut self.p5.as_mut()?.geometries;
         geometries.is_in_callback = false;
         geometries.spent += self.steps - steps;
@@ -203,6 +206,8 @@ impl Evaluator<'_> {
     /// `None` unless all of its vertices and faces are known.
     fn listed_figure(&mut self, object: ObjectId) -> Option<Figure> {
         let geometry = &self.out.heap[object];
+        let lists = ["vertices", "faces"].map(|key| self.out.heap.of(&geometry.get(key)).map_or(0, Object::size));
+        self.steps += lists[0].max(lists[1] / 2);
         let has = |key: &str| geometry.property(key).is_some();
         let mut positions: Vec<_> =
             self.flat_numbers(geometry, "vertices")?.chunks_exact(3).map(Vec3::from_slice).collect();
@@ -232,7 +237,6 @@ impl Evaluator<'_> {
             colours: attribute("vertexColors", 4).chunks(4).map(Vec4::from_slice).collect(),
             indices,
         };
-        self.steps += count;
         Some(Figure::Triangles(Box::new(triangles)))
     }
 }

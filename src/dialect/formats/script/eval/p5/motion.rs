@@ -3,7 +3,7 @@
 //! A place that only adds up with the clock stays at its start. The sketch most often bounces or wraps it in a way
 //! that is not followed, and it would leave the canvas for good.
 
-use super::shapes::rotation_axis;
+use super::shapes::{Anchor, rotation_axis};
 use crate::dialect::formats::script::eval::Evaluator;
 use crate::dialect::formats::script::eval::calls::Call;
 use crate::dialect::formats::script::formula;
@@ -48,8 +48,26 @@ impl Evaluator<'_> {
         if !arguments.iter().any(differs_by_frame) {
             return self.use_pen(surface, name, call, &arguments);
         }
+        let pen = &mut self.p5.as_mut()?.pens[surface];
+        let anchor = match name {
+            "rect" | "square" => pen.style.rect_anchor,
+            "ellipse" | "circle" => pen.style.ellipse_anchor,
+            "image" => pen.style.image_anchor,
+            _ => Anchor::Corner,
+        };
+        // One corner that moves changes the shape, and not only its place.
+        if matches!(anchor, Anchor::Corners) {
+            pen.is_moving = true;
+            return self.use_pen(surface, name, call, &arguments);
+        }
         let travel = self.pointer_travel(name, &arguments);
         let added = if travel.is_some() { None } else { self.move_of(name, &arguments) };
+        if added.is_some() && !self.p5.as_ref()?.pens[surface].style.model.has_room_for_move() {
+            self.note("this shape has too many moving transforms, so this one stays as it starts", call.span);
+        }
+        if name == "scale" && arguments.iter().any(|it| self.finite_at_start(it) == Some(0.0)) {
+            self.note("this scale starts at 0 and stays so, which hides what is drawn after it", call.span);
+        }
         let followed = match (&added, travel) {
             (None, None) => 0..0,
             (Some(Move::Scale { .. }), _) => 0..3,
