@@ -143,7 +143,7 @@ pub fn hoist_statics(mut unit: Unit) -> Unit {
     let mut sorted = Vec::new();
     for start in hoisted.iter().map(|id| tree[*id].tokens.start).filter(|at| unit.text(*at) == "const") {
         // Without it, a global constant is a uniform.
-        sorted.extend(Token::generated("static").into_iter().map(|token| (order[start], token)));
+        sorted.extend(Token::generated("static").map(|token| (order[start], token)));
     }
     sorted.extend(order.into_iter().zip(unit.code.tokens));
     sorted.sort_by_key(|(order, _)| *order);
