@@ -33,6 +33,14 @@ fn an_integer_variable_drops_the_fraction_of_a_float_property() {
 }
 
 #[test]
+fn structs_with_the_same_types_of_field_convert_to_each_other() {
+    let globals = "struct Given { float x; float2 y; }; struct Taken { float first; float2 rest; };
+        float sum(Taken t) { return t.first + t.rest.y; } void twice(inout Taken t) { t.rest *= 2; }";
+    let case = "Given g = { a.xyz }; twice(g); Taken t = g; r = float4(sum(g), g.y, t.first);";
+    assert_values("", globals, &[(case, [7, 4, 6, 1])]);
+}
+
+#[test]
 fn lists_and_casts_deal_out_their_scalars_in_order() {
     let globals = "struct Ray { float2 from; int steps; float reach; }; struct Two { float x; float2 y; };
         static const float2 PAIRS[] = { 1, 2, 3, 4, 5, 6 };";

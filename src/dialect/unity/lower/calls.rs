@@ -71,7 +71,8 @@ impl Lowering<'_> {
             };
             let at = tree[*argument].tokens.start;
             let is_variable = matches!(tree[tree.root(*argument)].kind, ExprKind::Name(_));
-            let can_copy = matches!((from, to), (Type::Vector(_, n), Type::Vector(_, m)) if n <= m)
+            let fits = matches!((from, to), (Type::Vector(_, n), Type::Vector(_, m)) if n <= m);
+            let can_copy = (fits || self.are_alike(from, to))
                 && matches!(result, Type::Void | Type::Vector(..) | Type::Matrix(..));
             if !can_copy || !is_variable || !self.unit.is_pure(*argument) {
                 let message = format!(
@@ -216,7 +217,8 @@ impl Lowering<'_> {
     /// A global variable that only the code at the token `at` uses. Cg has no recursion to upset it.
     fn temporary(&mut self, purpose: &str, at: usize, ty: &Type) -> Code {
         let name = format!("fescue_{purpose}{at}");
-        self.helpers.push((self.item, generated(&format!("{} {name};", self.type_name(ty)))));
+        let declaration = generated(&format!("{} {name};", self.type_name(ty)));
+        self.temporaries.entry(self.item).or_default().extend(declaration);
         Code::named(&name, ty.clone())
     }
 

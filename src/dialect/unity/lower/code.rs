@@ -147,6 +147,7 @@ impl Lowering<'_> {
         match (&code.ty, to) {
             (from, to) if from == to => code,
             (Type::Array(from, _), Type::Array(to, None)) if from == to => code,
+            (from, to) if self.are_alike(from, to) => self.as_alike(code, to, at),
             (from, to) if Cg.conversion(from, to).is_none() => {
                 self.fault(at, format!("a {} cannot become a {}", self.cg_name(from), self.cg_name(to)))
             }

@@ -83,6 +83,21 @@ impl Lowering<'_> {
         self.dealt(ty, &mut Row { parts, at })
     }
 
+    /// Two structs whose fields have the same types convert to each other unasked.
+    pub fn are_alike(&self, a: &Type, b: &Type) -> bool {
+        let (tree, Type::Struct(a), Type::Struct(b)) = (&self.unit.tree, a, b) else { return false };
+        tree[*a].members.iter().map(|field| &tree[*field].ty).eq(tree[*b].members.iter().map(|field| &tree[*field].ty))
+    }
+
+    /// A struct as one that [is alike](Self::are_alike), field by field.
+    pub fn as_alike(&mut self, code: Code, ty: &Type, at: usize) -> Code {
+        if !code.tokens.iter().all(|token| token.is_word() || token.is(".")) {
+            return self.not_repeatable(at);
+        }
+        let parts = self.split(code);
+        self.construct(ty, parts)
+    }
+
     fn not_repeatable(&mut self, at: usize) -> Code {
         self.fault(at, "put this value in a variable: to fill several parts, it would be worked out for each")
     }

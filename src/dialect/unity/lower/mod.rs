@@ -42,6 +42,8 @@ struct Lowering<'a> {
     replaced: FxHashMap<usize, (usize, Vec<Token>)>,
     /// Each use of a helper function, by the top-level statement that it is in.
     helpers: Vec<(StmtId, Vec<Token>)>,
+    /// The declarations that go just before each such statement, where the structs that it uses are known.
+    temporaries: FxHashMap<StmtId, Vec<Token>>,
     item: StmtId,
     /// Declarations with a first value that GLSL does not count as constant.
     varying: FxHashSet<StmtId>,
@@ -91,6 +93,7 @@ pub fn lower(
         codes: vec![Code::default(); tree.expressions.len()],
         replaced: FxHashMap::default(),
         helpers: Vec::new(),
+        temporaries: FxHashMap::default(),
         item: StmtId(0),
         varying: FxHashSet::default(),
         written: unit
@@ -147,7 +150,10 @@ pub fn lower(
     for id in items() {
         let before = body.len();
         lowering.item(id, is_wanted, &mut body);
-        emitted.extend((body.len() > before).then_some(id));
+        if body.len() > before {
+            emitted.insert(id);
+            body.splice(before..before, lowering.temporaries.get(&id).cloned().unwrap_or_default());
+        }
     }
     for (_, helper) in lowering.helpers.into_iter().filter(|(item, _)| emitted.contains(item)) {
         if !helpers.contains(&helper) {
