@@ -15,6 +15,8 @@ pub const PAINTS: &str = "fescue_PaintsVertices";
 
 /// Parts of the names of shaders for something flat.
 const FLAT_THINGS: &str = "water ocean river wave terrain grass ground floor flag";
+/// Parts of the names of looks that need a curved surface.
+const ROUND_LOOKS: &str = "toon outline standard pbr light lit";
 
 /// Light, rims and outlines do not show on the Plane, so a lone shader that has them gets a sphere, as in Unity's own
 /// preview. One that moves vertices about, or is laid out on the ground, keeps the Plane.
@@ -24,13 +26,17 @@ pub fn shape_for(material: &Material, text: &str, is_alone: bool) -> Shape {
     }
     let words: Vec<_> = lex(text).filter(|(lexeme, _)| !lexeme.is_blank()).map(|(_, range)| &text[range]).collect();
     let has_any = |wanted: &str| wanted.split(' ').any(|word| words.contains(&word));
-    let is_lit = has_any("NORMAL normal surface \"ForwardBase\" \"UniversalForward\"")
+    let is_lit = has_any("NORMAL normal surface TANGENT_SPACE_ROTATION")
         || words.windows(2).any(|pair| pair[0] == "Lighting" && pair[1].eq_ignore_ascii_case("on"));
+    let name = shader_name(text).unwrap_or_default();
     let draws_back = material.passes.iter().any(|pass| pass.state.cull == Cull::Front);
     let is_flat = has_any("xz geometry hull tessellate _CameraDepthTexture")
-        || mentions(shader_name(text).unwrap_or_default(), FLAT_THINGS)
+        || mentions(name, FLAT_THINGS)
         || words.split(|word| matches!(*word, ";" | "{" | "}")).any(moves_vertex);
-    let wants_sphere = draws_back || ((is_lit || material.purpose == Purpose::PaintedMesh) && !is_flat);
+    // An include may hold all of such a shader's code.
+    let is_named_round = mentions(name, ROUND_LOOKS) && !mentions(name, FLAT_THINGS) && has_any("\"ForwardBase\"");
+    let wants_sphere =
+        draws_back || is_named_round || ((is_lit || material.purpose == Purpose::PaintedMesh) && !is_flat);
     if is_alone && wants_sphere && !has_any("\"Plane\"") { Shape::Sphere } else { Shape::UnityPlane }
 }
 

@@ -227,3 +227,12 @@ fn a_stencil_test_gets_its_disc_though_its_own_pass_writes_on_failing() {
     assert_colour(&picture, 32, 32, &[1.0; 3]);
     assert_colour(&picture, 1, 1, &BACKDROP);
 }
+
+#[test]
+fn a_forward_pass_that_reads_no_normals_keeps_the_plane_unless_its_name_speaks_of_light() {
+    let pass = "Pass { Tags { \"LightMode\" = \"ForwardBase\" } Color (1, 1, 1) }";
+    for (name, mesh) in [("Flipbook", "unity-plane"), ("Toon", "sphere")] {
+        let folder = Folder::with(&[("a.shader", &shader("", pass).replace("Test", name))]);
+        assert!(folder.render(&["a.shader"]) == folder.render(&["a.shader", "--mesh", mesh]), "{name}");
+    }
+}
