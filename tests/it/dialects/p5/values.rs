@@ -260,3 +260,17 @@ fn an_if_on_the_clock_is_noted_where_it_decides_more_than_numbers() {
         assert_eq!(told.contains("the answer to this changes"), is_noted, "{frame}: {told}");
     }
 }
+
+#[test]
+fn a_canvas_of_a_fixed_size_lies_in_a_window_of_1280_by_720() {
+    let frame = "shader(s); s.setUniform('a', [width, 1, windowWidth, displayHeight]); rect(0, 0, 1, 1);";
+    let script = sketch("", frame).replace(
+        "createCanvas(64, 64,",
+        "let w = 64, h = 32; if (windowWidth < w) w = windowWidth; if (windowHeight < h) h = windowHeight - 8;
+         if (windowWidth < w) w = windowWidth; createCanvas(w, h,",
+    );
+    let folder = project(COVER, &showing("uniform vec4 a;", "a"), &script);
+    assert_near(&folder.probe("shaders/a.frag", 2, "v", &[])["max"], &[64.0, 1.0, 1280.0, 720.0]);
+    folder.ok(&["render", "sketch.js", "-o", "own.png"]);
+    assert_eq!(image::image_dimensions(folder.path().join("own.png")).unwrap(), (64, 32));
+}

@@ -26,7 +26,7 @@ mod vectors;
 
 pub use vectors::component_names;
 
-use super::live::FRAME_RATE;
+use super::live::{FRAME_RATE, Live, Source};
 use super::value::{Doubt, External, Heap, Kind, Object, ObjectId, Value};
 use super::{ENTRY_POINT, Script};
 use crate::dialect::formats::text::{SourceMap, Text};
@@ -426,6 +426,11 @@ impl<'a> Evaluator<'a> {
         let is_same = old.spelled().is_some_and(|it| Some(it) == new.spelled()) && !matches!(new, Value::Guess(_));
         // What a sketch adds up while a key is held does not follow the clock.
         let is_at_rest = self.p5.is_some() && is_later && condition.is_some() && !is_likely && old.number().is_some();
+        // A sketch's window has one size, so what only another window would give it never comes.
+        let is_passed_by = condition.is_some() && self.branch.is_some_and(|it| it.chance == Chance::Unlikely);
+        if self.p5.is_some() && is_passed_by && matches!(new, Value::Live(Live { source: Source::Size(_), .. })) {
+            return Old(old);
+        }
         if (!is_later && condition.is_none()) || fills_in || (matches!(new, Value::Live(_)) && !is_at_rest) {
             return New(new);
         }

@@ -1,6 +1,6 @@
 //! p5.js's numbers: its variables, its maths and its sliders.
 
-use super::constant;
+use super::{WINDOW, constant};
 use crate::dialect::formats::script::eval::calls::Call;
 use crate::dialect::formats::script::eval::{Evaluator, Timing};
 use crate::dialect::formats::script::formula;
@@ -20,10 +20,14 @@ fn is_whole_size(value: &Value) -> bool {
 impl Evaluator<'_> {
     pub(in super::super) fn p5_member(&self, owner: &str, name: &str, span: Span) -> Option<Value> {
         let state = self.p5.as_ref().filter(|_| matches!(owner, "" | "p5"))?;
+        // In `setup`, the canvas may yet be given the window's size.
+        let has_own_window = state.record.layout.is_fixed && self.timing == Timing::EachFrame;
         let unit = 1.0 / f64::from(state.record.layout.density);
         Some(match name {
             "width" => Source::Size(0).scaled(unit, 0.0),
             "height" => Source::Size(1).scaled(unit, 0.0),
+            "windowWidth" | "displayWidth" if has_own_window => f64::from(WINDOW.x).into(),
+            "windowHeight" | "displayHeight" if has_own_window => f64::from(WINDOW.y).into(),
             "windowWidth" | "displayWidth" => Source::Size(0).scaled(unit / state.window_share[0], 0.0),
             "windowHeight" | "displayHeight" => Source::Size(1).scaled(unit / state.window_share[1], 0.0),
             "mouseX" | "pmouseX" | "winMouseX" => Source::Pointer(0).scaled(unit, 0.0),
