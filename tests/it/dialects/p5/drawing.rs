@@ -29,6 +29,14 @@ fn shapes_stand_where_p5_puts_them_with_y_down() {
 }
 
 #[test]
+fn a_layer_with_only_a_background_is_read_as_that_colour() {
+    let fragment = showing("uniform sampler2D layer;", "texture2D(layer, vTexCoord)");
+    let frame = "layer.background(51, 102, 204); shader(s); s.setUniform('layer', layer); rect(0, 0, 1, 1);";
+    let folder = project(COVER, &fragment, &sketch("window.layer = createGraphics(32, 32);", frame));
+    assert_colour(&folder.render(&["sketch.js"]), 9, 9, &[0.2, 0.4, 0.8]);
+}
+
+#[test]
 fn a_turn_that_follows_the_clock_goes_on_about_its_own_place() {
     let frame = "shader(s); translate(10, 0); rotateZ(millis() / 1000 * HALF_PI); translate(20, 0);
                  rotateX(radians(frameCount - 1) * 1.5); box(2, 4, 6);";

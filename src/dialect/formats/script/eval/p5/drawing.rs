@@ -3,7 +3,7 @@
 use super::outlines::Outline;
 use super::shapes::{Anchor, Given, aimed, figure, movement, rectangle, with_defaults};
 use super::vertices::Vertices;
-use super::{State, constant};
+use super::{State, constant, trails};
 use crate::dialect::formats::script::eval::calls::Call;
 use crate::dialect::formats::script::eval::{Chance, Evaluator};
 use crate::dialect::formats::script::sketch::plan::PICTURE;
@@ -51,6 +51,17 @@ impl State {
     fn paints(&self, surface: usize) -> bool {
         let style = &self.pens[surface].style;
         self.program_in_use(surface).is_none() && style.texture.is_none() && !self.geometries.is_building()
+    }
+
+    /// A background waits for the next shape on its surface, and a reader of that surface may come first.
+    fn draw_backgrounds_read_by(&mut self, reader: &Step) {
+        for &(_, target) in reader.reads.iter().filter(|(_, source)| reader.is_sure && *source != reader.target) {
+            if let Some(background) = self.pens[target].clear.take_if(|it| it.opacity == 1.0) {
+                let cover = trails::cover_with(background.colour, reader);
+                self.record.steps.push(Step { target, clear: Some(background), ..cover });
+                self.plain_steps += 1;
+            }
+        }
     }
 
     /// p5.js sets a shader aside if it could not show the lights or the texture.
@@ -386,6 +397,7 @@ impl Evaluator<'_> {
         // What takes a layer on to the canvas comes last, and must not be crowded out.
         let room = if step.reads.is_empty() { MOST_STEPS } else { MOST_STEPS + MOST_LATE_STEPS };
         if step.paint.is_some() || state.record.steps.len() - state.plain_steps < room {
+            state.draw_backgrounds_read_by(&step);
             state.plain_steps += usize::from(step.paint.is_some());
             step.clear = state.pens[step.target].clear.take_if(|_| step.is_sure);
             state.record.steps.push(step);
