@@ -1,7 +1,7 @@
 //! Edits on a unit's tokens, and the text that comes of them.
 
 use super::Pipeline;
-use super::names::{glsl_name, type_name};
+use super::names::type_name;
 use crate::plan::PixelPosition;
 use crate::syntax::{Role, StmtId, StmtKind, SymbolId, Unit};
 use rustc_hash::FxHashMap;
@@ -144,7 +144,7 @@ impl<'a> Edits<'a> {
         let unit = self.unit;
         let symbol = &unit.tree[uniform];
         let ty = type_name(unit, &symbol.ty);
-        let variable = format!("_fe_each_{}", glsl_name(unit, uniform));
+        let variable = format!("_fe_each{}", uniform.0);
         self.wrap_statement(symbol.statement, "", &format!("{ty} {variable} = {ty}({value});"));
         for token in symbol.token + 1..unit.tree.roles.len() {
             if unit.tree.roles[token] == Role::Symbol(uniform) {

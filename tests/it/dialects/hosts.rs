@@ -349,6 +349,11 @@ fn touchdesigners_instances_have_their_own_matrices() {
     let folder = Folder::with(&[("scene.ron", scene), ("a.vert", vertex)]);
     assert_near(&folder.probe("scene.ron", 2, "at", &["--file", "a.vert"])["max"], &[3.0, 3.0, 0.0]);
     assert_near(&folder.probe("scene.ron", 3, "placed", &["--file", "a.vert"])["max"], &[3.0, 0.0, 3.0, 1.0]);
+
+    // Mesa takes a name with two underscores in a row, and NVIDIA refuses it.
+    for (_, code) in super::build(&[("scene.ron", scene), ("a.vert", vertex)]).generated() {
+        assert_eq!(code.lines().find(|line| !line.starts_with('#') && line.contains("__")), None);
+    }
 }
 
 #[test]
