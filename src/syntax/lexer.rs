@@ -63,6 +63,11 @@ pub fn lex(text: &str) -> impl Iterator<Item = (Lexeme, Range<usize>)> {
     Lexeme::lexer(text).spanned().map(|(lexeme, range)| (lexeme.unwrap_or(Lexeme::Stray), range))
 }
 
+/// The text of each token that is not [blank](Lexeme::is_blank).
+pub fn token_texts(text: &str) -> Vec<&str> {
+    lex(text).filter(|(lexeme, _)| !lexeme.is_blank()).map(|(_, range)| &text[range]).collect()
+}
+
 /// Whether the text is one word, and nothing else.
 pub fn is_word(text: &str) -> bool {
     lex(text).map(|(lexeme, _)| lexeme).eq([Lexeme::Word])

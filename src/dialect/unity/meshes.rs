@@ -6,7 +6,7 @@ use super::screen::reaches;
 use crate::dialect::{Shaders, Units};
 use crate::plan::{Binding, Cull, Draw, Geometry, MeshSource, Shape, Stage};
 use crate::source::Diagnostic;
-use crate::syntax::lexer::lex;
+use crate::syntax::lexer::token_texts;
 
 /// The macro of a shader whose only picture is its vertices' colours.
 pub const SHOWS_COLOURS: &str = "FESCUE_SHOWS_COLOURS";
@@ -24,7 +24,7 @@ pub fn shape_for(material: &Material, text: &str, is_alone: bool) -> Shape {
     if material.purpose == Purpose::Skybox {
         return Shape::Sphere;
     }
-    let words: Vec<_> = lex(text).filter(|(lexeme, _)| !lexeme.is_blank()).map(|(_, range)| &text[range]).collect();
+    let words = token_texts(text);
     let has_any = |wanted: &str| wanted.split(' ').any(|word| words.contains(&word));
     let is_lit = has_any("NORMAL normal surface TANGENT_SPACE_ROTATION")
         || words.windows(2).any(|pair| pair[0] == "Lighting" && pair[1].eq_ignore_ascii_case("on"));

@@ -3,6 +3,7 @@
 use super::{Mat, Search, field, meta_of};
 use crate::asset::{IMAGE_EXTENSIONS, picture_size};
 use crate::dialect::Opening;
+use crate::dialect::unity::names::mentions;
 use crate::dialect::usual::repeating;
 use crate::plan::{Filter, Gradient, ImageSource, Motif, Texture, Wrap};
 use crate::scene::asset_file;
@@ -18,16 +19,16 @@ pub struct Picture {
 
 /// What a sampler's name says that it is for.
 pub fn stand_in(sampler: &str) -> Texture {
-    let has_any = |terms: &[&str]| terms.iter().any(|term| crate::dialect::unity::names::mentions(sampler, term));
-    if has_any(&["normal", "bump"]) {
+    let has_any = |terms: &str| mentions(sampler, terms);
+    if has_any("normal bump") {
         repeating(Motif::Bumps.plain())
-    } else if has_any(&["noise", "dissolve", "cloud", "height", "disp", "mask", "distort"]) {
+    } else if has_any("noise dissolve cloud height disp mask distort") {
         repeating(Motif::Smoke.plain())
-    } else if has_any(&["ramp"]) {
+    } else if has_any("ramp") {
         // Bands show that a ramp is at work, where an even one would pass for plain lighting.
         let bands = [(0.0, 0.1), (0.45, 0.3), (0.65, 0.5), (0.85, 0.75)].map(|(from, it)| (from, [it, it, it, 1.0]));
         Motif::Gradient(Gradient { is_stepped: true, ..Gradient::new(&bands) }).plain().into()
-    } else if has_any(&["gradient"]) {
+    } else if has_any("gradient") {
         Motif::Gradient(Gradient::new(&[(0.0, [0.0, 0.0, 0.0, 1.0]), (1.0, [1.0; 4])])).plain().into()
     } else {
         repeating(Motif::Pattern.plain())

@@ -155,10 +155,13 @@ impl<'a> Evaluator<'a> {
         };
         let target = self.target(simple);
         let is_repeated = self.is_repeated(&target);
-        let step = recurrence::step(assignment).or(recurrence::leading_step(assignment).filter(|_| is_repeated));
+        let mut step = recurrence::step(assignment);
+        if is_repeated && step.is_none() {
+            step = recurrence::leading_step(assignment);
+        }
         // A slider may replace what gave a value. The right side alone gives it only in a plain assignment.
         let giver = if assignment.operator.is_assign() { spans[1] } else { span };
-        let value = if let Some(goal) = recurrence::eased_towards(assignment).filter(|_| is_repeated) {
+        let value = if is_repeated && let Some(goal) = recurrence::eased_towards(assignment) {
             self.expression(goal)
         } else if let Some((operator, operand)) = step {
             let operand = self.expression(operand);
@@ -169,7 +172,10 @@ impl<'a> Evaluator<'a> {
         } else if is_repeated && recurrence::reads_target(assignment) {
             self.recurrent(&target, &assignment.right, span)
         } else {
-            if let Some(slot) = self.slot(&target).filter(|_| is_repeated && self.branch.is_none()) {
+            if is_repeated
+                && self.branch.is_none()
+                && let Some(slot) = self.slot(&target)
+            {
                 self.reset.insert(slot);
             }
             self.expression(&assignment.right)

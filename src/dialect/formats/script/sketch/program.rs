@@ -1,7 +1,7 @@
 //! A `p5.Shader`, and what its words tell of how it draws. Of code that is not known, the best is assumed.
 
 use crate::dialect::formats::script::value::{ObjectId, Value};
-use crate::syntax::lexer::lex;
+use crate::syntax::lexer::token_texts;
 
 /// p5.js takes a shader with any of these for one that shows the lights.
 const SIGNS_OF_LIGHT: [&str; 5] = ["aNormal", "uUseLighting", "uAmbient", "uDirectional", "uPointLight"];
@@ -21,8 +21,7 @@ pub struct Program {
 }
 
 fn words(code: Option<&Value>) -> Option<Vec<&str>> {
-    let code = code?.string()?;
-    Some(lex(code).filter(|(lexeme, _)| !lexeme.is_blank()).map(|(_, range)| &code[range]).collect())
+    code?.string().map(token_texts)
 }
 
 /// Whether a statement discards, or gives the output an alpha that is neither 1 nor a texture's own.

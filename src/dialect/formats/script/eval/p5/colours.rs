@@ -87,12 +87,14 @@ impl Evaluator<'_> {
         shares.iter().map(|it| Some(it.number()? as f32)).collect::<Option<Vec<_>>>()?.try_into().ok()
     }
 
+    /// A whole number from 0 to 255.
+    fn level_of(&mut self, share: Value, span: Span) -> Option<Value> {
+        let level = self.binary(Multiplication, share, 255.0.into(), [span; 2]);
+        self.maths("round", &[level], span)
+    }
+
     fn make_colour(&mut self, shares: Vec<Value>, span: Span) -> Option<Value> {
-        let mut levels = Vec::new();
-        for share in &shares {
-            let level = self.binary(Multiplication, share.clone(), 255.0.into(), [span; 2]);
-            levels.push(self.maths("round", &[level], span)?);
-        }
+        let levels = shares.iter().map(|share| self.level_of(share.clone(), span)).collect::<Option<_>>()?;
         let (levels, shares) = (self.array(levels, span), self.array(shares, span));
         Some(self.object(Kind::Plain, [("levels", levels), ("_array", shares)], span).into())
     }
@@ -120,8 +122,7 @@ impl Evaluator<'_> {
                 let mode = self.p5.as_ref()?.pens[CANVAS].style.colour_mode;
                 let most = if mode.space == Space::Rgb || name == "alpha" { mode.most[channel] } else { 255.0 };
                 let share = self.shares_of(call)?.swap_remove(channel);
-                let level = self.binary(Multiplication, share, 255.0.into(), [call.span; 2]);
-                let level = self.maths("round", &[level], call.span)?;
+                let level = self.level_of(share, call.span)?;
                 self.binary(Multiplication, level, (f64::from(most) / 255.0).into(), [call.span; 2])
             }
         })

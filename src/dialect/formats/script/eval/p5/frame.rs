@@ -110,7 +110,7 @@ impl Evaluator<'_> {
         dragged: Vec<Step>,
     ) -> Option<()> {
         // Surfaces that take turns from frame to frame are one buffer, which reads its own last frame.
-        let pairs = first.iter().zip(&frame).filter(|(a, b)| a.program == b.program && a.target != CANVAS);
+        let pairs = alike(first, &frame).filter(|(a, _)| a.target != CANVAS);
         let turns: Vec<_> = pairs.map(|(a, b)| (a.target, b.target)).filter(|(_, b)| *b != CANVAS).collect();
         let is_drawn = |surface: usize| turns.iter().any(|(_, target)| *target == surface);
         let stand_for = |surface: usize| turns.iter().find(|(a, _)| *a == surface && !is_drawn(surface)).map(|it| it.1);

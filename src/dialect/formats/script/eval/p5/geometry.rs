@@ -198,8 +198,7 @@ impl Evaluator<'_> {
 
     /// The numbers of a list whose elements are numbers, vectors, or lists of numbers.
     fn flat_numbers(&self, geometry: &Object, key: &str) -> Option<Vec<f32>> {
-        let spread =
-            |it: Value| self.axes_of(&it).map(Vec::from).or_else(|| self.elements(&it)).unwrap_or_else(|| vec![it]);
+        let spread = |it: Value| self.axes_or_elements(&it).unwrap_or_else(|| vec![it]);
         self.elements(&geometry.get(key))?.into_iter().flat_map(spread).map(|it| self.finite_at_start(&it)).collect()
     }
 

@@ -41,8 +41,7 @@ impl Evaluator<'_> {
     pub(super) fn p5_drawing(&mut self, surface: usize, name: &str, call: &Call) -> Option<Value> {
         let is_movement = matches!(name, "translate" | "scale") || rotation_axis(name, &[]).is_some();
         let spread = |it: &Value| {
-            let parts = self.axes_of(it).map(Vec::from).or_else(|| self.elements(it));
-            parts.filter(|_| is_movement || name == "normal").unwrap_or_else(|| vec![it.clone()])
+            self.axes_or_elements(it).filter(|_| is_movement || name == "normal").unwrap_or_else(|| vec![it.clone()])
         };
         let arguments: Vec<_> = call.arguments.iter().flat_map(spread).collect();
         if !arguments.iter().any(differs_by_frame) {

@@ -16,6 +16,11 @@ impl Evaluator<'_> {
         Some(AXES.map(|axis| object.get(axis)))
     }
 
+    /// The axes of a vector, or the elements of an array.
+    pub(super) fn axes_or_elements(&self, value: &Value) -> Option<Vec<Value>> {
+        self.axes_of(value).map(Vec::from).or_else(|| self.elements(value))
+    }
+
     fn point_of(&self, vector: &Value) -> Option<DVec3> {
         let [x, y, z] = self.axes_of(vector)?.map(|it| self.at_start(&it));
         Some(DVec3::new(x?, y?, z?))
@@ -66,8 +71,7 @@ impl Evaluator<'_> {
                     "mult" => (Multiplication, 1.0),
                     _ => (Division, 1.0),
                 };
-                let listed = self.axes_of(&first).map(Vec::from).or_else(|| self.elements(&first));
-                let mut other = listed.unwrap_or_else(|| call.arguments.clone());
+                let mut other = self.axes_or_elements(&first).unwrap_or_else(|| call.arguments.clone());
                 let is_scalar = other.len() == 1 && matches!(operator, Multiplication | Division);
                 other.resize(3, if is_scalar { first } else { neutral.into() });
                 [0, 1, 2].map(|axis| self.binary(operator, own[axis].clone(), other[axis].clone(), [span; 2]))
